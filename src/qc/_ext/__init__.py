@@ -1,0 +1,1 @@
+"""Thin Cython over plain C. Only `qc.kernels` and `qc.fanout` import it."""

@@ -1,0 +1,60 @@
+"""What `ask` returns."""
+
+from __future__ import annotations
+
+from qc.frozen import Frozen
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+CONVERGED = "converged"
+STALLED = "stalled"
+DEFERRED = "deferred"
+
+
+class Hit(Frozen):
+    """A place in the repository. `probability` is the calibrated chance that the file is needed."""
+
+    path: str
+    line: int | None = None
+    text: str = ""
+    probability: float = 0.0
+
+
+class Step(Frozen):
+    """One move of the search, with the unix command that it stands for.
+
+    `delta` is how far it lowered the distance, and `passed_over` names the operators that were
+    tried beside it and lowered it less.
+    """
+
+    operator: str
+    op: str
+    command: str
+    delta: float
+    precision: str
+    candidates: int
+    passed_over: tuple[str, ...] = ()
+
+
+class Answer(Frozen):
+    """The outcome of one intent. `hits` holds the best files whatever the status.
+
+    `confidence` is the chance that the intent is a lookup and the first hit's file answers it.
+    `op` is the op-kind that the call graph expects, `total` the number of files that matched
+    before `limit` cut the list, and `fallback` the model's reply if one was asked.
+    """
+
+    status: str
+    reason: str
+    confidence: float
+    hits: tuple[Hit, ...] = ()
+    trace: tuple[Step, ...] = ()
+    op: str | None = None
+    total: int = 0
+    fallback: str | None = None
+
+    def as_dict(self) -> dict[str, Any]:
+        hits = [hit.as_dict() for hit in self.hits]
+        return {**super().as_dict(), "hits": hits, "trace": [s.as_dict() for s in self.trace]}

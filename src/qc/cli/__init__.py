@@ -1,0 +1,1 @@
+"""The command line. With `qc.agents`, the only code that prints or exits."""

@@ -1,0 +1,58 @@
+"""`qc config`."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from qc import settings
+from qc.cli.options import command_parser
+from qc.cli.tables import format_table
+from qc.errors import InputError
+
+
+def change(name: str, text: str | None, unset: bool) -> None:
+    """Rewrite the lines of one setting, and leave the user's other lines as they are."""
+    if text is None and not unset:
+        raise InputError(f"give {name} a value, or pass --unset")
+    if name == "exclude" and text is not None:
+        text = os.path.realpath(os.path.expanduser(text))
+    if text is not None:
+        if "\n" in text or "\r" in text:
+            raise InputError("a setting cannot hold a line break")
+        settings.parse_value(name, text)
+
+    def is_replaced(line: str) -> bool:
+        found_name, found_text = settings.split_line(line)
+        return found_name == name and (name != "exclude" or text in (None, found_text))
+
+    lines = settings.read_lines()
+    kept = [line for line in lines if not is_replaced(line)]
+    if name not in settings.MEANINGS and kept == lines:
+        settings.parse_value(name, "")
+    settings.write_lines(kept if unset else [*kept, f"{name} = {text}"])
+
+
+def run(argv: list[str]) -> int:
+    parser = command_parser(
+        "config",
+        "Show the settings, or change one.",
+        "qc config threshold 0.9\nqc config exclude ~/work/client",
+    )
+    parser.add_argument("name", nargs="?", help=", ".join(settings.MEANINGS))
+    parser.add_argument("value", nargs="?")
+    parser.add_argument("--unset", action="store_true", help="go back to the default")
+    args = parser.parse_args(argv)
+    if args.name:
+        change(args.name, args.value, args.unset)
+    current = settings.load_settings()
+    if args.json:
+        print(json.dumps(current.as_dict()))
+        return 0
+    shown = current.as_dict() | {
+        "record": "on" if current.record else "off",
+        "exclude": ", ".join(current.exclude),
+    }
+    rows = [(name, shown[name], meaning) for name, meaning in settings.MEANINGS.items()]
+    print(format_table(("setting", "value", "meaning"), rows))
+    return 0

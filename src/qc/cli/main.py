@@ -1,0 +1,69 @@
+"""Picks the command, and owns the exit codes: 0 answered or done, 1 not answered, 2 error."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from qc import __version__
+from qc.errors import QcError
+from qc.quoting import printable
+
+# Each is the module `qc.cli.NAME`, with a `run(argv) -> int`. Only the chosen one is imported.
+COMMANDS = {
+    "ask": "answer a question about a repository",
+    "do": "propose the command that this project uses for a task",
+    "mine": "learn from coding agents' logs",
+    "index": "build or refresh a repository's index",
+    "audit": "list what the agents did",
+    "eval": "score qc on sessions that it did not learn from",
+    "install": "add the prompt hook to an agent",
+    "uninstall": "remove the prompt hook from an agent",
+    "hook": "the prompt hook, which an agent runs",
+    "mcp": "serve qc to an agent over MCP",
+    "status": "show what is mined, indexed and installed",
+    "config": "show or change the settings",
+    "forget": "remove a project, a session or everything",
+}
+EXIT_ERROR = 2
+EXIT_INTERRUPTED = 130
+
+
+def usage() -> str:
+    commands = "\n".join(f"  {name:10} {summary}" for name, summary in COMMANDS.items())
+    return (
+        f"usage: qc COMMAND [--help] ...\n\ncommands:\n{commands}\n\n"
+        'example:\n  qc ask "where do we sign the session cookie?"'
+    )
+
+
+def dispatch(argv: list[str]) -> int:
+    if not argv:
+        print(usage(), file=sys.stderr)
+        return EXIT_ERROR
+    name = argv[0]
+    if name in ("-h", "--help", "--version"):
+        print(f"qc {__version__}" if name == "--version" else usage())
+        return 0
+    if name not in COMMANDS:
+        raise QcError(f"there is no command {name!r}; choose from {', '.join(COMMANDS)}")
+    code: int = __import__(f"qc.cli.{name}", fromlist=["run"]).run(argv[1:])
+    return code
+
+
+def main(argv: list[str] | None = None) -> int:
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        code = dispatch(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+        return code
+    except BrokenPipeError:
+        # The reader has all that it wanted. Python would complain at exit without this.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (QcError, OSError) as error:
+        print("qc:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
+        return EXIT_ERROR
+    except KeyboardInterrupt:
+        return EXIT_INTERRUPTED

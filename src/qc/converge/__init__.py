@@ -1,0 +1,1 @@
+"""The convergence kernel: states, operators, the distance and the search over them."""

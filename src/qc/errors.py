@@ -1,0 +1,13 @@
+"""The errors that qc raises on purpose."""
+
+
+class QcError(Exception):
+    """A failure that the user can act on. The message names the cause and the remedy."""
+
+
+class InputError(QcError, ValueError):
+    """An argument, a setting or a file that qc cannot take as it is."""
+
+
+class DamagedCacheError(QcError):
+    """An index or model file that is broken or of another version. Its owner rebuilds it."""

@@ -1,0 +1,1 @@
+"""The store of mined pairs. Pure Python, standard library only."""

@@ -1,0 +1,78 @@
+"""What the history holds: prompts, and the tool calls that resolved them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+
+from qc.ops import READ, WRITE
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """One operation of the agent's.
+
+    Paths are relative to the checkout, with `/`, or absolute when they lie outside it.
+    `turn` counts the model's replies within the pair from 0. `folder` is where a command ran.
+    """
+
+    op: str
+    effect: str = READ
+    tool: str = ""
+    turn: int = 0
+    command: str | None = None
+    description: str | None = None
+    folder: str = ""
+    succeeded: bool | None = None
+    patterns: tuple[str, ...] = ()
+    reads: tuple[str, ...] = ()
+    edits: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """A prompt that a person typed, and its resolution.
+
+    `family` is shared by a session's resumes, forks and subagents. `project` is the repository's
+    identity and `checkout` the clone or worktree in which the prompt was typed. `time` is in
+    seconds since the epoch. `calls` is the main chain, and `delegated` what subagents did for it.
+    The `previous_` fields describe the turn before it in the same session.
+    """
+
+    id: str
+    session: str
+    family: str
+    project: str
+    time: float
+    intent: str
+    calls: tuple[Call, ...] = ()
+    delegated: tuple[Call, ...] = ()
+    agent: str = "claude"
+    checkout: str = ""
+    branch: str | None = None
+    commit: str | None = None
+    turns: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    seconds: float = 0.0
+    previous_intent: str = ""
+    previous_reply: str = ""
+    previous_ops: tuple[str, ...] = ()
+
+    @property
+    def ops(self) -> tuple[str, ...]:
+        return tuple(call.op for call in self.calls)
+
+    @property
+    def op(self) -> str | None:
+        """The dominant op: the most frequent, ties to the earliest."""
+        return Counter(self.ops).most_common(1)[0][0] if self.calls else None
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """The files read or edited, in the order of first use."""
+        return tuple(dict.fromkeys(p for call in self.calls for p in (*call.reads, *call.edits)))
+
+    @property
+    def wrote(self) -> bool:
+        return any(call.effect == WRITE for call in self.calls)

@@ -1,0 +1,1 @@
+"""Reads a prompt: its verb, its arity and the arguments that it names."""

@@ -1,0 +1,13 @@
+"""The turn before an intent. A quarter of real prompts, such as "yes", mean nothing without it."""
+
+from __future__ import annotations
+
+from qc.frozen import Frozen
+
+
+class Context(Frozen):
+    """The person's last prompt, the end of the agent's reply to it, and the ops in between."""
+
+    prompt: str = ""
+    reply: str = ""
+    ops: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""Compiled routines, their Python twins, and the choice between them."""

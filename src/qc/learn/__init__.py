@@ -1,0 +1,1 @@
+"""What qc learns from the history, and the files that hold it."""

@@ -1,0 +1,1 @@
+"""Reads agents' logs into pairs. Pure Python, standard library only."""

@@ -1,0 +1,1 @@
+"""Parses shell commands and tells their op-kind and effect."""
