@@ -17,7 +17,9 @@ def home() -> str:
     if sys.platform == "darwin":
         return os.path.expanduser("~/Library/Application Support/qc")
     shared = os.environ.get("XDG_DATA_HOME", "")
-    return os.path.join(shared if os.path.isabs(shared) else os.path.expanduser("~/.local/share"), "qc")
+    return os.path.join(
+        shared if os.path.isabs(shared) else os.path.expanduser("~/.local/share"), "qc"
+    )
 
 
 def home_path(*parts: str) -> str:

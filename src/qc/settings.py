@@ -67,7 +67,9 @@ def parse_value(name: str, text: str) -> object:
 def read_lines() -> list[str]:
     try:
         with open(settings_path(), "rb") as file:
-            return [os.fsdecode(line) for line in file.read().removeprefix(b"\xef\xbb\xbf").splitlines()]
+            return [
+                os.fsdecode(line) for line in file.read().removeprefix(b"\xef\xbb\xbf").splitlines()
+            ]
     except (FileNotFoundError, NotADirectoryError):
         return []
 
