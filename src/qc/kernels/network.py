@@ -1,0 +1,39 @@
+"""The forward pass of a network with one hidden layer.
+
+`weights` is a float32 table with a column for each unit: a row for each feature, then the units'
+biases, then their weights in the score. Unit 0 is linear and the others are rectified.
+"""
+
+from __future__ import annotations
+
+from array import array
+
+from qc.kernels.selection import wants_compiled
+
+MAX_UNITS = 512
+
+
+def score(weights: memoryview, features: int, rows: memoryview) -> list[float]:
+    """One score for each `features` floats of `rows`."""
+    if wants_compiled():
+        from qc._ext import network
+
+        return network.score(weights, features, rows)
+    units = len(weights) // (features + 2)
+    table = [weights[start : start + units].tolist() for start in range(0, len(weights), units)]
+    return [_score_row(table, rows[i : i + features]) for i in range(0, len(rows), features)]
+
+
+def _score_row(table: list[list[int]], row: memoryview) -> float:
+    """Every product and sum passes through an array, which rounds it to float32 as C does."""
+    *incoming, biases, output = table
+    sums = array("f", biases)
+    for value, weights in zip(row, incoming, strict=True):
+        if value:
+            products = array("f", [value * weight for weight in weights])
+            sums = array("f", [a + b for a, b in zip(sums, products, strict=True)])
+    active = [sums[0], *(value if value > 0 else 0.0 for value in sums[1:])]
+    terms = array("f", [a * b for a, b in zip(active, output, strict=True)])
+    for term in terms[1:]:
+        terms[0] += term
+    return terms[0]
