@@ -7,6 +7,8 @@
 
 /* Zero bytes that follow the text, so that vector loads may run past its end. */
 #define QC_SOURCE_PADDING 64
+/* The largest file that is read. Its text can be three times as long once it is UTF-8. */
+#define QC_SOURCE_MAX_BYTES (8 << 20)
 
 typedef enum {
     QC_SOURCE_TEXT,
