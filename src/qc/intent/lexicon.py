@@ -1,0 +1,61 @@
+"""The closed classes of English words, and the verbs of requests to a coding agent."""
+
+from __future__ import annotations
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+QUESTION_WORDS = _set("where what which why how when who")
+CONTRACTED_QUESTIONS = {f"{word}s": word for word in ("where", "what", "how", "who")}
+COPULAS = _set("is are was were am be been isnt arent wasnt werent")
+DO_FORMS = _set("do does did dont doesnt didnt")
+AUXILIARIES = DO_FORMS | _set(
+    "can could should shall will would may might must have has had cant couldnt shouldnt wont "
+    "wouldnt havent hasnt"
+)
+DETERMINERS = _set("the a an my our your their its each every some any another no")
+# Each may be a whole target, as in "commit this".
+POINTERS = _set("it this that them these those everything both all")
+SUBJECTS = _set("i we you u they he she im ive id ill weve youre youve")
+ASSENTS = _set("yes yeah yep yup y ok okay sure agreed approved lgtm")
+# What may stand before a request's verb. After one of `ANNOUNCERS`, even an unknown word is one.
+ANNOUNCERS = _set("please pls lets to")
+FILLERS = ASSENTS | _set(
+    "now also just then and but so well no nope hmm hm oh ah hey hi great nice cool good perfect "
+    "awesome thanks alright right actually maybe first next finally again very quickly sorry "
+    "still really probably simply instead"
+)
+WISHES = _set("want wanna need like think guess help me us let ahead")
+PREPOSITIONS = _set(
+    "of in on at by for from with without into onto about over under between through against"
+)
+LINKS = _set(
+    "to as after before than or and but if because so while not there here up out off back down "
+    "only too more thats theres"
+)
+FUNCTION_WORDS = QUESTION_WORDS.union(
+    CONTRACTED_QUESTIONS,
+    COPULAS | AUXILIARIES | DETERMINERS | POINTERS | SUBJECTS,
+    ANNOUNCERS | FILLERS | WISHES | PREPOSITIONS | LINKS,
+)
+
+LOCATE = "locate"
+_VERBS_BY_CLASS = {
+    LOCATE: "find search grep locate list show trace track",
+    "inspect": "check look read review explain describe see examine inspect investigate analyze "
+    "analyse explore research compare verify confirm validate audit debug diagnose summarize "
+    "summarise tell give understand evaluate assess consider figure view count suggest plan",
+    "mutate": "fix add remove delete update change rename move create write implement make edit "
+    "refactor replace set use put extract split simplify improve clean cleanup rewrite drop "
+    "document address resolve apply adjust convert migrate modify bump upgrade restore reduce "
+    "increase include keep handle wrap inline copy save generate enable disable hide ensure "
+    "correct extend reuse print format integrate configure setup get undo",
+    "execute": "run rerun test retest build rebuild compile install reinstall start restart stop "
+    "kill launch execute deploy lint try retry benchmark continue proceed resume go do finish "
+    "publish release",
+    "vcs": "commit push pull merge rebase stash checkout cherry-pick squash amend tag revert reset "
+    "fetch clone stage diff branch open close switch sync ship git reply respond",
+}
+VERB_CLASSES = {verb: name for name, verbs in _VERBS_BY_CLASS.items() for verb in verbs.split()}
