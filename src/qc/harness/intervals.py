@@ -1,0 +1,36 @@
+"""95% intervals by resampling whole session families, since a session's prompts are alike."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+RESAMPLES = 1000
+
+Interval = tuple[float, float]
+
+
+class Resampler:
+    """Takes each observation's family. The same draws serve every figure, so rows are paired."""
+
+    def __init__(self, families: Sequence[str], seed: int = 0) -> None:
+        names, self._family_of = np.unique(np.array(families, object), return_inverse=True)
+        count = len(names)
+        generator = np.random.default_rng(abs(seed))
+        self._draws = np.empty((RESAMPLES, count), np.float32)
+        for draw in self._draws:
+            draw[:] = np.bincount(generator.integers(count, size=count), minlength=count)
+
+    def share(self, counted: ArrayLike, among: ArrayLike | None = None) -> Interval | None:
+        """Of `sum(counted) / sum(among)`, or the mean of `counted`. None if nothing is among."""
+        among = np.ones(len(self._family_of)) if among is None else among
+        above, below = (
+            self._draws @ np.bincount(self._family_of, np.asarray(values, float)).astype(np.float32)
+            for values in (counted, among)
+        )
+        if not below.any():
+            return None
+        low, high = np.percentile(above[below > 0] / below[below > 0], (2.5, 97.5))
+        return float(low), float(high)
