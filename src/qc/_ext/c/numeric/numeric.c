@@ -1,0 +1,151 @@
+#include "numeric/numeric.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "numeric/path.h"
+
+#define PRECISION_OF_LINES 3
+#define NO_CANDIDATES 4.0
+#define EXP_TERMS 14
+
+/* Intents ranked at a time: their sums stay in cache, and their rows' misses overlap. */
+#define RANK_BLOCK 64
+
+static const qc_path *chosen_path(void) {
+#if defined(QC_HAS_AVX2)
+    if (qc_cpu_detect() == QC_CPU_AVX2) return &qc_avx2_path;
+#elif defined(QC_HAS_NEON)
+    if (qc_cpu_detect() == QC_CPU_NEON) return &qc_neon_path;
+#endif
+    return &qc_scalar_path;
+}
+
+const char *qc_instruction_set(void) { return qc_cpu_name(qc_cpu_detect()); }
+
+static bool row_span(qc_batch batch, size_t row, size_t *start, size_t *end) {
+    *start = (size_t)batch.offsets[row];
+    *end = (size_t)batch.offsets[row + 1];
+    return *start <= *end && *end <= batch.items;
+}
+
+qc_numeric_status qc_score(qc_matrix weights, const int32_t *terms, qc_batch intents, float *sums) {
+    const qc_path *path = chosen_path();
+    for (size_t row = 0, start, end; row < intents.rows; row++) {
+        if (!row_span(intents, row, &start, &end) ||
+            !path->add_rows(&weights, terms + start, end - start, sums + row * weights.columns))
+            return QC_NUMERIC_OUT_OF_RANGE;
+    }
+    return QC_NUMERIC_OK;
+}
+
+static bool is_worse(const double *scores, int32_t a, int32_t b) {
+    return scores[a] < scores[b] || (scores[a] == scores[b] && a > b);
+}
+
+/* Puts `id` at `slot` of a heap whose root is its worst member, or as far below as it belongs. */
+static void sift_down(const double *scores, int32_t *heap, size_t size, size_t slot, int32_t id) {
+    for (size_t child; (child = 2 * slot + 1) < size; slot = child) {
+        if (child + 1 < size && is_worse(scores, heap[child + 1], heap[child])) child++;
+        if (!is_worse(scores, heap[child], id)) break;
+        heap[slot] = heap[child];
+    }
+    heap[slot] = id;
+}
+
+void qc_top_k(const double *scores, size_t count, size_t k, int32_t *ids) {
+    if (k == 0) return;
+    for (size_t id = k; id-- > 0;) sift_down(scores, ids, k, id, (int32_t)id);
+    for (size_t id = k; id < count; id++)
+        if (scores[id] > scores[ids[0]]) sift_down(scores, ids, k, 0, (int32_t)id);
+    for (size_t size = k - 1; size > 0; size--) {
+        int32_t worst = ids[0];
+        sift_down(scores, ids, size, 0, ids[size]);
+        ids[size] = worst;
+    }
+}
+
+qc_numeric_status qc_top_k_rows(qc_matrix scores, size_t k, int32_t *ids, float *best) {
+    const qc_path *path = chosen_path();
+    const bool narrow = path->order_narrow && scores.columns <= QC_NARROW_ROW;
+    double *widened = NULL;
+    if (k > scores.columns) return QC_NUMERIC_OUT_OF_RANGE;
+    if (k == 0) return QC_NUMERIC_OK;
+    if (!narrow && !(widened = malloc(scores.columns * sizeof *widened)))
+        return QC_NUMERIC_NO_MEMORY;
+    for (size_t row = 0; row < scores.rows; row++, ids += k, best += k) {
+        const float *cells = scores.cells + row * scores.columns;
+        int32_t narrow_order[QC_NARROW_ROW];
+        const int32_t *order = narrow ? narrow_order : ids;
+        if (narrow) {
+            path->order_narrow(cells, scores.columns, narrow_order);
+        } else {
+            for (size_t id = 0; id < scores.columns; id++) widened[id] = cells[id];
+            qc_top_k(widened, scores.columns, k, ids);
+        }
+        for (size_t place = 0; place < k; place++) {
+            ids[place] = order[place];
+            best[place] = cells[order[place]];
+        }
+    }
+    free(widened);
+    return QC_NUMERIC_OK;
+}
+
+qc_numeric_status qc_rank(qc_matrix weights, const int32_t *terms, qc_batch intents, size_t k,
+                          int32_t *ids, float *best) {
+    const size_t most = intents.rows < RANK_BLOCK ? intents.rows : RANK_BLOCK;
+    float *sums = malloc((most * weights.columns + 1) * sizeof *sums);
+    qc_numeric_status status = sums ? QC_NUMERIC_OK : QC_NUMERIC_NO_MEMORY;
+    for (size_t row = 0; row < intents.rows && status == QC_NUMERIC_OK; row += most) {
+        size_t rows = intents.rows - row < most ? intents.rows - row : most;
+        status = qc_score(weights, terms, (qc_batch){intents.offsets + row, rows, intents.items},
+                          sums);
+        if (status == QC_NUMERIC_OK)
+            status = qc_top_k_rows((qc_matrix){sums, rows, weights.columns}, k, ids + row * k,
+                                   best + row * k);
+    }
+    free(sums);
+    return status;
+}
+
+/* For x <= 0. */
+static double series_exp(double x) {
+    int halvings = (int)(0.5 - x / QC_LN_2);
+    double rest = x + halvings * QC_LN_2, term = 1, sum = 1;
+    for (int n = 1; n < EXP_TERMS; n++) {
+        term *= rest * (1.0 / n);
+        sum += term;
+    }
+    return ldexp(sum, -halvings);
+}
+
+static double add_lanes(const double *lanes) {
+    return (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]);
+}
+
+double qc_distance(int precision, const float *scores, size_t count) {
+    const qc_path *path = chosen_path();
+    float highest = path->highest(scores, count);
+    if (isnan(highest)) return NAN;
+    if (highest == 0) return NO_CANDIDATES;
+    qc_share_sums sums;
+    path->sum_shares(scores, count, highest, &sums);
+    double mass = add_lanes(sums.mass), mean_log = add_lanes(sums.weighted_log) / mass;
+    if (!(mean_log <= 0 && mean_log > -64)) return NAN; /* Only if the scores changed meanwhile. */
+    return (PRECISION_OF_LINES - (double)precision) + (1 - series_exp(mean_log) / mass);
+}
+
+qc_numeric_status qc_distances(const int32_t *precisions, const float *scores, qc_batch states,
+                               double *distances) {
+    for (size_t row = 0, start, end; row < states.rows; row++) {
+        if (!row_span(states, row, &start, &end)) return QC_NUMERIC_OUT_OF_RANGE;
+        distances[row] = qc_distance(precisions[row], scores + start, end - start);
+    }
+    return QC_NUMERIC_OK;
+}
+
+ptrdiff_t qc_scan(const uint8_t *text, size_t length, const uint8_t *needle, size_t needle_length) {
+    if (needle_length > length) return -1;
+    return needle_length ? chosen_path()->scan(text, length, needle, needle_length) : 0;
+}

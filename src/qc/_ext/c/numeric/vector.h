@@ -1,0 +1,204 @@
+/* The inner loops, written once over the compiler's vector types.
+ *
+ * The including file names the table (VECTOR_PATH), the width (VECTOR_BYTES) and the functions'
+ * attribute (VECTOR_TARGET), and gives the two primitives that have no portable form:
+ * BYTE_MASK, a bit for each true byte, MASK_BITS_PER_BYTE apart; and LOAD_AS_DOUBLES.
+ */
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#define VECTOR_OF(type) type __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias))
+typedef VECTOR_OF(uint8_t) bytes;
+typedef VECTOR_OF(int32_t) ints;
+typedef VECTOR_OF(uint64_t) words;
+typedef VECTOR_OF(float) floats;
+typedef VECTOR_OF(double) doubles;
+
+#define LOAD(type, address) (*(const type *)(address))
+#define STORE(type, address, value) (*(type *)(address) = (value))
+#define VECTOR_INLINE static inline __attribute__((always_inline)) VECTOR_TARGET
+
+enum { FLOATS = VECTOR_BYTES / 4, DOUBLES = VECTOR_BYTES / 8 };
+
+/* Two vectors of columns at a time stay in registers while the rows go by. The last ones overlap
+ * their neighbours rather than run past the row, and arrive at the same sums again. */
+static VECTOR_TARGET bool add_rows(const qc_matrix *weights, const int32_t *terms, size_t count,
+                                   float *sums) {
+    const size_t columns = weights->columns;
+    if (columns < FLOATS) return qc_scalar_path.add_rows(weights, terms, count, sums);
+    const size_t last = columns - FLOATS;
+    for (size_t column = 0; column < columns; column += 2 * FLOATS) {
+        size_t left = column < last ? column : last;
+        size_t right = column + FLOATS < last ? column + FLOATS : last;
+        floats left_sum = {0}, right_sum = {0};
+        for (size_t i = 0; i < count; i++) {
+            size_t term = (size_t)terms[i];
+            if (term >= weights->rows) return false;
+            const float *row = weights->cells + term * columns;
+            left_sum += LOAD(floats, row + left);
+            right_sum += LOAD(floats, row + right);
+        }
+        STORE(floats, sums + left, left_sum);
+        STORE(floats, sums + right, right_sum);
+    }
+    return true;
+}
+
+/* Integers that order as the floats do, with -0 equal to 0. */
+VECTOR_INLINE ints ordered_keys(floats scores) {
+    ints bits = (ints)scores, sign = bits >> 31;
+    return ((bits & INT32_MAX) ^ sign) - sign;
+}
+
+/* A score's place is the number of rivals that beat it, and a rival with a lower id wins a tie:
+ * against such a rival the key is one less. */
+VECTOR_INLINE void order_in_vectors(const float *scores, size_t count, int32_t *ids,
+                                    const size_t vectors) {
+    enum { MOST = QC_NARROW_ROW / FLOATS };
+    static const int32_t after[2 * QC_NARROW_ROW] = {
+        [QC_NARROW_ROW ... 2 * QC_NARROW_ROW - 1] = -1};
+    int32_t keys[QC_NARROW_ROW], places[QC_NARROW_ROW];
+    ints own[MOST], beaten[MOST];
+    size_t first[MOST];
+    for (size_t v = 0; v < vectors; v++) {
+        first[v] = v + 1 < vectors ? v * FLOATS : count - FLOATS;
+        own[v] = ordered_keys(LOAD(floats, scores + first[v]));
+        beaten[v] = (ints){0};
+        STORE(ints, keys + first[v], own[v]);
+    }
+    for (size_t rival = 0; rival < count; rival++) {
+        const int32_t *loses_tie = after + QC_NARROW_ROW - 1 - rival;
+        for (size_t v = 0; v < vectors; v++)
+            beaten[v] -= keys[rival] > own[v] + LOAD(ints, loses_tie + first[v]);
+    }
+    for (size_t v = 0; v < vectors; v++) STORE(ints, places + first[v], beaten[v]);
+    for (size_t id = 0; id < count; id++) ids[places[id]] = (int32_t)id;
+}
+
+static VECTOR_TARGET void order_narrow(const float *scores, size_t count, int32_t *ids) {
+    if (count < FLOATS) {
+        float padded[FLOATS];
+        for (size_t i = 0; i < FLOATS; i++) padded[i] = i < count ? scores[i] : -INFINITY;
+        order_in_vectors(padded, FLOATS, ids, 1);
+        return;
+    }
+    const size_t vectors = (count + FLOATS - 1) / FLOATS;
+    /* With a constant count of vectors, all of them stay in registers. */
+    switch (vectors) {
+    case 2: order_in_vectors(scores, count, ids, 2); break;
+    case 3: order_in_vectors(scores, count, ids, 3); break;
+    case 4: order_in_vectors(scores, count, ids, 4); break;
+    default: order_in_vectors(scores, count, ids, vectors);
+    }
+}
+
+static VECTOR_TARGET float highest(const float *scores, size_t count) {
+    if (count < FLOATS) return qc_scalar_path.highest(scores, count);
+    floats tops = {0};
+    ints invalid = {0};
+    for (size_t i = 0; i < count; i += FLOATS) {
+        floats next = LOAD(floats, scores + (i + FLOATS < count ? i : count - FLOATS));
+        ints higher = next > tops;
+        invalid |= ~((next >= 0) & (next <= FLT_MAX));
+        tops = (floats)(((ints)next & higher) | ((ints)tops & ~higher));
+    }
+    if (BYTE_MASK(invalid)) return NAN;
+    float top = 0;
+    for (size_t lane = 0; lane < FLOATS; lane++) top = tops[lane] > top ? tops[lane] : top;
+    return top;
+}
+
+/* Splits x into a power of two and a mantissa from sqrt(1/2) up to sqrt(2), by its bits.
+ * The log of 0 comes out finite, so a share of 0 adds nothing. */
+VECTOR_INLINE doubles series_log(doubles x) {
+    const uint64_t one = 0x3ff0000000000000, sqrt_half = 0x3fe6a09e667f3bcd;
+    const uint64_t two_to_the_52 = 0x4330000000000000, fraction = 0x000fffffffffffff;
+    words shifted = (words)x + (one - sqrt_half);
+    doubles exponent = (doubles)(shifted >> 52 | two_to_the_52) - (0x1p52 + 1023);
+    doubles mantissa = (doubles)((shifted & fraction) + sqrt_half);
+    doubles z = (mantissa - 1) / (mantissa + 1), zz = z * z;
+    return exponent * QC_LN_2 + QC_LOG_SERIES(z, zz);
+}
+
+static VECTOR_TARGET void sum_shares(const float *scores, size_t count, double top,
+                                     qc_share_sums *sums) {
+    enum { VECTORS = QC_SUM_LANES / DOUBLES };
+    doubles mass[VECTORS] = {{0}}, weighted_log[VECTORS] = {{0}};
+    float tail[QC_SUM_LANES] = {0};
+    const size_t whole = count - count % QC_SUM_LANES;
+    for (size_t lane = 0; lane < QC_SUM_LANES; lane++)
+        if (whole + lane < count) tail[lane] = scores[whole + lane];
+    for (size_t i = 0; i < count; i += QC_SUM_LANES) {
+        const float *group = i < whole ? scores + i : tail;
+        for (size_t v = 0; v < VECTORS; v++) {
+            doubles share = (doubles)LOAD_AS_DOUBLES(group + v * DOUBLES) / top;
+            mass[v] += share;
+            weighted_log[v] += share * series_log(share);
+        }
+    }
+    memcpy(sums->mass, mass, sizeof mass);
+    memcpy(sums->weighted_log, weighted_log, sizeof weighted_log);
+}
+
+/* One byte of the needle, tested at many positions of the text at once. */
+typedef struct {
+    bytes lower, case_bit;
+    size_t offset;
+} probe;
+
+VECTOR_INLINE probe probe_at(const uint8_t *needle, size_t offset) {
+    uint8_t lower = qc_lower(needle[offset]);
+    uint8_t case_bit = lower >= 'a' && lower <= 'z' ? 0x20 : 0;
+    return (probe){(bytes){0} + lower, (bytes){0} + case_bit, offset};
+}
+
+VECTOR_INLINE bytes passes(const probe *probes, const uint8_t *text) {
+    bytes difference = {0};
+    for (size_t i = 0; i < 3; i++)
+        difference |= (LOAD(bytes, text + probes[i].offset) | probes[i].case_bit) ^ probes[i].lower;
+    return (bytes)(difference == 0);
+}
+
+/* The offset of the inner byte that is likely to be rarest in source code. */
+static size_t rarest_inner_byte(const uint8_t *needle, size_t length) {
+    static const char commonest_first[] = " etasrinold\ncu_mp.f\",h()g=bvy:'-wx/k";
+    size_t rarest = length / 2, rarity = 0;
+    for (size_t i = 1; i + 1 < length; i++) {
+        const char *found = memchr(commonest_first, qc_lower(needle[i]), sizeof commonest_first);
+        if (!found) return i;
+        if ((size_t)(found - commonest_first) > rarity) {
+            rarity = (size_t)(found - commonest_first);
+            rarest = i;
+        }
+    }
+    return rarest;
+}
+
+/* Only a position where the needle's first, last and rarest bytes all fit is compared in full. */
+static VECTOR_TARGET ptrdiff_t scan(const uint8_t *text, size_t length, const uint8_t *needle,
+                                    size_t needle_length) {
+    enum { STEP = 2 * VECTOR_BYTES, PREFETCH_BYTES = 2048 };
+    const size_t positions = length - needle_length + 1;
+    if (positions < STEP) return qc_scalar_path.scan(text, length, needle, needle_length);
+    const probe probes[3] = {probe_at(needle, 0), probe_at(needle, needle_length - 1),
+                             probe_at(needle, rarest_inner_byte(needle, needle_length))};
+    for (size_t next = 0; next < positions; next += STEP) {
+        const uint8_t *block = text + (next + STEP < positions ? next : positions - STEP);
+        __builtin_prefetch((const void *)((uintptr_t)block + PREFETCH_BYTES));
+        bytes low = passes(probes, block), high = passes(probes, block + VECTOR_BYTES);
+        if (__builtin_expect(!BYTE_MASK(low | high), 1)) continue;
+        const uint64_t masks[2] = {BYTE_MASK(low), BYTE_MASK(high)};
+        for (size_t half = 0; half < 2; half++) {
+            for (uint64_t mask = masks[half]; mask; mask &= mask - 1) {
+                const uint8_t *candidate =
+                    block + half * VECTOR_BYTES + __builtin_ctzll(mask) / MASK_BITS_PER_BYTE;
+                if (qc_equal_ignoring_case(candidate, needle, needle_length))
+                    return candidate - text;
+            }
+        }
+    }
+    return -1;
+}
+
+const qc_path VECTOR_PATH = {add_rows, order_narrow, highest, sum_shares, scan};
