@@ -1,0 +1,177 @@
+"""Fits a `Matrix` by multinomial logistic regression over sparse 0/1 features, with NumPy alone."""
+
+from __future__ import annotations
+
+from array import array
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from qc.errors import InputError
+from qc.learn.matrix import Matrix, feature_keys
+
+Floats = NDArray[np.float32]
+Integers = NDArray[np.intp]
+
+_REMEMBERED_STEPS = 5
+_MAX_HALVINGS = 20
+_SUFFICIENT_DECREASE = 1e-4
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Feature keys in compressed rows: example `i` owns `keys[offsets[i]:offsets[i + 1]]`."""
+
+    keys: NDArray[np.uint32]
+    offsets: Integers
+
+    @classmethod
+    def of(cls, examples: Iterable[Iterable[str]]) -> Examples:
+        keys, offsets = array("I"), [0]
+        for features in examples:
+            keys.extend(feature_keys(features))
+            offsets.append(len(keys))
+        return cls(np.array(keys, np.uint32), np.array(offsets, np.intp))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def select(self, chosen: NDArray[np.bool_]) -> Examples:
+        lengths = np.diff(self.offsets)
+        return Examples(self.keys[np.repeat(chosen, lengths)], _offsets(lengths[chosen]))
+
+    def rows_in(self, known: ArrayLike) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """The kernels' `(terms, offsets)`: positions among the sorted keys that are known."""
+        known = np.asarray(known)
+        rows = np.searchsorted(known, self.keys)
+        found = np.append(known.astype(np.int64), -1)[rows] == self.keys
+        return rows[found].astype(np.int32), _offsets(found)[self.offsets].astype(np.int32)
+
+
+def _offsets(lengths: ArrayLike) -> Integers:
+    return np.concatenate(([0], np.cumsum(lengths))).astype(np.intp)
+
+
+class _RowSums:
+    """Multiplies a sparse 0/1 matrix by a dense one.
+
+    Rows of similar length are padded to one block, which NumPy sums several times faster than
+    `reduceat` sums ragged rows.
+    """
+
+    def __init__(self, members: NDArray[np.integer], lengths: Integers, width: int) -> None:
+        starts, padded = _offsets(lengths), np.append(members, width).astype(np.intp)
+        sizes = np.ceil(2 * np.log2(lengths + 1))
+        self._count = len(lengths)
+        self._blocks = []
+        for size in set(sizes.tolist()):
+            rows = np.flatnonzero(sizes == size)
+            steps = np.arange(lengths[rows].max())[:, None]
+            places = np.where(steps < lengths[rows], starts[rows] + steps, -1)
+            self._blocks.append((rows, padded[places]))
+
+    def __call__(self, dense: Floats) -> Floats:
+        dense = np.vstack((dense, np.zeros((1, dense.shape[1]), np.float32)))
+        sums = np.empty((self._count, dense.shape[1]), np.float32)
+        for rows, members in self._blocks:
+            sums[rows] = dense.take(members, axis=0).sum(axis=0)
+        return sums
+
+
+def log_softmax(scores: Floats) -> Floats:
+    shifted = scores - scores.max(axis=1, keepdims=True)
+    logs: Floats = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+    return logs
+
+
+def _minimise(
+    objective: Callable[[Floats], tuple[float, Floats]], point: Floats, scale: Floats, steps: int
+) -> Floats:
+    """L-BFGS with backtracking. `scale` guesses the diagonal of the inverse Hessian."""
+    loss, gradient = objective(point)
+    memory: deque[tuple[Floats, Floats, float]] = deque(maxlen=_REMEMBERED_STEPS)
+    stride = 1.0
+    for _ in range(steps):
+        direction, shares = -gradient, []
+        for moved, turned, curvature in reversed(memory):
+            shares.append(float(np.vdot(moved, direction)) / curvature)
+            direction -= shares[-1] * turned
+        direction *= stride * scale
+        for moved, turned, curvature in memory:
+            direction += (shares.pop() - float(np.vdot(turned, direction)) / curvature) * moved
+        for _ in range(_MAX_HALVINGS):
+            new_loss, new_gradient = objective(point + direction)
+            if new_loss < loss + _SUFFICIENT_DECREASE * float(np.vdot(gradient, direction)):
+                break
+            direction /= 2
+        else:
+            break
+        turned = new_gradient - gradient
+        if (curvature := float(np.vdot(direction, turned))) > 0:
+            memory.append((direction, turned, curvature))
+            stride = curvature / float(np.vdot(turned, turned * scale))
+        point, loss, gradient = point + direction, new_loss, new_gradient
+    return point
+
+
+def _weights_at(matrix: Matrix | None, keys: NDArray[np.uint32], columns: int) -> Floats:
+    weights = np.zeros((len(keys), columns), np.float32)
+    if matrix is not None:
+        _, here, there = np.intersect1d(keys, matrix.keys, assume_unique=True, return_indices=True)
+        weights[here] = np.asarray(matrix.weights)[there]
+    return weights
+
+
+def fit_matrix(
+    examples: Examples,
+    labels: ArrayLike,
+    columns: Sequence[str],
+    *,
+    penalty: float = 1.0,
+    min_count: int = 2,
+    steps: int = 40,
+    importance: ArrayLike | None = None,
+    prior: Matrix | None = None,
+    start: Matrix | None = None,
+) -> Matrix:
+    """Minimise the log loss plus `penalty / 2 × |weights − prior|²`.
+
+    `labels` holds a column number for each example, or a row of shares. A feature needs
+    `min_count` examples, unless the prior has it. There is no intercept: give every example one
+    common feature. `importance` weighs the examples, and `start` is a fit to carry on from.
+    """
+    given = np.asarray(labels)
+    targets = np.eye(len(columns))[given.astype(np.intp)] if given.ndim == 1 else given
+    mass = np.ones(len(examples)) if importance is None else np.asarray(importance)
+    targets, mass = (targets * mass[:, None]).astype(np.float32), mass[:, None].astype(np.float32)
+
+    keys, counts = np.unique(examples.keys, return_counts=True)
+    prior_keys = np.asarray(prior.keys if prior else (), np.uint32)
+    keys = keys[(counts >= min_count) | np.isin(keys, prior_keys, assume_unique=True)]
+    if not len(keys):
+        raise InputError(f"no feature occurs in {min_count} examples; give more examples")
+    rows, offsets = examples.rows_in(keys)
+    lengths, counts = np.diff(offsets).astype(np.intp), np.bincount(rows, minlength=len(keys))
+    owners = np.repeat(np.arange(len(examples)), lengths)
+    by_example = _RowSums(rows, lengths, len(keys))
+    by_feature = _RowSums(owners[np.argsort(rows, kind="stable")], counts, len(examples))
+    centre = _weights_at(prior, keys, len(columns))
+
+    def objective(weights: Floats) -> tuple[float, Floats]:
+        logs, drift = log_softmax(by_example(weights)), weights - centre
+        loss = penalty / 2 * float(np.vdot(drift, drift)) - float(np.vdot(targets, logs))
+        return loss, by_feature(np.exp(logs) * mass - targets) + penalty * drift
+
+    shares = (targets.sum(axis=0) + 1) / (mass.sum() + len(columns))
+    scale = 1 / (penalty + by_feature(mass) * shares.astype(np.float32))
+    first = _weights_at(start, keys, len(columns)) if start else centre
+    fitted = _minimise(objective, first, scale.astype(np.float32), steps)
+
+    all_keys = np.concatenate((keys, prior_keys[~np.isin(prior_keys, keys, assume_unique=True)]))
+    all_keys.sort()
+    weights = _weights_at(prior, all_keys, len(columns))
+    weights[np.searchsorted(all_keys, keys)] = fitted
+    return Matrix(columns, all_keys.tobytes(), weights.tobytes())
