@@ -1,0 +1,135 @@
+"""Judges sed and awk, whose programs can write files and run commands."""
+
+from __future__ import annotations
+
+import re
+
+from qc.ops import EDIT, READ_FILE
+from qc.shell.findings import Findings
+from qc.shell.options import Options
+from qc.shell.syntax import is_literal
+
+_SED = Options(
+    "nrEsuze:i::",
+    """quiet silent regexp-extended separate unbuffered null-data expression= posix debug sandbox
+    in-place version help""",
+)
+_AWK = Options("F:v:", "field-separator= assign= posix traditional version", leading=True)
+
+
+def _regex(delimiter: str) -> str:
+    """Implementations differ on a delimiter or an escape in brackets, so those do not match."""
+    plain = rf"(?!{delimiter})"
+    bracket = rf"\[\^?+\]?+(?:\[:\w++:\]|\[(?![:.=])|\\[\w\\.-]|{plain}[^\[\]\\\n])*+\]"
+    return rf"(?:{plain}(?:[^\\\[\n]|\\.|{bracket}))*+"
+
+
+_ADDRESS = rf"(?:\d++(?:~\d++)?|\$|[+~]\d++|/{_regex('/')}/[IM]*+)"
+# One command that only prints, or edits its buffers: never `w`, `W`, `e`, or `s` with those flags.
+_SED_COMMAND = rf"""[\s;]*+(?:{_ADDRESS}(?:[ ]*+,[ ]*+{_ADDRESS})?)?[ ]*+!?[ ]*+(?:
+    \{{
+    |(?:[}}=dDgGhHnNpPxzF]|[lqQ][ ]*+\d*+|[:btT][ ]*+\w*+(?![ \t}}])
+      |[sy]([/|\#,:@!%~_]){_regex(chr(92) + "1")}\1(?:(?!\1)[^\\\n]|\\.)*+\1[gpiImM\d]*+
+     )[ ]*+(?=[;\n}}]|\Z)
+    |[aic][ ][^\\\n]*+(?=\n|\Z))"""
+_LINE_RANGE = re.compile(r"\d+(?:,(?:\d+|\$))?p")
+_AWK_TOKEN = r"""[ \t]*+(?:(?P<name>[A-Za-z_]\w*+)|(?P<value>"(?:[^"\\\n]|\\.)*+"|[\d.]++)
+    |(?P<comment>\#[^\n]*+)|(?P<mark>\|\||\+\+|--|[-+*/%^!<>=&~?:;,$(){}\[\]\n]))"""
+_AWK_REGEX = _regex("/") + "/"
+_AWK_UNSAFE_NAMES = ("system", "getline", "ARGV", "ARGC", "SYMTAB", "extension")
+_AWK_KEYWORDS_BEFORE_VALUE = ("print", "printf", "return", "else", "do", "in", "exit")
+
+
+def judge_sed(words: list[str], found: Findings) -> str:
+    arguments = _SED.scan(words)
+    files = arguments.operands
+    scripts = arguments.values("-e", "--expression")
+    if arguments.has("-i", "--in-place"):
+        files = [word for word in files if word]  # BSD's `-i ''`
+        found.require(False)
+        found.note_edits(files if scripts or arguments.has("-f") else files[1:])
+        return EDIT
+    if not scripts:
+        scripts, files = files[:1], files[1:]
+    elif files and files[0] in words[: words.index(files[0]) + 1] and words[-1] is not files[-1]:
+        scripts.append(files[0])  # BSD takes no option after an operand, so that is its script
+    found.require(arguments.safe and all(map(_sed_only_prints, scripts)))
+    found.note_reads(files)
+    return READ_FILE
+
+
+def _sed_only_prints(script: str) -> bool:
+    if not is_literal(script):
+        return False
+    if _LINE_RANGE.fullmatch(script):
+        return True
+    next_command = re.compile(_SED_COMMAND, re.VERBOSE).match
+    at, end = 0, len(script.rstrip("; \n"))
+    while at < end:
+        if not (command := next_command(script, at)):
+            return False
+        at = command.end()
+    return True
+
+
+def judge_awk(words: list[str], found: Findings) -> str:
+    if "inplace" in words[:2] or words[:1] in (["-iinplace"], ["--include=inplace"]):
+        found.require(False)
+        found.note_edits(words[-1:])
+        return EDIT
+    arguments = _AWK.scan(words)
+    programs, files = arguments.operands[:1], arguments.operands[1:]
+    found.require(
+        arguments.safe
+        and all(map(_awk_only_prints, programs))
+        and not any(word.startswith("/inet") for word in files)  # gawk's sockets
+    )
+    found.note_reads(word for word in files if "=" not in word)
+    return READ_FILE
+
+
+def _awk_only_prints(program: str) -> bool:
+    """No pipe, no `system`, no `getline`, and no `>` outside parentheses in a print statement."""
+    if not is_literal(program):
+        return False
+    next_token = re.compile(_AWK_TOKEN, re.VERBOSE).match
+    program = program.strip()
+    at = parentheses = 0
+    previous, after_value, printing = "", False, False
+    while at < len(program):
+        if not (token := next_token(program, at)):
+            return False
+        at, kind = token.end(), token.lastgroup or ""
+        text = token[kind]
+        if kind == "comment":
+            continue
+        if kind == "name":
+            if any(name in text for name in _AWK_UNSAFE_NAMES):
+                return False
+            printing = printing or text.endswith(("print", "printf"))
+        elif text == "/":
+            # After these, some awks start a regular expression where others divide.
+            if previous in (")", "++", "--", "length", "case", "$") and not _reads_same(
+                program, at
+            ):
+                return False
+            if not after_value:
+                if not (regex := re.compile(_AWK_REGEX).match(program, at)):
+                    return False
+                at, kind = regex.end(), "value"
+        elif text in "()":
+            parentheses += 1 if text == "(" else -1
+        elif text == ">" and printing and parentheses <= 0:
+            return False
+        elif text in (";", "}"):
+            printing = False
+        previous = text
+        after_value = (
+            text not in _AWK_KEYWORDS_BEFORE_VALUE if kind != "mark" else text in (")", "]")
+        )
+    return True
+
+
+def _reads_same(program: str, at: int) -> bool:
+    """With no later slash, this one can only divide."""
+    return program.find("/", at) < 0

@@ -1,0 +1,308 @@
+"""Programs that only read, each with the options under which that holds (GNU and BSD alike)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from qc.ops import EDIT, FIND_FILE, INSPECT, LIST_DIR, READ_FILE, SEARCH_TEXT
+from qc.shell.findings import SKIPPED, Findings, Judge
+from qc.shell.options import Arguments, Options
+from qc.shell.syntax import is_literal
+
+_LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+
+def _reader(op: str, options: Options, check: Callable[[Arguments], object] | None = None) -> Judge:
+    def judge(words: list[str], found: Findings) -> str:
+        arguments = options.scan(words)
+        found.require(arguments.safe and (check is None or check(arguments)))
+        if op == READ_FILE:
+            found.note_reads(arguments.operands)
+        return op
+
+    return judge
+
+
+def _harmless(op: str, short: str = "", long: str = "") -> Judge:
+    return _reader(op, Options(short, f"{long} help version", harmless=True))
+
+
+def _no_output_operand(arguments: Arguments) -> bool:
+    """For programs whose second operand is written."""
+    operands = arguments.operands
+    return len(operands) < 2 and not any(getattr(word, "many", False) for word in operands)
+
+
+def _filter_with_output_operand(options: Options) -> Judge:
+    # With `leading`, as on BSD, an option after the input file names the output.
+    return _reader(READ_FILE, options, _no_output_operand)
+
+
+def _only_formats(arguments: Arguments) -> bool:
+    """Any other operand of `date` sets the clock, unless BSD's `-j` forbids that."""
+    return arguments.has("-j") or all(word.startswith("+") for word in arguments.operands)
+
+
+def _searcher(options: Options) -> Judge:
+    def judge(words: list[str], found: Findings) -> str:
+        arguments = options.scan(words)
+        found.require(arguments.safe)
+        if "--files" in arguments.options:
+            found.patterns += arguments.values("-g", "--glob", "--iglob")
+            return FIND_FILE
+        note_search_patterns(arguments, found)
+        return SEARCH_TEXT
+
+    return judge
+
+
+def note_search_patterns(arguments: Arguments, found: Findings) -> None:
+    if arguments.has("-e", "--regexp", "-f", "--file"):
+        found.patterns += arguments.values("-e", "--regexp")
+    else:
+        found.patterns += arguments.operands[:1]
+
+
+_GREP = Options(
+    "#EFGPe:f:iywxzsvVm:bnHhoqaId:D:rRLlcTZB:A:C:Uu",
+    """extended-regexp fixed-strings basic-regexp perl-regexp regexp= file= ignore-case
+    no-ignore-case word-regexp line-regexp null-data no-messages invert-match version help
+    max-count= byte-offset line-number line-buffered with-filename no-filename label=
+    only-matching quiet silent binary-files= text directories= devices= recursive
+    dereference-recursive include= exclude= exclude-from= exclude-dir= include-dir=
+    files-without-match files-with-matches count initial-tab null before-context= after-context=
+    context group-separator= no-group-separator color colour binary""",
+    harmless=True,
+)
+_RIPGREP = Options(
+    "e:f:E:Fivxm:UPsSawj:Lg:.d:t:T:uA:B:C:bhnNM:0opqr:HIclV",
+    """regexp= file= case-sensitive crlf encoding= engine= fixed-strings ignore-case invert-match
+    line-regexp max-count= mmap no-mmap multiline multiline-dotall no-unicode null-data pcre2
+    regex-size-limit= dfa-size-limit= smart-case stop-on-nonmatch text threads= word-regexp
+    auto-hybrid-regex binary follow glob= glob-case-insensitive hidden no-hidden iglob=
+    ignore-file= max-depth= maxdepth= max-filesize= no-ignore no-ignore-dot no-ignore-exclude
+    no-ignore-files no-ignore-global no-ignore-parent no-ignore-vcs no-require-git one-file-system
+    type= type-not= type-add= type-clear= type-list unrestricted after-context= before-context=
+    context= block-buffered byte-offset color= colors= column no-column context-separator=
+    no-context-separator field-context-separator= field-match-separator= heading no-heading help
+    include-zero line-buffered line-number no-line-number max-columns= max-columns-preview null
+    only-matching path-separator= passthru passthrough pretty quiet replace= sort= sortr=
+    sort-files trim vimgrep with-filename no-filename count count-matches files-with-matches
+    files-without-match json debug no-messages stats files no-config no-pre version""",
+)
+_SILVER_SEARCHER = Options(
+    "#aA::B::C::cfFg:G:HilLm:nopQrsStuUvw",
+    """all-types after before context count column hidden ignore= ignore-dir= ignore-case literal
+    files-with-matches files-without-matches depth= nocolor color noheading nogroup numbers
+    smart-case case-sensitive word-regexp invert-match only-matching python js ts go rust java
+    ruby cpp cc php html css json yaml markdown shell""",
+)
+_CHECKSUM = _harmless(
+    INSPECT, "a:bctwzqrs", "algorithm= binary check tag text zero quiet status strict warn"
+)
+_HEAD = _harmless(
+    READ_FILE, "#c:n:qvzfFrs:", "bytes= lines= quiet silent verbose follow retry pid="
+)
+_JQ = Options(
+    "nRscrjaSCMefhV0",
+    """null-input raw-input slurp compact-output raw-output raw-output0 join-output ascii-output
+    sort-keys color-output monochrome-output tab indent= unbuffered stream seq exit-status
+    from-file arg= argjson= slurpfile= rawfile= args jsonargs version help""",
+    harmless=True,
+)
+_YQ = Options(
+    "rjyYcCMNPeno:p:I:",
+    """raw-output output-format= input-format= indent= prettyPrint no-colors no-doc exit-status
+    null-input tojson version""",
+)
+
+
+def _judge_jq(words: list[str], found: Findings) -> str:
+    arguments = _JQ.scan(words)
+    found.require(arguments.safe)
+    if not arguments.has("--args", "--jsonargs"):
+        named = len(arguments.values("--arg", "--argjson", "--slurpfile", "--rawfile"))
+        found.note_reads(arguments.operands[named + 1 :])
+    return READ_FILE
+
+
+def _judge_yq(words: list[str], found: Findings) -> str:
+    arguments = _YQ.scan(words)
+    operands = arguments.operands
+    operands = operands[1:] if operands[:1] in (["e"], ["eval"], ["eval-all"]) else operands
+    found.require(arguments.safe and all(is_literal(w) and "system" not in w for w in operands))
+    if arguments.has("-i", "--inplace", "--in-place"):
+        found.note_edits(operands[1:])
+        return EDIT
+    found.note_reads(operands[1:])
+    return READ_FILE
+
+
+READERS: dict[str, Judge] = {
+    **dict.fromkeys(("grep", "egrep", "fgrep", "ggrep", "zgrep"), _searcher(_GREP)),
+    "rg": _searcher(_RIPGREP),
+    "ag": _searcher(_SILVER_SEARCHER),
+    "locate": _harmless(FIND_FILE, "Abcei0l:n:rw", "basename count existing ignore-case regex"),
+    "ls": _harmless(
+        LIST_DIR,
+        _LETTERS + "1@%",
+        """all almost-all author escape block-size= ignore-backups color directory classify
+        file-type format= full-time group-directories-first no-group human-readable si hide=
+        indicator-style= inode ignore= dereference numeric-uid-gid literal quote-name
+        quoting-style= reverse recursive size sort= time= time-style= width= context help""",
+    ),
+    # `tree -R` writes a page into each folder.
+    "tree": _reader(
+        LIST_DIR,
+        Options(
+            "adlfxL:P:I:qNQpugshDFvtcUriASnCJX",
+            """gitignore ignore-case matchdirs prune noreport charset= filelimit= si du inodes
+            device dirsfirst filesfirst sort= timefmt= version help""",
+        ),
+        # It takes the value of `-L` from the next word even within a cluster such as `-Lo`.
+        lambda arguments: (
+            all(depth.isdigit() for depth in arguments.values("-L"))
+            and not any(
+                value.isalpha() and len(value) < 3 for value in arguments.values("-P", "-I")
+            )
+        ),
+    ),
+    **dict.fromkeys(
+        ("eza", "exa"),
+        _harmless(
+            LIST_DIR,
+            "1lGTRFaAdDfL:rs:I:bBghHimSuU",
+            "tree long all level= git-ignore icons color sort= ignore-glob= only-dirs oneline",
+        ),
+    ),
+    "cat": _harmless(
+        READ_FILE,
+        "AbeEnstTuv",
+        "show-all number-nonblank show-ends number squeeze-blank show-tabs show-nonprinting",
+    ),
+    "head": _HEAD,
+    "tail": _HEAD,
+    "nl": _harmless(
+        READ_FILE, "b:d:f:h:i:l:n:ps:v:w:", "body-numbering= number-format= number-width="
+    ),
+    "tac": _harmless(READ_FILE, "brs:", "before regex separator="),
+    "rev": _harmless(READ_FILE),
+    "zcat": _reader(READ_FILE, Options("fq")),
+    "od": _harmless(READ_FILE, "A:j:N:S:t:vw::abcdfhilosx", "address-radix= format= width"),
+    "hexdump": _harmless(READ_FILE, "bcCde:n:os:vx", "canonical length= skip="),
+    "strings": _harmless(READ_FILE, "#adfn:t:e:ow", "all bytes= radix= encoding="),
+    "xxd": _filter_with_output_operand(Options("abc:eEg:il:o:prs:ud", leading=True)),
+    "uniq": _filter_with_output_operand(
+        Options(
+            "cdDf:is:uzw:",
+            "count repeated all-repeated skip-fields= ignore-case skip-chars= unique check-chars=",
+            leading=True,
+        )
+    ),
+    "sort": _reader(
+        READ_FILE,
+        Options(
+            "bdfgiMhnRrVcCk:msS:t:uz",
+            """ignore-leading-blanks dictionary-order ignore-case general-numeric-sort month-sort
+            human-numeric-sort numeric-sort random-sort reverse sort= version-sort check key= merge
+            stable field-separator= unique zero-terminated parallel= version help""",
+        ),
+    ),
+    "shuf": _reader(READ_FILE, Options("ei:n:rz", "head-count= input-range= echo repeat")),
+    "cut": _harmless(
+        READ_FILE,
+        "b:c:d:f:nswz",
+        "bytes= characters= delimiter= fields= complement only-delimited output-delimiter=",
+    ),
+    "paste": _harmless(READ_FILE, "d:sz", "delimiters= serial"),
+    "join": _harmless(READ_FILE, "a:e:ij:o:t:v:1:2:", "ignore-case header nocheck-order"),
+    "column": _harmless(READ_FILE, "c:s:o:N:tnxJ", "table separator= output-separator="),
+    "fold": _harmless(READ_FILE, "#bsw:", "bytes spaces width="),
+    "fmt": _harmless(READ_FILE, "#csuw:", "width="),
+    "expand": _harmless(READ_FILE, "#it:", "initial tabs="),
+    "base64": _reader(READ_FILE, Options("dDiw:", "decode ignore-garbage wrap=")),
+    "iconv": _reader(READ_FILE, Options("f:t:cls", "from-code= to-code= list")),
+    "jq": _judge_jq,
+    "yq": _judge_yq,
+    "tr": _harmless(SKIPPED, "cCdst", "complement delete squeeze-repeats truncate-set1"),
+    "seq": _harmless(SKIPPED, "#f:s:w", "format= separator= equal-width"),
+    "sleep": _harmless(SKIPPED),
+    "expr": _harmless(SKIPPED, "#"),
+    "basename": _harmless(INSPECT, "as:z", "multiple suffix= zero"),
+    "dirname": _harmless(INSPECT, "z", "zero"),
+    "wc": _harmless(INSPECT, "cmlLw", "bytes chars lines max-line-length words files0-from= total"),
+    "diff": _reader(
+        INSPECT,
+        Options(
+            "#qscC:uU:enyW:pF:tTrNx:X:S:iEZbwBI:ad",
+            """normal brief report-identical-files context unified side-by-side width= left-column
+            suppress-common-lines show-c-function label= expand-tabs recursive no-dereference
+            new-file exclude= exclude-from= ignore-case ignore-trailing-space ignore-space-change
+            ignore-all-space ignore-blank-lines ignore-matching-lines= text strip-trailing-cr
+            minimal color version help""",
+            harmless=True,
+        ),
+    ),
+    "cmp": _harmless(INSPECT, "bi:ln:s", "print-bytes verbose bytes= quiet silent"),
+    "comm": _harmless(INSPECT, "123iz", "check-order nocheck-order total"),
+    "stat": _harmless(INSPECT, "Lfc:tFlnqrsx", "dereference file-system format= printf= terse"),
+    "file": _reader(
+        INSPECT,
+        Options("bhiIkLNnrsf:F:m:e:0v", "brief mime mime-type mime-encoding dereference version"),
+    ),
+    "du": _harmless(
+        INSPECT,
+        "0aAbB:cDd:HhkLlmgPSst:xX:I:",
+        """all apparent-size block-size= bytes total max-depth= human-readable inodes si
+        summarize threshold= time exclude= one-file-system separate-dirs dereference""",
+    ),
+    "df": _harmless(
+        INSPECT, "aB:hHiklmgPTt:x:", "all human-readable inodes local output total type= print-type"
+    ),
+    "pwd": _harmless(INSPECT, "LP"),
+    "realpath": _harmless(INSPECT, "emLPqsz", "relative-to= relative-base= no-symlinks"),
+    "readlink": _harmless(INSPECT, "femnqsvz", "canonicalize"),
+    "which": _harmless(INSPECT, "as", "all"),
+    "whereis": _harmless(INSPECT, "bms"),
+    "type": _harmless(INSPECT, "afptP"),
+    "printenv": _harmless(INSPECT, "0", "null"),
+    "id": _harmless(INSPECT, "gGnruZ", "user group groups name"),
+    "uname": _harmless(INSPECT, "asnrvmpio", "all kernel-name kernel-release machine"),
+    "nproc": _harmless(INSPECT, "", "all"),
+    "uptime": _harmless(INSPECT, "ps", "pretty since"),
+    "free": _harmless(INSPECT, "bkmghltw", "human mega giga si total"),
+    "getconf": _harmless(INSPECT, "a"),
+    "locale": _harmless(INSPECT, "ackm"),
+    "lsb_release": _harmless(INSPECT, "acdirs"),
+    "lsblk": _harmless(INSPECT, "abdfJlmno:p"),
+    **dict.fromkeys(
+        ("whoami", "groups", "tty", "lscpu", "who", "w", "cal", "vm_stat", "sw_vers"),
+        _harmless(INSPECT),
+    ),
+    "arch": _reader(INSPECT, Options(), lambda arguments: not arguments.operands),
+    "hostname": _reader(
+        INSPECT, Options("sI", "short all-ip-addresses"), lambda arguments: not arguments.operands
+    ),
+    "date": _reader(
+        INSPECT,
+        Options("d:I::Rr:ujv:f:", "date= iso-8601 rfc-email rfc-3339= reference= utc universal"),
+        _only_formats,
+    ),
+    "ps": _harmless(
+        INSPECT,
+        "aAcC:deEfFg:G:hHjlLmMo:O:p:q:rSt:Tu:U:vwx",
+        "sort= pid= ppid= user= forest no-headers no-heading format=",
+    ),
+    "pgrep": _harmless(INSPECT, "acd:fg:G:ilnoP:u:U:vx", "full list-name list-full count exact"),
+    "pidof": _harmless(INSPECT, "sx"),
+    "pstree": _harmless(INSPECT, "aAclnpsu"),
+    "lsof": _reader(INSPECT, Options("ac:d:i::nPp:s::tu:wF::")),
+    "ss": _reader(INSPECT, Options("46aelmnopstuwxH", "listening numeric tcp udp processes")),
+    "netstat": _harmless(INSPECT, "aelnoprstuvw"),
+    "nm": _reader(INSPECT, Options("aACDglnpSuU", "demangle dynamic defined-only undefined-only")),
+    "readelf": _harmless(INSPECT, "aAdehlnrsSVW", "wide symbols dynamic"),
+    **dict.fromkeys(
+        ("md5sum", "sha1sum", "sha256sum", "sha512sum", "shasum", "b2sum", "cksum", "md5"),
+        _CHECKSUM,
+    ),
+}

@@ -1,0 +1,64 @@
+"""What the parser makes of a script: its simple commands, in the order in which they run."""
+
+from __future__ import annotations
+
+MAX_NESTING = 32
+MAX_LENGTH = 1_000_000
+
+
+class ShellSyntaxError(ValueError):
+    """The text is not a script that the parser knows, or is past one of its limits."""
+
+
+class Expansion(str):
+    """A word whose value is settled only when it runs. A literal word is a plain `str`.
+
+    Every word that it becomes starts with `prefix`. `many` says that it may become any number of
+    words, as a glob or an unquoted variable may.
+    """
+
+    prefix: str
+    many: bool
+
+    def __new__(cls, text: str, prefix: str = "", many: bool = False) -> Expansion:
+        word = super().__new__(cls, text)
+        word.prefix = prefix
+        word.many = many
+        return word
+
+
+def is_literal(word: str) -> bool:
+    return type(word) is str
+
+
+def may_become_option(word: str) -> bool:
+    return isinstance(word, Expansion) and word.prefix[:1] in ("", "-")
+
+
+class Command:
+    """A simple command. The redirections of a compound one make a command without words.
+
+    `piped`: it reads from an earlier stage. `captured`: it is within a substitution.
+    `scope`: the subshells around it, outermost first, which bound the reach of a `cd`.
+    A here-document is the redirection `<<` with its body for a target.
+    """
+
+    __slots__ = ("assignments", "captured", "piped", "redirects", "scope", "words")
+
+    def __init__(self, piped: bool, captured: bool, scope: tuple[int, ...]) -> None:
+        self.words: list[str] = []
+        self.assignments: list[tuple[str, str]] = []
+        self.redirects: list[tuple[str, str]] = []
+        self.piped = piped
+        self.captured = captured
+        self.scope = scope
+
+
+class Script:
+    """`opaque` says that the syntax itself may run code that `commands` does not show."""
+
+    __slots__ = ("commands", "opaque")
+
+    def __init__(self) -> None:
+        self.commands: list[Command] = []
+        self.opaque = False
