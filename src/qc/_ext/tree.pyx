@@ -1,6 +1,10 @@
 """Reads a working tree: its files' text, its folders and what has changed."""
 
-from libc.stdint cimport uint8_t
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.exc cimport PyErr_SetFromErrno, PyErr_SetFromErrnoWithFilenameObject
+from libc cimport errno
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t, uintptr_t
+from libc.string cimport memset
 
 
 cdef extern from "common/source.h" nogil:
@@ -14,6 +18,75 @@ cdef extern from "common/source.h" nogil:
 
     int qc_source_read(int root_fd, const char *path, qc_source *source)
     void qc_source_free(qc_source *source)
+
+
+cdef extern from "tree/walk.h" nogil:
+    """
+    /* Lets Python's handlers run. What they raise stays set for the caller. */
+    static bool qc_python_interrupted(void) {
+        PyGILState_STATE state = PyGILState_Ensure();
+        bool raised = PyErr_CheckSignals() < 0;
+        PyGILState_Release(state);
+        return raised;
+    }
+    """
+    ctypedef struct qc_pattern:
+        int line
+
+    ctypedef struct qc_patterns:
+        pass
+
+    ctypedef struct qc_table:
+        qc_patterns patterns
+        const uint8_t *kinds
+
+    ctypedef struct qc_ignore_file:
+        qc_patterns patterns
+        const uint8_t *prefix
+        size_t prefix_length, skip
+        const qc_ignore_file *outer
+
+    ctypedef struct qc_column:
+        uint8_t *data
+        size_t length
+
+    ctypedef struct qc_walk:
+        int root_fd
+        qc_table exclusions, markers
+        const qc_ignore_file *ignores
+        bint descend
+        int64_t settled_ns, future_ns
+        size_t entries_left
+        bint (*interrupted)()
+        qc_column paths, starts, stamps, sizes, kinds
+
+    bint qc_python_interrupted()
+    bint qc_patterns_parse(qc_patterns *patterns, const uint8_t *text, size_t length)
+    const qc_pattern *qc_patterns_match(const qc_patterns *, const uint8_t *path, size_t length)
+    void qc_patterns_free(qc_patterns *patterns)
+    int qc_walk_run(qc_walk *walk, const char *start) except? 4  # EINTR
+    void qc_walk_free(qc_walk *walk)
+
+
+cdef extern from "tree/sweep.h" nogil:
+    ctypedef struct qc_sweep_input:
+        const char *paths
+        size_t paths_length
+        const uint32_t *starts
+        const uint64_t *stamps
+        size_t count
+
+    ctypedef struct qc_sweep:
+        pass
+
+    qc_sweep *qc_sweep_start(const char *root, qc_sweep_input input, int threads)
+    bint qc_sweep_help(qc_sweep *sweep)
+    const uint8_t *qc_sweep_join(qc_sweep *sweep)
+    void qc_sweep_free(qc_sweep *sweep)
+
+
+cdef extern from "Python.h":
+    int PyErr_CheckSignals() except -1
 
 
 def read_source(int root_fd, bytes path not None):
@@ -30,3 +103,133 @@ def read_source(int root_fd, bytes path not None):
         return (<char *>source.text)[:source.length]
     finally:
         qc_source_free(&source)
+
+
+cdef class Patterns:
+    cdef qc_patterns parsed
+    cdef bytes text
+
+    def __cinit__(self, bytes text not None):
+        self.text = text
+        if not qc_patterns_parse(&self.parsed, text, len(text)):
+            raise MemoryError
+
+    def __dealloc__(self):
+        qc_patterns_free(&self.parsed)
+
+    def match(self, bytes path not None):
+        cdef const qc_pattern *found = qc_patterns_match(&self.parsed, path, len(path))
+        return found.line if found else -1
+
+
+cdef class IgnoreFile:
+    """Keeps alive all that one link of the chain of ignore files points to."""
+
+    cdef qc_ignore_file file
+    cdef tuple owned
+
+    def __cinit__(
+        self, Patterns patterns not None, bytes prefix not None, size_t skip, IgnoreFile outer
+    ):
+        self.owned = (patterns, prefix, outer)
+        self.file.patterns = patterns.parsed
+        self.file.prefix = prefix
+        self.file.prefix_length = len(prefix)
+        self.file.skip = skip
+        self.file.outer = NULL if outer is None else &outer.file
+
+
+cdef qc_table table(Patterns patterns, bytes kinds) except *:
+    if patterns is None or len(kinds) <= patterns.text.count(b"\n"):
+        raise ValueError("a table needs a kind for each line of its patterns")
+    return qc_table(patterns.parsed, kinds)
+
+
+cdef bytes column(qc_column *values):
+    return (<char *>values.data)[:values.length]
+
+
+def walk(
+    int root_fd,
+    bytes start not None,
+    tuple exclusions not None,
+    tuple markers not None,
+    ignores,
+    bint descend,
+    settled,
+    size_t max_entries,
+):
+    cdef IgnoreFile chain = None
+    for patterns, prefix, skip in ignores:
+        chain = IgnoreFile(patterns, prefix, skip, chain)
+    cdef qc_walk job
+    memset(&job, 0, sizeof(job))
+    job.root_fd = root_fd
+    job.exclusions = table(exclusions[0], exclusions[1])
+    job.markers = table(markers[0], markers[1])
+    job.ignores = NULL if chain is None else &chain.file
+    job.descend = descend
+    job.settled_ns, job.future_ns = settled
+    job.entries_left = max_entries
+    job.interrupted = qc_python_interrupted
+    cdef const char *folder = start
+    cdef int error
+    try:
+        with nogil:
+            error = qc_walk_run(&job, folder)
+        if error:
+            errno.errno = error
+            PyErr_SetFromErrno(OSError)
+        return (
+            column(&job.paths),
+            column(&job.starts),
+            column(&job.stamps),
+            column(&job.sizes),
+            column(&job.kinds),
+        )
+    finally:
+        qc_walk_free(&job)
+
+
+cdef class Sweep:
+    """Starts as it is made. For one thread's use at a time."""
+
+    cdef qc_sweep *sweep
+    cdef Py_buffer paths, starts, stamps
+
+    def __cinit__(self, bytes root not None, paths, starts, stamps, int threads):
+        PyObject_GetBuffer(paths, &self.paths, PyBUF_SIMPLE)
+        PyObject_GetBuffer(starts, &self.starts, PyBUF_SIMPLE)
+        PyObject_GetBuffer(stamps, &self.stamps, PyBUF_SIMPLE)
+        cdef qc_sweep_input columns = qc_sweep_input(
+            <const char *>self.paths.buf,
+            self.paths.len,
+            <const uint32_t *>self.starts.buf,
+            <const uint64_t *>self.stamps.buf,
+            self.stamps.len // 8,
+        )
+        if <size_t>self.starts.len != 4 * (columns.count + 1):
+            raise ValueError("the columns differ in length")
+        if <uintptr_t>columns.starts % 4 or (columns.count and <uintptr_t>columns.stamps % 8):
+            raise ValueError("a column is not aligned")
+        self.sweep = qc_sweep_start(root, columns, threads)
+        if not self.sweep:
+            PyErr_SetFromErrnoWithFilenameObject(OSError, root)
+
+    def __dealloc__(self):
+        if self.sweep:
+            qc_sweep_free(self.sweep)
+        PyBuffer_Release(&self.paths)
+        PyBuffer_Release(&self.starts)
+        PyBuffer_Release(&self.stamps)
+
+    def verdicts(self):
+        cdef bint more = True
+        cdef const uint8_t *found
+        while more:
+            PyErr_CheckSignals()
+            with nogil:
+                more = qc_sweep_help(self.sweep)
+        with nogil:
+            found = qc_sweep_join(self.sweep)
+        return (<const char *>found)[:self.stamps.len // 8]

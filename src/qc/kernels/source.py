@@ -6,6 +6,7 @@ import os
 
 from qc.kernels.selection import wants_compiled
 
+MAX_FILE_BYTES = 8 << 20
 # By `qc_source_status`.
 SKIP_REASONS = {1: "unreadable", 2: "too large", 3: "binary", 4: "generated", 5: "secret"}
 

@@ -6,7 +6,8 @@ import os
 import re
 import stat
 
-MAX_FILE_BYTES = 8 << 20
+from qc.kernels.source import MAX_FILE_BYTES
+
 SNIFF_BYTES = 8000
 BYTES_PER_CONTROL = 20
 HEADER_BYTES = 1024

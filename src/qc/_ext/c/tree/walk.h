@@ -1,0 +1,54 @@
+/* Lists a folder and all below it, in path order: what each name is, and its stamp.
+ * qc/kernels/tree_reference.py states the same rules in short. */
+#ifndef QC_WALK_H
+#define QC_WALK_H
+
+#include "tree/patterns.h"
+
+#define QC_WALK_MAX_DEPTH 64
+#define QC_WALK_MAX_PATH 1000
+#define QC_WALK_MAX_IGNORE_BYTES (1 << 20)
+
+/* The kinds that the walk itself gives; the tables bring more. See qc/kernels/tree.py. */
+enum { QC_FILE, QC_FOLDER, QC_IGNORED, QC_SYMLINK, QC_SPECIAL, QC_UNREADABLE, QC_TOO_DEEP };
+
+/* Patterns, and for each of their lines the kind of what it matches. */
+typedef struct {
+    qc_patterns patterns;
+    const uint8_t *kinds;
+} qc_table;
+
+/* One ignore file. It sees a path as `prefix` and then all but the path's first `skip` bytes. */
+typedef struct qc_ignore_file {
+    qc_patterns patterns;
+    const uint8_t *prefix;
+    size_t prefix_length, skip;
+    const struct qc_ignore_file *outer;
+} qc_ignore_file;
+
+typedef struct {
+    uint8_t *data;
+    size_t length, capacity;
+} qc_column;
+
+typedef struct {
+    int root_fd;
+    qc_table exclusions; /* matched against lower-cased paths */
+    qc_table markers;    /* names that give their kind to the folder that holds them */
+    const qc_ignore_file *ignores;
+    bool descend; /* if not, subfolders are given as QC_FOLDER with no stamp */
+    int64_t settled_ns; /* a ctime from here to `future_ns` makes a stamp QC_STAMP_UNSETTLED */
+    int64_t future_ns;
+    size_t entries_left;
+    bool (*interrupted)(void);
+
+    qc_column paths, starts, stamps, sizes, kinds; /* the result; start them zeroed */
+} qc_walk;
+
+/* `start` is "" or a folder's path with its slash. Returns 0 or an errno: E2BIG if `entries_left`
+ * ran out, EINTR if `interrupted` said so. */
+int qc_walk_run(qc_walk *walk, const char *start);
+
+void qc_walk_free(qc_walk *walk);
+
+#endif

@@ -1,0 +1,39 @@
+"""`qc index`: builds or refreshes a tree's index, and says what it leaves out."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+
+from qc.cli.options import command_parser
+from qc.cli.tables import format_table
+from qc.index.store import IndexStore
+
+
+def run(argv: list[str]) -> int:
+    parser = command_parser(
+        "index",
+        "Build or refresh a repository's index. `qc ask` does so by itself; this shows what the "
+        "index covers. A skipped folder counts once, whatever it holds.",
+        "qc index --repo ~/code/shop --skipped",
+    )
+    parser.add_argument("--repo", default=".", metavar="DIR", help="default: the current folder")
+    parser.add_argument("--skipped", action="store_true", help="list each skipped path and why")
+    parser.add_argument("--rebuild", action="store_true", help="build it anew, even if it is fresh")
+    options = parser.parse_args(argv)
+
+    store = IndexStore(options.repo)
+    if options.rebuild:
+        store.rebuild()
+    coverage = store.coverage()
+    counts = dict(Counter(coverage.skipped.values()).most_common())
+    if options.json:
+        report = {**coverage.as_dict(), "skipped": counts}
+        print(json.dumps(report | ({"skipped_paths": coverage.skipped} if options.skipped else {})))
+        return 0
+    print(f"{coverage.files:,} files indexed, {coverage.bytes:,} bytes of text")
+    if options.skipped and counts:
+        print(format_table(("skipped", "why"), coverage.skipped.items()))
+    elif counts:
+        print(format_table(("skipped", "why"), ((f"{n:,}", why) for why, n in counts.items())))
+    return 0

@@ -1,0 +1,84 @@
+"""Makes the next generation of an index: a new delta if it would be small, else a new base."""
+
+from __future__ import annotations
+
+import os
+import struct
+
+from qc import mapped
+from qc.index import generation
+from qc.index.freshness import amend_survey, survey_tree
+from qc.index.generation import Generation
+from qc.index.segment import Segment, build_segment  # type: ignore[import-untyped, unused-ignore]
+from qc.kernels.snapshot import FILE, MISSING, UNSETTLED
+from qc.kernels.source import MAX_FILE_BYTES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from qc.index.survey import Survey
+    from qc.kernels.snapshot import Bytes
+
+# Each edit re-reads the whole delta, so it may grow only to a share of the base, or to a size that
+# is cheap anyway. The bytes of a few large files never count, or each save would rebuild.
+DELTA_SHARE = 16
+CHEAP_DELTA_ENTRIES = 128
+CHEAP_DELTA_BYTES = 1 << 20
+FEW_FILES = 8
+# How much further it may grow for a caller who cannot wait for a new base.
+HURRIED_SLACK = 8
+
+
+def build_base(root: str, folder: str) -> Generation:
+    survey = survey_tree(root)
+    segment, skipped = build_segment(root, sorted(survey.files()))
+    identity = generation.new_identity(root)
+    base = generation.sections(identity, segment, skipped, survey.listing, survey.extras)
+    _store(folder, generation.BASE, base)
+    return Generation(root, base)
+
+
+def build_delta(
+    known: Generation, changed: list[bytes], folder: str, *, hurried: bool
+) -> Generation | None:
+    """None if so much has changed that it is time for a new base."""
+    root, base = known.root, Segment(known.base_segment)
+    survey = amend_survey(root, known.survey, changed)
+    touched, sizes = _differences(known, survey)
+    slack = HURRIED_SLACK if hurried else 1
+    if len(touched) > slack * max(CHEAP_DELTA_ENTRIES, len(survey.listing) // DELTA_SHARE):
+        return None
+    to_read = sum(size for size in sizes.values() if size <= MAX_FILE_BYTES)
+    most = slack * max(CHEAP_DELTA_BYTES, base.text_bytes // DELTA_SHARE)
+    if len(sizes) > FEW_FILES and to_read > most:
+        return None
+    segment, skipped = build_segment(root, sorted(sizes)) if sizes else (b"", {})
+    dead = sorted(number for number in map(base.find, touched) if number is not None)
+    delta = generation.sections(known.identity, segment, skipped, survey.amendments, survey.extras)
+    delta.append(struct.pack(f"{len(dead)}I", *dead))
+    _store(folder, generation.DELTA, delta)
+    return Generation(root, known.base, delta)
+
+
+def _differences(known: Generation, survey: Survey) -> tuple[set[bytes], dict[bytes, int]]:
+    """The paths for which the base no longer holds, and the sizes of those that are to be read."""
+    amendments = survey.amendments.entries()
+    before, extras = known.base_extras.entries(), survey.extras.entries()
+    unsettled = (path for path, (_, stamp, _) in extras.items() if stamp == UNSETTLED)
+    touched = {*amendments, *unsettled, *(path for path, _ in before.items() ^ extras.items())}
+    touched = {path for path in touched if not path.startswith(b"/")}
+    sizes = {}
+    for path in touched:
+        entry = extras.get(path) or amendments.get(path)
+        if entry and entry[0] == FILE and not (entry[1] == MISSING and path in extras):
+            sizes[path] = entry[2]
+    return touched, sizes
+
+
+def _store(folder: str, name: str, sections: list[Bytes]) -> None:
+    # A delta is checksummed at every load and can be made again, so it does not wait for the disk.
+    lasting = name == generation.BASE
+    try:
+        path = os.path.join(folder, name)
+        mapped.write(path, name, generation.VERSION, sections, sealed=lasting)
+    except OSError:
+        pass  # QC_HOME is full or read-only: the index serves from memory.

@@ -1,0 +1,133 @@
+"""A tree's index through its life: built on first use, checked at every ask, rebuilt if broken.
+
+An unchanged tree needs only the imports at the top. What builds is imported when it is wanted.
+"""
+
+from __future__ import annotations
+
+import os
+from _thread import allocate_lock
+
+from qc.errors import DamagedCacheError, InputError, QcError
+from qc.home import home_path
+from qc.index.generation import BASE, Coverage, Generation
+from qc.project import folder_key
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from _thread import LockType
+    from collections.abc import Callable
+
+    from qc.index.view import Index  # type: ignore[import-untyped, unused-ignore]
+
+
+class IndexNotReadyError(QcError):
+    """The index needs a whole build, and the caller would not wait for one."""
+
+
+class IndexStore:
+    """Safe to share between threads, and to use on both sides of a fork."""
+
+    def __init__(self, root: str | os.PathLike[str]) -> None:
+        if not os.path.isdir(root):
+            raise InputError(f"{os.fspath(root)} is not a folder; name a project's with --repo")
+        self.root = os.path.realpath(root)
+        self._locks: dict[int, LockType] = {}
+        self._known: Generation | None = None
+        self._base_file: object = None  # which base was on disk when `_known` was made
+        self._sweep: Callable[[], list[bytes]] | None = None
+
+    @property
+    def folder(self) -> str:
+        return home_path("indexes", folder_key(self.root))
+
+    def begin(self) -> None:
+        """Starts the check for the next `current`, to run while the caller does other work.
+
+        That call may miss an edit made after this one: it is for a process that is about to ask.
+        """
+        with self._lock():
+            self._sweep = self._start_sweep()
+
+    def current(self, wait_for_build: bool = True) -> Index:
+        """The index of the tree as it is now. Raises `IndexNotReadyError` rather than wait."""
+        with self._lock():
+            return self._current(wait_for_build).index()
+
+    def cached(self) -> Index:
+        """The index as it was last seen, unchecked. It is built only if there is none."""
+        known = self._known
+        return known.index() if known else self.current()
+
+    def rebuild(self) -> Index:
+        with self._lock():
+            return self._build(unless_replaced=False).index()
+
+    def coverage(self) -> Coverage:
+        """What `current` holds, and what it leaves out."""
+        with self._lock():
+            return self._current(wait_for_build=True).coverage()
+
+    def _lock(self) -> LockType:
+        # One per process: a thread that holds it at a fork never releases the child's copy.
+        return self._locks.setdefault(os.getpid(), allocate_lock())
+
+    def _stored_base(self) -> object:
+        try:
+            status = os.stat(os.path.join(self.folder, BASE))
+        except OSError:
+            return self.folder
+        return self.folder, status.st_ino, status.st_size, status.st_ctime_ns
+
+    def _start_sweep(self) -> Callable[[], list[bytes]] | None:
+        if (stored := self._stored_base()) != self._base_file:
+            self._known, self._base_file = Generation.load(self.root, self.folder), stored
+            try:
+                os.utime(self.folder)
+            except OSError:
+                pass
+        try:
+            return self._known.survey.sweep(self.root) if self._known else None
+        except OSError:
+            return None  # The root is gone or closed, which the build will put into words.
+
+    def _current(self, wait_for_build: bool) -> Generation:
+        if known := self._refreshed(hurried=not wait_for_build):
+            return known
+        if not wait_for_build:
+            raise IndexNotReadyError(f"{self.root} is not indexed yet; run `qc index` there")
+        return self._build(unless_replaced=True)
+
+    def _refreshed(self, *, hurried: bool) -> Generation | None:
+        """The stored index brought up to date, if that can be done without a whole build."""
+        sweep, self._sweep = self._sweep or self._start_sweep(), None
+        known = self._known
+        if sweep is None or known is None:
+            return None
+        try:
+            known.index()  # while the sweep is still running
+            if changed := sweep():
+                from qc.index.refresh import build_delta
+
+                known = build_delta(known, changed, self.folder, hurried=hurried)
+        except DamagedCacheError:
+            known = self._known = None
+        self._known = known or self._known
+        return known
+
+    def _build(self, *, unless_replaced: bool) -> Generation:
+        from qc.index import folders
+        from qc.index.refresh import build_base
+        from qc.index.walk import check_root
+
+        check_root(self.root)
+        self._sweep = None
+        with folders.lock_for_building(self.folder):
+            replaced = unless_replaced and self._stored_base() != self._base_file
+            if replaced and (known := self._refreshed(hurried=False)):
+                return known
+            folders.prepare(self.folder, self.root)
+            self._known = known = build_base(self.root, self.folder)
+            self._base_file = self._stored_base()
+        folders.evict()
+        return known

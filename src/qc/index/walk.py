@@ -1,0 +1,176 @@
+"""Decides which files of a tree are indexed, and records why each of the others is not."""
+
+from __future__ import annotations
+
+import errno
+import os
+
+from qc.errors import InputError
+from qc.home import home
+from qc.index import gitfiles
+from qc.index.exclusions import EXCLUSIONS, IGNORED_BY_DEFAULT, MARKERS
+from qc.index.survey import Survey
+from qc.kernels import tree
+from qc.kernels.snapshot import FILE, IGNORED, KINDS, Snapshot, status_of
+from qc.kernels.source import MAX_FILE_BYTES
+from qc.project import checkout_root, git_folders
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
+    from qc.kernels.snapshot import Entry
+    from qc.kernels.tree import IgnoreFile, Table
+
+# Names listed, and bytes of the files kept. A folder outside git is more often a mistake.
+CHECKOUT_LIMITS = (1_000_000, 2 << 30)
+FOLDER_LIMITS = (250_000, 1 << 30)
+
+
+class TreeTooLargeError(InputError):
+    def __init__(self, root: str, why: str) -> None:
+        super().__init__(
+            f"{root} {why}; go to a project's folder or name one with --repo, "
+            "or list what is not source in a .gitignore"
+        )
+
+
+def list_files(root: str) -> list[bytes]:
+    """The sorted, relative paths that their names allow. `read_source` may yet skip some."""
+    return sorted(Walker(root).survey().files())
+
+
+def check_root(root: str) -> None:
+    """Refuses, without listing it, a real path that cannot be a project."""
+    if not os.path.isdir(root):
+        raise InputError(f"{root} is not a folder; name a project's with --repo")
+    if not os.access(root, os.R_OK | os.X_OK):
+        raise InputError(f"{root} cannot be read; check its permissions")
+    at_home = root == os.path.realpath(os.path.expanduser("~")) and checkout_root(root) != root
+    if at_home or root in ("/", "/home", "/Users"):
+        what = "your home folder" if at_home else "a system folder"
+        raise InputError(f"{root} is {what}; go to a project's folder, or name one with --repo")
+
+
+def stamp_file(root: str, path: bytes) -> Entry:
+    status = status_of(root, path)
+    size = min(status.st_size, 2**32 - 1) if status else 0
+    return FILE, tree.settled_stamp(status, tree.unsettled_times()), size
+
+
+def _table(patterns_by_reason: dict[str, list[str]]) -> tuple[Table, list[str]]:
+    lines = [line for patterns in patterns_by_reason.values() for line in patterns]
+    kinds = (bytes([KINDS.index(why)]) * len(found) for why, found in patterns_by_reason.items())
+    return (tree.compile_patterns(os.fsencode("\n".join(lines))), b"".join(kinds)), lines
+
+
+def _ancestors(path: bytes) -> list[bytes]:
+    """The folders above `path`, from the root down."""
+    names = path.removesuffix(b"/").split(b"/")
+    return [b"/".join([*names[:depth], b""]) for depth in range(len(names))] if path else []
+
+
+class Walker:
+    """The rules of one tree as they stand now. Make a new one for each look at the disk."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root = os.path.realpath(root)
+        check_root(root)
+        checkout = checkout_root(root)
+        self._max_entries, self._max_bytes = CHECKOUT_LIMITS if checkout else FOLDER_LIMITS
+        self._checkout = checkout = checkout or root
+        self._prefix = os.fsencode(os.path.join(root, "")[len(os.path.join(checkout, "")) :])
+        own, shared = git_folders(checkout)
+        self.git_index = os.fsencode(os.path.join(own, "index"))
+        # The files outside the listing that bear on it, each stamped before it is read.
+        self.watched = {self.git_index: stamp_file(root, self.git_index)}
+        self._settings, config_files = gitfiles.read_config(shared)
+        for path in config_files:
+            self._watch(path)
+        own_data = {"qc's own data": self._own_data_patterns()}
+        self._exclusions, self._exclusion_lines = _table(EXCLUSIONS | own_data)
+        self._markers = _table(MARKERS)[0]
+        self._outer_ignores = self._read_outer_ignores(shared)
+
+    def _watch(self, path: str) -> str:
+        name = os.fsencode(os.path.join(self._checkout, path))
+        self.watched[name] = stamp_file(self.root, name)
+        return os.fsdecode(name)
+
+    def _own_data_patterns(self) -> list[str]:
+        top, data = os.path.join(self.root, ""), os.path.realpath(home())
+        data = os.path.join(data, "indexes") if data == self.root else data
+        if not data.startswith(top):
+            return []
+        inside = os.fsdecode(os.fsencode(data[len(top) :]).lower())
+        escaped = "".join(f"\\{c}" if c in "*?[\\" else c for c in inside).replace("\n", "?")
+        return [f"/{escaped}/"]
+
+    def _read_outer_ignores(self, git_folder: str) -> list[IgnoreFile]:
+        default = os.path.join(gitfiles.user_folder(), "ignore")
+        user = os.path.expanduser(self._settings.get("core.excludesfile", default))
+        texts = [
+            (gitfiles.read_regular(self._watch(path)), self._prefix)
+            for path in (user, os.path.join(git_folder, "info", "exclude"))
+            if path
+        ]
+        for folder in _ancestors(self._prefix):
+            path = self._watch(os.fsdecode(folder + b".gitignore"))
+            texts.append((gitfiles.read_regular(path, follow=False), self._prefix[len(folder) :]))
+        ignores = [(tree.compile_patterns("\n".join(IGNORED_BY_DEFAULT).encode()), b"", 0)]
+        for text, prefix in texts:
+            patterns = tree.compile_patterns(text)
+            # Whoever names a folder wants its files: a file that ignores the root has no say.
+            line = patterns.match(prefix)
+            if line < 0 or text.split(b"\n")[line].startswith(b"!"):
+                ignores.append((patterns, prefix, 0))
+        return ignores
+
+    def list_folder(self, folder: bytes, *, descend: bool) -> Snapshot:
+        ignores = list(self._outer_ignores)
+        for above in _ancestors(folder):
+            path = os.path.join(self.root, os.fsdecode(above), ".gitignore")
+            if text := gitfiles.read_regular(path, follow=False):
+                ignores.append((tree.compile_patterns(text), b"", len(above)))
+        rules = tree.Rules(self._exclusions, self._markers, ignores)
+        try:
+            return tree.list_folder(
+                self.root, folder, rules, descend=descend, max_entries=self._max_entries
+            )
+        except OSError as error:
+            if error.errno != errno.E2BIG:
+                raise
+            why = f"holds more than {self._max_entries:,} files and folders"
+            raise TreeTooLargeError(self.root, why) from None
+
+    def tracked_among(self, ignored: Collection[bytes]) -> dict[bytes, Entry]:
+        """The files that git tracks although they, or a folder above them, are in `ignored`."""
+        if not ignored:
+            return {}
+        from bisect import bisect_left
+
+        sha256 = self._settings.get("extensions.objectformat") == "sha256"
+        tracked = gitfiles.tracked_files(os.fsdecode(self.git_index), 32 if sha256 else 20)
+        found = {}
+        for top in ignored:
+            first = self._prefix + top
+            after = first[:-1] + b"0" if top.endswith(b"/") else first + b"\0"
+            for name in tracked[bisect_left(tracked, first) : bisect_left(tracked, after)]:
+                path = name[len(self._prefix) :]
+                if not any(map(self._is_excluded, (*_ancestors(path), path))):
+                    found[path] = stamp_file(self.root, path)
+        return found
+
+    def _is_excluded(self, path: bytes) -> bool:
+        line = self._exclusions[0].match(path.lower())
+        return line >= 0 and not self._exclusion_lines[line].startswith("!")
+
+    def survey(self) -> Survey:
+        """The whole tree."""
+        listing = self.list_folder(b"", descend=True)
+        if sum(size for size in listing.sizes if size <= MAX_FILE_BYTES) > self._max_bytes:
+            raise TreeTooLargeError(self.root, f"holds more than {self._max_bytes >> 20:,} MiB")
+        ignored = listing.sizes_of_kind(IGNORED)
+        return Survey(
+            listing, Snapshot.of({}), Snapshot.of(self.watched | self.tracked_among(ignored))
+        )
