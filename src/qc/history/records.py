@@ -7,6 +7,14 @@ from dataclasses import dataclass
 
 from qc.ops import READ, WRITE
 
+# Stands where a secret was, and ends a command that was too long to keep whole.
+REDACTED = "[REDACTED]"
+
+
+def dominant_op(ops: tuple[str, ...]) -> str | None:
+    """The most frequent op, ties to the earliest."""
+    return Counter(ops).most_common(1)[0][0] if ops else None
+
 
 @dataclass(frozen=True, slots=True)
 class Call:
@@ -36,7 +44,8 @@ class Pair:
     `family` is shared by a session's resumes, forks and subagents. `project` is the repository's
     identity and `checkout` the clone or worktree in which the prompt was typed. `time` is in
     seconds since the epoch. `calls` is the main chain, and `delegated` what subagents did for it.
-    The `previous_` fields describe the turn before it in the same session.
+    The `previous_` fields describe the turn before it in the same session. Work that no
+    person's prompt set off (a slash command, a plan, a notification) has an empty `intent`.
     """
 
     id: str
@@ -65,8 +74,7 @@ class Pair:
 
     @property
     def op(self) -> str | None:
-        """The dominant op: the most frequent, ties to the earliest."""
-        return Counter(self.ops).most_common(1)[0][0] if self.calls else None
+        return dominant_op(self.ops)
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -76,3 +84,24 @@ class Pair:
     @property
     def wrote(self) -> bool:
         return any(call.effect == WRITE for call in self.calls)
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """A pair without its calls, which is several times quicker to read."""
+
+    id: str
+    session: str
+    family: str
+    project: str
+    time: float
+    intent: str
+    ops: tuple[str, ...]
+    turns: int
+    previous_intent: str
+    previous_reply: str
+    previous_ops: tuple[str, ...]
+
+    @property
+    def op(self) -> str | None:
+        return dominant_op(self.ops)

@@ -1,0 +1,135 @@
+"""`qc audit`."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import sys
+from dataclasses import asdict
+from datetime import UTC, date, datetime, time, timedelta
+from fnmatch import fnmatchcase
+
+from qc import ops
+from qc.cli.options import command_parser
+from qc.errors import InputError
+from qc.history.records import Call, Pair
+from qc.history.store import History
+from qc.quoting import printable
+
+INTENT_COLUMNS = 100
+
+
+def parse_time(text: str | None, *, end_of_day: bool = False) -> float | None:
+    """A date or a time, local unless it says otherwise."""
+    if text is None:
+        return None
+    try:
+        try:
+            day = date.fromisoformat(text) + timedelta(days=end_of_day)
+        except ValueError:
+            return datetime.fromisoformat(text).timestamp()
+        return datetime.combine(day, time()).timestamp()
+    except (ValueError, OverflowError):
+        raise InputError(f"{text!r} is not a date; write it like 2026-03-31") from None
+
+
+def effect_of(pair: Pair) -> str:
+    return ops.WRITE if pair.wrote else ops.READ
+
+
+def touches(pair: Pair, pattern: str) -> bool:
+    """By a file's path or the end of it, by a folder, or by a glob."""
+    pattern = os.path.normpath(os.path.expanduser(pattern))
+    if os.path.isabs(pattern):
+        pattern = pattern.removeprefix(f"{pair.checkout}/")
+    return any(
+        f"/{pattern.strip('/')}/" in f"/{path}/" or fnmatchcase(path, pattern)
+        for path in pair.files
+    )
+
+
+def is_wanted(pair: Pair, args: argparse.Namespace) -> bool:
+    return (
+        (args.op is None or args.op in pair.ops)
+        and args.effect in (None, effect_of(pair))
+        and pair.session.startswith(args.session)
+        and (args.file is None or touches(pair, args.file))
+    )
+
+
+def as_json(pair: Pair, with_calls: bool) -> str:
+    fields: dict[str, object] = {
+        "id": pair.id,
+        "session": pair.session,
+        "family": pair.family,
+        "agent": pair.agent,
+        "project": pair.project,
+        "time": datetime.fromtimestamp(pair.time, UTC).isoformat(timespec="milliseconds"),
+        "intent": pair.intent,
+        "op": pair.op,
+        "ops": pair.ops,
+        "effect": effect_of(pair),
+        "files": pair.files,
+        "turns": pair.turns,
+        "input_tokens": pair.input_tokens,
+        "output_tokens": pair.output_tokens,
+    }
+    if with_calls:
+        fields["calls"] = [asdict(call) for call in pair.calls]
+        fields["delegated"] = [asdict(call) for call in pair.delegated]
+    return json.dumps(fields)
+
+
+def call_line(call: Call, mark: str = "") -> str:
+    what = call.command or " ".join((call.tool, *call.patterns, *call.reads, *call.edits))
+    failed = "  (failed)" if call.succeeded is False else ""
+    return f"    {call.op:11}  {call.effect:5}  {mark}{printable(what)}{failed}"
+
+
+def as_text(pair: Pair, with_calls: bool) -> str:
+    intent = " ".join(pair.intent.split())
+    if len(intent) > INTENT_COLUMNS:
+        intent = intent[: INTENT_COLUMNS - 1] + "…"
+    when = datetime.fromtimestamp(pair.time).strftime("%Y-%m-%d %H:%M")
+    where = f"{pair.session[:13]}  {os.path.basename(pair.project)}"
+    lines = [printable(f"{when}  {where}  {pair.op or '-':11}  {effect_of(pair):5}  {intent}")]
+    if with_calls:
+        lines += [call_line(call) for call in pair.calls]
+        lines += [call_line(call, "subagent: ") for call in pair.delegated]
+    return "\n".join(lines)
+
+
+def run(argv: list[str]) -> int:
+    parser = command_parser(
+        "audit",
+        "List the mined prompts and what the agent did for each, oldest first.",
+        "qc audit --project . --effect write --since 2026-03-01 --calls",
+    )
+    parser.add_argument("--project", "--repo", metavar="DIR", help="a project's folder or name")
+    parser.add_argument("--session", default="", metavar="ID", help="a session's id, or its start")
+    parser.add_argument("--op", choices=ops.OP_KINDS, metavar="OP", help="pairs that used this op")
+    parser.add_argument("--effect", choices=(ops.READ, ops.WRITE), help="whether anything wrote")
+    parser.add_argument("--file", metavar="PATH", help="a file, folder or glob, read or edited")
+    parser.add_argument("--since", metavar="DATE", help="from this day or time on")
+    parser.add_argument("--until", metavar="DATE", help="up to and including this day")
+    parser.add_argument("--calls", action="store_true", help="show every call")
+    parser.add_argument(
+        "--all", action="store_true", help="also prompts without ops, and work without a prompt"
+    )
+    args = parser.parse_args(argv)
+    since, until = parse_time(args.since), parse_time(args.until, end_of_day=True)
+    show = as_json if args.json else as_text
+    shown = 0
+    with History.open() as history:
+        project = None if args.project is None else history.project_named(args.project)
+        for pair in history.pairs(
+            project, with_calls=not args.all, unprompted=args.all, since=since, until=until
+        ):
+            if is_wanted(pair, args):
+                print(show(pair, args.calls))
+                shown += 1
+        if not shown and not args.json:
+            empty = "The history is empty. Run `qc mine` first."
+            print("No pair matches." if history.projects() else empty, file=sys.stderr)
+    return 0

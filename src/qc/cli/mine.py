@@ -1,0 +1,76 @@
+"""`qc mine`."""
+
+from __future__ import annotations
+
+import json
+import sys
+from dataclasses import asdict
+
+from qc.cli.options import command_parser
+from qc.errors import InputError
+from qc.learn.mining import mine
+from qc.miner.report import RECORDING_OFF, MiningReport
+from qc.quoting import printable
+
+_CLEAR_LINE = "\r\x1b[K"
+
+
+def parse_map(text: str) -> tuple[str, str]:
+    old, _, new = text.partition("=")
+    if not old or not new:
+        raise InputError(f"--map takes OLD=NEW, two folders, not {text!r}")
+    return old, new
+
+
+def show_progress(done: int, total: int) -> None:
+    step = f"reading logs: {done:,} of {total:,}" if done < total else "learning"
+    print(_CLEAR_LINE + step, end="", file=sys.stderr, flush=True)
+
+
+def describe(report: MiningReport) -> str:
+    if RECORDING_OFF in report.skipped:
+        return "Recording is off, so nothing was mined. `qc config record on` turns it on."
+    if report.files or report.unchanged:
+        lines = [
+            f"logs:  {report.files:,} read, {report.unchanged:,} unchanged",
+            f"pairs: {report.pairs:,} new, {report.updated:,} updated, "
+            f"{report.total_pairs:,} in all",
+        ]
+    else:
+        lines = ["No logs to read. Name a log or a folder of logs; these were searched:"]
+        lines += [f"  {printable(path)}" for path in report.searched]
+    if report.skipped:
+        lines += ["skipped:", *(f"{n:7,} {reason}" for reason, n in report.skipped.items())]
+    return "\n".join(lines)
+
+
+def run(argv: list[str]) -> int:
+    parser = command_parser(
+        "mine",
+        "Learn from Claude Code's and Codex's logs. Only new and changed logs are read, and none "
+        "is ever written to. Claude Code deletes its logs after 30 days (its cleanupPeriodDays "
+        "setting); what qc has mined stays.",
+        "qc mine\nqc mine ~/old-logs --map '/Users/*/shop=~/code/shop'",
+    )
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="logs or folders (default: the agents' own)"
+    )
+    parser.add_argument(
+        "--map",
+        action="append",
+        default=[],
+        metavar="OLD=NEW",
+        help="count work in the folder OLD, which may hold *, as work in NEW, from now on",
+    )
+    args = parser.parse_intermixed_args(argv)
+    remap = [parse_map(text) for text in args.map]
+    on_terminal = sys.stderr.isatty()
+    try:
+        report = mine(
+            args.paths or None, remap=remap, progress=show_progress if on_terminal else None
+        )
+    finally:
+        if on_terminal:
+            print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
+    print(json.dumps(asdict(report)) if args.json else describe(report))
+    return 0

@@ -1,0 +1,116 @@
+"""Opens, migrates and locks the history's file, and words SQLite's failures for the user.
+
+The journal is SQLite's rollback journal. Unlike a write-ahead log it lets a reader work without
+creating a file, and keeps no second copy of text that was forgotten.
+"""
+
+from __future__ import annotations
+
+import fcntl
+import hashlib
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from qc.errors import QcError
+from qc.history import schema
+from qc.home import home, home_path, make_private_folder
+
+BUSY_SECONDS = 120
+
+_REMEDIES = {
+    sqlite3.SQLITE_FULL: "Free some disk space and try again; what was stored is intact.",
+    sqlite3.SQLITE_IOERR: "Check the disk and its free space; what was stored is intact.",
+    sqlite3.SQLITE_BUSY: "Close the program that holds it open, and try again.",
+    sqlite3.SQLITE_READONLY: "Check its permissions, or set QC_HOME to another folder.",
+    sqlite3.SQLITE_CANTOPEN: "Check its permissions, or set QC_HOME to another folder.",
+}
+_DAMAGED = "It was left as it is. Restore a backup, or move it away and run `qc mine`."
+
+
+def history_path() -> str:
+    return home_path("history.sqlite")
+
+
+def to_bytes(folder: str) -> bytes:
+    return folder.encode("utf-8", "surrogateescape")
+
+
+def to_folder(stored: bytes) -> str:
+    return stored.decode("utf-8", "surrogateescape")
+
+
+def digest(kind: str, name: str) -> bytes:
+    """Recognises a name later without keeping it."""
+    return hashlib.sha256(f"{kind}\0{name}".encode("utf-8", "surrogatepass")).digest()[:16]
+
+
+@contextmanager
+def transaction(database: sqlite3.Connection) -> Iterator[None]:
+    database.execute("BEGIN IMMEDIATE")
+    with database:
+        yield
+
+
+def _version(database: sqlite3.Connection, path: str) -> int:
+    owner, version, tables = database.execute(
+        """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
+        FROM pragma_application_id, pragma_user_version"""
+    ).fetchone()
+    if version > len(schema.STEPS):
+        raise QcError(
+            f"{path} has format {version}, from a newer qc; this one reads up to "
+            f"{len(schema.STEPS)}. It was left as it is. Upgrade qc."
+        )
+    if (tables or version) and (owner != schema.APPLICATION_ID or version < 1):
+        raise QcError(f"{path} is not a history of qc's. {_DAMAGED}")
+    return int(version)
+
+
+def _migrate(database: sqlite3.Connection, path: str) -> None:
+    if _version(database, path) == len(schema.STEPS):
+        return
+    with transaction(database):
+        # Asked again, since another process may have migrated while this one waited.
+        for step in schema.STEPS[_version(database, path) :]:
+            for statement in step:
+                database.execute(statement)
+        database.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+        database.execute(f"PRAGMA user_version = {len(schema.STEPS)}")
+
+
+@contextmanager
+def connect(*, create: bool) -> Iterator[sqlite3.Connection]:
+    """The history in its current format. One that is absent and not to be created is empty."""
+    path = history_path()
+    if create:
+        make_private_folder(home())
+        # Not opened when it exists: closing any descriptor drops the process's SQLite locks.
+        if not os.path.exists(path):
+            os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600))
+    stored = create or (os.path.exists(path) and os.path.getsize(path) > 0)
+    try:
+        with closing(
+            sqlite3.connect(path if stored else ":memory:", BUSY_SECONDS, isolation_level=None)
+        ) as database:
+            database.execute("PRAGMA secure_delete = ON")
+            database.execute("PRAGMA temp_store = MEMORY")
+            _migrate(database, path)
+            database.execute("PRAGMA foreign_keys = ON")
+            yield database
+    except sqlite3.DatabaseError as error:
+        remedy = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _DAMAGED)
+        raise QcError(f"cannot use the history {path}: {error}. {remedy}") from error
+
+
+@contextmanager
+def writer_lock() -> Iterator[None]:
+    """Lets one miner or forgetter work at a time. The lock dies with its process."""
+    make_private_folder(home())
+    descriptor = os.open(home_path("history.lock"), os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,70 @@
+"""What a log reader hands to the history: rows that are redacted and ready to store."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import NamedTuple, Required, TypedDict
+
+
+class StoredCall(TypedDict, total=False):
+    """The fields of `records.Call`, with absolute paths."""
+
+    op: Required[str]
+    effect: str
+    tool: str
+    turn: int
+    command: str
+    description: str
+    folder: str
+    succeeded: bool
+    patterns: list[str]
+    reads: list[str]
+    edits: list[str]
+
+
+class PairRow(NamedTuple):
+    """The columns of `pairs`, but for the place."""
+
+    id: str
+    session: str
+    time: float
+    position: int
+    inherited: bool
+    extent: int
+    agent: str
+    branch: str | None
+    commit_id: str | None
+    turns: int
+    input_tokens: int
+    output_tokens: int
+    seconds: float
+    ops: str
+    intent: str
+    previous_id: str | None
+    previous_intent: str
+    previous_reply: str
+    previous_ops: str
+    calls: str
+
+
+class DelegatedRow(NamedTuple):
+    """The columns of `delegated`, but for the place."""
+
+    id: str
+    session: str
+    time: float
+    position: int
+    since: float | None
+    finished: bool
+    call: str
+    pair: str | None
+
+
+class LogContents(NamedTuple):
+    """One log. Each row comes with its working folder; `sessions` are all of one family."""
+
+    start: str
+    sessions: list[str]
+    pairs: list[tuple[str, PairRow]]
+    delegated: list[tuple[str, DelegatedRow]]
+    skipped: Counter[str]

@@ -1,0 +1,222 @@
+"""Reads the history."""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from qc.errors import InputError
+from qc.history.database import connect, to_bytes, to_folder
+from qc.history.places import relative
+from qc.history.records import Call, Outline, Pair
+from qc.ops import READ
+from qc.project import project_root
+
+# Rows are fetched a page at a time, so that a slow consumer never holds up a miner.
+PAGE_ROWS = 400
+
+_OUTLINE = """pairs.id, session, family, project, time, intent, ops, turns,
+    previous_intent, previous_reply, previous_ops"""
+_DETAIL = """agent, checkout, root, branch, commit_id, input_tokens, output_tokens, seconds, calls,
+    (SELECT json_group_array(json_array(time, position, id, json(call)))
+     FROM delegated WHERE pair = pairs.id)"""
+_JOINED = "pairs JOIN places ON places.id = place JOIN sessions ON sessions.id = session"
+
+Folder = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """`prompts` counts all that people typed, and `pairs` those that led to an op."""
+
+    pairs: int
+    prompts: int
+    sessions: int
+    projects: int
+    oldest: float | None
+    newest: float | None
+
+
+def _paths(stored: list[str] | None, root: str) -> tuple[str, ...]:
+    return tuple([inside for path in stored if (inside := relative(path, root))]) if stored else ()
+
+
+def _call(stored: dict[str, Any], root: str) -> Call:
+    field = stored.get
+    return Call(
+        op=stored["op"],
+        effect=field("effect", READ),
+        tool=field("tool", ""),
+        turn=field("turn", 0),
+        command=field("command"),
+        description=field("description"),
+        folder=relative(stored["folder"], root) if "folder" in stored else "",
+        succeeded=field("succeeded"),
+        patterns=tuple(field("patterns", ())),
+        reads=_paths(field("reads"), root),
+        edits=_paths(field("edits"), root),
+    )
+
+
+def _pair(row: sqlite3.Row) -> Pair:
+    root = to_folder(row["root"])
+    delegated = sorted(json.loads(row[-1]))
+    return Pair(
+        id=row["id"],
+        session=row["session"],
+        family=row["family"],
+        project=to_folder(row["project"]),
+        time=row["time"],
+        intent=row["intent"],
+        calls=tuple([_call(call, root) for call in json.loads(row["calls"])]),
+        delegated=tuple([_call(call, root) for *_, call in delegated]),
+        agent=row["agent"],
+        checkout=to_folder(row["checkout"]),
+        branch=row["branch"],
+        commit=row["commit_id"],
+        turns=row["turns"],
+        input_tokens=row["input_tokens"],
+        output_tokens=row["output_tokens"],
+        seconds=row["seconds"],
+        previous_intent=row["previous_intent"],
+        previous_reply=row["previous_reply"],
+        previous_ops=tuple(row["previous_ops"].split()),
+    )
+
+
+def _outline(row: sqlite3.Row) -> Outline:
+    return Outline(
+        id=row["id"],
+        session=row["session"],
+        family=row["family"],
+        project=to_folder(row["project"]),
+        time=row["time"],
+        intent=row["intent"],
+        ops=tuple(row["ops"].split()),
+        turns=row["turns"],
+        previous_intent=row["previous_intent"],
+        previous_reply=row["previous_reply"],
+        previous_ops=tuple(row["previous_ops"].split()),
+    )
+
+
+def _project_key(project: Folder | None) -> bytes | None:
+    return None if project is None else to_bytes(os.fspath(project))
+
+
+class History:
+    """The mined pairs. A `project` is an identity, as `qc.project.project_root` gives it."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    @classmethod
+    @contextmanager
+    def open(cls) -> Iterator[History]:
+        """The history under `QC_HOME`. It is empty, and nothing is created, when there is none."""
+        with connect(create=False) as database:
+            yield cls(database)
+
+    def pairs(
+        self,
+        project: Folder | None = None,
+        *,
+        with_calls: bool = True,
+        unprompted: bool = False,
+        since: float | None = None,
+        until: float | None = None,
+        newest: int | None = None,
+    ) -> Iterator[Pair]:
+        """In time order, from `since` up to but not including `until`; the `newest` so many.
+
+        `with_calls=False` adds the prompts that led to no op, and `unprompted=True` the work that
+        no prompt set off, whose `intent` is empty.
+        """
+        chosen = self._choose(project, with_calls, unprompted, since, until)
+        if newest is not None:
+            chosen = chosen[max(len(chosen) - newest, 0) :]
+        return map(_pair, self._rows(f"{_OUTLINE}, {_DETAIL}", chosen))
+
+    def outlines(
+        self, project: Folder | None = None, *, with_calls: bool = True
+    ) -> Iterator[Outline]:
+        """The same pairs as `pairs` gives, without the cost of their calls."""
+        return map(_outline, self._rows(_OUTLINE, self._choose(project, with_calls)))
+
+    def projects(self) -> list[str]:
+        rows = self._database.execute("SELECT project FROM revisions ORDER BY project")
+        return [to_folder(project) for (project,) in rows]
+
+    def project_named(self, name: str) -> str:
+        """The project that a person means by a folder, which may be gone, or by its last part."""
+        if not name or "\0" in name:
+            raise InputError(f"{name!r} is not a project; give its folder or its name")
+        projects = self.projects()
+        folder = os.path.realpath(os.path.expanduser(name))
+        if exact := {name, folder}.intersection(projects):
+            return exact.pop()
+        namesakes = [project for project in projects if os.path.basename(project) == name]
+        if len(namesakes) > 1:
+            raise InputError(f"{name!r} could be {' or '.join(namesakes)}; give the whole path")
+        if namesakes:
+            return namesakes[0]
+        # A folder that is not there must not stand for the repository around it.
+        return project_root(folder) if os.path.isdir(folder) else folder
+
+    def revision(self, project: Folder | None = None) -> int:
+        """A number below 2**63 that changes whenever the project's pairs do; 0 when it has none.
+
+        Without a project it stands for the whole history.
+        """
+        rows = self._database.execute(
+            "SELECT revision FROM revisions WHERE ?1 IS NULL OR project = ?1",
+            (_project_key(project),),
+        )
+        return int(sum(revision for (revision,) in rows) % 2**63)
+
+    def counts(self, project: Folder | None = None) -> Counts:
+        row = self._database.execute(
+            """SELECT count(nullif(ops, '')), count(*), count(DISTINCT session),
+                count(DISTINCT project), min(time), max(time)
+            FROM pairs JOIN places ON places.id = place
+            WHERE intent != '' AND (?1 IS NULL OR project = ?1)""",
+            (_project_key(project),),
+        )
+        return Counts(*row.fetchone())
+
+    def _choose(
+        self,
+        project: Folder | None,
+        with_calls: bool,
+        unprompted: bool = False,
+        since: float | None = None,
+        until: float | None = None,
+    ) -> list[str]:
+        conditions = {
+            "place IN (SELECT id FROM places WHERE project = :project)": project is not None,
+            "ops != ''": with_calls,
+            "intent != ''": not unprompted,
+            "time >= :since": since is not None,
+            "time < :until": until is not None,
+        }
+        where = " AND ".join(text for text, applies in conditions.items() if applies) or "1"
+        rows = self._database.execute(
+            f"SELECT id FROM pairs WHERE {where} ORDER BY time, position, id",
+            {"project": _project_key(project), "since": since, "until": until},
+        )
+        return [pair_id for (pair_id,) in rows]
+
+    def _rows(self, columns: str, chosen: list[str]) -> Iterator[sqlite3.Row]:
+        cursor = self._database.cursor()
+        cursor.row_factory = sqlite3.Row
+        for first in range(0, len(chosen), PAGE_ROWS):
+            page = chosen[first : first + PAGE_ROWS]
+            marks = ", ".join("?" * len(page))
+            cursor.execute(f"SELECT {columns} FROM {_JOINED} WHERE pairs.id IN ({marks})", page)
+            found = {row["id"]: row for row in cursor.fetchall()}
+            yield from (found[pair_id] for pair_id in page if pair_id in found)

@@ -1,0 +1,66 @@
+"""`qc.mine`: update the history, then everything that is learned from it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+
+from qc.errors import InputError
+from qc.history.database import connect, writer_lock
+from qc.history.places import Moves
+from qc.history.store import Folder, History
+from qc.miner.discovery import checked_path, default_folders
+from qc.miner.report import RECORDING_OFF, MiningReport
+from qc.miner.run import Progress, mine_logs
+from qc.settings import load_settings
+
+Remap = Mapping[str, Folder] | Iterable[tuple[Folder, Folder]]
+
+
+def _sources(paths: Folder | Iterable[Folder] | None) -> list[str]:
+    if paths is None:
+        return default_folders()
+    try:
+        many = [paths] if isinstance(paths, str | bytes | os.PathLike) else paths
+        names = [os.fsdecode(path) for path in many]
+    except TypeError:
+        raise InputError(f"paths must be a path or a list of paths, not {paths!r}") from None
+    return [checked_path(name) for name in names]
+
+
+def _moves(remap: Remap | None) -> Moves:
+    try:
+        given = [(os.fsdecode(old), os.fsdecode(new)) for old, new in dict(remap or {}).items()]
+    except (TypeError, ValueError):
+        raise InputError(f"remap must map old folders to new ones, not {remap!r}") from None
+    moves = []
+    for old, new in given:
+        if not old or not new or "\0" in old + new:
+            raise InputError(f"cannot map {old!r} to {new!r}: give two folders, as in OLD=NEW")
+        target = old if new == old else os.path.realpath(os.path.expanduser(new))
+        moves.append((os.path.normpath(os.path.expanduser(old)), os.path.normpath(target)))
+    return moves
+
+
+def refresh_derived(history: History) -> None:
+    """Each part compares its files with the history's revisions, and rebuilds those that differ."""
+
+
+def mine(
+    paths: Folder | Iterable[Folder] | None = None,
+    *,
+    remap: Remap | None = None,
+    progress: Progress | None = None,
+) -> MiningReport:
+    """Learn from log files or folders of them; by default, from the agents' own log folders.
+
+    `remap` re-homes the logs of a moved or foreign folder, now and in later runs; an old folder
+    may hold `*`. `progress` is called with the number of logs read and the number to read.
+    """
+    sources, moves, settings = _sources(paths), _moves(remap), load_settings()
+    if not settings.record:
+        return MiningReport(skipped={RECORDING_OFF: 1})
+    with writer_lock(), connect(create=True) as database:
+        report = mine_logs(database, sources, settings, moves, progress)
+        refresh_derived(History(database))
+    return report

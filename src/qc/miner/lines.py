@@ -1,0 +1,125 @@
+"""Turns a log file, in whatever state, into JSON records."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import json
+import os
+import stat
+from collections import Counter
+from collections.abc import Iterator
+from importlib import import_module
+from types import ModuleType
+from typing import IO, Any
+
+Record = dict[str, Any]
+
+# A prompt with several pasted images takes a few megabytes.
+MAX_LINE_BYTES = 32 << 20
+MAX_RECOVERIES_PER_LINE = 16
+BUFFER_BYTES = 1 << 18
+
+BROKEN_LINE = "broken lines"
+UNKNOWN_RECORD = "records of unknown type"
+LONG_LINE = f"lines over {MAX_LINE_BYTES >> 20} MB"
+
+_RECORD_OPENINGS = ('{"parentUuid"', '{"timestamp"')
+_BETWEEN_RECORDS = " \t\r\n\ufeff\x1a"
+_decode = json.JSONDecoder(strict=False).raw_decode
+
+
+def zstd_module() -> ModuleType | None:
+    for name in ("compression.zstd", "backports.zstd", "zstandard"):
+        try:
+            return import_module(name)
+        except ImportError:
+            continue
+    return None
+
+
+def _decompressed(file: IO[bytes]) -> io.BufferedReader[Any]:
+    zstd = zstd_module()
+    if zstd is None:
+        raise OSError("no zstd module")
+    return io.BufferedReader(zstd.open(file, "rb"), BUFFER_BYTES)
+
+
+def _bounded_lines(file: IO[Any], skipped: Counter[str]) -> Iterator[Any]:
+    """The lines of a binary or a text file, without ever holding one that is over the limit."""
+    readline = file.readline
+    while line := readline(MAX_LINE_BYTES):
+        if len(line) < MAX_LINE_BYTES:
+            yield line
+            continue
+        newline, nul = ("\n", "\0") if isinstance(line, str) else (b"\n", b"\0")
+        if line.endswith((newline, nul * 64)):
+            yield line.rstrip(nul)
+            continue
+        skipped[LONG_LINE] += 1
+        while line and not line.endswith(newline):
+            line = readline(BUFFER_BYTES)
+
+
+def stream_lines(file: io.BufferedReader[Any], skipped: Counter[str]) -> Iterator[bytes]:
+    """UTF-8 lines, also from a log that another program has saved again in its own way."""
+    head = file.peek(BUFFER_BYTES)
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"}\r{" in head:
+        encoding = "utf-8"
+    else:
+        return _bounded_lines(file, skipped)
+    text = io.TextIOWrapper(file, encoding, "replace")
+    return (line.encode() for line in _bounded_lines(text, skipped))
+
+
+def read_lines(path: str, skipped: Counter[str]) -> Iterator[bytes]:
+    """Raises OSError when the file cannot be read."""
+    # Without O_NONBLOCK, a FIFO put in the log's place would hang the open.
+    raw = io.FileIO(path, opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK))
+    with io.BufferedReader(raw, BUFFER_BYTES) as file:
+        if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+            raise OSError("not a regular file")
+        if not path.endswith(".zst"):
+            yield from stream_lines(file, skipped)
+            return
+        with _decompressed(file) as plain:
+            try:
+                yield from stream_lines(plain, skipped)
+            except (EOFError, getattr(zstd_module(), "ZstdError", EOFError)):
+                skipped["damaged zstd files"] += 1
+
+
+def parse_line(line: bytes, skipped: Counter[str]) -> list[Record]:
+    """Normally one record. A crash can leave NUL runs, half a record, or two on one line."""
+    text = line.decode("utf-8", "replace")
+    try:
+        record, end = _decode(text)
+        if type(record) is dict and len(text) - end <= 1:
+            return [record]
+    except (ValueError, RecursionError, MemoryError):
+        pass
+    return _salvage(text.replace("\0", "").rstrip(_BETWEEN_RECORDS), skipped)
+
+
+def _salvage(text: str, skipped: Counter[str]) -> list[Record]:
+    records, position, failures = [], 0, 0
+    while position < len(text) and failures < MAX_RECOVERIES_PER_LINE:
+        if text[position] in _BETWEEN_RECORDS:
+            position += 1
+            continue
+        try:
+            record, end = _decode(text, position)
+        except (ValueError, RecursionError, MemoryError):
+            record = None
+        if type(record) is dict:
+            records.append(record)
+            position = end
+        else:
+            failures += 1
+            found = (text.find(opening, position + 1) for opening in _RECORD_OPENINGS)
+            position = min((start for start in found if start >= 0), default=len(text))
+    if failures:
+        skipped[BROKEN_LINE] += 1
+    return records

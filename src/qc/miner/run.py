@@ -1,0 +1,101 @@
+"""Brings the history up to date with the logs.
+
+A log that has changed is read again whole. Its fingerprint is stored in the same transaction as
+its pairs, so a run that is cut short at any point is simply continued by the next.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+import zlib
+from collections import Counter
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+
+from qc import __version__
+from qc.history.entries import LogContents
+from qc.history.places import Moves
+from qc.history.store import History
+from qc.history.writer import Writer
+from qc.miner.discovery import LogFile, find_logs
+from qc.miner.lines import zstd_module
+from qc.miner.report import NEEDS_ZSTD, UNREADABLE, MiningReport
+from qc.settings import Settings
+
+Progress = Callable[[int, int], object]
+
+# Starting a worker takes about as long as reading this much.
+BYTES_PER_WORKER = 8 << 20
+BYTES_PER_COMMIT = 64 << 20
+LOGS_PER_COMMIT = 500
+
+
+def _read(logs: Sequence[LogFile]) -> Generator[tuple[LogFile, LogContents | None]]:
+    left = {log.path: log for log in logs}
+    wanted = min(sum(log.size for log in logs) // BYTES_PER_WORKER, len(logs))
+    if wanted > 1:
+        from qc.miner.workers import read_in_workers, usable_workers
+
+        if (count := min(wanted, usable_workers())) > 1:
+            with closing(read_in_workers(list(left), count)) as readings:
+                for path, contents in readings:
+                    yield left.pop(path), contents
+    if left:
+        from qc.miner.readers import read_log
+
+        for log in left.values():
+            yield log, read_log(log.path)
+
+
+def _readable(logs: list[LogFile], skipped: Counter[str]) -> list[LogFile]:
+    plain = [log for log in logs if not log.path.endswith(".zst")]
+    if len(plain) == len(logs) or zstd_module():
+        return logs
+    skipped[NEEDS_ZSTD] += len(logs) - len(plain)
+    return plain
+
+
+def mine_logs(
+    database: sqlite3.Connection,
+    paths: Sequence[str],
+    settings: Settings,
+    moves: Moves = (),
+    progress: Progress | None = None,
+) -> MiningReport:
+    """Call it under the writer's lock. `progress` is given the logs done and the logs to do."""
+    writer = Writer(database, settings)
+    if moves:
+        writer.move(moves)
+    # A newer reader, or an exclusion that is lifted, may get more out of an unchanged log.
+    terms = f"{__version__} {zlib.crc32(ascii(sorted(settings.exclude)).encode()):x}"
+    found = find_logs(paths, writer.skipped)
+    changed = [log for log in found if writer.fingerprint(log.path) != f"{log.state} {terms}"]
+    logs = _readable(changed, writer.skipped)
+    batch: list[tuple[str, str, LogContents]] = []
+    files = batch_bytes = 0
+    with closing(_read(logs)) as readings:
+        for done, (log, contents) in enumerate(readings, 1):
+            if contents is None:
+                writer.skipped[UNREADABLE] += 1
+            else:
+                batch.append((log.path, f"{log.state} {terms}", contents))
+                batch_bytes += log.size
+                files += 1
+            if (
+                done == len(logs)
+                or batch_bytes >= BYTES_PER_COMMIT
+                or len(batch) >= LOGS_PER_COMMIT
+            ):
+                writer.store(batch)
+                batch, batch_bytes = [], 0
+            if progress:
+                progress(done, len(logs))
+    return MiningReport(
+        files=files,
+        unchanged=len(found) - len(changed),
+        pairs=writer.added,
+        updated=writer.updated,
+        total_pairs=History(database).counts().pairs,
+        skipped=dict(sorted((+writer.skipped).items())),
+        searched=tuple(paths),
+    )
