@@ -156,7 +156,8 @@ _RULES = (
     _Rule(
         ("-stdin", "with-token", "sudo -s", "secret "),
         rf"""(?:echo|printf)[ ](?:-n[ ]|['"]%s['"][ ])?{_QUOTE}{_VALUE}{_QUOTE}[ ]?\|
-        [^\n|;&]{{0,300}}?(?:--password-stdin|--with-token|sudo[ ]-S|secret[ ](?:set|put|create))""",
+        [^\n|;&]{{0,300}}?
+        (?:--password-stdin|--with-token|sudo[ ]-S|secret[ ](?:set|put|create))""",
     ),
 )
 # These hold a long unbroken run of characters, which is their cue.
