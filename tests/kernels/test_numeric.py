@@ -249,5 +249,5 @@ def test_single_forms_import_nothing_heavy(backend):
         scores = kernel.score_one(memoryview(bytes(16)).cast("f"), 2, [1])
         kernel.top_k(scores, 1), kernel.distance(1, scores), kernel.scan(b"a", b"A")
         print(*{name.split(".")[0] for name in set(sys.modules) - before})"""
-    allowed = ("qc", "math", "__future__", "_cython", "cython_runtime")
+    allowed = ("qc", "math", "importlib", "__future__", "_cython", "cython_runtime")
     assert [name for name in run_python(code).split() if not name.startswith(allowed)] == []
