@@ -29,7 +29,7 @@ class PairRow(NamedTuple):
     session: str
     time: float
     position: int
-    inherited: bool
+    inherited: int
     extent: int
     agent: str
     branch: str | None

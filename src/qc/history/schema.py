@@ -46,7 +46,7 @@ STEPS: tuple[tuple[str, ...], ...] = (
             session TEXT NOT NULL REFERENCES sessions,
             time REAL NOT NULL,
             position INTEGER NOT NULL,  -- in its log: orders equal times
-            inherited INTEGER NOT NULL, -- 1 when only a fork's copy has been seen
+            inherited INTEGER NOT NULL, -- forks that this copy may have come through: fewer wins
             extent INTEGER NOT NULL,    -- replies, calls and results seen: the fuller copy wins
             agent TEXT NOT NULL,
             branch TEXT,

@@ -11,7 +11,16 @@ from qc.intent.envelopes import human_text, starts_machine_turn
 from qc.miner.claude_queue import PromptQueue
 from qc.miner.claude_tools import claude_call
 from qc.miner.conversation import Conversation, Origin, Turn
-from qc.miner.fields import as_count, as_name, as_record, as_records, as_text, joined_text, made_id
+from qc.miner.fields import (
+    as_count,
+    as_folder,
+    as_name,
+    as_record,
+    as_records,
+    as_text,
+    joined_text,
+    made_id,
+)
 from qc.miner.lines import UNKNOWN_RECORD, Record, parse_line
 
 MAX_REMEMBERED_BLOCKS = 64
@@ -81,13 +90,12 @@ class ClaudeReader:
 
     def _locate(self, record: Record) -> Origin:
         """What a record leaves out is as it was in the one before."""
-        folder = as_name(record.get("cwd")) or self._origin.folder
         parent = as_name(as_record(record.get("forkedFrom")).get("sessionId"))
         self._origin = Origin(
             session=as_name(record.get("sessionId")) or self._origin.session,
-            folder=folder.rstrip("/") or folder,
+            folder=as_folder(record.get("cwd")) or self._origin.folder,
             branch=as_name(record.get("gitBranch")) or None,
-            inherited=bool(parent),
+            inherited=1 if parent else 0,
         )
         self._log.start = self._log.start or self._origin.folder
         self._log.sessions.update((self._origin.session, parent or self._origin.session))
@@ -117,7 +125,7 @@ class ClaudeReader:
             has_image = any(block.get("type") == "image" for block in blocks)
             if not (flagged or has_image or starts_machine_turn(text)):
                 return
-        self._deliver_queued()
+        self._deliver_queued(stamp)
         turn_id = as_name(record.get("uuid")) or made_id(origin.session, as_text(stamp), text)
         self._log.begin(turn_id, origin, stamp, prompt or "", as_text(record.get("parentUuid")))
 
@@ -133,12 +141,11 @@ class ClaudeReader:
         else:
             self._queue.arrive(text)
 
-    def _deliver_queued(self) -> None:
+    def _deliver_queued(self, stamp: object) -> None:
         """Queued machine text starts no turn: the agent is still at the person's prompt."""
-        for queued in self._queue.delivered:
+        for queued in self._queue.take_delivered(as_text(stamp)):
             if (prompt := human_text(queued.text)) and not _is_slash_command(prompt):
                 self._log.begin(queued.id, self._origin, queued.stamp, prompt)
-        self._queue.delivered = []
 
     def _take_assistant(self, record: Record) -> None:
         if record.get("isSidechain"):
@@ -150,9 +157,8 @@ class ClaudeReader:
             return
         if record_id:
             self._seen.add(record_id)
-        if self._queue.delivered:
-            self._deliver_queued()
         stamp = record.get("timestamp")
+        self._deliver_queued(stamp)
         turn = self._log.turn or self._log.begin(
             record_id or made_id(self._origin.session, as_text(stamp)), self._locate(record), stamp
         )
@@ -171,7 +177,9 @@ class ClaudeReader:
         # A line may repeat the blocks that earlier lines of its reply gave.
         blocks = [block for block in as_records(content) if block not in self._reply_blocks]
         self._reply_blocks = (self._reply_blocks + blocks)[-MAX_REMEMBERED_BLOCKS:]
-        for call_id, call in self._calls(blocks, as_name(record.get("cwd")) or turn.origin.folder):
+        for call_id, call in self._calls(
+            blocks, as_folder(record.get("cwd")) or turn.origin.folder
+        ):
             call["turn"] = len(turn.usage) - 1
             turn.calls.append(call)
             self._launched_by[call_id] = turn

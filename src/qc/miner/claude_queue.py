@@ -20,18 +20,19 @@ class Queued(NamedTuple):
     id: str
     stamp: object
     text: str
+    removed: str = ""
 
 
 class PromptQueue:
     def __init__(self) -> None:
-        self.delivered: list[Queued] = []
+        self._delivered: deque[Queued] = deque(maxlen=MAX_WAITING)
         self._waiting: deque[Queued] = deque(maxlen=MAX_WAITING)
 
     def operate(self, record: Record) -> None:
         """Take a `queue-operation` record."""
         operation, text = record.get("operation"), joined_text(record.get("content"))
+        stamp = as_text(record.get("timestamp"))
         if operation == "enqueue":
-            stamp = as_text(record.get("timestamp"))
             self._waiting.append(Queued(made_id(stamp, text[:64]), stamp, text))
         elif operation == "popAll":
             self._waiting.clear()
@@ -40,25 +41,32 @@ class PromptQueue:
         elif operation == "remove":
             # Versions that name what they remove also log its delivery, if there was one.
             if text:
-                self._drop(text)
+                _drop(self._waiting, text)
             elif self._waiting:
-                self.delivered = [*self.delivered[-MAX_WAITING:], self._waiting.popleft()]
+                self._delivered.append(self._waiting.popleft()._replace(removed=stamp))
 
     def attach(self, record: Record, text: str) -> None:
         """Take a `queued_command` attachment."""
         self.arrive(text)
         stamp = as_text(record.get("timestamp"))
         prompt_id = as_name(record.get("uuid")) or made_id(stamp, text[:64])
-        self.delivered.append(Queued(prompt_id, stamp, text))
+        self._delivered.append(Queued(prompt_id, stamp, text))
 
     def arrive(self, text: str) -> None:
         """This text has a record of its own, so the queue's copy is not another prompt."""
-        self._drop(text)
-        if self.delivered:
-            self.delivered = [item for item in self.delivered[-MAX_WAITING:] if item.text != text]
+        _drop(self._waiting, text)
+        _drop(self._delivered, text)
 
-    def _drop(self, text: str) -> None:
-        for item in self._waiting:
-            if item.text == text:
-                self._waiting.remove(item)
-                return
+    def take_delivered(self, stamp: str) -> list[Queued]:
+        """What the model had seen by then. A `remove` can be logged ahead of an earlier reply."""
+        taken = []
+        while self._delivered and self._delivered[0].removed <= stamp:
+            taken.append(self._delivered.popleft())
+        return taken
+
+
+def _drop(queue: deque[Queued], text: str) -> None:
+    for item in queue:
+        if item.text == text:
+            queue.remove(item)
+            return

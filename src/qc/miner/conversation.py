@@ -27,13 +27,13 @@ _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=
 
 
 class Origin(NamedTuple):
-    """Where a turn was taken. `inherited` marks a fork's copy of its parent's turn."""
+    """Where a turn was taken. `inherited` counts the forks that it may have been copied through."""
 
     session: str
     folder: str
     branch: str | None = None
     commit: str | None = None
-    inherited: bool = False
+    inherited: int = 0
 
 
 class Previous(NamedTuple):

@@ -30,6 +30,11 @@ def as_name(value: object) -> str:
     return storable(value[:MAX_NAME_CHARS]) if type(value) is str else ""
 
 
+def as_folder(value: object) -> str:
+    folder = as_name(value)
+    return folder.rstrip("/") or folder[:1]
+
+
 def as_record(value: object) -> Record:
     return value if type(value) is dict else {}
 

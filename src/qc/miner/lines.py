@@ -91,6 +91,15 @@ def read_lines(path: str, skipped: Counter[str]) -> Iterator[bytes]:
                 skipped["damaged zstd files"] += 1
 
 
+def parse_object(text: str) -> Record:
+    """JSON that a record holds in a string; empty unless it is an object."""
+    try:
+        value, _ = _decode(text.lstrip())
+    except (ValueError, RecursionError, MemoryError):
+        return {}
+    return value if type(value) is dict else {}
+
+
 def parse_line(line: bytes, skipped: Counter[str]) -> list[Record]:
     """Normally one record. A crash can leave NUL runs, half a record, or two on one line."""
     text = line.decode("utf-8", "replace")

@@ -9,6 +9,7 @@ from itertools import chain, islice
 
 from qc.history.entries import LogContents
 from qc.miner.claude import ClaudeReader
+from qc.miner.codex import CodexReader
 from qc.miner.fields import as_name
 from qc.miner.lines import parse_line, read_lines
 from qc.miner.report import GEMINI_LOG
@@ -18,13 +19,15 @@ MAX_LINES_TO_RECOGNISE = 100
 
 def read_stream(name: str, lines: Iterator[bytes], skipped: Counter[str]) -> LogContents:
     """`name` stands for the session when the records do not give one."""
-    reader: type[ClaudeReader] = ClaudeReader
+    reader: type[ClaudeReader | CodexReader] = ClaudeReader
     head = []
     for line in islice(lines, MAX_LINES_TO_RECOGNISE):
         head.append(line)
         if records := parse_line(line, Counter()):
             if "projectHash" in records[0]:
                 return LogContents("", [], [], [], Counter([GEMINI_LOG]))
+            if "payload" in records[0]:
+                reader = CodexReader
             break
     return reader(name, skipped).read(chain(head, lines))
 
