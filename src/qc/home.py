@@ -46,6 +46,7 @@ def publish(
     *,
     mode: int = 0o600,
     mtime: int | None = None,
+    durable: bool = True,
 ) -> None:
     """Write beside `path`, then rename: a reader sees the old file or the new one, whole."""
     make_private_folder(os.path.dirname(os.path.abspath(path)))
@@ -57,7 +58,8 @@ def publish(
             file.flush()
             if mtime is not None:
                 os.utime(descriptor, (mtime, mtime))
-            os.fsync(descriptor)
+            if durable:
+                os.fsync(descriptor)
         os.replace(draft, path)
     except BaseException:
         os.unlink(draft)

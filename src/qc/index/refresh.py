@@ -6,6 +6,7 @@ import os
 import struct
 
 from qc import mapped
+from qc.home import publish
 from qc.index import generation
 from qc.index.freshness import amend_survey, survey_tree
 from qc.index.generation import Generation
@@ -75,10 +76,12 @@ def _differences(known: Generation, survey: Survey) -> tuple[set[bytes], dict[by
 
 
 def _store(folder: str, name: str, sections: list[Bytes]) -> None:
-    # A delta is checksummed at every load and can be made again, so it does not wait for the disk.
-    lasting = name == generation.BASE
+    path = os.path.join(folder, name)
     try:
-        path = os.path.join(folder, name)
-        mapped.write(path, name, generation.VERSION, sections, sealed=lasting)
+        if name == generation.BASE:
+            mapped.write(path, name, generation.VERSION, sections)
+        else:
+            # Unsealed, it is checksummed at every load, so it need not wait for the disk.
+            publish(path, mapped.pack(name, generation.VERSION, sections), durable=False)
     except OSError:
         pass  # QC_HOME is full or read-only: the index serves from memory.

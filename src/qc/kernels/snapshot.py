@@ -37,7 +37,7 @@ FILE, FOLDER, IGNORED, SYMLINK, SPECIAL, UNREADABLE, TOO_DEEP, GONE = range(8)
 UNWATCHED, UNSETTLED, MISSING = range(3)
 
 COLUMN_COUNT = 5
-_CHANGED, _DAMAGED = 1, 2
+_SAME, _CHANGED, _DAMAGED = range(3)
 _MAX_SWEEP_THREADS = 4
 
 
@@ -137,7 +137,7 @@ class Snapshot:
         else:
 
             def verdicts() -> bytes:
-                return bytes(self._has_changed(root, number) for number in range(len(self)))
+                return bytes(self._verdict(root, number) for number in range(len(self)))
 
         def finish() -> list[bytes]:
             found = verdicts()
@@ -147,8 +147,12 @@ class Snapshot:
 
         return finish
 
-    def _has_changed(self, root: str, number: int) -> bool:
+    def _verdict(self, root: str, number: int) -> int:
+        start, end = self._starts[number : number + 2]
+        if not start < end <= len(self._paths) or self._paths[end - 1]:
+            return _DAMAGED
         if self.stamps[number] == UNWATCHED:
-            return False
+            return _SAME
         status = status_of(root, self.path(number))
-        return self.stamps[number] != (stamp_of(status) if status else MISSING)
+        stamp = stamp_of(status) if status else MISSING
+        return _SAME if stamp == self.stamps[number] else _CHANGED

@@ -37,7 +37,9 @@ static int open_stepwise(int root_fd, const char *path, int flags) {
             name[length] = 0;
             next = openat(folder, name, last ? flags : O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
         }
+        int cause = errno;
         if (folder != root_fd) close(folder);
+        errno = cause;
         if (last || next < 0) return next;
         folder = next;
         path += length + 1;
@@ -55,6 +57,7 @@ static bool is_plain_relative(const char *path) {
 
 static int open_beneath(int root_fd, const char *path) {
     const int flags = O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
+    errno = EINVAL;
     if (!is_plain_relative(path)) return -1;
 #ifdef __linux__
     /* One call where the kernel has openat2 (5.6). Older headers lack its number and flags. */
@@ -162,6 +165,8 @@ static bool holds_private_key(const qc_source *source) {
 
 static qc_source_status read_text(int root_fd, const char *path, qc_source *source) {
     int file = open_beneath(root_fd, path);
+    /* A shortage says nothing about the file, and must not be stored as if it did. */
+    if (file < 0 && (errno == ENOMEM || errno == EMFILE || errno == ENFILE)) return QC_SOURCE_NO_MEMORY;
     if (file < 0) return QC_SOURCE_UNREADABLE;
     qc_source_status status = read_bytes(file, source);
     close(file);

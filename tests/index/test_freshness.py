@@ -1,0 +1,107 @@
+import os
+import random
+import shutil
+
+import pytest
+
+from qc.errors import DamagedCacheError
+from qc.index.freshness import amend_survey, survey_tree
+from qc.kernels import tree
+from qc.kernels.snapshot import FILE, GONE, UNSETTLED, Snapshot, stamp_of
+
+FOLDERS = ["", "a/", "a/b/", "a/b/a/", "a.b/", "b/", "vendor/"]
+NAMES = ["a", "b", "x.py", "y.tmp", "z.png", ".gitignore", ".gitignore", "pyvenv.cfg"]
+RULES = ["*.tmp", "b/", "!y.tmp", "x.py", "*", "/a", "# nothing"]
+
+
+def change_at_random(chance, root, git):
+    def pick():
+        return root / (chance.choice(FOLDERS) + chance.choice(NAMES))
+
+    path, action = pick(), chance.choice("wwwwwwddmmlgu")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if action == "w":
+            path.write_text(chance.choice(RULES))
+        elif action == "d":
+            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+        elif action == "m":
+            path.rename(pick())
+        elif action == "l":
+            path.symlink_to(".")
+        elif action == "g":
+            git(root, *chance.choice([("add", "--force", "."), ("read-tree", "--empty")]))
+        else:
+            (root / ".git/info/exclude").write_text(chance.choice(RULES))
+    except OSError:
+        pass  # The tree's present shape does not allow this change.
+
+
+def flattened(survey):
+    entries = survey.listing.entries() | survey.amendments.entries()
+    return {path: e for path, e in entries.items() if e[0] != GONE}, survey.extras.entries()
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 3))))
+def test_amending_equals_surveying_from_scratch(backend, seed, make_tree, git):
+    chance = random.Random(f"{backend}{seed}")
+    root = make_tree({f"{folder}{name}": "" for folder in FOLDERS for name in NAMES[2:5]})
+    git(root, "init", "-q")
+    survey = survey_tree(str(root))
+    for _ in range(30):
+        for _ in range(chance.randint(1, 4)):
+            change_at_random(chance, root, git)
+        survey = amend_survey(str(root), survey, survey.sweep(str(root))())
+        assert flattened(survey) == flattened(survey_tree(str(root)))
+
+
+@pytest.fixture
+def wide_tree(make_tree):
+    """Enough entries for the sweep to use threads."""
+    return make_tree({f"p{n % 7}/q{n % 3}/{n}.py": "old" for n in range(600)})
+
+
+def test_the_sweep_finds_exactly_what_changed(backend, wide_tree):
+    survey = survey_tree(str(wide_tree))
+    assert survey.sweep(str(wide_tree))() == []
+    (wide_tree / "p3/q0/3.py").write_text("new")
+    (wide_tree / "p6/q0/6.py").unlink()
+    assert survey.sweep(str(wide_tree))() == [b"p3/q0/3.py", b"p6/q0/", b"p6/q0/6.py"]
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
+def test_a_sweep_can_be_finished_after_a_fork_or_dropped(wide_tree):
+    survey = survey_tree(str(wide_tree))
+    (wide_tree / "p3/q0/3.py").write_text("new")
+    before = len(os.listdir("/dev/fd"))
+    survey.sweep(str(wide_tree))
+    assert len(os.listdir("/dev/fd")) == before
+    finish = survey.sweep(str(wide_tree))
+    if (child := os.fork()) == 0:
+        try:
+            os._exit(finish() != [b"p3/q0/3.py"])
+        finally:
+            os._exit(2)
+    assert finish() == [b"p3/q0/3.py"]
+    assert os.waitpid(child, 0)[1] == 0
+
+
+def test_a_file_written_within_the_clock_tick_is_checked_again(backend, make_tree, monkeypatch):
+    root = make_tree({"a.py": "old"})
+    written = (root / "a.py").stat().st_ctime_ns
+    with monkeypatch.context() as patch:
+        patch.setattr(tree, "unsettled_times", lambda: (written, written + 1))
+        survey = survey_tree(str(root))
+    assert survey.listing.get(b"a.py") == (FILE, UNSETTLED, 3)
+    changed = survey.sweep(str(root))()
+    assert b"a.py" in changed
+    settled = amend_survey(str(root), survey, changed).amendments.get(b"a.py")
+    assert settled == (FILE, stamp_of((root / "a.py").stat()), 3)
+
+
+def test_a_snapshot_that_points_outside_itself_is_damaged(backend, tmp_path):
+    columns = [bytes(column) for column in Snapshot.of({b"a": (FILE, 9, 0)}).columns]
+    with pytest.raises(DamagedCacheError):
+        Snapshot([columns[0], b"", *columns[2:]])
+    with pytest.raises(DamagedCacheError):
+        Snapshot([columns[0], b"\0\0\0\0\xff\xff\xff\xff", *columns[2:]]).sweep(str(tmp_path))()

@@ -1,0 +1,115 @@
+import os
+import random
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from qc.index.walk import list_files
+from qc.kernels.tree import compile_patterns
+
+NAMES = ["a", "b", "ab", "a.c", "b c", "[a]", "#a", "!b", "会", "-", "a*"]
+ITEMS = [
+    *("a", "a", "b", "b", "ab", "*", "*", "?", "*.c", "a*", "*b", "**", "**", "b c", "b\\ c "),
+    *("[ab]", "[!a]", "[a-c]*", "[]a]", "[[:alpha:]]", "[[:no:]]", "[a", "[--/]", "\\[a]", "\\#a"),
+    *("#a", "\\!b", "a\\*", "a\\", "*a*b*", "a  ", "会"),
+]
+
+
+def random_ignore_file(chance):
+    def line():
+        body = "/".join(chance.choices(ITEMS, k=chance.choice([1, 1, 1, 2, 2, 3, 4])))
+        return chance.choice(["", "", "/", "!", "!/"]) + body + chance.choice(["", "", "/"])
+
+    line_end = chance.choice(["\n", "\r\n"])
+    return line_end.join(line() for _ in range(chance.randint(1, 5))) + chance.choice(["", "\n"])
+
+
+def random_tree(chance, folder="", depth=0):
+    files = {}
+    if chance.random() < 0.7:
+        files[f"{folder}.gitignore"] = random_ignore_file(chance)
+    for name in chance.sample(NAMES[:3], 2) + chance.sample(NAMES[3:], 2):
+        if depth < 3 and chance.random() < 0.4:
+            files |= random_tree(chance, f"{folder}{name}/", depth + 1)
+        else:
+            files[folder + name] = ""
+    return files
+
+
+def files_by_git(folder):
+    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    return sorted(subprocess.check_output(command, cwd=folder).split(b"\0")[:-1])
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 3))))
+def test_the_walk_agrees_with_git(seed, make_tree, git, monkeypatch):
+    chance, files = random.Random(seed), {}
+    for number in range(25):
+        files |= random_tree(chance, f"{number}/")
+    root = make_tree(files)
+    git(root, "init", "-q")
+    untracked = files_by_git(root)
+    assert 0 < len(untracked) < len(files)
+    git(root, "--literal-pathspecs", "add", "--force", "--", *chance.sample(sorted(files), 60))
+    git(root, "update-index", f"--index-version={2 + seed % 3}")
+    assert files_by_git(root) != untracked
+    for backend in ("native", "python"):
+        monkeypatch.setenv("QC_BACKEND", backend)
+        assert list_files(str(root)) == files_by_git(root)
+
+
+def test_gitignore_counts_outside_git(backend, make_tree):
+    rules = "\ufeff*.tmp\n!keep.tmp\nout/\n"
+    root = make_tree({".gitignore": rules, "a.tmp": "", "keep.tmp": "", "out/a": "", "src/out": ""})
+    assert list_files(str(root)) == [b".gitignore", b"keep.tmp", b"src/out"]
+
+
+def test_rules_from_above_a_subfolder_root(backend, make_tree, git):
+    files = ["parent.x", "info.x", "user.x", "tracked.x", "kept.x"]
+    root = make_tree({f"pkg/src/{name}": "" for name in files})
+    git(root, "init", "-q")
+    git(root, "add", "pkg/src/tracked.x")
+    make_tree({".gitignore": "/pkg/src/parent.x\ntracked.x", ".git/info/exclude": "pkg/*/info.x"})
+    make_tree({"pkg/.gitignore": "!src/kept.x"})
+    home = Path(os.environ["HOME"])
+    (home / ".gitconfig").write_text("[include]\n\tpath = more\n")
+    (home / "more").write_text('[Core]\n\texcludesFile = "~/my #ignores" ; mine\n')
+    (home / "my #ignores").write_text("user.x\nkept.x\n")
+    folder = root / "pkg/src"
+    assert list_files(str(folder)) == files_by_git(folder) == [b"kept.x", b"tracked.x"]
+
+
+def test_the_default_global_ignore_file(make_tree, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(make_tree({"git/ignore": "*.bak"}, "config")))
+    assert list_files(str(make_tree({"a.bak": "", "a.py": ""}))) == [b"a.py"]
+
+
+@pytest.mark.parametrize("rule", ["*", "scratch/", "scratch/**"])
+def test_a_root_that_is_itself_ignored_keeps_its_files(backend, make_tree, git, rule):
+    root = make_tree({".gitignore": rule, "scratch/app/a.py": ""})
+    git(root, "init", "-q")
+    assert list_files(str(root / "scratch/app")) == [b"a.py"]
+
+
+def test_tracked_files_in_a_sha256_worktree(make_tree, git):
+    root = make_tree({".gitignore": "out/\n.env", "out/kept.py": "", "out/.env": "", ".env": ""})
+    git(root, "init", "-q", "--object-format=sha256")
+    git(root, "add", "--force", ".")
+    git(root, "commit", "-qm", "first")
+    git(root, "worktree", "add", "-q", "../other")
+    make_tree({"out/untracked.py": ""}, "other")
+    assert list_files(str(root.parent / "other")) == [b".gitignore", b"out/kept.py"]
+
+
+def test_broken_git_files_neither_hang_nor_fail(backend, make_tree):
+    index = b"DIRC\0\0\0\4\xff\xff\xff\xff" + b"\x81" * 90
+    root = make_tree({".git/index": index, ".gitignore": "b", "b": "", "src/a": ""})
+    os.mkfifo(root / ".git/config")
+    os.mkfifo(root / "src/.gitignore")
+    assert list_files(str(root)) == [b".gitignore", b"src/a"]
+
+
+def test_patterns_made_to_backtrack_end_quickly(backend):
+    assert compile_patterns(b"*a" * 60 + b"*b?").match(b"a" * 250) == -1
+    assert compile_patterns(b"**/a/" * 30 + b"b?").match(b"a/" * 60 + b"a") == -1
