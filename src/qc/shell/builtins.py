@@ -5,14 +5,17 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
+from qc.ops import INSPECT, RUN_SCRIPT
 from qc.shell.findings import SKIPPED, Findings, Judge
 from qc.shell.options import Options
 from qc.shell.syntax import Expansion, is_literal, may_become_option
 
 _HARMLESS_IN_ENVIRONMENT = re.compile(
-    r"LC_[A-Z]+|LANG|LANGUAGE|TZ|TERM|COLUMNS|LINES|NO_COLOR|FORCE_COLOR|CLICOLOR(_FORCE)?|CI"
+    r"LANGUAGE|TZ|TERM|COLUMNS|LINES|NO_COLOR|FORCE_COLOR|CLICOLOR(_FORCE)?|CI"
     r"|GREP_COLORS?|LS_COLORS|TIME_STYLE|GIT_OPTIONAL_LOCKS|GIT_TERMINAL_PROMPT"
 )
+# In some other encodings a backslash may be half of a character, and quotes then pair otherwise.
+_PLAIN_LOCALE = re.compile(r"|C|POSIX|\w+\.(?i:utf-?8)")
 # A plain assignment reaches programs only if the name is exported already, or is the shell's own.
 # Those names are in capitals, but for zsh's `path` and its like.
 _SCRIPTS_OWN = re.compile(
@@ -29,6 +32,8 @@ _PRINTF_ASSIGNS = re.compile(r"%[^a-zA-Z%]*+[hjlLtz]*+n")
 def is_harmless_export(name: str, value: str) -> bool:
     if name in ("PAGER", "GIT_PAGER"):
         return is_literal(value) and value in ("", "cat")
+    if name == "LANG" or name.startswith("LC_"):
+        return _PLAIN_LOCALE.fullmatch(value) is not None
     return _HARMLESS_IN_ENVIRONMENT.fullmatch(name) is not None
 
 
@@ -93,7 +98,7 @@ def _judge_test(words: list[str], found: Findings) -> str:
             for word, after in pairwise(words)
         )
     )
-    return SKIPPED
+    return INSPECT
 
 
 def _judge_conditional(words: list[str], found: Findings) -> str:
@@ -103,12 +108,17 @@ def _judge_conditional(words: list[str], found: Findings) -> str:
         if left in _ARITHMETIC_TESTS or right in _ARITHMETIC_TESTS:
             side = right if left in _ARITHMETIC_TESTS else left
             found.require(side.isdigit() or side in ("$?", "$#"))
-    return SKIPPED
+    return INSPECT
 
 
 def _judge_unproven(words: list[str], found: Findings) -> str:
     found.require(False)
     return SKIPPED
+
+
+def _judge_source(words: list[str], found: Findings) -> str:
+    found.require(False)
+    return RUN_SCRIPT
 
 
 def _judge_number(words: list[str], found: Findings) -> str:
@@ -124,6 +134,7 @@ BUILTINS: dict[str, Judge] = {
         _judge_unproven,
     ),
     **dict.fromkeys(("ulimit", "umask", "disown", "mapfile", "setopt", "hash"), _judge_unproven),
+    **dict.fromkeys(("source", "."), _judge_source),
     "cd": _judge_cd,
     "pushd": _judge_cd,
     "popd": _judge_popd,

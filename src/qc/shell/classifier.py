@@ -6,16 +6,11 @@ from qc.frozen import Frozen
 from qc.ops import (
     BUILD,
     EDIT,
-    FILE_OP,
-    FIND_FILE,
     INSPECT,
-    LOCATING_OPS,
     OTHER,
     READ,
     READ_FILE,
     RUN_SCRIPT,
-    SEARCH_TEXT,
-    TEST,
     WRITE,
 )
 from qc.shell.builtins import BUILTINS, is_harmless_assignment, is_harmless_export
@@ -25,22 +20,27 @@ from qc.shell.findings import SKIPPED, Findings, Judge
 from qc.shell.git import judge_git
 from qc.shell.options import Options
 from qc.shell.parser import parse
-from qc.shell.programs import PROGRAM_OPS, TASK_RUNNERS, task_op
+from qc.shell.pipeline import Pipeline
+from qc.shell.programs import program_op
 from qc.shell.readers import READERS
-from qc.shell.syntax import MAX_NESTING, Command, Expansion, ShellSyntaxError, is_literal
-from qc.shell.wrappers import WRAPPERS, unwrap_subcommand
+from qc.shell.syntax import (
+    MAX_NESTING,
+    Command,
+    Expansion,
+    ShellSyntaxError,
+    is_literal,
+    may_start_with,
+)
+from qc.shell.wrappers import WRAPPERS, unwrap_runner
 
 SYSTEM_FOLDERS = ("/bin", "/usr/bin", "/sbin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin")
 
 _DISCARDS = ("/dev/null", "/dev/stdout", "/dev/stderr")
 _SOCKETS = ("/dev/tcp/", "/dev/udp/")
-_INTERPRETERS = ("python", "pypy", "py", "node", "nodejs", "ruby", "perl", "php")
-_SCRIPT_SUFFIXES = (".sh", ".py", ".js", ".mjs", ".ts", ".rb", ".pl")
 _SHELL = Options("lceuxvo:", "login norc noprofile", leading=True)
 # What dash reads otherwise than bash does.
 _BASH_ONLY = ("$'", "&>", "[[", "((", "+=")
 _TEE = Options("aip", "append ignore-interrupts")
-_PERL = Options("e:E:i::I:M:m:F::0::l", leading=True)
 
 
 class Classification(Frozen):
@@ -81,44 +81,11 @@ def _distinct(words: list[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(is_literal, words))) if words else ()
 
 
-class _Pipeline:
-    """The op of a pipeline is that of its first substantive stage, unless that feeds a search."""
-
-    __slots__ = ("first", "mutates", "op")
-
-    def __init__(self) -> None:
-        self.op = SKIPPED
-        self.first: list[str] = []
-        self.mutates = False
-
-    def add(self, op: str, words: list[str]) -> bool:
-        """Says whether this stage now gives the op."""
-        feeds_search = op == SEARCH_TEXT and (
-            (self.op == READ_FILE and self.first == ["cat"])
-            or (self.op == FIND_FILE and words[0] == "xargs")
-        )
-        if self.op and not feeds_search:
-            self.first = []
-            return False
-        self.op, self.first = op, words[:1]
-        return True
-
-    def weight(self) -> int:
-        """In a list, the mutating part wins; clearing up or making room tells the least."""
-        if not self.op:
-            return 0
-        if not self.mutates:
-            return 2
-        if self.op in LOCATING_OPS or self.op == INSPECT or self.first in (["source"], ["."]):
-            return 3
-        return 4 if self.op == OTHER else 5 if self.op == FILE_OP else 6
-
-
 def _judge_script(text: str, found: Findings) -> str:
     script = parse(text, found.depth)
     found.require(not script.opaque)
     folders: dict[tuple[int, ...], str | None] = {(): found.folder}
-    pipelines: list[_Pipeline] = []
+    pipelines: list[Pipeline] = []
     captured_op = SKIPPED
     for command in script.commands:
         scope = command.scope
@@ -133,12 +100,12 @@ def _judge_script(text: str, found: Findings) -> str:
             captured_op = captured_op or op
             continue
         if not command.piped or not pipelines:
-            pipelines.append(_Pipeline())
+            pipelines.append(Pipeline())
         pipelines[-1].mutates |= found.doubts > doubts
         if not pipelines[-1].add(op, command.words):
             del found.patterns[patterns:]  # a filter of output searches no files
     found.folder = folders[()]
-    return (max(pipelines, key=_Pipeline.weight).op if pipelines else SKIPPED) or captured_op
+    return (max(pipelines, key=Pipeline.weight).op if pipelines else SKIPPED) or captured_op
 
 
 def _judge_command(command: Command, found: Findings) -> str:
@@ -154,7 +121,7 @@ def _judge_command(command: Command, found: Findings) -> str:
         if operator in ("<<", "<<<"):
             continue
         if operator in ("<", "<&"):
-            found.require(not _may_be_socket(target))
+            found.require(not may_start_with(target, *_SOCKETS))
             if op == READ_FILE and operator == "<":
                 found.note_reads([target])
         elif not _discards(operator, target):
@@ -162,14 +129,8 @@ def _judge_command(command: Command, found: Findings) -> str:
             # Literal text written to a file is an edit. A program's output is not.
             if op in (SKIPPED, EDIT) or (words == ["cat"] and len(found.reads) == reads):
                 found.note_edits([target])
-                op = EDIT if words else op
+                op = EDIT
     return op
-
-
-def _may_be_socket(target: str) -> bool:
-    if isinstance(target, Expansion) and any(s.startswith(target.prefix) for s in _SOCKETS):
-        return True
-    return target.startswith(_SOCKETS)
 
 
 def _discards(operator: str, target: str) -> bool:
@@ -195,50 +156,15 @@ def _judge_words(words: list[str], found: Findings) -> str:
     elif unwrap := WRAPPERS.get(name):
         wrapped = unwrap(rest, found)
         op = _judge_words(wrapped, found) if wrapped else INSPECT if name == "env" else SKIPPED
-        op = RUN_SCRIPT if op == OTHER and name.endswith("x") else op
+    elif wrapped := unwrap_runner(name, rest, found):
+        op = _judge_words(wrapped, found)
+        op = RUN_SCRIPT if op == OTHER else op
     else:
         found.require(False)
-        op = _unproven_op(name, rest, found)
-        if op == OTHER and name not in TASK_RUNNERS and (slash or not is_literal(words[0])):
-            op = RUN_SCRIPT
+        local = bool(slash) and folder not in SYSTEM_FOLDERS
+        op = program_op(name, rest, found) or (RUN_SCRIPT if local else OTHER)
     found.depth -= 1
     return op
-
-
-def _unproven_op(name: str, words: list[str], found: Findings) -> str:
-    name = name.removesuffix(".exe").partition("@")[0]
-    if name not in PROGRAM_OPS:
-        name = name.rstrip("0123456789.")
-    if words in (["--version"], ["-V"], ["version"], ["--help"], ["-v"]) and name != "pytest":
-        return INSPECT
-    if name in _INTERPRETERS:
-        return _interpreter_op(name, words, found)
-    if name in TASK_RUNNERS:
-        if wrapped := unwrap_subcommand(name, words, found):
-            op = _judge_words(wrapped, found)
-            return RUN_SCRIPT if op == OTHER else op
-        if name in ("pnpm", "yarn", "bun") and words and PROGRAM_OPS.get(words[0]) in (TEST, BUILD):
-            return PROGRAM_OPS[words[0]]
-        return task_op(name, words)
-    return PROGRAM_OPS.get(name) or (RUN_SCRIPT if name.endswith(_SCRIPT_SUFFIXES) else OTHER)
-
-
-def _interpreter_op(name: str, words: list[str], found: Findings) -> str:
-    if name in ("perl", "ruby"):
-        arguments = _PERL.scan(words)
-        if arguments.has("-i"):
-            found.note_edits(arguments.operands)
-            return EDIT
-    elif name.startswith("py") and "-m" in words[:3]:
-        module, *rest = words[words.index("-m") + 1 :] or [""]
-        if module in TASK_RUNNERS:
-            return task_op(module, rest)
-        return PROGRAM_OPS.get(module, RUN_SCRIPT)
-    elif words[:1] == ["--test"] or words[:2] in (["manage.py", "test"], ["artisan", "test"]):
-        return TEST
-    elif words[:1] == ["--check"]:
-        return BUILD
-    return RUN_SCRIPT
 
 
 def _judge_shell(words: list[str], found: Findings) -> str:
@@ -263,11 +189,6 @@ def _judge_posix_shell(words: list[str], found: Findings) -> str:
     return _judge_shell(words, found)
 
 
-def _judge_source(words: list[str], found: Findings) -> str:
-    found.require(False)
-    return RUN_SCRIPT
-
-
 def _judge_tee(words: list[str], found: Findings) -> str:
     arguments = _TEE.scan(words)
     files = [word for word in arguments.operands if not _discards(">", word)]
@@ -283,7 +204,6 @@ _JUDGES: dict[str, Judge] = {
     **dict.fromkeys(("awk", "gawk", "mawk", "nawk"), judge_awk),
     **dict.fromkeys(("bash", "zsh"), _judge_shell),
     **dict.fromkeys(("sh", "dash"), _judge_posix_shell),
-    **dict.fromkeys(("source", "."), _judge_source),
     **dict.fromkeys(("fd", "fdfind"), lambda words, found: judge_fd(words, found, _judge_words)),
     "find": lambda words, found: judge_find(words, found, _judge_words),
     "git": judge_git,

@@ -7,7 +7,7 @@ import re
 from qc.ops import EDIT, READ_FILE
 from qc.shell.findings import Findings
 from qc.shell.options import Options
-from qc.shell.syntax import is_literal
+from qc.shell.syntax import is_literal, may_start_with
 
 _SED = Options(
     "nrEsuze:i::",
@@ -20,23 +20,28 @@ _AWK = Options("F:v:", "field-separator= assign= posix traditional version", lea
 def _regex(delimiter: str) -> str:
     """Implementations differ on a delimiter or an escape in brackets, so those do not match."""
     plain = rf"(?!{delimiter})"
-    bracket = rf"\[\^?+\]?+(?:\[:\w++:\]|\[(?![:.=])|\\[\w\\.-]|{plain}[^\[\]\\\n])*+\]"
-    return rf"(?:{plain}(?:[^\\\[\n]|\\.|{bracket}))*+"
+    member = rf"\[{plain}:[a-z]++:\]|\[(?![:.=])|\\[\w\\.-]|{plain}[^\[\]\\\n]"
+    bracket = rf"\[\^?+\]?+(?>(?:{member})*)\]"
+    return rf"(?>(?:{plain}(?:[^\\\[\n]|\\.|{bracket}))*)"
 
 
+# These patterns are compiled on first use: most runs need none of them.
 _ADDRESS = rf"(?:\d++(?:~\d++)?|\$|[+~]\d++|/{_regex('/')}/[IM]*+)"
+_SEARCHED = _regex(r"\1")
 # One command that only prints, or edits its buffers: never `w`, `W`, `e`, or `s` with those flags.
 _SED_COMMAND = rf"""[\s;]*+(?:{_ADDRESS}(?:[ ]*+,[ ]*+{_ADDRESS})?)?[ ]*+!?[ ]*+(?:
     \{{
     |(?:[}}=dDgGhHnNpPxzF]|[lqQ][ ]*+\d*+|[:btT][ ]*+\w*+(?![ \t}}])
-      |[sy]([/|\#,:@!%~_]){_regex(chr(92) + "1")}\1(?:(?!\1)[^\\\n]|\\.)*+\1[gpiImM\d]*+
+      |[sy]([/|\#,:@!%~]){_SEARCHED}\1(?>(?:(?!\1)[^\\\n]|\\.)*)\1[gpiImM\d]*+
      )[ ]*+(?=[;\n}}]|\Z)
-    |[aic][ ][^\\\n]*+(?=\n|\Z))"""
+    |[aic][ ]++\w[^\\\n]*+(?=\n|\Z))"""
 _LINE_RANGE = re.compile(r"\d+(?:,(?:\d+|\$))?p")
-_AWK_TOKEN = r"""[ \t]*+(?:(?P<name>[A-Za-z_]\w*+)|(?P<value>"(?:[^"\\\n]|\\.)*+"|[\d.]++)
+_AWK_TOKEN = r"""[ \t]*+(?:(?P<name>[A-Za-z_]\w*+)|(?P<value>"(?:[^"\\\n]|\\.)*"|[\d.]++(?!\w))
     |(?P<comment>\#[^\n]*+)|(?P<mark>\|\||\+\+|--|[-+*/%^!<>=&~?:;,$(){}\[\]\n]))"""
 _AWK_REGEX = _regex("/") + "/"
 _AWK_UNSAFE_NAMES = ("system", "getline", "ARGV", "ARGC", "SYMTAB", "extension")
+# After these, some awks start a pattern where others divide.
+_AWK_AMBIGUOUS_BEFORE_SLASH = (")", "++", "--", "length", "case", "$")
 _AWK_KEYWORDS_BEFORE_VALUE = ("print", "printf", "return", "else", "do", "in", "exit")
 
 
@@ -51,8 +56,8 @@ def judge_sed(words: list[str], found: Findings) -> str:
         return EDIT
     if not scripts:
         scripts, files = files[:1], files[1:]
-    elif files and files[0] in words[: words.index(files[0]) + 1] and words[-1] is not files[-1]:
-        scripts.append(files[0])  # BSD takes no option after an operand, so that is its script
+    else:
+        found.require(not arguments.mixed)  # on BSD the first operand would be the script
     found.require(arguments.safe and all(map(_sed_only_prints, scripts)))
     found.note_reads(files)
     return READ_FILE
@@ -82,7 +87,7 @@ def judge_awk(words: list[str], found: Findings) -> str:
     found.require(
         arguments.safe
         and all(map(_awk_only_prints, programs))
-        and not any(word.startswith("/inet") for word in files)  # gawk's sockets
+        and not any(may_start_with(word, "/inet") for word in files)  # gawk's sockets
     )
     found.note_reads(word for word in files if "=" not in word)
     return READ_FILE
@@ -95,7 +100,8 @@ def _awk_only_prints(program: str) -> bool:
     next_token = re.compile(_AWK_TOKEN, re.VERBOSE).match
     program = program.strip()
     at = parentheses = 0
-    previous, after_value, printing = "", False, False
+    previous, after_value = "", False
+    printing_at: int | None = None  # the depth of parentheses at which a print statement began
     while at < len(program):
         if not (token := next_token(program, at)):
             return False
@@ -104,32 +110,25 @@ def _awk_only_prints(program: str) -> bool:
         if kind == "comment":
             continue
         if kind == "name":
-            if any(name in text for name in _AWK_UNSAFE_NAMES):
+            if text in _AWK_UNSAFE_NAMES:
                 return False
-            printing = printing or text.endswith(("print", "printf"))
-        elif text == "/":
-            # After these, some awks start a regular expression where others divide.
-            if previous in (")", "++", "--", "length", "case", "$") and not _reads_same(
-                program, at
-            ):
+            if text in ("print", "printf"):
+                printing_at = parentheses
+        elif text == "/" and previous in _AWK_AMBIGUOUS_BEFORE_SLASH:
+            if "/" in program[at:]:  # with no slash to close a pattern, it can only divide
                 return False
-            if not after_value:
-                if not (regex := re.compile(_AWK_REGEX).match(program, at)):
-                    return False
-                at, kind = regex.end(), "value"
-        elif text in "()":
+        elif text == "/" and not after_value:
+            if not (regex := re.compile(_AWK_REGEX).match(program, at)):
+                return False
+            at, kind = regex.end(), "value"
+        elif text in ("(", ")"):
             parentheses += 1 if text == "(" else -1
-        elif text == ">" and printing and parentheses <= 0:
+        elif text == ">" and printing_at is not None and parentheses <= printing_at:
             return False
         elif text in (";", "}"):
-            printing = False
+            printing_at = None
         previous = text
         after_value = (
             text not in _AWK_KEYWORDS_BEFORE_VALUE if kind != "mark" else text in (")", "]")
         )
     return True
-
-
-def _reads_same(program: str, at: int) -> bool:
-    """With no later slash, this one can only divide."""
-    return program.find("/", at) < 0

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from qc.ops import FILE_OP, FIND_FILE, SEARCH_TEXT
 from qc.shell.findings import Findings, Judge
 from qc.shell.options import Options
-from qc.shell.syntax import Expansion, is_literal
+from qc.shell.syntax import SOME_PATH, Expansion, is_literal
 
 
 def _names(text: str) -> frozenset[str]:
@@ -22,9 +23,11 @@ _PATTERNS = _names("name iname path ipath wholename iwholename regex iregex")
 _VALUED = _PATTERNS | _names(
     """type xtype maxdepth mindepth size perm user group uid gid links inum samefile lname ilname
     mtime atime ctime mmin amin cmin newer anewer cnewer newermt newerat newerct newerBt used
+    newermm Btime Bmin
     fstype regextype printf"""
 )
 _RUNNING = _names("exec execdir ok okdir")
+_EXTENSION_GLOB = re.compile(r"\*[\w-]*\.\w+")
 _FD = Options(
     "HIusigFaLp0d:t:e:E:S:c:j:1q",
     """hidden no-ignore no-ignore-vcs unrestricted case-sensitive ignore-case glob regex
@@ -49,7 +52,7 @@ def judge_find(words: list[str], found: Findings, judge_command: Judge) -> str:
             if word in _PATTERNS and not excluding:
                 found.patterns.append(value)
         elif word in _RUNNING:
-            found.require(word == "-exec" or word == "-execdir")
+            found.require(word.startswith("-exec"))
             inner = judge_command(_executed_words(rest, found), found)
             op = inner if inner in (SEARCH_TEXT, FILE_OP) else op
         elif word == "-delete":
@@ -64,7 +67,10 @@ def judge_find(words: list[str], found: Findings, judge_command: Judge) -> str:
 
 
 def _stays_operand(word: Expansion) -> bool:
-    return word.prefix[:1] not in ("", "-", ";", "+", "{")
+    """No action is named like `*.py`, so such a glob cannot become one."""
+    return word.prefix[:1] not in ("", "-", ";", "+", "{") or bool(
+        word.relative and _EXTENSION_GLOB.fullmatch(word)
+    )
 
 
 def _executed_words(rest: Iterator[str], found: Findings) -> list[str]:
@@ -72,6 +78,7 @@ def _executed_words(rest: Iterator[str], found: Findings) -> list[str]:
     for word in rest:
         if word == ";" or (word == "+" and words[-1:] == ["{}"]):
             break
+        found.require(word != "+")
         if isinstance(word, Expansion):  # as `;` it would end the command, and actions may follow
             found.require(_stays_operand(word))
         words.append(word)
@@ -82,7 +89,7 @@ def _with_path(word: str) -> str:
     """A found path starts with a starting point, never with a dash."""
     if "{}" not in word:
         return word
-    prefix = word.partition("{}")[0] or "./" if is_literal(word) else ""
+    prefix = (word.partition("{}")[0] or SOME_PATH) if is_literal(word) else ""
     return Expansion(word, prefix, many=True)
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from qc.ops import FIND_FILE, GIT, SEARCH_TEXT
 from qc.shell.findings import Findings
 from qc.shell.options import Arguments, Options
@@ -21,21 +23,22 @@ _NO_PAGER = ("core.pager=cat", "core.pager=")
 _HISTORY = Options(
     "#abcgimpqrstuwzDEFPRWn:B::C::M::U::S:G:L:",
     """patch no-patch unified raw patch-with-stat patch-with-raw minimal patience histogram
-    diff-algorithm stat stat-width stat-name-width stat-count compact-summary numstat shortstat
-    dirstat summary name-only name-status submodule color no-color color-moved word-diff
-    word-diff-regex color-words no-renames check full-index binary abbrev no-abbrev find-renames
-    find-copies find-copies-harder diff-filter pickaxe-all pickaxe-regex relative no-relative text
-    ignore-cr-at-eol ignore-space-at-eol ignore-space-change ignore-all-space ignore-blank-lines
-    inter-hunk-context function-context exit-code quiet no-ext-diff no-textconv ignore-submodules
-    src-prefix dst-prefix no-prefix cached staged merge-base no-index cc diff-merges root
-    no-commit-id follow decorate no-decorate source mailmap use-mailmap max-count= skip= since=
-    after= until= before= author= committer= grep= all-match invert-grep regexp-ignore-case
-    basic-regexp extended-regexp fixed-strings perl-regexp merges no-merges min-parents max-parents
-    first-parent not all branches tags remotes glob exclude reflog cherry cherry-mark cherry-pick
-    left-only right-only left-right walk-reflogs merge boundary simplify-by-decoration full-history
-    simplify-merges ancestry-path date-order author-date-order topo-order reverse no-walk pretty
-    format abbrev-commit no-abbrev-commit oneline notes no-notes relative-date date= parents
-    children graph count objects""",
+    diff-algorithm= stat stat-width= stat-name-width= stat-count= compact-summary numstat
+    shortstat dirstat summary name-only name-status submodule color no-color color-moved
+    word-diff word-diff-regex= color-words no-renames check full-index binary abbrev no-abbrev
+    find-renames find-copies find-copies-harder diff-filter= pickaxe-all pickaxe-regex relative
+    no-relative text ignore-cr-at-eol ignore-space-at-eol ignore-space-change ignore-all-space
+    ignore-blank-lines inter-hunk-context= function-context exit-code quiet no-ext-diff
+    no-textconv ignore-submodules src-prefix= dst-prefix= no-prefix cached staged merge-base
+    no-index cc diff-merges= root no-commit-id follow decorate no-decorate source mailmap
+    use-mailmap max-count= skip= since= after= until= before= author= committer= grep= all-match
+    invert-grep regexp-ignore-case basic-regexp extended-regexp fixed-strings perl-regexp merges
+    no-merges min-parents max-parents first-parent not all branches tags remotes glob= exclude=
+    reflog cherry cherry-mark cherry-pick left-only right-only left-right walk-reflogs merge
+    boundary simplify-by-decoration full-history simplify-merges ancestry-path date-order
+    author-date-order topo-order reverse no-walk pretty format abbrev-commit no-abbrev-commit
+    oneline notes no-notes relative-date date= parents children graph count objects find-object=
+    no-min-parents color-moved-ws= full-diff dense sparse ours theirs base""",
 )
 _FILTERS = "contains no-contains merged no-merged points-at sort= format= color no-color column"
 _BRANCH = Options(
@@ -122,6 +125,8 @@ _VERBS = {
     "notes": (_LISTING, ("", "list", "show")),
     "sparse-checkout": (_LISTING, ("list",)),
 }
+# These placeholders of a format run gpg.
+_SIGNATURE = re.compile(r"%[-+ ]?G|%\(\*?signature")
 _SYMBOLIC_REF = Options("q", "short quiet")
 
 
@@ -152,9 +157,10 @@ def _is_harmless_setting(setting: str) -> bool:
 
 
 def _only_reads(name: str, words: list[str]) -> bool:
+    if _SIGNATURE.search(" ".join(words)):
+        return False
     if options := _QUERIES.get(name):
-        # The placeholder for a signature runs gpg.
-        return options.scan(words).safe and not any("%G" in word for word in words)
+        return options.scan(words).safe
     if name in _VERBS:
         options, verbs = _VERBS[name]
         arguments = options.scan(words)

@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 
 from qc.shell.syntax import Expansion, may_become_option
 
 _BARE, _VALUED, _ATTACHED = range(3)
+_OPTION = re.compile(r"-(?!\d*$|\d+ \w+$).")
+_TAKE_ANY_VALUE = ("-e", "--regexp")
 
 
 class Arguments:
-    """`safe` says that every option is in the table, whatever the expansions turn out to be."""
+    """`safe` says that every option is in the table, whatever the expansions turn out to be.
 
-    __slots__ = ("operands", "options", "safe")
+    `mixed` says that an option follows an operand. BSD programs take it for another operand.
+    """
+
+    __slots__ = ("mixed", "operands", "options", "safe")
 
     def __init__(self) -> None:
         self.options: dict[str, list[str]] = {}
         self.operands: list[str] = []
         self.safe = True
+        self.mixed = False
 
     def has(self, *names: str) -> bool:
         return not self.options.keys().isdisjoint(names)
@@ -68,14 +75,25 @@ class Options:
                     found.operands += rest
             elif word == "--" and type(word) is str:
                 found.operands += rest
-            elif (name := self._read_option(word, found)) and (
-                value := next(rest, None)
-            ) is not None:
-                found.options[name].append(value)
-                if isinstance(value, Expansion) and value.many:
-                    self._vet_expansion(value, found)
-                    found.safe &= not self._leading
+            elif self._harmless and type(word) is not str:
+                continue
+            else:
+                found.mixed = bool(found.operands)
+                if (name := self._read_option(word, found)) and (
+                    value := next(rest, None)
+                ) is not None:
+                    found.options[name].append(value)
+                    self._vet_value(name, value, found)
         return found
+
+    def _vet_value(self, name: str, value: str, found: Arguments) -> None:
+        if isinstance(value, Expansion) and value.many:
+            self._vet_expansion(value, found)
+            found.safe &= not self._leading  # it would shift the wrapped command
+        elif not self._leading and name not in _TAKE_ANY_VALUE:
+            # Where an implementation takes no value here, it would take this for an option.
+            self._vet_expansion(value, found)
+            found.safe &= self._harmless or not _OPTION.match(value)
 
     def _vet_expansion(self, word: str, found: Arguments) -> None:
         if not self._harmless and may_become_option(word):
@@ -104,7 +122,7 @@ class Options:
         if isinstance(word, Expansion):
             # An empty expansion would leave a short option to take the next word instead.
             settled = start and len(word.prefix) >= start + (word[1] != "-")
-            found.safe &= self._harmless or bool(settled)
+            found.safe &= bool(settled)
             found.options[name].append(Expansion(word[start:], word.prefix[start:], word.many))
         elif start:
             found.options[name].append(word[start:])

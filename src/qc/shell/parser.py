@@ -10,9 +10,11 @@ from __future__ import annotations
 import re
 
 from qc.shell.syntax import MAX_LENGTH, Command, Expansion, Script, ShellSyntaxError
+from qc.shell.variables import Variables
 from qc.shell.words import WordReader
 
-_BLANKS = r"(?:[ \t]++|\\\n)*+"
+# Groups are atomic, not possessive: Python before 3.11.5 mismatches possessive groups.
+_BLANKS = r"[ \t]*+(?>(?:\\\n[ \t]*+)*)"
 _WORD_END = r"(?=[ \t\n;&|)]|\Z)"
 _TOKEN = re.compile(
     rf"""{_BLANKS}(?:
@@ -26,21 +28,23 @@ _TOKEN = re.compile(
 )
 _KEYWORD = re.compile(
     rf"""{_BLANKS}(\(\(?|(?:if|then|elif|else|fi|for|select|while|until|do|done|case|esac
-    |function|time(?=[ \t]+[({{])|[{{}}!]|\[\[)(?=[ \t\n;&|()<>]|\Z))""",
+    |function|time(?=[ \t]++(?:[({{]|(?:for|while|if)[ ]))|[{{}}!]|\[\[)(?=[ \t\n;&|()<>]|\Z))""",
     re.VERBOSE,
 )
-_ASSIGNMENT = re.compile(rf"{_BLANKS}([A-Za-z_][A-Za-z0-9_]*+)\+?=(\()?")
+_ASSIGNMENT = re.compile(rf"{_BLANKS}([A-Za-z_][A-Za-z0-9_]*+)(\+)?=(\()?")
 _GAP = re.compile(_BLANKS)
-_GAP_AND_LINES = re.compile(r"(?:[ \t\n]++|\\\n|#[^\n]*+)*+")
+_GAP_AND_LINES = re.compile(r"(?:[ \t\n]++|\\\n|#[^\n]*+)*")
 _HEREDOC_DELIMITER = re.compile(
     r"""[ \t]*+(?:'([^'\n]*)'|"([^"\\$`\n]*)"|\\([\w.-]+)|([\w.-]+))(?=[ \t\n;&|)<>]|\Z)"""
 )
 _LOOP_HEAD = re.compile(r"[ \t]++(?:\(\(|([A-Za-z_][A-Za-z0-9_]*+)([ \t]++in(?=[ \t\n;]))?)")
-_IN = re.compile(r"[ \t\n]++in(?=[ \t\n])")
+_IN = re.compile(r"[ \t]++in(?=[ \t\n])")
 _ESAC = re.compile(rf"esac(?:{_WORD_END}|(?=[<>]))")
 _FUNCTION_HEAD = re.compile(r"[ \t]++[\w:.-]++(?:[ \t]*+\([ \t]*+\))?")
 _CLOSING_PARENTHESIS = re.compile(r"[ \t]*+\)")
 _TEST_OPERATOR = re.compile(r"&&|\|\|?|[()]|[<>](?!\()")
+_END_OF_TEST = re.compile(r"\]\](?=[ \t\n;&|()<>]|\Z)")
+_CLOSE_DESCRIPTOR = re.compile(rf"-{_WORD_END}")
 _BRACKET = re.compile(r"(\[|\]\]?)(?=[ \t\n;&|)]|\Z)")
 
 _CLOSERS = {
@@ -50,6 +54,7 @@ _CLOSERS = {
     "case": "esac",
     **dict.fromkeys(("for", "select", "while", "until"), "done"),
 }
+_UNCONDITIONAL = ("", ";", "\n")
 _INNER_KEYWORDS = {"then": "fi", "elif": "fi", "else": "fi", "do": "done"}
 
 
@@ -59,20 +64,23 @@ def parse(text: str, depth: int = 0) -> Script:
         raise ShellSyntaxError(f"longer than {MAX_LENGTH} characters")
     if "\0" in text:
         raise ShellSyntaxError("holds a NUL")
-    parser = _Parser(text, Script(), depth)
-    parser.read_script()
+    for tracking in (True, False):
+        parser = _Parser(text, Script(), Variables(tracking), depth)
+        parser.read_script()
+        if parser.variables.held(parser.script.commands):
+            break
     return parser.script
 
 
 class _Parser(WordReader):
-    def __init__(self, text: str, script: Script, depth: int) -> None:
-        super().__init__(text, script, depth)
+    def __init__(self, text: str, script: Script, variables: Variables, depth: int) -> None:
+        super().__init__(text, script, variables, depth)
         self.captured = False
         self.scope: tuple[int, ...] = ()
         self.heredocs: list[tuple[Command, str, bool, bool]] = []
 
     def reader_for(self, text: str) -> WordReader:
-        reader = _Parser(text, self.script, self.depth)
+        reader = _Parser(text, self.script, self.variables, self.depth)
         reader.descend()
         reader.captured = True
         reader.scope = (*self.scope, self.at)
@@ -117,6 +125,8 @@ class _Parser(WordReader):
                 self._read_heredocs()
             if command.words or command.redirects or command.assignments:
                 self.script.commands.append(command)
+                if command.assignments and not closer and operator in _UNCONDITIONAL:
+                    self._bind(command, ending)
             elif not compound:
                 if ending == "\n":
                     continue
@@ -129,7 +139,17 @@ class _Parser(WordReader):
                     return
             elif ending in ("", ")", ";;", ";&", ";;&"):
                 raise ShellSyntaxError(f"expected {closer!r}, not {ending!r}")
+            if ending == "&":  # what a background list assigns is lost
+                self.variables.known.clear()
             operator = ending
+
+    def _bind(self, command: Command, ending: str) -> None:
+        """Takes in a plain assignment at the top level, which holds for all that follows it."""
+        if ending in (";", "\n", "&&") and not (
+            command.words or command.redirects or self.captured
+        ):
+            for name, value in command.assignments:
+                self.variables.bind(name, [value])
 
     def _read_command(self, command: Command, after_compound: bool) -> str:
         """Fills the command in, and returns the operator that ends it."""
@@ -139,9 +159,7 @@ class _Parser(WordReader):
                 if after_compound and _KEYWORD.match(text, self.at):
                     return ";"
                 if assignment := _ASSIGNMENT.match(text, self.at):
-                    self.at = assignment.end()
-                    value = self._read_array() if assignment[2] else self.read_word()
-                    command.assignments.append((assignment[1], value))
+                    command.assignments.append(self._read_assignment(assignment))
                     continue
             token = _TOKEN.match(text, self.at)
             assert token is not None  # its last branch matches anything
@@ -156,9 +174,16 @@ class _Parser(WordReader):
             elif kind == "quoted":
                 words.append(token[kind][1:-1])
             elif kind == "redirect":
-                self._read_redirect(command, token[kind].lstrip("0123456789"))
+                self._read_redirect(command, token[kind])
             elif kind == "word":
                 words.append(self._read_argument())
+
+    def _read_assignment(self, head: re.Match[str]) -> tuple[str, str]:
+        self.at = head.end()
+        name, appends, opens_array = head.groups()
+        value = self._read_array() if opens_array else self.read_word()
+        self.variables.note_setting(name)
+        return name, Expansion(value) if appends else value
 
     def _read_argument(self) -> str:
         if bracket := _BRACKET.match(self.text, self.at):
@@ -172,7 +197,10 @@ class _Parser(WordReader):
             self.script.opaque = True  # `{name}>file` assigns to the name
         return word
 
-    def _read_redirect(self, command: Command, operator: str) -> None:
+    def _read_redirect(self, command: Command, token: str) -> None:
+        operator = token.lstrip("0123456789")
+        if token[0] not in "0<" and operator[0] == "<":
+            self.script.opaque = True  # after `2<file`, a write to /dev/stderr reopens that file
         if operator in ("<<", "<<-"):
             delimiter = self._expect(_HEREDOC_DELIMITER, "a here-document's delimiter")
             name = delimiter[delimiter.lastindex or 0]
@@ -182,7 +210,7 @@ class _Parser(WordReader):
         if self._skip(_GAP) == "#":
             raise ShellSyntaxError("a redirection has no target")
         if operator[-1] == "&" and self.text.startswith("-", self.at):
-            self.at += 1  # a token of its own, even when more text follows
+            self._expect(_CLOSE_DESCRIPTOR, "a space after -")
             command.redirects.append((operator, "-"))
         else:
             command.redirects.append((operator, self._read_argument()))
@@ -199,6 +227,7 @@ class _Parser(WordReader):
             if self.captured and delimiter in body:
                 self.script.opaque = True
             if expands and ("$" in body or "`" in body):
+                self.variables.known.clear()  # the body may lie after later assignments
                 self.reader_for(body).read_heredoc_expansions()
             command.redirects.append(("<<", body))
         self.heredocs = []
@@ -213,21 +242,25 @@ class _Parser(WordReader):
         if keyword not in _CLOSERS:
             raise ShellSyntaxError(f"unexpected {keyword!r}")
         self.descend()
-        scope = self.scope
+        scope, variable = self.scope, ""
         if keyword == "(":
             self.scope = (*scope, self.at)
         elif keyword in ("for", "select"):
-            self._read_loop_head(piped)
+            variable = self._read_loop_head(piped)
+            if keyword == "select":  # it may leave its variable empty
+                self.script.opaque = True
         elif keyword == "case":
             self._skip(_GAP)
             self._read_argument()
             self._expect(_IN, "in")
         if keyword != "case" or self._read_case_patterns():
             self._read_list(_CLOSERS[keyword], piped)
+        self.variables.known.pop(variable, None)
         self.scope = scope
         self.depth -= 1
 
-    def _read_loop_head(self, piped: bool) -> None:
+    def _read_loop_head(self, piped: bool) -> str:
+        """Returns the name of the loop's variable."""
         head = self._expect(_LOOP_HEAD, "a loop's variable")
         command = Command(piped, self.captured, self.scope)
         if not head[1]:
@@ -236,10 +269,14 @@ class _Parser(WordReader):
             values = []
             while head[2] and self._skip(_GAP) not in ";\n#":
                 values.append(self._read_argument())
-            command.assignments = [(head[1], value) for value in values or [Expansion("$@")]]
+            values = values or [Expansion("$@")]
+            self.variables.note_setting(head[1])
+            self.variables.bind(head[1], values)
+            command.assignments = [(head[1], value) for value in values]
             self.script.commands.append(command)
         if self._skip(_GAP) == ";":
             self.at += 1
+        return head[1] or ""
 
     def _read_case_patterns(self) -> bool:
         """Reads up to a branch's commands. False when `esac` comes instead."""
@@ -269,9 +306,10 @@ class _Parser(WordReader):
             elif operator := _TEST_OPERATOR.match(self.text, self.at):
                 self.at = operator.end()
                 unclosed += (char == "(") - (char == ")")
-            elif (word := self._read_argument()) != "]]" or char != "]":
-                command.words.append(word)
-            elif not unclosed:
+            elif unclosed or not _END_OF_TEST.match(self.text, self.at):
+                command.words.append(self._read_argument())
+            else:
+                self.at += 2
                 self.script.commands.append(command)
                 return
         raise ShellSyntaxError("unclosed [[")
@@ -293,7 +331,8 @@ class _Parser(WordReader):
         if len(command.words) > 1 and command.words[-1].endswith("="):
             self._read_array()
             self.script.commands.append(command)
-            self.at += self._skip(_GAP) == ";"
+            if self._skip(_GAP) == ";":
+                self.at += 1
         elif len(command.words) == 1:
             self._expect(_CLOSING_PARENTHESIS, ")")
         else:

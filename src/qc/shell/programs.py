@@ -20,23 +20,25 @@ from qc.ops import (
     TEST,
     WEB,
 )
+from qc.shell.findings import Findings
+from qc.shell.options import Options
 
 
 def _by_name(names_of_op: dict[str, str]) -> dict[str, str]:
     return {name: op for op, names in names_of_op.items() for name in names.split()}
 
 
-PROGRAM_OPS = _by_name(
+_PROGRAM_OPS = _by_name(
     {
         SEARCH_TEXT: "ack ugrep ast-grep sg pcregrep",
         FIND_FILE: "mdfind plocate",
         LIST_DIR: "dir lsd Get-ChildItem",
         READ_FILE: "less more bat batcat zless bzcat xzcat pdftotext xmllint Get-Content",
-        INSPECT: """top htop ldd otool objdump sysctl dmesg journalctl ifconfig ip cloc tokei scc
+        INSPECT: """top htop ldd nm otool objdump sysctl dmesg journalctl ifconfig ip cloc tokei scc
             nvidia-smi man mount getent vmstat iostat fuser ffprobe identify exiftool mdls jobs
             history system_profiler tasklist where""",
         EDIT: "apply_patch applypatch patch ed ex vi vim nvim nano sd sponge dos2unix",
-        FILE_OP: """rm rmdir mv cp mkdir touch ln chmod chown chgrp tar zip unzip gzip gunzip xz
+        FILE_OP: """rm rmdir mv cp mkdir touch ln chmod chown chgrp zip gzip gunzip xz
             bzip2 zstd 7z rsync install mktemp truncate dd unlink shred trash rename split mkfifo
             xattr ditto rimraf""",
         TEST: """pytest py.test unittest tox nox jest vitest mocha ava karma cypress playwright
@@ -75,7 +77,7 @@ _TASK_OPS = _by_name(
     }
 )
 # Programs whose op depends on a subcommand or a task, with the op of one that is not known.
-TASK_RUNNERS = _by_name(
+_TASK_RUNNERS = _by_name(
     {
         BUILD: "make gmake gradle gradlew mvn mvnw bazel sbt ant xcrun",
         RUN_SCRIPT: """npm pnpm yarn bun deno just task mise rake turbo nx lerna rails mix next vite
@@ -92,10 +94,47 @@ _VALUED = frozenset(
     --manifest-path --package --namespace --context""".split()  # noqa: SIM905
 )
 _GROUPING = ("run", "run-script", "mod", "pip", "compose", "tool", "workspace")
+_ABOUT_ITSELF = (["--version"], ["version"], ["--help"])
+_INTERPRETERS = ("python", "pypy", "py", "node", "nodejs", "ruby", "perl", "php")
+_SCRIPT_SUFFIXES = (".sh", ".py", ".js", ".mjs", ".ts", ".rb", ".pl")
+_PYTHON = Options("m:c:W:X:", leading=True)
+_PERL = Options("e:E:i::I:M:m:F::", leading=True)
 _NAME_PARTS = re.compile(r"[A-Z]?[a-z0-9]+")
 
 
-def task_op(program: str, words: list[str]) -> str:
+def program_op(name: str, words: list[str], found: Findings) -> str | None:
+    """None for a program that is not known."""
+    name = name.removesuffix(".exe").partition("@")[0]
+    if name not in _PROGRAM_OPS:
+        name = name.rstrip("0123456789.")
+    op = _PROGRAM_OPS.get(name)
+    if words in _ABOUT_ITSELF or (words in (["-v"], ["-V"]) and op != TEST):
+        return INSPECT
+    if name in _INTERPRETERS:
+        return _interpreter_op(name, words, found)
+    if name in _TASK_RUNNERS:
+        return _task_op(name, words)
+    return op or (RUN_SCRIPT if name.endswith(_SCRIPT_SUFFIXES) else None)
+
+
+def _interpreter_op(name: str, words: list[str], found: Findings) -> str:
+    if name in ("perl", "ruby"):
+        arguments = _PERL.scan(words)
+        if arguments.has("-i"):
+            found.note_edits(arguments.operands)
+            return EDIT
+    elif name.startswith("py") and (module := _PYTHON.scan(words).values("-m")[:1]):
+        if module[0] in _TASK_RUNNERS and module[0] in words:
+            return _task_op(module[0], words[words.index(module[0]) + 1 :])
+        return _PROGRAM_OPS.get(module[0], RUN_SCRIPT)
+    elif words[:1] == ["--test"] or words[:2] in (["manage.py", "test"], ["artisan", "test"]):
+        return TEST
+    elif words[:1] == ["--check"]:
+        return BUILD
+    return RUN_SCRIPT
+
+
+def _task_op(program: str, words: list[str]) -> str:
     """The op of a task runner: `npm run test:unit`, `cargo clippy`, `make lint`."""
     names = []
     rest = iter(words)
@@ -106,9 +145,11 @@ def task_op(program: str, words: list[str]) -> str:
             break
         elif word[:1] not in "-+" and "=" not in word and not word.isdigit():
             names.append(word)
-    default = TASK_RUNNERS[program]
+    default = _TASK_RUNNERS[program]
     if not names:
         return INSTALL if program == "yarn" else default
+    if program in ("pnpm", "yarn", "bun") and _PROGRAM_OPS.get(names[0]) in (TEST, BUILD):
+        return _PROGRAM_OPS[names[0]]
     if default == BUILD:  # these take several targets, and a test run builds first
         ops = {_op_of_name(name) for name in names}
         return TEST if TEST in ops else INSTALL if names == ["install"] else BUILD

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
-from qc.ops import EDIT, FIND_FILE, INSPECT, LIST_DIR, READ_FILE, SEARCH_TEXT
+from qc.ops import EDIT, FILE_OP, FIND_FILE, INSPECT, LIST_DIR, READ_FILE, SEARCH_TEXT
 from qc.shell.findings import SKIPPED, Findings, Judge
 from qc.shell.options import Arguments, Options
 from qc.shell.syntax import is_literal
@@ -31,11 +32,6 @@ def _no_output_operand(arguments: Arguments) -> bool:
     """For programs whose second operand is written."""
     operands = arguments.operands
     return len(operands) < 2 and not any(getattr(word, "many", False) for word in operands)
-
-
-def _filter_with_output_operand(options: Options) -> Judge:
-    # With `leading`, as on BSD, an option after the input file names the output.
-    return _reader(READ_FILE, options, _no_output_operand)
 
 
 def _only_formats(arguments: Arguments) -> bool:
@@ -117,6 +113,46 @@ _YQ = Options(
 )
 
 
+# Not `-R`, which writes a page into each folder.
+_TREE = Options(
+    "adlfxL:P:I:qNQpugshDFvtcUriASnCJX",
+    """gitignore ignore-case matchdirs prune noreport charset= filelimit= si du inodes device
+    dirsfirst filesfirst sort= timefmt= version help""",
+)
+# In `-Lo 2 out`, tree takes the depth from the next word and goes on to `-o`.
+_TREE_VALUE_IN_CLUSTER = re.compile(r"-[^-LPI]*+[LPI](?!\d*$)")
+_XXD = Options("bc:eEg:il:o:prs:ud", leading=True)
+# xxd has no clusters: `-ps` is one option, and takes no value.
+_XXD_CLUSTER = re.compile(r"-\D\D")
+
+
+def _judge_tree(words: list[str], found: Findings) -> str:
+    found.require(_TREE.scan(words).safe and not any(map(_TREE_VALUE_IN_CLUSTER.match, words)))
+    return LIST_DIR
+
+
+def _judge_xxd(words: list[str], found: Findings) -> str:
+    arguments = _XXD.scan(words)
+    found.require(
+        arguments.safe and _no_output_operand(arguments) and not any(map(_XXD_CLUSTER.match, words))
+    )
+    found.note_reads(arguments.operands[:1])
+    return READ_FILE
+
+
+def _archiver(listing: Options, *modes: str) -> Judge:
+    """Only reads in one of its listing modes. A name with a colon is another host's to tar."""
+
+    def judge(words: list[str], found: Findings) -> str:
+        arguments = listing.scan(words)
+        lists = arguments.has(*modes) and words[0].startswith("-")
+        plain = all(is_literal(word) and ":" not in word for word in words)
+        found.require(lists and plain and arguments.safe and not arguments.mixed)
+        return INSPECT if lists else FILE_OP
+
+    return judge
+
+
 def _judge_jq(words: list[str], found: Findings) -> str:
     arguments = _JQ.scan(words)
     found.require(arguments.safe)
@@ -151,22 +187,7 @@ READERS: dict[str, Judge] = {
         indicator-style= inode ignore= dereference numeric-uid-gid literal quote-name
         quoting-style= reverse recursive size sort= time= time-style= width= context help""",
     ),
-    # `tree -R` writes a page into each folder.
-    "tree": _reader(
-        LIST_DIR,
-        Options(
-            "adlfxL:P:I:qNQpugshDFvtcUriASnCJX",
-            """gitignore ignore-case matchdirs prune noreport charset= filelimit= si du inodes
-            device dirsfirst filesfirst sort= timefmt= version help""",
-        ),
-        # It takes the value of `-L` from the next word even within a cluster such as `-Lo`.
-        lambda arguments: (
-            all(depth.isdigit() for depth in arguments.values("-L"))
-            and not any(
-                value.isalpha() and len(value) < 3 for value in arguments.values("-P", "-I")
-            )
-        ),
-    ),
+    "tree": _judge_tree,
     **dict.fromkeys(
         ("eza", "exa"),
         _harmless(
@@ -191,13 +212,15 @@ READERS: dict[str, Judge] = {
     "od": _harmless(READ_FILE, "A:j:N:S:t:vw::abcdfhilosx", "address-radix= format= width"),
     "hexdump": _harmless(READ_FILE, "bcCde:n:os:vx", "canonical length= skip="),
     "strings": _harmless(READ_FILE, "#adfn:t:e:ow", "all bytes= radix= encoding="),
-    "xxd": _filter_with_output_operand(Options("abc:eEg:il:o:prs:ud", leading=True)),
-    "uniq": _filter_with_output_operand(
+    "xxd": _judge_xxd,
+    "uniq": _reader(
+        READ_FILE,
         Options(
             "cdDf:is:uzw:",
             "count repeated all-repeated skip-fields= ignore-case skip-chars= unique check-chars=",
-            leading=True,
-        )
+            leading=True,  # on BSD, an option after the input names the output
+        ),
+        _no_output_operand,
     ),
     "sort": _reader(
         READ_FILE,
@@ -299,7 +322,9 @@ READERS: dict[str, Judge] = {
     "lsof": _reader(INSPECT, Options("ac:d:i::nPp:s::tu:wF::")),
     "ss": _reader(INSPECT, Options("46aelmnopstuwxH", "listening numeric tcp udp processes")),
     "netstat": _harmless(INSPECT, "aelnoprstuvw"),
-    "nm": _reader(INSPECT, Options("aACDglnpSuU", "demangle dynamic defined-only undefined-only")),
+    "tar": _archiver(Options("tvzjJf:", "list verbose gzip file="), "-t", "--list"),
+    "unzip": _archiver(Options("lvqt"), "-l", "-t"),
+    "zipinfo": _harmless(INSPECT, "12lmsv"),
     "readelf": _harmless(INSPECT, "aAdehlnrsSVW", "wide symbols dynamic"),
     **dict.fromkeys(
         ("md5sum", "sha1sum", "sha256sum", "sha512sum", "shasum", "b2sum", "cksum", "md5"),

@@ -5,6 +5,9 @@ from __future__ import annotations
 MAX_NESTING = 32
 MAX_LENGTH = 1_000_000
 
+# The prefix of a word of which only this is known: it starts as a name does, not as an option.
+SOME_PATH = "./"
+
 
 class ShellSyntaxError(ValueError):
     """The text is not a script that the parser knows, or is past one of its limits."""
@@ -14,11 +17,12 @@ class Expansion(str):
     """A word whose value is settled only when it runs. A literal word is a plain `str`.
 
     Every word that it becomes starts with `prefix`. `many` says that it may become any number of
-    words, as a glob or an unquoted variable may.
+    words, as a glob or an unquoted variable may. `relative` says that it cannot start with `/`.
     """
 
     prefix: str
     many: bool
+    relative = False
 
     def __new__(cls, text: str, prefix: str = "", many: bool = False) -> Expansion:
         word = super().__new__(cls, text)
@@ -33,6 +37,14 @@ def is_literal(word: str) -> bool:
 
 def may_become_option(word: str) -> bool:
     return isinstance(word, Expansion) and word.prefix[:1] in ("", "-")
+
+
+def may_start_with(word: str, *absolute_paths: str) -> bool:
+    if not isinstance(word, Expansion):
+        return word.startswith(absolute_paths)
+    return not word.relative and any(
+        path.startswith(word.prefix) or word.prefix.startswith(path) for path in absolute_paths
+    )
 
 
 class Command:

@@ -6,6 +6,7 @@ import re
 from abc import ABC, abstractmethod
 
 from qc.shell.syntax import MAX_NESTING, Expansion, Script, ShellSyntaxError
+from qc.shell.variables import Variables
 
 _UNQUOTED = re.compile(r"""[^ \t\n;&|<>()'"\\$`*?\[{]+""")
 _IN_DOUBLE_QUOTES = re.compile(r'(?:[^"\\$`]++|\\[^"\\$`\n])*')
@@ -28,12 +29,19 @@ _PARAMETER = re.compile(
 # A name in arithmetic is evaluated in turn, and its value may hold `a[$(command)]`.
 _CONSTANT_ARITHMETIC = re.compile(r"[\d\s()+\-*/%<>=!&|^~?:,]*")
 _NUMERIC_PARAMETERS = ("$?", "$#", "$$", "$RANDOM")
+_FOLDER_LOOKUP = re.compile(
+    r"""(?:\$PWD|\$\(pwd\)|\$\(git rev-parse --show-toplevel\))(?=/|"(?:[/ ]|\Z))"""
+)
+_RANGE = re.compile(r"\{(?:[-+]?\d++|\w)\.\.")
+# Braces expand first, and as text: `{Z..a}` makes a backslash and a backtick, `{$,}x` a variable.
+_BRACES_MAKE_SYNTAX = re.compile(r"\{[^\d{]\.\.|[$`]")
 
 
 class WordReader(ABC):
     """The half of the parser that works within a word. Methods leave `at` after what they read."""
 
-    def __init__(self, text: str, script: Script, depth: int) -> None:
+    def __init__(self, text: str, script: Script, variables: Variables, depth: int) -> None:
+        self.variables = variables
         self.text = text
         self.script = script
         self.depth = depth
@@ -60,14 +68,13 @@ class WordReader(ABC):
         text = self.text
         parts: list[str] = []
         known = brace = -1  # how many parts precede the first expansion, and the first brace
-        many = splits = False
+        many = splits = alternatives = False
+        first = self.at
         while self.at < len(text):
             if plain := _UNQUOTED.match(text, self.at):
                 self.at = plain.end()
                 parts.append(plain[0])
-                if brace >= 0 and ("," in plain[0] or "." in plain[0]):
-                    known = brace if known < 0 else min(known, brace)
-                    many = True
+                alternatives = alternatives or (brace >= 0 and "," in plain[0])
                 continue
             char = text[self.at]
             if char == "'":
@@ -75,11 +82,12 @@ class WordReader(ABC):
             elif char == '"':
                 part = self._read_double_quoted()
             elif char == "\\":
-                part = text[self.at + 1 : self.at + 2].replace("\n", "")
+                part = (text[self.at + 1 : self.at + 2] or char).replace("\n", "")
                 self.at += 2
             elif char in "*?[":
                 self.at += 1
                 part = Expansion(char, many=True)
+                part.relative = True
             elif char == "{":
                 self.at += 1
                 part = char
@@ -91,7 +99,7 @@ class WordReader(ABC):
                 self.script.opaque = True
                 continue
             elif char in "$`":
-                part = self._read_expansion()
+                part = self._read_expansion(quoted=False)
                 splits = splits or (isinstance(part, Expansion) and not part.prefix)
             elif text.startswith(("<(", ">("), self.at):
                 start = self.at
@@ -106,11 +114,23 @@ class WordReader(ABC):
                 known = len(parts) if known < 0 else known
             parts.append(part)
         word = "".join(parts) if len(parts) != 1 else parts[0][:]
+        if brace >= 0 and self._expands_braces(first, alternatives):
+            return Expansion(
+                word, "".join(parts[: brace if known < 0 else min(known, brace)]), True
+            )
         if known < 0:
             return word
         if splits:
             return Expansion(word, many=True)
-        return Expansion(word, "".join(parts[:known]) + getattr(parts[known], "prefix", ""), many)
+        return _joined(parts, known, many)
+
+    def _expands_braces(self, start: int, alternatives: bool) -> bool:
+        source = self.text[start : self.at].replace("\\\n", "")
+        if not alternatives and not _RANGE.search(source):
+            return False
+        if _BRACES_MAKE_SYNTAX.search(source):
+            self.script.opaque = True
+        return True
 
     def read_heredoc_expansions(self) -> None:
         while self._skip(_IN_HEREDOC):
@@ -129,9 +149,9 @@ class WordReader(ABC):
             else:
                 self.at += 1
                 unclosed += 1 if char == "(" else -1
-        if self.text[self.at - 2] != ")" or not _CONSTANT_ARITHMETIC.fullmatch(
-            self.text, start, self.at
-        ):
+                if unclosed == 1 and not self.text.startswith(")", self.at):
+                    self.script.opaque = True  # two subshells after all
+        if not _CONSTANT_ARITHMETIC.fullmatch(self.text, start, self.at):
             self.script.opaque = True
         self.depth -= 1
 
@@ -151,7 +171,7 @@ class WordReader(ABC):
     def _read_double_quoted(self) -> str:
         text = self.text
         parts: list[str] = []
-        prefix, many = None, False
+        known, many = -1, False
         self.at += 1
         while True:
             start = self.at
@@ -159,7 +179,7 @@ class WordReader(ABC):
             parts.append(text[start : self.at])
             if char == '"':
                 self.at += 1
-                return "".join(parts) if prefix is None else Expansion("".join(parts), prefix, many)
+                return "".join(parts) if known < 0 else _joined(parts, known, many)
             if not char:
                 raise ShellSyntaxError('unclosed "')
             if char == "\\":
@@ -168,7 +188,7 @@ class WordReader(ABC):
                 continue
             part = self._read_expansion()
             if isinstance(part, Expansion):
-                prefix = "".join(parts) + part.prefix if prefix is None else prefix
+                known = len(parts) if known < 0 else known
                 many = many or ("@" in part and not part.startswith("$("))
             parts.append(part)
 
@@ -181,13 +201,15 @@ class WordReader(ABC):
             return _ESCAPE.sub(lambda escape: _ANSI_C_ESCAPES[escape[1]], quoted[1])
         return Expansion(quoted[1], quoted[1].partition("\\")[0])
 
-    def _read_expansion(self) -> str:
+    def _read_expansion(self, quoted: bool = True) -> str:
         """Reads what starts with `$` or a backtick."""
         text, start = self.text, self.at
         if parameter := _PARAMETER.match(text, start):
             self.at = parameter.end()
             if parameter[0] in _NUMERIC_PARAMETERS:
                 return Expansion(parameter[0], "0")
+            if (value := self.variables.recall(parameter[0].strip("${}"), quoted)) is not None:
+                return value
         elif text[start] == "`":
             self._read_backticks()
         elif text.startswith("$((", start):
@@ -204,7 +226,9 @@ class WordReader(ABC):
             if text.startswith(("[", "~", "=", "^", "+", "\\\n"), self.at):
                 self.script.opaque = True
             return "$"
-        return Expansion(text[start : self.at])
+        return Expansion(
+            text[start : self.at], "/" * bool(quoted and _FOLDER_LOOKUP.match(text, start))
+        )
 
     def _read_backticks(self) -> None:
         quoted = _BACKTICKS.match(self.text, self.at)
@@ -232,3 +256,13 @@ class WordReader(ABC):
                 self._read_expansion()
         self.at += 1
         self.depth -= 1
+
+
+def _joined(parts: list[str], known: int, many: bool) -> Expansion:
+    """`known` counts the literal parts before the first expansion."""
+    first = parts[known]
+    assert isinstance(first, Expansion)
+    lead = "".join(parts[:known])
+    word = Expansion("".join(parts), lead or first.prefix, many)
+    word.relative = first.relative and not lead
+    return word

@@ -102,13 +102,12 @@ WRAPPERS: dict[str, Unwrap] = {
         _wrapper("k:s:v", "kill-after= signal= foreground preserve-status verbose", own=1),
     ),
     **dict.fromkeys(("sudo", "doas"), _unproven("u:g:p:C:D:h:", "user= group=")),
-    **dict.fromkeys(("nohup", "setsid", "caffeinate", "xvfb-run", "cross-env"), _unproven()),
+    **dict.fromkeys(("nohup", "setsid", "caffeinate", "xvfb-run", "cross-env", "rtk"), _unproven()),
     **dict.fromkeys(("ionice", "watch", "strace", "dotenv"), _unproven("c:n:e:o:", "interval=")),
     **dict.fromkeys(("flock", "taskset", "chroot"), _unproven("w:", own=1)),
-    **dict.fromkeys(("npx", "bunx", "pnpx", "uvx"), _RUNNER),
 }
-# Wrappers that are a subcommand, as in `uv run pytest`.
-RUNNING_SUBCOMMANDS: dict[str, tuple[str, ...]] = {
+_RUNNERS = ("npx", "bunx", "pnpx", "uvx")
+_RUNNING_SUBCOMMANDS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(
         ("uv", "poetry", "pipenv", "pdm", "hatch", "pipx", "conda", "mamba", "micromamba", "pixi"),
         ("run",),
@@ -117,12 +116,14 @@ RUNNING_SUBCOMMANDS: dict[str, tuple[str, ...]] = {
 }
 
 
-def unwrap_subcommand(program: str, words: list[str], found: Findings) -> list[str]:
-    """The command that `uv run` or `pnpm exec` runs. Empty for any other subcommand."""
+def unwrap_runner(program: str, words: list[str], found: Findings) -> list[str]:
+    """The command that `npx`, `uv run` or `pnpm exec` runs. Empty for any other program."""
+    if program in _RUNNERS:
+        return _RUNNER(words, found)
     for at, word in enumerate(words[:4]):
-        if word in RUNNING_SUBCOMMANDS.get(program, ()):
+        if word in _RUNNING_SUBCOMMANDS.get(program, ()):
             command = words[at + 1 :]
             if program == "mise" and "--" in command:
-                return command[command.index("--") + 1 :]
+                command = command[command.index("--") :]
             return _RUNNER(command, found)
     return []
