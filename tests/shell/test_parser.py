@@ -17,7 +17,16 @@ from qc.shell.syntax import MAX_LENGTH, MAX_NESTING, ShellSyntaxError
 REFUSED = Classification("other", "write")
 WORDS = r"""a -n --b=c 'x;y' "p|q" \; a\&b '$(no)' "it's" $v "${v:-x}" *.c {a,b} a#b done $'\''
     "\$(no)" '"' é""".split()  # noqa: SIM905
-ARGUMENTS = ["$( S )", '"x $( S ) y"', "<( S )", "`p2 'a;b' | p3`", "2>&1", "> out", "< in", "\\\n z"]
+ARGUMENTS = [
+    "$( S )",
+    '"x $( S ) y"',
+    "<( S )",
+    "`p2 'a;b' | p3`",
+    "2>&1",
+    "> out",
+    "< in",
+    "\\\n z",
+]
 STATEMENTS = [
     *("S ; S", "S\nS", "C && S", "C || S", "C | S", "C & S", "C |\n S", "C # no; $(no)\nS"),
     *("( S )", "{ S; }", "v=$( S )", "V=1 C", "if S; then S; else S; fi", "while S; do S; done"),
