@@ -1,4 +1,4 @@
-"""Fits a `Matrix` by multinomial logistic regression over sparse 0/1 features, with NumPy alone."""
+"""Fits a `Matrix` by multinomial logistic regression over sparse features, with NumPy alone."""
 
 from __future__ import annotations
 
@@ -10,8 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from qc import kernels
 from qc.errors import InputError
-from qc.learn.matrix import Matrix, feature_keys
+from qc.learn.matrix import Bag, Matrix, feature_keys
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.intp]
@@ -23,25 +24,48 @@ _SUFFICIENT_DECREASE = 1e-4
 
 @dataclass(frozen=True)
 class Examples:
-    """Feature keys in compressed rows: example `i` owns `keys[offsets[i]:offsets[i + 1]]`."""
+    """Each example has the same number of bags, and `scales` is examples × bags.
+
+    The bags lie one after another: bag `i` owns `keys[offsets[i]:offsets[i + 1]]`.
+    """
 
     keys: NDArray[np.uint32]
     offsets: Integers
+    scales: Floats
 
     @classmethod
     def of(cls, examples: Iterable[Iterable[str]]) -> Examples:
-        keys, offsets = array("I"), [0]
-        for features in examples:
-            keys.extend(feature_keys(features))
-            offsets.append(len(keys))
-        return cls(np.array(keys, np.uint32), np.array(offsets, np.intp))
+        return cls.of_bags([(feature_keys(features), 1.0)] for features in examples)
+
+    @classmethod
+    def of_bags(cls, examples: Iterable[Sequence[Bag]]) -> Examples:
+        keys, offsets, scales = array("I"), [0], []
+        for bags in examples:
+            scales.append([scale for _, scale in bags])
+            for bag_keys, _ in bags:
+                keys.extend(bag_keys)
+                offsets.append(len(keys))
+        table = np.array(scales, np.float32) if scales else np.zeros((0, 1), np.float32)
+        return cls(np.array(keys, np.uint32), np.array(offsets, np.intp), table)
 
     def __len__(self) -> int:
-        return len(self.offsets) - 1
+        return len(self.scales)
 
     def select(self, chosen: NDArray[np.bool_]) -> Examples:
-        lengths = np.diff(self.offsets)
-        return Examples(self.keys[np.repeat(chosen, lengths)], _offsets(lengths[chosen]))
+        lengths, bags = np.diff(self.offsets), np.repeat(chosen, self.scales.shape[1])
+        keys = self.keys[np.repeat(bags, lengths)]
+        return Examples(keys, _offsets(lengths[bags]), self.scales[chosen])
+
+    def combine(self, bag_sums: Floats) -> Floats:
+        """From one row for each bag to one for each example."""
+        sums = bag_sums.reshape(*self.scales.shape, bag_sums.shape[1])
+        combined: Floats = np.einsum("eb,ebc->ec", self.scales, sums)
+        return combined
+
+    def scores(self, matrix: Matrix) -> Floats:
+        """`Matrix.bag_scores` of every example, in one call of the kernels."""
+        terms, offsets = self.rows_in(matrix.keys)
+        return self.combine(kernels.get().score_batch(np.asarray(matrix.weights), terms, offsets))
 
     def rows_in(self, known: ArrayLike) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """The kernels' `(terms, offsets)`: positions among the sorted keys that are known."""
@@ -136,12 +160,14 @@ def fit_matrix(
     importance: ArrayLike | None = None,
     prior: Matrix | None = None,
     start: Matrix | None = None,
+    vocabulary: NDArray[np.uint32] | None = None,
 ) -> Matrix:
     """Minimise the log loss plus `penalty / 2 × |weights − prior|²`.
 
     `labels` holds a column number for each example, or a row of shares. A feature needs
     `min_count` examples, unless the prior has it. There is no intercept: give every example one
     common feature. `importance` weighs the examples, and `start` is a fit to carry on from.
+    With a `vocabulary`, no other key is learned.
     """
     given = np.asarray(labels)
     targets = np.eye(len(columns))[given.astype(np.intp)] if given.ndim == 1 else given
@@ -151,22 +177,27 @@ def fit_matrix(
     keys, counts = np.unique(examples.keys, return_counts=True)
     prior_keys = np.asarray(prior.keys if prior else (), np.uint32)
     keys = keys[(counts >= min_count) | np.isin(keys, prior_keys, assume_unique=True)]
+    if vocabulary is not None:
+        keys = keys[np.isin(keys, vocabulary)]
     if not len(keys):
         raise InputError(f"no feature occurs in {min_count} examples; give more examples")
     rows, offsets = examples.rows_in(keys)
     lengths, counts = np.diff(offsets).astype(np.intp), np.bincount(rows, minlength=len(keys))
-    owners = np.repeat(np.arange(len(examples)), lengths)
-    by_example = _RowSums(rows, lengths, len(keys))
-    by_feature = _RowSums(owners[np.argsort(rows, kind="stable")], counts, len(examples))
+    owners = np.repeat(np.arange(len(lengths)), lengths)
+    by_bag = _RowSums(rows, lengths, len(keys))
+    by_row = _RowSums(owners[np.argsort(rows, kind="stable")], counts, len(lengths))
     centre = _weights_at(prior, keys, len(columns))
 
+    def by_feature(values: Floats, scales: Floats) -> Floats:
+        return by_row((scales[:, :, None] * values[:, None, :]).reshape(len(lengths), -1))
+
     def objective(weights: Floats) -> tuple[float, Floats]:
-        logs, drift = log_softmax(by_example(weights)), weights - centre
+        logs, drift = log_softmax(examples.combine(by_bag(weights))), weights - centre
         loss = penalty / 2 * float(np.vdot(drift, drift)) - float(np.vdot(targets, logs))
-        return loss, by_feature(np.exp(logs) * mass - targets) + penalty * drift
+        return loss, by_feature(np.exp(logs) * mass - targets, examples.scales) + penalty * drift
 
     shares = (targets.sum(axis=0) + 1) / (mass.sum() + len(columns))
-    scale = 1 / (penalty + by_feature(mass) * shares.astype(np.float32))
+    scale = 1 / (penalty + by_feature(mass, examples.scales**2) * shares.astype(np.float32))
     first = _weights_at(start, keys, len(columns)) if start else centre
     fitted = _minimise(objective, first, scale.astype(np.float32), steps)
 

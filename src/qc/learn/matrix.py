@@ -24,10 +24,19 @@ if TYPE_CHECKING:
 _KIND = "matrix"
 _VERSION = 1
 
+# Feature keys, ascending, and the factor by which their rows count.
+Bag = tuple[list[int], float]
+
 
 def feature_keys(features: Iterable[str]) -> list[int]:
     """Each feature counts once. The order is fixed, since float sums depend on it."""
     return sorted({crc32(feature.encode("utf-8", "replace")) for feature in features})
+
+
+def prefixed_keys(prefix: bytes, words: Iterable[bytes]) -> list[int]:
+    """The keys of the features `prefix + word`, without building them."""
+    start = crc32(prefix)
+    return sorted({crc32(word, start) for word in words})
 
 
 def softmax(scores: Sequence[float], sharpness: float = 1.0) -> list[float]:
@@ -72,18 +81,22 @@ class Matrix:
     def with_notes(self, **notes: str) -> Matrix:
         return Matrix(self.columns, self.keys.tobytes(), self.weights.tobytes(), self.notes | notes)
 
-    def rows(self, features: Iterable[str]) -> list[int]:
-        """The rows of the features that the matrix knows."""
+    def _sum_rows(self, wanted: Iterable[int]) -> list[float]:
         keys, last = self.keys, len(self.keys) - 1
-        return [
-            row
-            for key in feature_keys(features)
-            if keys[row := bisect_left(keys, key, 0, last)] == key
-        ]
+        rows = [row for key in wanted if keys[row := bisect_left(keys, key, 0, last)] == key]
+        return kernels.get().score_one(self._cells, len(self.columns), rows)
 
     def scores(self, features: Iterable[str]) -> list[float]:
-        """The sum of the features' rows."""
-        return kernels.get().score_one(self._cells, len(self.columns), self.rows(features))
+        """The sum of the rows of the features that the matrix knows."""
+        return self._sum_rows(feature_keys(features))
+
+    def bag_scores(self, bags: Iterable[Bag]) -> list[float]:
+        scores = [0.0] * len(self.columns)
+        for keys, scale in bags:
+            if keys:
+                sums = self._sum_rows(keys)
+                scores = [score + scale * more for score, more in zip(scores, sums, strict=True)]
+        return scores
 
     def probabilities(self, features: Iterable[str]) -> list[float]:
         return softmax(self.scores(features))

@@ -1,0 +1,44 @@
+"""Keeps the user's call graph in step with the history. NumPy is imported only to fit."""
+
+from __future__ import annotations
+
+import zlib
+from collections import deque
+from collections.abc import Sequence
+from pathlib import Path
+
+from qc.history.records import Outline, Pair
+from qc.history.store import History
+from qc.intent.context import Context
+from qc.learn.call_graph import PRIOR_PATH, CallGraph, model_path, read_call_graph
+
+# Fewer pairs than this barely move the prior, and do not repay the import of NumPy.
+MIN_PAIRS = 50
+# Only the newest are learned from, which bounds the time of a refresh.
+MAX_PAIRS = 20_000
+
+
+def context_of(pair: Pair | Outline) -> Context | None:
+    if not (pair.previous_intent or pair.previous_reply or pair.previous_ops):
+        return None
+    return Context(pair.previous_intent, pair.previous_reply, pair.previous_ops)
+
+
+def fit_call_graph(pairs: Sequence[Pair | Outline], prior: CallGraph | None = None) -> CallGraph:
+    """Weights, calibration and threshold, all from `pairs` alone unless a `prior` is given."""
+    from qc.learn.call_graph_fit import fit
+
+    return fit(pairs, prior)
+
+
+def refresh(history: History) -> None:
+    """The model depends only on the pairs and the prior, not on the runs that mined them."""
+    prior, current = read_call_graph(PRIOR_PATH), read_call_graph(model_path())
+    source = f"{history.revision()} {zlib.crc32(prior.matrix.weights) if prior else 0}"
+    if current and current.matrix.notes.get("source") == source:
+        return
+    pairs = list(deque(history.outlines(), MAX_PAIRS))
+    if len(pairs) < MIN_PAIRS:
+        Path(model_path()).unlink(missing_ok=True)
+        return
+    fit_call_graph(pairs, prior).matrix.with_notes(source=source).write(model_path())

@@ -1,0 +1,81 @@
+"""Fits the built-in call graph: `python -m training.prior [FOLDER]`.
+
+FOLDER holds public Claude Code logs, in one subfolder for each repository that published them.
+A feature is kept only if several of those use it, so the prior knows no one project's names.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+import tarfile
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qc.history.records import Outline
+from qc.history.store import History
+from qc.learn.call_graph import PRIOR_PATH
+from qc.learn.call_graph_fit import examples_of, fit
+from qc.learn.mining import mine
+
+MIN_SOURCES = 3
+
+_ARCHIVE = Path(__file__).resolve().parents[2] / "shared/transcripts/transcripts.tar.xz"
+# What the publishers' scrubbing left in place of names, secrets and long text.
+_PLACEHOLDER = re.compile(r"…\[cut \d+\]|\[?REDACTED\w*\]?|\b(?:dev|person|mail|host)\d+\b")
+
+
+def mine_source(folder: Path, home: Path) -> list[Outline]:
+    os.environ["QC_HOME"] = str(home)
+    mine(folder)
+    with History.open() as history:
+        return [
+            replace(
+                pair,
+                intent=_PLACEHOLDER.sub("", pair.intent),
+                previous_intent=_PLACEHOLDER.sub("", pair.previous_intent),
+                previous_reply=_PLACEHOLDER.sub("", pair.previous_reply),
+            )
+            for pair in history.outlines()
+        ]
+
+
+def common_keys(sources: Sequence[Sequence[Outline]]) -> NDArray[np.uint32]:
+    used = np.concatenate([np.unique(examples_of(pairs).keys) for pairs in sources])
+    keys, counts = np.unique(used, return_counts=True)
+    return keys[counts >= MIN_SOURCES]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training.prior", description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path, help=f"default: unpack {_ARCHIVE}")
+    folder = parser.parse_args().folder
+    if not (folder.is_dir() if folder else _ARCHIVE.is_file()):
+        parser.error(f"{folder or _ARCHIVE} is not there; give the folder of the logs")
+    with tempfile.TemporaryDirectory() as scratch:
+        if folder is None:
+            with tarfile.open(_ARCHIVE) as archive:
+                archive.extractall(scratch, filter="data")
+            folder = Path(scratch, "transcripts/claude")
+        sources = [
+            mine_source(source, Path(scratch, "homes", source.name))
+            for source in sorted(folder.iterdir())
+            if source.is_dir()
+        ]
+    if sum(map(bool, sources)) < MIN_SOURCES:
+        parser.error(f"{folder} must hold logs in at least {MIN_SOURCES} subfolders")
+    pairs = [pair for source in sources for pair in source]
+    matrix = fit(pairs, vocabulary=common_keys(sources)).matrix
+    matrix.write(PRIOR_PATH, sealed=False)
+    os.chmod(PRIOR_PATH, 0o644)
+    print(f"{len(matrix.keys):,} features from {len(pairs):,} pairs of {len(sources)} sources")
+
+
+if __name__ == "__main__":
+    main()
