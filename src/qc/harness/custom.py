@@ -1,0 +1,72 @@
+"""Scores a router of the user's own."""
+
+from __future__ import annotations
+
+import inspect
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from qc.errors import InputError
+from qc.harness.folds import Folds
+from qc.harness.metrics import Score, Truth
+from qc.harness.pairs import load_pairs, with_label
+from qc.harness.split import DEFAULT_FOLDS
+from qc.history.records import Pair
+from qc.learn.call_graph_training import context_of
+from qc.ops import OP_KINDS
+
+AnyRouter = Callable[..., str | None]
+
+
+def _takes_context(router: AnyRouter) -> bool:
+    try:
+        inspect.signature(router).bind("intent", None)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def _answers(router: AnyRouter, pairs: Iterable[Pair]) -> Iterator[str | None]:
+    if not callable(router):
+        raise InputError(f"a router is a function of the intent, not {router!r}")
+    takes_context = _takes_context(router)
+    for pair in pairs:
+        op = router(pair.intent, context_of(pair)) if takes_context else router(pair.intent)
+        if op is not None and not (isinstance(op, str) and op in OP_KINDS):
+            raise InputError(f"the router gave {op!r}; it must give None or {', '.join(OP_KINDS)}")
+        yield op
+
+
+def _name(function: object) -> str:
+    return getattr(function, "__name__", type(function).__name__)
+
+
+def score_router(
+    router: AnyRouter, pairs: Iterable[Pair] | None = None, *, label: str = "dominant"
+) -> Score:
+    """Score a router that does not learn, on `pairs` or else the whole history.
+
+    It is called as `router(intent, context)`, or `router(intent)` if it takes no more, and gives an
+    op-kind or None. `context` is the previous turn or None. `label` is "dominant" or "first".
+    """
+    chosen = with_label(load_pairs() if pairs is None else pairs, label)
+    start = time.perf_counter()
+    answers = list(_answers(router, chosen))
+    seconds = time.perf_counter() - start
+    return Truth(chosen, seed=0).score(_name(router), answers, seconds)
+
+
+def cross_validate(
+    train: Callable[[Sequence[Pair]], AnyRouter],
+    pairs: Iterable[Pair] | None = None,
+    *,
+    label: str = "dominant",
+    folds: int = DEFAULT_FOLDS,
+    seed: int = 0,
+) -> Score:
+    """Score a router that learns, on the same folds as `qc eval routers`.
+
+    `train(pairs)` is called for each fold, reads each pair's label from `.op`, and gives a router.
+    """
+    held_out = Folds(with_label(load_pairs() if pairs is None else pairs, label), folds, seed)
+    return held_out.truth.score(_name(train), *held_out.test(held_out.train(train), _answers))

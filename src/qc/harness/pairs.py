@@ -1,0 +1,42 @@
+"""The pairs that the boards score, and their labels."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+
+from qc.errors import InputError
+from qc.history.records import Pair
+from qc.history.store import History
+
+LABELS = ("dominant", "first")
+
+_SHOWN_PROJECTS = 10
+
+
+def load_pairs(project: str | os.PathLike[str] | None = None) -> list[Pair]:
+    """The mined prompts that led to an op, in time order. `project` is a folder or its name."""
+    with History.open() as history:
+        if not (projects := history.projects()):
+            raise InputError("the history is empty; run `qc mine` first")
+        identity = None if project is None else history.project_named(os.fspath(project))
+        if identity is not None and identity not in projects:
+            more = ", …" if len(projects) > _SHOWN_PROJECTS else ""
+            raise InputError(
+                f"the history has nothing from {identity}; it has "
+                f"{', '.join(projects[:_SHOWN_PROJECTS])}{more}"
+            )
+        return with_label(history.pairs(identity), "dominant")
+
+
+def with_label(pairs: Iterable[Pair], label: str) -> list[Pair]:
+    """The pairs that have an op. For the label "first", each keeps only its first call."""
+    if label not in LABELS:
+        raise InputError(f"there is no label {label!r}; choose from {', '.join(LABELS)}")
+    chosen = [pair for pair in pairs if pair.calls]
+    if not chosen:
+        raise InputError(
+            "no prompt led to a tool call, so there is nothing to score; mine more logs"
+        )
+    return [replace(pair, calls=pair.calls[:1]) for pair in chosen] if label == "first" else chosen

@@ -1,0 +1,93 @@
+"""The report's plots, as SVG. They draw only numbers and qc's own names, never mined text."""
+
+from __future__ import annotations
+
+import io
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from qc.harness.ops import OpsBoard
+from qc.harness.recall import DEPTHS, RecallBoard
+from qc.harness.routers import RoutersBoard
+from qc.learn.routers import LEARNED
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_COLOURS = ("#0b62c4", "#d55e00", "#009e73", "#8a4fbf", "#b8860b", "#cc79a7", "#3a3f47", "#56b4e9")
+_MARKERS = "osD^v<>P"
+_PLOTTED_OPS = 10
+
+
+def _axes(x_label: str, y_label: str, height: float = 3.6) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(8.6, height), layout="constrained")
+    axes = figure.add_subplot(xlabel=x_label, ylabel=y_label)
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+    return figure, axes
+
+
+def _finish_shares(axes: Axes) -> None:
+    axes.set_ylim(0, 1.03)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(color="#e4e7eb")
+    axes.set_axisbelow(True)
+    axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
+
+
+def _svg(figure: Figure) -> bytes:
+    buffer = io.BytesIO()
+    with rc_context({"svg.hashsalt": "qc"}):
+        figure.savefig(buffer, format="svg", metadata={"Date": None})
+    return buffer.getvalue()
+
+
+def accuracy_against_coverage(board: RoutersBoard) -> bytes:
+    figure, axes = _axes("coverage", "accuracy")
+    coverages = [point.coverage for point in board.curve]
+    bounds = np.array([point.interval or (point.accuracy,) * 2 for point in board.curve])
+    axes.fill_between(coverages, bounds[:, 0], bounds[:, 1], color=_COLOURS[0], alpha=0.13, lw=0)
+    axes.plot(coverages, [p.accuracy for p in board.curve], ".-", color=_COLOURS[0], label=LEARNED)
+    others = [s for s in board.scores().values() if s.name != LEARNED and s.accuracy is not None]
+    for number, score in enumerate(others, 1):
+        style = _MARKERS[number % len(_MARKERS)]
+        colour = _COLOURS[1 + number % (len(_COLOURS) - 1)]
+        axes.plot(score.coverage, score.accuracy or 0, style, color=colour, label=score.name)
+    axes.set_xlim(0, 1.03)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    _finish_shares(axes)
+    return _svg(figure)
+
+
+def recall_at_k(board: RecallBoard) -> bytes:
+    figure, axes = _axes("ops proposed (k)", "true op among them")
+    for row, colour, marker in zip(board.rows, _COLOURS, _MARKERS, strict=False):
+        recalls = [row.recall[str(depth)] for depth in DEPTHS]
+        axes.plot(DEPTHS, recalls, marker=marker, color=colour, label=row.name)
+    axes.set_xticks(DEPTHS)
+    _finish_shares(axes)
+    return _svg(figure)
+
+
+def op_transitions(board: OpsBoard) -> bytes:
+    ops = [row.op for row in board.ops[:_PLOTTED_OPS]]
+    shares = np.zeros((len(ops), len(ops)))
+    for step in board.transitions:
+        if step.source in ops and step.target in ops:
+            shares[ops.index(step.source), ops.index(step.target)] = step.share
+    figure, axes = _axes("to", "from", height=4.4)
+    axes.pcolormesh(np.sqrt(shares), cmap="Blues", vmin=0, edgecolors="white", linewidth=1)
+    axes.invert_yaxis()
+    centres = np.arange(len(ops)) + 0.5
+    axes.set_xticks(centres, ops, fontsize=9)
+    axes.set_yticks(centres, ops, fontsize=9)
+    for (row, column), share in np.ndenumerate(shares):
+        if share >= 0.005:
+            colour = "white" if share > shares.max() / 3 else "black"
+            place = (centres[column], centres[row])
+            axes.annotate(f"{share:.1%}", place, ha="center", va="center", color=colour, size=9)
+    return _svg(figure)
