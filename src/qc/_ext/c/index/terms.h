@@ -1,0 +1,18 @@
+/* Turns a word into terms. The twin, qc/kernels/indexing/terms.py, gives the rules. */
+#ifndef QC_TERMS_H
+#define QC_TERMS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define QC_MAX_TERM_BYTES 64
+
+typedef void (*qc_term_sink)(void *context, const uint8_t *term, size_t length);
+
+/* Gives `sink` the word's terms in order. The word need not be valid UTF-8. */
+void qc_word_terms(const uint8_t *word, size_t length, qc_term_sink sink, void *context);
+
+/* Stems a lower-case term in place, and returns its length, which never grows. */
+size_t qc_stem(uint8_t *term, size_t length);
+
+#endif

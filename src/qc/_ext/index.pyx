@@ -1,0 +1,309 @@
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy, memset
+
+cdef extern from "<stdbool.h>":
+    ctypedef bint cbool "bool"
+
+cdef extern from "common/source.h" nogil:
+    enum: QC_SOURCE_TEXT, QC_SOURCE_NO_MEMORY, QC_SOURCE_PADDING
+    ctypedef struct qc_source:
+        uint8_t *text
+        size_t length
+    int qc_source_read(int root_fd, const char *path, qc_source *source)
+    void qc_source_free(qc_source *source)
+
+cdef extern from "index/word_map.h" nogil:
+    size_t qc_word_edges(const uint8_t *text, size_t length, uint32_t *edges)
+
+cdef extern from "index/terms.h":
+    ctypedef void (*qc_term_sink)(void *, const uint8_t *, size_t) noexcept
+    void qc_word_terms(const uint8_t *word, size_t length, qc_term_sink sink, void *context)
+
+cdef extern from "index/build.h" nogil:
+    ctypedef struct qc_builder
+    qc_builder *qc_builder_new()
+    cbool qc_builder_add(qc_builder *, const uint8_t *, size_t, int, int, const uint8_t *, size_t)
+    size_t qc_builder_size(const qc_builder *)
+    cbool qc_builder_write(qc_builder *, uint8_t *)
+    void qc_builder_free(qc_builder *)
+
+cdef extern from "index/search.h" nogil:
+    enum: QC_MAX_QUERY_TERMS, QC_MAX_NAMES, QC_FILE_FEATURES, QC_BLOCK_FEATURES, QC_FILE_KINDS
+    enum: QC_SLASH
+    ctypedef enum qc_outcome: QC_OK, QC_DAMAGED, QC_NO_MEMORY
+    ctypedef struct qc_text:
+        const uint8_t *bytes
+        size_t length
+    ctypedef struct qc_texts:
+        qc_text *items
+        size_t count
+    ctypedef struct qc_file:
+        uint32_t lines
+        uint8_t kind
+    ctypedef struct qc_index:
+        uint32_t files
+    ctypedef struct qc_cursor:
+        uint32_t file, bits, count
+        qc_text entries
+        cbool damaged
+    ctypedef struct qc_probe:
+        qc_text term
+        uint64_t credit
+        cbool loose
+    ctypedef struct qc_request:
+        qc_probe *probes
+        size_t probe_count, name_count
+        double *weights
+        double *totals
+        uint64_t focus
+        uint32_t *names
+    ctypedef struct qc_filter:
+        double *priors
+        uint64_t required
+        uint32_t required_bits
+        qc_text scope
+    ctypedef struct qc_scored:
+        uint32_t file
+        double score
+    ctypedef struct qc_block:
+        uint32_t start, best_line
+        float *features
+    ctypedef struct qc_blocks:
+        qc_block *items
+        size_t count
+    qc_outcome qc_index_open(qc_index *, qc_text, qc_text, const uint32_t *, size_t)
+    void qc_index_close(qc_index *)
+    const qc_file *qc_file_of(const qc_index *, uint32_t)
+    qc_cursor qc_cursor_start(const qc_index *, qc_text)
+    cbool qc_cursor_next(qc_cursor *)
+    cbool qc_take_entry(qc_text *, uint32_t, uint32_t *, uint32_t *, cbool *)
+    qc_outcome qc_shortlist(const qc_index *, const qc_request *, const qc_filter *, qc_scored *,
+                            size_t, size_t *)
+    qc_outcome qc_describe(const qc_index *, const qc_request *, const uint32_t *, size_t, float *,
+                           size_t, qc_blocks *)
+    qc_outcome qc_similar_terms(const qc_index *, qc_text, size_t, qc_texts *)
+
+
+cdef class _Memory:
+    """Zeroed C memory that lives as long as this object does."""
+    cdef void *address
+
+    def __cinit__(self, size_t count, size_t size):
+        self.address = calloc(count + 1, size)
+        if self.address == NULL:
+            raise MemoryError
+
+    def __dealloc__(self):
+        free(self.address)
+
+
+cdef qc_text _text(bytes data) except *:
+    return qc_text(<const uint8_t *><char *>data, len(data))
+
+
+cdef int _check(qc_outcome outcome) except -1:
+    if outcome == QC_NO_MEMORY:
+        raise MemoryError
+    if outcome == QC_DAMAGED:
+        from qc.errors import DamagedCacheError
+        raise DamagedCacheError("the index is damaged")
+    return 0
+
+
+cdef void _list_term(void *found, const uint8_t *term, size_t length) noexcept:
+    (<list>found).append(term[:length])
+
+
+def tokenise(bytes text not None):
+    cdef size_t length = len(text), edge, count
+    if length >> 31:
+        raise ValueError("the text is longer than 2 GiB")
+    cdef _Memory padded = _Memory(length + QC_SOURCE_PADDING, 1)
+    cdef _Memory memory = _Memory(length, sizeof(uint32_t))
+    cdef const uint8_t *copy = <const uint8_t *>memcpy(padded.address, <char *>text, length)
+    cdef uint32_t *edges = <uint32_t *>memory.address
+    count = qc_word_edges(copy, length, edges)
+    words = []
+    for edge in range(0, count, 2):
+        terms = []
+        qc_word_terms(copy + edges[edge], edges[edge + 1] - edges[edge], _list_term, <void *>terms)
+        words.append((edges[edge], edges[edge + 1], tuple(terms)))
+    return words
+
+
+def build(int root_fd, list paths not None, bytes kinds not None, bytes syntaxes not None):
+    cdef qc_source source
+    cdef qc_text path
+    cdef int kind, syntax, status
+    cdef uint8_t *output
+    cdef cbool done
+    memset(&source, 0, sizeof(source))
+    cdef qc_builder *builder = qc_builder_new()
+    if builder == NULL:
+        raise MemoryError
+    try:
+        skipped = {}
+        for name, kind, syntax in zip(paths, kinds, syntaxes, strict=True):
+            if kind >= QC_FILE_KINDS or syntax > QC_SLASH:
+                raise ValueError("no such kind of file or syntax")
+            path = _text(name)
+            with nogil:
+                status = qc_source_read(root_fd, <const char *>path.bytes, &source)
+                if status == QC_SOURCE_TEXT and not qc_builder_add(
+                        builder, path.bytes, path.length, kind, syntax, source.text, source.length):
+                    status = QC_SOURCE_NO_MEMORY
+            if status == QC_SOURCE_NO_MEMORY:
+                raise MemoryError
+            if status != QC_SOURCE_TEXT:
+                skipped[name] = status
+            PyErr_CheckSignals()
+        segment = PyBytes_FromStringAndSize(NULL, qc_builder_size(builder))
+        output = <uint8_t *>PyBytes_AS_STRING(segment)
+        with nogil:
+            done = qc_builder_write(builder, output)
+        if not done:
+            raise MemoryError
+        return segment, skipped
+    finally:
+        qc_builder_free(builder)
+        qc_source_free(&source)
+
+
+cdef class _Request:
+    cdef qc_request c
+    cdef _Memory memory
+    cdef list terms
+
+    def __cinit__(self, request):
+        probes, weights, totals, names = request.probes, request.weights, request.totals, request.names
+        if not len(weights) == len(totals) <= QC_MAX_QUERY_TERMS or len(names) > QC_MAX_NAMES:
+            raise ValueError("the request has too many terms or names")
+        self.terms = [term for term, _, _ in probes]
+        self.memory = _Memory(len(self.terms), sizeof(qc_probe))
+        cdef qc_probe *listed = <qc_probe *>self.memory.address
+        cdef size_t i
+        for i in range(len(self.terms)):
+            listed[i] = qc_probe(_text(self.terms[i]), probes[i][1], bool(probes[i][2]))
+        for i in range(len(weights)):
+            self.c.weights[i], self.c.totals[i] = weights[i], totals[i]
+        for i in range(len(names)):
+            self.c.names[i] = names[i]
+        self.c.probes, self.c.probe_count = listed, len(self.terms)
+        self.c.name_count, self.c.focus = len(names), request.focus
+
+
+cdef class Searcher:
+    cdef qc_index index
+    cdef Py_buffer base, delta
+
+    def __cinit__(self, base, delta, dead):
+        PyObject_GetBuffer(base, &self.base, PyBUF_SIMPLE)
+        PyObject_GetBuffer(delta, &self.delta, PyBUF_SIMPLE)
+        cdef size_t i, count = len(dead)
+        cdef _Memory memory = _Memory(count, sizeof(uint32_t))
+        for i in range(count):
+            (<uint32_t *>memory.address)[i] = dead[i]
+        _check(qc_index_open(&self.index, qc_text(<uint8_t *>self.base.buf, self.base.len),
+                             qc_text(<uint8_t *>self.delta.buf, self.delta.len),
+                             <uint32_t *>memory.address, count))
+
+    def __dealloc__(self):
+        qc_index_close(&self.index)
+        PyBuffer_Release(&self.base)
+        PyBuffer_Release(&self.delta)
+
+    def frequency(self, bytes term not None):
+        cdef qc_cursor cursor = qc_cursor_start(&self.index, _text(term))
+        cdef uint64_t files = 0, sources = 0, lines = 0
+        cdef uint32_t bits = 0
+        while qc_cursor_next(&cursor):
+            files += 1
+            lines += cursor.count
+            if qc_file_of(&self.index, cursor.file).kind <= 1:
+                sources += 1
+                bits |= cursor.bits
+        _check(QC_DAMAGED if cursor.damaged else QC_OK)
+        return files, sources, lines, bits
+
+    def files_with(self, bytes term not None, uint32_t bits):
+        cdef qc_cursor cursor = qc_cursor_start(&self.index, _text(term))
+        found = []
+        while qc_cursor_next(&cursor):
+            if cursor.bits & bits:
+                found.append(cursor.file)
+        _check(QC_DAMAGED if cursor.damaged else QC_OK)
+        return found
+
+    def lines_with(self, bytes term not None, uint32_t file):
+        cdef qc_cursor cursor = qc_cursor_start(&self.index, _text(term))
+        cdef uint32_t line = 0, role = 0
+        found = []
+        while qc_cursor_next(&cursor) and cursor.file <= file:
+            while cursor.file == file and qc_take_entry(
+                    &cursor.entries, qc_file_of(&self.index, file).lines, &line, &role,
+                    &cursor.damaged):
+                found.append((line, role))
+        _check(QC_DAMAGED if cursor.damaged else QC_OK)
+        return found
+
+    def similar_terms(self, bytes term not None, size_t edits):
+        cdef qc_texts found
+        memset(&found, 0, sizeof(found))
+        try:
+            _check(qc_similar_terms(&self.index, _text(term), min(edits, 2), &found))
+            return sorted({found.items[i].bytes[:found.items[i].length] for i in range(found.count)})
+        finally:
+            free(found.items)
+
+    def shortlist(self, request, priors, size_t keep, uint64_t required, uint32_t required_bits,
+                  bytes scope not None):
+        cdef _Request asked = _Request(request)
+        cdef qc_filter allowed
+        cdef size_t kind, total = 0
+        for kind in range(QC_FILE_KINDS):
+            allowed.priors[kind] = priors[kind]
+        allowed.required, allowed.required_bits, allowed.scope = required, required_bits, _text(scope)
+        keep = max(1, min(keep, self.index.files))
+        cdef _Memory memory = _Memory(keep, sizeof(qc_scored))
+        cdef qc_scored *best = <qc_scored *>memory.address
+        cdef qc_outcome outcome
+        with nogil:
+            outcome = qc_shortlist(&self.index, &asked.c, &allowed, best, keep, &total)
+        _check(outcome)
+        return [(best[i].file, best[i].score) for i in range(min(keep, total))], total
+
+    cdef bytearray _describe(self, request, files, size_t spare, qc_blocks *blocks):
+        cdef _Request asked = _Request(request)
+        cdef size_t i, count = len(files), width = QC_FILE_FEATURES + spare
+        cdef _Memory memory = _Memory(count, sizeof(uint32_t))
+        cdef uint32_t *numbers = <uint32_t *>memory.address
+        for i in range(count):
+            numbers[i] = files[i]
+            if numbers[i] >= self.index.files:
+                raise IndexError("the index has no such file")
+        rows = bytearray((QC_FILE_FEATURES + <object>spare) * count * sizeof(float))
+        cdef float *table = <float *><char *>rows
+        cdef qc_outcome outcome
+        with nogil:
+            outcome = qc_describe(&self.index, &asked.c, numbers, count, table, width, blocks)
+        _check(outcome)
+        return rows
+
+    def describe(self, request, files, size_t spare):
+        return self._describe(request, files, spare, NULL)
+
+    def blocks(self, request, file):
+        cdef qc_blocks found
+        memset(&found, 0, sizeof(found))
+        try:
+            self._describe(request, (file,), 0, &found)
+            lines = [(found.items[i].start, found.items[i].best_line) for i in range(found.count)]
+            return lines, b"".join([
+                (<char *>found.items[i].features)[:QC_BLOCK_FEATURES * sizeof(float)]
+                for i in range(found.count)])
+        finally:
+            free(found.items)

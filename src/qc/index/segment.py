@@ -1,0 +1,58 @@
+"""A segment: the immutable index of some files. `qc.kernels.indexing.format` gives its layout."""
+
+from __future__ import annotations
+
+import os
+
+from qc.errors import QcError
+from qc.kernels import indexing
+from qc.kernels.indexing import format as f
+from qc.kernels.source import SKIP_REASONS
+
+# Raise it when the layout changes, and also when the same files would give other bytes.
+VERSION = 1
+
+
+def build_segment(root: str, paths: list[bytes]) -> tuple[bytes, dict[bytes, str]]:
+    """The segment of the sorted `paths`, and why each file that is not in it was skipped."""
+    from qc.index.kinds import classify_paths
+
+    root_fd = os.open(root, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        segment, skipped = indexing.build(root_fd, paths, *classify_paths(paths))
+    except MemoryError:
+        raise QcError(f"not enough memory to index {root}; choose a smaller folder") from None
+    finally:
+        os.close(root_fd)
+    return segment, {path: SKIP_REASONS[status] for path, status in skipped.items()}
+
+
+class Segment:
+    def __init__(self, data: bytes | bytearray | memoryview) -> None:
+        self.data = memoryview(data)
+        self._files, _, self._definitions, self._paths, *_ = f.split_segment(self.data)
+        self._fields = self._files.cast("I")
+        self.file_count: int
+        self.text_bytes: int
+        self.file_count, *_, self.text_bytes = f.HEADER.unpack_from(self.data)
+
+    def path(self, file: int) -> bytes:
+        return self._paths[self._fields[5 * file] : self._fields[5 * file + 5]].tobytes()
+
+    def kind(self, file: int) -> int:
+        return self._fields[5 * file + 4] & 255
+
+    def definitions(self, file: int) -> list[tuple[int, int, int, int, int, int]]:
+        """Line, name hash, kind, indent, parts in the name, and lines of comment above."""
+        start, end = (self._fields[5 * n + 1] * f.DEFINITION.size for n in (file, file + 1))
+        return list(f.DEFINITION.iter_unpack(self._definitions[start:end]))
+
+    def find(self, path: bytes) -> int | None:
+        low, high = 0, self.file_count
+        while low < high:
+            middle = (low + high) // 2
+            if self.path(middle) < path:
+                low = middle + 1
+            else:
+                high = middle
+        return low if low < self.file_count and self.path(low) == path else None

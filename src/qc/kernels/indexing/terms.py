@@ -1,0 +1,83 @@
+"""The tokeniser.
+
+A word is a run of letters, digits and "_". It gives one term for each of its parts, lower-case and
+stemmed, and if there are several, one more for the whole: `parseHTTPRows` gives pars, http, row and
+parsehttprow. Scripts that are written without spaces give each pair of neighbouring characters.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+MAX_TERM_BYTES = 64
+# Anything longer is an encoded blob, which would only swell the index.
+MAX_IDENTIFIER_BYTES = 128
+
+WORD = re.compile(rb"[A-Za-z0-9_\x80-\xff]+")
+_BREAKS = (
+    "\x80-\xbf\xd7\xf7\u060c\u061f\u0964\u0965\u2000-\u303f\u30fb\ufe00-\uff65\uffe0-\uffff"
+    "\U0001f000-\U0001ffff"
+)
+_UNSPACED = (
+    "\u0e00-\u0eff\u3040-\u30fa\u30fc-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f"
+    "\U00020000-\U0003ffff"
+)
+_RUN = re.compile(f"([{_UNSPACED}]+)|([^{_UNSPACED}{_BREAKS}]+)")
+_PART = re.compile(
+    rb"[A-Z]{2,}s(?![a-z\x80-\xff])|[A-Z]+(?![a-z\x80-\xff])|[A-Z]?[a-z\x80-\xff]+|[0-9]+"
+)
+# Latin, Greek and Cyrillic capitals.
+_LOWER = {
+    **{c: c + 32 for c in (*range(65, 91), *range(0xC0, 0xDF), *range(0x391, 0x3AA))},
+    **{c: c + 32 for c in range(0x410, 0x430)},
+    **{c: c + 80 for c in range(0x400, 0x410)},
+    **{c: c + 1 for c in (*range(0x100, 0x130, 2), *range(0x14A, 0x178, 2))},
+    **{c: c + 1 for c in (*range(0x139, 0x149, 2), *range(0x179, 0x17F, 2))},
+}
+# In each pass the first rule that fits is applied: suffix, replacement, least letters before it.
+_PASSES = [
+    [
+        (rule[0].encode(), rule[1].encode(), int(rule[2]))
+        for rule in re.findall(r"(\w+)>(\w*):(\d)", p)
+    ]
+    for p in (
+        "ies>y:2 sses>ss:1 ss>ss:0 us>us:0 sis>sis:0 alias>alias:0 https>https:0 s>:3",
+        "ied>y:2 eed>eed:0 setting>setting:0 ing>:3 ed>:3 ically>ic:3 ly>:5",
+        "ification>ify:2 ation>ate:2 ator>ate:3 ssion>ss:4 olution>olv:3 tion>t:4 ier>y:4"
+        " header>header:0 er>:4 tor>t:3 ssor>ss:4",
+        "ie>y:3 e>:3",
+        "at>:5 ment>:5 lis>liz:4 nis>niz:4 mis>miz:4 ris>riz:4 ell>el:3 oll>ol:4",
+    )
+]
+
+
+def stem(term: bytes) -> bytes:
+    if len(term) < 4 or not term.isalpha():
+        return term
+    for rules in _PASSES:
+        for suffix, replacement, least in rules:
+            if term.endswith(suffix) and len(term) >= len(suffix) + least:
+                term = term.removesuffix(suffix) + replacement
+                break
+    doubled = len(term) > 3 and term[-1] == term[-2] and term[-1] in b"bdgmnprt"
+    return term[:-1] if doubled else term
+
+
+@lru_cache(maxsize=1 << 16)
+def word_terms(word: bytes) -> tuple[bytes, ...]:
+    found: list[bytes] = []
+    for unspaced, spaced in _RUN.findall(word.decode("utf-8", "replace")):
+        if unspaced:
+            found += [(a + b).encode() for a, b in pairwise(unspaced)] or [unspaced.encode()]
+        elif len(name := spaced.encode()) <= MAX_IDENTIFIER_BYTES:
+            parts = [part.decode().translate(_LOWER).encode() for part in _PART.findall(name)]
+            whole = [b"".join(parts)] if len(parts) > 1 else []
+            found += [stem(term[:MAX_TERM_BYTES]) for term in (*parts, *whole)]
+    return tuple(found)
+
+
+def tokenise(text: bytes) -> list[tuple[int, int, tuple[bytes, ...]]]:
+    """Each word's start, end and terms."""
+    return [(*word.span(), word_terms(word[0])) for word in WORD.finditer(text)]
