@@ -1,0 +1,50 @@
+"""A damaged snapshot or git index is survived: the sweep and the amendment raise only for damage.
+
+pip install atheris && python fuzz/snapshot_loader.py -max_total_time=300
+"""
+
+import os
+import struct
+import sys
+import tempfile
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["qc"]):
+    from qc.errors import DamagedCacheError
+    from qc.index.freshness import amend_survey, survey_tree
+    from qc.index.gitfiles import tracked_files
+    from qc.index.survey import Survey
+    from qc.kernels.snapshot import Snapshot
+
+FILES = [".gitignore", "a.py", "a/b.py", "a/b/c.py", "a/logo.png", "out/d.py"]
+
+
+def check(root: str, sound: Survey, data: bytes) -> None:
+    """`data` is a list of (column, offset, byte)."""
+    columns = [bytearray(column) for column in sound.listing.columns]
+    for which, offset, byte in struct.iter_unpack("BBB", data[: len(data) // 3 * 3]):
+        column = columns[which % len(columns)]
+        column[offset % len(column)] = byte
+    try:
+        survey = sound.replace(listing=Snapshot(columns))
+        survey = amend_survey(root, survey, survey.sweep(root)())
+        survey.skipped()
+    except DamagedCacheError:
+        pass
+    index = Path(root).with_name("index")
+    index.write_bytes(b"DIRC\0\0\0" + data)
+    tracked_files(str(index), 20)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["HOME"] = os.environ["QC_HOME"] = os.environ["XDG_CONFIG_HOME"] = scratch
+        tree = os.path.realpath(os.path.join(scratch, "tree"))
+        for name in FILES:
+            Path(tree, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(tree, name).write_text("out/")
+        first = survey_tree(tree)
+        atheris.Setup(sys.argv, lambda data: check(tree, first, data))
+        atheris.Fuzz()

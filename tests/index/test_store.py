@@ -1,0 +1,216 @@
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from qc.errors import InputError
+from qc.index import folders, refresh
+from qc.index.store import IndexNotReadyError, IndexStore
+
+FILES = {"a.py": "alpha = 1\n", "pkg/b.py": "beta = 2\n", "pkg/c.py": "gamma = 3\n"}
+
+
+@pytest.fixture
+def reads(monkeypatch):
+    """The paths of each segment that gets built."""
+    calls, build = [], refresh.build_segment
+
+    def spy(root, paths):
+        calls.append([os.fsdecode(path) for path in paths])
+        return build(root, paths)
+
+    monkeypatch.setattr(refresh, "build_segment", spy)
+    return calls
+
+
+def paths(index):
+    return sorted(map(os.fsdecode, index.paths()))
+
+
+def stored(store):
+    return sorted(os.listdir(store.folder))
+
+
+def test_an_unchanged_tree_is_read_once(backend, make_tree, reads):
+    root = make_tree(FILES)
+    store = IndexStore(root)
+    assert store.current() is store.current() is store.cached()
+    later = IndexStore(root)
+    later.begin()
+    assert paths(later.current()) == sorted(FILES)
+    assert reads == [sorted(FILES)]
+    assert all(p.stat().st_mode & 0o077 == 0 for p in Path(store.folder).parent.rglob("*"))
+
+
+def test_edits_cost_only_their_own_reading(backend, make_tree, reads):
+    root = make_tree(FILES)
+    IndexStore(root).current()
+    make_tree({"pkg/b.py": "changed", "new/d.py": "new"})
+    (root / "a.py").unlink()
+    for _ in range(2):
+        assert paths(IndexStore(root).current()) == ["new/d.py", "pkg/b.py", "pkg/c.py"]
+    assert reads[1:] == [["new/d.py", "pkg/b.py"]]
+
+
+def test_an_edit_with_the_same_size_and_mtime_is_seen(backend, make_tree):
+    root = make_tree(FILES)
+    store = IndexStore(root)
+    for number in range(10):
+        (root / "a.py").write_bytes(b"\0\0" if number % 2 else b"ok")
+        os.utime(root / "a.py", (0, 0))
+        assert ("a.py" in paths(store.current())) == (number % 2 == 0)
+
+
+def test_a_branch_switch_merges_the_delta_into_a_new_base(make_tree, git, reads):
+    root = make_tree({f"old/{n}.py": "old" for n in range(100)})
+    git(root, "init", "-q", "--initial-branch=old")
+    git(root, "add", ".")
+    git(root, "commit", "-qm", "old")
+    git(root, "switch", "-qc", "new")
+    git(root, "mv", "old", "new")
+    git(root, "commit", "-qm", "new")
+    store = IndexStore(root)
+    store.current()
+    git(root, "switch", "-q", "old")
+    assert paths(store.current()) == sorted(f"old/{n}.py" for n in range(100))
+    assert stored(store) == ["base", "root"]
+
+
+def test_a_caller_who_cannot_wait_gets_edits_but_no_build(make_tree):
+    root = make_tree(FILES)
+    with pytest.raises(IndexNotReadyError, match="qc index"):
+        IndexStore(root).current(wait_for_build=False)
+    IndexStore(root).current()
+    make_tree({f"more/{n}.py": "more" for n in range(200)})
+    assert IndexStore(root).current(wait_for_build=False).file_count == 203
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_incremental_equals_from_scratch(backend, seed, make_tree, git, monkeypatch, tmp_path):
+    chance, root = random.Random(f"{backend}{seed}"), make_tree(FILES)
+    git(root, "init", "-q")
+    names = [*FILES, ".gitignore", "pkg/.gitignore", "pkg/sub/d.py"]
+    for step in range(25):
+        for name in chance.sample(names, 2):
+            make_tree({name: chance.choice(["b.py", "sub/", "\0", "pkg/", "# @generated", "x"])})
+        (root / chance.choice(names)).unlink(missing_ok=True)
+        if chance.random() < 0.3:
+            git(root, *chance.choice([("add", "--force", "."), ("read-tree", "--empty")]))
+        incremental = IndexStore(root)
+        found = paths(incremental.current()), incremental.coverage()
+        with monkeypatch.context() as patch:
+            patch.setenv("QC_HOME", str(tmp_path / f"home{step}"))
+            assert found == (paths(IndexStore(root).current()), IndexStore(root).coverage())
+
+
+@pytest.mark.parametrize("name", ["base", "delta"])
+@pytest.mark.parametrize(
+    "damage",
+    [lambda _: b"", lambda data: data[:-9], lambda data: data[:300] + b"\xa5" * 9 + data[309:]],
+    ids=["emptied", "cut", "overwritten"],
+)
+def test_damage_is_mended_silently(make_tree, name, damage):
+    store = IndexStore(make_tree(FILES))
+    store.current()
+    make_tree({"d.py": "delta"})
+    store.current()
+    file = Path(store.folder, name)
+    file.write_bytes(broken := damage(file.read_bytes()))
+    assert paths(IndexStore(store.root).current()) == sorted([*FILES, "d.py"])
+    assert file.read_bytes() != broken
+
+
+def test_the_index_of_another_version_is_rebuilt(make_tree, reads, monkeypatch):
+    root = make_tree(FILES)
+    IndexStore(root).current()
+    monkeypatch.setattr("qc.index.generation.__version__", "99")
+    IndexStore(root).current()
+    assert reads == [sorted(FILES)] * 2
+
+
+def test_a_reader_keeps_working_while_the_index_is_replaced(make_tree, reads):
+    root = make_tree(FILES)
+    IndexStore(root).current()
+    reader = IndexStore(root)
+    old = reader.current()
+    (root / "a.py").unlink()
+    IndexStore(root).rebuild()
+    assert paths(old) == sorted(FILES)
+    assert paths(reader.current()) == ["pkg/b.py", "pkg/c.py"]
+    assert len(reads) == 2
+
+
+def test_it_works_from_memory_where_nothing_can_be_written(make_tree, reads, bound_by_permissions):
+    os.chmod(os.environ["QC_HOME"], 0o500)
+    store = IndexStore(make_tree(FILES))
+    store.current()
+    make_tree({"d.py": "delta"})
+    assert paths(store.current()) == sorted([*FILES, "d.py"])
+    assert reads == [sorted(FILES), ["d.py"]]
+    assert os.listdir(os.environ["QC_HOME"]) == []
+
+
+def test_a_file_counts_once_it_can_be_read(backend, make_tree, bound_by_permissions):
+    root = make_tree(FILES)
+    store = IndexStore(root)
+    for name in ("a.py", "pkg"):
+        (root / name).chmod(0)
+    assert store.coverage().skipped == {"a.py": "unreadable", "pkg/": "unreadable"}
+    for name in ("a.py", "pkg"):
+        (root / name).chmod(0o700)
+    assert paths(store.current()) == sorted(FILES)
+
+
+def test_a_tree_that_is_not_there_is_refused(backend, make_tree):
+    root = make_tree(FILES)
+    store = IndexStore(root)
+    store.current()
+    shutil.rmtree(root)
+    for attempt in (store.current, lambda: IndexStore(root)):
+        with pytest.raises(InputError, match="is not a folder"):
+            attempt()
+
+
+def test_concurrent_first_asks_build_once(make_tree, reads):
+    root = make_tree(FILES)
+    stores = [IndexStore(root), IndexStore(root), IndexStore(root)] * 2
+    with ThreadPoolExecutor(len(stores)) as pool:
+        assert list(pool.map(lambda store: paths(store.current()), stores)) == [sorted(FILES)] * 6
+    assert len(reads) == 1
+
+
+def test_a_builder_killed_as_it_writes_leaves_no_lock_and_no_draft(make_tree):
+    store = IndexStore(make_tree(FILES))
+    script = (
+        "import os, sys; from qc.index.store import IndexStore\n"
+        "os.fsync = lambda _: os.kill(os.getpid(), 9)\n"
+        "IndexStore(sys.argv[1]).current()"
+    )
+    assert subprocess.run([sys.executable, "-c", script, store.root]).returncode == -signal.SIGKILL
+    assert any(name.endswith(".tmp") for name in stored(store))
+    with folders.FolderLock(store.folder, 0) as locked:
+        assert locked
+    assert paths(store.current()) == sorted(FILES)
+    assert stored(store) == ["base", "root"]
+
+
+def test_indexes_of_trees_that_are_gone_or_unused_are_evicted(make_tree):
+    gone, unused, used, new = stores = [IndexStore(make_tree(FILES, name)) for name in "abcd"]
+    for store in stores[:3]:
+        store.current()
+    shutil.rmtree(gone.root)
+    long_ago = time.time() - (folders.UNUSED_DAYS + 1) * 24 * 3600
+    for store in (unused, used):
+        os.utime(store.folder, (long_ago, long_ago))
+    IndexStore(used.root).current()
+    new.current()
+    listed = folders.list_indexes()
+    assert [index.root for index in listed] == [new.root, used.root]
+    assert listed[0].size == sum(file.stat().st_size for file in Path(new.folder).iterdir())
