@@ -22,7 +22,9 @@ def check(data: bytes) -> None:
     short_text = b"".join(PIECES[byte % len(PIECES)] for byte in text)
     for rules, name in ((text, path), (short_text, short_path)):
         # A listing holds neither NULs nor empty names.
-        name = b"/".join(filter(None, name.replace(b"\0", b"").split(b"/"))) + b"/" * (len(data) % 2)
+        name = b"/".join(filter(None, name.replace(b"\0", b"").split(b"/"))) + b"/" * (
+            len(data) % 2
+        )
         assert Patterns(rules).match(name) == PatternList(rules).match(name), (rules, name)
 
 

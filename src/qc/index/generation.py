@@ -22,7 +22,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from qc.index.view import Index  # type: ignore[import-untyped, unused-ignore]
+    from qc.index.view import Index
     from qc.kernels.snapshot import Bytes
 
 VERSION = 1
@@ -89,8 +89,8 @@ class Generation:
 
     def index(self) -> Index:
         if self._index is None:
-            from qc.index.segment import Segment  # type: ignore[import-untyped, unused-ignore]
-            from qc.index.view import Index  # type: ignore[import-untyped, unused-ignore]
+            from qc.index.segment import Segment
+            from qc.index.view import Index
 
             delta = self._delta
             edits = Segment(delta[_SEGMENT]) if delta and len(delta[_SEGMENT]) else None

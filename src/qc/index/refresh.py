@@ -10,7 +10,7 @@ from qc.home import publish
 from qc.index import generation
 from qc.index.freshness import amend_survey, survey_tree
 from qc.index.generation import Generation
-from qc.index.segment import Segment, build_segment  # type: ignore[import-untyped, unused-ignore]
+from qc.index.segment import Segment, build_segment
 from qc.kernels.snapshot import FILE, MISSING, UNSETTLED
 from qc.kernels.source import MAX_FILE_BYTES
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from _thread import LockType
     from collections.abc import Callable
 
-    from qc.index.view import Index  # type: ignore[import-untyped, unused-ignore]
+    from qc.index.view import Index
 
 
 class IndexNotReadyError(QcError):
