@@ -1,0 +1,240 @@
+"""The words that frame a question instead of naming its subject, and what they ask for."""
+
+from __future__ import annotations
+
+from qc.intent.lexicon import FUNCTION_WORDS
+
+DEFINITION, CALLERS, MESSAGE, FILE = "definition", "callers", "message", "file"
+# These are also kinds of file.
+TEST, DOC, EXAMPLE, CONFIG = "test", "doc", "example", "config"
+TRANSLATION, CHANGELOG = "translation", "changelog"
+
+# "^" and "$" stand for the start and the end of the intent, "@" for an identifier and "'" for a
+# quoted text. A phrase's words are dropped from the subject, but for those marked with "+".
+_PHRASES = {
+    DEFINITION: "defined $|definition of|definition for|definition $|@ definition|declared $"
+    "|declaration of|implementation of @|@ implemented|@ implementation|@ source|source of @"
+    "|source for @|^ def|^ fn|^ func|^ class|^ struct|^ function|^ enum|^ trait|^ interface"
+    "|@ class|@ function|@ method|@ struct|@ trait|@ enum|@ interface|@ type|@ macro|class @"
+    "|function @|method @|struct @|trait @|enum @|interface @|type @|macro @|class $|function $"
+    "|struct $|trait $|method $|macro $|we define",
+    CALLERS: "who calls|what calls|callers|caller of|call sites|callsites|usages|usage of @"
+    "|uses of|who uses|uses @|calls @|call @|use @|calls to|calling @|using @|references to"
+    "|references @|refs to|@ used|@ called|@ invoked|@ referenced|@ get called|@ gets called"
+    "|@ is called|@ is used|@ being called|@ being used|@ get used|invokes @|@ usage|@ references"
+    "|@ instantiated",
+    MESSAGE: "come from|comes from|coming from|where from|this error|that error|the error '"
+    "|this message|the message|this warning|the warning '|the string|the text|raises this"
+    "|is this raised|is that raised|is this thrown|what prints|^ grep|^ rg|^ search for",
+    FILE: "^ open|^ cat|^ view|^ pull up|file $|^ file",
+    TEST: "tests for|test for|tests of|tests that|test that|tests cover|test covers|tests covering"
+    "|test covering|test file|test files|test case|test cases|test suite for|in the tests|in tests"
+    "|which test|which tests|what test|what tests|we test|i test|tested|tests $|test $|unit test"
+    "|unit tests|any tests|a test|regression test|tests around|tests about|tests on",
+    DOC: "docs|doc $|doc on|doc for|doc about|a doc|the doc|which doc|documentation|documented"
+    "|we document|+readme|+guide|+tutorial|+faq|i mention|we mention|i write about|we write about"
+    "|we explain|i explain|explained|we describe|described|we say|i say|did we list|did i|notes on"
+    "|note about|notes about|note on|we tell people|we tell users|instructions|written up|write up"
+    "|man page for|page about|page on|section on|section about|talk about",
+    EXAMPLE: "+example|+examples|+sample|+demo|+benchmark|+benchmarks",
+    CONFIG: "+workflow|+ci|+github +actions|+config $|+config file|+dependencies|+dependency"
+    "|+makefile|+dockerfile|+cmake|+lint|+pinned",
+    TRANSLATION: "+translation file|+translations|+translation $",
+    CHANGELOG: "+changelog|+release +notes|+change +log",
+}
+
+FRAME_WORDS = FUNCTION_WORDS.union(
+    [
+        "find",
+        "show",
+        "locate",
+        "look",
+        "looking",
+        "point",
+        "tell",
+        "give",
+        "see",
+        "code",
+        "file",
+        "files",
+        "part",
+        "bit",
+        "thing",
+        "things",
+        "place",
+        "places",
+        "logic",
+        "stuff",
+        "piece",
+        "live",
+        "lives",
+        "located",
+        "happen",
+        "happens",
+        "implemented",
+        "done",
+        "going",
+        "gets",
+        "got",
+        "anywhere",
+        "somewhere",
+        "anything",
+        "something",
+        "exactly",
+        "whatever",
+        "repo",
+        "codebase",
+        "currently",
+        "being",
+        "responsible",
+        "kind",
+        "um",
+        "uh",
+        "yo",
+        "plz",
+        "thx",
+        "wondering",
+        "know",
+        "remember",
+        "whether",
+        "via",
+        "during",
+        "within",
+        "across",
+        "such",
+        "using",
+        "used",
+        "s",
+        "t",
+    ]
+).difference(("first", "next", "help", "id", "down", "up"))
+
+# They can be the subject, but far more often only describe it.
+WEAK_WORDS = frozenset(
+    [
+        "function",
+        "functions",
+        "method",
+        "methods",
+        "class",
+        "classes",
+        "module",
+        "implementation",
+        "implement",
+        "implements",
+        "handle",
+        "handles",
+        "handled",
+        "handling",
+        "support",
+        "mechanism",
+        "system",
+        "work",
+        "works",
+        "get",
+        "set",
+        "make",
+        "makes",
+        "made",
+        "take",
+        "takes",
+        "put",
+        "use",
+        "uses",
+        "define",
+        "defined",
+        "defines",
+        "definition",
+        "declared",
+        "figure",
+        "figures",
+        "decide",
+        "decides",
+        "determine",
+        "determines",
+        "determined",
+        "helper",
+        "helpers",
+        "utility",
+        "utilities",
+        "source",
+        "based",
+        "different",
+        "various",
+        "specific",
+        "given",
+        "new",
+        "way",
+        "first",
+        "next",
+        "help",
+        "down",
+        "up",
+        "one",
+        "people",
+        "inside",
+        "flow",
+        "provide",
+        "provides",
+        "perform",
+        "performs",
+        "actual",
+        "main",
+        "internal",
+        "internals",
+        "mention",
+        "mentions",
+    ]
+)
+
+# Chinese and Japanese question words and particles, longest first.
+UNSPACED_FRAME = [
+    "在什么地方",
+    "哪个文件",
+    "哪個檔案",
+    "在哪里",
+    "在哪儿",
+    "在哪裡",
+    "哪里",
+    "哪裡",
+    "在哪",
+    "请问",
+    "帮我",
+    "我们",
+    "代码",
+    "实现",
+    "定义",
+    "的",
+    "是",
+    "吗",
+    "呢",
+    "どこにありますか",
+    "どこですか",
+    "されている",
+    "されています",
+    "している",
+    "ですか",
+    "ますか",
+    "どこで",
+    "どこに",
+    "どこ",
+]
+
+_by_first_word: dict[str, list[tuple[str, list[str], list[int]]]] = {}
+for _cue, _phrases in _PHRASES.items():
+    for _phrase in _phrases.split("|"):
+        _words = _phrase.replace("+", "").split()
+        _framing = [n for n, word in enumerate(_phrase.split()) if word.isalpha()]
+        _by_first_word.setdefault(_words[0], []).append((_cue, _words, _framing))
+
+
+def find_cues(words: list[str]) -> tuple[frozenset[str], set[int]]:
+    """What the lower-case `words` ask for, and the positions of the words that say so."""
+    padded = ["^", *words, "$"]
+    cues, framing = set(), set()
+    for at, word in enumerate(padded):
+        for cue, phrase, dropped in _by_first_word.get(word, ()):
+            if padded[at : at + len(phrase)] == phrase:
+                cues.add(cue)
+                framing.update(at - 1 + offset for offset in dropped)
+    return frozenset(cues), framing
