@@ -28,7 +28,7 @@ MIN_SOURCES = 3
 
 _ARCHIVE = Path(__file__).resolve().parents[2] / "shared/transcripts/transcripts.tar.xz"
 # What the publishers' scrubbing left in place of names, secrets and long text.
-_PLACEHOLDER = re.compile(r"…\[cut \d+\]|\[?REDACTED\w*\]?|\b(?:dev|person|mail|host)\d+\b")
+PLACEHOLDER = re.compile(r"…\[cut \d+\]|\[?REDACTED\w*\]?|\b(?:dev|person|mail|host)\d+\b")
 
 
 def mine_source(folder: Path, home: Path) -> list[Outline]:
@@ -38,9 +38,9 @@ def mine_source(folder: Path, home: Path) -> list[Outline]:
         return [
             replace(
                 pair,
-                intent=_PLACEHOLDER.sub("", pair.intent),
-                previous_intent=_PLACEHOLDER.sub("", pair.previous_intent),
-                previous_reply=_PLACEHOLDER.sub("", pair.previous_reply),
+                intent=PLACEHOLDER.sub("", pair.intent),
+                previous_intent=PLACEHOLDER.sub("", pair.previous_intent),
+                previous_reply=PLACEHOLDER.sub("", pair.previous_reply),
             )
             for pair in history.outlines()
         ]

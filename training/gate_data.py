@@ -1,0 +1,76 @@
+"""The prompts that the gate learns from: written, generated and real."""
+
+import json
+import os
+import random
+import re
+import tempfile
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from unittest.mock import patch
+
+from qc.history.store import History
+from qc.learn.mining import mine
+from training.prior import PLACEHOLDER
+
+DATA = Path(__file__).parent / "data"
+GENERATED_PER_CLASS = 8000
+LISTED, CORPUS, GENERATED, REAL = "listed", "corpus", "generated", "real"
+
+_SLOT = re.compile(r"\{(\w+)\}")
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """Validation holds out each `group` whole. `wrote` is None unless real work followed."""
+
+    text: str
+    is_lookup: bool
+    origin: str
+    group: str
+    wrote: bool | None = None
+
+
+def listed_prompts() -> Iterator[Prompt]:
+    """Prompts that open alike form a group, so that a held-out one is a new phrasing."""
+    for name, is_lookup in (("gate_lookups.txt", True), ("gate_other_prompts.txt", False)):
+        for text in (DATA / name).read_text(encoding="utf-8").splitlines():
+            yield Prompt(text, is_lookup, LISTED, " ".join(text.lower().split()[:2]))
+
+
+def corpus_prompts() -> Iterator[Prompt]:
+    """A question about something absent is a lookup too. A bug's title is neither class."""
+    for path in sorted((DATA / "lookups").glob("*.jsonl")):
+        for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+            if row["kind"] != "issue":
+                yield Prompt(row["query"], True, CORPUS, row["corpus"])
+
+
+def generated_prompts(count: int = GENERATED_PER_CLASS) -> Iterator[Prompt]:
+    grammar = tomllib.loads((DATA / "gate_grammar.toml").read_text(encoding="utf-8"))
+    chance = random.Random(0)
+
+    def expand(slot: str) -> str:
+        return _SLOT.sub(lambda inner: expand(inner[1]), chance.choice(grammar[slot]))
+
+    for slot in ("lookup", "other"):
+        for _ in range(count):
+            yield Prompt(expand(slot), slot == "lookup", GENERATED, "")
+
+
+def written_prompts() -> list[Prompt]:
+    return [*listed_prompts(), *corpus_prompts(), *generated_prompts()]
+
+
+def real_prompts(logs: Path) -> Iterator[Prompt]:
+    """`logs` holds AGENT/REPOSITORY folders. So few real prompts are lookups that none counts."""
+    for source in sorted(path for path in logs.glob("*/*") if path.is_dir()):
+        with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, QC_HOME=home):
+            mine(source)
+            with History.open() as history:
+                pairs = list(history.pairs())
+        for pair in pairs:
+            if text := PLACEHOLDER.sub("", pair.intent).strip():
+                yield Prompt(text, False, REAL, source.name, pair.wrote)
