@@ -1,0 +1,64 @@
+"""Ties a repository's index, the learned models and the search together."""
+
+from __future__ import annotations
+
+import os
+
+from qc.converge.index_engine import IndexEngine
+from qc.converge.resolve import read_inquiry, resolve
+from qc.errors import DamagedCacheError, InputError
+from qc.index.store import IndexStore
+from qc.settings import check_threshold, load_settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from qc.answer import Answer
+    from qc.converge.operators import Inquiry
+    from qc.index.view import Index
+    from qc.intent.context import Context
+
+ENGINES = ("index", "unix")
+
+
+class Compiler:
+    """Answers intents about the files under `repo`. Safe to share between threads.
+
+    A lookup converges when its confidence reaches `threshold`, which defaults to the user's
+    setting. The index is built by the first `ask`, and checked against the tree by every one.
+    """
+
+    def __init__(
+        self,
+        repo: str | os.PathLike[str] = ".",
+        *,
+        threshold: float | None = None,
+        engine: str = "index",
+    ) -> None:
+        if engine not in ENGINES:
+            raise InputError(f"there is no engine {engine!r}; choose {' or '.join(ENGINES)}")
+        self._threshold = None if threshold is None else check_threshold(threshold)
+        self._engine = engine
+        self._store = IndexStore(repo)
+
+    def ask(self, intent: str, limit: int = 10, context: str | Context | None = None) -> Answer:
+        """`limit` counts files. `context` is the previous turn: the agent's last reply."""
+        inquiry = read_inquiry(intent, limit, context)
+        try:
+            return self._resolve(self._store.current(), inquiry)
+        except DamagedCacheError:
+            return self._resolve(self._store.rebuild(), inquiry)
+
+    def _resolve(self, index: Index, inquiry: Inquiry) -> Answer:
+        threshold = load_settings().threshold if self._threshold is None else self._threshold
+        return resolve(IndexEngine(index, inquiry), threshold)
+
+
+def ask(
+    intent: str,
+    repo: str | os.PathLike[str] = ".",
+    *,
+    limit: int = 10,
+    context: str | Context | None = None,
+) -> Answer:
+    """`Compiler(repo).ask(...)`, for one question."""
+    return Compiler(repo).ask(intent, limit, context)

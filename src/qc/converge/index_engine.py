@@ -1,0 +1,137 @@
+"""The operators' effects, in process, on the index."""
+
+from __future__ import annotations
+
+from array import array
+
+from qc.answer import Hit
+from qc.converge.commands import command_for
+from qc.converge.state import FILES, LINES, NARROWED, State
+from qc.index.evidence import shortlist, with_named
+from qc.index.named import files_named, relative_to_root
+from qc.index.query import plan_query
+from qc.intent.chunks import FLAG, QUOTE
+from qc.kernels.indexing import format as f
+from qc.learn.lookups import verdict
+from qc.learn.lookups.files import describe_files, rank_files
+from qc.learn.lookups.lines import read_files
+from qc.learn.lookups.model import LookupModel
+from qc.learn.network import sigmoid
+from qc.quoting import shell_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from qc.converge.operators import Inquiry, Operator
+    from qc.index.view import Index
+    from qc.learn.lookups.files import Candidate
+
+SHORTLIST = 40
+_DEFINED = 1 << f.NAME | 1 << f.MINOR
+_USED = 1 << f.CALL | 1 << f.CODE
+_WRITTEN = 255
+
+
+class IndexEngine:
+    """Each operator is the method of its name. `seen` lists files that the session has read."""
+
+    def __init__(
+        self,
+        index: Index,
+        inquiry: Inquiry,
+        past: object = None,
+        seen: Sequence[str] = (),
+        model: LookupModel | None = None,
+    ) -> None:
+        self.index, self.inquiry, self._past, self._seen = index, inquiry, past, seen
+        self._model = model
+        self.query = plan_query(index, inquiry.arguments)
+        self._keep = max(SHORTLIST, inquiry.limit)
+        self._ids: dict[str, int] = {}
+        self._candidates: dict[str, Candidate] = {}
+
+    @property
+    def model(self) -> LookupModel:
+        return self._model or LookupModel.shipped()
+
+    def apply(self, operators: Sequence[Operator], state: State) -> list[State | None]:
+        return [getattr(self, f"_{operator.name}")(state) for operator in operators]
+
+    def command(self, operator: Operator, state: State) -> str:
+        return shell_line(command_for(operator.name, self.inquiry.arguments, state.paths))
+
+    def coarse_scores(self, state: State) -> dict[int, float]:
+        return {
+            self._ids[path]: score for path, score in zip(state.paths, state.scores, strict=True)
+        }
+
+    def _files(self, source: str, coarse: dict[int, float], total: int) -> State | None:
+        paths = tuple(map(self.index.path, coarse))
+        self._ids.update(zip(paths, coarse, strict=True))
+        return State(FILES, paths, tuple(coarse.values()), total, source) if coarse else None
+
+    def _having(self, source: str, terms: int, roles: int) -> State | None:
+        """The files in which each of the query's `terms` has one of the `roles`."""
+        if not terms:
+            return None
+        return self._files(source, *shortlist(self.index, self.query, self._keep, terms, roles))
+
+    def _read(self, _: State) -> State | None:
+        file = self.index.find(relative_to_root(self.index, self.inquiry.arguments.paths[0]))
+        return None if file is None else self._files("read", {file: 1.0}, 1)
+
+    def _find(self, _: State) -> State | None:
+        if not (named := files_named(self.index, self.inquiry.arguments.paths[0])):
+            return None
+        scores, _total = shortlist(self.index, self.query, self._keep)
+        best = sorted(named, key=lambda file: (-scores.get(file, 0), self.index.raw_path(file)))
+        return self._files("find", {n: scores.get(n, 0.01) for n in best[: self._keep]}, len(named))
+
+    def _define(self, _: State) -> State | None:
+        return self._having("define", self.query.request.focus, _DEFINED)
+
+    def _callers(self, _: State) -> State | None:
+        return self._having("callers", self.query.request.focus, _USED)
+
+    def _match(self, _: State) -> State | None:
+        quoted = (at for at, term in enumerate(self.query.terms) if term.type in (QUOTE, FLAG))
+        return self._having("match", sum(1 << at for at in quoted), _WRITTEN)
+
+    def _locate(self, _: State) -> State | None:
+        coarse, total = shortlist(self.index, self.query, self._keep)
+        return self._files("locate", with_named(self.index, self.query, coarse), total)
+
+    def _recall(self, state: State) -> State | None:
+        found = self._locate(state)
+        narrowed = found and self._narrow(found)
+        return narrowed and narrowed.replace(source="recall")
+
+    def _narrow(self, state: State) -> State:
+        evidence = describe_files(self.index, self.query, self.coarse_scores(state))
+        kept = rank_files(
+            evidence, self.model.files, max(verdict.FILES_COMPARED, self.inquiry.limit)
+        )
+        self._candidates = {self.index.path(candidate.file): candidate for candidate in kept}
+        shares = tuple(candidate.share for candidate in kept)
+        return State(NARROWED, tuple(self._candidates), shares, state.total, state.source)
+
+    def _pinpoint(self, state: State) -> State | None:
+        index, query, model, source = self.index, self.query, self.model, state.source
+        readings = read_files(
+            index, query, map(self._candidates.__getitem__, state.paths), model.blocks
+        )
+        if not readings:
+            return None
+        compared = verdict.compare(query, readings, model.readings)
+        features = verdict.confidence_features(query, source, state.total, compared)
+        chance = sigmoid(model.confidence.score(array("f", features))[0])
+        paths = tuple(index.path(reading.candidate.file) for reading, _ in compared)
+        shares, hits = tuple(share for _, share in compared), list[Hit]()
+        for path, (reading, share) in zip(paths[: self.inquiry.limit], compared, strict=False):
+            probability = chance * share / shares[0]
+            lines = [(line, reading.shown(line)) for line in reading.lines(source)]
+            hits += [Hit(path, *place, probability) for place in lines or [(None, "")]]
+        confidence = chance * self.inquiry.lookup if hits[0].line else 0.0
+        doubt = verdict.doubt(query, source, shares[0])
+        return State(LINES, paths, shares, state.total, source, tuple(hits), confidence, doubt)

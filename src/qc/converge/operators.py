@@ -1,0 +1,91 @@
+"""The moves of the search. An engine gives each its effect, and `commands` its unix form."""
+
+from __future__ import annotations
+
+from qc import ops
+from qc.converge.state import FILES, NARROWED, NOTHING
+from qc.frozen import Frozen
+from qc.intent import cues
+from qc.intent.arguments import main_symbol
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from qc.converge.state import State
+    from qc.intent.arguments import Arguments
+    from qc.intent.context import Context
+
+# Below this chance of being a lookup, an intent gets leads and no attempt at an answer.
+LOOKUP_FLOOR = 0.3
+# With more words than this beside it, a path is where to look rather than what to look for.
+_MAX_WORDS_BESIDE_A_PATH = 3
+
+
+class Inquiry(Frozen):
+    """One intent, as the operators see it. `lookup` is the chance that it is a lookup."""
+
+    arguments: Arguments
+    lookup: float
+    limit: int = 10
+    context: Context | None = None
+
+    @property
+    def is_lookup(self) -> bool:
+        return self.lookup >= LOOKUP_FLOOR
+
+
+class Operator(Frozen):
+    """Admissible on a state of the precision `needs`, for an inquiry that it `suits`."""
+
+    name: str
+    op: str
+    needs: int
+    suits: Callable[[Inquiry], bool]
+
+    def admits(self, state: State, inquiry: Inquiry) -> bool:
+        return state.precision == self.needs and self.suits(inquiry)
+
+
+def _names_a_file(inquiry: Inquiry) -> bool:
+    given = inquiry.arguments
+    is_alone = len(given.subject) <= _MAX_WORDS_BESIDE_A_PATH and not given.quotes
+    return inquiry.is_lookup and len(given.paths) == 1 and is_alone
+
+
+def _names_a_whole_path(inquiry: Inquiry) -> bool:
+    return _names_a_file(inquiry) and "/" in inquiry.arguments.paths[0]
+
+
+def _asks_for_callers(inquiry: Inquiry) -> bool:
+    given = inquiry.arguments
+    return inquiry.is_lookup and cues.CALLERS in given.cues and bool(main_symbol(given))
+
+
+def _asks_for_a_definition(inquiry: Inquiry) -> bool:
+    given = inquiry.arguments
+    is_typed = cues.DEFINITION in given.cues or (bool(given.symbols) and not given.subject)
+    is_plain = given.cues <= {cues.DEFINITION, cues.FILE} and not given.paths
+    return inquiry.is_lookup and is_typed and is_plain and bool(main_symbol(given))
+
+
+def _quotes_a_text(inquiry: Inquiry) -> bool:
+    return inquiry.is_lookup and bool(inquiry.arguments.quotes)
+
+
+def _is_lookup(inquiry: Inquiry) -> bool:
+    return inquiry.is_lookup
+
+
+READ = Operator("read", ops.READ_FILE, NOTHING, _names_a_whole_path)
+FIND = Operator("find", ops.FIND_FILE, NOTHING, _names_a_file)
+DEFINE = Operator("define", ops.SEARCH_TEXT, NOTHING, _asks_for_a_definition)
+CALLERS = Operator("callers", ops.SEARCH_TEXT, NOTHING, _asks_for_callers)
+MATCH = Operator("match", ops.SEARCH_TEXT, NOTHING, _quotes_a_text)
+LOCATE = Operator("locate", ops.SEARCH_TEXT, NOTHING, _is_lookup)
+RECALL = Operator("recall", ops.FIND_FILE, NOTHING, lambda inquiry: not inquiry.is_lookup)
+NARROW = Operator("narrow", ops.SEARCH_TEXT, FILES, _is_lookup)
+# Lines are nearer the goal than any files, so without this gate it would always move first.
+PINPOINT = Operator("pinpoint", ops.READ_FILE, NARROWED, _is_lookup)
+
+OPERATORS = (READ, FIND, DEFINE, CALLERS, MATCH, LOCATE, RECALL, NARROW, PINPOINT)

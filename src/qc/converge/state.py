@@ -1,0 +1,40 @@
+"""Where the search stands, and how far that is from an answer."""
+
+from __future__ import annotations
+
+from qc import kernels
+from qc.frozen import Frozen
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from qc.answer import Hit
+
+NOTHING, FILES, NARROWED, LINES = range(4)
+PRECISIONS = ("nothing", "files", "narrowed files", "verified lines")
+
+
+class State(Frozen):
+    """Candidates, best first. From `NARROWED` on, a score is the chance that its file is the one.
+
+    `total` counts the files that matched before any were cut, and `source` names the operator that
+    found them. `hits` and `confidence` come with `LINES`, and so does `doubt`, the likeliest reason
+    why the first hit would be wrong.
+    """
+
+    precision: int = NOTHING
+    paths: tuple[str, ...] = ()
+    scores: tuple[float, ...] = ()
+    total: int = 0
+    source: str = ""
+    hits: tuple[Hit, ...] = ()
+    confidence: float = 0.0
+    doubt: str = ""
+
+
+def distance(state: State) -> float:
+    """One for each step of precision still to go, plus less than one for the number of candidates.
+
+    That number is the perplexity of their scores, so a clear winner is near the goal and a tie is
+    not. No count can outweigh a step of precision.
+    """
+    return kernels.get().distance(state.precision, state.scores)

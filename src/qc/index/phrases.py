@@ -1,0 +1,66 @@
+"""Finds runs of an intent's words in a file, as they were typed: the index keeps no word order."""
+
+from __future__ import annotations
+
+from qc import kernels
+from qc.frozen import Frozen
+from qc.intent.cues import FRAME_WORDS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from qc.intent.arguments import Arguments
+
+_MAX_WORDS = 32
+_EDGES = b"\"'`()[]{}<>,;:!?."
+
+
+class Match(Frozen):
+    """The longest run: where it starts, its words, and its share of the phrase by length.
+
+    `covered` is the share that lies in any run, since a message may be broken or have blanks.
+    """
+
+    offset: int = -1
+    words: int = 0
+    share: float = 0.0
+    covered: float = 0.0
+    text: bytes = b""
+
+
+class Phrase:
+    """The longest quoted text, or else the whole intent, of which only runs of words count."""
+
+    def __init__(self, arguments: Arguments) -> None:
+        self.is_quoted = bool(arguments.quotes)
+        words = max(arguments.quotes, key=len, default=arguments.text).split()[:_MAX_WORDS]
+        self._words = [word.encode("utf-8", "replace") for word in words]
+        self._is_content = [
+            word.lower().strip(_EDGES.decode()) not in FRAME_WORDS for word in words
+        ]
+        self._sizes = [
+            len(word) if content or self.is_quoted else 1
+            for word, content in zip(self._words, self._is_content, strict=True)
+        ]
+        self._scan = kernels.get().scan
+
+    def _counts(self, start: int, end: int) -> bool:
+        if self.is_quoted:
+            return end - start >= min(2, len(self._words))
+        return sum(self._is_content[start:end]) >= 2
+
+    def find(self, text: bytes) -> Match:
+        words, sizes, total = self._words, self._sizes, sum(self._sizes)
+        best, longest, covered, reached = (-1, 0, b""), 0, 0, 0
+        for start in range(len(words)):
+            offset = 0
+            for end in range(max(reached, start) + 1, len(words) + 1):
+                if not self._counts(start, end):
+                    continue
+                run = b" ".join(words[start:end])
+                run = run.strip(_EDGES) or run
+                if (offset := self._scan(text, run, offset)) < 0:
+                    break
+                covered, reached = covered + sum(sizes[max(reached, start) : end]), end
+                if (size := sum(sizes[start:end])) > longest:
+                    best, longest = (offset, end - start, run), size
+        return Match(best[0], best[1], longest / total, covered / total, best[2])

@@ -1,0 +1,67 @@
+"""What the index alone says of each candidate file."""
+
+from __future__ import annotations
+
+from array import array
+from math import log
+
+from qc import kernels
+from qc.index import evidence as index_evidence
+from qc.intent import cues as c
+from qc.learn.matrix import softmax
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from qc.index.evidence import Evidence
+    from qc.index.query import Query
+    from qc.index.view import Index
+    from qc.learn.network import Network
+
+_CUES = (c.DEFINITION, c.CALLERS, c.MESSAGE, c.FILE, c.TEST, c.DOC, c.EXAMPLE, c.CONFIG)
+# The same for every candidate. They tell the network which of the others matter.
+INTENT_FEATURES = (*(f"asks_{cue}" for cue in _CUES), "symbol", "quote", "names_path", "terms")
+_COMPARED = ("often", "concentration", "window", "block_bm25", "block_name_fit", "symbol_size")
+FEATURES = (
+    *index_evidence.FEATURES,
+    *(f"{name}_of_best" for name in _COMPARED),
+    *INTENT_FEATURES,
+)
+COLUMNS = {name: column for column, name in enumerate(FEATURES)}
+
+
+class Candidate:
+    """A file, its `FEATURES`, their score, and its share of the candidates' softmax."""
+
+    __slots__ = ("features", "file", "score", "share")
+
+    def __init__(self, file: int, features: memoryview[float], score: float, share: float) -> None:
+        self.file, self.features, self.score, self.share = file, features, score, share
+
+
+def intent_features(query: Query) -> list[float]:
+    given = query.arguments
+    typed = (query.symbol, given.quotes, given.paths)
+    return [*(cue in given.cues for cue in _CUES), *map(bool, typed), log(1 + len(query.terms))]
+
+
+def describe_files(index: Index, query: Query, coarse: dict[int, float]) -> Evidence:
+    evidence = index_evidence.describe(index, query, coarse, FEATURES)
+    for name in _COMPARED:
+        values = evidence.column(name)
+        if best := max(values):
+            evidence.fill(f"{name}_of_best", [value / best for value in values])
+    shared = array("f", intent_features(query))
+    for end in range(len(FEATURES), len(evidence.rows) + 1, len(FEATURES)):
+        evidence.rows[end - len(shared) : end] = shared
+    return evidence
+
+
+def rank_files(evidence: Evidence, network: Network, keep: int) -> list[Candidate]:
+    scores, width = network.score(evidence.rows), len(FEATURES)
+    shares = softmax(scores)
+    return [
+        Candidate(
+            evidence.files[n], evidence.rows[n * width : (n + 1) * width], scores[n], shares[n]
+        )
+        for n in kernels.get().top_k(scores, keep)
+    ]

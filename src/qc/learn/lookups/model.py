@@ -1,0 +1,37 @@
+"""The fitted networks that judge a lookup's candidates."""
+
+from __future__ import annotations
+
+from qc.frozen import Frozen
+from qc.kernels.indexing.format import BLOCK_FEATURES
+from qc.learn.lookups.files import FEATURES
+from qc.learn.lookups.verdict import CONFIDENCE_FEATURES, READING_FEATURES
+from qc.learn.network import shipped_networks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from qc.learn.network import Network
+
+FILE_NAME = "lookups.qcn"
+LAYOUTS = {
+    "files": FEATURES,
+    "blocks": BLOCK_FEATURES,
+    "readings": READING_FEATURES,
+    "confidence": CONFIDENCE_FEATURES,
+}
+
+_shipped: list[LookupModel] = []
+
+
+class LookupModel(Frozen):
+    files: Network
+    blocks: Network
+    readings: Network
+    confidence: Network
+
+    @classmethod
+    def shipped(cls) -> LookupModel:
+        if not _shipped:
+            networks = shipped_networks(FILE_NAME)
+            _shipped.append(cls(*(networks[name].over(row) for name, row in LAYOUTS.items())))
+        return _shipped[0]

@@ -1,0 +1,90 @@
+"""Fits each network on what the one before it makes of repositories that it has not seen."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from qc.kernels.indexing.format import BLOCK_FEATURES
+from qc.learn.lookups import verdict
+from qc.learn.lookups.files import FEATURES, rank_files
+from qc.learn.lookups.lines import Reading, read_files
+from qc.learn.lookups.model import LookupModel
+from qc.learn.network import Network
+from training import listwise
+from training.listwise import Options, fit_classifier, fit_ranker
+from training.lookups.examples import Example
+
+FOLDS = 4
+_FILES = Options(hidden=16, seeds=(0, 1), epochs=15, decay=0.3, dropout=0.1)
+_BLOCKS = Options(hidden=6, seeds=(0,), epochs=15)
+_READINGS = Options(hidden=4, seeds=(0,), epochs=15, decay=0.1, signs={"narrowed": 1})
+_CONFIDENCE = Options(hidden=8, seeds=(0, 1, 2), epochs=20, decay=0.5, dropout=0.1)
+
+
+def deal(corpora: Iterable[str], folds: int) -> list[set[str]]:
+    names = sorted(set(corpora))
+    return [set(names[fold::folds]) for fold in range(min(folds, len(names)))]
+
+
+def fit_files(examples: Sequence[Example]) -> Network:
+    queries = [
+        listwise.Query(example.rows, np.array([*map(example.is_right, example.evidence.files)]))
+        for example in examples
+    ]
+    return fit_ranker(FEATURES, queries, _FILES)
+
+
+def fit_blocks(examples: Sequence[Example]) -> Network:
+    queries = []
+    for example in examples:
+        for file in example.evidence.files:
+            if spans := example.lookup.spans(example.index.path(file)):
+                places, rows = example.index.searcher.blocks(example.query.request, file)
+                inside = [any(a <= n <= b for a, b in spans for n in place) for place in places]
+                table = np.frombuffer(rows, np.float32).reshape(-1, len(BLOCK_FEATURES))
+                queries.append(listwise.Query(table, np.array(inside, bool)))
+    return fit_ranker(BLOCK_FEATURES, queries, _BLOCKS)
+
+
+def read_unseen(
+    examples: Sequence[Example], blocks: Network
+) -> list[tuple[Example, list[Reading]]]:
+    """Each example's likeliest files, by a ranker that was fitted without its repository."""
+    read = []
+    for fold in deal((example.lookup.corpus for example in examples), FOLDS):
+        files = fit_files([example for example in examples if example.lookup.corpus not in fold])
+        for example in examples:
+            if example.lookup.corpus in fold:
+                best = rank_files(example.evidence, files, verdict.FILES_COMPARED)
+                read.append((example, read_files(example.index, example.query, best, blocks)))
+    return read
+
+
+def fit_readings(read: Sequence[tuple[Example, list[Reading]]]) -> Network:
+    queries = [
+        listwise.Query(
+            np.array([verdict.reading_features(example.query, r) for r in readings], np.float32),
+            np.array([example.is_right(reading.candidate.file) for reading in readings]),
+        )
+        for example, readings in read
+    ]
+    return fit_ranker(verdict.READING_FEATURES, queries, _READINGS)
+
+
+def fit_confidence(read: Sequence[tuple[Example, list[Reading]]], network: Network) -> Network:
+    rows, labels = [], []
+    for example, readings in read:
+        query, found = example.query, example.found
+        compared = verdict.compare(query, readings, network)
+        rows.append(verdict.confidence_features(query, found.source, found.total, compared))
+        labels.append(example.is_right(compared[0][0].candidate.file))
+    return fit_classifier(verdict.CONFIDENCE_FEATURES, rows, labels, _CONFIDENCE)
+
+
+def fit_model(examples: Sequence[Example]) -> LookupModel:
+    blocks = fit_blocks(examples)
+    read = read_unseen(examples, blocks)
+    readings = fit_readings(read)
+    return LookupModel(fit_files(examples), blocks, readings, fit_confidence(read, readings))
