@@ -7,9 +7,8 @@ import sys
 
 import atheris
 
-with atheris.instrument_imports(include=["qc"]):
-    from qc.ops import OP_KINDS, READ, WRITE
-    from qc.shell import classify
+from qc.ops import OP_KINDS, READ, WRITE
+from qc.shell import classify
 
 # Bytes past ASCII stand for these, since coverage cannot guide a fuzzer through a regex.
 PIECES = r"""if then elif else fi for in do done while case esac function select time [[ ]] (( ))
@@ -29,5 +28,6 @@ def check(data: bytes) -> None:
 
 
 if __name__ == "__main__":
+    atheris.instrument_all()  # its import hook misses an editable install
     atheris.Setup(sys.argv, check)
     atheris.Fuzz()
