@@ -36,7 +36,7 @@ class Example:
 
     @property
     def rows(self) -> Floats:
-        return np.frombuffer(self.evidence.rows, np.float32).reshape(-1, len(FEATURES))
+        return np.asarray(self.evidence.rows, np.float32).reshape(-1, len(FEATURES))
 
     def is_right(self, file: int) -> bool:
         return self.lookup.accepts(self.index.path(file))

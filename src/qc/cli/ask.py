@@ -1,4 +1,4 @@
-"""`qc ask`. A plain command line is read by hand, since importing argparse costs more than asking."""
+"""`qc ask`. A plain command line is read by hand: importing argparse costs more than asking."""
 
 from __future__ import annotations
 

@@ -130,8 +130,8 @@ class IndexEngine:
         shares, hits = tuple(share for _, share in compared), list[Hit]()
         for path, (reading, share) in zip(paths[: self.inquiry.limit], compared, strict=False):
             probability = chance * share / shares[0]
-            lines = [(line, reading.shown(line)) for line in reading.lines(source)]
-            hits += [Hit(path, *place, probability) for place in lines or [(None, "")]]
+            found = [Hit(path, n, reading.shown(n), probability) for n in reading.lines(source)]
+            hits += found or [Hit(path, None, "", probability)]
         confidence = chance * self.inquiry.lookup if hits[0].line else 0.0
         doubt = verdict.doubt(query, source, shares[0])
         return State(LINES, paths, shares, state.total, source, tuple(hits), confidence, doubt)

@@ -1,4 +1,4 @@
-"""The convergence loop: try the admissible operators, take the one that lowers the distance most."""
+"""The convergence loop: of the admissible operators, take the one that lowers the distance most."""
 
 from __future__ import annotations
 

@@ -231,7 +231,7 @@ for _cue, _phrases in _PHRASES.items():
 def find_cues(words: list[str]) -> tuple[frozenset[str], set[int]]:
     """What the lower-case `words` ask for, and the positions of the words that say so."""
     padded = ["^", *words, "$"]
-    cues, framing = set(), set()
+    cues, framing = set[str](), set[int]()
     for at, word in enumerate(padded):
         for cue, phrase, dropped in _by_first_word.get(word, ()):
             if padded[at : at + len(phrase)] == phrase:
