@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from qc.converge.operators import Inquiry, Operator
     from qc.index.view import Index
     from qc.learn.lookups.files import Candidate
+    from qc.learn.past import Past
 
 SHORTLIST = 40
 _DEFINED = 1 << f.NAME | 1 << f.MINOR
@@ -34,13 +35,16 @@ _WRITTEN = 255
 
 
 class IndexEngine:
-    """Each operator is the method of its name. `seen` lists files that the session has read."""
+    """Each operator is the method of its name. `seen` lists files that the session has read.
+
+    `past` defaults to the tree's own, which is loaded only for `recall`.
+    """
 
     def __init__(
         self,
         index: Index,
         inquiry: Inquiry,
-        past: object = None,
+        past: Past | None = None,
         seen: Sequence[str] = (),
         model: LookupModel | None = None,
     ) -> None:
@@ -102,10 +106,16 @@ class IndexEngine:
         coarse, total = shortlist(self.index, self.query, self._keep)
         return self._files("locate", with_named(self.index, self.query, coarse), total)
 
-    def _recall(self, state: State) -> State | None:
-        found = self._locate(state)
-        narrowed = found and self._narrow(found)
-        return narrowed and narrowed.replace(source="recall")
+    def _recall(self, _: State) -> State | None:
+        from qc.learn.leads import rank_leads
+        from qc.learn.past import Past
+
+        index, asked, past = self.index, self.inquiry, self._past or Past.load(self.index.root)
+        leads, total = rank_leads(
+            index, asked.arguments, past, asked.limit, asked.context, self._seen
+        )
+        paths, chances = tuple(path for path, _ in leads), tuple(chance for _, chance in leads)
+        return State(NARROWED, paths, chances, total, "recall") if leads else None
 
     def _narrow(self, state: State) -> State:
         evidence = describe_files(self.index, self.query, self.coarse_scores(state))

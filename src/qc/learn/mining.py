@@ -9,6 +9,7 @@ from qc.errors import InputError
 from qc.history.database import connect, writer_lock
 from qc.history.places import Moves
 from qc.history.store import Folder, History
+from qc.learn import memory_training
 from qc.miner.discovery import checked_path, default_folders
 from qc.miner.report import RECORDING_OFF, MiningReport
 from qc.miner.run import Progress, mine_logs
@@ -44,6 +45,7 @@ def _moves(remap: Remap | None) -> Moves:
 
 def refresh_derived(history: History) -> None:
     """Each part compares its files with the history's revisions, and rebuilds those that differ."""
+    memory_training.refresh(history)
 
 
 def mine(

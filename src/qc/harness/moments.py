@@ -1,0 +1,74 @@
+"""Puts each past prompt back where it was typed: the tree, and all that qc could have known."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from qc.git import TIMEOUT_SECONDS
+from qc.harness.snapshots import Snapshot, Timeline
+from qc.history.records import Pair
+from qc.learn.commits import learn_commits
+from qc.learn.memory import Memory
+from qc.learn.memory_builder import TermKeys
+from qc.learn.memory_training import MAX_PAIRS, learn_memory, turn_of
+from qc.learn.past import Past
+
+
+@dataclass(frozen=True)
+class Moment:
+    """`root` holds the tree until the next moment is drawn, and `intent` names it as its checkout.
+
+    `seen` is what the session had opened before, in order. Of the tree's files that the prompt led
+    to, `opened` were new to the session and `reopened` were not.
+    """
+
+    pair: Pair
+    intent: str
+    root: str
+    past: Past
+    seen: tuple[str, ...]
+    opened: tuple[str, ...]
+    reopened: tuple[str, ...]
+
+
+def moments(
+    repository: str,
+    pairs: Sequence[Pair],
+    wanted: Callable[[Pair, Sequence[str]], bool],
+) -> Iterator[Moment]:
+    """Session by session, learning only from what was done before each began.
+
+    `pairs` are all of one project's, in time order. `wanted` is given each prompt with the files
+    that were new to its session. Prompts older than the first commit are passed over.
+    """
+    timeline, keys = Timeline(repository), TermKeys()
+    turns = [turn_of(pair, keys) for pair in pairs]
+    families: dict[str, tuple[int, list[Pair]]] = {}
+    for position, pair in enumerate(pairs):
+        families.setdefault(pair.family, (position, []))[1].append(pair)
+    commits: dict[str, Memory] = {}
+    with Snapshot.open(repository) as snapshot:
+        for start, session in families.values():
+            seen: dict[str, None] = {}
+            history = None
+            for pair in session:
+                before, files = tuple(seen), pair.files
+                new = [file for file in files if file not in seen]
+                seen |= dict.fromkeys(new)
+                commit = timeline.commit_at(pair.time)
+                if not (pair.intent and commit and wanted(pair, new)):
+                    continue
+                snapshot.move_to(commit)
+                history = history or learn_memory(turns[max(start - MAX_PAIRS, 0) : start])
+                if commit not in commits:
+                    commits = {commit: learn_commits(repository, commit, timeout=TIMEOUT_SECONDS)}
+                yield Moment(
+                    pair,
+                    pair.intent.replace(f"{pair.checkout or repository}/", f"{snapshot.root}/"),
+                    snapshot.root,
+                    Past(history, commits[commit]),
+                    before,
+                    tuple(file for file in new if file in snapshot),
+                    tuple(file for file in files if file in snapshot and file not in new),
+                )

@@ -1,0 +1,22 @@
+"""Arithmetic over lists of ids, for the file memory: in C, or as in `sparse_reference`."""
+
+from __future__ import annotations
+
+from qc.kernels.selection import wants_compiled
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+
+# The id of a key that is not there. It lies beyond every table, so it adds and takes nothing.
+ABSENT = 0xFFFFFFFF
+
+
+def routines() -> ModuleType:
+    if wants_compiled():
+        from qc._ext import sparse
+
+        return sparse
+    from qc.kernels import sparse_reference
+
+    return sparse_reference
