@@ -45,7 +45,8 @@ def touches(pair: Pair, pattern: str) -> bool:
         pattern = pattern.removeprefix(f"{pair.checkout}/")
     return any(
         f"/{pattern.strip('/')}/" in f"/{path}/" or fnmatchcase(path, pattern)
-        for path in pair.files
+        for call in (*pair.calls, *pair.delegated)
+        for path in (*call.reads, *call.edits)
     )
 
 
@@ -82,7 +83,8 @@ def as_json(pair: Pair, with_calls: bool) -> str:
 
 
 def call_line(call: Call, mark: str = "") -> str:
-    what = call.command or " ".join((call.tool, *call.patterns, *call.reads, *call.edits))
+    targets = " ".join((*call.patterns, *call.reads, *call.edits)) or call.description or ""
+    what = call.command or f"{call.tool} {targets}".rstrip()
     failed = "  (failed)" if call.succeeded is False else ""
     return f"    {call.op:11}  {call.effect:5}  {mark}{printable(what)}{failed}"
 

@@ -15,6 +15,7 @@ from qc.history.database import digest, to_bytes, to_folder, transaction
 from qc.history.revisions import revise
 
 RECORD, SESSION, PROJECT, EVERYTHING = "record", "session", "project", "everything"
+_UNSWEPT = digest("unswept", "")
 
 
 class Forgotten:
@@ -71,6 +72,12 @@ def _column(database: sqlite3.Connection, query: str, *values: object) -> list[s
 def sessions_starting(database: sqlite3.Connection, prefix: str) -> list[str]:
     query = "SELECT DISTINCT session FROM sightings WHERE substr(session, 1, length(?1)) = ?1"
     return sorted(_column(database, query, prefix))
+
+
+def prompts_of_session(database: sqlite3.Connection, session: str) -> int:
+    query = """SELECT count(*) FROM sightings JOIN pairs ON pairs.id = pair
+        WHERE sightings.session = ? AND intent != ''"""
+    return int(database.execute(query, (session,)).fetchone()[0])
 
 
 def projects_of_session(database: sqlite3.Connection, session: str) -> list[str]:
@@ -133,5 +140,15 @@ def forget(database: sqlite3.Connection, kind: str, name: str = "") -> None:
             """DELETE FROM sessions WHERE family NOT IN
             (SELECT family FROM sessions WHERE id IN (SELECT session FROM sightings))"""
         )
-    # `secure_delete` blanks deleted rows, but not the stale copies that page splits leave behind.
-    database.execute("VACUUM")
+        database.execute("INSERT OR IGNORE INTO forgotten VALUES (?, 0)", (_UNSWEPT,))
+    sweep(database)
+
+
+def sweep(database: sqlite3.Connection) -> None:
+    """Rewrite the file after forgetting, or after a forgetting that was cut short.
+
+    `secure_delete` blanks deleted rows, but not the stale copies that page splits leave behind.
+    """
+    if database.execute("SELECT 1 FROM forgotten WHERE key = ?", (_UNSWEPT,)).fetchone():
+        database.execute("VACUUM")
+        database.execute("DELETE FROM forgotten WHERE key = ?", (_UNSWEPT,))

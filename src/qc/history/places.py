@@ -25,6 +25,13 @@ class Place(NamedTuple):
     project: str
 
 
+def posix_path(path: str) -> str:
+    """A log may come from Windows, as under WSL: `C:\\shop` is kept as `/C:/shop`."""
+    if path[1:3] in (":\\", ":/") and path[0].isalpha():
+        return f"/{path[0].upper()}" + path[1:].replace("\\", "/")
+    return path
+
+
 def _is_within(path: str, top: str) -> bool:
     return f"{path}/".startswith(f"{top.rstrip('/')}/")
 

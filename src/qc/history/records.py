@@ -42,8 +42,9 @@ class Pair:
     """A prompt that a person typed, and its resolution.
 
     `family` is shared by a session's resumes, forks and subagents. `project` is the repository's
-    identity and `checkout` the clone or worktree in which the prompt was typed. `time` is in
-    seconds since the epoch. `calls` is the main chain, and `delegated` what subagents did for it.
+    identity, `checkout` the clone or worktree in which the prompt was typed, and `root` that folder
+    as the log's commands spell it. `time` is in seconds since the epoch. `calls` is the main
+    chain, and `delegated` what subagents did for it.
     The `previous_` fields describe the turn before it in the same session. Work that no
     person's prompt set off (a slash command, a plan, a notification) has an empty `intent`.
     """
@@ -58,6 +59,7 @@ class Pair:
     delegated: tuple[Call, ...] = ()
     agent: str = "claude"
     checkout: str = ""
+    root: str = ""
     branch: str | None = None
     commit: str | None = None
     turns: int = 0

@@ -77,6 +77,7 @@ def _pair(row: sqlite3.Row) -> Pair:
         delegated=tuple([_call(call, root) for *_, call in delegated]),
         agent=row["agent"],
         checkout=to_folder(row["checkout"]),
+        root=root,
         branch=row["branch"],
         commit=row["commit_id"],
         turns=row["turns"],

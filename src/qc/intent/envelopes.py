@@ -50,6 +50,7 @@ _NEW_WORK = (
 # Machine text after which the agent is still at the same work.
 _NOTICES = (
     "[Request interrupted by user",
+    '{"task_id":"',
     "<local-command-",
     "<bash-stdout>",
     "<bash-stderr>",

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping
 
 from qc.errors import InputError
 from qc.history.database import connect, writer_lock
-from qc.history.places import Moves
+from qc.history.forgetting import sweep
+from qc.history.places import Moves, posix_path
 from qc.history.store import Folder, History
 from qc.learn import memory_training
 from qc.miner.discovery import checked_path, default_folders
@@ -38,8 +39,10 @@ def _moves(remap: Remap | None) -> Moves:
     for old, new in given:
         if not old or not new or "\0" in old + new:
             raise InputError(f"cannot map {old!r} to {new!r}: give two folders, as in OLD=NEW")
-        target = old if new == old else os.path.realpath(os.path.expanduser(new))
-        moves.append((os.path.normpath(os.path.expanduser(old)), os.path.normpath(target)))
+        target = posix_path(old) if new == old else os.path.realpath(os.path.expanduser(new))
+        moves.append(
+            (os.path.normpath(os.path.expanduser(posix_path(old))), os.path.normpath(target))
+        )
     return moves
 
 
@@ -64,5 +67,6 @@ def mine(
         return MiningReport(skipped={RECORDING_OFF: 1})
     with writer_lock(), connect(create=True) as database:
         report = mine_logs(database, sources, settings, moves, progress)
+        sweep(database)
         refresh_derived(History(database))
     return report

@@ -5,9 +5,11 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import islice
 
 from qc import ops
 from qc.history.entries import StoredCall
+from qc.history.places import posix_path
 from qc.history.records import REDACTED
 from qc.miner.fields import as_name, as_text, storable
 from qc.miner.redaction import redact, safe_start
@@ -15,6 +17,7 @@ from qc.shell import classify
 
 MAX_COMMAND_CHARS = 32_000
 MAX_PHRASE_CHARS = 1000
+MAX_PATHS_PER_CALL = 1000
 
 UNKNOWN_TOOL = "calls of unknown tools, kept as other"
 
@@ -23,6 +26,8 @@ _redact_path = lru_cache(maxsize=4096)(redact)
 
 def absolute(path: str, folder: str) -> str:
     """As far as the log can tell: `~` is the home of whoever wrote it, and stays."""
+    if folder[2:3] == ":":
+        path = posix_path(path).replace("\\", "/")
     if not path.startswith(("/", "~")) and not (folder and path.startswith(f"{folder}/")):
         path = f"{folder}/{path}" if folder else path
     return posixpath.normpath(path) if "/." in path or "//" in path or path[-1:] == "/" else path
@@ -31,7 +36,7 @@ def absolute(path: str, folder: str) -> str:
 def _paths(paths: Iterable[object], folder: str) -> list[str]:
     """Only the part below `folder` is redacted, so that it can still be made relative."""
     found = []
-    for path in paths:
+    for path in islice(paths, MAX_PATHS_PER_CALL):
         if name := as_name(path):
             name = absolute(name, folder)
             kept = folder if name.startswith(folder) else ""

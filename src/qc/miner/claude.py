@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import ClassVar
 
-from qc.history.entries import LogContents, StoredCall
+from qc.history.entries import StoredCall
 from qc.intent.envelopes import human_text, starts_machine_turn
 from qc.miner.claude_queue import PromptQueue
 from qc.miner.claude_tools import claude_call
@@ -35,15 +35,23 @@ _INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_inpu
 # Half of a log's bytes need no parsing. These patterns know the client's own spelling of such
 # lines; a line spelled in any other way is parsed, with the same outcome.
 _FIRST_NESTED = re.compile(
-    rb'\{(?:(?P<noise>"type":"(?:hook|bash|mcp)_progress"|"type":"hook_success")'
+    rb'\{(?:(?P<noise>"type":"(?:hook|bash|mcp)_progress"|"type":"hook_success"|"messageId":)'
     rb'|"role":"user","content":\[\{"tool_use_id":"(?P<result>[\w-]{1,200})","type":"tool_result")'
 ).match
-_BEFORE_NOISE = (b'"data":', b'"attachment":')
+_BEFORE_NOISE = (b'"data":', b'"attachment":', b'"snapshot":')
 
 
 class ClaudeReader:
-    def __init__(self, name: str, skipped: Counter[str]) -> None:
-        self._log = Conversation("claude", skipped)
+    agent: ClassVar[str] = "claude"
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        kind = as_text(record.get("type"))
+        is_message = kind in ("user", "assistant") and "message" in record
+        return is_message or kind in _BOOKKEEPING or bool(kind and "sessionId" in record)
+
+    def __init__(self, name: str, log: Conversation) -> None:
+        self._log = log
         self._queue = PromptQueue()
         self._origin = Origin(name, "")
         self._seen: set[str] = set()
@@ -52,13 +60,12 @@ class ClaudeReader:
         self._launched_by: dict[str, Turn] = {}
         self._task_began = 0.0
 
-    def read(self, lines: Iterable[bytes]) -> LogContents:
+    def read(self, lines: Iterable[bytes]) -> None:
         skipped = self._log.skipped
         for line in lines:
             if not self._skim(line):
                 for record in parse_line(line, skipped):
                     self._take(record)
-        return self._log.contents()
 
     def _skim(self, line: bytes) -> bool:
         """Deal with the line from its bytes alone, if that is safe."""
@@ -180,8 +187,7 @@ class ClaudeReader:
         for call_id, call in self._calls(
             blocks, as_folder(record.get("cwd")) or turn.origin.folder
         ):
-            call["turn"] = len(turn.usage) - 1
-            turn.calls.append(call)
+            self._log.add_call(turn, call)
             self._launched_by[call_id] = turn
 
     def _calls(self, blocks: list[Record], folder: str) -> Iterator[tuple[str, StoredCall]]:

@@ -8,10 +8,10 @@ far: either way every copy has the same one.
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterable
+from typing import ClassVar
 
-from qc.history.entries import LogContents, StoredCall
+from qc.history.entries import StoredCall
 from qc.intent.envelopes import human_text, starts_machine_turn
 from qc.miner.codex_tools import codex_calls
 from qc.miner.conversation import Conversation, Origin, Turn
@@ -21,6 +21,7 @@ from qc.miner.lines import UNKNOWN_RECORD, Record, parse_line, parse_object
 # A subagent's copy of its parent's records is written at once; its own first call needs a model.
 REPLAY_SECONDS = 0.5
 UUID_CHARS = 36
+MAX_FORKS = 1000
 
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call")
 _RESULTS = ("function_call_output", "custom_tool_call_output")
@@ -28,6 +29,7 @@ _OTHER_ITEMS = frozenset(
     """reasoning agent_message tool_search_call tool_search_output image_generation_call
     ghost_snapshot compaction compaction_summary context_compaction""".split()  # noqa: SIM905
 )
+_CONVERSATION = ("session_meta", "turn_context", "response_item", "event_msg")
 _BOOKKEEPING = ("compacted", "world_state", "inter_agent_communication_metadata")
 _OUTCOME = re.compile(
     r"""^(?:Process\ exited\ with\ code|Exit\ code:)\ (?P<code>-?\d{1,10})$
@@ -39,8 +41,14 @@ _OUTCOME = re.compile(
 
 
 class CodexReader:
-    def __init__(self, name: str, skipped: Counter[str]) -> None:
-        self._log = Conversation("codex", skipped)
+    agent: ClassVar[str] = "codex"
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        return "payload" in record and record.get("type") in _CONVERSATION
+
+    def __init__(self, name: str, log: Conversation) -> None:
+        self._log = log
         self._origin = Origin(name, "")
         self._lineage: list[str] = []
         self._is_subagent = False
@@ -54,11 +62,10 @@ class CodexReader:
         self._running: dict[str, str] = {}
         self._polled: dict[str, str] = {}
 
-    def read(self, lines: Iterable[bytes]) -> LogContents:
+    def read(self, lines: Iterable[bytes]) -> None:
         for line in lines:
             for record in parse_line(line, self._log.skipped):
                 self._take(record)
-        return self._log.contents()
 
     def _take(self, record: Record) -> None:
         kind, stamp = record.get("type"), record.get("timestamp")
@@ -92,7 +99,7 @@ class CodexReader:
             )
             self._log.start = self._origin.folder
         for relative in (session, forked_from):
-            if relative and relative not in self._log.sessions:
+            if relative and relative not in self._lineage and len(self._lineage) < MAX_FORKS:
                 self._log.sessions.add(relative)
                 self._lineage.append(relative)
         self._origin = self._origin._replace(inherited=len(self._lineage) - 1)
@@ -183,8 +190,7 @@ class CodexReader:
         else:
             turn = self._replying(stamp)
             for call in calls:
-                call["turn"] = len(turn.usage) - 1
-            turn.calls += calls
+                self._log.add_call(turn, call)
         # A script's output does not say which of several calls it is about.
         if len(calls) == 1 and call_id:
             self._log.await_result(call_id, calls[0])

@@ -20,10 +20,17 @@ MAX_INTENT_CHARS = 100_000
 MAX_PREVIOUS_INTENT_CHARS = 2000
 MAX_PREVIOUS_REPLY_CHARS = 1000
 MAX_PREVIOUS_OPS = 200
+# What is kept of one log, which bounds the miner's memory. A long session keeps a thousandth of it.
+MAX_KEPT_CHARS = 100_000_000
+_CHARS_PER_ENTRY = 500
 
 OWN_SESSION = "sessions of qc's own fallback"
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+
+
+class LogTooLargeError(Exception):
+    """No more of this log can be kept. What the conversation holds so far is sound."""
 
 
 class Origin(NamedTuple):
@@ -63,6 +70,12 @@ class _Delegation(NamedTuple):
     call: StoredCall
 
 
+def _size(call: StoredCall) -> int:
+    field = call.get
+    lists = (*field("reads", ()), *field("edits", ()), *field("patterns", ()))
+    return len(field("command", "")) + len(field("folder", "")) + sum(map(len, lists))
+
+
 class Conversation:
     def __init__(self, agent: str, skipped: Counter[str]) -> None:
         self.skipped = skipped
@@ -77,6 +90,12 @@ class Conversation:
         self._since_prompt: list[Turn] = []
         self._reply = ""
         self._is_own = False
+        self._room = MAX_KEPT_CHARS
+
+    def _keep(self, chars: int) -> None:
+        self._room -= chars + _CHARS_PER_ENTRY
+        if self._room < 0:
+            raise LogTooLargeError
 
     def time(self, stamp: object) -> float:
         """A record without a usable time takes that of the turn that it is in."""
@@ -104,6 +123,7 @@ class Conversation:
                 previous = self._previous_at.setdefault(after, previous)
             self._since_prompt, self._reply = [], ""
         intent = safe_start(prompt, MAX_INTENT_CHARS)
+        self._keep(len(intent) + len(previous.intent) + len(previous.reply))
         self.turn = self._turns[turn_id] = Turn(turn_id, origin, self.time(stamp), intent, previous)
         self._since_prompt.append(self.turn)
         self.sessions.add(origin.session)
@@ -125,6 +145,12 @@ class Conversation:
         if text and not text.isspace():
             self._reply = text
 
+    def add_call(self, turn: Turn, call: StoredCall) -> None:
+        """A call in the turn's latest reply."""
+        self._keep(_size(call))
+        call["turn"] = len(turn.usage) - 1
+        turn.calls.append(call)
+
     def await_result(self, call_id: str, call: StoredCall) -> None:
         self._unfinished.setdefault(call_id, []).append(call)
 
@@ -137,6 +163,7 @@ class Conversation:
         self, key: str, call: StoredCall, origin: Origin, stamp: object, turn: Turn
     ) -> None:
         """A subagent's call, logged among the turns of the agent that it works for."""
+        self._keep(_size(call))
         origin = origin._replace(session=turn.origin.session)
         self._delegations.setdefault(
             key, _Delegation(origin, self.time(stamp), None, turn.id, call)
@@ -146,6 +173,7 @@ class Conversation:
         self, key: str, call: StoredCall, origin: Origin, stamp: object, since: float
     ) -> None:
         """A call in a subagent's own log. It serves what `origin.session` was doing at `since`."""
+        self._keep(_size(call))
         self.sessions.add(origin.session)
         self._delegations.setdefault(key, _Delegation(origin, self.time(stamp), since, None, call))
 

@@ -6,6 +6,7 @@ import hashlib
 import re
 from datetime import UTC, datetime
 
+from qc.history.places import posix_path
 from qc.miner.lines import Record
 
 MAX_NAME_CHARS = 4096
@@ -31,7 +32,7 @@ def as_name(value: object) -> str:
 
 
 def as_folder(value: object) -> str:
-    folder = as_name(value)
+    folder = posix_path(as_name(value))
     return folder.rstrip("/") or folder[:1]
 
 

@@ -17,12 +17,14 @@ Record = dict[str, Any]
 
 # A prompt with several pasted images takes a few megabytes.
 MAX_LINE_BYTES = 32 << 20
+MAX_LOG_BYTES = 4 << 30
 MAX_RECOVERIES_PER_LINE = 16
 BUFFER_BYTES = 1 << 18
 
 BROKEN_LINE = "broken lines"
 UNKNOWN_RECORD = "records of unknown type"
 LONG_LINE = f"lines over {MAX_LINE_BYTES >> 20} MB"
+LONG_LOG = "logs too large to read to the end"
 
 _RECORD_OPENINGS = ('{"parentUuid"', '{"timestamp"')
 _BETWEEN_RECORDS = " \t\r\n\ufeff\x1a"
@@ -47,18 +49,23 @@ def _decompressed(file: IO[bytes]) -> io.BufferedReader[Any]:
 
 def _bounded_lines(file: IO[Any], skipped: Counter[str]) -> Iterator[Any]:
     """The lines of a binary or a text file, without ever holding one that is over the limit."""
-    readline = file.readline
+    readline, left, is_skipping = file.readline, MAX_LOG_BYTES, False
     while line := readline(MAX_LINE_BYTES):
-        if len(line) < MAX_LINE_BYTES:
+        size = len(line)
+        if (left := left - size) < 0:
+            skipped[LONG_LOG] += 1
+            return
+        if size < MAX_LINE_BYTES and not is_skipping:
             yield line
             continue
         newline, nul = ("\n", "\0") if isinstance(line, str) else (b"\n", b"\0")
-        if line.endswith((newline, nul * 64)):
+        if is_skipping:
+            is_skipping = not line.endswith(newline)
+        elif line.endswith((newline, nul * 64)):
             yield line.rstrip(nul)
-            continue
-        skipped[LONG_LINE] += 1
-        while line and not line.endswith(newline):
-            line = readline(BUFFER_BYTES)
+        else:
+            skipped[LONG_LINE] += 1
+            is_skipping = True
 
 
 def stream_lines(file: io.BufferedReader[Any], skipped: Counter[str]) -> Iterator[bytes]:
@@ -66,7 +73,7 @@ def stream_lines(file: io.BufferedReader[Any], skipped: Counter[str]) -> Iterato
     head = file.peek(BUFFER_BYTES)
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
-    elif b"}\r{" in head:
+    elif b"\r" in head and b"}\r{" in head:
         encoding = "utf-8"
     else:
         return _bounded_lines(file, skipped)
@@ -109,12 +116,14 @@ def parse_line(line: bytes, skipped: Counter[str]) -> list[Record]:
             return [record]
     except (ValueError, RecursionError, MemoryError):
         pass
-    return _salvage(text.replace("\0", "").rstrip(_BETWEEN_RECORDS), skipped)
+    # In a line that is still being written, what looks like the next record is a part of this one.
+    recoveries = MAX_RECOVERIES_PER_LINE if text.endswith("\n") else 1
+    return _salvage(text.replace("\0", "").rstrip(_BETWEEN_RECORDS), recoveries, skipped)
 
 
-def _salvage(text: str, skipped: Counter[str]) -> list[Record]:
+def _salvage(text: str, recoveries: int, skipped: Counter[str]) -> list[Record]:
     records, position, failures = [], 0, 0
-    while position < len(text) and failures < MAX_RECOVERIES_PER_LINE:
+    while position < len(text) and failures < recoveries:
         if text[position] in _BETWEEN_RECORDS:
             position += 1
             continue

@@ -1,35 +1,70 @@
-"""Picks the reader for a log by what is in it. A new agent's reader is added here."""
+"""Picks the reader for a log by what is in it. A new agent's reader is added to `_READERS`."""
 
 from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import ClassVar, Protocol
 
 from qc.history.entries import LogContents
 from qc.miner.claude import ClaudeReader
 from qc.miner.codex import CodexReader
+from qc.miner.conversation import Conversation, LogTooLargeError
 from qc.miner.fields import as_name
-from qc.miner.lines import parse_line, read_lines
-from qc.miner.report import GEMINI_LOG
+from qc.miner.lines import LONG_LOG, MAX_LINE_BYTES, Record, parse_line, read_lines
+from qc.miner.report import GEMINI_LOG, NOT_A_LOG
 
-MAX_LINES_TO_RECOGNISE = 100
+MAX_LINES_TO_RECOGNISE = 1000
+
+
+class Reader(Protocol):
+    agent: ClassVar[str]
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        """Whether only this agent's logs hold such a record."""
+
+    def __init__(self, name: str, log: Conversation) -> None:
+        """`name` stands for the session when the records do not give one."""
+
+    def read(self, lines: Iterable[bytes]) -> None:
+        """Report to the conversation what the lines say."""
+
+
+_READERS: tuple[type[Reader], ...] = (ClaudeReader, CodexReader)
+
+
+def _recognise(lines: Iterator[bytes], head: list[bytes]) -> type[Reader] | str:
+    """A reader, or the reason why there is none. The lines that it takes are added to `head`."""
+    size = 0
+    for line in lines:
+        head.append(line)
+        for record in parse_line(line, Counter()):
+            if "projectHash" in record:
+                return GEMINI_LOG
+            for reader in _READERS:
+                if reader.recognises(record):
+                    return reader
+        size += len(line)
+        if len(head) >= MAX_LINES_TO_RECOGNISE or size > MAX_LINE_BYTES:
+            break
+    return NOT_A_LOG
 
 
 def read_stream(name: str, lines: Iterator[bytes], skipped: Counter[str]) -> LogContents:
-    """`name` stands for the session when the records do not give one."""
-    reader: type[ClaudeReader | CodexReader] = ClaudeReader
-    head = []
-    for line in islice(lines, MAX_LINES_TO_RECOGNISE):
-        head.append(line)
-        if records := parse_line(line, Counter()):
-            if "projectHash" in records[0]:
-                return LogContents("", [], [], [], Counter([GEMINI_LOG]))
-            if "payload" in records[0]:
-                reader = CodexReader
-            break
-    return reader(name, skipped).read(chain(head, lines))
+    head: list[bytes] = []
+    reader = _recognise(lines, head)
+    if isinstance(reader, str):
+        skipped[reader] += bool(head)
+        return LogContents("", [], [], [], skipped)
+    log = Conversation(reader.agent, skipped)
+    try:
+        reader(name, log).read(chain(head, lines))
+    except LogTooLargeError:
+        skipped[LONG_LOG] += 1
+    return log.contents()
 
 
 def read_log(path: str) -> LogContents | None:

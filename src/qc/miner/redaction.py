@@ -2,8 +2,9 @@
 
 A secret is known by its own shape (a vendor's prefix, a key block) or by what stands before it
 (a header, a flag, a telling name). Each rule has cue words, one of which any match must contain:
-looking for those is many times quicker than running the rules, and most text has none. Every
-repetition is bounded or possessive, so the time is linear in the text.
+looking for those is many times quicker than running the rules, and most text has none. Where the
+cues are everyday words, a `hint` in the lower-cased text is asked for as well. Every repetition is
+bounded or possessive, so the time is linear in the text.
 """
 
 from __future__ import annotations
@@ -28,6 +29,7 @@ _TELLING = r"""(?:pass(?:word|wd|phrase)|(?<![a-z])pass|_pwd|secret|token|creden
   | (?-i:_KEY|_PAT))"""
 _NAME_ENDING = r"(?:[_-]?(?:key|base|value|id|prod|dev|test|live|\d{1,2})){0,2}"
 _ANY_TELLING = ("pass", "_pwd", "secret", "token", "credential", "key", "_auth", "_pat")
+_ANY_TELLING_WORD = f"(?:{'|'.join(_ANY_TELLING)})"
 _ARGUMENTS = r"[^\n|;&]{0,300}?[ \t]"
 
 _PLACEHOLDER = re.compile(
@@ -77,6 +79,19 @@ class _Rule(NamedTuple):
     cues: tuple[str, ...]
     pattern: str
     accepts: Callable[[re.Match[str]], bool] = _any_value
+    hint: str = ""
+
+
+class _Shape(NamedTuple):
+    is_cued: Callable[[bytes], bool]
+    pattern: str
+    accepts: Callable[[re.Match[str]], bool]
+
+
+def _run_of(length: int, marks: str) -> Callable[[bytes], bool]:
+    members = bytes(chr(byte).isalnum() or chr(byte) in marks for byte in range(256))
+    run = b"\1" * length
+    return lambda text: run in text.translate(members)
 
 
 _RULES = (
@@ -119,6 +134,7 @@ _RULES = (
         rf"""(?P<name>(?i:{_TELLING}{_NAME_ENDING}))(?<!PASS){_QUOTE}\]?
         (?P<sign>[ \t]{{0,20}}(?::=|=>|[:=])[ \t]{{0,20}})(?P<quote>{_QUOTE}){_VALUE}""",
         _assigned_value,
+        rf"{_ANY_TELLING_WORD}[\w-]{{0,20}}+{_QUOTE}\]?[ \t]{{0,20}}+[:=]",
     ),
     # Apart from the rule above, since `PASS: TestName` is how test runners report.
     _Rule(("pass=",), rf"PASS={_QUOTE}{_VALUE}"),
@@ -131,6 +147,7 @@ _RULES = (
         rf"""(?i:{_TELLING}|api[ ]key)[ ](?:(?:is|to|was):?[ ])?{_QUOTE}
         (?P<secret>[\w!@#$%^*+=~-]++)(?![./]\w)""",
         _password_like,
+        rf"{_ANY_TELLING_WORD}[a-z]{{0,6}}+[ ](?:(?:is|to|was):?[ ])?[^\s\d]*+\d",
     ),
     _Rule(
         ("identified by", "password '"),
@@ -160,11 +177,10 @@ _RULES = (
         (?:--password-stdin|--with-token|sudo[ ]-S|secret[ ](?:set|put|create))""",
     ),
 )
-# These hold a long unbroken run of characters, which is their cue.
-_LONG_RUN = re.compile(r"[\w+/-]{20}", re.ASCII)
+# These hold a long unbroken run of letters, digits and some marks, which is their cue.
 _SHAPES = (
-    _Rule(
-        (),
+    _Shape(
+        _run_of(20, "_-"),
         r"""(?<![A-Za-z0-9])(?P<secret>
           (?:gh[pousr]_|github_pat_|glpat-|gl[dr]t-|xox[abceoprs]-|xapp-|npm_|pypi-|hf_|dop_v1_
            | shp(?:at|ss|ca)_|whsec_|[sr]k_(?:live|test)_|sk-|gsk_|xai-|r8_|pplx-|lin_api_|ntn_|sbp_
@@ -174,8 +190,14 @@ _SHAPES = (
         | eyJ[\w-]{8,}+(?:\.[\w-]++){0,4}+ )""",
         lambda match: not re.fullmatch(r"[a-z]{2,3}(?:[_-][a-z]{1,12}){3,}", match["secret"]),
     ),
-    _Rule((), r"(?<![A-Za-z0-9+])(?P<secret>[A-Za-z0-9+]{32,}+={0,2})", _random_looking),
-    _Rule((), r"(?<![\w+/.-])(?P<secret>[A-Za-z0-9+/]{40,}+={0,2})(?![\w.-])", _random_looking),
+    _Shape(
+        _run_of(32, "+"), r"(?<![A-Za-z0-9+])(?P<secret>[A-Za-z0-9+]{32,}+={0,2})", _random_looking
+    ),
+    _Shape(
+        _run_of(40, "+/"),
+        r"(?<![\w+/.-])(?P<secret>[A-Za-z0-9+/]{40,}+={0,2})(?![\w.-])",
+        _random_looking,
+    ),
 )
 _CUES = tuple({cue: None for rule in _RULES for cue in rule.cues})
 
@@ -185,7 +207,7 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.VERBOSE | re.ASCII)
 
 
-def _apply(rule: _Rule, text: str) -> str:
+def _apply(rule: _Rule | _Shape, text: str) -> str:
     def replace(match: re.Match[str]) -> str:
         if not rule.accepts(match):
             return match[0]
@@ -199,11 +221,12 @@ def redact(text: str) -> str:
     lowered = text.lower()
     if present := {cue for cue in _CUES if cue in lowered}:
         for rule in _RULES:
-            if not present.isdisjoint(rule.cues):
+            if not present.isdisjoint(rule.cues) and _compiled(rule.hint).search(lowered):
                 text = _apply(rule, text)
-    if _LONG_RUN.search(text):
-        for rule in _SHAPES:
-            text = _apply(rule, text)
+    narrow = text.encode("ascii", "replace")
+    for shape in _SHAPES:
+        if shape.is_cued(narrow):
+            text = _apply(shape, text)
     return text
 
 

@@ -7,6 +7,7 @@ outlives a miner that is killed.
 
 from __future__ import annotations
 
+import gc
 import os
 import subprocess
 import sys
@@ -34,6 +35,8 @@ Reading = tuple[str, LogContents | None]
 def serve(descriptor: int) -> None:
     from qc.miner.readers import read_log
 
+    # Parsed records hold no cycles, and looking for some among them is slow.
+    gc.set_threshold(100_000)
     with Connection(descriptor) as miner:
         while True:
             miner.send(read_log(miner.recv()))
