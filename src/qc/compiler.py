@@ -13,8 +13,7 @@ from qc.settings import check_threshold, load_settings
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from qc.answer import Answer
-    from qc.converge.operators import Inquiry
-    from qc.index.view import Index
+    from qc.converge.search import Engine
     from qc.intent.context import Context
 
 ENGINES = ("index", "unix")
@@ -43,14 +42,19 @@ class Compiler:
     def ask(self, intent: str, limit: int = 10, context: str | Context | None = None) -> Answer:
         """`limit` counts files. `context` is the previous turn: the agent's last reply."""
         inquiry = read_inquiry(intent, limit, context)
-        try:
-            return self._resolve(self._store.current(), inquiry)
-        except DamagedCacheError:
-            return self._resolve(self._store.rebuild(), inquiry)
+        if self._engine == "unix":
+            from qc.converge.unix_engine import UnixEngine
+            from qc.converge.workspace import Workspace
 
-    def _resolve(self, index: Index, inquiry: Inquiry) -> Answer:
+            return self._resolve(UnixEngine(Workspace(self._store.root), inquiry))
+        try:
+            return self._resolve(IndexEngine(self._store.current(), inquiry))
+        except DamagedCacheError:
+            return self._resolve(IndexEngine(self._store.rebuild(), inquiry))
+
+    def _resolve(self, engine: Engine) -> Answer:
         threshold = load_settings().threshold if self._threshold is None else self._threshold
-        return resolve(IndexEngine(index, inquiry), threshold)
+        return resolve(engine, threshold)
 
 
 def ask(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 
 from qc.answer import Hit
-from qc.converge.commands import command_for
+from qc.converge.commands import stand_in
 from qc.converge.state import FILES, LINES, NARROWED, State
 from qc.index.evidence import shortlist, with_named
 from qc.index.named import files_named, relative_to_root
@@ -17,7 +17,6 @@ from qc.learn.lookups.files import describe_files, rank_files
 from qc.learn.lookups.lines import read_files
 from qc.learn.lookups.model import LookupModel
 from qc.learn.network import sigmoid
-from qc.quoting import shell_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,7 +62,7 @@ class IndexEngine:
         return [getattr(self, f"_{operator.name}")(state) for operator in operators]
 
     def command(self, operator: Operator, state: State) -> str:
-        return shell_line(command_for(operator.name, self.inquiry.arguments, state.paths))
+        return stand_in(operator.name, self.inquiry.arguments, state, self.index.root)
 
     def coarse_scores(self, state: State) -> dict[int, float]:
         return {

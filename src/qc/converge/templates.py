@@ -1,0 +1,142 @@
+"""Every command that qc itself runs or prints. They only read, from the root of the tree.
+
+Text from an intent stands only as a fixed string after `-e`, or escaped inside a pattern of
+`find`. A path always begins with "./", so that none is taken for a flag or for standard input.
+The flags are common to GNU, BSD and BusyBox.
+"""
+
+from __future__ import annotations
+
+import os
+
+from qc.frozen import Frozen
+from qc.quoting import shell_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    Command = list[str]
+
+SHOWN_LINES = 200
+MAX_NEEDLE_CHARACTERS = 200
+
+
+class Bounds(Frozen):
+    """Where a command that descends may go. Patterns are globs: for a name, or for a whole path.
+
+    `extras` are files to visit although they lie in a pruned folder. `by_ignore_files` leaves it
+    to rg to skip what git ignores, for when the tree has not been walked.
+    """
+
+    pruned_names: tuple[str, ...] = ()
+    pruned_paths: tuple[str, ...] = ()
+    extras: tuple[str, ...] = ()
+    by_ignore_files: bool = False
+
+
+def program_folders() -> list[str]:
+    """PATH without its relative entries, through which a searched tree could supply a `grep`."""
+    entries = os.environ.get("PATH", os.defpath).split(os.pathsep)
+    return [entry for entry in entries if os.path.isabs(entry)]
+
+
+def is_installed(program: str) -> bool:
+    paths = (os.path.join(folder, program) for folder in program_folders())
+    return any(os.access(path, os.X_OK) and os.path.isfile(path) for path in paths)
+
+
+def glob_literal(text: str) -> str:
+    return "".join(f"\\{c}" if c in "*?[]{}\\ " else c for c in text)
+
+
+def needle(text: str) -> str:
+    """The longest part of `text` that every tool takes as one fixed string. It may be empty.
+
+    To grep a line break starts another pattern, and to `find -exec` "{}" and ";" are syntax.
+    """
+    visible = "".join(c if c.isprintable() else "\n" for c in text[:MAX_NEEDLE_CHARACTERS])
+    parts = (
+        part for part in visible.replace("{}", "\n").split("\n") if any(map(str.isalnum, part))
+    )
+    return max(parts, key=len, default="").strip()
+
+
+def pasteable(commands: Iterable[Command]) -> str:
+    return "; ".join(map(shell_line, commands))
+
+
+def _operands(paths: Iterable[str]) -> list[str]:
+    return [f"./{path}" for path in paths]
+
+
+def _patterns(texts: Iterable[str], *, recased: bool) -> list[str]:
+    """In the C locale grep folds only ASCII, so other letters are `recased` for it."""
+    needles = list(filter(None, map(needle, texts)))
+    if recased:
+        foreign = [text for text in needles if not text.isascii()]
+        needles += [form for t in foreign for form in (t.lower(), t.capitalize(), t.upper())]
+    if not needles:
+        raise ValueError("a search needs a text with a letter or a digit")
+    # Joined to its flag, a text that starts with a dash cannot be read as one, even by `find`.
+    pairs = ([f"-e{text}"] if text[0] == "-" else ["-e", text] for text in dict.fromkeys(needles))
+    return [word for pair in pairs for word in pair]
+
+
+def _any_of(tests: Iterable[tuple[str, str]]) -> list[str]:
+    return ["(", *[word for test in tests for word in ("-o", *test)][1:], ")"]
+
+
+class Templates(Frozen):
+    """With `rg`, or else with `find` and `grep`."""
+
+    bounds: Bounds
+    rg: bool
+
+    def count(self, texts: Sequence[str], *, whole_words: bool = False) -> Command:
+        """Prints `./path:number` of the lines that have one of the texts, in any case."""
+        flags = "-ciwF" if whole_words else "-ciF"
+        patterns = _patterns(texts, recased=not self.rg)
+        if not self.rg:
+            # With a second file to read, grep names the first.
+            return [*self._find(), "-exec", "grep", flags, *patterns, "/dev/null", "{}", "+"]
+        bounds = self.bounds
+        globs = (*bounds.pruned_names, *(f"/{path}" for path in bounds.pruned_paths))
+        pruned = [word for glob in globs for word in ("-g", f"!{glob}")]
+        start = [".", *_operands(bounds.extras)]
+        reach = "--hidden" if bounds.by_ignore_files else "-uu"
+        return ["rg", "--no-config", reach, *pruned, flags, *patterns, "--", *start]
+
+    def count_in(self, texts: Sequence[str], paths: Sequence[str]) -> Command:
+        return self._search_in("-ciF", texts, paths)
+
+    def lines_in(self, texts: Sequence[str], paths: Sequence[str]) -> Command:
+        """Prints `./path:number:line`."""
+        return self._search_in("-niF", texts, paths)
+
+    def named(self, parts: Sequence[str]) -> Command:
+        """Prints the files with one of the parts in their name, in any case."""
+        tests = (("-iname", f"*{glob_literal(part)}*") for part in parts)
+        return [*self._find(), *_any_of(tests), "-print"]
+
+    def head(self, path: str) -> Command:
+        return ["sed", "-n", f"1,{SHOWN_LINES}p", *_operands([path])]
+
+    def sizes(self, paths: Sequence[str]) -> Command:
+        return ["wc", *_operands(paths)]
+
+    def listing(self, folder: str) -> Command:
+        return ["ls", "-A", *_operands([folder])]
+
+    def _search_in(self, flags: str, texts: Sequence[str], paths: Sequence[str]) -> Command:
+        patterns = _patterns(texts, recased=not self.rg)
+        if self.rg:
+            return ["rg", "--no-config", "-H", flags, *patterns, "--", *_operands(paths)]
+        return ["grep", flags, *patterns, "/dev/null", *_operands(paths)]
+
+    def _find(self) -> Command:
+        bounds = self.bounds
+        tests = [("-name", name) for name in bounds.pruned_names]
+        tests += [("-path", path) for path in _operands(bounds.pruned_paths)]
+        pruned = [*_any_of(tests), "-prune", "-o"] if tests else []
+        return ["find", ".", *_operands(bounds.extras), *pruned, "-type", "f"]
