@@ -1,4 +1,4 @@
-"""The unix commands of each operator: those that the unix engine runs, and the index's stand-ins."""
+"""Each operator's commands: those that the unix engine runs, and the index engine's stand-ins."""
 
 from __future__ import annotations
 

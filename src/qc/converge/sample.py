@@ -36,7 +36,7 @@ _IN_SCOPE = 3.0
 
 
 class Tally(Frozen):
-    """What one search counted in each file. `stem` and `spellings` are its term's, if it has one."""
+    """What one search counted in each file. `stem` and `spellings` are those of its term."""
 
     counts: Mapping[str, int]
     weight: float

@@ -61,7 +61,7 @@ def _bounds(files: Collection[str], folders: Collection[str], unwanted: Sequence
     kept = {path.rpartition("/")[2] for group in (files, folders) for path in group}
     kept_endings = {name.rpartition(".")[2] for name in kept}
     names: dict[str, None] = {}
-    paths = []
+    paths: list[str] = []
     for entry in sorted(unwanted, key=lambda entry: (entry[-1] != "/", entry)):
         path = entry.removesuffix("/")
         name = path.rpartition("/")[2]
@@ -137,12 +137,14 @@ class Workspace:
         if (path := typed.removeprefix(f"{self.root}/").removeprefix("./")) in self.files:
             return [path]
         *folders, name = path.lower().split("/")
-        shared = {
-            file: len(os.path.commonprefix([file.lower().split("/")[-2::-1], folders[::-1]]))
-            for file in self._files_by_name.get(name, ())
-        }
-        most = max(shared.values(), default=0)
-        return [file for file, count in shared.items() if count == most]
+        files, ending = self._files_by_name.get(name, []), "/"
+        for folder in reversed(folders):
+            ending = f"/{folder}{ending}"
+            closer = [f for f in files if f"/{os.path.dirname(f).lower()}/".endswith(ending)]
+            if not closer:
+                break
+            files = closer
+        return files
 
     @cached_property
     def _files_by_name(self) -> dict[str, list[str]]:
