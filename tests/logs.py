@@ -18,12 +18,17 @@ class Log:
 
     def __init__(self, cwd="/work/shop", session="session-1", time=START):
         self.cwd, self.session, self.time = str(cwd), session, time
+        self.name = f"{session}.jsonl"
         self.records = []
         self._ids = 0
 
     def new_id(self):
         self._ids += 1
-        return str(uuid.uuid5(uuid.NAMESPACE_OID, f"{self.session} {self._ids}"))
+        return str(
+            uuid.uuid5(
+                uuid.NAMESPACE_OID, f"{self.session} {self._ids}".encode(errors="replace").decode()
+            )
+        )
 
     def tick(self):
         self.time += 1
@@ -43,7 +48,7 @@ class Log:
         return b"".join(self.lines())
 
     def write(self, folder, name=None):
-        path = Path(folder) / (name or f"{self.session}.jsonl")
+        path = Path(folder) / (name or self.name)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(self.bytes())
         return path
@@ -56,7 +61,9 @@ class ClaudeLog(Log):
         super().__init__(cwd, session, time)
         self.sidechain = sidechain
         self.last_id = self.last_call = None
-        self._ids = 10**6 if sidechain else 0
+        if sidechain:
+            self.name = f"{session}/subagents/agent-{time}.jsonl"
+            self._ids = time * 1000
 
     def record(self, kind, **fields):
         parent, self.last_id = self.last_id, self.new_id()
@@ -128,7 +135,7 @@ class ClaudeLog(Log):
         """A resumed or forked session: the same records under a new session id."""
         child = ClaudeLog(self.cwd, session, self.time + 1000)
         child.records = [record | {"sessionId": session} for record in copy.deepcopy(self.records)]
-        child.last_id = self.last_id
+        child.last_id, child.last_call = self.last_id, self.last_call
         return child
 
 

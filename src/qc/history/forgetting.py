@@ -15,7 +15,7 @@ from qc.history.database import digest, to_bytes, to_folder, transaction
 from qc.history.revisions import revise
 
 RECORD, SESSION, PROJECT, EVERYTHING = "record", "session", "project", "everything"
-_UNSWEPT = digest("unswept", "")
+_UNSWEPT = "unswept"
 
 
 class Forgotten:
@@ -51,7 +51,8 @@ def remove_pairs(database: sqlite3.Connection, ids: Collection[str]) -> set[byte
     for pair_id in ids:
         _remember(database, RECORD, pair_id)
     _remove_delegated(database, "pair IN doomed")
-    database.execute("DELETE FROM pairs WHERE id IN doomed")
+    if database.execute("DELETE FROM pairs WHERE id IN doomed").rowcount:
+        _remember(database, _UNSWEPT, "")
     database.execute(
         """UPDATE pairs SET previous_id = NULL, previous_intent = '', previous_reply = '',
         previous_ops = '' WHERE previous_id IN doomed"""
@@ -140,7 +141,7 @@ def forget(database: sqlite3.Connection, kind: str, name: str = "") -> None:
             """DELETE FROM sessions WHERE family NOT IN
             (SELECT family FROM sessions WHERE id IN (SELECT session FROM sightings))"""
         )
-        database.execute("INSERT OR IGNORE INTO forgotten VALUES (?, 0)", (_UNSWEPT,))
+        _remember(database, _UNSWEPT, "")
     sweep(database)
 
 
@@ -149,6 +150,6 @@ def sweep(database: sqlite3.Connection) -> None:
 
     `secure_delete` blanks deleted rows, but not the stale copies that page splits leave behind.
     """
-    if database.execute("SELECT 1 FROM forgotten WHERE key = ?", (_UNSWEPT,)).fetchone():
+    if Forgotten(database).covers(_UNSWEPT, ""):
         database.execute("VACUUM")
-        database.execute("DELETE FROM forgotten WHERE key = ?", (_UNSWEPT,))
+        database.execute("DELETE FROM forgotten WHERE key = ?", (digest(_UNSWEPT, ""),))

@@ -39,10 +39,8 @@ def _moves(remap: Remap | None) -> Moves:
     for old, new in given:
         if not old or not new or "\0" in old + new:
             raise InputError(f"cannot map {old!r} to {new!r}: give two folders, as in OLD=NEW")
-        target = posix_path(old) if new == old else os.path.realpath(os.path.expanduser(new))
-        moves.append(
-            (os.path.normpath(os.path.expanduser(posix_path(old))), os.path.normpath(target))
-        )
+        source = os.path.normpath(os.path.expanduser(posix_path(old)))
+        moves.append((source, source if new == old else os.path.realpath(os.path.expanduser(new))))
     return moves
 
 

@@ -87,7 +87,7 @@ class CodexReader:
         session = as_name(meta.get("id")) or self._origin.session
         forked_from = as_name(meta.get("forked_from_id"))
         if not self._lineage:
-            self._is_subagent = "subagent" in as_record(meta.get("source"))
+            self._is_subagent = type(meta.get("source")) is dict
             self._task_began = self._log.time(stamp)
             self._replay_ends = self._task_began + REPLAY_SECONDS if forked_from else 0.0
             git = as_record(meta.get("git"))
@@ -219,7 +219,7 @@ class CodexReader:
 
 def _served_session(meta: Record, own: str) -> str:
     """The thread that a subagent works for: the topmost if it is named, else its parent."""
-    spawn = as_record(as_record(meta["source"]["subagent"]).get("thread_spawn"))
+    spawn = as_record(as_record(meta["source"].get("subagent")).get("thread_spawn"))
     named = (meta.get("session_id"), spawn.get("parent_thread_id"), meta.get("parent_thread_id"))
     return next((name for name in map(as_name, named) if name not in ("", own)), own)
 

@@ -71,9 +71,8 @@ class _Delegation(NamedTuple):
 
 
 def _size(call: StoredCall) -> int:
-    field = call.get
-    lists = (*field("reads", ()), *field("edits", ()), *field("patterns", ()))
-    return len(field("command", "")) + len(field("folder", "")) + sum(map(len, lists))
+    listed = (*call.get("reads", ()), *call.get("edits", ()), *call.get("patterns", ()))
+    return len(call.get("command", "")) + len(call.get("folder", "")) + sum(map(len, listed))
 
 
 class Conversation:

@@ -24,6 +24,7 @@ BUFFER_BYTES = 1 << 18
 BROKEN_LINE = "broken lines"
 UNKNOWN_RECORD = "records of unknown type"
 LONG_LINE = f"lines over {MAX_LINE_BYTES >> 20} MB"
+DAMAGED_ZSTD = "damaged zstd files"
 LONG_LOG = "logs too large to read to the end"
 
 _RECORD_OPENINGS = ('{"parentUuid"', '{"timestamp"')
@@ -95,7 +96,7 @@ def read_lines(path: str, skipped: Counter[str]) -> Iterator[bytes]:
             try:
                 yield from stream_lines(plain, skipped)
             except (EOFError, getattr(zstd_module(), "ZstdError", EOFError)):
-                skipped["damaged zstd files"] += 1
+                skipped[DAMAGED_ZSTD] += 1
 
 
 def parse_object(text: str) -> Record:

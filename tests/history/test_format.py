@@ -1,0 +1,112 @@
+"""Every release opens what earlier ones wrote, and leaves alone what it cannot read."""
+
+import os
+import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from qc.errors import QcError
+from qc.history import schema
+from qc.history.database import history_path
+from qc.history.records import Call
+from tests.logs import START, ClaudeLog
+from tests.mining import mine, pairs_of, stored
+
+FORMAT_1 = Path(__file__).with_name("format_1.sql").read_text()
+
+
+def execute(script):
+    with closing(sqlite3.connect(history_path())) as database:
+        database.executescript(script)
+
+
+def query(text):
+    with closing(sqlite3.connect(history_path())) as database:
+        return database.execute(text).fetchall()
+
+
+def test_the_first_step_still_makes_format_1():
+    def bare(statement):
+        return " ".join(re.sub("--.*", "", statement).split())
+
+    execute(FORMAT_1)
+    pinned = query("SELECT sql FROM sqlite_master WHERE sql NOT NULL")
+    assert {bare(sql) for (sql,) in pinned} == set(map(bare, schema.STEPS[0]))
+
+
+def test_a_history_in_format_1_is_read():
+    execute(FORMAT_1)
+    first, second = stored()
+    assert (first.intent, first.project, first.time) == ("find the cart", "/work/shop", START + 1)
+    assert first.delegated == (
+        Call("search-text", tool="Grep", succeeded=True, patterns=("cart",)),
+    )
+    assert (second.previous_reply, second.turns, second.input_tokens) == ("In cart.py.", 2, 200)
+    assert second.calls == (
+        Call("edit", "write", "Edit", 0, succeeded=True, edits=("cart.py",)),
+        Call(
+            "read-file",
+            "read",
+            "Bash",
+            1,
+            "cat cart.py",
+            "Check the fix",
+            "",
+            False,
+            (),
+            ("cart.py",),
+        ),
+    )
+
+
+def test_a_history_in_format_1_keeps_its_maps_and_what_it_forgot():
+    execute(FORMAT_1)
+    forgotten = ClaudeLog("/old/shop", "session-2").prompt("private").bash("ls").prompt("more")
+    pairs = pairs_of(forgotten, ClaudeLog("/old/shop", "session-3", START + 99).prompt("new"))
+    assert [pair.intent for pair in pairs] == ["find the cart", "fix it", "new"]
+    assert {pair.project for pair in pairs} == {"/work/shop"}
+
+
+def test_a_later_release_takes_the_missing_steps_once(monkeypatch):
+    execute(FORMAT_1)
+    before = stored()
+    steps = ("ALTER TABLE pairs ADD COLUMN size INTEGER",), ("UPDATE pairs SET size = turns",)
+    monkeypatch.setattr(schema, "STEPS", (*schema.STEPS, *steps))
+    assert stored() == stored() == before
+    assert query("SELECT size FROM pairs") == [(2,), (2,)]
+    assert query("PRAGMA user_version") == [(len(schema.STEPS),)]
+
+
+def test_a_migration_that_fails_changes_nothing(monkeypatch):
+    execute(FORMAT_1)
+    before = Path(history_path()).read_bytes()
+    monkeypatch.setattr(schema, "STEPS", (*schema.STEPS, ("DROP TABLE pairs", "DROP TABLE none")))
+    with pytest.raises(QcError, match="left as it is"):
+        stored()
+    assert Path(history_path()).read_bytes() == before
+
+
+DAMAGE = {
+    "newer qc": lambda: execute(FORMAT_1 + "PRAGMA user_version = 99;"),
+    "not a history": lambda: execute("CREATE TABLE notes (text);"),
+    "not a database": lambda: Path(history_path()).write_text("my notes\n" * 99),
+    "malformed": lambda: (execute(FORMAT_1), os.truncate(history_path(), 9000)),
+}
+
+
+@pytest.mark.parametrize("cause", DAMAGE)
+def test_a_history_that_cannot_be_read_is_refused_and_untouched(cause):
+    DAMAGE[cause]()
+    before = Path(history_path()).read_bytes()
+    for use in (stored, lambda: mine(ClaudeLog().prompt("go"))):
+        with pytest.raises(QcError, match=f"{cause}.*left as it is"):
+            use()
+    assert Path(history_path()).read_bytes() == before
+
+
+def test_reading_creates_nothing():
+    assert stored() == []
+    assert os.listdir(os.environ["QC_HOME"]) == []
