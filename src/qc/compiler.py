@@ -14,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from qc.answer import Answer
     from qc.converge.search import Engine
+    from qc.fallback import Fallback
     from qc.intent.context import Context
 
 ENGINES = ("index", "unix")
@@ -39,8 +40,22 @@ class Compiler:
         self._engine = engine
         self._store = IndexStore(repo)
 
-    def ask(self, intent: str, limit: int = 10, context: str | Context | None = None) -> Answer:
-        """`limit` counts files. `context` is the previous turn: the agent's last reply."""
+    def ask(
+        self,
+        intent: str,
+        limit: int = 10,
+        context: str | Context | None = None,
+        fallback: Fallback | None = None,
+    ) -> Answer:
+        """`limit` counts files. `context` is the previous turn: the agent's last reply.
+
+        If the intent does not converge, `fallback` is called with a text that holds it, the routed
+        op and the leads. What it returns is the answer's `fallback`.
+        """
+        if fallback is not None:
+            from qc.fallback import fall_back
+
+            return fall_back(fallback, intent, self.ask(intent, limit, context), self._store.root)
         inquiry = read_inquiry(intent, limit, context)
         if self._engine == "unix":
             from qc.converge.unix_engine import UnixEngine
@@ -63,6 +78,7 @@ def ask(
     *,
     limit: int = 10,
     context: str | Context | None = None,
+    fallback: Fallback | None = None,
 ) -> Answer:
     """`Compiler(repo).ask(...)`, for one question."""
-    return Compiler(repo).ask(intent, limit, context)
+    return Compiler(repo).ask(intent, limit, context, fallback)

@@ -33,7 +33,7 @@ class Frozen:
         return {name: getattr(self, name) for name in self._fields}
 
     def replace(self, **changes: object) -> Self:
-        return type(self)(**{**self.as_dict(), **changes})
+        return type(self)(**{**Frozen.as_dict(self), **changes})
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"{type(self).__name__} is immutable")

@@ -46,7 +46,12 @@ def _explain(answer: Answer) -> None:
 def show_answer(answer: Answer, *, explain: bool = False) -> None:
     if explain:
         _explain(answer)
-    elif answer.status != CONVERGED:
+    if answer.fallback is not None:
+        _remark(f"no answer: {answer.reason}. The fallback's reply:")
+        for line in answer.fallback.splitlines():
+            print(printable(line))
+        return
+    if not explain and answer.status != CONVERGED:
         _remark(f"no answer: {answer.reason}{'. The likeliest files:' if answer.hits else ''}")
     for hit in answer.hits:
         print(_format_hit(hit))

@@ -11,7 +11,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 _SWITCHES = ("--json", "--explain")
-_DEFAULTS = {"repo": ".", "limit": "10", "threshold": None, "engine": "index", "context": None}
+_DEFAULTS = {
+    "repo": ".",
+    "limit": "10",
+    "threshold": None,
+    "engine": "index",
+    "context": None,
+    "fallback": None,
+}
 
 
 def _parse_quickly(argv: list[str]) -> dict[str, Any] | None:
@@ -47,6 +54,7 @@ def _parse(argv: list[str]) -> dict[str, Any]:
     add("--threshold", metavar="P", help="the confidence that an answer needs (see `qc config`)")
     add("--engine", choices=("index", "unix"), help="unix runs rg or grep, and keeps no index")
     add("--context", metavar="TEXT", help="the previous turn, which the intent may refer to")
+    add("--fallback", metavar="COMMAND", help="gets an unanswered intent on its standard input")
     parser.set_defaults(**_DEFAULTS)
     # Parsing options between the intent's words would read what follows "--" as options too.
     return vars((parser.parse_args if "--" in argv else parser.parse_intermixed_args)(argv))
@@ -68,8 +76,13 @@ def run(argv: list[str]) -> int:
     from qc.compiler import Compiler
 
     compiler = Compiler(options["repo"], threshold=options["threshold"], engine=options["engine"])
+    fallback = None
+    if options["fallback"] is not None:
+        from qc.fallback import program
+
+        fallback = program(options["fallback"], options["repo"])
     answer = compiler.ask(
-        _read_intent(options["intent"]), int(options["limit"]), options["context"]
+        _read_intent(options["intent"]), int(options["limit"]), options["context"], fallback
     )
     if options["json"]:
         from qc.quickjson import dumps
@@ -79,4 +92,4 @@ def run(argv: list[str]) -> int:
         from qc.cli.answers import show_answer
 
         show_answer(answer, explain=options["explain"])
-    return int(answer.status != "converged")
+    return int(answer.status != "converged" and answer.fallback is None)

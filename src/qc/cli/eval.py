@@ -14,6 +14,7 @@ BOARDS = {
     "trace": "what each router makes of one sentence",
     "verify": "classifier, dispatchers and kernel side by side",
     "files": "qc's files against those that the agent opened, replayed in time order",
+    "hook": "how often the hook would have spoken, and how often that helped",
     "lookups": "labelled questions with their expected files",
     "recipes": "proposed commands against those that were run",
 }

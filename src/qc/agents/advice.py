@@ -1,0 +1,91 @@
+"""Decides what the hook says about a prompt: an answer, a few leads, or nothing."""
+
+from __future__ import annotations
+
+from qc.agents.journal import ANSWERED, LED, QUIET, SHOWN
+from qc.answer import CONVERGED
+from qc.converge.index_engine import IndexEngine
+from qc.converge.resolve import read_inquiry, resolve
+from qc.frozen import Frozen
+from qc.learn.leads import chance_of_any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from qc.agents.live_log import Session
+    from qc.answer import Answer, Hit
+    from qc.index.view import Index
+    from qc.learn.past import Past
+
+MAX_FILES = 5
+MAX_LINES = 12
+EVEN_ODDS = 0.5
+# Some of the best files will turn out to be named, read or denied.
+_FILES_CONSIDERED = 10
+# Beside a likelier file, one below this is not worth its line.
+_FAINT = 0.05
+
+
+class Advice(Frozen):
+    """`outcome` is one of the journal's. `chance` is that of the answer, or of any one lead."""
+
+    outcome: str
+    answer: Answer
+    reason: str = ""
+    hits: tuple[Hit, ...] = ()
+    chance: float = 0.0
+
+
+def names(prompt: str, path: str) -> bool:
+    """Whether the file's name stands in the prompt, and not as a part of a longer one."""
+    before, *others = prompt.lower().split(path.rpartition("/")[2].lower())
+    for after in others:
+        if not any(c.isascii() and (c.isalnum() or c in "_-") for c in before[-1:] + after[:1]):
+            return True
+        before = after
+    return False
+
+
+def _answer(answer: Answer, outcome: str, wanted: Callable[[str], bool]) -> Advice:
+    hits = [hit for hit in answer.hits if hit.line and hit.probability >= _FAINT]
+    hits = [hit for hit in hits or answer.hits[:1] if wanted(hit.path)]
+    files = [*dict.fromkeys(hit.path for hit in hits)][:MAX_FILES]
+    kept = tuple(hit for hit in hits if hit.path in files)[:MAX_LINES]
+    return Advice(outcome, answer, "", kept, answer.confidence)
+
+
+def advise(
+    index: Index,
+    prompt: str,
+    session: Session,
+    allowed: Callable[[str], bool],
+    *,
+    threshold: float,
+    may_show: bool = False,
+    past: Past | None = None,
+) -> Advice:
+    """With `may_show`, an answer is for the person, who has not read what the agent has."""
+    inquiry = read_inquiry(prompt, _FILES_CONSIDERED, session.context)
+    answer = resolve(IndexEngine(index, inquiry, past=past, seen=session.seen), threshold)
+
+    def is_news(path: str) -> bool:
+        return path not in session.seen and allowed(path)
+
+    if answer.status == CONVERGED:
+        outcome, wanted = (SHOWN, allowed) if may_show else (ANSWERED, is_news)
+        # The runner-up must not pass for the answer.
+        if not wanted(answer.hits[0].path):
+            return Advice(QUIET, answer, "the answer is in a file that is read or denied")
+        return _answer(answer, outcome, wanted)
+
+    firsts = {hit.path: hit for hit in reversed(answer.hits)}
+    ranked = sorted(firsts.values(), key=lambda hit: (-hit.probability, hit.path))
+    leads = [hit for hit in ranked if is_news(hit.path) and not names(prompt, hit.path)]
+    leads = [hit for hit in leads[:MAX_FILES] if hit.probability >= _FAINT]
+    chances = [hit.probability for hit in leads]
+    # A lookup has one right file, so its files' chances exclude each other.
+    chance = inquiry.lookup * min(sum(chances), 1) if inquiry.is_lookup else chance_of_any(chances)
+    if chance < EVEN_ODDS:
+        return Advice(QUIET, answer, "no likely lead", tuple(leads), chance)
+    return Advice(LED, answer, "", tuple(leads), chance)

@@ -1,0 +1,92 @@
+"""Edits JSON as text, so that every byte outside the edit stays as its author wrote it."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+# Keys of objects and positions in arrays, from the top down.
+Route = Sequence[str | int]
+
+_SPACE = re.compile(r"[ \t\r\n]*")
+_INDENTED_LINE = re.compile(r"\n([ \t]+)\S")
+_DECODER = json.JSONDecoder()
+
+
+class _Member(NamedTuple):
+    key: str | int
+    start: int  # of its key, if it has one
+    value: int
+    end: int
+
+
+def _skip_space(text: str, at: int) -> int:
+    space = _SPACE.match(text, at)
+    return space.end() if space else at
+
+
+def _members(text: str, opening: int) -> tuple[list[_Member], int]:
+    """Those of the object or array that opens there, and where it closes."""
+    members: list[_Member] = []
+    at = _skip_space(text, opening + 1)
+    while text[at] not in "]}":
+        start, key = at, len(members)
+        if text[opening] == "{":
+            key, at = _DECODER.raw_decode(text, at)
+            at = _skip_space(text, _skip_space(text, at) + 1)
+        end = _DECODER.raw_decode(text, at)[1]
+        members.append(_Member(key, start, at, end))
+        at = _skip_space(text, end)
+        at = _skip_space(text, at + 1) if text[at] == "," else at
+    return members, at
+
+
+def _position(members: list[_Member], key: str | int) -> int:
+    """Of a repeated key, the last one counts."""
+    return max(at for at, member in enumerate(members) if member.key == key)
+
+
+def _opening(text: str, route: Route) -> int:
+    at = _skip_space(text, 0)
+    for key in route:
+        members = _members(text, at)[0]
+        at = members[_position(members, key)].value
+    return at
+
+
+def append(text: str, route: Route, value: object, key: str | None = None) -> str:
+    """Adds to the array at `route`, or with a `key` to the object there, in the text's layout."""
+    opening = _opening(text, route)
+    members, closing = _members(text, opening)
+    newline = "\r\n" if "\r\n" in text else "\n"
+    step = found[1] if (found := _INDENTED_LINE.search(text)) else "  "
+    line = text[text.rfind("\n", 0, opening) + 1 : opening]
+    outer = newline + line[: len(line) - len(line.lstrip())]
+    gap = text[opening + 1 : members[0].start] if members else outer + step
+    label = "" if key is None else f"{json.dumps(key)}: "
+    if "\n" in gap:
+        margin = newline + gap.rpartition("\n")[2]
+        added = margin + label + json.dumps(value, indent=step).replace("\n", margin)
+    else:
+        added = f" {label}{json.dumps(value)}"
+    if members:
+        return f"{text[: members[-1].end]},{added}{text[members[-1].end :]}"
+    return f"{text[: opening + 1]}{added}{outer}{text[closing:]}"
+
+
+def replace(text: str, route: Route, value: object) -> str:
+    start = _opening(text, route)
+    return text[:start] + json.dumps(value) + text[_DECODER.raw_decode(text, start)[1] :]
+
+
+def remove(text: str, route: Route) -> str:
+    opening = _opening(text, route[:-1])
+    members, closing = _members(text, opening)
+    at = _position(members, route[-1])
+    if at:
+        return text[: members[at - 1].end] + text[members[at].end :]
+    if len(members) > 1:
+        return text[: members[0].start] + text[members[1].start :]
+    return text[: opening + 1] + text[closing:]

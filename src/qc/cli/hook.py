@@ -1,0 +1,32 @@
+"""`qc hook`. It exits 0 whatever happens: to a client, 2 means "block this prompt"."""
+
+from __future__ import annotations
+
+import os
+
+
+def _explain() -> None:
+    from qc.cli.options import command_parser
+
+    command_parser(
+        "hook",
+        "The hook that `qc install` adds to Claude Code or Codex. It reads an event on standard "
+        "input. To a prompt it adds an answer, a few leads or nothing; at the start of a session "
+        "it refreshes the history and the index in the background. QC_DISABLE=1 turns it off, and "
+        "`qc status` shows what it did.",
+        """echo '{"prompt": "where is the retry policy defined?"}' | qc hook""",
+        json=False,
+    ).print_help()
+
+
+def run(argv: list[str]) -> int:
+    if "-h" in argv or "--help" in argv or os.isatty(0):
+        _explain()
+        return 0
+    try:
+        from qc.agents.hook import respond
+
+        respond()
+    finally:
+        # Every failure that can be filed has been. This also spares the interpreter's shutdown.
+        os._exit(0)

@@ -1,0 +1,27 @@
+"""`qc uninstall`."""
+
+from __future__ import annotations
+
+from qc.agents import clients
+from qc.agents.install import SettingsFile
+from qc.cli import hook_setup
+from qc.quoting import printable
+
+
+def run(argv: list[str]) -> int:
+    args = hook_setup.parse(
+        "uninstall",
+        "Remove qc's hooks from an agent. Shows the change, asks, and touches nothing else. What "
+        "qc has learned stays, until `qc forget`.",
+        argv,
+    )
+    file = SettingsFile.load(clients.hooks_file(args.agent, args.project))
+    name, path = clients.NAMES[args.agent], printable(file.path)
+    if (text := file.uninstalled()) == file.text:
+        print(f"qc is not installed for {name} in {path}.")
+        return 0
+    if not hook_setup.change(file, text, yes=args.yes):
+        return 1
+    print(f"\nRemoved from {path}.")
+    print(f"If you registered the MCP server, `{args.agent} mcp remove qc` removes that.")
+    return 0

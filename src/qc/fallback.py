@@ -1,0 +1,81 @@
+"""Hands an intent that qc could not settle to a model, with what qc did find."""
+
+from __future__ import annotations
+
+import os
+
+from qc.answer import CONVERGED
+from qc.errors import InputError, QcError
+from qc.intent.envelopes import FALLBACK_PREFIX
+from qc.quoting import printable, shell_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from qc.answer import Answer
+
+    # Takes the hand-over text, and returns the model's reply.
+    Fallback = Callable[[str], str | None]
+
+
+def handover(intent: str, answer: Answer, root: str) -> str:
+    """It names places but quotes no file: what the model may read is for its client to say."""
+    places = [f"{hit.path}:{hit.line}" if hit.line else hit.path for hit in answer.hits]
+    facts = [
+        f"{FALLBACK_PREFIX} qc, a local code index, did not settle the request below.",
+        f"Reason: {answer.reason}",
+        f"Repository: {root}",
+        f"Likeliest operation: {answer.op or 'unknown'}",
+        "Leads, best first and unconfirmed:" if places else "Leads: none",
+        *(f"  {place}" for place in places),
+    ]
+    return "\n".join([*map(printable, facts), "", "Request:", intent, ""])
+
+
+def fall_back(fallback: Fallback, intent: str, answer: Answer, root: str) -> Answer:
+    """A hand-over that comes back to qc is not handed over again."""
+    if not callable(fallback):
+        raise InputError(f"the fallback must be a function of one text, not {fallback!r}")
+    if answer.status == CONVERGED or intent.lstrip().startswith(FALLBACK_PREFIX):
+        return answer
+    reply = fallback(handover(intent, answer, root))
+    return answer.replace(fallback="" if reply is None else str(reply))
+
+
+def program(command: str, folder: str) -> Fallback:
+    """Runs `command` in `folder`. It is split into words as a shell would, but none is used."""
+    import shlex
+
+    try:
+        argv = shlex.split(command)
+    except ValueError as error:
+        raise InputError(f"cannot read the fallback command: {str(error).lower()}") from None
+    if not argv:
+        raise InputError('the fallback command is empty; give one, such as "claude -p"')
+
+    def run(text: str) -> str:
+        import shutil
+        import subprocess
+
+        # Found from here and not from `folder`, whose files may be a stranger's.
+        if (path := shutil.which(os.path.expanduser(argv[0]))) is None:
+            raise QcError(f"cannot run the fallback: there is no program {argv[0]!r}")
+        try:
+            done = subprocess.run(
+                [os.path.abspath(path), *argv[1:]],
+                input=text.encode("utf-8", "replace"),
+                stdout=subprocess.PIPE,
+                cwd=folder,
+                env=os.environ | {"QC_DISABLE": "1"},
+                check=False,
+            )
+        except OSError as error:
+            raise QcError(f"cannot run the fallback {path}: {error.strerror}") from None
+        reply, code = done.stdout.decode("utf-8", "replace"), done.returncode
+        if code:
+            ending = f"exited with {code}" if code > 0 else f"died of signal {-code}"
+            raise QcError(f"the fallback {shell_line(argv)} {ending}\n{reply}".rstrip())
+        return reply
+
+    return run
