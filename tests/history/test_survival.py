@@ -131,12 +131,12 @@ def started(monkeypatch):
 def test_workers_give_the_same_pairs(expected, started):
     alive = []
     mine(progress=lambda *_: alive.append(sum(worker.poll() is None for worker in started)))
-    assert (alive, stored()) == ([2] * 12, expected)
+    assert (alive, stored()) == ([0] + [2] * 12, expected)
     assert all(worker.returncode is not None for worker in started)
 
 
 def test_the_logs_of_a_worker_that_dies_are_still_read(expected, started):
-    assert mine(progress=lambda *_: started[0].kill()).files == 12
+    assert mine(progress=lambda done, _: done and started[0].kill()).files == 12
     assert stored() == expected
 
 

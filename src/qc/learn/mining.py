@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 from collections.abc import Iterable, Mapping
 
@@ -10,7 +11,8 @@ from qc.history.database import connect, writer_lock
 from qc.history.forgetting import sweep
 from qc.history.places import Moves, posix_path
 from qc.history.store import Folder, History
-from qc.learn import memory_training
+from qc.learn import call_graph_training, memory_training
+from qc.learn.call_graph import model_path
 from qc.miner.discovery import checked_path, default_folders
 from qc.miner.report import RECORDING_OFF, MiningReport
 from qc.miner.run import Progress, mine_logs
@@ -46,6 +48,10 @@ def _moves(remap: Remap | None) -> Moves:
 
 def refresh_derived(history: History) -> None:
     """Each part compares its files with the history's revisions, and rebuilds those that differ."""
+    # A killed miner's draft may hold what has since been forgotten.
+    for draft in glob.glob(f"{glob.escape(model_path())}.*.tmp"):
+        os.unlink(draft)
+    call_graph_training.refresh(history)
     memory_training.refresh(history)
 
 

@@ -73,6 +73,8 @@ def mine_logs(
     logs = _readable(changed, writer.skipped)
     batch: list[tuple[str, str, LogContents]] = []
     files = batch_bytes = 0
+    if progress:
+        progress(0, len(logs))
     with closing(_read(logs)) as readings:
         for done, (log, contents) in enumerate(readings, 1):
             if contents is None:

@@ -1,0 +1,108 @@
+"""Any log is read and stored without an error, and reading it again changes nothing.
+
+pip install atheris && python -m fuzz.log_readers claude -max_total_time=300
+
+The first argument is `claude` or `codex`. An input is a list of edits to a well-formed log, since
+coverage cannot guide a fuzzer through the JSON parser.
+"""
+
+import io
+import json
+import os
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import atheris
+
+from qc.history.database import connect
+from qc.history.store import History
+from qc.history.writer import Writer
+from qc.miner.lines import stream_lines
+from qc.miner.readers import read_stream
+from qc.ops import OP_KINDS
+from qc.settings import Settings
+from tests.logs import ClaudeLog, CodexLog, Log
+
+ODD_VALUES = [None, True, -1, 2**70, 1e999, "", " ", "/", "~", "..", "\0", "\udcb2", "C:\\", [], {}]
+
+
+def claude_log() -> Log:
+    log = ClaudeLog().prompt([{"type": "text", "text": "look"}, {"type": "image"}])
+    log.queue("enqueue", "more").bash("cat a.py", "Read", ok=False).queue("remove")
+    log.queued_command("more").grep("x").call("Agent", ok=None)
+    subagent = ClaudeLog(time=log.time, sidechain=True).prompt("Search.").edit("a.py")
+    log.echo(subagent, log.last_call).records.extend(subagent.records)
+    log.prompt("<bash-input>ls", forkedFrom={"sessionId": "s"}, origin={"kind": "human"})
+    return log.queue("dequeue").queue("popAll").say("Done.").prompt("yes", isMeta=False)
+
+
+def codex_log() -> Log:
+    log = CodexLog().prompt("look").bash("cat a.py", workdir="src").edit("a.py")
+    log.call("exec", "const c = 'ls'; tools.exec_command({cmd: c}); tools.apply_patch(`x`)")
+    log.call("shell", {"command": ["sh", "-c", "ls"]}, '{"metadata": {"exit_code": 0}}')
+    log.call("exec_command", {"cmd": "make"}, "Process running with session ID 7", namespace="")
+    log.call("write_stdin", {"session_id": 7}).event("exec_command_end", exit_code=0, call_id="c")
+    log.item("local_shell_call", action={"command": ["ls"]}).say("Done.")
+    log.event("item_completed", item={"type": "UserMessage", "content": "yes"})
+    source = {"subagent": {"thread_spawn": {"parent_thread_id": "thread-1"}}}
+    return log.record("session_meta", id="t", source=source, forked_from_id="thread-1")
+
+
+def slots(value: Any) -> Iterator[tuple[Any, Any]]:
+    """Every (container, key) within a JSON value."""
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield value, key
+            yield from slots(value[key])
+
+
+def edited(lines: list[bytes], values: list[Any], data: bytes) -> bytes:
+    source, lines = atheris.FuzzedDataProvider(data), list(lines)
+    while source.remaining_bytes():
+        action, at = source.ConsumeIntInRange(0, 5), source.ConsumeIntInRange(0, len(lines) - 1)
+        if action == 0:
+            lines.insert(source.ConsumeIntInRange(0, len(lines)), lines[at])
+        elif action == 1:
+            cut = source.ConsumeIntInRange(0, len(lines[at]))
+            lines[at] = lines[at][:cut] + source.ConsumeBytes(source.ConsumeIntInRange(0, 8))
+        else:
+            try:
+                record = json.loads(lines[at])
+                container, key = source.PickValueInList(list(slots(record)) or [({}, "")])
+            except ValueError:
+                continue
+            if action == 2:
+                container[key] = f"{container[key] if key else ''}{source.ConsumeUnicode(40)}"
+            else:
+                container[key] = source.PickValueInList(values if action == 3 else ODD_VALUES)
+            lines[at] = json.dumps(record, separators=(",", ":")).encode() + b"\n"
+    return b"".join(lines)
+
+
+def check(lines: list[bytes], values: list[Any], data: bytes) -> None:
+    skipped: Counter[str] = Counter()
+    file = io.BufferedReader(io.BytesIO(edited(lines, values, data)))
+    contents = read_stream("log", stream_lines(file, skipped), skipped)
+    with connect(create=False) as database:
+        readings = []
+        for _ in range(2):
+            Writer(database, Settings()).store([("log", "state", contents)])
+            readings.append(list(History(database).pairs(with_calls=False, unprompted=True)))
+    assert readings[0] == readings[1]
+    assert len(readings[0]) == len(contents.pairs)
+    assert all(op in OP_KINDS for pair in readings[0] for op in pair.ops)
+
+
+if __name__ == "__main__":
+    log = {"claude": claude_log, "codex": codex_log}[sys.argv.pop(1)]()
+    known = [container[key] for container, key in slots(log.records)]
+    with tempfile.TemporaryDirectory() as os.environ["QC_HOME"]:
+        atheris.instrument_all()  # its import hook misses an editable install
+        atheris.Setup(
+            [*sys.argv, "-max_len=256", "-len_control=0"], partial(check, log.lines(), known)
+        )
+        atheris.Fuzz()
