@@ -16,6 +16,7 @@ _HOMES = {
     "QcError": "qc.errors",
     "ask": "qc.compiler",
     "classify": "qc.shell",
+    "dispatch": "qc.converge.dispatcher",
     "mine": "qc.learn.mining",
 }
 _SUBMODULES = ("fanout", "harness", "kernels")

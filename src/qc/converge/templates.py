@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    Command = list[str]
+Command = list[str]
 
 SHOWN_LINES = 200
 MAX_NEEDLE_CHARACTERS = 200

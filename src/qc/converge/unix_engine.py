@@ -1,7 +1,8 @@
 """The operators' effects by real commands, one fan-out to each `expand`. It stores nothing.
 
 The commands find the files and count the terms. The most promising are then judged by the same
-ranker as the index engine's, and later commands confirm the files that it keeps.
+ranker as the index engine's, and later commands confirm the files that it keeps. Leads come from
+content alone, without history.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ from qc.converge.sample import Tally, choose_sample, promising, sample_index
 from qc.converge.state import LINES, NOTHING
 from qc.converge.templates import pasteable
 from qc.fanout import EXITED
+from qc.learn.past import Past
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -99,7 +101,7 @@ class UnixEngine:
         ]
         ranked = promising(workspace, arguments, [*by_term, *by_operator.values()])
         sample = choose_sample(workspace, (*named, *ranked), len(named) + self.inquiry.limit)
-        self._judge = IndexEngine(sample_index(workspace, sample, by_term), self.inquiry)
+        self._judge = IndexEngine(sample_index(workspace, sample, by_term), self.inquiry, Past())
 
         states: list[State | None] = []
         for operator, after in zip(operators, self._judge.apply(operators, state), strict=True):

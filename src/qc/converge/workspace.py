@@ -132,9 +132,12 @@ class Workspace:
         lines = b"\n" + output
         return [path for path in paths if os.fsencode(f"\n./{path}:") in lines]
 
+    def relative(self, typed: str) -> str:
+        return typed.removeprefix(f"{self.root}/").removeprefix("./").removesuffix("/")
+
     def files_meant_by(self, typed: str) -> list[str]:
         """Those of that name, in any case and with any ending, that share most folders with it."""
-        if (path := typed.removeprefix(f"{self.root}/").removeprefix("./")) in self.files:
+        if (path := self.relative(typed)) in self.files:
             return [path]
         *folders, name = path.lower().split("/")
         files, ending = self._files_by_name.get(name, []), "/"

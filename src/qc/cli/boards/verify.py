@@ -1,0 +1,65 @@
+"""`qc eval verify`."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+
+from qc.cli.boards import options
+from qc.compiler import ENGINES
+from qc.converge.workspace import Limits
+from qc.harness.contenders import Rules
+from qc.harness.verify import verify_board
+from qc.settings import load_settings
+
+_CLEAR_LINE = "\r\x1b[K"
+_PROMPTS_PER_REPORT = 100
+
+
+def _seconds(text: str) -> float:
+    if not float(text) > 0:
+        raise argparse.ArgumentTypeError(f"must be more than 0, not {text!r}")
+    return float(text)
+
+
+def _workers(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be a whole number, 1 or more, not {text!r}")
+    return int(text)
+
+
+def _report(done: int, total: int) -> None:
+    progress = f"verifying: {done:,} of {total:,}"
+    if sys.stderr.isatty():
+        print(_CLEAR_LINE + progress, end="", file=sys.stderr, flush=True)
+    elif done % _PROMPTS_PER_REPORT == 0:
+        print(progress, file=sys.stderr)
+
+
+def run(argv: list[str]) -> int:
+    parser = options.board_parser(
+        "verify",
+        "Run a classifier, the plain and the discriminating dispatcher and the kernel on held-out "
+        "prompts that led to a read, a search or a find. Score each by op label, and by whether it "
+        "returned a file that the agent opened. Only qc's own read-only commands are run.",
+        "qc eval verify --project .\nqc eval verify --past --engine unix",
+    )
+    options.add_split_options(parser)
+    add = parser.add_argument
+    add("--past", action="store_true", help="use each prompt's commit, not the folder as it is now")
+    add("--engine", choices=ENGINES, default="index", help="the kernel's (default: %(default)s)")
+    add("--workers", type=_workers, metavar="N", help="commands at a time")
+    for flag, default, what in (("--timeout", 10, "one command"), ("--deadline", 600, "the run")):
+        usage = f"for {what} (default: {default})"
+        add(flag, type=_seconds, default=default, metavar="SECONDS", help=usage)
+    args = parser.parse_args(argv)
+
+    folds = options.make_folds(args, options.load_pairs(args))
+    limits = Limits(args.workers, args.timeout, args.deadline)
+    rules = Rules(load_settings().threshold, args.engine, args.past, limits)
+    try:
+        board = verify_board(folds, rules, seed=args.seed, seconds=args.deadline, report=_report)
+    finally:
+        if sys.stderr.isatty():
+            print(_CLEAR_LINE, end="", file=sys.stderr)
+    return options.show(board, args)
