@@ -1,6 +1,5 @@
 from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
-from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
@@ -9,27 +8,38 @@ cdef extern from "<stdbool.h>":
     ctypedef bint cbool "bool"
 
 cdef extern from "common/source.h" nogil:
-    enum: QC_SOURCE_TEXT, QC_SOURCE_NO_MEMORY, QC_SOURCE_PADDING
-    ctypedef struct qc_source:
-        uint8_t *text
-        size_t length
-    int qc_source_read(int root_fd, const char *path, qc_source *source)
-    void qc_source_free(qc_source *source)
+    enum: QC_SOURCE_TEXT, QC_SOURCE_PADDING
+
+cdef extern from "common/signals.h" nogil:
+    cbool qc_python_interrupted()
 
 cdef extern from "index/word_map.h" nogil:
-    size_t qc_word_edges(const uint8_t *text, size_t length, uint32_t *edges)
+    ctypedef struct qc_edge:
+        uint32_t at
+    ctypedef struct qc_words:
+        qc_edge *edges
+    void qc_words_start(qc_words *words, const uint8_t *text, size_t length)
+    size_t qc_words_next(qc_words *words)
 
 cdef extern from "index/terms.h":
     ctypedef void (*qc_term_sink)(void *, const uint8_t *, size_t) noexcept
     void qc_word_terms(const uint8_t *word, size_t length, qc_term_sink sink, void *context)
 
 cdef extern from "index/build.h" nogil:
-    ctypedef struct qc_builder
-    qc_builder *qc_builder_new()
-    cbool qc_builder_add(qc_builder *, const uint8_t *, size_t, int, int, const uint8_t *, size_t)
-    size_t qc_builder_size(const qc_builder *)
-    cbool qc_builder_write(qc_builder *, uint8_t *)
-    void qc_builder_free(qc_builder *)
+    ctypedef struct qc_join:
+        pass
+    ctypedef struct qc_build:
+        int root_fd, threads
+        size_t count
+        const char **paths
+        const uint8_t *kinds
+        const uint8_t *syntaxes
+        uint8_t *statuses
+        cbool (*interrupted)()
+        qc_join join
+    size_t qc_build_run(qc_build *) except? 0
+    void qc_join_write(qc_join *, uint8_t *)
+    void qc_build_free(qc_build *)
 
 cdef extern from "index/search.h" nogil:
     enum: QC_MAX_QUERY_TERMS, QC_MAX_NAMES, QC_FILE_FEATURES, QC_BLOCK_FEATURES, QC_FILE_KINDS
@@ -119,58 +129,52 @@ cdef void _list_term(void *found, const uint8_t *term, size_t length) noexcept:
 
 
 def tokenise(bytes text not None):
-    cdef size_t length = len(text), edge, count
+    cdef size_t length = len(text), word, count = 1, start, end
     if length >> 31:
         raise ValueError("the text is longer than 2 GiB")
     cdef _Memory padded = _Memory(length + QC_SOURCE_PADDING, 1)
-    cdef _Memory memory = _Memory(length, sizeof(uint32_t))
     cdef const uint8_t *copy = <const uint8_t *>memcpy(padded.address, <char *>text, length)
-    cdef uint32_t *edges = <uint32_t *>memory.address
-    count = qc_word_edges(copy, length, edges)
+    cdef qc_words batch
+    qc_words_start(&batch, copy, length)
     words = []
-    for edge in range(0, count, 2):
-        terms = []
-        qc_word_terms(copy + edges[edge], edges[edge + 1] - edges[edge], _list_term, <void *>terms)
-        words.append((edges[edge], edges[edge + 1], tuple(terms)))
+    while count:
+        count = qc_words_next(&batch)
+        for word in range(count):
+            start, end, terms = batch.edges[2 * word].at, batch.edges[2 * word + 1].at, []
+            qc_word_terms(copy + start, end - start, _list_term, <void *>terms)
+            words.append((start, end, tuple(terms)))
     return words
 
 
-def build(int root_fd, list paths not None, bytes kinds not None, bytes syntaxes not None):
-    cdef qc_source source
-    cdef qc_text path
-    cdef int kind, syntax, status
+def build(int root_fd, paths, bytes kinds not None, bytes syntaxes not None, int threads):
+    cdef tuple names = tuple(paths)
+    cdef size_t i, size, count = len(names)
+    if not len(names) == len(kinds) == len(syntaxes):
+        raise ValueError("each path needs one kind and one syntax")
+    cdef _Memory pointers = _Memory(count, sizeof(char *)), statuses = _Memory(count, 1)
+    cdef qc_build job
+    memset(&job, 0, sizeof(job))
+    job.root_fd, job.threads, job.count = root_fd, max(threads, 1), count
+    job.paths, job.statuses = <const char **>pointers.address, <uint8_t *>statuses.address
+    job.kinds, job.syntaxes, job.interrupted = kinds, syntaxes, qc_python_interrupted
+    for i in range(count):
+        if job.kinds[i] >= QC_FILE_KINDS or job.syntaxes[i] > QC_SLASH:
+            raise ValueError("no such kind of file or syntax")
+        job.paths[i] = <bytes?>names[i]
     cdef uint8_t *output
-    cdef cbool done
-    memset(&source, 0, sizeof(source))
-    cdef qc_builder *builder = qc_builder_new()
-    if builder == NULL:
-        raise MemoryError
     try:
-        skipped = {}
-        for name, kind, syntax in zip(paths, kinds, syntaxes, strict=True):
-            if kind >= QC_FILE_KINDS or syntax > QC_SLASH:
-                raise ValueError("no such kind of file or syntax")
-            path = _text(name)
-            with nogil:
-                status = qc_source_read(root_fd, <const char *>path.bytes, &source)
-                if status == QC_SOURCE_TEXT and not qc_builder_add(
-                        builder, path.bytes, path.length, kind, syntax, source.text, source.length):
-                    status = QC_SOURCE_NO_MEMORY
-            if status == QC_SOURCE_NO_MEMORY:
-                raise MemoryError
-            if status != QC_SOURCE_TEXT:
-                skipped[name] = status
-            PyErr_CheckSignals()
-        segment = PyBytes_FromStringAndSize(NULL, qc_builder_size(builder))
+        with nogil:
+            size = qc_build_run(&job)
+        if not size:
+            raise MemoryError
+        segment = PyBytes_FromStringAndSize(NULL, size)
         output = <uint8_t *>PyBytes_AS_STRING(segment)
         with nogil:
-            done = qc_builder_write(builder, output)
-        if not done:
-            raise MemoryError
-        return segment, skipped
+            qc_join_write(&job.join, output)
     finally:
-        qc_builder_free(builder)
-        qc_source_free(&source)
+        qc_build_free(&job)
+    return segment, {
+        names[i]: job.statuses[i] for i in range(count) if job.statuses[i] != QC_SOURCE_TEXT}
 
 
 cdef class _Request:

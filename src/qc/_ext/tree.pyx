@@ -20,16 +20,11 @@ cdef extern from "common/source.h" nogil:
     void qc_source_free(qc_source *source)
 
 
+cdef extern from "common/signals.h" nogil:
+    bint qc_python_interrupted()
+
+
 cdef extern from "tree/walk.h" nogil:
-    """
-    /* Lets Python's handlers run. What they raise stays set for the caller. */
-    static bool qc_python_interrupted(void) {
-        PyGILState_STATE state = PyGILState_Ensure();
-        bool raised = PyErr_CheckSignals() < 0;
-        PyGILState_Release(state);
-        return raised;
-    }
-    """
     ctypedef struct qc_pattern:
         int line
 
@@ -60,7 +55,6 @@ cdef extern from "tree/walk.h" nogil:
         bint (*interrupted)()
         qc_column paths, starts, stamps, sizes, kinds
 
-    bint qc_python_interrupted()
     bint qc_patterns_parse(qc_patterns *patterns, const uint8_t *text, size_t length)
     const qc_pattern *qc_patterns_match(const qc_patterns *, const uint8_t *path, size_t length)
     void qc_patterns_free(qc_patterns *patterns)

@@ -51,8 +51,10 @@ def build(
     root_fd: int, paths: list[bytes], kinds: bytes, syntaxes: bytes
 ) -> tuple[bytes, dict[bytes, int]]:
     """The segment of the sorted `paths`, and the status of each file that is left out of it."""
-    built: tuple[bytes, dict[bytes, int]] = _routines().build(root_fd, paths, kinds, syntaxes)
-    return built
+    from qc.kernels.snapshot import usable_cores
+
+    segment, skipped = _routines().build(root_fd, paths, kinds, syntaxes, usable_cores())
+    return segment, skipped
 
 
 def searcher(base: memoryview, delta: memoryview, dead: Sequence[int]) -> Searcher:

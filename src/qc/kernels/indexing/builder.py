@@ -117,7 +117,7 @@ class _Builder:
 
 
 def build(
-    root_fd: int, paths: list[bytes], kinds: bytes, syntaxes: bytes
+    root_fd: int, paths: list[bytes], kinds: bytes, syntaxes: bytes, _threads: int
 ) -> tuple[bytes, dict[bytes, int]]:
     """The segment of the sorted `paths`, and the status of each file that is left out of it."""
     builder, skipped = _Builder(), {}

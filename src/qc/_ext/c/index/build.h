@@ -1,25 +1,25 @@
-/* Builds a segment from texts. The twin is qc/kernels/indexing/builder.py. */
+/* Builds a segment from working files, on several threads. Its bytes do not depend on how many. */
 #ifndef QC_BUILD_H
 #define QC_BUILD_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "index/join.h"
 
-typedef struct qc_builder qc_builder;
+#define QC_BUILD_MAX_THREADS 8
 
-/* NULL and false mean that memory is short, or that a section would pass 4 GiB. */
-qc_builder *qc_builder_new(void);
+/* Start it zeroed, and fill in all but `join`. */
+typedef struct {
+    int root_fd, threads;
+    size_t count;
+    const char **paths; /* ascending */
+    const uint8_t *kinds, *syntaxes;
+    uint8_t *statuses;         /* receives each file's qc_source_status */
+    bool (*interrupted)(void); /* asked now and then, on the calling thread */
+    qc_join join;
+} qc_build;
 
-/* Paths come in ascending order. 64 zero bytes must follow the text, which is below 4 GiB. */
-bool qc_builder_add(qc_builder *builder, const uint8_t *path, size_t path_length, int kind,
-                    int syntax, const uint8_t *text, size_t length);
+/* Returns the segment's size, for `qc_join_write`. 0 means interrupted, or else short of memory. */
+size_t qc_build_run(qc_build *build);
 
-size_t qc_builder_size(const qc_builder *builder);
-
-/* Fills qc_builder_size bytes, aligned as malloc aligns them. Call it once. */
-bool qc_builder_write(qc_builder *builder, uint8_t *segment);
-
-void qc_builder_free(qc_builder *builder);
+void qc_build_free(qc_build *build);
 
 #endif

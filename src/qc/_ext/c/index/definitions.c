@@ -1,23 +1,69 @@
 /* Recognises a definition from one line, by shapes that the common languages share. */
+#include <pthread.h>
 #include <string.h>
 
 #include "index/outline.h"
-#include "index/word_map.h"
+#include "index/vocabulary.h"
 
 #define MAX_LINE_BYTES 400
 
 typedef const uint8_t *cursor;
 
-static const char MODIFIERS[] = " abstract async data declare default export extern final inline"
-                                " internal local open override partial private protected pub public"
-                                " sealed static suspend typedef unsafe virtual ";
-static const char FUNCTION_WORDS[] = " def defmacro defp fn fun func function macro_rules proc sub ";
-static const char TYPE_WORDS[] = " class defmodule interface module object protocol record trait type ";
-static const char RECORD_WORDS[] = " enum struct union ";
-static const char VARIABLE_WORDS[] = " const let val var ";
-static const char STATEMENT_WORDS[] = " assert await case catch defer delete do elif else except finally"
-                                      " for foreach func function go if impl match new return select"
-                                      " sizeof switch throw try typeof using when where while yield ";
+typedef enum { MODIFIERS, FUNCTION_WORDS, TYPE_WORDS, RECORD_WORDS, VARIABLE_WORDS, STATEMENT_WORDS,
+               IMPORT_WORDS, WORD_LISTS } word_list;
+
+static const char *const WORDS[WORD_LISTS] = {
+    [MODIFIERS] = "abstract async data declare default export extern final inline internal local "
+                  "open override partial private protected pub public sealed static suspend "
+                  "typedef unsafe virtual ",
+    [FUNCTION_WORDS] = "def defmacro defp fn fun func function macro_rules proc sub ",
+    [TYPE_WORDS] = "class defmodule interface module object protocol record trait type ",
+    [RECORD_WORDS] = "enum struct union ",
+    [VARIABLE_WORDS] = "const let val var ",
+    [STATEMENT_WORDS] = "assert await case catch defer delete do elif else except finally for "
+                        "foreach func function go if impl match new return select sizeof switch "
+                        "throw try typeof using when where while yield ",
+    [IMPORT_WORDS] = "from import require use ",
+};
+
+/* All those words, by hash, with a bit for each list that has them. */
+#define KEYWORD_SLOTS 1024
+#define MAX_KEYWORD_BYTES 16
+static struct keyword {
+    uint64_t key;
+    unsigned lists;
+} keywords[KEYWORD_SLOTS];
+
+static inline struct keyword *slot_of(uint64_t key)
+{
+    size_t at = key % KEYWORD_SLOTS;
+    while (keywords[at].key != key && keywords[at].key)
+        at = (at + 1) % KEYWORD_SLOTS;
+    return &keywords[at];
+}
+
+static void hash_keywords(void)
+{
+    for (word_list list = 0; list < WORD_LISTS; list++) {
+        for (const char *at = WORDS[list]; *at; at = strchr(at, ' ') + 1) {
+            uint8_t padded[MAX_KEYWORD_BYTES] = {0};
+            size_t length = strcspn(at, " ");
+            uint64_t key = qc_word_key(memcpy(padded, at, length), length);
+            *slot_of(key) = (struct keyword){key, slot_of(key)->lists | 1u << list};
+        }
+    }
+}
+
+void qc_definitions_prepare(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, hash_keywords);
+}
+
+static inline bool is_one_of(word_list list, cursor word, cursor end)
+{
+    return slot_of(qc_word_key(word, (size_t)(end - word)))->lists >> list & 1;
+}
 
 static cursor word_end(cursor at, cursor end)
 {
@@ -26,30 +72,27 @@ static cursor word_end(cursor at, cursor end)
     return at;
 }
 
-static cursor skip(cursor at, cursor end, const char *bytes)
+static inline bool is_among(uint8_t byte, const char *bytes)
 {
-    while (at < end && *at && strchr(bytes, *at))
+    bool found = false;
+    for (size_t i = 0; i < strlen(bytes); i++)
+        found |= byte == bytes[i];
+    return found;
+}
+
+static inline cursor skip(cursor at, cursor end, const char *bytes)
+{
+    while (at < end && is_among(*at, bytes))
         at++;
     return at;
 }
 
-static bool is_one_of(const char *words, cursor word, cursor end)
+static inline bool holds(cursor at, cursor end, const char *text)
 {
-    size_t length = (size_t)(end - word);
-    if (length < 2 || length > 11 || *word < 'a')
-        return false;
-    for (const char *at = words; (at = strchr(at, *word)); at++)
-        if (at[-1] == ' ' && !strncmp(at, (const char *)word, length) && at[length] == ' ')
-            return true;
-    return false;
+    return qc_find_mark(at, end, text) != end;
 }
 
-static bool holds(cursor at, cursor end, const char *text)
-{
-    return memmem(at, (size_t)(end - at), text, strlen(text)) != NULL;
-}
-
-static bool starts(cursor at, cursor end, const char *text)
+static inline bool starts(cursor at, cursor end, const char *text)
 {
     return (size_t)(end - at) >= strlen(text) && !memcmp(at, text, strlen(text));
 }
@@ -95,7 +138,7 @@ static int by_keyword(cursor at, cursor end, bool indented, cursor *name, cursor
     if (is_one_of(TYPE_WORDS, at, keyword_end))
         return QC_TYPE;
     if (is_one_of(RECORD_WORDS, at, keyword_end))
-        return rest == end || memchr("{<(:", *rest, 4) ? QC_TYPE : QC_NO_DEFINITION;
+        return rest == end || is_among(*rest, "{<(:") ? QC_TYPE : QC_NO_DEFINITION;
     if (!is_one_of(VARIABLE_WORDS, at, keyword_end) || (indented && !holds(rest, end, "=")) ||
         (end[-1] != ';' && !holds(rest, end, "=") && holds(rest, end, "(")))
         return QC_NO_DEFINITION;
@@ -109,7 +152,7 @@ static int by_keyword(cursor at, cursor end, bool indented, cursor *name, cursor
 static int by_signature(cursor at, cursor end, bool indented, cursor *name, cursor *name_end)
 {
     cursor open = at;
-    while (open < end && (qc_is_word_byte(*open) || memchr(" \t*&:<>[]~", *open, 10)))
+    while (open < end && (qc_is_word_byte(*open) || is_among(*open, " \t*&:<>[]~")))
         open++;
     if (open == end || *open != '(')
         return QC_NO_DEFINITION;
@@ -126,7 +169,7 @@ static int by_signature(cursor at, cursor end, bool indented, cursor *name, curs
         return typed && !indented ? QC_MEMBER : QC_NO_DEFINITION;
     if (end[-1] == '{')
         return holds(open, end, ")") ? QC_FUNCTION : QC_NO_DEFINITION;
-    return (typed || !indented) && memchr("),(}", end[-1], 4) ? QC_FUNCTION : QC_NO_DEFINITION;
+    return (typed || !indented) && is_among(end[-1], "),(}") ? QC_FUNCTION : QC_NO_DEFINITION;
 }
 
 /* "name = value" and "name: type". */
@@ -135,7 +178,7 @@ static int by_assignment(cursor at, cursor end, bool indented, cursor *name, cur
     *name = at, *name_end = word_end(at, end);
     cursor sign = skip(*name_end, end, " \t");
     if (*name == *name_end || sign == end || (*sign != '=' && *sign != ':') ||
-        (sign + 1 < end && memchr("=:>", sign[1], 3)) || is_one_of(STATEMENT_WORDS, at, *name_end))
+        (sign + 1 < end && is_among(sign[1], "=:>")) || is_one_of(STATEMENT_WORDS, at, *name_end))
         return QC_NO_DEFINITION;
     return indented ? QC_MEMBER : QC_VARIABLE;
 }
@@ -169,6 +212,6 @@ bool qc_line_imports(cursor line, cursor end)
         starts(line, end, "export {") || starts(line, end, "export *"))
         return true;
     cursor after = word_end(line, end);
-    return after < end && *after == ' ' && is_one_of(" from import require use ", line, after) &&
+    return after < end && *after == ' ' && is_one_of(IMPORT_WORDS, line, after) &&
            !starts(after, end, " =");
 }

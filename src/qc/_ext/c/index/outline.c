@@ -5,12 +5,6 @@
 static bool is_blank(uint8_t c) { return c == ' ' || c == '\t'; }
 static uint8_t capped(size_t number) { return number < 255 ? (uint8_t)number : 255; }
 
-static size_t find(const uint8_t *text, size_t from, size_t to, const char *mark)
-{
-    const uint8_t *found = memmem(text + from, to - from, mark, strlen(mark));
-    return found ? (size_t)(found - text) : to;
-}
-
 static size_t line_end(const uint8_t *text, size_t from, size_t length)
 {
     const uint8_t *found = memchr(text + from, '\n', length - from);
@@ -18,18 +12,33 @@ static size_t line_end(const uint8_t *text, size_t from, size_t length)
 }
 
 /* Past `closer`, or the end of a text that lacks it. */
-static size_t past(const uint8_t *text, size_t from, size_t length, const char *closer)
+static inline size_t past(const uint8_t *text, size_t from, size_t length, const char *closer)
 {
-    size_t found = find(text, from, length, closer);
+    size_t found = (size_t)(qc_find_mark(text + from, text + length, closer) - text);
     return found == length ? length : found + strlen(closer);
+}
+
+/* Where the first of four bytes lies, or `length`. The compiler's vectors need no dispatch. */
+static inline size_t next_of(const uint8_t *text, size_t at, size_t length, uint8_t a, uint8_t b,
+                             uint8_t c, uint8_t d)
+{
+    typedef uint8_t bytes __attribute__((vector_size(16), aligned(1), may_alias));
+    typedef uint64_t halves __attribute__((vector_size(16)));
+    for (; at < length; at += sizeof(bytes)) {
+        bytes next = *(const bytes *)(text + at);
+        halves found = (halves)((next == a) | (next == b) | (next == c) | (next == d));
+        if (found[0] | found[1])
+            return at + 8 * !found[0] + (size_t)__builtin_ctzll(found[!found[0]]) / 8;
+    }
+    return length;
 }
 
 /* Past the closing quote, or the end of a line that lacks it. */
 static size_t string_end(const uint8_t *text, size_t start, size_t length)
 {
     size_t at = start + 1;
-    while (at < length && text[at] != '\n' && text[at] != text[start])
-        at += text[at] == '\\' && at + 1 < length && text[at + 1] != '\n' ? 2 : 1;
+    while (text[at = next_of(text, at, length, text[start], '\n', '\\', '\\')] == '\\')
+        at += at + 1 < length && text[at + 1] != '\n' ? 2 : 1;
     return at < length && text[at] != '\n' ? at + 1 : at;
 }
 
@@ -44,13 +53,11 @@ static bool starts_line(const uint8_t *text, size_t at)
 static void mark_comments_and_strings(const uint8_t *text, size_t length, int syntax,
                                       uint8_t *roles)
 {
-    static const uint8_t openers[256] = {['"'] = 3, ['\''] = 3, ['#'] = 1, ['/'] = 2, ['`'] = 2};
-    uint8_t wanted = syntax == QC_HASH ? 1 : 2;
-    for (size_t at = 0, end; at < length; at = end) {
+    const uint8_t opener = syntax == QC_HASH ? '#' : '/', other = syntax == QC_HASH ? '#' : '`';
+    for (size_t at = 0, end; (at = next_of(text, at, length, '"', '\'', opener, other)) < length;
+         at = end) {
         uint8_t c = text[at], role = QC_STRING;
         end = at + 1;
-        if (!(openers[c] & wanted))
-            continue;
         if (c == '#' || (c == '/' && text[end] == '/')) {
             if (c == '#' && at && !is_blank(text[at - 1]) && text[at - 1] != '\n')
                 continue;
@@ -98,8 +105,8 @@ static bool read_headings(qc_outline *outline, const uint8_t *text, size_t lengt
     for (size_t start = 0, end; start < length; start = end + 1, line++) {
         end = line_end(text, start, length);
         bool rule = is_rule(text, start, end);
-        size_t hashes = strspn((const char *)text + start, "#");
-        if (!strncmp((const char *)text + start, "```", 3)) {
+        size_t hashes = text[start] == '#' ? strspn((const char *)text + start, "#") : 0;
+        if (!memcmp(text + start, "```", 3)) {
             fenced = !fenced;
         } else if (!fenced && !rule && end > start) {
             bool marked = hashes && hashes <= 6 && text[start + hashes] == ' ';
@@ -145,7 +152,8 @@ static bool read_code(qc_outline *outline, const uint8_t *text, size_t length, i
             memset(roles + first, QC_IMPORT, end - first);
             continue;
         }
-        if (indent <= function_indent && !memchr("){#", text[first], 3))
+        if (indent <= function_indent &&
+            text[first] != ')' && text[first] != '{' && text[first] != '#')
             in_function = false;
         const uint8_t *name, *name_end;
         int kind = qc_line_defines(text + first, text + end, syntax, indent > 0, &name, &name_end);
@@ -172,6 +180,7 @@ bool qc_outline_read(qc_outline *outline, const uint8_t *text, size_t length, in
         return read_headings(outline, text, length);
     if (syntax == QC_PLAIN)
         return true;
+    qc_definitions_prepare();
     mark_comments_and_strings(text, length, syntax, outline->roles.items);
     return read_code(outline, text, length, syntax);
 }

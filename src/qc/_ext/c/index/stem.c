@@ -38,11 +38,14 @@ size_t qc_stem(uint8_t *term, size_t length)
         if ((uint8_t)(term[i] - 'a') >= 26)
             return length;
     bool applied = false;
-    for (const rule *r = RULES; r < RULES + sizeof RULES / sizeof *RULES; r++) {
+    /* Unrolled, each rule is a comparison with a constant. */
+#pragma GCC unroll 64
+    for (size_t i = 0; i < sizeof RULES / sizeof *RULES; i++) {
+        const rule *r = &RULES[i];
         if (!r->suffix) {
             applied = false;
-        } else if (!applied && length >= (size_t)r->suffix_length + r->least &&
-                   term[length - 1] == r->suffix[r->suffix_length - 1] &&
+        } else if (!applied && term[length - 1] == r->suffix[r->suffix_length - 1] &&
+                   length >= (size_t)r->suffix_length + r->least &&
                    !memcmp(term + length - r->suffix_length, r->suffix, r->suffix_length)) {
             length -= r->suffix_length;
             memcpy(term + length, r->replacement, r->replacement_length);

@@ -9,13 +9,13 @@
 typedef enum { LETTER, BREAK, UNSPACED } character_class;
 
 /* The character at `at`. A byte that starts none is one INVALID character. */
-static uint32_t decode(const uint8_t *at, const uint8_t *end, size_t *size)
+static inline uint32_t decode(const uint8_t *at, const uint8_t *end, size_t *size)
 {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    size_t wanted = *at < 0x80 ? 1 : *at < 0xC0 ? 0 : *at < 0xE0 ? 2 : *at < 0xF0 ? 3 : 4;
     *size = 1;
-    if (wanted == 1)
+    if (*at < 0x80)
         return *at;
+    size_t wanted = *at < 0xC0 ? 0 : *at < 0xE0 ? 2 : *at < 0xF0 ? 3 : 4;
     if (!wanted || *at > 0xF4 || (size_t)(end - at) < wanted)
         return INVALID;
     uint32_t code = *at & (0x7Fu >> wanted);
@@ -32,7 +32,7 @@ static uint32_t decode(const uint8_t *at, const uint8_t *end, size_t *size)
 
 #define WITHIN(low, high) (code >= (low) && code <= (high))
 
-static character_class class_of(uint32_t code)
+static inline character_class class_of(uint32_t code)
 {
     if (code < 0xE00)
         return WITHIN(0x80, 0xBF) || code == 0xD7 || code == 0xF7 || code == 0x60C ||

@@ -3,92 +3,107 @@
 #include "index/terms.h"
 
 #define FIRST_SLOTS 1024
+#define KEY_PADDING 16
+#define MOST_PENDING 1024
 
-static bool grow_words(qc_vocabulary *v)
+/* The key's slot, or the free one where it belongs. */
+static inline qc_word *slot_of(const qc_word_table *table, uint64_t key)
 {
-    size_t old = v->words ? v->word_mask + 1 : 0, mask = (old ? old * 4 : FIRST_SLOTS) - 1;
-    qc_word *words = calloc(mask + 1, sizeof *words);
-    if (!words)
+    size_t at = key & table->mask;
+    while (table->slots[at].key != key && table->slots[at].key)
+        at = (at + 1) & table->mask;
+    return &table->slots[at];
+}
+
+/* Keeps the table at most half full with so many more keys in it. */
+static bool make_room(qc_word_table *table, size_t extra)
+{
+    size_t old = table->slots ? table->mask + 1 : 0, size = old ? old : FIRST_SLOTS;
+    while (2 * (table->count + extra) > size)
+        size *= 2;
+    if (size == old)
+        return true;
+    /* One slot more, since a word's terms are read past their end. */
+    qc_word_table grown = {calloc(size + 1, sizeof(qc_word)), table->count, size - 1};
+    if (!grown.slots)
         return false;
-    for (size_t i = 0; i < old; i++) {
-        size_t at = v->words[i].key;
-        if (!at)
-            continue;
-        while (words[at &= mask].key)
-            at++;
-        words[at] = v->words[i];
-    }
-    free(v->words);
-    v->words = words, v->word_mask = mask;
+    for (size_t i = 0; i < old; i++)
+        if (table->slots[i].key)
+            *slot_of(&grown, table->slots[i].key) = table->slots[i];
+    free(table->slots);
+    *table = grown;
     return true;
 }
 
-static bool grow_slots(qc_vocabulary *v)
+static void resolve_pending(qc_vocabulary *v)
 {
-    size_t old = v->slots ? v->slot_mask + 1 : 0, mask = (old ? old * 4 : FIRST_SLOTS) - 1;
-    qc_term_slot *slots = calloc(mask + 1, sizeof *slots);
-    if (!slots)
-        return false;
-    for (size_t i = 0; i < old; i++) {
-        size_t at = v->slots[i].hash;
-        if (!v->slots[i].term)
-            continue;
-        while (slots[at &= mask].term)
-            at++;
-        slots[at] = v->slots[i];
+    v->short_of_memory |= !make_room(&v->terms, v->pending.count) ||
+                          !QC_RESERVE(v->ends, v->pending.count) ||
+                          !QC_RESERVE(v->text, v->pending_text.count + KEY_PADDING) ||
+                          (v->text.room | v->lists.count) > UINT32_MAX;
+    for (size_t i = 0; i < v->pending.count && !v->short_of_memory; i++) {
+        const qc_pending_term *term = &v->pending.items[i];
+        qc_word *slot = slot_of(&v->terms, term->key);
+        if (!slot->key) {
+            *slot = (qc_word){term->key, (uint32_t)v->terms.count++, 1};
+            memcpy(v->text.items + v->text.count, v->pending_text.items + term->text, term->length);
+            v->ends.items[v->ends.count++] = (uint32_t)(v->text.count += term->length);
+        }
+        *(term->only_of ? &term->only_of->terms : &v->lists.items[term->listed]) = slot->terms;
     }
-    free(v->slots);
-    v->slots = slots, v->slot_mask = mask;
-    return true;
+    v->pending.count = v->pending_text.count = 0;
 }
 
-static void list_term(void *context, const uint8_t *text, size_t length)
+static void add_pending(void *context, const uint8_t *text, size_t length)
 {
     qc_vocabulary *v = context;
-    if ((v->ends.count * 3 >= v->slot_mask * 2 && !grow_slots(v)) || !QC_RESERVE(v->lists, 1) ||
-        !QC_RESERVE(v->ends, 1) || !QC_RESERVE(v->text, length + 8) ||
-        v->text.count + length > UINT32_MAX || v->lists.count == UINT32_MAX) {
+    /* A text without spaces is one word, with a term for each character. */
+    if (v->pending.count == MOST_PENDING)
+        resolve_pending(v);
+    if (!QC_RESERVE(v->lists, 1 + QC_TERMS_READABLE) || !QC_RESERVE(v->pending, 1) ||
+        !QC_RESERVE(v->pending_text, length + KEY_PADDING)) {
         v->short_of_memory = true;
         return;
     }
-    /* Written where a new term would go, which gives the key the padding that it reads. */
-    uint8_t *fresh = v->text.items + v->text.count;
-    memcpy(fresh, text, length);
-    memset(fresh + length, 0, 8);
-    uint32_t hash = (uint32_t)qc_word_key(fresh, length);
-    size_t at = hash, known_length;
-    for (; v->slots[at &= v->slot_mask].term; at++) {
-        if (v->slots[at].hash != hash)
-            continue;
-        const uint8_t *known = qc_term_text(v, v->slots[at].term - 1, &known_length);
-        if (known_length == length && !memcmp(known, text, length))
-            break;
-    }
-    if (!v->slots[at].term) {
-        v->text.count += length;
-        v->ends.items[v->ends.count++] = (uint32_t)v->text.count;
-        v->slots[at] = (qc_term_slot){hash, (uint32_t)v->ends.count};
-    }
-    v->lists.items[v->lists.count++] = v->slots[at].term - 1;
+    size_t at = v->pending_text.count;
+    uint64_t key = qc_word_key(memcpy(v->pending_text.items + at, text, length), length);
+    __builtin_prefetch(&v->terms.slots[key & v->terms.mask]);
+    v->pending_text.count += length;
+    v->pending.items[v->pending.count++] = (qc_pending_term){key, at, length, v->lists.count++, NULL};
 }
 
-const qc_word *qc_vocabulary_learn(qc_vocabulary *v, uint64_t key, const uint8_t *word,
-                                   size_t length)
+static void learn(qc_vocabulary *v, qc_word *slot, uint64_t key, const uint8_t *word, size_t length)
 {
-    if (v->word_count * 3 >= v->word_mask * 2 && !grow_words(v))
-        return NULL;
-    size_t first = v->lists.count, at = key;
-    qc_word_terms(word, length, list_term, v);
-    if (v->short_of_memory)
-        return NULL;
-    qc_word learnt = {key, (uint32_t)first, (uint32_t)(v->lists.count - first)};
-    if (learnt.count == 1)
-        learnt.terms = v->lists.items[--v->lists.count];
-    while (v->words[at &= v->word_mask].key)
-        at++;
-    v->words[at] = learnt;
-    v->word_count++;
-    return &v->words[at];
+    size_t first = v->lists.count;
+    qc_word_terms(word, length, add_pending, v);
+    *slot = (qc_word){key, (uint32_t)first, (uint32_t)(v->lists.count - first)};
+    if (slot->count == 1 && !v->short_of_memory)
+        v->pending.items[v->pending.count - 1].only_of = slot, v->lists.count--;
+    v->words.count++;
+}
+
+/* In three passes, each of which asks for the memory that the next will need. */
+bool qc_vocabulary_find(qc_vocabulary *v, const qc_words *batch, size_t count, const qc_word **found)
+{
+    if (!make_room(&v->words, count) || !make_room(&v->terms, 0) ||
+        !QC_RESERVE(v->lists, QC_TERMS_READABLE))
+        return false;
+    const qc_word_table words = v->words;
+    const qc_edge *edges = batch->edges;
+    uint64_t keys[QC_WORD_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = qc_word_key(batch->text + edges[2 * i].at, edges[2 * i + 1].at - edges[2 * i].at);
+        __builtin_prefetch(&words.slots[keys[i] & words.mask]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        qc_word *slot = slot_of(&words, keys[i]);
+        if (!slot->key)
+            learn(v, slot, keys[i], batch->text + edges[2 * i].at,
+                  edges[2 * i + 1].at - edges[2 * i].at);
+        __builtin_prefetch(qc_terms_of(v, found[i] = slot));
+    }
+    resolve_pending(v);
+    return !v->short_of_memory;
 }
 
 typedef struct {
@@ -101,13 +116,10 @@ static uint64_t key_from(const qc_vocabulary *v, uint32_t term, size_t offset)
 {
     size_t length;
     const uint8_t *text = qc_term_text(v, term, &length);
-    uint64_t key = 0;
     if (offset >= length)
         return 0;
-    memcpy(&key, text + offset, 8);
-    if (length - offset < 8)
-        key &= ~(uint64_t)0 >> (64 - 8 * (length - offset));
-    return __builtin_bswap64(key);
+    length -= offset;
+    return __builtin_bswap64(qc_first_bytes(text + offset, length < 8 ? length : 8));
 }
 
 static void insertion_sort(sortable *items, size_t count)
@@ -172,9 +184,11 @@ uint32_t *qc_vocabulary_sort(const qc_vocabulary *v)
 
 void qc_vocabulary_free(qc_vocabulary *v)
 {
-    free(v->words);
-    free(v->slots);
+    free(v->words.slots);
+    free(v->terms.slots);
     free(v->lists.items);
     free(v->ends.items);
     free(v->text.items);
+    free(v->pending.items);
+    free(v->pending_text.items);
 }

@@ -7,26 +7,39 @@
 #include <string.h>
 
 #include "index/buffer.h"
+#include "index/word_map.h"
+
+/* So many items may be read from the start of any word's terms, whatever their count. */
+#define QC_TERMS_READABLE 4
 
 typedef struct {
-    uint64_t key;
+    uint64_t key;   /* 0 in a free slot */
     uint32_t terms; /* the term itself when there is one, else a position in `lists` */
     uint32_t count;
 } qc_word;
 
+/* Open addressing, by the key's low bits. */
 typedef struct {
-    uint32_t hash, term; /* the term's number + 1; 0 for a free slot */
-} qc_term_slot;
+    qc_word *slots;
+    size_t count, mask;
+} qc_word_table;
+
+/* A term of a new word, whose slot is on its way from memory. */
+typedef struct {
+    uint64_t key;
+    size_t text, length;
+    size_t listed;    /* where in `lists` its number goes, */
+    qc_word *only_of; /* unless it is the only term of this word */
+} qc_pending_term;
 
 /* Start it zeroed. */
 typedef struct {
-    qc_word *words;
-    size_t word_count, word_mask;
-    qc_term_slot *slots;
-    size_t slot_mask;
+    qc_word_table words, terms;
     QC_ARRAY(uint32_t) lists;
     QC_ARRAY(uint32_t) ends; /* of each term's text */
     QC_ARRAY(uint8_t) text;
+    QC_ARRAY(qc_pending_term) pending;
+    QC_ARRAY(uint8_t) pending_text;
     bool short_of_memory;
 } qc_vocabulary;
 
@@ -36,36 +49,35 @@ static inline uint64_t qc_mix(uint64_t value)
     return value ^ value >> 32;
 }
 
-/* Never 0, and for up to 8 bytes never the same for two words. Reads 8 bytes past the word. */
+static inline uint64_t qc_first_bytes(const uint8_t *bytes, size_t count)
+{
+    static const uint8_t masks[32] = {[0 ... 15] = 255};
+    uint64_t chunk, mask;
+    memcpy(&chunk, bytes, 8);
+    memcpy(&mask, masks + 16 - count, 8);
+    return chunk & mask;
+}
+
+/* Stands for the word: never 0, and for up to 8 bytes never the same for two words. Words of up to
+ * 16 bytes take no branch. Reads up to 16 bytes past the word. */
 static inline uint64_t qc_word_key(const uint8_t *word, size_t length)
 {
-    uint64_t key = 0, chunk;
-    for (; length > 8; word += 8, length -= 8) {
-        memcpy(&chunk, word, 8);
-        key = qc_mix(qc_mix(key ^ chunk));
-    }
-    memcpy(&chunk, word, 8);
-    key = qc_mix(key ^ (chunk & ~(uint64_t)0 >> (64 - 8 * length)));
-    return key ? key : 1;
+    uint64_t key = 0;
+    for (; length > 16; word += 8, length -= 8)
+        key = qc_mix(qc_mix(key ^ qc_first_bytes(word, 8)));
+    key = qc_mix(qc_mix(key ^ qc_first_bytes(word, length)));
+    key = qc_mix(key ^ qc_first_bytes(word + 8, (length > 8 ? length : 8) - 8));
+    return key + !key;
 }
 
-/* NULL when memory is short. The result is good until the next call. */
-const qc_word *qc_vocabulary_learn(qc_vocabulary *vocabulary, uint64_t key, const uint8_t *word,
-                                   size_t length);
-
-static inline const qc_word *qc_vocabulary_find(qc_vocabulary *vocabulary, uint64_t key,
-                                                const uint8_t *word, size_t length)
-{
-    if (vocabulary->words)
-        for (size_t at = key; vocabulary->words[at &= vocabulary->word_mask].key; at++)
-            if (vocabulary->words[at].key == key)
-                return &vocabulary->words[at];
-    return qc_vocabulary_learn(vocabulary, key, word, length);
-}
+/* Finds or learns a batch's words. They are good until the next call. False if memory is short. */
+bool qc_vocabulary_find(qc_vocabulary *vocabulary, const qc_words *batch, size_t count,
+                        const qc_word **found);
 
 static inline const uint32_t *qc_terms_of(const qc_vocabulary *vocabulary, const qc_word *word)
 {
-    return word->count > 1 ? vocabulary->lists.items + word->terms : &word->terms;
+    const uint32_t *places[2] = {vocabulary->lists.items, &word->terms};
+    return places[word->count == 1] + (word->terms & -(uint32_t)(word->count != 1));
 }
 
 static inline const uint8_t *qc_term_text(const qc_vocabulary *vocabulary, uint32_t term,

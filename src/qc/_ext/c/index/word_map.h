@@ -6,13 +6,33 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define QC_WORD_BATCH 256
+
 static inline bool qc_is_word_byte(uint8_t c)
 {
     return (uint8_t)((c | 32) - 'a') < 26 || (uint8_t)(c - '0') < 10 || c == '_' || c > 127;
 }
 
-/* Writes each word's start and end to `edges`, and returns how many it wrote.
- * 64 zero bytes must follow the text, and `edges` must have room for `length + 1`. */
-size_t qc_word_edges(const uint8_t *text, size_t length, uint32_t *edges);
+typedef struct {
+    uint32_t at, line;
+} qc_edge;
+
+/* Word n of a batch runs from edge 2n to edge 2n + 1. */
+typedef struct {
+    qc_edge edges[2 * QC_WORD_BATCH];
+    const uint8_t *text;
+    size_t length, at, edge_count;
+    uint32_t line; /* after the last batch, one more than the text has newlines */
+} qc_words;
+
+/* 64 zero bytes must follow the text, which is below 4 GiB. */
+static inline void qc_words_start(qc_words *words, const uint8_t *text, size_t length)
+{
+    words->text = text, words->length = length;
+    words->at = words->edge_count = 0, words->line = 1;
+}
+
+/* Moves on to the next batch, and returns how many words it has: 0 at the end of the text. */
+size_t qc_words_next(qc_words *words);
 
 #endif

@@ -1,0 +1,296 @@
+/* A file goes through a few short loops, each of which runs with hardly a branch to mispredict:
+ * text to words, words to mentions of terms, mentions to their term's draft, drafts to postings. */
+#include "index/shard.h"
+
+#define TEXT_PADDING 64
+#define MAX_VARINT_BYTES 5
+#define COPY_BYTES 16
+
+static uint8_t capped(size_t number) { return number < 255 ? (uint8_t)number : 255; }
+static uint32_t parts_of(const qc_word *word) { return word->count - (word->count > 1); }
+
+/* Arithmetic, or the compiler would make it a branch. */
+static inline uint32_t pick(bool first, uint32_t one, uint32_t other)
+{
+    return other ^ ((one ^ other) & -(uint32_t)first);
+}
+
+/* Gives each new term a state, and makes room for so many drafts. */
+static bool prepare_drafts(qc_shard *s, size_t count)
+{
+    size_t fresh = s->vocabulary.ends.count - s->states.count;
+    if (!QC_RESERVE(s->states, fresh + 1) || !QC_RESERVE(s->drafts, count + 1))
+        return false;
+    memset(s->states.items + s->states.count, 0, fresh * sizeof(qc_term_state));
+    s->states.count += fresh;
+    return true;
+}
+
+/* The number of the term's draft. A new one is always written, and counted only if needed. */
+static inline uint32_t draft_of(qc_shard *s, uint32_t term)
+{
+    uint32_t *serial = &s->states.items[term].draft, count = (uint32_t)s->drafts.count;
+    bool is_new = *serial < s->first_draft;
+    uint32_t number = pick(is_new, count, *serial - s->first_draft);
+    s->drafts.items[count] = (qc_draft){.term = term};
+    s->drafts.count += is_new;
+    *serial = s->first_draft + number;
+    return number;
+}
+
+static bool add_path_word(qc_shard *s, const qc_word *word, uint32_t place, qc_file *file)
+{
+    if (!prepare_drafts(s, word->count))
+        return false;
+    const uint32_t *terms = qc_terms_of(&s->vocabulary, word);
+    for (uint32_t k = 0; k < word->count; k++) {
+        bool whole = place == QC_IN_FILE_NAME && k + 1 == word->count;
+        uint32_t draft = draft_of(s, terms[k]);
+        s->drafts.items[draft].places |= place | (whole ? QC_IS_FILE_NAME : 0);
+    }
+    if (place == QC_IN_FILE_NAME)
+        file->name_parts = capped((size_t)file->name_parts + parts_of(word));
+    return true;
+}
+
+static bool add_path(qc_shard *s, const char *given, qc_file *file)
+{
+    size_t length = strlen(given), name = 0, parent = 0, extension = length, depth = 0;
+    if (!QC_RESERVE(s->paths, length + TEXT_PADDING))
+        return false;
+    uint8_t *path = s->paths.items + s->paths.count;
+    for (size_t at = 0; at < length; at++) {
+        if (given[at] == '/')
+            parent = name, name = at + 1, extension = length, depth++;
+        else if (given[at] == '.' && at > name)
+            extension = at;
+        /* In a path, "-" joins words as "_" does. Put back below. */
+        path[at] = given[at] == '-' ? '_' : (uint8_t)given[at];
+    }
+    memset(path + length, 0, TEXT_PADDING);
+    qc_words words;
+    qc_words_start(&words, path, length);
+    for (size_t count; (count = qc_words_next(&words));) {
+        const qc_word *found[QC_WORD_BATCH];
+        if (!qc_vocabulary_find(&s->vocabulary, &words, count, found))
+            return false;
+        for (size_t i = 0; i < count; i++) {
+            size_t start = words.edges[2 * i].at;
+            uint32_t place = start > extension ? QC_IS_EXTENSION
+                             : start >= name   ? QC_IN_FILE_NAME
+                             : start >= parent ? QC_IN_PARENT
+                                               : QC_IN_FOLDER;
+            if (!add_path_word(s, found[i], place, file))
+                return false;
+        }
+    }
+    memcpy(path, given, length);
+    s->paths.count += length;
+    file->depth = capped(depth);
+    return true;
+}
+
+static uint32_t name_hash(const uint8_t *name, size_t length)
+{
+    uint32_t hash = 2166136261u;
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ name[i]) * 16777619u;
+    return hash;
+}
+
+static bool add_definitions(qc_shard *s, const uint8_t *text)
+{
+    if (!QC_RESERVE(s->definitions, s->outline.names.count))
+        return false;
+    for (size_t i = 0; i < s->outline.names.count; i++) {
+        const qc_name *name = &s->outline.names.items[i];
+        s->definitions.items[s->definitions.count++] =
+            (qc_definition){name->line, name_hash(text + name->start, name->end - name->start),
+                            name->kind, name->indent, 0, name->lead};
+    }
+    return true;
+}
+
+/* Recasts the mentions of a word that is in a definition's name. */
+static void mark_as_name(qc_mention *mentions, const qc_word *word, qc_definition *definition)
+{
+    uint32_t role = definition->kind == QC_MEMBER ? QC_MINOR : QC_NAME_PART;
+    uint32_t last_role = role == QC_MINOR || definition->kind == QC_HEADING ? role : QC_NAME;
+    for (uint32_t k = 0; k < word->count; k++)
+        mentions[k].mark = (mentions[k].mark & ~7u) | (k + 1 == word->count ? last_role : role);
+    definition->parts = capped((size_t)definition->parts + parts_of(word));
+}
+
+/* `named` is the first of the outline's names that the words have not passed. */
+static bool list_mentions(qc_shard *s, const qc_words *words, size_t count, const qc_file *file,
+                          size_t *named)
+{
+    const uint8_t *text = words->text, *roles = s->outline.roles.items;
+    const qc_edge *edge = words->edges;
+    const qc_name *names = s->outline.names.items;
+    const qc_word *found[QC_WORD_BATCH];
+    /* A word has at most one term for each of its bytes, and one for each whole identifier. */
+    size_t most = 2 * (size_t)(edge[2 * count - 1].at - edge->at);
+    if (!qc_vocabulary_find(&s->vocabulary, words, count, found) ||
+        !QC_RESERVE(s->mentions, most + QC_TERMS_READABLE))
+        return false;
+    qc_mention *to = s->mentions.items + s->mentions.count;
+    const bool has_calls = file->syntax != QC_PLAIN;
+    uint32_t next_name = 0;
+    for (size_t i = 0; i < count; i++, edge += 2) {
+        uint32_t start = edge->at, end = edge[1].at, role = roles[start];
+        const qc_word *word = found[i];
+        role = pick((role == QC_CODE) & (text[end] == '(') & has_calls, QC_CALL, role);
+        uint32_t mark = edge->line << QC_ROLE_BITS | role, terms[QC_TERMS_READABLE];
+        const uint32_t *all_terms = qc_terms_of(&s->vocabulary, word);
+        memcpy(terms, all_terms, sizeof terms);
+        for (uint32_t k = 0; k < QC_TERMS_READABLE; k++)
+            to[k] = (qc_mention){terms[k], mark};
+        for (uint32_t k = QC_TERMS_READABLE; k < word->count; k++)
+            to[k] = (qc_mention){all_terms[k], mark};
+        if (start >= next_name) {
+            while (*named < s->outline.names.count && names[*named].end <= start)
+                ++*named;
+            next_name = *named < s->outline.names.count ? names[*named].start : UINT32_MAX;
+            if (start >= next_name)
+                mark_as_name(to, word, &s->definitions.items[file->definitions + *named]);
+        }
+        to += word->count;
+    }
+    s->mentions.count = (size_t)(to - s->mentions.items);
+    return true;
+}
+
+static bool add_words(qc_shard *s, const uint8_t *text, size_t length, qc_file *file)
+{
+    qc_words words;
+    qc_words_start(&words, text, length);
+    for (size_t count, named = 0; (count = qc_words_next(&words)); file->words += (uint32_t)count) {
+        size_t first = s->mentions.count;
+        if (!list_mentions(s, &words, count, file, &named) ||
+            !prepare_drafts(s, s->mentions.count - first))
+            return false;
+        qc_mention *mention = s->mentions.items + first, *end = s->mentions.items + s->mentions.count;
+        for (const qc_mention *soon = mention; soon < end; soon++)
+            __builtin_prefetch(&s->states.items[soon->term]);
+        for (; mention < end; mention++)
+            mention->term = draft_of(s, mention->term);
+    }
+    file->lines = words.line - (length && text[length - 1] == '\n');
+    return true;
+}
+
+/* A counting sort of the marks by draft. Each draft's `mentions` becomes the end of its marks. */
+static void group_marks(qc_shard *s)
+{
+    qc_draft *drafts = s->drafts.items;
+    const qc_mention *mentions = s->mentions.items;
+    for (size_t i = 0; i < s->mentions.count; i++)
+        drafts[mentions[i].term].mentions++;
+    for (uint32_t i = 0, start = 0; i < s->drafts.count; i++) {
+        uint32_t count = drafts[i].mentions;
+        drafts[i].mentions = start, start += count;
+    }
+    for (size_t i = 0; i < s->mentions.count; i++)
+        s->marks.items[drafts[mentions[i].term].mentions++] = mentions[i].mark;
+}
+
+/* May write a byte past the number. */
+static inline uint8_t *put_small_varint(uint8_t *to, uint32_t value)
+{
+    if (value >> 14)
+        return qc_put_varint(to, value);
+    to[0] = (uint8_t)(value | (uint32_t)(value > 127) << 7), to[1] = (uint8_t)(value >> 7);
+    return to + 1 + (value > 127);
+}
+
+/* A line's entry is written again for each further mention on it, with the highest role so far. */
+static uint8_t *stage_posting(uint8_t *to, uint32_t bits, const uint32_t *mark, const uint32_t *end,
+                              uint8_t *entries)
+{
+    uint32_t lines = 0, best = 0, line_before = 0, entry = 0, size = 0;
+    for (; mark < end; mark++) {
+        bool new_line = (*mark ^ best) >> QC_ROLE_BITS;
+        line_before = pick(new_line, best & ~7u, line_before), entry = pick(new_line, size, entry);
+        best = *mark > best ? *mark : best;
+        size = (uint32_t)(put_small_varint(entries + entry, best - line_before) - entries);
+        lines += new_line, bits |= 1u << (*mark & 7);
+    }
+    to = put_small_varint(put_small_varint(put_small_varint(to, bits), lines), size);
+    memcpy(to, entries, COPY_BYTES);
+    if (size > COPY_BYTES)
+        memcpy(to, entries, size);
+    return to + size;
+}
+
+static bool stage_postings(qc_shard *s)
+{
+    size_t entry_room = s->mentions.count * MAX_VARINT_BYTES + COPY_BYTES;
+    if (!QC_RESERVE(s->marks, s->mentions.count + 1) || !QC_RESERVE(s->entries, entry_room) ||
+        !QC_RESERVE(s->staged, (s->drafts.count + 1) * 5 * MAX_VARINT_BYTES + entry_room))
+        return false;
+    group_marks(s);
+    uint32_t file = (uint32_t)s->files.count + 1, count = (uint32_t)s->drafts.count;
+    const uint32_t *marks = s->marks.items;
+    uint8_t *to = (uint8_t *)memcpy(s->staged.items + s->staged.count, &count, 4) + 4;
+    for (uint32_t i = 0, start = 0; i < count; start = s->drafts.items[i++].mentions) {
+        const qc_draft draft = s->drafts.items[i];
+        uint8_t *posting = to + 5;
+        memcpy(to, &draft.term, 4);
+        to = stage_posting(posting, draft.places, marks + start, marks + draft.mentions,
+                           s->entries.items);
+        uint32_t size = (uint32_t)(to - posting);
+        posting[-1] = capped(size);
+        if (size >= QC_LONG_POSTING) {
+            memmove(posting + 4, posting, size);
+            memcpy(posting, &size, 4);
+            to += 4;
+        }
+        qc_term_state *state = &s->states.items[draft.term];
+        state->bytes += size + pick(!state->last_file, 0, qc_varint_size(file - state->last_file));
+        state->first_file = pick(!state->last_file, file, state->first_file);
+        state->last_file = file;
+    }
+    s->staged.count = (size_t)(to - s->staged.items);
+    return s->staged.count < UINT32_MAX;
+}
+
+qc_shard *qc_shard_new(void)
+{
+    qc_shard *s = calloc(1, sizeof *s);
+    if (s)
+        s->first_draft = 1;
+    return s;
+}
+
+bool qc_shard_add(qc_shard *s, const char *path, int kind, int syntax, const uint8_t *text,
+                  size_t length)
+{
+    qc_file file = {.path = (uint32_t)s->paths.count, .definitions = (uint32_t)s->definitions.count,
+                    .kind = (uint8_t)kind, .syntax = (uint8_t)syntax};
+    s->first_draft += (uint32_t)s->drafts.count;
+    s->drafts.count = s->mentions.count = 0;
+    if (!QC_RESERVE(s->files, 1) || !add_path(s, path, &file) ||
+        !qc_outline_read(&s->outline, text, length, syntax) || !add_definitions(s, text) ||
+        !add_words(s, text, length, &file) || !stage_postings(s))
+        return false;
+    s->files.items[s->files.count++] = file;
+    s->text_bytes += length;
+    return true;
+}
+
+bool qc_shard_finish(qc_shard *s) { return (s->order = qc_vocabulary_sort(&s->vocabulary)); }
+
+void qc_shard_free(qc_shard *s)
+{
+    if (!s)
+        return;
+    qc_vocabulary_free(&s->vocabulary);
+    qc_outline_free(&s->outline);
+    void *arrays[] = {s->order, s->states.items, s->files.items, s->definitions.items,
+                      s->paths.items, s->staged.items, s->drafts.items, s->mentions.items,
+                      s->marks.items, s->entries.items};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        free(arrays[i]);
+    free(s);
+}

@@ -1,0 +1,73 @@
+/* The index of a run of neighbouring files, as one thread builds it. Shards are joined into a
+ * segment. The twin of it all is qc/kernels/indexing/builder.py. */
+#ifndef QC_SHARD_H
+#define QC_SHARD_H
+
+#include "index/format.h"
+#include "index/outline.h"
+#include "index/vocabulary.h"
+
+#define QC_LONG_POSTING 255
+
+/* Files are numbered from 1 here, so that 0 is none. */
+typedef struct {
+    uint32_t draft; /* the serial number of its latest */
+    uint32_t first_file, last_file;
+    uint32_t bytes; /* of its postings, without the first one's step */
+} qc_term_state;
+
+/* What a term's posting in the file in hand will be made from. */
+typedef struct {
+    uint32_t term, places, mentions;
+} qc_draft;
+
+typedef struct {
+    uint32_t term; /* and then the number of its draft */
+    uint32_t mark; /* line << QC_ROLE_BITS | role */
+} qc_mention;
+
+typedef struct {
+    qc_vocabulary vocabulary;
+    uint32_t *order; /* of the terms, once the shard is finished */
+    QC_ARRAY(qc_term_state) states;
+    QC_ARRAY(qc_file) files;
+    QC_ARRAY(qc_definition) definitions;
+    QC_ARRAY(uint8_t) paths;
+    /* For each file a u32 count of postings. For each of those a u32 term, a u8 size (or
+     * QC_LONG_POSTING and a u32 size), and the posting without its step from the file before. */
+    QC_ARRAY(uint8_t) staged;
+    uint64_t text_bytes;
+    /* Of the file in hand. */
+    qc_outline outline;
+    uint32_t first_draft;
+    QC_ARRAY(qc_draft) drafts;
+    QC_ARRAY(qc_mention) mentions;
+    QC_ARRAY(uint32_t) marks;
+    QC_ARRAY(uint8_t) entries;
+} qc_shard;
+
+static inline uint32_t qc_varint_size(uint32_t value)
+{
+    return (uint32_t)(38 - __builtin_clz(value | 1)) / 7;
+}
+
+static inline uint8_t *qc_put_varint(uint8_t *to, uint32_t value)
+{
+    for (; value > 127; value >>= 7)
+        *to++ = (uint8_t)(value | 128);
+    *to++ = (uint8_t)value;
+    return to;
+}
+
+/* NULL and false mean that memory is short, or that a section would pass 4 GiB. */
+qc_shard *qc_shard_new(void);
+
+/* Paths come in ascending order. 64 zero bytes must follow the text, which is a qc_source's. */
+bool qc_shard_add(qc_shard *shard, const char *path, int kind, int syntax, const uint8_t *text,
+                  size_t length);
+
+bool qc_shard_finish(qc_shard *shard);
+
+void qc_shard_free(qc_shard *shard);
+
+#endif
