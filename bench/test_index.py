@@ -1,0 +1,95 @@
+"""Building the index, beside tantivy and beside the Python twins."""
+
+import os
+import shutil
+
+import pytest
+import tantivy
+
+from bench import inputs
+from bench.report import megabytes
+from bench.timing import all_cores, core_counts, pinned
+from qc.index.store import IndexStore
+from qc.kernels.indexing import tokenise
+
+# Room enough that tantivy writes one segment a thread, and merges nothing.
+TANTIVY_BYTES_PER_THREAD = 256_000_000
+
+
+def on_back_end(name, monkeypatch, work):
+    def contender(_):
+        monkeypatch.setenv("QC_BACKEND", name)
+        return work()
+
+    return contender
+
+
+def index_with_tantivy(folder, tree, paths, threads):
+    """With positions, as qc keeps lines, and without the text, which qc does not store either."""
+    schema = tantivy.SchemaBuilder()
+    schema.add_text_field("path", stored=True)
+    schema.add_text_field("text", index_option="position")
+    folder.mkdir()
+    index = tantivy.Index(schema.build(), str(folder))
+    writer = index.writer(threads * TANTIVY_BYTES_PER_THREAD, threads)
+    for path in paths:
+        with open(os.path.join(tree, path), "rb") as file:
+            text = file.read().decode(errors="replace")
+        writer.add_document(tantivy.Document(path=ascii(path), text=text))
+    writer.commit()
+    writer.wait_merging_threads()
+
+
+@pytest.mark.parametrize("cores", sorted({core_counts()[0], all_cores()}))
+def test_build_against_tantivy(race, report, tree, tmp_path, monkeypatch, cores):
+    """qc also walks the tree and decides what to leave out; tantivy is handed qc's list."""
+    build = on_back_end("native", monkeypatch, lambda: IndexStore(tree).rebuild())
+    paths = build(0).paths()
+
+    def peer(number):
+        index_with_tantivy(tmp_path / str(number), str(tree), paths, cores)
+
+    with pinned(cores):
+        wall = race(build, {"tantivy": peer}, 9).wall
+    shutil.rmtree(tmp_path)
+    work = f"index build, written to disk, {cores} thread{'s' * (cores > 1)}"
+    report.faster(work, wall["qc"], "tantivy", wall["tantivy"], 2)
+
+
+def test_build_against_the_reference(race, report, small_tree, monkeypatch):
+    native, python = (
+        on_back_end(name, monkeypatch, lambda: IndexStore(small_tree).rebuild())
+        for name in ("native", "python")
+    )
+    wall = race(native, {"python": python}, 3).wall
+    report.back_ends(f"index build, {inputs.describe(small_tree)}", wall)
+
+
+def test_tokeniser_against_the_reference(race, report, small_tree, monkeypatch):
+    text = inputs.text_of(small_tree)[:200_000]
+    native, python = (
+        on_back_end(name, monkeypatch, lambda: tokenise(text)) for name in ("native", "python")
+    )
+    wall = race(native, {"python": python}, 5).wall
+    report.back_ends(f"tokenise into Python objects, {len(text) // 1000} kB", wall)
+
+
+@pytest.fixture(scope="module")
+def tenfold_tree(tree, workspace):
+    folder = inputs.multiply_tree(tree, workspace / "tenfold-tree", 10)
+    yield folder
+    shutil.rmtree(folder)
+
+
+@pytest.mark.parametrize(
+    ("command", "rounds"), [(("index", "--rebuild"), 3), (("ask", inputs.question(1)), 15)]
+)
+def test_ten_times_the_tree(race, report, installed, home, tree, tenfold_tree, command, rounds):
+    def on(folder):
+        return lambda _: installed.run(home, *command, "--repo", folder)
+
+    wall = race(on(tenfold_tree), {"one": on(tree)}, rounds).wall
+    ten, one = (installed.peak_memory(home, *command, "--repo", at) for at in (tenfold_tree, tree))
+    work = f"ten times the tree, `qc {command[0]}`"
+    report.share(f"{work}, time", wall["qc"], "once", wall["one"], 12)
+    report.share(f"{work}, memory", ten, "once", one, 12, megabytes)
