@@ -1,0 +1,25 @@
+#!/bin/sh
+# Mines the made-up logs into a throw-away home, then asks about this checkout. Run `make demo`.
+set -eu
+cd "$(dirname "$0")/.."
+QC_HOME=$(mktemp -d)
+export QC_HOME
+trap 'rm -rf "$QC_HOME"' EXIT
+
+# Exit code 1 only means that qc leaves the prompt to the model.
+show() {
+    printf '\n$ qc'
+    for word; do
+        case $word in
+        *' '*) printf ' "%s"' "$word" ;;
+        *) printf ' %s' "$word" ;;
+        esac
+    done
+    echo
+    qc "$@" 2>&1 || [ $? = 1 ]
+}
+
+show mine examples/logs --map "/home/dev/qc=$PWD"
+show ask "where is IndexStore defined" --limit 3
+show ask "where do we kill the process group of a child" --limit 3 --explain
+show ask "make the miner redact more kinds of secrets" --limit 5
