@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from qc.kernels.indexing.format import BLOCK_FEATURES
-from qc.learn.lookups import verdict
+from qc.learn.lookups import comparison, confidence
 from qc.learn.lookups.files import FEATURES, rank_files
 from qc.learn.lookups.lines import Reading, read_files
 from qc.learn.lookups.model import LookupModel
@@ -17,10 +17,10 @@ from training.listwise import Options, fit_classifier, fit_ranker
 from training.lookups.examples import Example
 
 FOLDS = 4
-_FILES = Options(hidden=16, seeds=(0, 1), epochs=15, decay=0.3, dropout=0.1)
+_FILES = Options(hidden=8, seeds=(0, 1), epochs=12, decay=0.7, dropout=0.1)
 _BLOCKS = Options(hidden=6, seeds=(0,), epochs=15)
 _READINGS = Options(hidden=4, seeds=(0,), epochs=15, decay=0.1, signs={"narrowed": 1})
-_CONFIDENCE = Options(hidden=8, seeds=(0, 1, 2), epochs=20, decay=0.5, dropout=0.1)
+_CONFIDENCE = Options(hidden=8, seeds=(0, 1, 2), epochs=15, batch=64, decay=1.5, dropout=0.1)
 
 
 def deal(corpora: Iterable[str], folds: int) -> list[set[str]]:
@@ -32,6 +32,7 @@ def fit_files(examples: Sequence[Example]) -> Network:
     queries = [
         listwise.Query(example.rows, np.array([*map(example.is_right, example.evidence.files)]))
         for example in examples
+        if example.found.source != "find"
     ]
     return fit_ranker(FEATURES, queries, _FILES)
 
@@ -57,7 +58,9 @@ def read_unseen(
         files = fit_files([example for example in examples if example.lookup.corpus not in fold])
         for example in examples:
             if example.lookup.corpus in fold:
-                best = rank_files(example.evidence, files, verdict.FILES_COMPARED)
+                best = rank_files(
+                    example.evidence, files, comparison.FILES_COMPARED, example.found.source
+                )
                 read.append((example, read_files(example.index, example.query, best, blocks)))
     return read
 
@@ -65,22 +68,23 @@ def read_unseen(
 def fit_readings(read: Sequence[tuple[Example, list[Reading]]]) -> Network:
     queries = [
         listwise.Query(
-            np.array([verdict.reading_features(example.query, r) for r in readings], np.float32),
+            np.array([comparison.reading_features(example.query, r) for r in readings], np.float32),
             np.array([example.is_right(reading.candidate.file) for reading in readings]),
         )
         for example, readings in read
+        if example.found.source != "find"
     ]
-    return fit_ranker(verdict.READING_FEATURES, queries, _READINGS)
+    return fit_ranker(comparison.READING_FEATURES, queries, _READINGS)
 
 
 def fit_confidence(read: Sequence[tuple[Example, list[Reading]]], network: Network) -> Network:
     rows, labels = [], []
     for example, readings in read:
         query, found = example.query, example.found
-        compared = verdict.compare(query, readings, network)
-        rows.append(verdict.confidence_features(query, found.source, found.total, compared))
+        compared = comparison.compare(query, readings, network, found.source)
+        rows.append(confidence.confidence_features(query, found.source, found.total, compared))
         labels.append(example.is_right(compared[0][0].candidate.file))
-    return fit_classifier(verdict.CONFIDENCE_FEATURES, rows, labels, _CONFIDENCE)
+    return fit_classifier(confidence.CONFIDENCE_FEATURES, rows, labels, _CONFIDENCE)
 
 
 def fit_model(examples: Sequence[Example]) -> LookupModel:

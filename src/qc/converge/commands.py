@@ -55,9 +55,8 @@ def opening(operator: str, arguments: Arguments, root: str, templates: Templates
     if operator == "read":
         return [templates.head(typed_path(arguments, root))]
     if operator == "find":
-        names = [
-            part for part in [needle(arguments.paths[0].strip("/").rpartition("/")[2])] if part
-        ]
+        typed = [path.strip("/").rpartition("/")[2] for path in arguments.paths[:1]]
+        names = [name for name in map(needle, typed or _main_spellings(arguments)) if name]
         return [templates.named(names)] if names else []
     if operator == "define" and name:
         return [templates.count([f"{word} {name}" for word in _DEFINERS], whole_words=True)]

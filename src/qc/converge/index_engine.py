@@ -7,12 +7,14 @@ from array import array
 from qc.answer import Hit
 from qc.converge.commands import stand_in
 from qc.converge.state import FILES, LINES, NARROWED, State
-from qc.index.evidence import shortlist, with_named
-from qc.index.named import files_named, relative_to_root
+from qc.index.described import files_described
+from qc.index.evidence import describe, shortlist, with_named
+from qc.index.named import relative_to_root
+from qc.index.phrases import Phrase
 from qc.index.query import plan_query
 from qc.intent.chunks import FLAG, QUOTE
 from qc.kernels.indexing import format as f
-from qc.learn.lookups import verdict
+from qc.learn.lookups import comparison, confidence
 from qc.learn.lookups.files import describe_files, rank_files
 from qc.learn.lookups.lines import read_files
 from qc.learn.lookups.model import LookupModel
@@ -31,6 +33,9 @@ SHORTLIST = 40
 _DEFINED = 1 << f.NAME | 1 << f.MINOR
 _USED = 1 << f.CALL | 1 << f.CODE
 _WRITTEN = 255
+_FILES_SCANNED = 10
+# With less of the weight than this, a quoted text is a detail of the question.
+_LEAST_QUOTED = 0.4
 
 
 class IndexEngine:
@@ -85,21 +90,35 @@ class IndexEngine:
         return None if file is None else self._files("read", {file: 1.0}, 1)
 
     def _find(self, _: State) -> State | None:
-        if not (named := files_named(self.index, self.inquiry.arguments.paths[0])):
-            return None
-        scores, _total = shortlist(self.index, self.query, self._keep)
-        best = sorted(named, key=lambda file: (-scores.get(file, 0), self.index.raw_path(file)))
-        return self._files("find", {n: scores.get(n, 0.01) for n in best[: self._keep]}, len(named))
+        fits = files_described(self.index, self.query)
+        best = sorted(fits, key=lambda file: (-fits[file], self.index.raw_path(file)))
+        return self._files("find", {file: fits[file] for file in best[: self._keep]}, len(fits))
 
     def _define(self, _: State) -> State | None:
-        return self._having("define", self.query.request.focus, _DEFINED)
+        if not (focus := self.query.request.focus):
+            return None
+        coarse, total = shortlist(self.index, self.query, self._keep, focus, _DEFINED)
+        ranks = describe(self.index, self.query, coarse).column("symbol_rank")
+        if exact := {n: coarse[n] for n, rank in zip(coarse, ranks, strict=True) if rank}:
+            coarse, total = exact, total - len(coarse) + len(exact)
+        return self._files("define", coarse, total)
 
     def _callers(self, _: State) -> State | None:
         return self._having("callers", self.query.request.focus, _USED)
 
     def _match(self, _: State) -> State | None:
-        quoted = (at for at, term in enumerate(self.query.terms) if term.type in (QUOTE, FLAG))
-        return self._having("match", sum(1 << at for at in quoted), _WRITTEN)
+        index, query = self.index, self.query
+        quoted = [at for at, term in enumerate(query.terms) if term.type in (QUOTE, FLAG)]
+        if quoted and sum(query.request.weights[at] for at in quoted) < _LEAST_QUOTED:
+            return None
+        whole = shortlist(index, query, self._keep, sum(1 << at for at in quoted), _WRITTEN)[0]
+        # A message has blanks, so the file that holds it may lack some of the quoted words.
+        likely = shortlist(index, query, _FILES_SCANNED)[0] | whole
+        phrase, found = Phrase(query.arguments), {}
+        for file in sorted(likely, key=lambda file: -likely[file]):
+            if (match := phrase.find(index.text(file) or b"")).covered >= 0.5:
+                found[file] = likely[file] * match.covered
+        return self._files("match", found, len(found))
 
     def _locate(self, _: State) -> State | None:
         coarse, total = shortlist(self.index, self.query, self._keep)
@@ -119,7 +138,10 @@ class IndexEngine:
     def _narrow(self, state: State) -> State:
         evidence = describe_files(self.index, self.query, self.coarse_scores(state))
         kept = rank_files(
-            evidence, self.model.files, max(verdict.FILES_COMPARED, self.inquiry.limit)
+            evidence,
+            self.model.files,
+            max(comparison.FILES_COMPARED, self.inquiry.limit),
+            state.source,
         )
         self._candidates = {self.index.path(candidate.file): candidate for candidate in kept}
         shares = tuple(candidate.share for candidate in kept)
@@ -132,8 +154,8 @@ class IndexEngine:
         )
         if not readings:
             return None
-        compared = verdict.compare(query, readings, model.readings)
-        features = verdict.confidence_features(query, source, state.total, compared)
+        compared = comparison.compare(query, readings, model.readings, source)
+        features = confidence.confidence_features(query, source, state.total, compared)
         chance = sigmoid(model.confidence.score(array("f", features))[0])
         paths = tuple(index.path(reading.candidate.file) for reading, _ in compared)
         shares, hits = tuple(share for _, share in compared), list[Hit]()
@@ -141,6 +163,6 @@ class IndexEngine:
             probability = chance * share / shares[0]
             found = [Hit(path, n, reading.shown(n), probability) for n in reading.lines(source)]
             hits += found or [Hit(path, None, "", probability)]
-        confidence = chance * self.inquiry.lookup if hits[0].line else 0.0
-        doubt = verdict.doubt(query, source, shares[0])
-        return State(LINES, paths, shares, state.total, source, tuple(hits), confidence, doubt)
+        sureness = chance * self.inquiry.lookup if hits[0].line else 0.0
+        doubt = confidence.doubt(query, source, shares[0])
+        return State(LINES, paths, shares, state.total, source, tuple(hits), sureness, doubt)

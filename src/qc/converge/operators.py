@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 
 # Below this chance of being a lookup, an intent gets leads and no attempt at an answer.
 LOOKUP_FLOOR = 0.3
-# With more words than this beside it, a path is where to look rather than what to look for.
-_MAX_WORDS_BESIDE_A_PATH = 3
 
 
 class Inquiry(Frozen):
@@ -49,12 +47,15 @@ class Operator(Frozen):
 
 def _names_a_file(inquiry: Inquiry) -> bool:
     given = inquiry.arguments
-    is_alone = len(given.subject) <= _MAX_WORDS_BESIDE_A_PATH and not given.quotes
-    return inquiry.is_lookup and len(given.paths) == 1 and is_alone
+    is_one_word = given.text.isalpha() and given.text.islower()
+    is_cued = not given.cues.isdisjoint((cues.FILE, cues.CHANGELOG))
+    is_described = not given.paths and (is_cued or is_one_word)
+    return inquiry.is_lookup and (len(given.paths) == 1 or is_described) and not given.quotes
 
 
 def _names_a_whole_path(inquiry: Inquiry) -> bool:
-    return _names_a_file(inquiry) and "/" in inquiry.arguments.paths[0]
+    given = inquiry.arguments
+    return _names_a_file(inquiry) and "/" in "".join(given.paths) and not given.subject
 
 
 def _asks_for_callers(inquiry: Inquiry) -> bool:
@@ -64,7 +65,11 @@ def _asks_for_callers(inquiry: Inquiry) -> bool:
 
 def _asks_for_a_definition(inquiry: Inquiry) -> bool:
     given = inquiry.arguments
-    is_typed = cues.DEFINITION in given.cues or (bool(given.symbols) and not given.subject)
+    names = (*given.symbols, *given.subject)
+    is_a_name = len(names) == 1 and (
+        given.symbols or names[0] == given.text or not names[0].islower()
+    )
+    is_typed = cues.DEFINITION in given.cues or bool(is_a_name)
     is_plain = given.cues <= {cues.DEFINITION, cues.FILE} and not given.paths
     return inquiry.is_lookup and is_typed and is_plain and bool(main_symbol(given))
 

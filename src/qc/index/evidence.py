@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from qc.index.query import Query
     from qc.index.view import Index
+    from qc.intent.arguments import Arguments
 
 # How likely each kind of file is to be meant when the intent asks for no kind.
 _PRIORS = {"source": 1.0, "header": 0.85, "config": 0.8, "script": 0.8, "markup": 0.75, "doc": 0.7}
@@ -33,6 +34,7 @@ FEATURES = (
     "in_scope",
     "wanted",
     "unwanted",
+    "hinted",
     "hidden",
 )
 
@@ -57,6 +59,11 @@ class Evidence:
         return dict(zip(self.features, values.tolist(), strict=True))
 
 
+def wanted_kinds(arguments: Arguments) -> frozenset[str]:
+    """The cues, some of which are kinds of file. A changelog is a document too."""
+    return arguments.cues | {c.CHANGELOG} if c.DOC in arguments.cues else arguments.cues
+
+
 def shortlist(
     index: Index, query: Query, keep: int, required: int = 0, roles: int = _ANYWHERE
 ) -> tuple[dict[int, float], int]:
@@ -65,8 +72,8 @@ def shortlist(
     Each of the terms `required` must have one of the bits `roles` in the file. A scope that holds
     no match is taken to be no scope: "in I/O" names no folder.
     """
-    cues = query.arguments.cues
-    priors = [_WANTED_PRIOR if k in cues else _PRIORS.get(k, _OTHER_PRIOR) for k in f.FILE_KINDS]
+    wanted = wanted_kinds(query.arguments)
+    priors = [_WANTED_PRIOR if k in wanted else _PRIORS.get(k, _OTHER_PRIOR) for k in f.FILE_KINDS]
     scope = relative_to_root(index, "/" + query.arguments.scope).strip("/")
     for folder in dict.fromkeys((scope.encode("utf-8", "replace"), b"")):
         best, total = index.searcher.shortlist(query.request, priors, keep, required, roles, folder)
@@ -99,10 +106,12 @@ def describe(
         evidence.fill(
             "in_scope", [any(folder in b"/" + path for folder in inside) for path in paths]
         )
-    if wanted := {n for n, kind in enumerate(f.FILE_KINDS) if kind in arguments.cues}:
+    if wanted := {n for n, kind in enumerate(f.FILE_KINDS) if kind in wanted_kinds(arguments)}:
         is_wanted = [index.kind(file) in wanted for file in files]
-        evidence.fill("wanted", is_wanted)
-        if not arguments.cues.isdisjoint((c.TEST, c.DOC)):
+        if arguments.cues.isdisjoint((c.TEST, c.DOC, c.CHANGELOG)):
+            evidence.fill("hinted", is_wanted)
+        else:
+            evidence.fill("wanted", is_wanted)
             evidence.fill("unwanted", [not flag for flag in is_wanted])
     return evidence
 

@@ -57,7 +57,7 @@ class Phrase:
                 if not self._counts(start, end):
                     continue
                 run = b" ".join(words[start:end])
-                run = run.strip(_EDGES) or run
+                run = run.strip(_EDGES).removeprefix(b"--") or run
                 if (offset := self._scan(text, run, offset)) < 0:
                     break
                 covered, reached = covered + sum(sizes[max(reached, start) : end]), end

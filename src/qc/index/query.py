@@ -39,6 +39,7 @@ class Query(Frozen):
     symbol: str
     symbol_stem: bytes
     respelled: int
+    file_count: int
 
 
 def by_rarity(term: Term, _frequency: Frequency, rarity: float) -> float:
@@ -47,9 +48,9 @@ def by_rarity(term: Term, _frequency: Frequency, rarity: float) -> float:
 
 def _respell(index: Index, term: Term) -> bytes | None:
     """The commonest term of the tree that is a slip away, or two for a long identifier."""
-    if len(term.stem) < 5 or not term.stem.isascii():
+    if len(term.stem) < 5 or not term.stem.isalpha():
         return None
-    near = index.searcher.similar_terms(term.stem, 2 if len(term.stem) >= 14 else 1)
+    near = index.searcher.similar_terms(term.stem, 2 if term.whole and len(term.stem) >= 10 else 1)
     counts = {other: index.searcher.frequency(other)[0] for other in near}
     return max((other for other in near if counts[other]), key=counts.__getitem__, default=None)
 
@@ -60,7 +61,9 @@ def plan_query(index: Index, arguments: Arguments, weigh: Weigher = by_rarity) -
     found = []
     for term in arguments.terms:
         stem, counts = term.stem, frequency(term.stem)
-        if not counts[0] and is_short and (other := _respell(index, term)):
+        if term.base and (usual := frequency(term.base))[1] > counts[1]:
+            stem, counts = term.base, usual
+        elif not counts[0] and is_short and (other := _respell(index, term)):
             stem, counts = other, frequency(other)
         rarity = log(1 + (index.file_count + 1) / (max(counts[0], 1) + 0.5))
         # Most pairs of Chinese or Japanese characters in a question straddle two words.
@@ -78,7 +81,9 @@ def plan_query(index: Index, arguments: Arguments, weigh: Weigher = by_rarity) -
     for at, (term, stem, _, _) in enumerate(found):
         bit = 1 << at
         exact[stem] = exact.get(stem, 0) | bit
-        respelled |= bit * (stem != term.stem)
+        if stem == term.base:
+            exact[term.stem] = exact.get(term.stem, 0) | bit
+        respelled |= bit * (stem not in (term.stem, term.base))
         focus |= bit * (term.stem == symbol_stem if symbol else term.whole)
         symbol_stem = stem if term.stem == symbol_stem else symbol_stem
         if term.joins:
@@ -102,4 +107,6 @@ def plan_query(index: Index, arguments: Arguments, weigh: Weigher = by_rarity) -
         [f.name_hash(name.encode("utf-8", "replace")) for name in names[:MAX_NAMES]],
     )
     terms, frequencies = tuple(e[0] for e in found), tuple(e[2] for e in found)
-    return Query(arguments, terms, frequencies, request, symbol, symbol_stem, respelled)
+    return Query(
+        arguments, terms, frequencies, request, symbol, symbol_stem, respelled, index.file_count
+    )

@@ -18,6 +18,14 @@ _SCOPE_WORDS = frozenset(("in", "under", "inside", "within", "below"))
 _FOLDER_WORDS = frozenset(("folder", "directory", "dir"))
 _OPENERS = frozenset(("hey", "ok", "okay", "so", "please", "pls", "can", "could", "you", "just"))
 _CLOSERS = frozenset(("please", "pls", "plz", "thanks", "thx", "again", "at"))
+# Questions are often passive, and code is in the imperative.
+_IRREGULAR = {
+    "built": "build", "rebuilt": "rebuild", "sent": "send", "written": "write", "wrote": "write",
+    "rewritten": "rewrite", "overwritten": "overwrite", "overridden": "override", "hidden": "hide",
+    "thrown": "throw", "caught": "catch", "chosen": "choose", "drawn": "draw", "shown": "show",
+    "kept": "keep", "held": "hold", "ran": "run", "bound": "bind", "frozen": "freeze",
+    "woken": "wake", "torn": "tear", "taken": "take", "broken": "break", "spun": "spin",
+}  # fmt: skip
 
 
 class Term:
@@ -25,14 +33,15 @@ class Term:
 
     `type` is that of its chunk, and `whole` says that it stands for all of an identifier.
     `joins` is the stem of this word and the one before it written as one, if they were neighbours.
+    `base` is the stem of the verb that it is an irregular form of.
     """
 
-    __slots__ = ("count", "joins", "stem", "type", "weight", "whole", "word")
+    __slots__ = ("base", "count", "joins", "stem", "type", "weight", "whole", "word")
 
     def __init__(self, stem: bytes, word: str, type: str, weight: float, whole: bool) -> None:
         self.stem, self.word, self.type, self.weight, self.whole = stem, word, type, weight, whole
         self.count = 1
-        self.joins = b""
+        self.base = self.joins = b""
 
     def __repr__(self) -> str:
         return f"Term({self.stem!r}, {self.type}, {self.weight})"
@@ -148,7 +157,9 @@ class _Terms(dict[bytes, Term]):
             if word.isascii():
                 for stem in stems[:-1]:
                     self.add(stem, word, kind, _PART_OF_SYMBOL)
-                self.add(stems[-1], word, kind, weight, kind == SYMBOL)
+                term = self.add(stems[-1], word, kind, weight, kind == SYMBOL)
+                if kind == WORD and word in _IRREGULAR:
+                    term.base = whole_stem(_IRREGULAR[word])
             else:
                 for stem in stems:
                     self.add(stem, word, kind, weight)

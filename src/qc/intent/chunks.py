@@ -2,80 +2,17 @@
 
 from __future__ import annotations
 
+from qc.intent.lexicon import word_set
+
 WORD, SYMBOL, PATH, FLAG, QUOTE = "word", "symbol", "path", "flag", "quote"
 
 _CLOSERS = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’", "「": "」", "«": "»"}
 _AROUND = "\"'`“”‘’「」«»()[]{}<>,;:!?*…。，？！：（）"
 _MAX_QUOTE_CHARACTERS = 300
-_EXTENSIONS = frozenset(
-    [
-        "py",
-        "pyi",
-        "pyx",
-        "pxd",
-        "c",
-        "h",
-        "cc",
-        "cpp",
-        "hpp",
-        "cxx",
-        "go",
-        "rs",
-        "js",
-        "jsx",
-        "mjs",
-        "cjs",
-        "ts",
-        "tsx",
-        "java",
-        "kt",
-        "swift",
-        "cs",
-        "rb",
-        "php",
-        "lua",
-        "sh",
-        "bash",
-        "zsh",
-        "fish",
-        "ps1",
-        "bat",
-        "md",
-        "mdx",
-        "rst",
-        "txt",
-        "toml",
-        "yaml",
-        "yml",
-        "json",
-        "jsonc",
-        "ini",
-        "cfg",
-        "conf",
-        "xml",
-        "html",
-        "css",
-        "scss",
-        "sql",
-        "proto",
-        "graphql",
-        "mod",
-        "cmake",
-        "mk",
-        "in",
-        "am",
-        "ac",
-        "po",
-        "vue",
-        "svelte",
-        "csv",
-        "lock",
-        "env",
-        "gradle",
-        "tf",
-        "nix",
-        "vim",
-    ]
+_EXTENSIONS = word_set(
+    "py pyi pyx pxd c h cc cpp hpp cxx go rs js jsx mjs cjs ts tsx java kt swift cs rb php lua "
+    "sh bash zsh fish ps1 bat md mdx rst txt toml yaml yml json jsonc ini cfg conf xml html css "
+    "scss sql proto graphql mod cmake mk in am ac po vue svelte csv lock env gradle tf nix vim"
 )
 
 

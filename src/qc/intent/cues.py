@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from qc.intent.lexicon import FUNCTION_WORDS
+from qc.intent.lexicon import FUNCTION_WORDS, word_set
 
 DEFINITION, CALLERS, MESSAGE, FILE = "definition", "callers", "message", "file"
 # These are also kinds of file.
@@ -22,169 +22,49 @@ _PHRASES = {
     "|uses of|who uses|uses @|calls @|call @|use @|calls to|calling @|using @|references to"
     "|references @|refs to|@ used|@ called|@ invoked|@ referenced|@ get called|@ gets called"
     "|@ is called|@ is used|@ being called|@ being used|@ get used|invokes @|@ usage|@ references"
-    "|@ instantiated",
+    "|@ instantiated|@ rendered|using @ $|@ imported|imports @",
     MESSAGE: "come from|comes from|coming from|where from|this error|that error|the error '"
     "|this message|the message|this warning|the warning '|the string|the text|raises this"
     "|is this raised|is that raised|is this thrown|what prints|^ grep|^ rg|^ search for",
-    FILE: "^ open|^ cat|^ view|^ pull up|file $|^ file",
-    TEST: "tests for|test for|tests of|tests that|test that|tests cover|test covers|tests covering"
-    "|test covering|test file|test files|test case|test cases|test suite for|in the tests|in tests"
-    "|which test|which tests|what test|what tests|we test|i test|tested|tests $|test $|unit test"
-    "|unit tests|any tests|a test|regression test|tests around|tests about|tests on",
+    FILE: "^ open|^ cat|^ view|^ pull up|file $|^ file|+script $|+template $|+module $|+config $"
+    "|+makefile $|+dockerfile $|+workflow $|+readme $",
+    TEST: "tests for|test for|tests of|tests that|test that|tests cover|test covers"
+    "|tests covering|test covering|test file|test files|test case|test cases|test suite for"
+    "|in the tests|in tests|which test|which tests|what test|what tests|we test|i test|tested"
+    "|tests $|test $|unit test|unit tests|any tests|a test|regression test|tests around"
+    "|tests about|tests on|test class|test function|test method|test helper|test helpers"
+    "|test fixture|in the test|by the tests",
     DOC: "docs|doc $|doc on|doc for|doc about|a doc|the doc|which doc|documentation|documented"
-    "|we document|+readme|+guide|+tutorial|+faq|i mention|we mention|i write about|we write about"
-    "|we explain|i explain|explained|we describe|described|we say|i say|did we list|did i|notes on"
-    "|note about|notes about|note on|we tell people|we tell users|instructions|written up|write up"
-    "|man page for|page about|page on|section on|section about|talk about",
+    "|we document|+readme|+guide|+tutorial on|+tutorial about|+tutorial for|+tutorial $|+faq"
+    "|i mention|we mention|i write about|we write about|we explain|i explain|explained"
+    "|we describe|described|we say|i say|did we list|did i|notes on|note about|notes about"
+    "|note on|we tell people|we tell users|instructions|written up|write up|man page for"
+    "|which page|what page|we note|i note|we recommend|written down|doc explaining|page about"
+    "|page on|section on|section about|talk about",
     EXAMPLE: "+example|+examples|+sample|+demo|+benchmark|+benchmarks",
     CONFIG: "+workflow|+ci|+github +actions|+config $|+config file|+dependencies|+dependency"
     "|+makefile|+dockerfile|+cmake|+lint|+pinned",
     TRANSLATION: "+translation file|+translations|+translation $",
-    CHANGELOG: "+changelog|+release +notes|+change +log",
+    CHANGELOG: "+changelog|+release +notes|+change +log|+release +history|which +release",
 }
 
-FRAME_WORDS = FUNCTION_WORDS.union(
-    [
-        "find",
-        "show",
-        "locate",
-        "look",
-        "looking",
-        "point",
-        "tell",
-        "give",
-        "see",
-        "code",
-        "file",
-        "files",
-        "part",
-        "bit",
-        "thing",
-        "things",
-        "place",
-        "places",
-        "logic",
-        "stuff",
-        "piece",
-        "live",
-        "lives",
-        "located",
-        "happen",
-        "happens",
-        "implemented",
-        "done",
-        "going",
-        "gets",
-        "got",
-        "anywhere",
-        "somewhere",
-        "anything",
-        "something",
-        "exactly",
-        "whatever",
-        "repo",
-        "codebase",
-        "currently",
-        "being",
-        "responsible",
-        "kind",
-        "um",
-        "uh",
-        "yo",
-        "plz",
-        "thx",
-        "wondering",
-        "know",
-        "remember",
-        "whether",
-        "via",
-        "during",
-        "within",
-        "across",
-        "such",
-        "using",
-        "used",
-        "s",
-        "t",
-    ]
-).difference(("first", "next", "help", "id", "down", "up"))
+_FRAMING = word_set(
+    "find show locate look looking point tell give see code file files part bit thing things "
+    "place places logic stuff piece live lives located happen happens implemented done going "
+    "gets got anywhere somewhere anything something exactly whatever repo codebase currently "
+    "being responsible kind um uh yo plz thx wondering know remember whether via during within "
+    "across such using used s t"
+)
+FRAME_WORDS = (FUNCTION_WORDS | _FRAMING) - word_set("first next help id down up")
 
 # They can be the subject, but far more often only describe it.
-WEAK_WORDS = frozenset(
-    [
-        "function",
-        "functions",
-        "method",
-        "methods",
-        "class",
-        "classes",
-        "module",
-        "implementation",
-        "implement",
-        "implements",
-        "handle",
-        "handles",
-        "handled",
-        "handling",
-        "support",
-        "mechanism",
-        "system",
-        "work",
-        "works",
-        "get",
-        "set",
-        "make",
-        "makes",
-        "made",
-        "take",
-        "takes",
-        "put",
-        "use",
-        "uses",
-        "define",
-        "defined",
-        "defines",
-        "definition",
-        "declared",
-        "figure",
-        "figures",
-        "decide",
-        "decides",
-        "determine",
-        "determines",
-        "determined",
-        "helper",
-        "helpers",
-        "utility",
-        "utilities",
-        "source",
-        "based",
-        "different",
-        "various",
-        "specific",
-        "given",
-        "new",
-        "way",
-        "first",
-        "next",
-        "help",
-        "down",
-        "up",
-        "one",
-        "people",
-        "inside",
-        "flow",
-        "provide",
-        "provides",
-        "perform",
-        "performs",
-        "actual",
-        "main",
-        "internal",
-        "internals",
-        "mention",
-        "mentions",
-    ]
+WEAK_WORDS = word_set(
+    "function functions method methods class classes module implementation implement implements "
+    "handle handles handled handling support mechanism system work works get set make makes "
+    "made take takes put use uses define defined defines definition declared figure figures "
+    "decide decides determine determines determined helper helpers utility utilities source "
+    "based different various specific given new way first next help down up one people inside "
+    "flow provide provides perform performs actual main internal internals mention mentions"
 )
 
 # Chinese and Japanese question words and particles, longest first.

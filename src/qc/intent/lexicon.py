@@ -3,35 +3,35 @@
 from __future__ import annotations
 
 
-def _set(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-QUESTION_WORDS = _set("where what which why how when who")
+QUESTION_WORDS = word_set("where what which why how when who")
 CONTRACTED_QUESTIONS = {f"{word}s": word for word in ("where", "what", "how", "who")}
-COPULAS = _set("is are was were am be been isnt arent wasnt werent")
-DO_FORMS = _set("do does did dont doesnt didnt")
-AUXILIARIES = DO_FORMS | _set(
+COPULAS = word_set("is are was were am be been isnt arent wasnt werent")
+DO_FORMS = word_set("do does did dont doesnt didnt")
+AUXILIARIES = DO_FORMS | word_set(
     "can could should shall will would may might must have has had cant couldnt shouldnt wont "
     "wouldnt havent hasnt"
 )
-DETERMINERS = _set("the a an my our your their its each every some any another no")
+DETERMINERS = word_set("the a an my our your their its each every some any another no")
 # Each may be a whole target, as in "commit this".
-POINTERS = _set("it this that them these those everything both all")
-SUBJECTS = _set("i we you u they he she im ive id ill weve youre youve")
-ASSENTS = _set("yes yeah yep yup y ok okay sure agreed approved lgtm")
+POINTERS = word_set("it this that them these those everything both all")
+SUBJECTS = word_set("i we you u they he she im ive id ill weve youre youve")
+ASSENTS = word_set("yes yeah yep yup y ok okay sure agreed approved lgtm")
 # What may stand before a request's verb. After one of `ANNOUNCERS`, even an unknown word is one.
-ANNOUNCERS = _set("please pls lets to")
-FILLERS = ASSENTS | _set(
+ANNOUNCERS = word_set("please pls lets to")
+FILLERS = ASSENTS | word_set(
     "now also just then and but so well no nope hmm hm oh ah hey hi great nice cool good perfect "
     "awesome thanks alright right actually maybe first next finally again very quickly sorry "
     "still really probably simply instead"
 )
-WISHES = _set("want wanna need like think guess help me us let ahead")
-PREPOSITIONS = _set(
+WISHES = word_set("want wanna need like think guess help me us let ahead")
+PREPOSITIONS = word_set(
     "of in on at by for from with without into onto about over under between through against"
 )
-LINKS = _set(
+LINKS = word_set(
     "to as after before than or and but if because so while not there here up out off back down "
     "only too more thats theres"
 )

@@ -30,6 +30,7 @@ synchronize sync|system sys|template tmpl|temporary temp tmp|terminal tty term c
 throttle ratelimit|timeout deadline|transaction tx txn atomic|translation i18n locale
 typescript ts|update refresh|url uri|utility util helper|value val|variable var|wait sleep block
 warning warn|watch monitor|websocket ws|windows win win32|wrap wrapper|macos darwin osx mac
+changelog changes history news|license licence copying|mask redact censor hide|mock fake stub dummy
 """
 
 _synonyms: dict[bytes, list[bytes]] = {}

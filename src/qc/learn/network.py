@@ -26,7 +26,7 @@ _shipped: dict[str, dict[str, Network]] = {}
 
 
 def _as_floats(buffer: Floats) -> memoryview:
-    view = memoryview(buffer)  # type: ignore[arg-type]
+    view = memoryview(buffer)
     if view.format not in ("f", "B") or view.nbytes % 4 or not view.c_contiguous:
         raise InputError("a network takes contiguous float32 numbers")
     return view.cast("B").cast("f") if view.nbytes else memoryview(array("f"))  # type: ignore[return-value]

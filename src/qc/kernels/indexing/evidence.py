@@ -5,6 +5,7 @@ A block runs from the comment above one definition or heading to that above the 
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
@@ -118,6 +119,7 @@ class Study:
                     line.named_parts += 1
                 self.focus_uses += f.CODE <= role <= f.CALL and bool(exact & request.focus)
         self.lines = [lines[number] for number in sorted(lines)]
+        self.term_lines = Counter(term for line in self.lines for term in _members(line.exact))
 
     def cover(self, terms: int) -> float:
         return cover(self.request, terms)
@@ -173,6 +175,8 @@ class Study:
             log(size),
             *(bool(head and head.kind == kind) for kind in (f.FUNCTION, f.TYPE, f.VARIABLE)),
             bool(head and head.indent),
+            _total(weights[t] * sqrt(count / self.term_lines[t]) for t, count in counts.items()),
+            _total(weights[t] / sqrt(sqrt(self.term_lines[t])) for t in _members(title.named)),
         ]
         return Block(
             head.line if head else lines[0].number, max(worth, key=worth.__getitem__), features

@@ -58,7 +58,7 @@ FILE_KINDS = (
 BLOCK_FEATURES = (
     "cover", "loose", "in_context", "bm25", "name", "loose_name", "name_fit", "qualified_name",
     "line", "pair", "comment", "string", "name_share", "asked_for", "size", "function", "type",
-    "variable", "nested",
+    "variable", "nested", "concentration", "rare_name",
 )  # fmt: skip
 FILE_FEATURES = (
     "content", "anywhere", "code", "comment", "string", "import", "defined", "path", "file_name",

@@ -8,6 +8,8 @@ from math import log
 from qc import kernels
 from qc.index import evidence as index_evidence
 from qc.intent import cues as c
+from qc.kernels.indexing import format as f
+from qc.learn.lookups import paths
 from qc.learn.matrix import softmax
 
 TYPE_CHECKING = False
@@ -20,12 +22,24 @@ if TYPE_CHECKING:
 _CUES = (c.DEFINITION, c.CALLERS, c.MESSAGE, c.FILE, c.TEST, c.DOC, c.EXAMPLE, c.CONFIG)
 # The same for every candidate. They tell the network which of the others matter.
 INTENT_FEATURES = (*(f"asks_{cue}" for cue in _CUES), "symbol", "quote", "names_path", "terms")
-_COMPARED = ("often", "concentration", "window", "block_bm25", "block_name_fit", "symbol_size")
+_COMPARED = (
+    "often",
+    "concentration",
+    "window",
+    "block_bm25",
+    "block_name_fit",
+    "symbol_size",
+    "symbol_rank",
+)
 FEATURES = (
     *index_evidence.FEATURES,
+    *paths.FEATURES,
+    "path_is_all",
+    "path_asked_for",
     *(f"{name}_of_best" for name in _COMPARED),
     *INTENT_FEATURES,
 )
+_PATH_SHARPNESS = 10
 COLUMNS = {name: column for column, name in enumerate(FEATURES)}
 
 
@@ -50,14 +64,30 @@ def describe_files(index: Index, query: Query, coarse: dict[int, float]) -> Evid
         values = evidence.column(name)
         if best := max(values):
             evidence.fill(f"{name}_of_best", [value / best for value in values])
+    paths.describe_paths(evidence, query, list(map(index.path, coarse)))
+    in_path = evidence.column("loose_path")
+    evidence.fill("path_is_all", [cover > 0.95 for cover in in_path])
+    if c.FILE in query.arguments.cues:
+        evidence.fill("path_asked_for", in_path)
+    for kind in f.FILE_KINDS:
+        # A kind that is asked for loses its handicap.
+        if kind in index_evidence.wanted_kinds(query.arguments):
+            is_kind, is_source = evidence.column(f"is_{kind}"), evidence.column("is_source")
+            evidence.fill("is_source", map(max, is_kind, is_source))
+            evidence.fill(f"is_{kind}", [0.0] * len(is_kind))
     shared = array("f", intent_features(query))
     for end in range(len(FEATURES), len(evidence.rows) + 1, len(FEATURES)):
         evidence.rows[end - len(shared) : end] = shared
     return evidence
 
 
-def rank_files(evidence: Evidence, network: Network, keep: int) -> list[Candidate]:
-    scores, width = network.score(evidence.rows), len(FEATURES)
+def rank_files(evidence: Evidence, network: Network, keep: int, source: str) -> list[Candidate]:
+    """What the operator `find` finds is wanted for its path, whatever it holds."""
+    if source == "find":
+        scores = [_PATH_SHARPNESS * log(share) for share in evidence.column("coarse_share")]
+    else:
+        scores = network.score(evidence.rows)
+    width = len(FEATURES)
     shares = softmax(scores)
     return [
         Candidate(

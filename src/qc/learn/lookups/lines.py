@@ -5,8 +5,7 @@ from __future__ import annotations
 from qc import kernels
 from qc.frozen import Frozen
 from qc.index.phrases import Phrase
-from qc.intent import cues
-from qc.intent.arguments import last_name
+from qc.intent.arguments import last_name, stems_of
 from qc.kernels.indexing import format as f
 
 TYPE_CHECKING = False
@@ -23,6 +22,9 @@ MAX_LINES_PER_FILE = 5
 MAX_SHOWN_CHARACTERS = 200
 # A run of this many words is no accident, though nobody put it in quotes.
 _PASTED_WORDS = 4
+_MAX_LINES_WEIGHED = 30
+_QUOTES = (b'"', b"'", b"`")
+_TYPE_WORDS = frozenset(("class", "struct", "trait", "enum", "interface", "type"))
 _WIDTH = len(f.BLOCK_FEATURES)
 
 
@@ -63,6 +65,14 @@ class Reading:
         self._index, self._query, self._text = index, query, text
         self.candidate, self.block, self.match = candidate, block, match
 
+    def mentions(self, stem: bytes) -> list[tuple[int, int]]:
+        """Each line that has the term, and the term's role there."""
+        return self._index.searcher.lines_with(stem, self.candidate.file)
+
+    @property
+    def raw_path(self) -> bytes:
+        return self._index.raw_path(self.candidate.file)
+
     def line_text(self, number: int) -> bytes:
         lines = self._text.split(b"\n", number)
         return lines[number - 1] if number <= len(lines) else b""
@@ -72,48 +82,88 @@ class Reading:
         return line if len(line) <= MAX_SHOWN_CHARACTERS else f"{line[:MAX_SHOWN_CHARACTERS]}…"
 
     def _matched_lines(self) -> list[int]:
-        scan, text, found, offset = kernels.get().scan, self._text, list[int](), self.match.offset
-        while offset >= 0 and len(found) < MAX_LINES_PER_FILE:
-            found.append(text.count(b"\n", 0, offset) + 1)
-            end = text.find(b"\n", offset)
-            offset = scan(text, self.match.text, end) if end >= 0 else -1
-        return found
+        """Those where the run is a whole literal come first, and those in comments last."""
+        scan, text, run = kernels.get().scan, self._text, self.match.text
+        stems = stems_of(run.decode(errors="ignore"))
+        roles = dict(self.mentions(stems[0][-1])) if stems else {}
+        merits, line, counted, offset = dict[int, int](), 1, 0, self.match.offset
+        while offset >= 0 and len(merits) < _MAX_LINES_WEIGHED:
+            line, counted, end = (
+                line + text.count(b"\n", counted, offset),
+                offset,
+                offset + len(run),
+            )
+            before, after = text[max(offset - 3, 0) : offset].rstrip(b"-")[-1:], text[end : end + 1]
+            merit = 4 * (roles.get(line) != f.COMMENT) + 2 * text.startswith(run, offset)
+            merit += (
+                (before in _QUOTES) + (after in _QUOTES) - 3 * (before.isalnum() or after.isalnum())
+            )
+            merits[line] = max(merits.get(line, merit), merit)
+            offset = scan(text, run, end)
+        return sorted(merits, key=lambda line: -merits[line])[:MAX_LINES_PER_FILE]
 
     def _symbol_lines(self, roles: tuple[int, ...]) -> list[int]:
-        """Those of the first role that it has here; only those spelled as asked, if any are."""
-        mentions = self._index.searcher.lines_with(self._query.symbol_stem, self.candidate.file)
+        """In the order of `roles`. Only those that spell it as asked, if any do."""
+        mentions = self.mentions(self._query.symbol_stem)
+        lines = [line for wanted in roles for line, role in mentions if role == wanted]
+        del lines[_MAX_LINES_WEIGHED:]
         name = last_name(self._query.symbol).encode("utf-8", "replace")
-        loose: list[int] = []
-        for wanted in roles:
-            lines = [line for line, role in mentions if role == wanted][: 2 * MAX_LINES_PER_FILE]
-            if exact := [line for line in lines if name in self.line_text(line)]:
-                return exact[:MAX_LINES_PER_FILE]
-            loose = loose or lines[:MAX_LINES_PER_FILE]
-        return loose
+        texts = self._text.split(b"\n", max(lines, default=0))
+        exact = [n for n in lines if n <= len(texts) and _spells(texts[n - 1], name)]
+        return (exact or lines)[:MAX_LINES_PER_FILE]
+
+    def _definition(self) -> int | None:
+        """The symbol's most prominent definition here. Of overloads, the last has the body."""
+        query, file = self._query, self.candidate.file
+        mentions = self.mentions(query.symbol_stem)
+        if not (named := {line for line, role in mentions if role in (f.NAME, f.MINOR)}):
+            return None
+        wants_type = not _TYPE_WORDS.isdisjoint(query.arguments.text.lower().split())
+        merits = {
+            line: (
+                name in query.request.names,
+                wants_type and kind == f.TYPE,
+                kind <= f.TYPE,
+                -indent,
+                -line,
+            )
+            for line, name, kind, indent, *_ in self._index.definitions(file)
+            if line in named
+        }
+        return max(merits, key=merits.__getitem__, default=None)
 
     def lines(self, source: str) -> list[int]:
         """The best line first. `source` is the operator that found the file."""
-        block, match, query = self.block, self.match, self._query
+        block, match, given = self.block, self.match, self._query.arguments
         if source in ("read", "find"):
             return [1]
         if source == "callers":
             return self._symbol_lines((f.CALL, f.CODE, f.STRING))
-        if match.words >= _PASTED_WORDS or (query.arguments.quotes and match.share > 0.5):
+        is_pasted = match.words >= _PASTED_WORDS or (match.words == 3 and match.covered > 0.7)
+        if source == "match" or is_pasted or (given.quotes and match.share > 0.5):
             return self._matched_lines()
-        if query.symbol and not block.feature("asked_for"):
-            uses = (f.CALL, f.CODE, f.STRING)
-            roles = uses if cues.CALLERS in query.arguments.cues else (f.NAME, f.MINOR)
-            if lines := self._symbol_lines(roles):
+        symbol = self._query.symbol
+        if symbol and (source == "define" or symbol in given.symbols or symbol.isupper()):
+            is_qualified = last_name(symbol) != symbol and block.feature("asked_for")
+            if line := block.start if is_qualified else self._definition():
+                return [line]
+            if lines := self._symbol_lines((f.STRING, f.CALL, f.CODE)):
                 return lines[:1]
         if not block.start:
             return [1] if self._text else []
         is_definition = block.feature("function") or block.feature("type")
-        is_about_it = block.feature("loose_name") or block.feature("line") < 0.8
-        return [
-            block.start
-            if block.feature("asked_for") or (is_definition and is_about_it)
-            else block.best_line
-        ]
+        is_named_for_it = block.feature("loose_name") >= block.feature("line") - 0.25
+        return [block.start if is_definition and is_named_for_it else block.best_line]
+
+
+def _spells(line: bytes, name: bytes) -> bool:
+    """Whether `name` stands in the line as a whole identifier."""
+    at = -1
+    while (at := line.find(name, at + 1)) >= 0:
+        around = line[max(at - 1, 0) : at] + line[at + len(name) : at + len(name) + 1]
+        if not any(byte == 95 or chr(byte).isalnum() for byte in around):
+            return True
+    return False
 
 
 def read_files(

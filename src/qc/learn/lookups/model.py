@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from qc.frozen import Frozen
 from qc.kernels.indexing.format import BLOCK_FEATURES
+from qc.learn.lookups.comparison import READING_FEATURES
+from qc.learn.lookups.confidence import CONFIDENCE_FEATURES
 from qc.learn.lookups.files import FEATURES
-from qc.learn.lookups.verdict import CONFIDENCE_FEATURES, READING_FEATURES
 from qc.learn.network import shipped_networks
 
 TYPE_CHECKING = False

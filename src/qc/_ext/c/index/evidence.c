@@ -39,7 +39,7 @@ typedef struct {
     QC_ARRAY(uint32_t) first_mentions;
     QC_ARRAY(mention) mentions;
     QC_ARRAY(line_facts) lines;
-    uint32_t focus_uses;
+    uint32_t focus_uses, term_lines[QC_MAX_QUERY_TERMS];
 } study;
 
 static double larger(double one, double other) { return one > other ? one : other; }
@@ -59,6 +59,7 @@ static qc_outcome read_lines(study *s)
     uint32_t lines = s->file->lines;
     bool damaged = false;
     s->mentions.count = s->lines.count = s->focus_uses = 0;
+    memset(s->term_lines, 0, sizeof s->term_lines);
     if (!QC_RESERVE(s->first_mentions, lines + 1))
         return QC_NO_MEMORY;
     uint32_t *firsts = memset(s->first_mentions.items, 0, (lines + 1) * sizeof *firsts);
@@ -90,6 +91,8 @@ static qc_outcome read_lines(study *s)
                 line.named |= exact, line.loosely_named |= probe->credit, line.named_parts++;
             s->focus_uses += role & USED && exact & s->request->focus;
         }
+        EACH_TERM(term, line.exact)
+            s->term_lines[term]++;
         if (line.loose)
             s->lines.items[s->lines.count++] = line;
     }
@@ -113,7 +116,7 @@ static qc_block describe_block(const study *s, const line_facts *line, const lin
     const qc_request *r = s->request;
     line_facts all = {0}, title = {0};
     uint32_t counts[QC_MAX_QUERY_TERMS] = {0};
-    double best = 0, best_pair = 0, bm25 = 0;
+    double best = 0, best_pair = 0, bm25 = 0, concentration = 0, rare_name = 0;
     qc_block block = {.start = head ? head->line : line->number, .best_line = line->number};
     for (const line_facts *first = line; line < end; line++) {
         all.exact |= line->exact, all.loose |= line->loose;
@@ -128,8 +131,12 @@ static qc_block describe_block(const study *s, const line_facts *line, const lin
         bool follows = line > first && line[-1].number + 1 == line->number;
         best_pair = larger(best_pair, qc_cover(r, line->exact | (follows ? line[-1].exact : 0)));
     }
-    EACH_TERM(term, all.exact)
+    EACH_TERM(term, all.exact) {
         bm25 += r->weights[term] * counts[term] / (counts[term] + 0.5 + size / 60.0);
+        concentration += r->weights[term] * sqrt((double)counts[term] / s->term_lines[term]);
+    }
+    EACH_TERM(term, title.named)
+        rare_name += r->weights[term] / sqrt(sqrt(s->term_lines[term]));
     double name_share = share(title.named_parts, head ? head->parts : 0);
     int kind = head ? head->kind : QC_NO_DEFINITION;
     const double features[QC_BLOCK_FEATURES] = {
@@ -139,7 +146,7 @@ static qc_block describe_block(const study *s, const line_facts *line, const lin
         title.loosely_named ? qc_cover(r, title.loosely_named | around) : 0, best, best_pair,
         qc_cover(r, all.comment), qc_cover(r, all.string), name_share,
         head && is_asked_for(r, head), log(size), kind == QC_FUNCTION, kind == QC_TYPE,
-        kind == QC_VARIABLE, head && head->indent};
+        kind == QC_VARIABLE, head && head->indent, concentration, rare_name};
     for (int i = 0; i < QC_BLOCK_FEATURES; i++)
         block.features[i] = (float)features[i];
     *name = title.loosely_named;

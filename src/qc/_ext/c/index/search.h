@@ -8,7 +8,7 @@
 #define QC_MAX_QUERY_TERMS 64
 #define QC_MAX_NAMES 16
 #define QC_FILE_FEATURES (47 + QC_FILE_KINDS)
-#define QC_BLOCK_FEATURES 19
+#define QC_BLOCK_FEATURES 21
 
 /* A term of the index that stands for the query's terms in `credit`. */
 typedef struct {
