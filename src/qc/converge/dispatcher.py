@@ -47,9 +47,13 @@ class Attempt(Frozen):
 
 
 class Dispatch(Frozen):
-    """`attempts` are in the call graph's order. `winner` is None if none of them found anything."""
+    """`attempts` are in the call graph's order. `winner` is None if none of them found anything.
+
+    `paths` are the winner's files, and then the best of those that the others found.
+    """
 
     winner: Attempt | None
+    paths: tuple[str, ...]
     attempts: tuple[Attempt, ...]
 
 
@@ -164,10 +168,16 @@ def dispatch_ops(
     candidates = enumerate_candidates(workspace, intent, proposed, discriminating=discriminating)
     results = workspace.run([candidate.command for candidate in candidates])
     attempts = tuple(_attempt(workspace, *ran) for ran in zip(candidates, results, strict=True))
-    fruitful = [attempt for attempt in attempts if attempt.paths]
+    if not (fruitful := [attempt for attempt in attempts if attempt.paths]):
+        return Dispatch(None, (), attempts)
+    winner, votes = fruitful[0], {path: 0.0 for attempt in fruitful for path in attempt.paths}
     if discriminating:
-        fruitful.sort(key=lambda attempt: attempt.total)
-    return Dispatch(fruitful[0] if fruitful else None, attempts)
+        winner = min(fruitful, key=lambda attempt: attempt.total)
+        for attempt in fruitful:
+            for path in attempt.paths:
+                votes[path] += 1 / attempt.total
+    paths = sorted(votes, key=lambda path: (path not in winner.paths, -votes[path]))
+    return Dispatch(winner, tuple(paths[:SHOWN_FILES]), attempts)
 
 
 def dispatch(

@@ -78,8 +78,8 @@ class _Arena:
     def _dispatch(self, case: Case, intent: str, *, discriminating: bool) -> Reply:
         ranked = case.call_graph.route(intent, context_of(case.pair))
         proposed = [op for op, _ in ranked[:DEFAULT_OPS]]
-        won = dispatch_ops(self._workspace, intent, proposed, discriminating=discriminating).winner
-        return Reply(won.op, won.paths) if won else Reply(None)
+        found = dispatch_ops(self._workspace, intent, proposed, discriminating=discriminating)
+        return Reply(found.winner.op if found.winner else None, found.paths)
 
     def _converge(self, case: Case, intent: str) -> Reply:
         inquiry = read_inquiry(intent, context=context_of(case.pair))
