@@ -45,7 +45,7 @@ bench: setup
 	$(BIN)/pytest bench $(ARGS)
 
 wheel: $(VENV)/.build-tools
-	$(INSTALL) --group wheel
+	$(INSTALL) --group repair
 	rm -rf build/wheel
 	$(BIN)/uv build --quiet --python $(BIN)/python --wheel --out-dir build/wheel
 ifeq ($(shell uname),Darwin)

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -67,6 +68,9 @@ def make_tree(tmp_path):
 
 @pytest.fixture
 def git():
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
+
     def run(folder, *args, env=None):
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
         command = ["git", *identity, "-C", folder, *args]

@@ -1,7 +1,6 @@
 """The searcher: against its twin, across a base and its delta, and on damaged segments."""
 
 import random
-from array import array
 from contextlib import suppress
 
 import pytest
@@ -9,41 +8,11 @@ import pytest
 from qc._ext import index as native
 from qc.errors import DamagedCacheError
 from qc.index.segment import Segment
-from qc.kernels.indexing import Request, twins
 from qc.kernels.indexing import format as f
-from tests.index.trees import WORDS, build_with, some_files, terms_of
+from qc.kernels.indexing import twins
+from tests.index.trees import answers, build_with, some_files, some_request
 
 NO_DELTA = memoryview(b"")
-
-
-def some_request(chance):
-    words = chance.sample(WORDS, chance.randrange(1, 6))
-    shares = [chance.random() for _ in words]
-    return Request(
-        [
-            (term, 1 << n | chance.choice((0, 0, 1)), chance.random() < 0.2)
-            for n, word in enumerate(words)
-            for term in terms_of(word)
-        ],
-        [share / sum(shares) for share in shares],
-        [chance.randrange(50) for _ in words],
-        chance.randrange(1 << len(words)),
-        [f.name_hash(word.encode()) for word in words],
-    )
-
-
-def answers(searcher, seed, files):
-    """Of every kind of query: what must be equal, and the features, which need only be close."""
-    chance = random.Random(seed)
-    request, file = some_request(chance), chance.choice(files)
-    priors = [chance.random() for _ in f.FILE_KINDS]
-    limits = chance.choice((1, 5, 999)), chance.randrange(2), chance.randrange(1 << 13)
-    lines, block_rows = searcher.blocks(request, file)
-    exact = [lines, searcher.shortlist(request, priors, *limits, chance.choice((b"", b"src")))]
-    for term, _, _ in request.probes:
-        exact += [searcher.frequency(term), searcher.files_with(term, limits[2])]
-        exact += [searcher.lines_with(term, file), searcher.similar_terms(term + b"s", 2)]
-    return exact, array("f", bytes(searcher.describe(request, files, 2)) + block_rows).tolist()
 
 
 def segment_of(root, files):

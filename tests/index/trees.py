@@ -1,10 +1,12 @@
-"""Seeded trees of made-up text, mixed from pieces that reach the builder's every rule."""
+"""Seeded trees, mixed from pieces that reach the builder's every rule, and queries about them."""
 
 import os
 import random
+from array import array
 
 from qc.index.kinds import classify_paths
-from qc.kernels import indexing
+from qc.kernels.indexing import Request, tokenise
+from qc.kernels.indexing import format as f
 
 WORDS = """retry policy cookie session parse header running settings classification HTTPServer
     parseHTTPRows URLs snake_case_name __init__ MAX_SIZE utf8 x 42 café Größe Привет ΑΘΗΝΑ
@@ -61,4 +63,34 @@ def build_with(routine, root, files, threads=1):
 
 
 def terms_of(text):
-    return [term for _, _, terms in indexing.tokenise(text.encode()) for term in terms]
+    return [term for _, _, terms in tokenise(text.encode()) for term in terms]
+
+
+def some_request(chance):
+    words = chance.sample(WORDS, chance.randrange(1, 6))
+    shares = [chance.random() for _ in words]
+    return Request(
+        [
+            (term, 1 << n | chance.choice((0, 0, 1)), chance.random() < 0.2)
+            for n, word in enumerate(words)
+            for term in terms_of(word)
+        ],
+        [share / sum(shares) for share in shares],
+        [chance.randrange(50) for _ in words],
+        chance.randrange(1 << len(words)),
+        [f.name_hash(word.encode()) for word in words],
+    )
+
+
+def answers(searcher, seed, files):
+    """Of every kind of query: what must be equal, and the features, which need only be close."""
+    chance = random.Random(seed)
+    request, file = some_request(chance), chance.choice(files)
+    priors = [chance.random() for _ in f.FILE_KINDS]
+    limits = chance.choice((1, 5, 999)), chance.randrange(2), chance.randrange(1 << 13)
+    lines, block_rows = searcher.blocks(request, file)
+    exact = [lines, searcher.shortlist(request, priors, *limits, chance.choice((b"", b"src")))]
+    for term, _, _ in request.probes:
+        exact += [searcher.frequency(term), searcher.files_with(term, limits[2])]
+        exact += [searcher.lines_with(term, file), searcher.similar_terms(term + b"s", 2)]
+    return exact, array("f", bytes(searcher.describe(request, files, 2)) + block_rows).tolist()
