@@ -61,7 +61,7 @@ def search(
             return state, tuple(trace), True
         moves = expand(engine, state, proposals)
         if not moves or moves[0][2] <= 0:
-            break
+            return state, tuple(trace), monotonic() >= deadline
         (operator, after, delta), *others = moves
         trace.append(
             Step(

@@ -18,7 +18,7 @@ from qc.learn.past import Past
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Sequence
+    from collections.abc import Collection, Iterable, Sequence
 
     from qc.converge.operators import Inquiry, Operator
     from qc.converge.state import State
@@ -94,19 +94,18 @@ class UnixEngine:
         by_term, by_operator = self._search(operators)
         main = (tally for tally in by_term if tally.weight == by_term[0].weight)
         self._with_a_term = {path for tally in main for path in tally.counts}
-        named = [
-            path
-            for typed in arguments.paths[:_MAX_NAMED_PATHS]
-            for path in workspace.files_meant_by(typed)[:_MAX_FILES_OF_A_NAME]
-        ]
         ranked = promising(workspace, arguments, [*by_term, *by_operator.values()])
+        meant = [workspace.files_meant_by(typed) for typed in arguments.paths[:_MAX_NAMED_PATHS]]
+        named = [path for files in meant for path in files[:_MAX_FILES_OF_A_NAME]]
         sample = choose_sample(workspace, (*named, *ranked), len(named) + self.inquiry.limit)
         self._judge = IndexEngine(sample_index(workspace, sample, by_term), self.inquiry, Past())
 
         states: list[State | None] = []
         for operator, after in zip(operators, self._judge.apply(operators, state), strict=True):
             own = by_operator.get(operator.name)
-            matched = () if operator == READ else own.counts if own else ranked
+            matched: Iterable[str] = own.counts if own else ranked
+            if operator.name in BY_NAME:
+                matched = meant[0] if meant else ()
             unjudged = sum(path not in sample for path in matched)
             has_run = bool(self._ran[operator.name])
             states.append(
