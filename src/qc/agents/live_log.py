@@ -60,6 +60,8 @@ def _newest(tail: bytes, mark: bytes, take: Taker) -> Iterator[tuple[int, str]]:
         if (at := tail.rfind(mark, 0, start)) < 0:
             return
         start, end = tail.rfind(b"\n", 0, at) + 1, tail.find(b"\n", at) + 1 or len(tail)
+        if b'"tool_use_id"' in tail[start : min(start + _HEAD_BYTES, end)]:
+            continue  # A tool's result, which may be long.
         try:
             record = quickjson.loads(tail[start:end].decode(errors="replace").lstrip("\ufeff\0"))
             found = [] if record.get("isSidechain") else [*take(record)]
