@@ -56,7 +56,7 @@ def test_ranking_equals_a_stable_sort_of_float32_sums(kernel, tied):
         assert kernel.score_batch(weights, terms, offsets).tobytes() == sums.tobytes()
         first = terms[: offsets[1]].tolist()
         assert kernel.score_one(weights.ravel(), columns, first) == sums[0].tolist()
-        for k in {0, 1, min(5, columns), columns}:
+        for k in {0, 1, min(3, columns), min(5, columns), columns}:
             expected = np.argsort(-sums, kind="stable")[:, :k]
             for ids, best in kernel.rank(weights, terms, offsets, k), kernel.top_k_batch(sums, k):
                 assert (ids.dtype, best.dtype) == (np.int32, np.float32)

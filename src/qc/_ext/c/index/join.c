@@ -2,6 +2,8 @@
  * (`bytes`) and the file that comes before them (`last_file`). Writing deals the postings out. */
 #include "index/join.h"
 
+#include "common/pages.h"
+
 #define PREFETCH_TERMS 8
 
 /* A shard's place in the merge. */
@@ -141,6 +143,7 @@ void qc_join_write(qc_join *join, uint8_t *segment)
     for (each = shards; each < end; each++)
         to = put(to, (*each)->paths.items, (*each)->paths.count);
     to = put(to, join->term_text.items, join->term_text.count);
+    qc_map_pages(to, join->header.posting_bytes);
     uint32_t files_before = 0;
     for (each = shards; each < end; files_before += (uint32_t)(*each++)->files.count)
         deal_postings(*each, files_before, to);

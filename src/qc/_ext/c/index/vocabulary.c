@@ -1,5 +1,6 @@
 #include "index/vocabulary.h"
 
+#include "common/pages.h"
 #include "index/terms.h"
 
 #define FIRST_SLOTS 1024
@@ -27,6 +28,7 @@ static bool make_room(qc_word_table *table, size_t extra)
     qc_word_table grown = {calloc(size + 1, sizeof(qc_word)), table->count, size - 1};
     if (!grown.slots)
         return false;
+    qc_map_pages(grown.slots, size * sizeof(qc_word));
     for (size_t i = 0; i < old; i++)
         if (table->slots[i].key)
             *slot_of(&grown, table->slots[i].key) = table->slots[i];

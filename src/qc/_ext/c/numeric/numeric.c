@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "common/pages.h"
 #include "numeric/path.h"
 
 #define PRECISION_OF_LINES 3
@@ -67,26 +68,17 @@ void qc_top_k(const double *scores, size_t count, size_t k, int32_t *ids) {
 
 qc_numeric_status qc_top_k_rows(qc_matrix scores, size_t k, int32_t *ids, float *best) {
     const qc_path *path = chosen_path();
-    const bool narrow = path->order_narrow && scores.columns <= QC_NARROW_ROW;
-    double *widened = NULL;
     if (k > scores.columns) return QC_NUMERIC_OUT_OF_RANGE;
     if (k == 0) return QC_NUMERIC_OK;
-    if (!narrow && !(widened = malloc(scores.columns * sizeof *widened)))
-        return QC_NUMERIC_NO_MEMORY;
-    for (size_t row = 0; row < scores.rows; row++, ids += k, best += k) {
+    size_t row = path->select_few && k <= QC_FEW ? path->select_few(scores, k, ids, best) : 0;
+    if (row == scores.rows) return QC_NUMERIC_OK;
+    double *widened = malloc(scores.columns * sizeof *widened);
+    if (!widened) return QC_NUMERIC_NO_MEMORY;
+    for (; row < scores.rows; row++) {
         const float *cells = scores.cells + row * scores.columns;
-        int32_t narrow_order[QC_NARROW_ROW];
-        const int32_t *order = narrow ? narrow_order : ids;
-        if (narrow) {
-            path->order_narrow(cells, scores.columns, narrow_order);
-        } else {
-            for (size_t id = 0; id < scores.columns; id++) widened[id] = cells[id];
-            qc_top_k(widened, scores.columns, k, ids);
-        }
-        for (size_t place = 0; place < k; place++) {
-            ids[place] = order[place];
-            best[place] = cells[order[place]];
-        }
+        for (size_t id = 0; id < scores.columns; id++) widened[id] = cells[id];
+        qc_top_k(widened, scores.columns, k, ids + row * k);
+        for (size_t place = row * k; place < (row + 1) * k; place++) best[place] = cells[ids[place]];
     }
     free(widened);
     return QC_NUMERIC_OK;
@@ -97,6 +89,8 @@ qc_numeric_status qc_rank(qc_matrix weights, const int32_t *terms, qc_batch inte
     const size_t most = intents.rows < RANK_BLOCK ? intents.rows : RANK_BLOCK;
     float *sums = malloc((most * weights.columns + 1) * sizeof *sums);
     qc_numeric_status status = sums ? QC_NUMERIC_OK : QC_NUMERIC_NO_MEMORY;
+    qc_map_pages(ids, intents.rows * k * sizeof *ids);
+    qc_map_pages(best, intents.rows * k * sizeof *best);
     for (size_t row = 0; row < intents.rows && status == QC_NUMERIC_OK; row += most) {
         size_t rows = intents.rows - row < most ? intents.rows - row : most;
         status = qc_score(weights, terms, (qc_batch){intents.offsets + row, rows, intents.items},

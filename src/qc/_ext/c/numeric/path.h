@@ -7,8 +7,8 @@
 #include "common/cpu.h"
 #include "numeric/numeric.h"
 
-/* Rows up to this width are ordered by comparing all pairs, which needs no branch. */
-#define QC_NARROW_ROW 32
+/* Up to so many of the best are selected from several rows at once, which needs no branch. */
+#define QC_FEW 16
 
 /* Sums over candidates run in this many interleaved lanes, whatever the vector width. */
 #define QC_SUM_LANES 4
@@ -30,8 +30,9 @@ typedef struct {
 typedef struct {
     /* False if a term is not a row of `weights`. */
     bool (*add_rows)(const qc_matrix *weights, const int32_t *terms, size_t count, float *sums);
-    /* All ids of a row of at most QC_NARROW_ROW scores, best first. May be NULL. */
-    void (*order_narrow)(const float *scores, size_t count, int32_t *ids);
+    /* As qc_top_k_rows for 0 < k <= QC_FEW, but may leave the last rows. Returns how many it did.
+     * May be NULL. */
+    size_t (*select_few)(qc_matrix scores, size_t k, int32_t *ids, float *best);
     /* The highest of the scores and 0, or NaN if one is negative or not finite. */
     float (*highest)(const float *scores, size_t count);
     void (*sum_shares)(const float *scores, size_t count, double highest, qc_share_sums *sums);

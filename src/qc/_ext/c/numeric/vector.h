@@ -1,8 +1,9 @@
 /* The inner loops, written once over the compiler's vector types.
  *
  * The including file names the table (VECTOR_PATH), the width (VECTOR_BYTES) and the functions'
- * attribute (VECTOR_TARGET), and gives the two primitives that have no portable form:
- * BYTE_MASK, a bit for each true byte, MASK_BITS_PER_BYTE apart; and LOAD_AS_DOUBLES.
+ * attribute (VECTOR_TARGET), and gives the primitives that have no portable form:
+ * BYTE_MASK, a bit for each true byte, MASK_BITS_PER_BYTE apart; LOAD_AS_DOUBLES; LOAD_COLUMN, of
+ * floats a stride apart; and for integers SELECT, HIGHER and LOWER.
  */
 #include <float.h>
 #include <math.h>
@@ -51,46 +52,42 @@ VECTOR_INLINE ints ordered_keys(floats scores) {
     return ((bits & INT32_MAX) ^ sign) - sign;
 }
 
-/* A score's place is the number of rivals that beat it, and a rival with a lower id wins a tie:
- * against such a rival the key is one less. */
-VECTOR_INLINE void order_in_vectors(const float *scores, size_t count, int32_t *ids,
-                                    const size_t vectors) {
-    enum { MOST = QC_NARROW_ROW / FLOATS };
-    static const int32_t after[2 * QC_NARROW_ROW] = {
-        [QC_NARROW_ROW ... 2 * QC_NARROW_ROW - 1] = -1};
-    int32_t keys[QC_NARROW_ROW], places[QC_NARROW_ROW];
-    ints own[MOST], beaten[MOST];
-    size_t first[MOST];
-    for (size_t v = 0; v < vectors; v++) {
-        first[v] = v + 1 < vectors ? v * FLOATS : count - FLOATS;
-        own[v] = ordered_keys(LOAD(floats, scores + first[v]));
-        beaten[v] = (ints){0};
-        STORE(ints, keys + first[v], own[v]);
+/* Each lane takes a row, and keeps its best `k` in order as the columns go by. A score moves ahead
+ * only of lower ones, so ties stay with the lower id. */
+VECTOR_INLINE void select_in_lanes(const float *cells, size_t columns, int32_t *ids, float *best,
+                                   const size_t k) {
+    ints keys[QC_FEW], holders[QC_FEW];
+    for (size_t place = 0; place < k; place++) keys[place] = holders[place] = (ints){0} + INT32_MIN;
+    for (size_t column = 0; column < columns; column++) {
+        const ints key = ordered_keys((floats)LOAD_COLUMN(cells + column, columns));
+        const ints id = (ints){0} + (int32_t)column;
+        for (size_t place = k - 1; place > 0; place--) {
+            ints comer = SELECT(key > keys[place - 1], holders[place - 1], id);
+            holders[place] = SELECT(key > keys[place], comer, holders[place]);
+            keys[place] = HIGHER(keys[place], LOWER(keys[place - 1], key));
+        }
+        holders[0] = SELECT(key > keys[0], id, holders[0]);
+        keys[0] = HIGHER(keys[0], key);
     }
-    for (size_t rival = 0; rival < count; rival++) {
-        const int32_t *loses_tie = after + QC_NARROW_ROW - 1 - rival;
-        for (size_t v = 0; v < vectors; v++)
-            beaten[v] -= keys[rival] > own[v] + LOAD(ints, loses_tie + first[v]);
-    }
-    for (size_t v = 0; v < vectors; v++) STORE(ints, places + first[v], beaten[v]);
-    for (size_t id = 0; id < count; id++) ids[places[id]] = (int32_t)id;
+    int32_t chosen[QC_FEW][FLOATS];
+    for (size_t place = 0; place < k; place++) STORE(ints, chosen[place], holders[place]);
+    for (size_t lane = 0; lane < FLOATS; lane++, cells += columns)
+        for (size_t place = 0; place < k; place++) *best++ = cells[*ids++ = chosen[place][lane]];
 }
 
-static VECTOR_TARGET void order_narrow(const float *scores, size_t count, int32_t *ids) {
-    if (count < FLOATS) {
-        float padded[FLOATS];
-        for (size_t i = 0; i < FLOATS; i++) padded[i] = i < count ? scores[i] : -INFINITY;
-        order_in_vectors(padded, FLOATS, ids, 1);
-        return;
+static VECTOR_TARGET size_t select_few(qc_matrix scores, size_t k, int32_t *ids, float *best) {
+    size_t row = 0;
+    for (; row + FLOATS <= scores.rows; row += FLOATS, ids += FLOATS * k, best += FLOATS * k) {
+        const float *cells = scores.cells + row * scores.columns;
+        /* With a constant k, the best so far stay in registers. */
+        switch (k) {
+        case 1: select_in_lanes(cells, scores.columns, ids, best, 1); break;
+        case 3: select_in_lanes(cells, scores.columns, ids, best, 3); break;
+        case 5: select_in_lanes(cells, scores.columns, ids, best, 5); break;
+        default: select_in_lanes(cells, scores.columns, ids, best, k);
+        }
     }
-    const size_t vectors = (count + FLOATS - 1) / FLOATS;
-    /* With a constant count of vectors, all of them stay in registers. */
-    switch (vectors) {
-    case 2: order_in_vectors(scores, count, ids, 2); break;
-    case 3: order_in_vectors(scores, count, ids, 3); break;
-    case 4: order_in_vectors(scores, count, ids, 4); break;
-    default: order_in_vectors(scores, count, ids, vectors);
-    }
+    return row;
 }
 
 static VECTOR_TARGET float highest(const float *scores, size_t count) {
@@ -201,4 +198,4 @@ static VECTOR_TARGET ptrdiff_t scan(const uint8_t *text, size_t length, const ui
     return -1;
 }
 
-const qc_path VECTOR_PATH = {add_rows, order_narrow, highest, sum_shares, scan};
+const qc_path VECTOR_PATH = {add_rows, select_few, highest, sum_shares, scan};
