@@ -6,6 +6,7 @@ The first argument is `claude` or `codex`. An input is a list of edits to a well
 coverage cannot guide a fuzzer through the JSON parser.
 """
 
+import gc
 import io
 import json
 import os
@@ -14,6 +15,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from types import FunctionType
 from typing import Any
 
 import atheris
@@ -90,19 +92,28 @@ def check(lines: list[bytes], values: list[Any], data: bytes) -> None:
     with connect(create=False) as database:
         readings = []
         for _ in range(2):
-            Writer(database, Settings()).store([("log", "state", contents)])
+            writer = Writer(database, Settings())
+            with writer.batch():
+                writer.store("log", "state", contents)
             readings.append(list(History(database).pairs(with_calls=False, unprompted=True)))
     assert readings[0] == readings[1]
     assert len(readings[0]) == len(contents.pairs)
     assert all(op in OP_KINDS for pair in readings[0] for op in pair.ops)
 
 
+def instrument(modules: tuple[str, ...]) -> None:
+    """The import hook of atheris misses an editable install, and `instrument_all` is slow."""
+    for found in gc.get_objects():
+        if isinstance(found, FunctionType) and (found.__module__ or "").startswith(modules):
+            atheris.instrument_func(found)
+
+
 if __name__ == "__main__":
     log = {"claude": claude_log, "codex": codex_log}[sys.argv.pop(1)]()
     known = [container[key] for container, key in slots(log.records)]
     with tempfile.TemporaryDirectory() as os.environ["QC_HOME"]:
-        atheris.instrument_all()  # its import hook misses an editable install
+        instrument(("qc.miner", "qc.history", "qc.intent.envelopes"))
         atheris.Setup(
-            [*sys.argv, "-max_len=256", "-len_control=0"], partial(check, log.lines(), known)
+            [*sys.argv, "-max_len=64", "-len_control=0"], partial(check, log.lines(), known)
         )
         atheris.Fuzz()

@@ -8,6 +8,7 @@ import pytest
 
 import qc
 from qc.history.store import History
+from qc.miner import run
 from tests.logs import START, ClaudeLog, CodexLog
 from tests.mining import log_folder, mine, outline, pairs_of, stored
 
@@ -138,3 +139,18 @@ def test_a_rewrite_that_keeps_size_and_mtime_is_seen():
     path.write_bytes(path.read_bytes().replace(b"a.py", b"b.py"))
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
     assert pairs_of()[0].files == ("b.py",)
+
+
+def test_an_interrupted_run_keeps_its_batches_and_is_continued(monkeypatch):
+    def interrupt(done, _total):
+        if done == 25:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(run, "LOGS_PER_COMMIT", 10)
+    mine(ClaudeLog().prompt("search").call("Agent"))
+    subagents = [ClaudeLog(time=START + n, sidechain=True).grep("cart") for n in range(1, 41)]
+    with pytest.raises(KeyboardInterrupt):
+        mine(*subagents, progress=interrupt)
+    assert len(stored()[0].delegated) == 20
+    assert mine().files == 20
+    assert len(stored()[0].delegated) == 40

@@ -21,6 +21,7 @@ from tests.mining import kept_bytes, log_folder, mine, pairs_of, stored
 DOOMED = """
 import os, signal, sqlite3, sys
 from qc.cli.main import main
+from qc.history import database
 from qc.miner import run
 
 statement, left, connect = sys.argv[1], int(sys.argv[2]), sqlite3.connect
@@ -32,12 +33,11 @@ def count(text):
         os.kill(os.getpid(), signal.SIGKILL)
 
 def traced(*arguments, **options):
-    database = connect(*arguments, **options)
-    database.execute("PRAGMA cache_size = 1")
-    database.set_trace_callback(count)
-    return database
+    connection = connect(*arguments, **options)
+    connection.set_trace_callback(count)
+    return connection
 
-sqlite3.connect, run.LOGS_PER_COMMIT = traced, 4
+sqlite3.connect, run.LOGS_PER_COMMIT, database.CACHE_KB = traced, 4, 1
 main(sys.argv[3:])
 """
 

@@ -47,6 +47,8 @@ VARIANTS = {
     "UTF-16 big-endian": lambda data: ("\ufeff" + data.decode()).encode("utf-16-be"),
     "unescaped": lambda data: respelled(data, ensure_ascii=False),
     "sorted keys": lambda data: respelled(data, sort_keys=True, separators=(",", ":")),
+    "counts as floats": lambda data: data.replace(b'_tokens":100', b'_tokens":100.0'),
+    "counts as text": lambda data: data.replace(b'_tokens":100', b'_tokens":"100"'),
     "a lone surrogate": lambda data: data.replace(b'"content":""', rb'"content":"\udcb2"'),
 }
 

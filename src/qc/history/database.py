@@ -18,6 +18,8 @@ from qc.history import schema
 from qc.home import home, home_path, make_private_folder
 
 BUSY_SECONDS = 120
+# A batch that fits in the cache shuts readers out only while it commits.
+CACHE_KB = 16_000
 
 _REMEDIES = {
     sqlite3.SQLITE_FULL: "Free some disk space and try again; what was stored is intact.",
@@ -95,6 +97,7 @@ def connect(*, create: bool) -> Iterator[sqlite3.Connection]:
             sqlite3.connect(path if stored else ":memory:", BUSY_SECONDS, isolation_level=None)
         ) as database:
             database.execute("PRAGMA secure_delete = ON")
+            database.execute(f"PRAGMA cache_size = -{CACHE_KB}")
             database.execute("PRAGMA temp_store = MEMORY")
             _migrate(database, path)
             database.execute("PRAGMA foreign_keys = ON")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from qc.project import checkout_root, project_root
@@ -117,6 +118,7 @@ def locate(folder: str, start: str, moves: Moves, known: Place | None = None) ->
     return Place(folder, start, location, root, checkout, repository, project)
 
 
+@lru_cache(maxsize=4096)
 def relative(path: str, root: str) -> str:
     """`path` from the top of its checkout, a worktree in it included; as it is when outside."""
     if path == root:

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from qc.history import forgetting
 from qc.history.database import digest, to_bytes, to_folder, transaction
@@ -57,6 +58,7 @@ class Writer:
         self._place_ids: dict[Place, int] = {}
         self._changed_projects: set[bytes] = set()
         self._changed_families: set[str] = set()
+        self._stored_sessions: set[str] = set()
         self._moves = self._read_moves()
 
     def fingerprint(self, log: str) -> str | None:
@@ -65,19 +67,26 @@ class Writer:
         row = self._database.execute(query, (digest("log", log),)).fetchone()
         return row[0] if row else None
 
-    def store(self, logs: Iterable[tuple[str, str, LogContents]]) -> None:
-        """Store (path, fingerprint, contents) triples, all or none."""
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        """What is changed within it is kept whole or not at all."""
         with transaction(self._database):
-            for log, fingerprint, contents in logs:
-                self._store_log(contents)
-                self._database.execute(
-                    "INSERT OR REPLACE INTO logs VALUES (?, ?)", (digest("log", log), fingerprint)
-                )
+            yield
+            # Once a batch, not once a log: a session can have thousands of subagents.
+            while self._stored_sessions:
+                self._attach_delegated(self._stored_sessions.pop())
             self._revise()
+
+    def store(self, log: str, fingerprint: str, contents: LogContents) -> None:
+        """Call it within a `batch`."""
+        self._store_log(contents)
+        self._database.execute(
+            "INSERT OR REPLACE INTO logs VALUES (?, ?)", (digest("log", log), fingerprint)
+        )
 
     def move(self, moves: Moves) -> None:
         """Re-home what is stored, and whatever is mined from now on."""
-        with transaction(self._database):
+        with self.batch():
             self._database.executemany(
                 "INSERT INTO moves (old, new) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET new = ?2",
                 [(to_bytes(old), to_bytes(new)) for old, new in moves],
@@ -93,7 +102,6 @@ class Writer:
                         (*map(to_bytes, after), place_id),
                     )
                     self._changed_projects |= {to_bytes(before.project), to_bytes(after.project)}
-            self._revise()
 
     def _read_moves(self) -> Moves:
         rows = self._database.execute("SELECT old, new FROM moves ORDER BY position")
@@ -164,8 +172,7 @@ class Writer:
                 continue
             if self._database.execute(_PUT_DELEGATED, (self._place_id(place), *call)).rowcount:
                 self._changed_families.add(call.session)
-        for session in contents.sessions:
-            self._attach_delegated(session)
+        self._stored_sessions.update(contents.sessions)
 
     def _store_pair(self, pair: PairRow, place: Place) -> None:
         execute = self._database.execute

@@ -45,7 +45,13 @@ def as_records(value: object) -> list[Record]:
 
 
 def as_count(value: object) -> int:
-    return value if type(value) is int and 0 <= value <= MAX_COUNT else 0
+    """Also as a program that saved the log again may spell it: `300.0` or `"300"`."""
+    if type(value) is int:
+        return value if 0 <= value <= MAX_COUNT else 0
+    try:
+        return as_count(int(value)) if isinstance(value, float | str) else 0
+    except (ValueError, OverflowError):
+        return 0
 
 
 def as_time(value: object) -> float | None:

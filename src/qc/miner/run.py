@@ -9,8 +9,9 @@ from __future__ import annotations
 import sqlite3
 import zlib
 from collections import Counter
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
+from itertools import islice
 
 from qc import __version__
 from qc.history.entries import LogContents
@@ -23,6 +24,7 @@ from qc.miner.report import NEEDS_ZSTD, UNREADABLE, MiningReport
 from qc.settings import Settings
 
 Progress = Callable[[int, int], object]
+Reading = tuple[LogFile, LogContents | None]
 
 # Starting a worker takes about as long as reading this much.
 BYTES_PER_WORKER = 8 << 20
@@ -30,7 +32,7 @@ BYTES_PER_COMMIT = 64 << 20
 LOGS_PER_COMMIT = 500
 
 
-def _read(logs: Sequence[LogFile]) -> Generator[tuple[LogFile, LogContents | None]]:
+def _read(logs: Sequence[LogFile]) -> Generator[Reading]:
     left = {log.path: log for log in logs}
     wanted = min(sum(log.size for log in logs) // BYTES_PER_WORKER, len(logs))
     if wanted > 1:
@@ -45,6 +47,14 @@ def _read(logs: Sequence[LogFile]) -> Generator[tuple[LogFile, LogContents | Non
 
         for log in left.values():
             yield log, read_log(log.path)
+
+
+def _one_batch(readings: Iterator[Reading]) -> Iterator[Reading]:
+    size = 0
+    for log, contents in islice(readings, LOGS_PER_COMMIT):
+        yield log, contents
+        if (size := size + log.size) >= BYTES_PER_COMMIT:
+            return
 
 
 def _readable(logs: list[LogFile], skipped: Counter[str]) -> list[LogFile]:
@@ -71,27 +81,21 @@ def mine_logs(
     found = find_logs(paths, writer.skipped)
     changed = [log for log in found if writer.fingerprint(log.path) != f"{log.state} {terms}"]
     logs = _readable(changed, writer.skipped)
-    batch: list[tuple[str, str, LogContents]] = []
-    files = batch_bytes = 0
-    if progress:
-        progress(0, len(logs))
+    report_progress = progress or (lambda done, total: None)
+    report_progress(0, len(logs))
+    done = files = 0
     with closing(_read(logs)) as readings:
-        for done, (log, contents) in enumerate(readings, 1):
-            if contents is None:
-                writer.skipped[UNREADABLE] += 1
-            else:
-                batch.append((log.path, f"{log.state} {terms}", contents))
-                batch_bytes += log.size
-                files += 1
-            if (
-                done == len(logs)
-                or batch_bytes >= BYTES_PER_COMMIT
-                or len(batch) >= LOGS_PER_COMMIT
-            ):
-                writer.store(batch)
-                batch, batch_bytes = [], 0
-            if progress:
-                progress(done, len(logs))
+        while done < len(logs):
+            # Each log is stored as it arrives, so that the workers never wait for a whole batch.
+            with writer.batch():
+                for log, contents in _one_batch(readings):
+                    if contents is None:
+                        writer.skipped[UNREADABLE] += 1
+                    else:
+                        writer.store(log.path, f"{log.state} {terms}", contents)
+                        files += 1
+                    done += 1
+                    report_progress(done, len(logs))
     return MiningReport(
         files=files,
         unchanged=len(found) - len(changed),
