@@ -8,6 +8,7 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(EXT_DIR "${PROJECT_SOURCE_DIR}/src/qc/_ext")
+set(warnings -Wall -Wextra -Wshadow)
 
 # Fused multiply-adds round differently, and every back end must rank alike.
 add_compile_options(-ffp-contract=off)
@@ -16,6 +17,8 @@ include_directories("${EXT_DIR}/c")
 
 # Each NAME.pyx is one module, built over the plain C in c/NAME and c/common.
 file(GLOB common_sources CONFIGURE_DEPENDS "${EXT_DIR}/c/common/*.c")
+add_library(common STATIC ${common_sources})
+target_compile_options(common PRIVATE ${warnings})
 file(GLOB declarations CONFIGURE_DEPENDS "${EXT_DIR}/*.pxd")
 file(GLOB bindings CONFIGURE_DEPENDS "${EXT_DIR}/*.pyx")
 
@@ -30,11 +33,12 @@ foreach(binding IN LISTS bindings)
             "${binding}" -o "${generated}"
     DEPENDS "${binding}" ${declarations}
     VERBATIM)
-  set_source_files_properties(${sources} ${common_sources}
-    PROPERTIES COMPILE_OPTIONS "-Wall;-Wextra;-Wshadow")
-  python_add_library(${name} MODULE WITH_SOABI "${generated}" ${sources} ${common_sources})
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${warnings}")
+  # A binding is long and has no hot loop, so optimising it fully would only slow the build.
+  set_source_files_properties("${generated}" PROPERTIES COMPILE_OPTIONS -O1)
+  python_add_library(${name} MODULE WITH_SOABI "${generated}" ${sources})
   # Compressed string tables would make every module import zlib as it loads.
   target_compile_definitions(${name} PRIVATE CYTHON_COMPRESS_STRINGS=0)
-  target_link_libraries(${name} PRIVATE Threads::Threads m)
+  target_link_libraries(${name} PRIVATE common Threads::Threads m)
   install(TARGETS ${name} DESTINATION qc/_ext)
 endforeach()
