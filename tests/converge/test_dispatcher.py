@@ -61,11 +61,19 @@ def test_second_law_rank_decides_among_those_with_output_whatever_the_volume(sho
 
 @both_forms
 def test_third_law_no_command_descends_into_what_is_left_out(make_tree, tools, discriminating):
-    left_out = ["node_modules/a", "src/vendor", "src/__pycache__", "out", "copy", "my [env]"]
+    left_out = [
+        "node_modules/a",
+        "src/vendor",
+        "src/__pycache__",
+        "out",
+        "copy",
+        "my [env]",
+        "etc.",
+    ]
     root = make_tree(
         SHOP
         | {f"{folder}/util.py": "retry\n" for folder in left_out}
-        | {".gitignore": "/out/\n", "copy/.git": "gitdir: x\n", "my [env]/pyvenv.cfg": ""}
+        | {".gitignore": "/out/\netc.\n", "copy/.git": "gitdir: x\n", "my [env]/pyvenv.cfg": ""}
         | {"src/out/util.py": "retry\n"}
     )
     found = dispatch_ops(Workspace(root), "the retry util", READS, discriminating=discriminating)

@@ -132,7 +132,9 @@ def test_text_from_an_intent_is_only_ever_a_fixed_string(make_tree, tools):
     tree = Workspace(root)
     for name, line in lines.items():
         if any(map(str.isalnum, line)) and "{}" not in line:
-            (counted,) = tree.run([tree.templates.count([line])])
+            command = tree.templates.count([line])
+            assert not any(word.startswith(";") for word in command)  # BSD find would stop there.
+            (counted,) = tree.run([command])
             having = {other for other, text in lines.items() if line[:-1] in text}
             assert set(tree.counts_in(counted.stdout)) == having, name
     named = tree.run([tree.templates.named([part]) for part in ("*", "f?", "[f]", "-print", "F1.")])

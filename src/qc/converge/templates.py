@@ -78,8 +78,8 @@ def _patterns(texts: Iterable[str], *, recased: bool) -> list[str]:
         needles += [form for t in foreign for form in (t.lower(), t.capitalize(), t.upper())]
     if not needles:
         raise ValueError("a search needs a text with a letter or a digit")
-    # Joined to its flag, a text that starts with a dash cannot be read as one, even by `find`.
-    pairs = ([f"-e{text}"] if text[0] == "-" else ["-e", text] for text in dict.fromkeys(needles))
+    # Alone, "-x" may pass for a flag, and BSD find ends `-exec` at any word that starts with ";".
+    pairs = ([f"-e{text}"] if text[0] in "-;" else ["-e", text] for text in dict.fromkeys(needles))
     return [word for pair in pairs for word in pair]
 
 

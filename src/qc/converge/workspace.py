@@ -70,7 +70,7 @@ def _bounds(files: Collection[str], folders: Collection[str], unwanted: Sequence
             break
         if stem and ending.isalnum() and ending not in kept_endings:
             names[f"*.{ending}"] = None
-        elif name not in kept and name.isprintable():
+        elif name not in kept and name.isprintable() and ending:  # rg matches no name like "a."
             names[glob_literal(name)] = None
         elif path.isprintable():
             paths.append(glob_literal(path))
