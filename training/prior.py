@@ -16,12 +16,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from qc.history.records import Outline
 from qc.history.store import History
 from qc.learn.call_graph import PRIOR_PATH
 from qc.learn.call_graph_fit import examples_of, fit
+from qc.learn.matrix import Matrix
 from qc.learn.mining import mine
 
 MIN_SOURCES = 3
@@ -46,10 +46,11 @@ def mine_source(folder: Path, home: Path) -> list[Outline]:
         ]
 
 
-def common_keys(sources: Sequence[Sequence[Outline]]) -> NDArray[np.uint32]:
+def fit_prior(sources: Sequence[Sequence[Outline]]) -> Matrix:
     used = np.concatenate([np.unique(examples_of(pairs).keys) for pairs in sources])
     keys, counts = np.unique(used, return_counts=True)
-    return keys[counts >= MIN_SOURCES]
+    pairs = [pair for source in sources for pair in source]
+    return fit(pairs, vocabulary=keys[counts >= MIN_SOURCES]).matrix
 
 
 def main() -> None:
@@ -70,11 +71,10 @@ def main() -> None:
         ]
     if sum(map(bool, sources)) < MIN_SOURCES:
         parser.error(f"{folder} must hold logs in at least {MIN_SOURCES} subfolders")
-    pairs = [pair for source in sources for pair in source]
-    matrix = fit(pairs, vocabulary=common_keys(sources)).matrix
+    matrix, pairs = fit_prior(sources), sum(map(len, sources))
     matrix.write(PRIOR_PATH, sealed=False)
     os.chmod(PRIOR_PATH, 0o644)
-    print(f"{len(matrix.keys):,} features from {len(pairs):,} pairs of {len(sources)} sources")
+    print(f"{len(matrix.keys):,} features from {pairs:,} pairs of {len(sources)} sources")
 
 
 if __name__ == "__main__":

@@ -19,11 +19,13 @@ AnyRouter = Callable[..., str | None]
 
 
 def _takes_context(router: AnyRouter) -> bool:
+    """An optional second parameter of another name, such as `dict.get`'s, is not meant for it."""
     try:
-        inspect.signature(router).bind("intent", None)
+        signature = inspect.signature(router)
+        second = signature.parameters[[*signature.bind("intent", None).arguments][-1]]
     except (TypeError, ValueError):
         return False
-    return True
+    return second.default is second.empty or second.name == "context"
 
 
 def _answers(router: AnyRouter, pairs: Iterable[Pair]) -> Iterator[str | None]:
@@ -46,7 +48,7 @@ def score_router(
 ) -> Score:
     """Score a router that does not learn, on `pairs` or else the whole history.
 
-    It is called as `router(intent, context)`, or `router(intent)` if it takes no more, and gives an
+    It is called as `router(intent, context)`, or `router(intent)` if it needs no more, and gives an
     op-kind or None. `context` is the previous turn or None. `label` is "dominant" or "first".
     """
     chosen = with_label(load_pairs() if pairs is None else pairs, label)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from qc.errors import DamagedCacheError, QcError
+from qc.errors import DamagedCacheError, InputError, QcError
 from qc.home import home_path
 from qc.learn.call_graph_features import bags_of
 from qc.learn.matrix import Matrix, softmax
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 PRIOR_PATH = os.path.join(os.path.dirname(__file__), "weights", "prior.qcm")
 # Raise it whenever a feature changes its meaning, and run `python -m training.prior`.
-FEATURES_VERSION = "1"
+FEATURES_VERSION = "2"
 
 _MAX_SHARPNESS = 100
 
@@ -51,7 +51,15 @@ class CallGraph:
 
     def route(self, intent: str, context: Context | None = None) -> list[tuple[str, float]]:
         """Every op with its calibrated probability, best first."""
-        shares = softmax(self.matrix.bag_scores(bags_of(intent, context)), self.sharpness)
+        try:
+            scores = self.matrix.bag_scores(bags_of(intent, context))
+        except InputError:
+            # A large file's checksum is skipped, so its damage may show only now, as a NaN.
+            prior = read_call_graph(PRIOR_PATH)
+            if prior is None or prior is self:
+                raise
+            return prior.route(intent, context)
+        shares = softmax(scores, self.sharpness)
         return sorted(zip(OP_KINDS, shares, strict=True), key=lambda entry: -entry[1])
 
 

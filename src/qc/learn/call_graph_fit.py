@@ -16,12 +16,17 @@ from qc.learn.linear import Examples, Floats, fit_matrix, log_softmax
 from qc.learn.matrix import Matrix
 from qc.ops import OP_KINDS
 
-PENALTY = 5.0
+PENALTY = 8.0
 # The dominant op is a noisy label, so most of the target is the shares of all the pair's ops.
-SHARES_IN_TARGET = 0.7
+# Each call counts `FADING` times the one before, and the sums are raised to `EMPHASIS`.
+SHARES_IN_TARGET = 0.8
+FADING = 0.95
+EMPHASIS = 1.5
 # The threshold is the confidence at which this share of held-out intents is routed.
 COVERAGE = 0.8
 
+_MIN_RELATIVE_SHARE = 0.05
+_MIN_OCCURRENCES = 3
 _CALIBRATION_PARTS = 4
 _MIN_CALIBRATION_PAIRS = 30
 _SHARPNESSES = np.geomspace(0.25, 4, 41, dtype=np.float32)
@@ -36,14 +41,21 @@ def examples_of(pairs: Sequence[Pair | Outline]) -> Examples:
 
 
 def _targets(pairs: Sequence[Pair | Outline], labels: NDArray[np.intp]) -> Floats:
-    width = len(OP_KINDS)
-    cells = [row * width + _COLUMNS[op] for row, pair in enumerate(pairs) for op in pair.ops]
-    counts = np.bincount(cells, minlength=len(pairs) * width).reshape(-1, width)
-    targets: Floats = (SHARES_IN_TARGET * counts / counts.sum(axis=1, keepdims=True)).astype(
-        np.float32
-    )
+    width, sequences = len(OP_KINDS), [pair.ops for pair in pairs]
+    cells = [row * width + _COLUMNS[op] for row, ops in enumerate(sequences) for op in ops]
+    places = np.array([place for ops in sequences for place in range(len(ops))])
+    counts = np.bincount(cells, FADING**places, len(pairs) * width).reshape(-1, width) ** EMPHASIS
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    targets: Floats = (SHARES_IN_TARGET * shares).astype(np.float32)
     targets[np.arange(len(pairs)), labels] += 1 - SHARES_IN_TARGET
     return targets
+
+
+def _penalties(targets: Floats) -> Floats:
+    """Lower for a rare op: the few words that announce it must lift it a long way."""
+    shares = targets.mean(axis=0)
+    penalties: Floats = PENALTY * np.sqrt(np.maximum(shares / shares.max(), _MIN_RELATIVE_SHARE))
+    return penalties
 
 
 def _calibration(scores: Floats, labels: NDArray[np.intp]) -> tuple[float, float]:
@@ -71,8 +83,8 @@ def fit(
             examples.select(chosen),
             targets[chosen],
             OP_KINDS,
-            penalty=PENALTY,
-            min_count=min(2, int(chosen.sum())),
+            penalty=_penalties(targets[chosen]),
+            min_count=min(_MIN_OCCURRENCES, int(chosen.sum())),
             steps=steps,
             prior=prior.matrix if prior else None,
             start=start,

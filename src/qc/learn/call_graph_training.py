@@ -31,14 +31,21 @@ def fit_call_graph(pairs: Sequence[Pair | Outline], prior: CallGraph | None = No
     return fit(pairs, prior)
 
 
+def _provenance(revision: int, *graphs: CallGraph | None) -> str:
+    """Covers the model's own weights too, since a reader may skip the file's checksum."""
+    matrices = [graph.matrix for graph in graphs if graph]
+    return f"{revision} {[zlib.crc32(m.weights, zlib.crc32(m.keys)) for m in matrices]}"
+
+
 def refresh(history: History) -> None:
     """The model depends only on the pairs and the prior, not on the runs that mined them."""
-    prior, current = read_call_graph(PRIOR_PATH), read_call_graph(model_path())
-    source = f"{history.revision()} {zlib.crc32(prior.matrix.weights) if prior else 0}"
-    if current and current.matrix.notes.get("source") == source:
+    path, revision = Path(model_path()), history.revision()
+    prior, current = read_call_graph(PRIOR_PATH), read_call_graph(str(path))
+    if current and current.matrix.notes.get("source") == _provenance(revision, prior, current):
         return
     pairs = list(deque(history.outlines(), MAX_PAIRS))
     if len(pairs) < MIN_PAIRS:
-        Path(model_path()).unlink(missing_ok=True)
+        path.unlink(missing_ok=True)
         return
-    fit_call_graph(pairs, prior).matrix.with_notes(source=source).write(model_path())
+    graph = fit_call_graph(pairs, prior)
+    graph.matrix.with_notes(source=_provenance(revision, prior, graph)).write(str(path))

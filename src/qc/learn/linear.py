@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from qc import kernels
 from qc.errors import InputError
+from qc.kernels.selection import wants_compiled
 from qc.learn.matrix import Bag, Matrix, feature_keys
 
 Floats = NDArray[np.float32]
@@ -79,30 +80,32 @@ def _offsets(lengths: ArrayLike) -> Integers:
     return np.concatenate(([0], np.cumsum(lengths))).astype(np.intp)
 
 
-class _RowSums:
-    """Multiplies a sparse 0/1 matrix by a dense one.
+def _row_sums(
+    members: NDArray[np.integer], lengths: Integers, width: int
+) -> Callable[[Floats], Floats]:
+    """A function that multiplies this sparse 0/1 matrix, `width` wide, by a dense one."""
+    starts = _offsets(lengths)
+    if wants_compiled():
+        terms, offsets = members.astype(np.int32), starts.astype(np.int32)
+        return lambda dense: kernels.get().score_batch(dense, terms, offsets)
 
-    Rows of similar length are padded to one block, which NumPy sums several times faster than
-    `reduceat` sums ragged rows.
-    """
+    # The Python twin would take a minute over a fit. NumPy adds in the same order, and sums rows
+    # of similar length, padded to one block, several times faster than ragged ones.
+    padded, sizes = np.append(members, width).astype(np.intp), np.ceil(2 * np.log2(lengths + 1))
+    blocks = []
+    for size in set(sizes.tolist()):
+        rows = np.flatnonzero(sizes == size)
+        steps = np.arange(lengths[rows].max())[:, None]
+        blocks.append((rows, padded[np.where(steps < lengths[rows], starts[rows] + steps, -1)]))
 
-    def __init__(self, members: NDArray[np.integer], lengths: Integers, width: int) -> None:
-        starts, padded = _offsets(lengths), np.append(members, width).astype(np.intp)
-        sizes = np.ceil(2 * np.log2(lengths + 1))
-        self._count = len(lengths)
-        self._blocks = []
-        for size in set(sizes.tolist()):
-            rows = np.flatnonzero(sizes == size)
-            steps = np.arange(lengths[rows].max())[:, None]
-            places = np.where(steps < lengths[rows], starts[rows] + steps, -1)
-            self._blocks.append((rows, padded[places]))
-
-    def __call__(self, dense: Floats) -> Floats:
+    def multiply(dense: Floats) -> Floats:
         dense = np.vstack((dense, np.zeros((1, dense.shape[1]), np.float32)))
-        sums = np.empty((self._count, dense.shape[1]), np.float32)
-        for rows, members in self._blocks:
-            sums[rows] = dense.take(members, axis=0).sum(axis=0)
+        sums = np.empty((len(lengths), dense.shape[1]), np.float32)
+        for rows, places in blocks:
+            sums[rows] = dense.take(places, axis=0).sum(axis=0)
         return sums
+
+    return multiply
 
 
 def log_softmax(scores: Floats) -> Floats:
@@ -154,7 +157,7 @@ def fit_matrix(
     labels: ArrayLike,
     columns: Sequence[str],
     *,
-    penalty: float = 1.0,
+    penalty: float | Floats = 1.0,
     min_count: int = 2,
     steps: int = 40,
     importance: ArrayLike | None = None,
@@ -167,7 +170,7 @@ def fit_matrix(
     `labels` holds a column number for each example, or a row of shares. A feature needs
     `min_count` examples, unless the prior has it. There is no intercept: give every example one
     common feature. `importance` weighs the examples, and `start` is a fit to carry on from.
-    With a `vocabulary`, no other key is learned.
+    With a `vocabulary`, no other key is learned. `penalty` may differ by column.
     """
     given = np.asarray(labels)
     targets = np.eye(len(columns))[given.astype(np.intp)] if given.ndim == 1 else given
@@ -184,8 +187,8 @@ def fit_matrix(
     rows, offsets = examples.rows_in(keys)
     lengths, counts = np.diff(offsets).astype(np.intp), np.bincount(rows, minlength=len(keys))
     owners = np.repeat(np.arange(len(lengths)), lengths)
-    by_bag = _RowSums(rows, lengths, len(keys))
-    by_row = _RowSums(owners[np.argsort(rows, kind="stable")], counts, len(lengths))
+    by_bag = _row_sums(rows, lengths, len(keys))
+    by_row = _row_sums(owners[np.argsort(rows, kind="stable")], counts, len(lengths))
     centre = _weights_at(prior, keys, len(columns))
 
     def by_feature(values: Floats, scales: Floats) -> Floats:
@@ -193,7 +196,7 @@ def fit_matrix(
 
     def objective(weights: Floats) -> tuple[float, Floats]:
         logs, drift = log_softmax(examples.combine(by_bag(weights))), weights - centre
-        loss = penalty / 2 * float(np.vdot(drift, drift)) - float(np.vdot(targets, logs))
+        loss = float(np.vdot(penalty * drift, drift)) / 2 - float(np.vdot(targets, logs))
         return loss, by_feature(np.exp(logs) * mass - targets, examples.scales) + penalty * drift
 
     shares = (targets.sum(axis=0) + 1) / (mass.sum() + len(columns))

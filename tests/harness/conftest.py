@@ -1,0 +1,11 @@
+import pytest
+
+from qc.learn.routers.embedding import EmbeddingUnavailableError
+
+
+@pytest.fixture
+def no_embedding():
+    def make_encoder():
+        raise EmbeddingUnavailableError("left out")
+
+    return make_encoder
