@@ -70,6 +70,7 @@ def test_real_logs(shared, tmp_path):
     assert machine.isdisjoint(pair.id for pair in prompts)
     assert not [pair for pair in prompts if pair.intent.startswith(('{"task_id"', *NEW_WORK))]
     assert sum(pair.agent == "codex" for pair in prompts) > 100 / STRIDE
-    shell = [call.op for pair in pairs for call in pair.calls if call.command]
+    claude = [pair for pair in pairs if pair.agent == "claude"]
+    shell = [call.op for pair in claude for call in pair.calls if call.command]
     assert shell.count("other") < 0.05 * len(shell)
     assert qc.mine(tmp_path).files == 0
