@@ -6,7 +6,16 @@ __version__ = "0.1.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from qc import fanout as fanout
+    from qc import harness as harness
+    from qc import kernels as kernels
+    from qc.answer import Answer as Answer
+    from qc.answer import Hit as Hit
+    from qc.compiler import Compiler as Compiler
+    from qc.compiler import ask as ask
     from qc.errors import QcError as QcError
+    from qc.learn.mining import mine as mine
+    from qc.shell import classify as classify
 
 # Loaded on first use, so that `import qc` costs nothing on the path of `ask` and the hook.
 _HOMES = {

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import os
 
-from qc.converge.index_engine import IndexEngine
-from qc.converge.resolve import read_inquiry, resolve
 from qc.errors import DamagedCacheError, InputError
 from qc.index.store import IndexStore
 from qc.settings import check_threshold, load_settings
@@ -56,6 +54,11 @@ class Compiler:
             from qc.fallback import fall_back
 
             return fall_back(fallback, intent, self.ask(intent, limit, context), self._store.root)
+        if self._engine == "index":
+            self._store.begin()  # The tree is checked on other threads while the rest is imported.
+        from qc.converge.index_engine import IndexEngine
+        from qc.converge.resolve import read_inquiry
+
         inquiry = read_inquiry(intent, limit, context)
         if self._engine == "unix":
             from qc.converge.unix_engine import UnixEngine
@@ -68,6 +71,8 @@ class Compiler:
             return self._resolve(IndexEngine(self._store.rebuild(), inquiry))
 
     def _resolve(self, engine: Engine) -> Answer:
+        from qc.converge.resolve import resolve
+
         threshold = load_settings().threshold if self._threshold is None else self._threshold
         return resolve(engine, threshold)
 

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
 from qc.kernels.indexing.format import BLOCK_FEATURES
-from qc.learn.lookups import comparison, confidence
+from qc.learn.lookups.comparison import FILES_COMPARED, READING_FEATURES, compare, reading_features
+from qc.learn.lookups.confidence import CONFIDENCE_FEATURES, confidence_features
 from qc.learn.lookups.files import FEATURES, rank_files
 from qc.learn.lookups.lines import Reading, read_files
 from qc.learn.lookups.model import LookupModel
 from qc.learn.network import Network
-from training import listwise
-from training.listwise import Options, fit_classifier, fit_ranker
+from training.listwise import Floats, Options, Query, fit_classifier, fit_ranker
 from training.lookups.examples import Example
 
+Read = Sequence[tuple[Example, list[Reading]]]
+
 FOLDS = 4
-_FILES = Options(hidden=8, seeds=(0, 1), epochs=12, decay=0.7, dropout=0.1)
-_BLOCKS = Options(hidden=6, seeds=(0,), epochs=15)
-_READINGS = Options(hidden=4, seeds=(0,), epochs=15, decay=0.1, signs={"narrowed": 1})
+_FILES = Options(hidden=8, seeds=(0, 1, 2), epochs=12, decay=0.7, dropout=0.1)
+_BLOCKS = Options(hidden=6, seeds=(0, 1), epochs=15, decay=0.2)
+_READINGS = Options(hidden=4, seeds=(0, 1), epochs=15, decay=0.3, signs={"narrowed": 1})
 _CONFIDENCE = Options(hidden=8, seeds=(0, 1, 2), epochs=15, batch=64, decay=1.5, dropout=0.1)
 
 
@@ -28,16 +30,22 @@ def deal(corpora: Iterable[str], folds: int) -> list[set[str]]:
     return [set(names[fold::folds]) for fold in range(min(folds, len(names)))]
 
 
-def fit_files(examples: Sequence[Example]) -> Network:
+def _mask(features: Sequence[str], without: Collection[str]) -> Floats:
+    """A feature that is always zero gets no weight."""
+    return np.array([name not in without for name in features], np.float32)
+
+
+def fit_files(examples: Iterable[Example], without: Collection[str] = ()) -> Network:
+    mask = _mask(FEATURES, without)
     queries = [
-        listwise.Query(example.rows, np.array([*map(example.is_right, example.evidence.files)]))
+        Query(example.rows * mask, np.array([*map(example.is_right, example.evidence.files)]))
         for example in examples
         if example.found.source != "find"
     ]
     return fit_ranker(FEATURES, queries, _FILES)
 
 
-def fit_blocks(examples: Sequence[Example]) -> Network:
+def fit_blocks(examples: Iterable[Example]) -> Network:
     queries = []
     for example in examples:
         for file in example.evidence.files:
@@ -45,50 +53,51 @@ def fit_blocks(examples: Sequence[Example]) -> Network:
                 places, rows = example.index.searcher.blocks(example.query.request, file)
                 inside = [any(a <= n <= b for a, b in spans for n in place) for place in places]
                 table = np.frombuffer(rows, np.float32).reshape(-1, len(BLOCK_FEATURES))
-                queries.append(listwise.Query(table, np.array(inside, bool)))
+                queries.append(Query(table, np.array(inside, bool)))
     return fit_ranker(BLOCK_FEATURES, queries, _BLOCKS)
 
 
 def read_unseen(
-    examples: Sequence[Example], blocks: Network
-) -> list[tuple[Example, list[Reading]]]:
+    examples: Sequence[Example], blocks: Network, without: Collection[str] = ()
+) -> Read:
     """Each example's likeliest files, by a ranker that was fitted without its repository."""
     read = []
     for fold in deal((example.lookup.corpus for example in examples), FOLDS):
-        files = fit_files([example for example in examples if example.lookup.corpus not in fold])
+        files = fit_files((e for e in examples if e.lookup.corpus not in fold), without)
         for example in examples:
             if example.lookup.corpus in fold:
-                best = rank_files(
-                    example.evidence, files, comparison.FILES_COMPARED, example.found.source
-                )
+                best = rank_files(example.evidence, files, FILES_COMPARED, example.found.source)
                 read.append((example, read_files(example.index, example.query, best, blocks)))
     return read
 
 
-def fit_readings(read: Sequence[tuple[Example, list[Reading]]]) -> Network:
+def fit_readings(read: Read, without: Collection[str] = ()) -> Network:
+    mask = _mask(READING_FEATURES, without)
     queries = [
-        listwise.Query(
-            np.array([comparison.reading_features(example.query, r) for r in readings], np.float32),
+        Query(
+            np.array([reading_features(example.query, r) for r in readings], np.float32) * mask,
             np.array([example.is_right(reading.candidate.file) for reading in readings]),
         )
         for example, readings in read
         if example.found.source != "find"
     ]
-    return fit_ranker(comparison.READING_FEATURES, queries, _READINGS)
+    return fit_ranker(READING_FEATURES, queries, _READINGS)
 
 
-def fit_confidence(read: Sequence[tuple[Example, list[Reading]]], network: Network) -> Network:
+def fit_confidence(read: Read, network: Network, without: Collection[str] = ()) -> Network:
     rows, labels = [], []
     for example, readings in read:
         query, found = example.query, example.found
-        compared = comparison.compare(query, readings, network, found.source)
-        rows.append(confidence.confidence_features(query, found.source, found.total, compared))
+        compared = compare(query, readings, network, found.source)
+        rows.append(confidence_features(query, found.source, found.total, compared))
         labels.append(example.is_right(compared[0][0].candidate.file))
-    return fit_classifier(confidence.CONFIDENCE_FEATURES, rows, labels, _CONFIDENCE)
+    table = np.array(rows) * _mask(CONFIDENCE_FEATURES, without)
+    return fit_classifier(CONFIDENCE_FEATURES, table, labels, _CONFIDENCE)
 
 
-def fit_model(examples: Sequence[Example]) -> LookupModel:
+def fit_model(examples: Sequence[Example], without: Collection[str] = ()) -> LookupModel:
     blocks = fit_blocks(examples)
-    read = read_unseen(examples, blocks)
-    readings = fit_readings(read)
-    return LookupModel(fit_files(examples), blocks, readings, fit_confidence(read, readings))
+    read = read_unseen(examples, blocks, without)
+    readings = fit_readings(read, without)
+    confidence = fit_confidence(read, readings, without)
+    return LookupModel(fit_files(examples, without), blocks, readings, confidence)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from array import array
-
 from qc.answer import Hit
 from qc.converge.commands import stand_in
 from qc.converge.state import FILES, LINES, NARROWED, State
@@ -18,7 +16,6 @@ from qc.learn.lookups import comparison, confidence
 from qc.learn.lookups.files import describe_files, rank_files
 from qc.learn.lookups.lines import read_files
 from qc.learn.lookups.model import LookupModel
-from qc.learn.network import sigmoid
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -155,8 +152,7 @@ class IndexEngine:
         if not readings:
             return None
         compared = comparison.compare(query, readings, model.readings, source)
-        features = confidence.confidence_features(query, source, state.total, compared)
-        chance = sigmoid(model.confidence.score(array("f", features))[0])
+        chance, doubt = confidence.judge(query, source, state.total, compared, model.confidence)
         paths = tuple(index.path(reading.candidate.file) for reading, _ in compared)
         shares, hits = tuple(share for _, share in compared), list[Hit]()
         for path, (reading, share) in zip(paths[: self.inquiry.limit], compared, strict=False):
@@ -164,5 +160,4 @@ class IndexEngine:
             found = [Hit(path, n, reading.shown(n), probability) for n in reading.lines(source)]
             hits += found or [Hit(path, None, "", probability)]
         sureness = chance * self.inquiry.lookup if hits[0].line else 0.0
-        doubt = confidence.doubt(query, source, shares[0])
         return State(LINES, paths, shares, state.total, source, tuple(hits), sureness, doubt)

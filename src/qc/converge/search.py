@@ -5,7 +5,7 @@ from __future__ import annotations
 from time import monotonic
 
 from qc.answer import Step
-from qc.converge.operators import OPERATORS
+from qc.converge.operators import LOCATE, OPERATORS
 from qc.converge.state import LINES, PRECISIONS, State, distance
 
 TYPE_CHECKING = False
@@ -38,7 +38,7 @@ def expand(
     """Each tried operator with its result and its Δ, the greatest Δ first.
 
     `proposals` is the call graph's chance of each op-kind. It picks which of the admissible
-    operators are tried, and settles ties.
+    operators are tried, and settles ties, which `locate` loses since it fits any lookup.
     """
     admissible = [operator for operator in OPERATORS if operator.admits(state, engine.inquiry)]
     admissible.sort(key=lambda operator: -proposals.get(operator.op, 0.0))
@@ -48,7 +48,7 @@ def expand(
         (operator, after, before - distance(after)) if after else (operator, state, 0.0)
         for operator, after in zip(tried, engine.apply(tried, state), strict=True)
     ]
-    return sorted(moves, key=lambda move: -move[2])
+    return sorted(moves, key=lambda move: (-move[2], move[0] is LOCATE))
 
 
 def search(

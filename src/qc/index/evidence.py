@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from array import array
 from math import log2
 
 from qc.index.named import all_named, relative_to_root
 from qc.intent import cues as c
+from qc.kernels.floats import float32s
 from qc.kernels.indexing import format as f
 
 TYPE_CHECKING = False
@@ -52,7 +52,7 @@ class Evidence:
         return self.rows[self.features.index(name) :: len(self.features)].tolist()  # type: ignore[return-value]
 
     def fill(self, name: str, values: Iterable[float]) -> None:
-        self.rows[self.features.index(name) :: len(self.features)] = array("f", values)
+        self.rows[self.features.index(name) :: len(self.features)] = float32s(values)
 
     def row(self, number: int) -> dict[str, float]:
         values = self.rows[number * len(self.features) : (number + 1) * len(self.features)]

@@ -98,6 +98,10 @@ def plan_query(index: Index, arguments: Arguments, weigh: Weigher = by_rarity) -
 
     total = sum(weight for *_, weight in found) or 1.0
     names = [last_name(name) for name in ((symbol,) if symbol else arguments.symbols)]
+    if symbol and symbol not in arguments.text:
+        # Plain words were joined to make it, so nothing says how the code spells it.
+        first, *others = (word.capitalize() for word in symbol.split("_"))
+        names += ["".join((first, *others)), "".join((first.lower(), *others))]
     request = Request(
         [(stem, credit, False) for stem, credit in exact.items()]
         + [(stem, credit, True) for stem, credit in loose.items() if stem not in exact],

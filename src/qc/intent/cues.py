@@ -12,7 +12,8 @@ TRANSLATION, CHANGELOG = "translation", "changelog"
 # "^" and "$" stand for the start and the end of the intent, "@" for an identifier and "'" for a
 # quoted text. A phrase's words are dropped from the subject, but for those marked with "+".
 _PHRASES = {
-    DEFINITION: "defined $|definition of|definition for|definition $|@ definition|declared $"
+    DEFINITION: "@ defined|@ is defined|@ declared|"
+    "defined $|definition of|definition for|definition $|@ definition|declared $"
     "|declaration of|implementation of @|@ implemented|@ implementation|@ source|source of @"
     "|source for @|^ def|^ fn|^ func|^ class|^ struct|^ function|^ enum|^ trait|^ interface"
     "|@ class|@ function|@ method|@ struct|@ trait|@ enum|@ interface|@ type|@ macro|class @"

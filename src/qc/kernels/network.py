@@ -6,8 +6,7 @@ biases, then their weights in the score. Unit 0 is linear and the others are rec
 
 from __future__ import annotations
 
-from array import array
-
+from qc.kernels.floats import float32s
 from qc.kernels.selection import wants_compiled
 
 MAX_UNITS = 512
@@ -25,15 +24,16 @@ def score(weights: memoryview, features: int, rows: memoryview) -> list[float]:
 
 
 def _score_row(table: list[list[int]], row: memoryview) -> float:
-    """Every product and sum passes through an array, which rounds it to float32 as C does."""
+    """Every product and sum is rounded to float32, as in C."""
     *incoming, biases, output = table
-    sums = array("f", biases)
+    sums = float32s(biases)
     for value, weights in zip(row, incoming, strict=True):
         if value:
-            products = array("f", [value * weight for weight in weights])
-            sums = array("f", [a + b for a, b in zip(sums, products, strict=True)])
+            products = float32s([value * weight for weight in weights])
+            sums = float32s([a + b for a, b in zip(sums, products, strict=True)])
     active = [sums[0], *(value if value > 0 else 0.0 for value in sums[1:])]
-    terms = array("f", [a * b for a, b in zip(active, output, strict=True)])
+    terms = float32s([a * b for a, b in zip(active, output, strict=True)])
+    total = terms[0]
     for term in terms[1:]:
-        terms[0] += term
-    return terms[0]
+        total = float32s([total + term])[0]
+    return total

@@ -7,7 +7,6 @@ line; and its weights, laid out as `qc.kernels.network` describes.
 from __future__ import annotations
 
 import os
-from array import array
 from math import exp
 
 from qc import mapped
@@ -16,6 +15,7 @@ from qc.kernels import network as kernel
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from array import array
     from collections.abc import Mapping, Sequence
 
     Floats = array[float] | memoryview | memoryview[float] | bytes | bytearray
@@ -29,7 +29,7 @@ def _as_floats(buffer: Floats) -> memoryview:
     view = memoryview(buffer)
     if view.format not in ("f", "B") or view.nbytes % 4 or not view.c_contiguous:
         raise InputError("a network takes contiguous float32 numbers")
-    return view.cast("B").cast("f") if view.nbytes else memoryview(array("f"))  # type: ignore[return-value]
+    return view.cast("B").cast("f") if view.nbytes else memoryview(b"").cast("f")  # type: ignore[return-value]
 
 
 class Network:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from array import array
 from math import log
 
+from qc.kernels.floats import float32s
 from qc.learn.matrix import softmax
 
 TYPE_CHECKING = False
@@ -43,6 +43,6 @@ def compare(
     if source == "find":
         return [(reading, reading.candidate.share) for reading in readings]
     first, rest = readings[:FILES_COMPARED], readings[FILES_COMPARED:]
-    rows = array("f", [value for reading in first for value in reading_features(query, reading)])
+    rows = float32s([value for reading in first for value in reading_features(query, reading)])
     compared = sorted(zip(first, softmax(network.score(rows)), strict=True), key=lambda p: -p[1])
     return compared + [(reading, min(reading.candidate.share, compared[-1][1])) for reading in rest]

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from math import log
 
+from qc.intent.chunks import WORD
 from qc.intent.cues import DEFINITION
+from qc.kernels.floats import float32s
 from qc.kernels.indexing import format as f
 from qc.learn.lookups.comparison import READING_FEATURES, reading_features
 from qc.learn.lookups.files import COLUMNS, INTENT_FEATURES, intent_features
+from qc.learn.lookups.lines import PASTED_WORDS
+from qc.learn.network import sigmoid
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +19,7 @@ if TYPE_CHECKING:
 
     from qc.index.query import Query
     from qc.learn.lookups.lines import Reading
+    from qc.learn.network import Network
 
 _FILE = (
     "anywhere", "loose_anywhere", "code", "defined", "path", "file_name_share", "window", "often",
@@ -99,11 +104,36 @@ def confidence_features(
     ]
 
 
-def doubt(query: Query, source: str, share: float) -> str:
-    """The likeliest reason why the first file is wrong, for a person to read."""
-    terms = zip(query.terms, query.frequencies, strict=True)
-    if unseen := [term.word for term, counts in terms if not counts[0] and term.weight >= 1]:
-        return f"{unseen[0]!r} is nowhere in the repository"
-    if share < 0.6 and source != "callers":
-        return "several files fit about equally well"
-    return "no one place bears out all of the question"
+def _plain_objection(query: Query, source: str, first: Reading) -> tuple[float, str] | None:
+    """The network sees too few of these to be trusted with them, above all in a small tree.
+
+    Each ceiling is about the share of such lookups whose clear winner was right all the same.
+    """
+    given, features = query.arguments, first.candidate.features
+    if source in ("read", "find", "match") or first.match.words >= PASTED_WORDS:
+        return None
+    no_symbol, _, no_quote, no_path = _arguments_unmet(query, source, first)
+    if no_symbol and not features[COLUMNS["whole_file_name"]]:
+        return 0.1, f"{query.symbol!r} is not in the likeliest file"
+    if no_path and not given.subject:
+        return 0.1, f"there is no file {given.paths[0]!r} in the index"
+    if no_quote and max(len(quote.split()) for quote in given.quotes) >= 3:
+        return 0.3, "no file holds the quoted text"
+    for term, counts in zip(query.terms, query.frequencies, strict=True):
+        if not counts[0] and term.weight >= 1 and term.type == WORD:
+            return 0.6, f"{term.word!r} is nowhere in the repository"
+    return None
+
+
+def judge(
+    query: Query, source: str, total: int, compared: list[tuple[Reading, float]], network: Network
+) -> tuple[float, str]:
+    """The chance that the first file is right, and the likeliest reason why it would not be."""
+    chance = sigmoid(
+        network.score(float32s(confidence_features(query, source, total, compared)))[0]
+    )
+    if objection := _plain_objection(query, source, compared[0][0]):
+        return min(chance, objection[0]), objection[1]
+    if compared[0][1] < 0.6 and source != "callers":
+        return chance, "several files fit about equally well"
+    return chance, "no one place bears out all of the question"

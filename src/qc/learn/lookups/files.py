@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from array import array
 from math import log
 
 from qc import kernels
 from qc.index import evidence as index_evidence
 from qc.intent import cues as c
+from qc.kernels.floats import float32s
 from qc.kernels.indexing import format as f
 from qc.learn.lookups import paths
 from qc.learn.matrix import softmax
@@ -75,7 +75,7 @@ def describe_files(index: Index, query: Query, coarse: dict[int, float]) -> Evid
             is_kind, is_source = evidence.column(f"is_{kind}"), evidence.column("is_source")
             evidence.fill("is_source", map(max, is_kind, is_source))
             evidence.fill(f"is_{kind}", [0.0] * len(is_kind))
-    shared = array("f", intent_features(query))
+    shared = float32s(intent_features(query))
     for end in range(len(FEATURES), len(evidence.rows) + 1, len(FEATURES)):
         evidence.rows[end - len(shared) : end] = shared
     return evidence

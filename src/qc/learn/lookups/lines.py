@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 MAX_LINES_PER_FILE = 5
 MAX_SHOWN_CHARACTERS = 200
 # A run of this many words is no accident, though nobody put it in quotes.
-_PASTED_WORDS = 4
+PASTED_WORDS = 4
 _MAX_LINES_WEIGHED = 30
 _QUOTES = (b'"', b"'", b"`")
 _TYPE_WORDS = frozenset(("class", "struct", "trait", "enum", "interface", "type"))
@@ -121,8 +121,8 @@ class Reading:
         wants_type = not _TYPE_WORDS.isdisjoint(query.arguments.text.lower().split())
         merits = {
             line: (
-                name in query.request.names,
                 wants_type and kind == f.TYPE,
+                name in query.request.names,
                 kind <= f.TYPE,
                 -indent,
                 -line,
@@ -139,7 +139,7 @@ class Reading:
             return [1]
         if source == "callers":
             return self._symbol_lines((f.CALL, f.CODE, f.STRING))
-        is_pasted = match.words >= _PASTED_WORDS or (match.words == 3 and match.covered > 0.7)
+        is_pasted = match.words >= PASTED_WORDS or (match.words == 3 and match.covered > 0.7)
         if source == "match" or is_pasted or (given.quotes and match.share > 0.5):
             return self._matched_lines()
         symbol = self._query.symbol
@@ -153,7 +153,12 @@ class Reading:
             return [1] if self._text else []
         is_definition = block.feature("function") or block.feature("type")
         is_named_for_it = block.feature("loose_name") >= block.feature("line") - 0.25
-        return [block.start if is_definition and is_named_for_it else block.best_line]
+        is_its_summary = block.best_line <= block.start + 1
+        return [
+            block.start
+            if is_definition and (is_named_for_it or is_its_summary)
+            else block.best_line
+        ]
 
 
 def _spells(line: bytes, name: bytes) -> bool:

@@ -56,8 +56,10 @@ def describe_paths(evidence: Evidence, query: Query, paths: list[str]) -> None:
         "sidelined", [not sidelines.isdisjoint(p.translate(_TO_BLANKS).split()) for p in lowered]
     )
     evidence.fill("private", ["/_" in path.replace("/__", "") for path in lowered])
-    spelled = "".join(asked)
-    evidence.fill(
-        "exact_name",
-        [len(core) / len(spelled) if core and core in spelled else 0 for core in cores],
+    # With the small words too, which a long name may have: test-write-after-close.
+    spelled, typed = (
+        "".join(asked),
+        query.arguments.text.lower().translate(_TO_BLANKS).replace(" ", ""),
     )
+    lengths = [len(core) * (core in spelled or (len(core) > 8 and core in typed)) for core in cores]
+    evidence.fill("exact_name", [min(length / (len(spelled) or 1), 1) for length in lengths])

@@ -1,0 +1,138 @@
+import json
+import os
+import pty
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from qc.cli.ask import _parse, _parse_quickly
+from qc.cli.main import COMMANDS
+from tests.converge.shop import SHOP
+
+INTENT = "where is charge_card defined"
+
+
+@pytest.fixture
+def shop(make_tree):
+    return make_tree(SHOP)
+
+
+def test_a_pipe_gets_plain_hits(run_qc, shop):
+    done = run_qc("ask", INTENT, cwd=shop)
+    assert (done.returncode, done.stdout) == (
+        0,
+        "shop/payments.py:5: def charge_card(card, amount):\n",
+    )
+
+
+def test_a_terminal_gets_colour_but_no_escape_from_a_file(make_tree):
+    root = make_tree({"a.py": "def charge_card(): '\x1b]0;owned\x07'\n"})
+    ours, theirs = pty.openpty()
+    command = [Path(sys.executable).with_name("qc"), "ask", INTENT, "--repo", root]
+    subprocess.run(command, stdout=theirs, env=os.environ | {"TERM": "xterm", "NO_COLOR": ""})
+    shown = os.read(ours, 4096)
+    os.close(ours), os.close(theirs)
+    assert b"\x1b[35ma.py\x1b[0m" in shown and b"\x1b]" not in shown and b"\\x1b]0;owned" in shown
+
+
+def test_json_holds_the_answer(run_qc, shop):
+    answer = json.loads(run_qc("ask", "-", "--json", "--repo", shop, stdin=INTENT).stdout)
+    assert answer.keys() >= {"status", "reason", "confidence", "trace", "hits"}
+    assert (answer["hits"][0]["path"], answer["hits"][0]["line"]) == ("shop/payments.py", 5)
+
+
+def test_explain_shows_each_step_with_a_command_that_runs(run_qc, shop):
+    shown = run_qc("ask", INTENT, "--explain", cwd=shop).stdout.splitlines()
+    assert [line.split()[1] for line in shown if "Δ" in line] == ["define", "narrow", "pinpoint"]
+    for command in (line.removeprefix("   $ ") for line in shown if line.startswith("   $ ")):
+        assert "payments.py" in subprocess.check_output(
+            ["bash", "-c", command], cwd=shop, text=True
+        )
+
+
+def test_no_answer_says_why_shows_leads_and_exits_1(run_qc, shop):
+    done = run_qc("ask", "where is the kafka retry policy", "--limit", "1", cwd=shop)
+    assert done.returncode == 1 and done.stdout.startswith("shop/retry.py:")
+    assert (
+        "'kafka' is nowhere in the repository" in done.stderr and "the best 1 of 2" in done.stderr
+    )
+
+
+@pytest.mark.parametrize(
+    ("argv", "cause"),
+    [
+        ([""], "empty"),
+        ([], "INTENT"),
+        (["x", "--repo", "/no/such"], "not a folder"),
+        (["x", "--limit", "many"], "--limit"),
+        (["x", "--threshold", "7"], "from 0 to 1"),
+        (["x", "--engine", "warp"], "engine"),
+        (["x", "--nope"], "--nope"),
+    ],
+)
+def test_bad_input_exits_2_with_its_cause(run_qc, shop, argv, cause):
+    done = run_qc("ask", *argv, cwd=shop)
+    assert done.returncode == 2 and cause in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    "argv", [["a"], ["a", "--json", "b"], ["--repo", "r", "a", "--limit", "3", "--explain"]]
+)
+def test_the_quick_parser_agrees_with_argparse(argv):
+    assert _parse_quickly(argv) == _parse(argv)
+
+
+def test_an_intent_may_start_with_a_dash(run_qc, make_tree):
+    root = make_tree({"cli.py": 'import sys\nFLAG = "--dry-run"\n'})
+    assert run_qc("ask", "--", "--dry-run", cwd=root).stdout.startswith("cli.py")
+
+
+@pytest.mark.parametrize("intent", [INTENT, "make the retry policy wait longer"])
+def test_asking_imports_nothing_heavy(run_qc, shop, intent):
+    run_qc("index", cwd=shop)
+    probe = (
+        "import sys; before = set(sys.modules); from qc.cli.main import main;"
+        "main(['ask', '--json', sys.argv[1]]); print(*set(sys.modules) - before)"
+    )
+    done = subprocess.run([sys.executable, "-c", probe, intent], cwd=shop, capture_output=True)
+    heavy = {
+        "numpy",
+        "numba",
+        "sqlite3",
+        "argparse",
+        "json",
+        "dataclasses",
+        "qc.miner",
+        "qc.harness",
+    }
+    imported = set(done.stdout.decode().splitlines()[-1].split())
+    assert "qc.compiler" in imported and not heavy & imported
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help_with_an_example(run_qc, command):
+    done = run_qc(command, "--help")
+    assert done.returncode == 0 and "qc " in done.stdout.partition("example:")[2]
+
+
+def test_eval_lookups_scores_files_lines_and_false_answers(run_qc, shop, tmp_path):
+    rows = [
+        {"query": INTENT, "expected": [{"path": "shop/payments.py", "lines": [5, 9]}]},
+        {
+            "query": "where is sign_cookie defined",
+            "expected": [{"path": "shop/sessions.py", "lines": [1, 2]}],
+        },
+        {"query": "where is load_secret defined", "expected": [{"path": "README.md"}]},
+        {"query": "where is refund_order defined", "expected": []},
+        {"query": "where is KafkaConsumer defined", "expected": []},
+    ]
+    (file := tmp_path / "q.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    board = json.loads(run_qc("eval", "lookups", file, "--json", cwd=shop).stdout)
+    figures = [board[name] for name in ("hit@1", "precision", "coverage", "line", "false_answers")]
+    assert figures == [2 / 3, 0.5, 1, 0.5, 0.5]
+    assert "Wrong answers: 2" in run_qc("eval", "lookups", file, cwd=shop).stdout
+
+    file.write_text('{"query": "x", "expected": []}\n{"query": "y", "expected": [{"lines": 3}]}')
+    assert "line 2" in run_qc("eval", "lookups", file, cwd=shop).stderr
