@@ -1,5 +1,7 @@
 """What the index makes of common programming languages, and of other scripts."""
 
+import unicodedata
+
 import pytest
 
 from qc.index.store import IndexStore
@@ -71,7 +73,13 @@ SOURCES = {
     "a.php": [("class Mail {", "Mail", TYPE), ("  public function send($to) {", "send", FUNCTION)],
     "a.sh": [("clean_up() {", "clean_up", FUNCTION), ("}",), ("PREFIX=/usr", "PREFIX", VARIABLE)],
     "a.md": [("# Setup", "# Setup", HEADING), ("```",), ("# not a heading",), ("```",)],
-    "a.rst": [("Usage", "Usage", HEADING), ("=====",)],
+    "a.rst": [
+        ("Usage", "Usage", HEADING),
+        ("===== \t",),
+        (" ",),
+        ("Notes ", "Notes", HEADING),
+        ("---",),
+    ],
 }
 
 
@@ -108,6 +116,12 @@ def test_each_mention_has_its_role(make_tree):
 )
 def test_terms(text, terms):
     assert terms_of(text) == terms.encode().split()
+
+
+def test_an_accent_may_be_stored_apart_from_its_letter():
+    letters = map(chr, (*range(0xC0, 0x180), *range(0x3AC, 0x3B0), *range(0x400, 0x460)))
+    text = " ".join(f"{letter}x{letter}" for letter in letters) + " CAFÉ Ωμέγα"
+    assert terms_of(unicodedata.normalize("NFD", text)) == terms_of(text)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -10,7 +10,7 @@ from qc.kernels.indexing import format as f
 
 WORDS = """retry policy cookie session parse header running settings classification HTTPServer
     parseHTTPRows URLs snake_case_name __init__ MAX_SIZE utf8 x 42 café Größe Привет ΑΘΗΝΑ
-    設定ファイル 猫 데이터 ภาษาไทย a，b — 🙂""".split()  # noqa: SIM905
+    設定ファイル 猫 데이터 ภาษาไทย a，b — 🙂 Cafe\u0301 \u0308 и\u0306\u0301""".split()  # noqa: SIM905
 SYNTAX = r'''def class func fn pub(crate) static const let var struct enum typedef import from use
     #include #define # // /* */ """ " ' ` \ ( ) (r) { } ; : = => @ #[ & < * . - ``` === ## export
     return if async function'''.split()  # noqa: SIM905

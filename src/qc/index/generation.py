@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from qc.index.view import Index
     from qc.kernels.snapshot import Bytes
 
-VERSION = 1
+# Raise it when a layout changes, and also when the same files would give another segment.
+VERSION = 2
 BASE, DELTA = "base", "delta"
 _RANDOM_BYTES = 16
 _IDENTITY, _SEGMENT, _SKIPPED, _ENTRIES = range(4)

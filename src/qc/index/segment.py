@@ -9,9 +9,6 @@ from qc.kernels import indexing
 from qc.kernels.indexing import format as f
 from qc.kernels.source import SKIP_REASONS
 
-# Raise it when the layout changes, and also when the same files would give other bytes.
-VERSION = 1
-
 
 def build_segment(root: str, paths: list[bytes]) -> tuple[bytes, dict[bytes, str]]:
     """The segment of the sorted `paths`, and why each file that is not in it was skipped."""

@@ -40,9 +40,10 @@ def _lines(text: bytes) -> Iterator[tuple[int, int, bytes]]:
 
 
 def _headings(text: bytes) -> Iterator[Name]:
-    lines = [*text.split(b"\n"), b""]
+    lines = [line.rstrip(b" \t") for line in (*text.split(b"\n"), b"")]
     fenced, after_blank, titled = False, True, False
-    for number, start, line in _lines(text):
+    for number, start, _ in _lines(text):
+        line = lines[number - 1]
         rule = bool(_RULE.fullmatch(line))
         if line.startswith(b"```"):
             fenced = not fenced

@@ -8,6 +8,7 @@ parsehttprow. Scripts that are written without spaces give each pair of neighbou
 from __future__ import annotations
 
 import re
+import unicodedata
 from functools import lru_cache
 from itertools import pairwise
 
@@ -28,6 +29,12 @@ _RUN = re.compile(f"([{_UNSPACED}]+)|([^{_UNSPACED}{_BREAKS}]+)")
 _PART = re.compile(
     rb"[A-Z]{2,}s(?![a-z\x80-\xff])|[A-Z]+(?![a-z\x80-\xff])|[A-Z]?[a-z\x80-\xff]+|[0-9]+"
 )
+# Latin, Greek and Cyrillic letters that some systems store as a letter and an accent, in that form.
+_COMPOSED = {
+    unicodedata.normalize("NFD", letter): letter
+    for letter in map(chr, (*range(0xC0, 0x180), *range(0x386, 0x3CF), *range(0x400, 0x460)))
+}
+_WITH_ACCENT = re.compile("[^\u0300-\u033f][\u0300-\u033f]")
 # Latin, Greek and Cyrillic capitals.
 _LOWER = {
     **{c: c + 32 for c in (*range(65, 91), *range(0xC0, 0xDF), *range(0x391, 0x3AA))},
@@ -71,7 +78,8 @@ def word_terms(word: bytes) -> tuple[bytes, ...]:
     for unspaced, spaced in _RUN.findall(word.decode("utf-8", "replace")):
         if unspaced:
             found += [(a + b).encode() for a, b in pairwise(unspaced)] or [unspaced.encode()]
-        elif len(name := spaced.encode()) <= MAX_IDENTIFIER_BYTES:
+        elif len(spaced.encode()) <= MAX_IDENTIFIER_BYTES:
+            name = _WITH_ACCENT.sub(lambda pair: _COMPOSED.get(pair[0], pair[0]), spaced).encode()
             parts = [part.decode().translate(_LOWER).encode() for part in _PART.findall(name)]
             whole = [b"".join(parts)] if len(parts) > 1 else []
             found += [stem(term[:MAX_TERM_BYTES]) for term in (*parts, *whole)]

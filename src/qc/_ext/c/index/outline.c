@@ -88,8 +88,16 @@ static bool add_name(qc_outline *outline, qc_name name)
     return true;
 }
 
+static size_t trimmed(const uint8_t *text, size_t start, size_t end)
+{
+    while (end > start && is_blank(text[end - 1]))
+        end--;
+    return end;
+}
+
 static bool is_rule(const uint8_t *text, size_t start, size_t end)
 {
+    end = trimmed(text, start, end);
     if (end - start < 3 || !memchr("=-~^*\"#+", text[start], 8))
         return false;
     for (size_t at = start; at < end; at++)
@@ -102,16 +110,16 @@ static bool read_headings(qc_outline *outline, const uint8_t *text, size_t lengt
 {
     bool fenced = false, after_blank = true;
     uint32_t line = 1;
-    for (size_t start = 0, end; start < length; start = end + 1, line++) {
-        end = line_end(text, start, length);
+    for (size_t start = 0, next; start < length; start = next + 1, line++) {
+        size_t end = trimmed(text, start, next = line_end(text, start, length));
         bool rule = is_rule(text, start, end);
         size_t hashes = text[start] == '#' ? strspn((const char *)text + start, "#") : 0;
         if (!memcmp(text + start, "```", 3)) {
             fenced = !fenced;
         } else if (!fenced && !rule && end > start) {
-            bool marked = hashes && hashes <= 6 && text[start + hashes] == ' ';
-            bool underlined = after_blank && end < length &&
-                              is_rule(text, end + 1, line_end(text, end + 1, length));
+            bool marked = hashes && hashes <= 6 && start + hashes < end && text[start + hashes] == ' ';
+            bool underlined = after_blank && next < length &&
+                              is_rule(text, next + 1, line_end(text, next + 1, length));
             qc_name heading = {(uint32_t)start, (uint32_t)end, line, QC_HEADING,
                                outline->names.count > 0, 0};
             if ((marked || underlined) && !add_name(outline, heading))

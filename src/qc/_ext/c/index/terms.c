@@ -106,10 +106,11 @@ static void give(const uint8_t *folded, size_t length, qc_term_sink sink, void *
 
 static void identifier_terms(const uint8_t *name, size_t length, qc_term_sink sink, void *context)
 {
-    uint8_t whole[MAX_IDENTIFIER_BYTES];
+    uint8_t composed[MAX_IDENTIFIER_BYTES], whole[MAX_IDENTIFIER_BYTES];
     size_t used = 0, parts = 0;
     if (length > sizeof whole)
         return;
+    length = qc_compose(name, length, composed), name = composed;
     for (size_t at = 0; at < length;) {
         if (name[at] == '_') {
             at++;

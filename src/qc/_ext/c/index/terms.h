@@ -12,6 +12,9 @@ typedef void (*qc_term_sink)(void *context, const uint8_t *term, size_t length);
 /* Gives `sink` the word's terms in order. The word need not be valid UTF-8. */
 void qc_word_terms(const uint8_t *word, size_t length, qc_term_sink sink, void *context);
 
+/* Copies valid UTF-8, joining letters to their accents. Returns its length, which never grows. */
+size_t qc_compose(const uint8_t *name, size_t length, uint8_t *composed);
+
 /* Stems a lower-case term in place, and returns its length, which never grows. */
 size_t qc_stem(uint8_t *term, size_t length);
 
