@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 import qc
+from qc.agents import journal
 from qc.cli.main import main
 from qc.index.folders import list_indexes
 from qc.learn.call_graph import model_path, read_call_graph
 from qc.learn.call_graph_training import MIN_PAIRS
-from qc.project import folder_key
 from tests.logs import START, ClaudeLog, CodexLog
 from tests.mining import kept_bytes, log_folder, mine, pairs_of, stored
 
@@ -32,10 +32,8 @@ def intents():
     return [pair.intent for pair in stored()]
 
 
-def note_in_journal(project, text):
-    path = Path(os.environ["QC_HOME"], "journal", folder_key(str(project)))
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(text)
+def note_in_journal(project, name, text):
+    assert journal.record(str(project), journal.Entry(journal.LED, text=text, session=name))
 
 
 @pytest.mark.parametrize("scope", ["--session", "--project", "--all"])
@@ -45,8 +43,8 @@ def test_it_is_gone_from_every_file_and_stays_gone(scope, make_tree, tmp_path):
     subagent = ClaudeLog(client, "private", START + 2, sidechain=True).grep("zanzibar")
     mine(secret, subagent, session("/work/shop", "public", "cart"))
     qc.ask("where are the plans", client)
-    note_in_journal(client, "zanzibar.py")
-    note_in_journal("/work/shop", "cart.py")
+    note_in_journal(client, "private", "zanzibar.py")
+    note_in_journal("/work/shop", "public", "cart.py")
     Path(f"{model_path()}.0a1b.tmp").write_text("zanzibar")
     assert os.path.exists(model_path())
 
@@ -55,7 +53,7 @@ def test_it_is_gone_from_every_file_and_stays_gone(scope, make_tree, tmp_path):
     left = [] if scope == "--all" else ["cart plans"]
     assert intents() == left
     assert b"zanzibar" not in kept_bytes()
-    assert (b"cart.py" in kept_bytes()) == bool(left)
+    assert len(journal.entries()) == len(left)
     assert not os.path.exists(model_path())
     assert bool(list_indexes()) == (b"client" in kept_bytes()) == (scope == "--session")
 
@@ -99,7 +97,9 @@ def test_work_so_far_is_forgotten_even_if_unmined_but_later_work_is_mined(scope)
 
 def test_a_session_can_be_forgotten_by_its_whole_id_before_it_is_mined():
     name = ClaudeLog().new_id()
+    note_in_journal("/work/shop", name, "zanzibar.py")
     assert forget("--session", name) == 0
+    assert b"zanzibar" not in kept_bytes()
     assert pairs_of(session("/work/shop", name, "zanzibar")) == []
 
 

@@ -81,15 +81,6 @@ def prompts_of_session(database: sqlite3.Connection, session: str) -> int:
     return int(database.execute(query, (session,)).fetchone()[0])
 
 
-def projects_of_session(database: sqlite3.Connection, session: str) -> list[str]:
-    rows = database.execute(
-        """SELECT DISTINCT project FROM sightings JOIN pairs ON pairs.id = pair
-        JOIN places ON places.id = place WHERE sightings.session = ?""",
-        (session,),
-    )
-    return [to_folder(project) for (project,) in rows]
-
-
 def checkouts_of(database: sqlite3.Connection, project: str) -> list[str]:
     query = "SELECT DISTINCT checkout FROM places WHERE project = ?"
     return [to_folder(checkout) for (checkout,) in database.execute(query, (to_bytes(project),))]

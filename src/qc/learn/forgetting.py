@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import os
 import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from qc.errors import InputError
 from qc.history import forgetting
@@ -70,6 +72,13 @@ def _remove(*parts: str) -> None:
             os.unlink(path)
 
 
+def _remove_journals_naming(session: str) -> None:
+    """The hook keeps one file a project, and names the session on each line."""
+    for path in Path(home_path("journal")).glob("*"):
+        if path.is_file() and json.dumps(session).encode() in path.read_bytes():
+            path.unlink(missing_ok=True)
+
+
 def _remove_indexes(project: str, checkouts: Iterable[str]) -> None:
     trees = {project, *checkouts}
     trees |= {
@@ -83,8 +92,7 @@ def forget(target: Target) -> None:
     """In this order, if it is cut short, running it again or `qc mine` finishes the job."""
     with writer_lock(), connect(create=True) as database:
         if target.kind == SESSION:
-            for project in forgetting.projects_of_session(database, target.name):
-                _remove("journal", folder_key(project))
+            _remove_journals_naming(target.name)
         elif target.kind == PROJECT:
             _remove("journal", folder_key(target.name))
             _remove_indexes(target.name, forgetting.checkouts_of(database, target.name))
