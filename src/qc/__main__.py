@@ -2,6 +2,6 @@
 
 import sys
 
-from qc.cli.main import main
+from qc.cli.main import script
 
-sys.exit(main())
+sys.exit(script())

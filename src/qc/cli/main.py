@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -67,3 +68,13 @@ def main(argv: list[str] | None = None) -> int:
         return EXIT_ERROR
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
+
+
+def script() -> int:
+    """The `qc` program. A one-shot ask is over too soon to gain from collecting or tidying up."""
+    if sys.argv[1:2] not in (["ask"], ["hook"]):
+        return main()
+    gc.disable()
+    code = main()
+    sys.stderr.flush()
+    os._exit(code)
