@@ -57,6 +57,7 @@ def test_the_first_hit_is_the_line_that_was_wanted(shop, intent, operator, path,
         "where do we send the invoice by email",
         'where does "the cookie was declined twice today" come from',
         "open shop/kafka.py",
+        "open shop/billing/retry.py",
     ],
 )
 def test_a_thing_that_the_repository_lacks_is_not_answered(shop, intent):

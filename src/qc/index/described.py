@@ -48,7 +48,7 @@ def files_described(index: Index, query: Query) -> dict[int, float]:
         if term.weight >= 1 and term.type != PATH
     ]
     if given.paths:
-        files = list(files_named(index, given.paths[0]))
+        files = [file for file, share in files_named(index, given.paths[0]).items() if share == 1]
     else:
         files = list(shortlist(index, query, _FILES_TRIED)[0]) if wanted else []
     spare, fits = len(wanted) // 2 if given.paths else 0, {}

@@ -112,10 +112,10 @@ def _plain_objection(query: Query, source: str, first: Reading) -> tuple[float, 
     given, features = query.arguments, first.candidate.features
     if source in ("read", "find", "match") or first.match.words >= PASTED_WORDS:
         return None
-    no_symbol, _, no_quote, no_path = _arguments_unmet(query, source, first)
+    no_symbol, _, no_quote, _ = _arguments_unmet(query, source, first)
     if no_symbol and not features[COLUMNS["whole_file_name"]]:
         return 0.1, f"{query.symbol!r} is not in the likeliest file"
-    if no_path and not given.subject:
+    if given.paths and not (given.subject or given.symbols):
         return 0.1, f"there is no file {given.paths[0]!r} in the index"
     if no_quote and max(len(quote.split()) for quote in given.quotes) >= 3:
         return 0.3, "no file holds the quoted text"
