@@ -51,11 +51,13 @@ def _judge_inert(words: list[str], found: Findings) -> str:
 
 def _judge_cd(words: list[str], found: Findings) -> str:
     folders = [word for word in words if word not in ("-L", "-P", "--")]
+    found.moves = True
     found.folder = found.locate(folders[0]) if folders else None
     return SKIPPED
 
 
 def _judge_popd(words: list[str], found: Findings) -> str:
+    found.moves = True
     found.folder = None
     return SKIPPED
 

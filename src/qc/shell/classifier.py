@@ -77,6 +77,16 @@ def classify(command: str) -> Classification:
     )
 
 
+def stays_in_folder(command: str) -> bool:
+    """Whether the command provably only reads, with every program in the folder it starts in."""
+    found = Findings()
+    try:
+        _judge_script(command, found)
+    except ShellSyntaxError:
+        return False
+    return not found.doubts and not found.moves
+
+
 def _distinct(words: list[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(is_literal, words))) if words else ()
 

@@ -53,6 +53,7 @@ def judge_find(words: list[str], found: Findings, judge_command: Judge) -> str:
                 found.patterns.append(value)
         elif word in _RUNNING:
             found.require(word.startswith("-exec"))
+            found.moves |= word.endswith("dir")
             inner = judge_command(_executed_words(rest, found), found)
             op = inner if inner in (SEARCH_TEXT, FILE_OP) else op
         elif word == "-delete":
@@ -100,6 +101,7 @@ def judge_fd(words: list[str], found: Findings, judge_command: Judge) -> str:
     found.patterns += arguments.operands[:1]
     if end == len(words):
         return FIND_FILE
+    found.moves |= arguments.has("--base-directory")
     command = words[end + 1 :]
     found.require(all(is_literal(word) and word != ";" for word in command))
     command = [Expansion(word, many=True) if "{" in word else word for word in command]

@@ -12,14 +12,16 @@ SKIPPED = ""
 
 
 class Findings:
-    """`doubts` counts what was not proven to only read. `folder` is None once it is unknown."""
+    """`doubts` counts what was not proven to only read. `folder` is None once it is unknown.
 
-    __slots__ = ("depth", "doubts", "edits", "folder", "patterns", "piped", "programs", "reads")
+    `moves` says that some program may run in another folder than the script starts in.
+    """
 
     def __init__(self) -> None:
         self.doubts = 0
         self.depth = 0
         self.piped = False
+        self.moves = False
         self.folder: str | None = ""
         self.patterns: list[str] = []
         self.programs: list[str] = []

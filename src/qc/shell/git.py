@@ -133,6 +133,7 @@ _SYMBOLIC_REF = Options("q", "short quiet")
 def judge_git(words: list[str], found: Findings) -> str:
     arguments = _GLOBAL.scan(words)
     if arguments.options:
+        found.moves |= arguments.has("-C")
         found.require(
             all(map(_is_harmless_setting, arguments.values("-c")))
             and not arguments.has("--git-dir", "--work-tree")  # any folder could be the config

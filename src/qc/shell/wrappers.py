@@ -55,6 +55,7 @@ _XARGS = Options(
 
 def _unwrap_env(words: list[str], found: Findings) -> list[str]:
     arguments = _ENV.scan(words)
+    found.moves |= arguments.has("-C", "--chdir")
     assignments, command = _split_assignments(arguments.operands)
     found.require(arguments.safe and are_harmless_exports(assignments))
     return command

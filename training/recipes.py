@@ -1,0 +1,79 @@
+"""Fits the confidence of recipes: `python -m training.recipes FOLDER...`.
+
+Each FOLDER holds agents' logs. The weights are over counts and similarities, and know no words.
+It prints the board with each project scored by weights that saw no clone of it.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from qc.cli.boards.options import format_tables
+from qc.harness.recipes import PROMPTS, RecipesBoard, Trial, replay, score
+from qc.history.store import History
+from qc.learn.mining import mine
+from qc.learn.network import Network, save_networks, shipped_path
+from qc.learn.recipes import NETWORK_NAME, WEIGHTS_FILE
+from qc.learn.recipes.evidence import FEATURES
+from training.listwise import Options, fit_classifier
+
+_FOLDS = 5
+# Prompts give few of the candidates, but are what people type.
+_PROMPT_WEIGHT = 8
+_RISING = ("closest", "share", "support", "cosine", "fit", "sessions")
+_SIGNS = {name: 1 for name in FEATURES if name.endswith(_RISING)} | {"left_over": -1, "age": -1}
+_OPTIONS = Options(hidden=12, seeds=(0, 1, 2), epochs=5, batch=512, signs=_SIGNS)
+
+
+def fit(trials: Sequence[Trial]) -> Network:
+    rows = np.frombuffer(b"".join(trial.rows for trial in trials), np.float32)
+    labels = [right for trial in trials for right in trial.right]
+    weights = [_PROMPT_WEIGHT if t.kind == PROMPTS else 1 for t in trials for _ in t.right]
+    table = rows.reshape(-1, len(FEATURES))
+    return fit_classifier(FEATURES, table, labels, _OPTIONS, weights=weights)
+
+
+def repository_of(project: str) -> str:
+    """Clones of one repository share their folder's name, but for punctuation."""
+    return "".join(filter(str.isalnum, os.path.basename(project)))
+
+
+def deal_folds(trials: Sequence[Trial]) -> dict[str, int]:
+    sizes = Counter(repository_of(trial.project) for trial in trials)
+    return {name: rank % _FOLDS for rank, (name, _) in enumerate(sizes.most_common())}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training.recipes", description=__doc__)
+    parser.add_argument("folders", metavar="FOLDER", nargs="+")
+    folders = parser.parse_args().folders
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["QC_HOME"] = scratch
+        mine(folders)
+        with History.open() as history:
+            pairs = list(history.pairs(unprompted=True))
+    # Use lies between the two replays: logs are mined now and then, not after every prompt.
+    replays = {live: list(replay(pairs, live=live)) for live in (False, True)}
+    trials = [*replays[False], *replays[True]]
+    folds = deal_folds(trials)
+    if len(folds) < _FOLDS:
+        parser.error(f"the logs must come from at least {_FOLDS} repositories")
+    blind = [
+        fit([trial for trial in trials if folds[repository_of(trial.project)] != fold])
+        for fold in range(_FOLDS)
+    ]
+    for live, replayed in replays.items():
+        curves = score(replayed, lambda project: blind[folds[repository_of(project)]])
+        print(format_tables(RecipesBoard(curves, live).tables()), end="\n\n")
+    save_networks(shipped_path(WEIGHTS_FILE), {NETWORK_NAME: fit(trials)})
+    os.chmod(shipped_path(WEIGHTS_FILE), 0o644)
+
+
+if __name__ == "__main__":
+    main()
