@@ -30,7 +30,7 @@ def pytest_configure(config):
     for option in "--tree", "--logs":
         if (folder := config.getoption(option)) and not os.path.isdir(folder):
             raise pytest.UsageError(f"{option} takes a folder, and {folder} is not one")
-    config.stash[REPORT] = Report()
+    config.stash[REPORT] = Report(config.getoption("--smoke"))
     config.option.benchmark_columns = config.option.benchmark_columns or ["median", "iqr", "rounds"]
     # The installer's cache is under the real home, which is about to be swapped out.
     os.environ.setdefault("UV_CACHE_DIR", os.path.expanduser("~/.cache/uv"))
@@ -71,7 +71,7 @@ def workspace(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def tree(pytestconfig, workspace, report, smoke):
-    library = Path(sysconfig.get_path("stdlib"), "http" if smoke else "")
+    library = Path(sysconfig.get_path("stdlib"), "urllib" if smoke else "")
     source = Path(pytestconfig.getoption("--tree") or library).resolve()
     copy = inputs.copy_tree(source, workspace / "tree")
     report.inputs.append(f"Tree: {source.name}, {inputs.describe(copy)}.")

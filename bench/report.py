@@ -48,8 +48,8 @@ def processor():
 class Report:
     """A missed target is printed, not raised: these are measurements, not timed tests."""
 
-    def __init__(self):
-        self.inputs = []
+    def __init__(self, smoke):
+        self.inputs = ["A smoke run: these figures mean nothing."] if smoke else []
         self._rows = defaultdict(list)
         self._load_before = os.getloadavg()[0]
 

@@ -1,6 +1,6 @@
 """The tokeniser and the builder give what their twins give, for any text in any syntax.
 
-fuzz/run fuzz/segment_builder.py -max_total_time=300 -max_len=600
+fuzz/run fuzz/segment_builder.py -max_total_time=300 -max_len=600 -len_control=0
 """
 
 import os

@@ -1,6 +1,6 @@
 """A damaged segment is refused, or gives harmless answers. The input says which bytes to damage.
 
-fuzz/run fuzz/segment_reader.py -max_total_time=300 -max_len=200
+fuzz/run fuzz/segment_reader.py -max_total_time=300 -max_len=200 -len_control=20
 """
 
 import struct
