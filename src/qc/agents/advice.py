@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from qc.agents.journal import ANSWERED, LED, QUIET, SHOWN
+from qc.agents.odds import shipped_chance
 from qc.answer import CONVERGED
 from qc.converge.index_engine import IndexEngine
 from qc.converge.resolve import read_inquiry, resolve
@@ -18,23 +19,34 @@ if TYPE_CHECKING:
     from qc.index.view import Index
     from qc.learn.past import Past
 
+    Odds = Callable[[str, Session, float], float]
+
 MAX_FILES = 5
 MAX_LINES = 12
 EVEN_ODDS = 0.5
+# Of leads being opened by the agent itself before the next prompt. Many more are opened by a
+# subagent or a turn later: from here up, it is better than even that the session opens one.
+MIN_CHANCE = 1 / 3
 # Some of the best files will turn out to be named, read or denied.
 _FILES_CONSIDERED = 10
-# Beside a likelier file, one below this is not worth its line.
-_FAINT = 0.05
+# Below these, a file is not worth its line beside an answer, or among leads.
+_RUNNER_UP = 0.05
+_FAINT = 0.02
 
 
 class Advice(Frozen):
-    """`outcome` is one of the journal's. `chance` is that of the answer, or of any one lead."""
+    """`outcome` is one of the journal's. `chance` is that of the answer, or of any one lead.
+
+    Leads are `recalled` for a task, and not for a lookup that fell short. When the hook is quiet,
+    `hits` are those that it weighed.
+    """
 
     outcome: str
     answer: Answer
     reason: str = ""
     hits: tuple[Hit, ...] = ()
     chance: float = 0.0
+    recalled: bool = False
 
 
 def names(prompt: str, path: str) -> bool:
@@ -48,7 +60,7 @@ def names(prompt: str, path: str) -> bool:
 
 
 def _answer(answer: Answer, outcome: str, wanted: Callable[[str], bool]) -> Advice:
-    hits = [hit for hit in answer.hits if hit.line and hit.probability >= _FAINT]
+    hits = [hit for hit in answer.hits if hit.line and hit.probability >= _RUNNER_UP]
     hits = [hit for hit in hits or answer.hits[:1] if wanted(hit.path)]
     files = [*dict.fromkeys(hit.path for hit in hits)][:MAX_FILES]
     kept = tuple(hit for hit in hits if hit.path in files)[:MAX_LINES]
@@ -64,6 +76,7 @@ def advise(
     threshold: float,
     may_show: bool = False,
     past: Past | None = None,
+    odds: Odds = shipped_chance,
 ) -> Advice:
     """With `may_show`, an answer is for the person, who has not read what the agent has."""
     inquiry = read_inquiry(prompt, _FILES_CONSIDERED, session.context)
@@ -82,10 +95,12 @@ def advise(
     firsts = {hit.path: hit for hit in reversed(answer.hits)}
     ranked = sorted(firsts.values(), key=lambda hit: (-hit.probability, hit.path))
     leads = [hit for hit in ranked if is_news(hit.path) and not names(prompt, hit.path)]
-    leads = [hit for hit in leads[:MAX_FILES] if hit.probability >= _FAINT]
-    chances = [hit.probability for hit in leads]
-    # A lookup has one right file, so its files' chances exclude each other.
-    chance = inquiry.lookup * min(sum(chances), 1) if inquiry.is_lookup else chance_of_any(chances)
-    if chance < EVEN_ODDS:
-        return Advice(QUIET, answer, "no likely lead", tuple(leads), chance)
-    return Advice(LED, answer, "", tuple(leads), chance)
+    hits = tuple(hit for hit in leads[:MAX_FILES] if hit.probability >= _FAINT)
+    chances, recalled = [hit.probability for hit in hits], bool(hits) and not inquiry.is_lookup
+    if recalled:
+        chance, least = odds(prompt, session, chance_of_any(chances)), MIN_CHANCE
+    else:
+        # A lookup has one right file, so its files' chances exclude each other.
+        chance, least = inquiry.lookup * min(sum(chances), 1), EVEN_ODDS
+    outcome, reason = (LED, "") if chance >= least else (QUIET, "no likely lead")
+    return Advice(outcome, answer, reason, hits, chance, recalled)

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 else:
     import _signal as signals  # `signal` imports `enum`
 
-_READ_BYTES = 1 << 16
 _INHERITED_DESCRIPTORS = 256
 
 
@@ -41,6 +40,7 @@ class Deadline:
 
 
 def _fork(work: Callable[[], object], seconds_to_live: int) -> int:
+    signals.signal(signals.SIGCHLD, signals.SIG_DFL)  # Inherited as ignored, it breaks `waitpid`.
     if child := os.fork():
         return child
     try:
@@ -69,24 +69,23 @@ def in_background(work: Callable[[], object], seconds_to_live: int) -> None:
 
 
 def result_of(work: Callable[[], str], seconds_to_live: int) -> str:
-    """The line that `work` returns. Its process is killed if the wait is interrupted."""
+    """The line that `work` returns. Its process is killed if a `Deadline` passes."""
     reading, writing = os.pipe()
 
     def report() -> None:
         with open(writing, "wb") as pipe:
             pipe.write(f"{work()}\n".encode())
 
-    child, received = _fork(report, seconds_to_live), b""
+    child = _fork(report, seconds_to_live)
     try:
         os.close(writing)
-        while not received.endswith(b"\n") and (chunk := os.read(reading, _READ_BYTES)):
-            received += chunk
-    except BaseException:
+        with open(reading, "rb") as pipe:
+            received = pipe.readline()
+        # In a container with no init, an orphan would stay a zombie.
+        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    except OutOfTimeError:
         os.kill(child, signals.SIGKILL)
         raise
-    finally:
-        os.close(reading)
     if not received.endswith(b"\n"):
-        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         raise QcError("the search died" + (f" of signal {-code}" if code < 0 else ""))
     return received.decode()

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from qc.agents.advice import EVEN_ODDS, advise, names
+from qc.agents.advice import MIN_CHANCE, advise, names
 from qc.agents.journal import ANSWERED, LED, QUIET
 from qc.agents.live_log import Session
+from qc.agents.odds import shipped_chance
 from qc.agents.triage import triage
 from qc.answer import CONVERGED
 from qc.converge.index_engine import IndexEngine
@@ -21,50 +22,85 @@ from qc.harness.moments import Moment, moments
 from qc.harness.tables import Table, percent, span
 from qc.history.records import Pair
 from qc.index.store import IndexStore
+from qc.index.view import Index
 from qc.intent.context import Context
 
-_BANDS = (0.0, 0.2, 0.35, EVEN_ODDS, 0.65, 0.8, 1.01)
+if TYPE_CHECKING:
+    from qc.agents.advice import Odds
+
+_BANDS = (0.0, 0.1, 0.2, MIN_CHANCE, 0.4, 0.5, 0.65, 1.01)
+_SHARES_OF_A_BAND = ("stated", "observed", "in_session")
 
 
 @dataclass(frozen=True)
 class Trial:
     """`listed` is what the hook listed, or came short of listing, at the stated `chance`.
 
-    `helped` says that one of those, which the prompt did not name, was then opened.
+    Of those that the prompt did not name, one was opened for it if it `helped`, and by anyone in
+    the rest of the session if `in_session`.
     """
 
     pair: Pair
+    session: Session
     outcome: str
     reason: str
     converged: bool
     listed: tuple[str, ...] = ()
     chance: float = 0.0
+    recalled: bool = False
     helped: bool = False
+    in_session: bool = False
 
 
-def _try(moment: Moment, store: IndexStore, threshold: float) -> Trial:
-    pair, index = moment.pair, store.current()
+def session_of(pair: Pair, seen: tuple[str, ...]) -> Session:
     context = Context(pair.previous_intent, pair.previous_reply)
-    session = Session(moment.seen, context if context != Context() else None)
-    prompt, why_not = triage(moment.intent)
-    if not prompt:
-        # `qc ask` skips nothing, and the share that converges is its share.
-        engine = IndexEngine(index, read_inquiry(moment.intent), past=moment.past)
-        converged = engine.inquiry.is_lookup and resolve(engine, threshold).status == CONVERGED
-        return Trial(pair, QUIET, why_not, converged)
-    found = advise(index, prompt, session, lambda _: True, threshold=threshold, past=moment.past)
-    listed = tuple(dict.fromkeys(hit.path for hit in found.hits))
-    helped = any(path in moment.opened and not names(prompt, path) for path in listed)
-    converged = found.answer.status == CONVERGED
-    return Trial(pair, found.outcome, found.reason, converged, listed, found.chance, helped)
+    return Session(seen, None if context == Context() else context)
 
 
-def trials(repository: str, pairs: Sequence[Pair], threshold: float) -> Iterator[Trial]:
+def _last_uses(pairs: Sequence[Pair]) -> dict[str, dict[str, float]]:
+    """For each session family, when each file was last read or edited."""
+    uses: dict[str, dict[str, float]] = defaultdict(dict)
+    for pair in pairs:
+        for call in (*pair.calls, *pair.delegated):
+            uses[pair.family] |= dict.fromkeys((*call.reads, *call.edits), pair.time)
+    return uses
+
+
+def _converges(index: Index, moment: Moment, threshold: float) -> bool:
+    """As `qc ask` would, which skips no prompt."""
+    inquiry = read_inquiry(moment.intent)
+    return inquiry.is_lookup and resolve(IndexEngine(index, inquiry), threshold).status == CONVERGED
+
+
+def trials(
+    repository: str, pairs: Sequence[Pair], threshold: float, odds: Odds = shipped_chance
+) -> Iterator[Trial]:
     """`pairs` are all of the project's, in time order, those without a prompt or a call too."""
-    store = None
+    store, uses = None, _last_uses(pairs)
     for moment in moments(repository, pairs, lambda *_: True):
         store = store or IndexStore(moment.root)
-        yield _try(moment, store, threshold)
+        pair, index, session = moment.pair, store.current(), session_of(moment.pair, moment.seen)
+        prompt, why_not = triage(moment.intent)
+        if not prompt:
+            yield Trial(pair, session, QUIET, why_not, _converges(index, moment, threshold))
+            continue
+        found = advise(
+            index, prompt, session, lambda _: True, threshold=threshold, past=moment.past, odds=odds
+        )
+        listed = tuple(dict.fromkeys(hit.path for hit in found.hits))
+        unnamed = [path for path in listed if not names(prompt, path)]
+        yield Trial(
+            pair,
+            session,
+            found.outcome,
+            found.reason,
+            found.answer.status == CONVERGED,
+            listed,
+            found.chance,
+            found.recalled,
+            helped=any(path in moment.opened for path in unnamed),
+            in_session=any(uses[pair.family].get(path, -1) >= pair.time for path in unnamed),
+        )
 
 
 def _share(part: float, whole: int) -> float | None:
@@ -95,6 +131,7 @@ class HookBoard:
                     "prompts": len(band),
                     "stated": sum(trial.chance for trial in band) / len(band),
                     "observed": sum(trial.helped for trial in band) / len(band),
+                    "in_session": sum(trial.in_session for trial in band) / len(band),
                 }
 
     def as_dict(self) -> dict[str, Any]:
@@ -103,6 +140,7 @@ class HookBoard:
         return {
             "spoke": self._figure(spoke, [True] * len(tried)),
             "helped": self._figure(helped, spoke),
+            "in_session": self._figure([t.in_session for t in tried], spoke),
             "leads_helped": self._figure(helped, [t.outcome == LED for t in tried]),
             "answers_helped": self._figure(helped, [t.outcome == ANSWERED for t in tried]),
             "converged_on_writes": self._figure(
@@ -119,6 +157,7 @@ class HookBoard:
             "helped": "of those, a listed file was then opened",
             "leads_helped": "  where it gave leads",
             "answers_helped": "  where it gave an answer",
+            "in_session": "of those, the session opened one, then or later",
             "converged_on_writes": "prompts that led to a write, yet converged",
         }
         figures = [
@@ -129,15 +168,20 @@ class HookBoard:
         note = (
             "Each prompt is replayed against its repository at that time, with only earlier "
             "sessions learned. A file counts only if the prompt did not name it and the session "
-            "had not opened it before. The agent never saw the advice."
+            'had not opened it. "Then" is by the agent itself before the next prompt; "later" '
+            "adds subagents and the rest of the session. The agent never saw the advice."
         )
         quiet = [(reason, f"{count:,}") for reason, count in board["quiet_because"].items()]
         bands = [
-            (f"{band['prompts']:,}", percent(band["stated"]), percent(band["observed"]))
+            (f"{band['prompts']:,}", *(percent(band[name]) for name in _SHARES_OF_A_BAND))
             for band in board["calibration"]
         ]
         return [
             Table("The hook, replayed", ("", "count", "of", "share", "95%"), figures, [note]),
             Table("Why it stayed quiet", ("reason", "prompts"), quiet),
-            Table("The chance that a lead is opened", ("prompts", "stated", "observed"), bands),
+            Table(
+                "The chance that a lead is opened",
+                ("prompts", "stated", "observed", "then or later"),
+                bands,
+            ),
         ]

@@ -60,11 +60,11 @@ def word(advice: Advice, root: str, folder: str) -> str:
             break
         lines.append(line)
     where = "" if root == folder else f" under {printable(root)}"
-    chance = f"{min(advice.chance, 0.99):.0%}"
     if advice.outcome == LED:
         opening = f"qc, a local code index, ranks these files{where} as the likeliest to be needed"
-        closing = f"The chance that one of them is needed is about {chance}; others may be too."
+        closing = "They are estimates, and other files may be needed too."
         return "\n".join((f"{opening}:", *lines, closing))
+    chance = f"{min(advice.chance, 0.99):.0%}"
     files = len({hit.path for hit in advice.hits[: len(lines)]})
     extent = f"The best {files} of {advice.answer.total:,} matching files; confidence {chance}."
     extent = extent if advice.answer.total > files else f"Confidence {chance}."

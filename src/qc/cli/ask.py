@@ -44,7 +44,8 @@ def _parse(argv: list[str]) -> dict[str, Any]:
         "ask",
         "Answer a question about a repository with path:line hits, or show the likeliest files. "
         "Exits 0 if it answered and 1 if it did not.",
-        'qc ask "where do we sign the session cookie?" --explain',
+        'qc ask "where do we sign the session cookie?" --explain\n'
+        'qc ask "why is login slow?" --fallback "claude -p --safe-mode --no-session-persistence"',
     )
     add = parser.add_argument
     add("intent", nargs="+", metavar="INTENT", help='the question, or "-" for standard input')

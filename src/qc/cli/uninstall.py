@@ -19,6 +19,8 @@ def run(argv: list[str]) -> int:
     name, path = clients.NAMES[args.agent], printable(file.path)
     if (text := file.uninstalled()) == file.text:
         print(f"qc is not installed for {name} in {path}.")
+        if args.project is None:
+            print("For one project's settings, add --project. `qc status` shows where it is.")
         return 0
     if not hook_setup.change(file, text, yes=args.yes):
         return 1
