@@ -13,6 +13,7 @@ from qc.cli.main import main
 from qc.index.folders import list_indexes
 from qc.learn.call_graph import model_path, read_call_graph
 from qc.learn.call_graph_training import MIN_PAIRS
+from qc.learn.memory import memory_path
 from tests.logs import START, ClaudeLog, CodexLog
 from tests.mining import kept_bytes, log_folder, mine, pairs_of, stored
 
@@ -54,6 +55,8 @@ def test_it_is_gone_from_every_file_and_stays_gone(scope, make_tree, tmp_path):
     assert intents() == left
     assert b"zanzibar" not in kept_bytes()
     assert len(journal.entries()) == len(left)
+    assert not os.path.exists(memory_path(str(client)))
+    assert os.path.exists(memory_path("/work/shop")) == bool(left)
     assert not os.path.exists(model_path())
     assert bool(list_indexes()) == (b"client" in kept_bytes()) == (scope == "--session")
 

@@ -17,6 +17,7 @@ from qc.history.forgetting import EVERYTHING, PROJECT, SESSION
 from qc.history.store import History
 from qc.home import home_path
 from qc.index.folders import list_indexes
+from qc.learn.call_graph import model_path
 from qc.learn.mining import refresh_derived
 from qc.project import folder_key, project_root
 
@@ -64,6 +65,7 @@ def find_session(prefix: str) -> Target:
 
 
 def _remove(*parts: str) -> None:
+    """A file or a folder under `QC_HOME`."""
     path = home_path(*parts)
     with suppress(FileNotFoundError):
         if os.path.isdir(path) and not os.path.islink(path):
@@ -89,7 +91,7 @@ def _remove_indexes(project: str, checkouts: Iterable[str]) -> None:
 
 
 def forget(target: Target) -> None:
-    """In this order, if it is cut short, running it again or `qc mine` finishes the job."""
+    """What was derived goes first: it cannot outlive its source, however this is cut short."""
     with writer_lock(), connect(create=True) as database:
         if target.kind == SESSION:
             _remove_journals_naming(target.name)
@@ -99,5 +101,7 @@ def forget(target: Target) -> None:
         else:
             _remove("journal")
             _remove("indexes")
+        _remove(model_path())
+        _remove("memories")
         forgetting.forget(database, target.kind, target.name)
         refresh_derived(History(database))
