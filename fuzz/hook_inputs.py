@@ -1,6 +1,6 @@
 """No event, live log, journal or settings file breaks the hook or the installer.
 
-pip install atheris && python fuzz/hook_inputs.py -max_total_time=300
+pip install atheris && python -m fuzz.hook_inputs -max_total_time=300
 """
 
 import json
@@ -12,6 +12,7 @@ from pathlib import Path
 
 import atheris
 
+from fuzz.log_readers import instrument
 from qc.agents import install, journal, live_log, permissions, protocol, triage
 from qc.errors import InputError
 
@@ -57,6 +58,6 @@ if __name__ == "__main__":
         for name in ("HOME", "QC_HOME", "CLAUDE_CONFIG_DIR", "QC_CLAUDE_POLICY_DIR"):
             os.environ[name] = scratch
         Path(scratch, "journal").mkdir()
-        atheris.instrument_all()
+        instrument(("qc.agents",))
         atheris.Setup(sys.argv, lambda data: check(os.path.realpath(scratch), data))
         atheris.Fuzz()

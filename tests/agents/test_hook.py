@@ -207,6 +207,19 @@ def test_a_failed_refresh_is_reported_and_leaves_no_lock(shop, hook, await_refre
         assert mined.counts().pairs == 1
 
 
+def test_the_home_folder_is_not_indexed(hook):
+    assert hook(Path.home(), LOOKUP) is None
+    assert [entry.reason for entry in journal.entries()] == ["not a project's folder"]
+
+
+def test_a_damaged_index_is_rebuilt_in_the_background(shop, hook, await_refreshes):
+    base = Path(IndexStore(shop).folder, "base")
+    base.write_bytes(base.read_bytes()[:200])
+    assert hook(shop, LOOKUP) is None
+    await_refreshes()
+    assert ANSWER in told(hook(shop, LOOKUP))
+
+
 def test_which_tree_is_searched(shop, hook):
     inner, worktree = shop / "shop", shop / ".claude/worktrees/a"
     (worktree / ".git").mkdir(parents=True)

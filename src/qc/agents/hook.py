@@ -65,7 +65,9 @@ def _search(event: Event, root: str, prompt: str, threshold: float, may_show: bo
             index, prompt, session, rules.allow, threshold=threshold, may_show=may_show
         )
     except IndexNotReadyError:
-        return Entry(journal.QUIET, _NOT_INDEXED)
+        from qc.agents.refresh import is_project
+
+        return Entry(journal.QUIET, _NOT_INDEXED if is_project(root) else "not a project's folder")
     except DamagedCacheError:
         return Entry(journal.QUIET, _DAMAGED)
     if found.outcome == journal.QUIET:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import fcntl
+import gc
 import os
 from functools import partial
 
@@ -16,13 +17,22 @@ from qc.index.walk import check_root
 from qc.learn.past import Past
 
 
-def _index(root: str, *, rebuild: bool) -> None:
+def is_project(root: str) -> bool:
+    """A session in the home folder is no fault, but has nothing to index."""
     try:
         check_root(root)
     except InputError:
-        return  # A session in the home folder is no fault, and has nothing to index.
+        return False
+    return True
+
+
+def _index(root: str, *, rebuild: bool) -> None:
+    if not is_project(root):
+        return
     store = IndexStore(root)
-    store.rebuild() if rebuild else store.current()
+    if rebuild:
+        store.rebuild()
+    store.current()
     Past.load(root)
 
 
@@ -41,6 +51,7 @@ def _mine() -> None:
 
 def refresh(root: str, *, mine: bool, rebuild: bool = False) -> Entry:
     """The index comes first, since a prompt may be waiting. One failure does not stop the rest."""
+    gc.enable()  # The hook's process has it off, being short-lived.
     failures = []
     index = partial(_index, root, rebuild=rebuild)
     for step in (index, _mine) if mine else (index,):

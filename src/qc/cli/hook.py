@@ -28,5 +28,5 @@ def run(argv: list[str]) -> int:
 
         respond()
     finally:
-        # Every failure that can be filed has been. This also spares the interpreter's shutdown.
+        # Every failure that can be filed has been, and not even a closed output may fail it.
         os._exit(0)
