@@ -14,23 +14,34 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from qc.learn.gate import COLUMNS, CONSTANT_FEATURE, WEIGHTS_PATH, features
+from qc.learn.gate import COLUMNS, CONSTANT_KEYS, WEIGHTS_PATH, bags
 from qc.learn.linear import Examples, fit_matrix
-from qc.learn.matrix import Matrix, feature_keys
-from training.gate_data import GENERATED, REAL, Prompt, real_prompts, written_prompts
+from qc.learn.matrix import Matrix
+from training.gate_data import (
+    CORPUS,
+    GENERATED,
+    LISTED,
+    REAL,
+    Prompt,
+    real_prompts,
+    written_prompts,
+)
 
 Numbers = NDArray[np.float64]
 
 FOLDS = 5
-PENALTY = 0.5
-STEPS = 120
+PENALTY = 2.0
+STEPS = 80
 MIN_SOURCES = 3
-GENERATED_IMPORTANCE = 0.25
+# Most features weigh less, and dropping them makes the file quicker to map.
+MIN_WEIGHT = 0.05
+# Generated prompts are many and alike, and a mistake on a real one costs most.
+IMPORTANCE = {LISTED: 1.0, CORPUS: 1.0, GENERATED: 0.06, REAL: 3.0}
 _BINS = (0.0, 0.1, 0.3, 0.5, 0.7, 0.9, 1.0)
 
 
 def examples_of(prompts: Sequence[Prompt]) -> Examples:
-    return Examples.of(features(prompt.text) for prompt in prompts)
+    return Examples.of_bags(bags(prompt.text) for prompt in prompts)
 
 
 def shippable_keys(prompts: Sequence[Prompt], examples: Examples) -> NDArray[np.uint32]:
@@ -43,15 +54,18 @@ def shippable_keys(prompts: Sequence[Prompt], examples: Examples) -> NDArray[np.
 
 
 def fit(prompts: Sequence[Prompt], examples: Examples) -> Matrix:
-    return fit_matrix(
+    fitted = fit_matrix(
         examples,
         [prompt.is_lookup for prompt in prompts],
         COLUMNS,
         penalty=PENALTY,
         steps=STEPS,
-        importance=[GENERATED_IMPORTANCE if p.origin == GENERATED else 1.0 for p in prompts],
+        importance=[IMPORTANCE[prompt.origin] for prompt in prompts],
         vocabulary=shippable_keys(prompts, examples),
     )
+    weights, keys = np.asarray(fitted.weights), np.asarray(fitted.keys)
+    kept = (np.abs(np.diff(weights)[:, 0]) >= MIN_WEIGHT) | np.isin(keys, CONSTANT_KEYS)
+    return Matrix(COLUMNS, keys[kept].tobytes(), weights[kept].tobytes())
 
 
 def log_odds(matrix: Matrix, examples: Examples) -> Numbers:
@@ -88,7 +102,7 @@ def platt(scores: Numbers, truths: NDArray[np.bool_]) -> tuple[float, float]:
 
 def calibrated(matrix: Matrix, slope: float, shift: float) -> Matrix:
     weights = np.asarray(matrix.weights) * np.float32(slope)
-    weights[np.searchsorted(matrix.keys, feature_keys([CONSTANT_FEATURE])), 1] += shift
+    weights[np.searchsorted(matrix.keys, CONSTANT_KEYS), 1] += shift
     return Matrix(COLUMNS, matrix.keys.tobytes(), weights.tobytes())
 
 
@@ -125,7 +139,7 @@ def print_validation(prompts: Sequence[Prompt], stated: Numbers) -> None:
 
 def print_test(matrix: Matrix, queries: Path) -> None:
     rows = [json.loads(line) for line in queries.read_text(encoding="utf-8").splitlines()]
-    stated = sigmoid(log_odds(matrix, Examples.of(features(row["query"]) for row in rows)))
+    stated = sigmoid(log_odds(matrix, Examples.of_bags(bags(row["query"]) for row in rows)))
     print_shares([f"{queries.name}, {row['kind']}" for row in rows], stated)
 
 

@@ -16,7 +16,8 @@ from qc.learn.mining import mine
 from training.prior import PLACEHOLDER
 
 DATA = Path(__file__).parent / "data"
-GENERATED_PER_CLASS = 8000
+GENERATED_PER_CLASS = 12000
+CAPITALISED_SHARE = 0.3
 LISTED, CORPUS, GENERATED, REAL = "listed", "corpus", "generated", "real"
 
 _SLOT = re.compile(r"\{(\w+)\}")
@@ -57,7 +58,10 @@ def generated_prompts(count: int = GENERATED_PER_CLASS) -> Iterator[Prompt]:
 
     for slot in ("lookup", "other"):
         for _ in range(count):
-            yield Prompt(expand(slot), slot == "lookup", GENERATED, "")
+            text = expand(slot)
+            if chance.random() < CAPITALISED_SHARE:
+                text = text[0].upper() + text[1:]
+            yield Prompt(text, slot == "lookup", GENERATED, "")
 
 
 def written_prompts() -> list[Prompt]:

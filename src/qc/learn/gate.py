@@ -6,24 +6,26 @@ that again after any change to the features, here or in `qc.intent`.
 
 from __future__ import annotations
 
-import os
 from itertools import pairwise
 
 from qc.errors import DamagedCacheError, QcError
 from qc.intent.lexicon import FILLERS, FUNCTION_WORDS, VERB_CLASSES
 from qc.intent.shape import shape_of
 from qc.intent.words import MARKS, clip, words
-from qc.learn.matrix import Matrix
+from qc.learn.matrix import Bag, Matrix, feature_keys, softmax
+from qc.learn.network import shipped_path
 
-WEIGHTS_PATH = os.path.join(os.path.dirname(__file__), "weights", "gate.qcm")
+WEIGHTS_PATH = shipped_path("gate.qcm")
 COLUMNS = ("other", "lookup")
-CONSTANT_FEATURE = "always"
+CONSTANT_KEYS = feature_keys(["always"])
 
-# Of a longer prompt, the start and the length tell enough.
-MAX_WORDS = 28
+# A request stands before or after a paste, so the middle of a long prompt is not read.
+_HEAD_WORDS, _TAIL_WORDS = 20, 8
+_USUAL_FEATURE_COUNT = 50
 
 _PLACEHOLDER = "§"
 _EDGE = "$"
+_LINE_BREAK = "\n"
 _NOUN, _VERB = "N", "V"
 _JOINERS = MARKS | {"and", "then", "but", "so", "or"}
 _LEAD_INS = FILLERS | MARKS | {"please", "pls", "can", "could", "would", "you", "u"}
@@ -36,6 +38,7 @@ _WORDS_BY_THEME = {
     "use": "defined definition declared declaration implemented implementation used uses usage "
     "usages called calls calling callers referenced references mentioned mention documented "
     "located lives live anywhere somewhere everywhere",
+    "emit": "raise raised raises throw throws thrown prints printed logged emits emitted",
     "advice": "should would best better good worth ought think recommend idea ideas way ways "
     "needs must",
     "trouble": "bug bugs broken wrong fail fails failed failing failure crash crashes slow problem "
@@ -116,30 +119,35 @@ def _outline(roles: list[str]) -> list[str]:
     return outline
 
 
-def features(intent: str) -> list[str]:
+def _features(intent: str) -> list[str]:
     intent = intent.strip()
     everything = _masked_words(intent)
     start = 0
-    while start < min(len(everything) - 1, MAX_WORDS) and everything[start] in _LEAD_INS:
+    while start < min(len(everything) - 1, _HEAD_WORDS) and everything[start] in _LEAD_INS:
         start += 1
-    said = everything[start : start + MAX_WORDS] or [_EDGE]
+    said = everything[start:] or [_EDGE]
+    del said[_HEAD_WORDS:-_TAIL_WORDS]
     roles = [_role(word) for word in said]
     outline = _outline(roles)
     themes = [_THEMES[word] for word in said if word in _THEMES]
 
-    shape = shape_of(everything[:MAX_WORDS])
+    shape = shape_of(everything[:start] + said)
     has_verb = shape.verb is not None
     request = shape.question_word or shape.verb_class or has_verb
     size = (len(everything) ** 2).bit_length()
     content = sum([role[0] in (_NOUN, _VERB) for role in roles])
     first, second, third = (*said, _EDGE, _EDGE)[:3]
     first_role, second_role, third_role = (*roles, _EDGE, _EDGE)[:3]
+    marks = sum([word in MARKS for word in everything[:-1]])
     pairs = list(pairwise(said))
     return [
-        CONSTANT_FEATURE,
         f"size {size}",
         f"size {size} {request}",
         f"characters {len(intent).bit_length()}",
+        f"capital {intent[:1].isupper()} {min(len(everything), 4)} {request}",
+        f"ending {'' if intent[-1:].isalnum() else intent[-1:]} {request}",
+        f"lines {len(intent.split(_LINE_BREAK, 3))}",
+        f"marks {min(marks, 3)} {request}",
         f"content {min(content, 6)} {has_verb}",
         f"grammar {min(len(said) - content, 5)} {has_verb}",
         f"verb {shape.verb}",
@@ -168,6 +176,12 @@ def features(intent: str) -> list[str]:
     ]
 
 
+def bags(intent: str) -> list[Bag]:
+    """The intercept, then the features, scaled so that many weak ones do not make a certainty."""
+    keys = feature_keys(_features(intent))
+    return [(CONSTANT_KEYS, 1.0), (keys, (_USUAL_FEATURE_COUNT / len(keys)) ** 0.5)]
+
+
 def lookup_probability(intent: str) -> float:
     """The probability that `intent` asks where something is, and for nothing else."""
     global _weights
@@ -176,4 +190,4 @@ def lookup_probability(intent: str) -> float:
             _weights = Matrix.load(WEIGHTS_PATH)
         except (OSError, DamagedCacheError):
             raise QcError(f"{WEIGHTS_PATH} is missing or damaged; reinstall qc") from None
-    return _weights.probabilities(features(intent))[COLUMNS.index("lookup")]
+    return softmax(_weights.bag_scores(bags(intent)))[COLUMNS.index("lookup")]
