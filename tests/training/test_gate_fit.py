@@ -22,7 +22,8 @@ def written():
     return list(listed_prompts())[::10]
 
 
-def test_a_word_of_few_repositories_is_not_shipped(written):
+def test_a_word_of_few_repositories_is_not_shipped(written, monkeypatch):
+    monkeypatch.setattr(gate, "MIN_WEIGHT", 0)
     real = [Prompt("tidy the zeppelin", False, REAL, name) for name in "aaab"]
     real += [Prompt("tidy the gazebo", False, REAL, name) for name in "abc"]
     prompts = written + real
