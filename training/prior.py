@@ -25,6 +25,8 @@ from qc.learn.matrix import Matrix
 from qc.learn.mining import mine
 
 MIN_SOURCES = 3
+# The file is checksummed at every start, and more features gain little on an unseen repository.
+MAX_FEATURES = 1500
 
 _ARCHIVE = Path(__file__).resolve().parents[2] / "shared/transcripts/transcripts.tar.xz"
 # What the publishers' scrubbing left in place of names, secrets and long text.
@@ -50,7 +52,9 @@ def fit_prior(sources: Sequence[Sequence[Outline]]) -> Matrix:
     used = np.concatenate([np.unique(examples_of(pairs).keys) for pairs in sources])
     keys, counts = np.unique(used, return_counts=True)
     pairs = [pair for source in sources for pair in source]
-    return fit(pairs, vocabulary=keys[counts >= MIN_SOURCES]).matrix
+    whole = fit(pairs, vocabulary=keys[counts >= MIN_SOURCES]).matrix
+    strongest = np.argsort(-np.linalg.norm(np.asarray(whole.weights), axis=1), kind="stable")
+    return fit(pairs, vocabulary=np.asarray(whole.keys)[strongest[:MAX_FEATURES]]).matrix
 
 
 def main() -> None:

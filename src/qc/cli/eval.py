@@ -1,4 +1,4 @@
-"""`qc eval`: picks the board."""
+"""`qc eval`: picks the board, or else the summary."""
 
 from __future__ import annotations
 
@@ -22,8 +22,8 @@ BOARDS = {
 
 def run(argv: list[str]) -> int:
     if not argv or argv[0].startswith("-"):
-        raise InputError(f"choose a board from {', '.join(BOARDS)}")
-    if argv[0] not in BOARDS:
+        argv = ["summary", *argv]
+    elif argv[0] not in BOARDS:
         raise InputError(f"there is no board {argv[0]!r}; choose from {', '.join(BOARDS)}")
     code: int = import_module(f"qc.cli.boards.{argv[0]}").run(argv[1:])
     return code

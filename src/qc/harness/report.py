@@ -13,14 +13,14 @@ from qc.quoting import printable
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """
 body { font: 16px/1.55 system-ui, sans-serif; color: #1c2128; background: #fff;
-       max-width: 56rem; margin: 0 auto; padding: 2rem 1.25rem 4rem }
+       max-width: 60rem; margin: 0 auto; padding: 2rem 1.25rem 4rem }
 h1 { font-size: 1.7rem; margin: 0 0 1rem }
 h2 { font-size: 1.15rem; margin: 2.5rem 0 .6rem }
 .lead { background: #eef5fd; border-radius: .5rem; padding: .4rem 1.25rem; font-size: 1.05rem }
 .note { color: #555e69; font-size: .88rem; overflow-wrap: anywhere }
 .scroll { overflow-x: auto }
 table { border-collapse: collapse; width: 100%; font-size: .9rem }
-th, td { padding: .35rem .6rem; text-align: left; border-bottom: 1px solid #e4e7eb }
+th, td { padding: .35rem .5rem; text-align: left; border-bottom: 1px solid #e4e7eb }
 th { color: #555e69; font-weight: 600; border-bottom-color: #9aa3ad; white-space: nowrap }
 td:first-child, .number { white-space: nowrap }
 .number { text-align: right; font-variant-numeric: tabular-nums }

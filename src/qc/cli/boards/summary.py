@@ -1,0 +1,88 @@
+"""`qc eval` alone."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+
+from qc.agents.journal import ANSWERED, QUIET
+from qc.agents.replay import trials
+from qc.cli.boards import options
+from qc.cli.eval import BOARDS
+from qc.errors import InputError, QcError
+from qc.harness.summary import main_boards, summary_page
+from qc.harness.verdict import Replayed, Verdict, verdict
+from qc.history.records import Pair
+from qc.history.store import History
+from qc.settings import load_settings
+
+_CLEAR_LINE = "\r\x1b[K"
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = options.board_parser(
+        "",
+        "Print the main boards and a verdict: how many of your prompts qc would have answered or "
+        "helped with, and an estimate of the model turns saved.",
+        "qc eval\nqc eval --project . --html report.html\nqc eval routers --help",
+    )
+    boards = "\n".join(f"  {name:8} {summary}" for name, summary in BOARDS.items())
+    parser.epilog = f"one board, with `qc eval BOARD`:\n{boards}\n\n{parser.epilog}"
+    parser.add_argument("--html", metavar="FILE", help="also write a page with tables and plots")
+    options.add_embed_option(parser, default=False)
+    return parser
+
+
+def _check_page(path: str) -> None:
+    """Before the work, which may take minutes."""
+    if not find_spec("matplotlib"):
+        raise InputError("--html needs matplotlib: pip install 'query-compiler[report]'")
+    if not path or os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
+        raise InputError(f"cannot write {path!r}: give --html a file in a folder that exists")
+
+
+def _show_progress(text: str) -> None:
+    if sys.stderr.isatty():
+        print(_CLEAR_LINE + text, end="", file=sys.stderr, flush=True)
+
+
+def _replay(pairs: Sequence[Pair]) -> Verdict:
+    """`pairs` are all of their projects', those without a prompt or a call too."""
+    prompts, threshold = [pair for pair in pairs if pair.intent], load_settings().threshold
+    replayed, failures = list[Replayed](), {}
+    for project in sorted({pair.project for pair in prompts}):
+        try:
+            for trial in trials(project, [p for p in pairs if p.project == project], threshold):
+                given = () if trial.outcome == QUIET else trial.listed
+                replayed.append(Replayed(trial.pair, given, trial.outcome == ANSWERED))
+                _show_progress(f"replaying prompt {len(replayed):,} of at most {len(prompts):,}")
+        except QcError as error:
+            failures[project] = str(error) if os.path.isdir(project) else "its folder is gone"
+    _show_progress("")
+    return verdict(prompts, replayed, failures)
+
+
+def run(argv: list[str]) -> int:
+    args = _parser().parse_args(argv)
+    if args.html is not None:
+        _check_page(args.html)
+    scored = options.load_pairs(args)
+    boards = main_boards(scored, options.encoder_maker(args))
+    with History.open() as history:
+        project = None if args.project is None else scored[0].project
+        pairs = list(history.pairs(project, with_calls=False, unprompted=True))
+    found = _replay(pairs)
+    if args.json:
+        print(json.dumps({"verdict": found.as_dict(), **boards.as_dict()}))
+    else:
+        print(options.format_tables([*boards.tables(), *found.tables()]), end="\n\nVerdict\n")
+        print("\n\n".join(map(options.paragraph, [*found.sentences(), *boards.notes])))
+    if args.html:
+        text = summary_page(found, boards)
+        with open(args.html, "w", encoding="utf-8") as file:
+            file.write(text)
+    return 0

@@ -1,0 +1,139 @@
+import json
+import sys
+from html.parser import HTMLParser
+
+import pytest
+
+from qc.cli.eval import BOARDS
+from qc.cli.main import main
+from qc.learn.routers import ROUTERS
+from tests.habits import habit_logs
+from tests.logs import START, ClaudeLog
+from tests.mining import mine
+
+HOSTILE = '<script>alert(1)</script><img src=x onerror="x">\x1b]0;title\x07\x1b[2J\u202e'
+
+
+@pytest.fixture
+def evaluate(capsys):
+    def run(*args, code=0):
+        assert main(["eval", *map(str, args)]) == code
+        printed = capsys.readouterr()
+        return json.loads(printed.out) if "--json" in args else printed.out + printed.err
+
+    return run
+
+
+@pytest.fixture
+def history():
+    mine(*habit_logs(6))
+
+
+def test_the_routers_board_keeps_its_contract(history, run_qc):
+    board = json.loads(run_qc("eval", "routers", "--json", "--no-embed").stdout)
+    rows = {row["name"]: row for row in board["routers"]}
+    assert list(rows) == list(ROUTERS)
+    for row in rows.values():
+        assert {"accuracy", "coverage", "model_calls", "turns", "seconds"} <= row.keys()
+    assert "--embed" in rows["nearest-embedding"]["note"]
+    assert list(rows["learned"]["accuracy_at"]) == [str(tenth / 10) for tenth in range(1, 11)]
+    assert rows["learned"]["accuracy_at"]["0.5"] > 0.9 > rows["majority-class"]["accuracy"]
+
+
+def test_the_embeddings_row_says_how_to_enable_it(history, evaluate, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    assert "pip install 'query-compiler[embed]'" in evaluate("routers")
+
+
+def test_the_other_boards_print_json(history, evaluate):
+    assert evaluate("recall", "--json")["recall"][0]["recall"]["all"] == 1
+    ops = evaluate("ops", "--json", "--project", "shop")
+    tests = next(row["calls"] for row in ops["ops"] if row["op"] == "test")
+    assert (ops["pairs"], ops["pipe_share"]) == (48, tests / ops["commands"])
+    trace = evaluate("trace", "fix", "the cart", "--json")
+    assert {row["name"]: row["op"] for row in trace["routers"]}["verb-arity"] == "edit"
+    assert trace["nearest"]["nearest-jaccard"][0]["similarity"] > 0
+
+
+def test_too_few_sessions_are_told_how_many_are_needed(evaluate):
+    assert "run `qc mine` first" in evaluate(code=2)
+    mine(*habit_logs(2))
+    for board in ("routers", "recall"):
+        assert "5 with tool calls are needed" in evaluate(board, code=2)
+    summary = evaluate("--json")
+    assert summary["routers"] is None and "after 3 more" in summary["notes"][0]
+    assert summary["ops"]["pairs"] == 16
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["nothing"], "choose from routers"),
+        (["trace", " "], "the sentence is empty"),
+        (["ops", "--project", "elsewhere"], "it has /work/shop"),
+        (["--html", "no/such/folder/page.html"], "--html"),
+    ],
+)
+def test_bad_arguments_are_refused(history, evaluate, args, message):
+    assert message in evaluate(*args, code=2)
+
+
+def test_help_lists_the_boards(capsys):
+    with pytest.raises(SystemExit):
+        main(["eval", "--help"])
+    text = capsys.readouterr().out
+    assert "example:" in text and all(f"  {name} " in text for name in BOARDS)
+
+
+def test_there_is_no_estimate_when_every_folder_is_gone(history, evaluate):
+    text = " ".join(evaluate().split())
+    assert "there is no estimate" in text and "--map OLD=NEW" in text and "saved" not in text
+
+
+def test_the_verdict_rests_on_a_replay(history, evaluate, make_tree, git):
+    files = {"retry.py": "class RetryPolicy:\n    pass\n", "tax.py": "def tax_rate():\n    pass\n"}
+    repo, date = make_tree(files | {"cart.py": "ITEMS = []\n"}), f"{START - 60} +0000"
+    git(repo, "init", "-q")
+    git(repo, "add", ".")
+    git(repo, "commit", "-qm", "Start", env={"GIT_COMMITTER_DATE": date})
+    log = ClaudeLog(repo, "real").prompt("where is RetryPolicy defined?")
+    log.grep("Retry").grep("RetryPolicy").read("retry.py").say("In retry.py.")
+    log.prompt("where is tax_rate defined?").read("cart.py").say("Not there.")
+    mine(log.prompt("commit").bash("git commit -am done"))
+    verdict = evaluate("--json")["verdict"]
+    estimate = verdict["estimate"]
+    assert estimate["answers"] == {"prompts": 2, "right": 1, "turns_saved": 3, "turns_lost": 1}
+    assert (estimate["prompts"], estimate["net_turns_saved"]) == (3, 2)
+    assert verdict["left_out"] == [
+        {"project": "/work/shop", "prompts": 54, "reason": "its folder is gone"}
+    ]
+
+
+def test_hostile_text_cannot_drive_a_terminal(history, evaluate):
+    mine(ClaudeLog(f"/gone/{HOSTILE}", "hostile").prompt(f"fix {HOSTILE}").edit("a.py"))
+    for text in (evaluate("trace", f"fix {HOSTILE}"), evaluate()):
+        assert "alert(1)" in text and text.replace("\n", "").isprintable()
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(source)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_the_page_is_self_contained_and_text_stays_text(history, evaluate, tmp_path):
+    pytest.importorskip("matplotlib")
+    mine(ClaudeLog(f"/gone/{HOSTILE}", "hostile").prompt(HOSTILE).read("a.py").edit("a.py"))
+    evaluate("--html", tmp_path / "page.html")
+    page = Page((tmp_path / "page.html").read_text(encoding="utf-8"))
+    sources = [attributes["src"] for _, attributes in page.tags if "src" in attributes]
+    assert [source[:18] for source in sources] == ["data:image/svg+xml"] * 3
+    assert not {"script", "link", "a"} & {tag for tag, _ in page.tags}
+    assert "<script>alert(1)</script>" in page.text and "\x1b" not in page.text
