@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from qc.history.records import Call, Pair
 from qc.learn.recipes.form import MAX_RECIPE_CHARS, MAX_RECIPE_LINES, Recipe, as_recipe
@@ -57,6 +59,8 @@ def test_is_otherwise_kept_as_it_ran(command):
         "gh pr merge 412",
         "git checkout -b cart",
         "git add .github/ci.yml",
+        "git add -f -- cart.py",
+        "make KEY=REDACTED",
         "git show 3fa91c0",
         "kill -9 4312",
         "curl -H 'Authorization: Bearer [REDACTED]' localhost",
@@ -82,3 +86,15 @@ def test_nor_is_a_command_from_such_a_folder(folder):
 def test_the_id_names_the_command_and_its_folder():
     recipes = [("make", ""), ("make ", ""), ("make", "web"), ("ake", "webm")]
     assert len({Recipe(*recipe).id for recipe in recipes}) == len(recipes)
+
+
+PIECES = ["cd ", "git -C ", "/work/shop", "/..", " && ", " | tail", " 2>&1", "ls ", *"'\"\n;\x1b\0~"]
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from(PIECES)).map("".join))
+def test_any_recipe_is_printable_and_within_the_checkout(command):
+    if recipe := recipe_of(command):
+        assert (recipe.command.replace("\n", "") + recipe.folder).isprintable()
+        assert not recipe.folder.startswith("/")
+        assert ".." not in recipe.folder.split("/")

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from qc.shell import classify
+from qc.shell.classifier import stays_in_folder
 
 READS = r"""
 ls -lah src/*.c
@@ -262,3 +263,20 @@ def test_a_descriptor_copy_is_neither_a_background_job_nor_a_file():
     found = classify("make test 2>&1 | tail")
     assert (found.op, found.programs, found.edits) == ("test", ("make", "tail"), ())
     assert classify("ls 2>&1 | tail").effect == "read"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git '-'C web status",
+        "bash -c 'cd web; git status'",
+        "echo $(pushd web; git status)",
+        "env --chdir=web git status",
+        "find . -execdir git status \\;",
+        "fd --base-directory web -x ls",
+    ],
+)
+def test_a_change_of_folder_is_noticed(command):
+    assert classify(command).effect == "read"
+    assert not stays_in_folder(command)
+    assert stays_in_folder("git diff -C | grep -C 1 cd")

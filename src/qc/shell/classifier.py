@@ -23,6 +23,7 @@ from qc.shell.parser import parse
 from qc.shell.pipeline import Pipeline
 from qc.shell.programs import program_op
 from qc.shell.readers import READERS
+from qc.shell.searchers import SEARCHERS
 from qc.shell.syntax import (
     MAX_NESTING,
     Command,
@@ -209,6 +210,7 @@ def _judge_tee(words: list[str], found: Findings) -> str:
 
 _JUDGES: dict[str, Judge] = {
     **READERS,
+    **SEARCHERS,
     **BUILTINS,
     **dict.fromkeys(("sed", "gsed"), judge_sed),
     **dict.fromkeys(("awk", "gawk", "mawk", "nawk"), judge_awk),

@@ -7,7 +7,7 @@ import re
 from qc.ops import FIND_FILE, GIT, SEARCH_TEXT
 from qc.shell.findings import Findings
 from qc.shell.options import Arguments, Options
-from qc.shell.readers import note_search_patterns
+from qc.shell.searchers import note_search_patterns
 from qc.shell.syntax import is_literal
 
 _GLOBAL = Options(

@@ -9,43 +9,10 @@ from __future__ import annotations
 
 import re
 
+from qc.shell import tokens
 from qc.shell.syntax import MAX_LENGTH, Command, Expansion, Script, ShellSyntaxError
 from qc.shell.variables import Variables
 from qc.shell.words import WordReader
-
-# Groups are atomic, not possessive: Python before 3.11.5 mismatches possessive groups.
-_BLANKS = r"[ \t]*+(?>(?:\\\n[ \t]*+)*)"
-_WORD_END = r"(?=[ \t\n;&|)]|\Z)"
-_TOKEN = re.compile(
-    rf"""{_BLANKS}(?:
-      (?P<plain>[\w./:=,+@%^~-][\w./:=,+@%^~ \t-]*){_WORD_END}
-    | (?P<quoted>'[^']*+'|"(?:[^"\\$`]++|\\[^"\\$`\n]|\$(?=["|) ]))*"){_WORD_END}
-    | (?P<redirect>[0-9]*+(?:<<<|<<-?|>>|>[&|]|<[&>]|[<>](?!\())|&>>?)
-    | (?P<operator>&&|\|[|&]?|;;&?|;&?|[&\n()]|\Z)
-    | (?P<comment>\#[^\n]*+)
-    | (?P<word>))""",
-    re.VERBOSE,
-)
-_KEYWORD = re.compile(
-    rf"""{_BLANKS}(\(\(?|(?:if|then|elif|else|fi|for|select|while|until|do|done|case|esac
-    |function|time(?=[ \t]++(?:[({{]|(?:for|while|if)[ ]))|[{{}}!]|\[\[)(?=[ \t\n;&|()<>]|\Z))""",
-    re.VERBOSE,
-)
-_ASSIGNMENT = re.compile(rf"{_BLANKS}([A-Za-z_][A-Za-z0-9_]*+)(\+)?=(\()?")
-_GAP = re.compile(_BLANKS)
-_GAP_AND_LINES = re.compile(r"(?:[ \t\n]++|\\\n|#[^\n]*+)*")
-_HEREDOC_DELIMITER = re.compile(
-    r"""[ \t]*+(?:'([^'\n]*)'|"([^"\\$`\n]*)"|\\([\w.-]+)|([\w.-]+))(?=[ \t\n;&|)<>]|\Z)"""
-)
-_LOOP_HEAD = re.compile(r"[ \t]++(?:\(\(|([A-Za-z_][A-Za-z0-9_]*+)([ \t]++in(?=[ \t\n;]))?)")
-_IN = re.compile(r"[ \t]++in(?=[ \t\n])")
-_ESAC = re.compile(rf"esac(?:{_WORD_END}|(?=[<>]))")
-_FUNCTION_HEAD = re.compile(r"[ \t]++[\w:.-]++(?:[ \t]*+\([ \t]*+\))?")
-_CLOSING_PARENTHESIS = re.compile(r"[ \t]*+\)")
-_TEST_OPERATOR = re.compile(r"&&|\|\|?|[()]|[<>](?!\()")
-_END_OF_TEST = re.compile(r"\]\](?=[ \t\n;&|()<>]|\Z)")
-_CLOSE_DESCRIPTOR = re.compile(rf"-{_WORD_END}")
-_BRACKET = re.compile(r"(\[|\]\]?)(?=[ \t\n;&|)]|\Z)")
 
 _CLOSERS = {
     "(": ")",
@@ -104,14 +71,14 @@ class _Parser(WordReader):
         while True:
             in_pipe = piped or operator in ("|", "|&")
             compound = False
-            if keyword := _KEYWORD.match(self.text, self.at):
+            if keyword := tokens.KEYWORD.match(self.text, self.at):
                 self.at = keyword.end()
                 if keyword[1] == closer:
                     return
                 if keyword[1] in ("!", "time") or _INNER_KEYWORDS.get(keyword[1]) == closer:
                     continue
                 if keyword[1] == "function":
-                    self._expect(_FUNCTION_HEAD, "a function's name")
+                    self._expect(tokens.FUNCTION_HEAD, "a function's name")
                     self.script.opaque = True
                     continue
                 self._read_compound(keyword[1], in_pipe)
@@ -156,12 +123,12 @@ class _Parser(WordReader):
         text, words = self.text, command.words
         while True:
             if not words:
-                if after_compound and _KEYWORD.match(text, self.at):
+                if after_compound and tokens.KEYWORD.match(text, self.at):
                     return ";"
-                if assignment := _ASSIGNMENT.match(text, self.at):
+                if assignment := tokens.ASSIGNMENT.match(text, self.at):
                     command.assignments.append(self._read_assignment(assignment))
                     continue
-            token = _TOKEN.match(text, self.at)
+            token = tokens.TOKEN.match(text, self.at)
             assert token is not None  # its last branch matches anything
             self.at = token.end()
             kind = token.lastgroup
@@ -186,7 +153,7 @@ class _Parser(WordReader):
         return name, Expansion(value) if appends else value
 
     def _read_argument(self) -> str:
-        if bracket := _BRACKET.match(self.text, self.at):
+        if bracket := tokens.BRACKET.match(self.text, self.at):
             self.at = bracket.end()
             return bracket[0]
         start = self.at
@@ -202,15 +169,15 @@ class _Parser(WordReader):
         if token[0] not in "0<" and operator[0] == "<":
             self.script.opaque = True  # after `2<file`, a write to /dev/stderr reopens that file
         if operator in ("<<", "<<-"):
-            delimiter = self._expect(_HEREDOC_DELIMITER, "a here-document's delimiter")
+            delimiter = self._expect(tokens.HEREDOC_DELIMITER, "a here-document's delimiter")
             name = delimiter[delimiter.lastindex or 0]
             self.heredocs.append((command, name, operator == "<<-", delimiter[4] is not None))
             command.redirects.append(("<<", ""))
             return
-        if self._skip(_GAP) == "#":
+        if self._skip(tokens.GAP) == "#":
             raise ShellSyntaxError("a redirection has no target")
         if operator[-1] == "&" and self.text.startswith("-", self.at):
-            self._expect(_CLOSE_DESCRIPTOR, "a space after -")
+            self._expect(tokens.CLOSE_DESCRIPTOR, "a space after -")
             command.redirects.append((operator, "-"))
         else:
             command.redirects.append((operator, self._read_argument()))
@@ -219,7 +186,7 @@ class _Parser(WordReader):
         text = self.text
         for command, delimiter, strips_tabs, expands in self.heredocs:
             start = self.at
-            end, self.at = _find_line(text, start, delimiter, strips_tabs)
+            end, self.at = tokens.find_line(text, start, delimiter, strips_tabs)
             body = text[start:end]
             # Bash ends a body at a continued delimiter, and within `$(` at one that `)` follows.
             if end == len(text) or (expands and "\\\n" in body):
@@ -250,9 +217,9 @@ class _Parser(WordReader):
             if keyword == "select":  # it may leave its variable empty
                 self.script.opaque = True
         elif keyword == "case":
-            self._skip(_GAP)
+            self._skip(tokens.GAP)
             self._read_argument()
-            self._expect(_IN, "in")
+            self._expect(tokens.IN, "in")
         if keyword != "case" or self._read_case_patterns():
             self._read_list(_CLOSERS[keyword], piped)
         self.variables.known.pop(variable, None)
@@ -261,35 +228,35 @@ class _Parser(WordReader):
 
     def _read_loop_head(self, piped: bool) -> str:
         """Returns the name of the loop's variable."""
-        head = self._expect(_LOOP_HEAD, "a loop's variable")
+        head = self._expect(tokens.LOOP_HEAD, "a loop's variable")
         command = Command(piped, self.captured, self.scope)
         if not head[1]:
             self.read_arithmetic()
         else:
             values = []
-            while head[2] and self._skip(_GAP) not in ";\n#":
+            while head[2] and self._skip(tokens.GAP) not in ";\n#":
                 values.append(self._read_argument())
             values = values or [Expansion("$@")]
             self.variables.note_setting(head[1])
             self.variables.bind(head[1], values)
             command.assignments = [(head[1], value) for value in values]
             self.script.commands.append(command)
-        if self._skip(_GAP) == ";":
+        if self._skip(tokens.GAP) == ";":
             self.at += 1
         return head[1] or ""
 
     def _read_case_patterns(self) -> bool:
         """Reads up to a branch's commands. False when `esac` comes instead."""
         char = self._skip_lines()
-        if end := _ESAC.match(self.text, self.at):
+        if end := tokens.ESAC.match(self.text, self.at):
             self.at = end.end()
             return False
         self.at += char == "("
         while True:
-            if self._skip(_GAP) == "#":
+            if self._skip(tokens.GAP) == "#":
                 raise ShellSyntaxError("expected a pattern")
             self._read_argument()
-            char = self._skip(_GAP)
+            char = self._skip(tokens.GAP)
             self.at += 1
             if char == ")":
                 return True
@@ -300,13 +267,13 @@ class _Parser(WordReader):
         command = Command(piped, self.captured, self.scope)
         command.words.append("[[")
         unclosed = 0
-        while (char := self._skip(_GAP)) not in "#;":
+        while (char := self._skip(tokens.GAP)) not in "#;":
             if char == "\n":
                 self._skip_lines()
-            elif operator := _TEST_OPERATOR.match(self.text, self.at):
+            elif operator := tokens.TEST_OPERATOR.match(self.text, self.at):
                 self.at = operator.end()
                 unclosed += (char == "(") - (char == ")")
-            elif unclosed or not _END_OF_TEST.match(self.text, self.at):
+            elif unclosed or not tokens.END_OF_TEST.match(self.text, self.at):
                 command.words.append(self._read_argument())
             else:
                 self.at += 2
@@ -331,17 +298,17 @@ class _Parser(WordReader):
         if len(command.words) > 1 and command.words[-1].endswith("="):
             self._read_array()
             self.script.commands.append(command)
-            if self._skip(_GAP) == ";":
+            if self._skip(tokens.GAP) == ";":
                 self.at += 1
         elif len(command.words) == 1:
-            self._expect(_CLOSING_PARENTHESIS, ")")
+            self._expect(tokens.CLOSING_PARENTHESIS, ")")
         else:
             raise ShellSyntaxError("unexpected (")
 
     def _skip_lines(self) -> str:
         if self.heredocs:  # their bodies would start among these lines
             self.script.opaque = True
-        return self._skip(_GAP_AND_LINES)
+        return self._skip(tokens.GAP_AND_LINES)
 
     def _expect(self, pattern: re.Pattern[str], what: str) -> re.Match[str]:
         found = pattern.match(self.text, self.at)
@@ -349,15 +316,3 @@ class _Parser(WordReader):
             raise ShellSyntaxError(f"expected {what}")
         self.at = found.end()
         return found
-
-
-def _find_line(text: str, start: int, line: str, strips_tabs: bool) -> tuple[int, int]:
-    """Where the first such line starts, and where the next one does; else the end of the text."""
-    while start < len(text) and (found := text.find(line, start)) >= 0:
-        first = max(start, text.rfind("\n", start, found) + 1)
-        end = text.find("\n", found)
-        end = len(text) if end < 0 else end
-        if (text[first:end].lstrip("\t") if strips_tabs else text[first:end]) == line:
-            return first, min(end + 1, len(text))
-        start = end + 1
-    return len(text), len(text)

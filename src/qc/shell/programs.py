@@ -129,6 +129,8 @@ def _interpreter_op(name: str, words: list[str], found: Findings) -> str:
         return _PROGRAM_OPS.get(module[0], RUN_SCRIPT)
     elif words[:1] == ["--test"] or words[:2] in (["manage.py", "test"], ["artisan", "test"]):
         return TEST
+    elif words[:1] == ["setup.py"]:
+        return _task_op("make", words[1:])
     elif words[:1] == ["--check"]:
         return BUILD
     return RUN_SCRIPT

@@ -17,6 +17,8 @@ MAX_RECIPE_CHARS = 500
 MAX_RECIPE_LINES = 8
 
 _ID_DIGITS = 16
+# Without its brackets, since other tools that scrub logs leave the bare word.
+_SCRUBBED = REDACTED.strip("[]")
 _FOLDER = r"""(?:([\w./@+-]+)|"([^"$`\\]+)"|'([^']+)')"""
 _LEADING_CD = re.compile(rf"cd +(?!-){_FOLDER} *(?:&&|;|\n)\s*")
 _GIT_ELSEWHERE = re.compile(rf"\bgit -C {_FOLDER} ")
@@ -32,7 +34,7 @@ _ONE_OFF = re.compile(
     | \ --(?:title|body|body-file|(?:append-)?notes|subject)\b | \ (?:--message[ =]|-[fF]\ body=)
     | \b(?:checkout\ -[bB]|switch\ -[cC]|worktree\ add)\b       # a new branch
     | \bpush\ (?:-u|--set-upstream)\ \w+\ (?!HEAD)
-    | \bgit\ (?:add|rm|mv)\ (?!-|\.(?![\w/]))                   # the files of one change
+    | \bgit\ (?:add|rm|mv)(?:\ -\S+)*\ (?![-&;|]|\d?>|\.(?![\w/]))  # the files of one change
     | (?<![\w-])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}(?![\w-])  # a commit, a container
     | \b[\da-f]{8}-[\da-f]{4}-[\da-f]{4}-                       # a session
     | \b(?:kill(?:\ -\w+)?|(?:gh|glab)\ (?:pr|mr|issue|run)\ [a-z-]+)\ \d+\b(?!>)
@@ -90,7 +92,7 @@ def _normalised(command: str, folder: str, root: str, only_looks: bool) -> Recip
         return None
     if (
         not _can_be_shown(command, folder)
-        or REDACTED in command + folder
+        or _SCRUBBED in command + folder
         or _ONE_OFF.search(command)
     ):
         return None
