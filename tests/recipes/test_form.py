@@ -88,7 +88,17 @@ def test_the_id_names_the_command_and_its_folder():
     assert len({Recipe(*recipe).id for recipe in recipes}) == len(recipes)
 
 
-PIECES = ["cd ", "git -C ", "/work/shop", "/..", " && ", " | tail", " 2>&1", "ls ", *"'\"\n;\x1b\0~"]
+PIECES = [
+    "cd ",
+    "git -C ",
+    "/work/shop",
+    "/..",
+    " && ",
+    " | tail",
+    " 2>&1",
+    "ls ",
+    *"'\"\n;\x1b\0~",
+]
 
 
 @settings(max_examples=500)
