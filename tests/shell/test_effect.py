@@ -232,6 +232,7 @@ tar -tf a.tar --checkpoint-action=exec=id
 unzip a.zip
 time -o out ls
 nohup ls
+git log -p --submodule=diff
 ls *(e:'id':)
 """.strip().splitlines()
 

@@ -19,12 +19,13 @@ _GLOBAL = Options(
 _HARMLESS_SETTINGS = ("color.", "core.quotepath=", "core.abbrev=", "diff.renames=", "log.date=")
 _NO_PAGER = ("core.pager=cat", "core.pager=")
 
-# Left out on purpose: --output, --ext-diff, --textconv, --show-signature, and --help (a viewer).
+# Left out on purpose: --output, --ext-diff, --textconv, --show-signature, --help (a viewer), and
+# --submodule, which runs git under another repository's configuration.
 _HISTORY = Options(
     "#abcgimpqrstuwzDEFPRWn:B::C::M::U::S:G:L:",
     """patch no-patch unified raw patch-with-stat patch-with-raw minimal patience histogram
     diff-algorithm= stat stat-width= stat-name-width= stat-count= compact-summary numstat
-    shortstat dirstat summary name-only name-status submodule color no-color color-moved
+    shortstat dirstat summary name-only name-status color no-color color-moved
     word-diff word-diff-regex= color-words no-renames check full-index binary abbrev no-abbrev
     find-renames find-copies find-copies-harder diff-filter= pickaxe-all pickaxe-regex relative
     no-relative text ignore-cr-at-eol ignore-space-at-eol ignore-space-change ignore-all-space
