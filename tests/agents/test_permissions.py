@@ -38,6 +38,7 @@ def root():
         ("Read(./key.pem)", {"src/db/Key.pem"}),
         ("Read(//**/a.pem)", {"a.pem"}),
         ("Read(~/*/src/*.py)", {"src/app.py"}),
+        ("Read(~/*cafe\u0301/a.pem)", {"a.pem"}),
         ("Read(src/**)", {"src/app.py", "src/db/Key.pem", "vendor/src/lib.js"}),
         ("Read(/src/**)", {"src/app.py", "src/db/Key.pem"}),
         ("Read(src/db)", {"src/db/Key.pem"}),

@@ -85,6 +85,10 @@ def _through_links(folder: str, line: str) -> Iterator[tuple[str, str]]:
 
 
 def _raw(text: str) -> bytes:
+    if not text.isascii():
+        from unicodedata import normalize
+
+        text = normalize("NFC", text)  # macOS may store an accent apart from its letter.
     return text.lower().encode("utf-8", "surrogatepass")
 
 
