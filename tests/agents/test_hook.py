@@ -1,7 +1,6 @@
 import fcntl
 import json
 import os
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import qc
-from qc.agents import apart, journal
+from qc.agents import journal
 from qc.agents.advice import names
 from qc.agents.protocol import Event
 from qc.agents.triage import triage
@@ -166,17 +165,20 @@ def test_it_exits_0_with_no_output_and_no_home(shop, tmp_path):
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
 
 
-def test_it_gives_up_on_input_that_never_ends(tmp_path):
-    with subprocess.Popen([QC, "hook"], stdin=subprocess.PIPE, cwd=tmp_path) as process:
-        assert process.wait(timeout=60) == 0
-    assert "gave up" in journal.entries()[0].reason
-
-
-def test_a_search_that_hangs_in_c_or_crashes_is_cut_off():
-    with pytest.raises(apart.OutOfTimeError), apart.Deadline(0.05):
-        apart.result_of(lambda: str(sum(range(10**15))), 60)
-    with pytest.raises(qc.QcError, match="signal 9"):
-        apart.result_of(lambda: os.kill(os.getpid(), signal.SIGKILL), 60)
+def test_it_gives_up_on_input_that_never_ends_and_on_a_search_that_hangs(shop, await_refreshes):
+    stuck = """if True:
+        import os
+        from qc.agents import live_log
+        from qc.cli.main import main
+        live_log.read_session = lambda *_: os.read(os.pipe()[0], 1)
+        main(["hook"])"""
+    event = json.dumps({"cwd": str(shop), "prompt": LOOKUP}).encode()
+    with subprocess.Popen([QC, "hook"], stdin=subprocess.PIPE, cwd=shop) as waiting:
+        done = subprocess.run([sys.executable, "-c", stuck], input=event, capture_output=True)
+        assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+        assert waiting.wait(timeout=60) == 0
+    assert ["gave up" in entry.reason for entry in journal.entries(outcome="failed")] == [True] * 2
+    await_refreshes()
 
 
 def test_it_does_not_wait_for_a_first_index(unindexed, hook, await_refreshes):

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from qc.agents.journal import ANSWERED, LED, QUIET, SHOWN
-from qc.agents.odds import shipped_chance
 from qc.answer import CONVERGED
 from qc.converge.index_engine import IndexEngine
 from qc.converge.resolve import read_inquiry, resolve
 from qc.frozen import Frozen
-from qc.learn.leads import chance_of_any
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,7 +74,7 @@ def advise(
     threshold: float,
     may_show: bool = False,
     past: Past | None = None,
-    odds: Odds = shipped_chance,
+    odds: Odds | None = None,
 ) -> Advice:
     """With `may_show`, an answer is for the person, who has not read what the agent has."""
     inquiry = read_inquiry(prompt, _FILES_CONSIDERED, session.context)
@@ -98,9 +96,14 @@ def advise(
     hits = tuple(hit for hit in leads[:MAX_FILES] if hit.probability >= _FAINT)
     chances, recalled = [hit.probability for hit in hits], bool(hits) and not inquiry.is_lookup
     if recalled:
-        chance, least = odds(prompt, session, chance_of_any(chances)), MIN_CHANCE
+        # Imported late: a lookup needs none of this.
+        from qc.agents.odds import shipped_chance
+        from qc.learn.leads import chance_of_any
+
+        chance = (odds or shipped_chance)(prompt, session, chance_of_any(chances))
     else:
         # A lookup has one right file, so its files' chances exclude each other.
-        chance, least = inquiry.lookup * min(sum(chances), 1), EVEN_ODDS
+        chance = inquiry.lookup * min(sum(chances), 1)
+    least = MIN_CHANCE if recalled else EVEN_ODDS
     outcome, reason = (LED, "") if chance >= least else (QUIET, "no likely lead")
     return Advice(outcome, answer, reason, hits, chance, recalled)

@@ -1,17 +1,17 @@
 """One run of the hook: from a client's event to the reply, if there is one.
 
-This process only sorts the event, keeps the time and writes the journal. The search runs in a
-child, which may hang or crash without the prompt being held up.
+It owns its process, which it ends at its deadline whatever is then under way.
 """
 
 from __future__ import annotations
 
 import os
+import sys
 import time
 import zlib
+from _thread import allocate_lock, start_new_thread
 
-from qc import quickjson
-from qc.agents import apart, journal, protocol
+from qc.agents import journal, protocol
 from qc.agents.journal import Entry
 from qc.agents.triage import triage
 from qc.errors import DamagedCacheError
@@ -20,15 +20,15 @@ from qc.settings import Settings, load_settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from qc.agents.advice import Advice
     from qc.agents.protocol import Event
 
 DEADLINE_SECONDS = 2.0
-CLOSING_SECONDS = 0.5
-REFRESH_SECONDS = 1800
-# A tree that could not be indexed is not tried again at every prompt.
-RETRY_SECONDS = 600
+# For the reply and the journal.
+CLOSING_SECONDS = 1.0
 
-_NOT_INDEXED, _DAMAGED = "the index is not built yet", "the index is damaged"
 _READ_BYTES = 1 << 16
 
 
@@ -43,127 +43,130 @@ def _read_input() -> bytes:
     return bytes(raw)
 
 
-def _failure(error: BaseException) -> Entry:
-    from qc.agents.failures import describe
+def _exit_after(seconds: float, last_act: Callable[[], bool] = lambda: True) -> None:
+    """Unless `last_act` says no. A thread, since a signal's handler waits for a call into C."""
 
-    return Entry(journal.FAILED, describe(error))
+    def watch() -> None:
+        time.sleep(seconds)
+        try:
+            if not last_act():
+                return
+        except Exception:
+            pass
+        os._exit(0)
+
+    start_new_thread(watch, ())
 
 
-def _search(event: Event, root: str, prompt: str, threshold: float, may_show: bool) -> Entry:
-    from qc.index.store import IndexNotReadyError, IndexStore
+def _start_refresh(root: str, job: str) -> None:
+    """It outlives the hook, and holds none of the pipes that the client waits on."""
+    from subprocess import DEVNULL, Popen
 
-    store = IndexStore(root)
-    store.begin()
-
-    from qc.agents import advice, live_log, permissions, wording
-
-    rules = permissions.ReadRules(root, (event.start or root, event.folder))
-    session = live_log.read_session(event.transcript, root, event.folder, prompt)
-    try:
-        index = store.current(wait_for_build=False)
-        found = advice.advise(
-            index, prompt, session, rules.allow, threshold=threshold, may_show=may_show
-        )
-    except IndexNotReadyError:
-        from qc.agents.refresh import is_project
-
-        return Entry(journal.QUIET, _NOT_INDEXED if is_project(root) else "not a project's folder")
-    except DamagedCacheError:
-        return Entry(journal.QUIET, _DAMAGED)
-    if found.outcome == journal.QUIET:
-        return Entry(journal.QUIET, found.reason)
-    return Entry(found.outcome, text=wording.word(found, root, event.folder))
+    command = [sys.executable, "-P", "-m", "qc.agents.refresh", job, root]
+    Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
 
 
 class _Run:
     """Each step fills in more of what is known, so that a failure is filed where it belongs."""
 
     def __init__(self) -> None:
-        self.settings: Settings | None = None
-        self.root = self.project = self.session = ""
-        self.is_searching = False
+        self._settings, self._root, self._session = Settings(), ".", ""
+        self._is_searching = False
+        self._last_word = allocate_lock()
 
-    def note(self, entry: Entry) -> bool:
-        """Whether it was written. Nothing is where the user has turned recording off."""
-        settings, project = self.settings or Settings(), self.project or project_root(".")
-        if not settings.record or settings.excludes(project) or settings.excludes(self.root):
+    def _note(self, entry: Entry) -> bool:
+        return journal.note(self._root, entry.replace(session=self._session), self._settings)
+
+    def give_up(self) -> bool:
+        if not self._last_word.acquire(blocking=False):
             return False
-        return journal.record(project, entry.replace(session=self.session))
+        if not is_disabled():
+            self._note(Entry(journal.FAILED, f"gave up after {DEADLINE_SECONDS:g} s"))
+        if self._is_searching:
+            # Most likely it was updating the index, which can now run to its end.
+            _start_refresh(self._root, "index")
+        return True
 
-    def refresh(self, *, mine: bool, rebuild: bool = False) -> None:
-        def work() -> None:
-            failed = journal.entries(self.project, journal.REFRESH_FAILED)
-            if mine or not failed or abs(time.time() - failed[-1].time) > RETRY_SECONDS:
-                from qc.agents.refresh import refresh
-
-                self.note(refresh(self.root, mine=mine, rebuild=rebuild))
-
-        apart.in_background(work, REFRESH_SECONDS)
+    def finish(self, entry: Entry | None) -> None:
+        self._last_word.acquire()
+        if entry is None:
+            return
+        is_shown = entry.outcome == journal.SHOWN
+        if entry.text:
+            reply = protocol.blocking_reply if is_shown else protocol.context_reply
+            with open(1, "wb", closefd=False) as output:
+                output.write(f"{reply(entry.text)}\n".encode())
+        if not is_shown:
+            self._note(entry)
 
     def handle(self) -> Entry | None:
         raw = _read_input()  # Even when disabled: Codex reports a hook that does not read it.
         if is_disabled():
             return None
-        self.settings = settings = load_settings()
+        self._settings = load_settings()
         event = protocol.parse_event(raw)
-        self.root, self.session = event.tree(), event.session
-        self.project = project_root(self.root)
+        self._root, self._session = event.tree(), event.session
         if event.name == protocol.START_EVENT:
-            self.refresh(mine=True)
+            _start_refresh(self._root, "all")
         if event.name != protocol.PROMPT_EVENT:
             return None
         prompt, why_not = triage(event.prompt)
-        return self._consult(event, prompt, settings) if prompt else Entry(journal.QUIET, why_not)
+        return self._consult(event, prompt) if prompt else Entry(journal.QUIET, why_not)
 
-    def _consult(self, event: Event, prompt: str, settings: Settings) -> Entry:
+    def _consult(self, event: Event, prompt: str) -> Entry:
+        from qc.index.store import IndexNotReadyError, IndexStore
+
+        root, self._is_searching = self._root, True
+        store = IndexStore(root)
+        store.begin()
+
+        from qc.agents import advice, live_log, permissions, wording
+
+        allowed = permissions.ReadRules(root, (event.start or root, event.folder)).allow
+        session = live_log.read_session(event.transcript, root, event.folder, prompt)
+
+        def advise(*, may_show: bool) -> Advice:
+            index, least = store.current(wait_for_build=False), self._settings.threshold
+            return advice.advise(
+                index, prompt, session, allowed, threshold=least, may_show=may_show
+            )
+
+        try:
+            found = advise(may_show=self._settings.hook == "answer")
+            if found.outcome == journal.SHOWN and not self._may_stop(prompt):
+                found = advise(may_show=False)
+        except IndexNotReadyError:
+            return self._await_index("index")
+        except DamagedCacheError:
+            return self._await_index("rebuild")
+        if found.outcome == journal.QUIET:
+            return Entry(journal.QUIET, found.reason)
+        return Entry(found.outcome, text=wording.word(found, root, event.folder))
+
+    def _may_stop(self, prompt: str) -> bool:
+        """Only once, and only when it is on record, so that it is sure to pass the next time."""
         mark = f"{zlib.crc32(ascii(prompt.split()).encode()):08x}"
-        may_show = settings.hook == "answer" and not any(
-            (entry.session, entry.mark) == (self.session, mark)
-            for entry in journal.entries(self.project, journal.SHOWN)
-        )
+        for entry in journal.entries(project_root(self._root), journal.SHOWN):
+            if (entry.session, entry.mark) == (self._session, mark):
+                return False
+        return self._note(Entry(journal.SHOWN, mark=mark))
 
-        def search(may_show: bool) -> Entry:
-            def work() -> str:
-                try:
-                    entry = _search(event, self.root, prompt, settings.threshold, may_show)
-                except Exception as error:
-                    entry = _failure(error)
-                return quickjson.dumps(entry.as_dict())
+    def _await_index(self, job: str) -> Entry:
+        from qc.agents.refresh import is_project
 
-            return Entry(**quickjson.loads(apart.result_of(work, int(2 * DEADLINE_SECONDS) + 1)))
-
-        self.is_searching = True
-        entry = search(may_show)
-        # A prompt is stopped only once it is certain that it will pass when it comes again.
-        if entry.outcome == journal.SHOWN and not self.note(Entry(journal.SHOWN, mark=mark)):
-            entry = search(may_show=False)
-        if entry.reason in (_NOT_INDEXED, _DAMAGED):
-            self.refresh(mine=False, rebuild=entry.reason == _DAMAGED)
-        return entry
-
-
-def _send(reply: str) -> None:
-    with open(1, "wb", closefd=False) as output:
-        output.write(f"{reply}\n".encode())
+        if not is_project(self._root):
+            return Entry(journal.QUIET, "not a project's folder")
+        _start_refresh(self._root, job)
+        return Entry(journal.QUIET, "the index is not built yet")
 
 
 def respond() -> None:
     """Reads an event on standard input, and replies on standard output or says nothing."""
-    run, was_late = _Run(), False
+    run = _Run()
+    _exit_after(DEADLINE_SECONDS, run.give_up)
+    _exit_after(DEADLINE_SECONDS + CLOSING_SECONDS)
     try:
-        with apart.Deadline(DEADLINE_SECONDS):
-            entry = run.handle()
+        entry = run.handle()
     except Exception as error:
-        entry, was_late = _failure(error), isinstance(error, apart.OutOfTimeError)
-    if entry is None or is_disabled():
-        return
-    with apart.Deadline(CLOSING_SECONDS):
-        if entry.outcome == journal.SHOWN:
-            _send(protocol.blocking_reply(entry.text))
-            return
-        if entry.text:
-            _send(protocol.context_reply(entry.text))
-        run.note(entry)
-        if was_late and run.is_searching:
-            # Most likely it was updating the index, which can now run to its end.
-            run.refresh(mine=False)
+        entry = Entry(journal.FAILED, journal.describe(error))
+    run.finish(entry)

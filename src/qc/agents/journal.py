@@ -10,9 +10,14 @@ import os
 import time
 
 from qc import quickjson
+from qc.errors import QcError
 from qc.frozen import Frozen
 from qc.home import home_path, make_private_folder
-from qc.project import folder_key
+from qc.project import folder_key, project_root
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from qc.settings import Settings
 
 MAX_BYTES = 256 << 10
 
@@ -20,6 +25,7 @@ MAX_BYTES = 256 << 10
 ANSWERED, SHOWN, LED, QUIET, FAILED = "answered", "shown", "led", "quiet", "failed"
 REFRESHED, REFRESH_FAILED = "refreshed", "refresh failed"
 
+_MAX_REASON_CHARACTERS = 500
 _LOCK_TRIES = 50
 _LOCK_POLL_SECONDS = 0.002
 
@@ -74,6 +80,24 @@ def record(project: str, entry: Entry) -> bool:
             os.close(descriptor)
     except OSError:
         return False
+
+
+def note(root: str, entry: Entry, settings: Settings) -> bool:
+    """Records an entry about a tree, unless the user wants nothing kept of it."""
+    project = project_root(root)
+    if not settings.record or settings.excludes(project) or settings.excludes(root):
+        return False
+    return record(project, entry)
+
+
+def describe(error: Exception) -> str:
+    """A fault of qc's own is given by its place, since its message could quote the prompt."""
+    if isinstance(error, QcError | OSError):
+        return str(error)[:_MAX_REASON_CHARACTERS]
+    import traceback
+
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} in {os.path.basename(place.filename)}, line {place.lineno}"
 
 
 def _entry(line: bytes) -> Entry | None:

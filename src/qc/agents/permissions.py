@@ -11,12 +11,13 @@ import os
 from qc import quickjson
 from qc.agents import clients
 from qc.errors import InputError
-from qc.kernels.tree import compile_patterns
 from qc.project import checkout_root, project_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
+
+    from qc.kernels.tree import Patterns
 
 MAX_SETTINGS_BYTES = 8 << 20
 _EVERYTHING = "//**"
@@ -51,7 +52,7 @@ def _rules(path: str) -> list[str]:
 def _path_pattern(rule: str) -> str | None:
     """None for a rule about another tool."""
     tool, _, rest = rule.strip().partition("(")
-    if tool != "Read" and ("*" not in tool or compile_patterns(_raw(tool)).match(b"read") < 0):
+    if tool != "Read" and ("*" not in tool or _compiled(tool).match(b"read") < 0):
         return None
     pattern = rest.removesuffix(")").strip().replace("\\(", "(").replace("\\)", ")")
     return _EVERYTHING if pattern in ("", "*") else pattern
@@ -92,6 +93,12 @@ def _raw(text: str) -> bytes:
     return text.lower().encode("utf-8", "surrogatepass")
 
 
+def _compiled(lines: str) -> Patterns:
+    from qc.kernels.tree import compile_patterns  # Most users have no rule, and need not load it.
+
+    return compile_patterns(_raw(lines))
+
+
 class ReadRules:
     """The rules in force for the tree at `root`, in a session that has worked in `folders`."""
 
@@ -107,8 +114,7 @@ class ReadRules:
                     for folder, line in _through_links(anchor, written):
                         lines.setdefault(f"{folder.rstrip('/')}/", set()).add(line)
         self._patterns = [
-            (_raw(folder), compile_patterns(_raw("\n".join(found))))
-            for folder, found in lines.items()
+            (_raw(folder), _compiled("\n".join(found))) for folder, found in lines.items()
         ]
 
     def allow(self, path: str) -> bool:

@@ -1,20 +1,31 @@
-"""Brings the index and the history up to date in the background, where time does not count."""
+"""The process that the hook leaves in the background: `python -m qc.agents.refresh JOB ROOT`.
+
+The job `index` updates the tree's index, `rebuild` builds it anew, and `all` also mines.
+"""
 
 from __future__ import annotations
 
 import fcntl
-import gc
 import os
+import signal
+import sys
+import time
 from functools import partial
 
 from qc.agents import journal
-from qc.agents.failures import describe
 from qc.agents.journal import Entry
 from qc.errors import InputError
 from qc.home import home, home_path, make_private_folder
 from qc.index.store import IndexStore
 from qc.index.walk import check_root
 from qc.learn.past import Past
+from qc.project import project_root
+from qc.settings import load_settings
+
+MAX_SECONDS = 1800
+# A tree that could not be indexed is not tried again at every prompt.
+RETRY_SECONDS = 600
+_NICENESS = 10
 
 
 def is_project(root: str) -> bool:
@@ -49,16 +60,22 @@ def _mine() -> None:
         mine()
 
 
-def refresh(root: str, *, mine: bool, rebuild: bool = False) -> Entry:
+def refresh(job: str, root: str) -> None:
     """The index comes first, since a prompt may be waiting. One failure does not stop the rest."""
-    gc.enable()  # The hook's process has it off, being short-lived.
-    failures = []
-    index = partial(_index, root, rebuild=rebuild)
-    for step in (index, _mine) if mine else (index,):
+    failed = journal.entries(project_root(root), journal.REFRESH_FAILED)
+    if job != "all" and failed and abs(time.time() - failed[-1].time) < RETRY_SECONDS:
+        return
+    index, failures = partial(_index, root, rebuild=job == "rebuild"), []
+    for step in (index, _mine) if job == "all" else (index,):
         try:
             step()
         except Exception as error:
-            failures.append(describe(error))
-    if failures:
-        return Entry(journal.REFRESH_FAILED, "; ".join(failures))
-    return Entry(journal.REFRESHED)
+            failures.append(journal.describe(error))
+    outcome = journal.REFRESH_FAILED if failures else journal.REFRESHED
+    journal.note(root, Entry(outcome, "; ".join(failures)), load_settings())
+
+
+if __name__ == "__main__":
+    os.nice(_NICENESS)
+    signal.alarm(MAX_SECONDS)
+    refresh(*sys.argv[1:])

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 from qc.agents.advice import MIN_CHANCE, advise, names
 from qc.agents.journal import ANSWERED, LED, QUIET
 from qc.agents.live_log import Session
-from qc.agents.odds import shipped_chance
 from qc.agents.triage import triage
 from qc.answer import CONVERGED
 from qc.converge.index_engine import IndexEngine
@@ -73,7 +72,7 @@ def _converges(index: Index, moment: Moment, threshold: float) -> bool:
 
 
 def trials(
-    repository: str, pairs: Sequence[Pair], threshold: float, odds: Odds = shipped_chance
+    repository: str, pairs: Sequence[Pair], threshold: float, odds: Odds | None = None
 ) -> Iterator[Trial]:
     """`pairs` are all of the project's, in time order, those without a prompt or a call too."""
     store, uses = None, _last_uses(pairs)
