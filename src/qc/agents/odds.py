@@ -7,20 +7,19 @@ fitted by `python -m training.hook`: run that again when those features or the l
 
 from __future__ import annotations
 
-import os
 from math import log
 
 from qc.errors import DamagedCacheError, QcError
 from qc.learn import gate
 from qc.learn.matrix import Matrix, feature_keys
-from qc.learn.network import sigmoid
+from qc.learn.network import shipped_path, sigmoid
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from qc.agents.live_log import Session
     from qc.learn.matrix import Bag
 
-WEIGHTS_PATH = os.path.join(os.path.dirname(gate.WEIGHTS_PATH), "hook.qcm")
+WEIGHTS_PATH = shipped_path("hook.qcm")
 COLUMNS = ("nothing new", "a new file")
 # The matrix's notes of these names weigh the `signals`.
 SIGNALS = ("constant", "leads", "wording")
@@ -37,7 +36,8 @@ def bags_of(prompt: str, session: Session) -> list[Bag]:
         f"opens the session {session.context is None}",
         f"answers a question {'?' in reply}",
     )
-    return [(feature_keys(gate.features(prompt)), _WORDING_SCALE), (feature_keys(situation), 1.0)]
+    wording = [(keys, scale * _WORDING_SCALE) for keys, scale in gate.bags(prompt)]
+    return [*wording, (feature_keys(situation), 1.0)]
 
 
 def signals(wording: Matrix, prompt: str, session: Session, of_leads: float) -> list[float]:
