@@ -61,6 +61,23 @@ def test_it_finds_what_the_index_finds_and_stores_nothing(make_tree, tools):
     assert ask(root, "rewrite the cart total to round up").hits[0].path == "shop/cart.py"
 
 
+def test_encodings_and_line_ends_give_the_right_line(make_tree, tools):
+    text = "# café\n\ndef zeppelin_hangar():\n    pass"
+    files = {
+        "latin.py": text.encode("latin-1"),
+        "bom.py": text.encode("utf-8-sig"),
+        "crlf.py": text.replace("\n", "\r\n"),
+        "cr.py": text.replace("\n", "\r"),
+        "late_nul.py": text + "\n#" * 60_000 + "\0",
+    }
+    if (tools / "rg").exists():
+        files["wide.py"] = text.encode("utf-16")
+    hits = ask(make_tree(files), "where is zeppelin_hangar defined").hits
+    assert {(hit.path, hit.line, hit.text) for hit in hits} == {
+        (path, 3, "def zeppelin_hangar():") for path in files
+    }
+
+
 def test_it_needs_no_home_and_no_compiled_code(make_tree, monkeypatch, run_qc):
     monkeypatch.setenv("QC_HOME", "/dev/null/qc")
     monkeypatch.setenv("QC_BACKEND", "python")

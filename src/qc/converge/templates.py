@@ -2,7 +2,7 @@
 
 Text from an intent stands only as a fixed string after `-e`, or escaped inside a pattern of
 `find`. A path always begins with "./", so that none is taken for a flag or for standard input.
-The flags are common to GNU, BSD and BusyBox.
+The flags are common to GNU, BSD and BusyBox. With `-a`, a stray NUL hides no source file.
 """
 
 from __future__ import annotations
@@ -55,6 +55,8 @@ def needle(text: str) -> str:
 
     To grep a line break starts another pattern, and to `find -exec` "{}" and ";" are syntax.
     """
+    if text.isalnum():
+        return text[:MAX_NEEDLE_CHARACTERS]
     visible = "".join(c if c.isprintable() else "\n" for c in text[:MAX_NEEDLE_CHARACTERS])
     parts = (
         part for part in visible.replace("{}", "\n").split("\n") if any(map(str.isalnum, part))
@@ -95,7 +97,7 @@ class Templates(Frozen):
 
     def count(self, texts: Sequence[str], *, whole_words: bool = False) -> Command:
         """Prints `./path:number` of the lines that have one of the texts, in any case."""
-        flags = "-ciwF" if whole_words else "-ciF"
+        flags = "-aciwF" if whole_words else "-aciF"
         patterns = _patterns(texts, recased=not self.rg)
         if not self.rg:
             # With a second file to read, grep names the first.
@@ -108,11 +110,11 @@ class Templates(Frozen):
         return ["rg", "--no-config", reach, *pruned, flags, *patterns, "--", *start]
 
     def count_in(self, texts: Sequence[str], paths: Sequence[str]) -> Command:
-        return self._search_in("-ciF", texts, paths)
+        return self._search_in("-aciF", texts, paths)
 
     def lines_in(self, texts: Sequence[str], paths: Sequence[str]) -> Command:
         """Prints `./path:number:line`."""
-        return self._search_in("-niF", texts, paths)
+        return self._search_in("-aniF", texts, paths)
 
     def named(self, parts: Sequence[str]) -> Command:
         """Prints the files with one of the parts in their name, in any case."""
