@@ -28,9 +28,9 @@ QUESTIONS = {
     'where does "the cart has gone stale" come from': ("shop/cart.py", 2),
     "open shop/cart.py": ("shop/cart.py", 1),
     "where is client.py": ("shop/client.py", 1),
-    "where is the cart total": ("shop/cart.py", 1),
+    "where is the cart total": ("shop/cart.py", None),
     "where is the release job": (".github/workflows/release.yml", None),
-    "where is überweisung": ("shop/text.py", 2),
+    "where is überweisung": ("shop/text.py", None),
 }
 HOSTILE_TEXTS = [
     *("$(touch pwned)", "`touch pwned`", "; touch pwned", "x' ; touch pwned ; '", "--pre=sh"),
@@ -54,7 +54,7 @@ def test_it_finds_what_the_index_finds_and_stores_nothing(make_tree, tools):
     for intent, (path, line) in QUESTIONS.items():
         answer, indexed = answers[intent], ask(root, intent, "index")
         assert answer.hits[0].path == path, intent
-        assert line in (None, answer.hits[0].line), intent
+        assert answer.hits[0].line == (line or indexed.hits[0].line), intent
         assert [s.operator for s in answer.trace] == [s.operator for s in indexed.trace], intent
     assert answers["where is retry_budget defined"].status == "converged"
     assert ask(root, "where is the zeppelin hangar").status == "stalled"
