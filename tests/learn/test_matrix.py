@@ -40,6 +40,13 @@ def test_the_fit_is_the_optimum_of_the_stated_objective():
     assert matrix.scores(["other"]) == prior.scores(["other"]) != [0, 0, 0]
 
 
+def test_labels_put_down_to_noise_do_not_blunt_the_fit():
+    examples, labels = Examples.of([["x"]] * 100 + [["y"]] * 100), [0] * 80 + [1] * 100 + [0] * 20
+    for noise, share in ((0, 0.8), (0.2, (0.8 - 0.2 / 2) / (1 - 0.2))):
+        matrix = fit_matrix(examples, labels, "ab", penalty=0.01, noise=noise)
+        assert matrix.probabilities(["x"])[0] == pytest.approx(share, abs=0.005)
+
+
 def test_rare_unknown_and_repeated_features(backend):
     matrix = fit_matrix(Examples.of([["x", "rare"], ["x"], ["y"], ["y"]]), [0, 0, 1, 1], COLUMNS)
     assert matrix.scores(["rare", "unseen", "\udc80"]) == [0, 0, 0]

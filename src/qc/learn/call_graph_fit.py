@@ -16,7 +16,9 @@ from qc.learn.linear import Examples, Floats, fit_matrix, log_softmax
 from qc.learn.matrix import Matrix
 from qc.ops import OP_KINDS
 
-PENALTY = 8.0
+PENALTY = 5.0
+# The share of labels that the fit puts down to chance: the same words often lead to other ops.
+NOISE = 0.4
 # The dominant op is a noisy label, so most of the target is the shares of all the pair's ops.
 # Each call counts `FADING` times the one before, and the sums are raised to `EMPHASIS`.
 SHARES_IN_TARGET = 0.8
@@ -84,6 +86,7 @@ def fit(
             targets[chosen],
             OP_KINDS,
             penalty=_penalties(targets[chosen]),
+            noise=NOISE,
             min_count=min(_MIN_OCCURRENCES, int(chosen.sum())),
             steps=steps,
             prior=prior.matrix if prior else None,

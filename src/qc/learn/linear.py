@@ -158,6 +158,7 @@ def fit_matrix(
     columns: Sequence[str],
     *,
     penalty: float | Floats = 1.0,
+    noise: float = 0.0,
     min_count: int = 2,
     steps: int = 40,
     importance: ArrayLike | None = None,
@@ -170,7 +171,8 @@ def fit_matrix(
     `labels` holds a column number for each example, or a row of shares. A feature needs
     `min_count` examples, unless the prior has it. There is no intercept: give every example one
     common feature. `importance` weighs the examples, and `start` is a fit to carry on from.
-    With a `vocabulary`, no other key is learned. `penalty` may differ by column.
+    With a `vocabulary`, no other key is learned. `penalty` may differ by column. `noise` is the
+    share of labels that are put down to chance, so that the fit does not bend to explain them.
     """
     given = np.asarray(labels)
     targets = np.eye(len(columns))[given.astype(np.intp)] if given.ndim == 1 else given
@@ -188,19 +190,27 @@ def fit_matrix(
     lengths, counts = np.diff(offsets).astype(np.intp), np.bincount(rows, minlength=len(keys))
     owners = np.repeat(np.arange(len(lengths)), lengths)
     by_bag = _row_sums(rows, lengths, len(keys))
-    by_row = _row_sums(owners[np.argsort(rows, kind="stable")], counts, len(lengths))
+    # Narrow integers are sorted by radix, several times faster.
+    order = np.argsort(rows.astype(np.min_scalar_type(len(keys))), kind="stable")
+    by_row = _row_sums(owners[order], counts, len(lengths))
     centre = _weights_at(prior, keys, len(columns))
 
     def by_feature(values: Floats, scales: Floats) -> Floats:
         return by_row((scales[:, :, None] * values[:, None, :]).reshape(len(lengths), -1))
 
-    def objective(weights: Floats) -> tuple[float, Floats]:
-        logs, drift = log_softmax(examples.combine(by_bag(weights))), weights - centre
-        loss = float(np.vdot(penalty * drift, drift)) / 2 - float(np.vdot(targets, logs))
-        return loss, by_feature(np.exp(logs) * mass - targets, examples.scales) + penalty * drift
+    shares = ((targets.sum(axis=0) + 1) / (mass.sum() + len(columns))).astype(np.float32)
+    by_chance = noise * shares + np.finfo(np.float32).tiny
 
-    shares = (targets.sum(axis=0) + 1) / (mass.sum() + len(columns))
-    scale = 1 / (penalty + by_feature(mass, examples.scales**2) * shares.astype(np.float32))
+    def objective(weights: Floats) -> tuple[float, Floats]:
+        modelled = np.exp(log_softmax(examples.combine(by_bag(weights))))
+        chances = (1 - noise) * modelled + by_chance
+        explained = targets * (1 - noise * shares / chances)
+        errors = modelled * explained.sum(axis=1, keepdims=True) - explained
+        pull = penalty * (drift := weights - centre)
+        loss = float(np.vdot(pull, drift)) / 2 - float(np.vdot(targets, np.log(chances)))
+        return loss, by_feature(errors, examples.scales) + pull
+
+    scale = 1 / (penalty + by_feature(mass, examples.scales**2) * shares)
     first = _weights_at(start, keys, len(columns)) if start else centre
     fitted = _minimise(objective, first, scale.astype(np.float32), steps)
 
