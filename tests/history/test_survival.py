@@ -12,6 +12,9 @@ import pytest
 
 import qc
 from qc.history.store import History
+from qc.learn import mining
+from qc.learn.call_graph import model_path, read_call_graph
+from qc.learn.call_graph_training import MIN_PAIRS
 from qc.miner import run, workers
 from tests.logs import START, ClaudeLog
 from tests.mining import kept_bytes, log_folder, mine, pairs_of, stored
@@ -138,6 +141,21 @@ def test_workers_give_the_same_pairs(expected, started):
 def test_the_logs_of_a_worker_that_dies_are_still_read(expected, started):
     assert mine(progress=lambda done, _: done and started[0].kill()).files == 12
     assert stored() == expected
+
+
+@pytest.mark.parametrize("interpreter", [sys.executable, "/no/such/python"], ids=["helper", "none"])
+def test_training_on_two_cores_gives_the_same_model(interpreter, started, monkeypatch, tmp_path):
+    log = ClaudeLog()
+    for number in range(MIN_PAIRS):
+        log.prompt(f"read part {number}").read("a.py")
+    mine(log)
+    weights = bytes(read_call_graph(model_path()).matrix.weights)
+    monkeypatch.setenv("QC_HOME", str(tmp_path))
+    monkeypatch.setattr(mining, "PAIRS_FOR_TWO_CORES", 1)
+    monkeypatch.setattr(sys, "executable", interpreter)
+    mine()
+    assert [helper.returncode for helper in started] == [0] * os.path.exists(interpreter)
+    assert bytes(read_call_graph(model_path()).matrix.weights) == weights
 
 
 def test_logs_are_never_written_to_and_the_history_is_private(expected, monkeypatch, tmp_path):

@@ -108,12 +108,12 @@ def connect(*, create: bool) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def writer_lock() -> Iterator[None]:
-    """Lets one miner or forgetter work at a time. The lock dies with its process."""
+def writer_lock() -> Iterator[int]:
+    """Lets one miner or forgetter work at a time. It lasts while its descriptor is open."""
     make_private_folder(home())
     descriptor = os.open(home_path("history.lock"), os.O_RDWR | os.O_CREAT, 0o600)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
+        yield descriptor
     finally:
         os.close(descriptor)

@@ -20,6 +20,9 @@ from qc.settings import load_settings
 
 Remap = Mapping[str, Folder] | Iterable[tuple[Folder, Folder]]
 
+# With fewer, training is over before a second interpreter has started.
+PAIRS_FOR_TWO_CORES = 500
+
 
 def _sources(paths: Folder | Iterable[Folder] | None) -> list[str]:
     if paths is None:
@@ -55,6 +58,32 @@ def refresh_derived(history: History) -> None:
     memory_training.refresh(history)
 
 
+def refresh_call_graph() -> None:
+    with History.open() as history:
+        call_graph_training.refresh(history)
+
+
+def _refresh_on_two_cores(history: History, lock: int) -> None:
+    """Only a head start: whatever the helper fails to do, `refresh_derived` does after it.
+
+    It shares the lock, so that if this process is killed it cannot publish after a `qc forget`.
+    """
+    from qc.miner.workers import start_python, usable_workers
+
+    if usable_workers() < 2:
+        return
+    try:
+        helper = start_python("import qc.learn.mining as m; m.refresh_call_graph()", lock)
+    except OSError:
+        return
+    try:
+        memory_training.refresh(history)
+        helper.wait()
+    finally:
+        helper.kill()
+        helper.wait()
+
+
 def mine(
     paths: Folder | Iterable[Folder] | None = None,
     *,
@@ -69,8 +98,10 @@ def mine(
     sources, moves, settings = _sources(paths), _moves(remap), load_settings()
     if not settings.record:
         return MiningReport(skipped={RECORDING_OFF: 1})
-    with writer_lock(), connect(create=True) as database:
+    with writer_lock() as lock, connect(create=True) as database:
         report = mine_logs(database, sources, settings, moves, progress)
         sweep(database)
+        if (report.pairs or report.updated) and report.total_pairs >= PAIRS_FOR_TWO_CORES:
+            _refresh_on_two_cores(History(database), lock)
         refresh_derived(History(database))
     return report

@@ -21,15 +21,20 @@ MAX_WORKERS = 8
 # With one more log in hand, a worker need not wait while the last one is stored.
 LOGS_IN_HAND = 4
 
-# -P keeps the current folder, which may be anyone's repository, off the import path.
-_COMMAND = (
-    "-P",
-    "-c",
-    "import sys; sys.path[:] = sys.argv[2:]; "
-    "from qc.miner.workers import serve; serve(int(sys.argv[1]))",
-)
-
 Reading = tuple[str, LogContents | None]
+
+
+def start_python(code: str, descriptor: int) -> subprocess.Popen[bytes]:
+    """A silent interpreter with this one's import path, which inherits only `descriptor`."""
+    # -P keeps the current folder, which may be anyone's repository, off the import path.
+    script = f"import sys; sys.path[:] = sys.argv[1:]; {code}"
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", script, *map(str, sys.path)],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        pass_fds=[descriptor],
+    )
 
 
 def serve(descriptor: int) -> None:
@@ -48,13 +53,8 @@ class _Worker:
         self.pipe, theirs = Pipe()
         with theirs:
             try:
-                self._process = subprocess.Popen(
-                    [sys.executable, *_COMMAND, str(theirs.fileno()), *map(str, sys.path)],
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                    pass_fds=[theirs.fileno()],
-                )
+                code = f"from qc.miner.workers import serve; serve({theirs.fileno()})"
+                self._process = start_python(code, theirs.fileno())
             except OSError:
                 self.pipe.close()
                 raise
