@@ -51,11 +51,13 @@ def fit_ranker(
     options: Options | None = None,
     *,
     any_of: float = 1.0,
+    noise: float = 0.0,
 ) -> Network:
     """Softmax over each query's candidates. Queries without a positive teach nothing.
 
     With `any_of=1` one positive on top is enough; with 0 all of them are wanted there. Values in
-    between mix the two losses.
+    between mix the two losses. A query whose positives get a share far below `noise` is taken to be
+    beyond the features' reach, and counts for little.
     """
     queries = [query for query in queries if query.positives.any()]
     if not queries:
@@ -73,6 +75,9 @@ def fit_ranker(
         odds = np.exp(np.maximum(scores - peaks, -60))
         wanted = any_of * shares(odds * right[rows]) + (1 - any_of) * shares(right[rows])
         result: Floats = (shares(odds) - wanted) * np.repeat(weights[groups], sizes[groups])
+        if noise:
+            found = np.add.reduceat(shares(odds) * right[rows], starts)
+            result *= np.repeat(found / (found + noise), sizes[groups])
         return result
 
     table = np.concatenate([query.rows for query in queries], dtype=np.float32)

@@ -1,8 +1,5 @@
 from cpython.buffer cimport PyBUF_FORMAT, PyBUF_ND, PyBuffer_Release, PyObject_GetBuffer
-from libc.math cimport sqrt
 from libc.stdint cimport uint32_t
-
-from array import array
 
 from qc.errors import DamagedCacheError
 
@@ -19,6 +16,10 @@ cdef extern from "sparse/sparse.h" nogil:
     size_t qc_sparse_best(const double *values, size_t count, uint32_t *ids, size_t wanted)
     void qc_sparse_locate(const uint32_t *sorted, size_t size, const uint32_t *keys, size_t count,
                           uint32_t *ids)
+    void qc_sparse_jaccard(const double *overlaps, const double *sizes, size_t count, double size,
+                           double *similarities)
+    void qc_sparse_roots(const double *values, size_t size, const uint32_t *ids, size_t count,
+                         double whole, float *roots)
 
 
 cdef class _Held:
@@ -47,7 +48,8 @@ cdef _Held _hold(numbers, char code):
     return held
 
 
-cdef object _ID = array("I", [0]), _VALUE = array("d", [0]), _FLOAT = array("f", [0])
+cdef object _zeros(str code, size_t count):
+    return memoryview(bytearray(count * (8 if code == "d" else 4))).cast(code)
 
 
 def spread(offsets, members, rows, weights, size_t width):
@@ -56,7 +58,7 @@ def spread(offsets, members, rows, weights, size_t width):
     cdef qc_lists lists = qc_lists(starts.ids, max(starts.count, 1) - 1, listed.ids, listed.count)
     if chosen is not None and chosen.count != amounts.count:
         raise ValueError("each row needs one weight")
-    sums = _VALUE * width
+    sums = _zeros("d", width)
     if not qc_sparse_spread(lists, NULL if chosen is None else chosen.ids, amounts.values,
                             amounts.count, _hold(sums, b"d").values, width):
         raise DamagedCacheError("a list of ids is damaged")
@@ -64,7 +66,7 @@ def spread(offsets, members, rows, weights, size_t width):
 
 
 def product(*vectors):
-    result = _VALUE * len(vectors[0])
+    result = _zeros("d", len(vectors[0]))
     cdef _Held into = _hold(result, b"d"), factor
     cdef size_t i
     for i in range(into.count):
@@ -80,23 +82,29 @@ def product(*vectors):
 
 def best(values, size_t wanted):
     cdef _Held scores = _hold(values, b"d")
-    ids = _ID * wanted
+    ids = _zeros("I", wanted)
     return ids[:qc_sparse_best(scores.values, scores.count, _hold(ids, b"I").ids, wanted)]
 
 
 def locate(sorted_keys, keys):
     cdef _Held known = _hold(sorted_keys, b"I"), sought = _hold(keys, b"I")
-    ids = _ID * sought.count
+    ids = _zeros("I", sought.count)
     qc_sparse_locate(known.ids, known.count, sought.ids, sought.count, _hold(ids, b"I").ids)
     return ids
 
 
+def jaccard(overlaps, sizes, double size):
+    cdef _Held shared = _hold(overlaps, b"d"), others = _hold(sizes, b"d")
+    if shared.count != others.count:
+        raise ValueError("the vectors differ in length")
+    result = _zeros("d", shared.count)
+    qc_sparse_jaccard(shared.values, others.values, shared.count, size, _hold(result, b"d").values)
+    return result
+
+
 def roots(values, ids, double whole):
     cdef _Held known = _hold(values, b"d"), sought = _hold(ids, b"I")
-    column = _FLOAT * sought.count
-    cdef _Held into = _hold(column, b"f")
-    cdef size_t i
-    for i in range(sought.count):
-        if whole > 0 and sought.ids[i] < known.count and known.values[sought.ids[i]] > 0:
-            into.floats[i] = <float>sqrt(known.values[sought.ids[i]] / whole)
+    column = _zeros("f", sought.count)
+    qc_sparse_roots(known.values, known.count, sought.ids, sought.count, whole,
+                    _hold(column, b"f").floats)
     return column

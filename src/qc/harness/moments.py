@@ -14,6 +14,8 @@ from qc.learn.memory_builder import TermKeys
 from qc.learn.memory_training import MAX_PAIRS, learn_memory, turn_of
 from qc.learn.past import Past
 
+MIN_WORDS = 5
+
 
 @dataclass(frozen=True)
 class Moment:
@@ -30,6 +32,15 @@ class Moment:
     seen: tuple[str, ...]
     opened: tuple[str, ...]
     reopened: tuple[str, ...]
+
+    @property
+    def is_scored(self) -> bool:
+        return bool(self.opened) and has_a_subject(self.pair)
+
+
+def has_a_subject(pair: Pair) -> bool:
+    """A shorter prompt, such as "yes, do that", says nothing about files."""
+    return len(pair.intent.split()) >= MIN_WORDS
 
 
 def moments(

@@ -46,7 +46,17 @@ def locate(sorted_keys: Ids, keys: Ids) -> array[int]:
     return array("I", [n if n < size and sorted_keys[n] == key else ABSENT for n, key in places])
 
 
+def jaccard(overlaps: Vector, sizes: Vector, size: float) -> array[float]:
+    """The similarity of a set of `size` to sets of `sizes`, given what each shares with it."""
+    pairs = ((shared, other + size - shared) for shared, other in zip(overlaps, sizes, strict=True))
+    return array("d", [shared / union if union > 0 else 0 for shared, union in pairs])
+
+
 def roots(values: Vector, ids: Ids, whole: float) -> array[float]:
-    """A feature in float32: the square root of each id's share of `whole`, or else 0."""
-    taken = (values[n] if n < len(values) else 0 for n in ids)
-    return array("f", [sqrt(value / whole) if value > 0 and whole > 0 else 0 for value in taken])
+    """A feature from 0 to 1, in float32: the square root of each id's share of `whole`.
+
+    A `whole` of 0 stands for the largest value.
+    """
+    whole = whole or max((value for value in values if value > 0), default=1)
+    shares = (values[n] / whole if n < len(values) else 0 for n in ids)
+    return array("f", [sqrt(min(share, 1)) if share > 0 else 0 for share in shares])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from qc.git import run_git
-from qc.learn.memory_builder import TermKeys, build_memory, by_folder, fading, use_of
+from qc.learn.memory_builder import TermKeys, build_memory, fading, fading_by_day, use_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ TIMEOUT_SECONDS = 1.0
 # A larger commit is a move or a reformatting, and says nothing about any one file.
 _MAX_FILES = 100
 _MAX_MESSAGE_BYTES = 600
-_DAY_SECONDS = 86400
+_TIME_DIGITS = 12
 
 
 def _parse(listing: bytes) -> list[tuple[int, bytes, list[bytes]]]:
@@ -26,7 +26,7 @@ def _parse(listing: bytes) -> list[tuple[int, bytes, list[bytes]]]:
         time, _, message = head.partition(b" ")
         # The last name is whole only if a NUL followed it, but a cut one merely matches no file.
         files = [name.removeprefix(b"\n") for name in names if name]
-        if time.isdigit() and 0 < len(files) <= _MAX_FILES:
+        if time.isdigit() and len(time) <= _TIME_DIGITS and 0 < len(files) <= _MAX_FILES:
             commits.append((int(time), message[:_MAX_MESSAGE_BYTES], files))
     return commits[::-1]
 
@@ -37,21 +37,12 @@ def learn_commits(
     """It is empty if git is absent or refuses."""
     options = ["-z", "--no-merges", "--name-only", f"--max-count={MAX_COMMITS}", "--format=/%ct %B"]
     (listed,) = run_git(checkout, [["log", *options, revision, "--"]], timeout)
-    return remember_commits(_parse(listed.stdout), source)
-
-
-def remember_commits(commits: list[tuple[int, bytes, list[bytes]]], source: bytes = b"") -> Memory:
-    keys = TermKeys()
+    commits, keys = _parse(listed.stdout), TermKeys()
     changed, count = [files for _, _, files in commits], len(commits)
-    newest = max((time for time, _, _ in commits), default=0)
     priors = {
-        "last_commits": use_of(changed, fading(count, 2)),
-        "recent_commits": use_of(changed, fading(count, 10)),
-        "many_commits": use_of(changed, fading(count, 60)),
-        "day_of_commits": use_of(
-            changed, [0.5 ** ((newest - c[0]) / _DAY_SECONDS) for c in commits]
-        ),
-        "folder": by_folder(use_of(changed, fading(count, 10))),
+        "latest": use_of(changed, fading(count, 2)),
+        "recent": use_of(changed, fading(count, 10)),
+        "often": use_of(changed, fading(count, 60)),
+        "last_day": use_of(changed, fading_by_day([time for time, _, _ in commits])),
     }
-    episodes = [(keys.of(message), files) for _, message, files in commits]
-    return build_memory(source, {"commit": (episodes, 30)}, priors)
+    return build_memory(source, [(keys.of(text), files) for _, text, files in commits], priors)

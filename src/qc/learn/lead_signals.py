@@ -2,145 +2,201 @@
 
 from __future__ import annotations
 
-import os
-from array import array
-from math import log
+from math import log1p
 
 from qc.index import evidence as content
 from qc.index.named import all_named
-from qc.index.query import plan_query
+from qc.index.query import by_rarity, plan_query
 from qc.intent.arguments import parse_arguments
 from qc.kernels import sparse
-from qc.learn.memory import folder_of, keys_of
+from qc.learn.memory import folder_of, keys_of, path_bytes, term_keys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Iterable, Mapping, Sequence
 
-    from qc.index.query import Query
+    from qc.index.query import Frequency
     from qc.index.view import Index
+    from qc.intent.arguments import Arguments, Term
     from qc.intent.context import Context
     from qc.learn.memory import Memory, Vector
     from qc.learn.past import Past
 
-_FROM_CONTENT, _FROM_CONTEXT, _FROM_A_SIGNAL = 60, 15, 10
+# How many candidates each source proposes.
+_FROM_CONTENT, _FROM_CONTEXT, _FROM_NAMES = 50, 12, 20
+_FROM_A_SIGNAL = {"history": 12, "commits": 6}
 _SEEDS, _RECENTLY_SEEN = 5, 12
-_CONTEXT_CHARACTERS = 500
+_PROMPT_CHARACTERS, _REPLY_CHARACTERS = 300, 700
 
-_SHARED = ("bm25", "often", "path", "file_name", "defined", "concentration", "window", "block_bm25")
-_VIEWS = {"history": ("prompt", "search", "session"), "commits": ("commit",)}
 _PRIORS = {
-    "history": (
-        "last_session", "last_sessions", "often", "last_turns", "last_day", "edited", "delegated",
-        "opening",
-    ),
-    "commits": ("last_commits", "recent_commits", "many_commits", "day_of_commits"),
-}  # fmt: skip
-_OF_A_VIEW = ("similar", "similar_lately", "terms", "with_best", "with_seen")
-_SITUATION = ("terms", "files", "sessions", "commits", "seen", "context", "any_named")
+    "history": ("latest", "recent", "often", "last_day", "last_turns"),
+    "commits": ("latest", "recent", "often", "last_day"),
+}
+_RECALLED = ("similar", "similar_lately", "terms", "with_best", "with_seen")
+_PROPOSERS = ("recent", "often", "similar", "terms", "with_best", "with_seen")
+_SHARED_WITH_TWINS = ("coarse_share", "history.recent", "history.similar", "context.match")
+_OF_BEST = ("bm25", "often")
+# The same for all of a prompt's files. They tell the ranker which signals to trust.
+SITUATION = (
+    "terms", "words", "weight", "rarest", "best", "runner_up", "any_named", "history.any",
+    "history.nearest", "commits.any", "seen.count", "context.any",
+)  # fmt: skip
 FEATURES = (
     *content.FEATURES,
-    *(f"{name}_of_best" for name in _SHARED),
-    *(f"{view}.{name}" for views in _VIEWS.values() for view in views for name in _OF_A_VIEW),
-    *(f"{source}.{name}" for source, names in _PRIORS.items() for name in (*names, "folder")),
-    "context.coarse", "context.named", "seen.folder", "seen.name", "named.folder", "named.name",
-    *(f"situation.{name}" for name in _SITUATION),
+    *(f"{source}.{n}" for source, own in _PRIORS.items() for n in (*own, *_RECALLED, "folder")),
+    *(f"{name}.{by}" for name in (*_SHARED_WITH_TWINS, "named", "seen") for by in ("twin", "near")),
+    *(f"{name}.of_best" for name in _OF_BEST),
+    "strength", "context.match", "context.named", *SITUATION,
 )  # fmt: skip
 
 
-def _stem(path: bytes) -> bytes:
-    name = path[path.rfind(b"/") + 1 :].partition(b".")[0]
+def _twin_name(path: bytes) -> bytes:
+    """The same for a source file, its header and its test."""
+    name = path[path.rfind(b"/") + 1 :].lstrip(b".").partition(b".")[0]
     return name.removeprefix(b"test_").removesuffix(b"_test")
 
 
-def _remembered(
-    memory: Memory, source: str, query: Query, best: dict[bytes, float], seen: dict[bytes, float]
-) -> dict[str, Vector]:
-    terms = memory.terms(keys_of(term.stem for term in query.terms))
-    weights = [term.weight for term in query.terms]
-    signals = {f"{source}.{name}": memory[f"prior.{name}"] for name in _PRIORS[source]}
-    for view in _VIEWS[source]:
-        vectors = [*memory.recall(view, terms, weights)]
-        for files in (best, seen):
-            vectors.append(memory.used_with(view, memory.files(keys_of(files)), [*files.values()]))
-        signals |= {f"{view}.{n}": vector for n, vector in zip(_OF_A_VIEW, vectors, strict=True)}
-    return signals
+def _best_by(groups: Iterable[bytes], values: Iterable[float]) -> dict[bytes, float]:
+    best: dict[bytes, float] = {}
+    for group, value in zip(groups, values, strict=True):
+        if value and value > best.get(group, 0):
+            best[group] = value
+    return best
 
 
-def gather(
-    index: Index,
-    query: Query,
-    past: Past,
-    wanted: int,
-    context: Context | None,
-    seen: Sequence[str],
-) -> tuple[content.Evidence, int]:
-    routines = sparse.routines()
-    coarse, total = content.shortlist(index, query, max(_FROM_CONTENT, wanted))
-    coarse = content.with_named(index, query, coarse)
-    named = all_named(index, query.arguments.paths)
-    top = max(coarse.values(), default=0) or 1
-    seeds = {file: (coarse[file] / top) ** 4 / 2 for file in list(coarse)[:_SEEDS]} | named
-    best = {past.prefix + index.raw_path(file): weight for file, weight in seeds.items()}
-    lately = [os.fsencode(path) for path in seen[-_RECENTLY_SEEN:]]
-    recency = {path: 0.8**age for age, path in enumerate(reversed(lately))}
-    recent = {past.prefix + path: weight for path, weight in recency.items()}
+class Candidates:
+    """One prompt's candidates. `matched` counts them and the matching files that were cut."""
 
-    earlier: dict[int, float] = {}
-    mentioned: dict[int, float] = {}
-    if context and (context.prompt or context.reply):
-        text = f"{context.prompt[:_CONTEXT_CHARACTERS]}\n{context.reply[-_CONTEXT_CHARACTERS:]}"
-        before = parse_arguments(text)
-        earlier = content.shortlist(index, plan_query(index, before), _FROM_CONTENT)[0]
-        mentioned = all_named(index, before.paths)
-        for file in (*list(earlier)[:_FROM_CONTEXT], *sorted(mentioned)[:_FROM_CONTEXT]):
-            coarse.setdefault(file, 0.0)
+    def __init__(
+        self,
+        index: Index,
+        arguments: Arguments,
+        past: Past,
+        wanted: int,
+        context: Context | None = None,
+        seen: Sequence[str] = (),
+    ) -> None:
+        self._index, self._prefix = index, past.prefix
+        self._weights: list[float] = []
+        self._query = plan_query(index, arguments, self._weigh)
+        self._words = term_keys(arguments.text.encode(errors="replace"))
+        self._coarse, total = content.shortlist(index, self._query, max(_FROM_CONTENT, wanted))
+        self._leaders = [*self._coarse.items()][: _SEEDS + 1]
+        self._files = {index.raw_path(file): file for file in self._coarse}
+        self._situation = {"seen.count": log1p(len(seen))}
 
-    memories = {"history": past.history, "commits": past.commits}
-    signals = {}
-    for source, memory in memories.items():
-        if memory:
-            signals[source] = own = _remembered(memory, source, query, best, recent)
-            ids = {n for vector in own.values() for n in routines.best(vector, _FROM_A_SIGNAL)}
-            for path in map(memory.path, sorted(ids)):
-                found = index.find(path[len(past.prefix) :])
-                if path.startswith(past.prefix) and found is not None:
-                    coarse.setdefault(found, 0.0)
+        self._named = self._propose(all_named(index, arguments.paths), _FROM_NAMES)
+        newest_first = map(path_bytes, reversed(seen[-_RECENTLY_SEEN:]))
+        self._seen = {path: 0.8**age for age, path in enumerate(newest_first)}
+        self._context = self._read_context(context) if context else {}
+        memories = {"history": past.history, "commits": past.commits}
+        self._recalled = {
+            source: (memory, self._recall(source, memory))
+            for source, memory in memories.items()
+            if memory and memory.episodes
+        }
+        self.paths = list(self._files)
+        self.matched = max(total, len(self.paths))
 
-    evidence = content.describe(index, query, coarse, FEATURES)
-    paths = list(map(index.raw_path, evidence.files))
-    folders = list(map(folder_of, paths))
-    for name in _SHARED:
-        values = evidence.column(name)
-        top = max(values, default=0) or 1
-        evidence.fill(f"{name}_of_best", [value / top for value in values])
-    for source, own in signals.items():
-        memory = memories[source]
-        assert memory
-        files = memory.files(keys_of(paths, past.prefix))
-        for name, vector in own.items():
-            whole = 1 if ".with_" in name else max(vector, default=0)
-            evidence.fill(name, routines.roots(vector, files, whole))
-        places = memory.files(keys_of(folders, past.prefix))
-        evidence.fill(f"{source}.folder", routines.roots(memory["prior.folder"], places, 1))
-    top = max(earlier.values(), default=1)
-    evidence.fill("context.coarse", [earlier.get(file, 0) / top for file in evidence.files])
-    evidence.fill("context.named", [mentioned.get(file, 0) for file in evidence.files])
-    anchors = {index.raw_path(file): weight for file, weight in named.items()}
-    for name, near in (("seen", recency), ("named", anchors)):
-        by_folder = {folder_of(path): weight for path, weight in reversed(near.items())}
-        by_stem = {_stem(path): weight for path, weight in reversed(near.items())}
-        evidence.fill(f"{name}.folder", [by_folder.get(folder, 0) for folder in folders])
-        evidence.fill(f"{name}.name", [by_stem.get(_stem(path), 0) for path in paths])
-    situation = (
-        log(1 + len(query.terms)),
-        log(1 + index.file_count),
-        log(1 + past.history.size("session")) if past.history else 0,
-        bool(past.commits and past.commits.size("commit")),
-        log(1 + len(seen)),
-        bool(context),
-        bool(named),
-    )
-    for name, value in zip(_SITUATION, situation, strict=True):
-        evidence.fill(f"situation.{name}", array("f", [value]) * len(paths))
-    return evidence, max(total, len(paths))
+    def _weigh(self, term: Term, frequency: Frequency, rarity: float) -> float:
+        weight = by_rarity(term, frequency, rarity)
+        self._weights.append(weight if frequency[0] else 0)
+        return weight
+
+    def _propose(self, scores: Mapping[int, float], most: int) -> dict[bytes, float]:
+        """Takes the best of these files as candidates, and returns all their scores by path."""
+        ranked = sorted((-score, self._index.raw_path(f), f) for f, score in scores.items())
+        self._files.update((path, file) for _, path, file in ranked[:most])
+        return {path: -score for score, path, _ in ranked}
+
+    def _read_context(self, context: Context) -> dict[str, dict[bytes, float]]:
+        text = f"{context.prompt[:_PROMPT_CHARACTERS]}\n{context.reply[-_REPLY_CHARACTERS:]}"
+        if text.isspace():
+            return {}
+        index, arguments = self._index, parse_arguments(text)
+        scores, _ = content.shortlist(index, plan_query(index, arguments), _FROM_CONTENT)
+        best = max(scores.values(), default=1)
+        return {
+            "context.match": self._propose({f: s / best for f, s in scores.items()}, _FROM_CONTEXT),
+            "context.named": self._propose(all_named(index, arguments.paths), _FROM_CONTEXT),
+        }
+
+    def _recall(self, source: str, memory: Memory) -> dict[str, Vector]:
+        index, prefix, terms, leaders = self._index, self._prefix, self._query.terms, self._leaders
+        seeds = {index.raw_path(f): (s / leaders[0][1]) ** 4 / 2 for f, s in leaders[:_SEEDS]}
+        signals = {name: memory.prior(name) for name in _PRIORS[source]}
+        nearest, signals["similar"], signals["similar_lately"] = memory.by_similarity(self._words)
+        signals["terms"] = memory.by_terms(
+            keys_of(t.stem for t in terms), [t.weight for t in terms]
+        )
+        signals["with_best"] = memory.used_with(seeds | self._named, prefix)
+        if self._seen:
+            signals["with_seen"] = memory.used_with(self._seen, prefix)
+        self._situation |= {f"{source}.any": 1, f"{source}.nearest": nearest}
+
+        best, most = sparse.routines().best, _FROM_A_SIGNAL[source]
+        proposed = {
+            file for name in _PROPOSERS if name in signals for file in best(signals[name], most)
+        }
+        for path in memory.paths(sorted(proposed)):
+            own = path[len(prefix) :]
+            is_new = path.startswith(prefix) and own not in self._files
+            if is_new and (file := index.find(own)) is not None:
+                self._files[own] = file
+        return signals
+
+    def situation(self) -> list[float]:
+        """In the order of `SITUATION`."""
+        scores = [score for _, score in self._leaders] or [0]
+        facts = self._situation | {
+            "terms": log1p(len(self._query.terms)),
+            "words": log1p(len(self._words)),
+            "weight": log1p(sum(self._weights)),
+            "rarest": max(self._weights, default=0),
+            "best": scores[0],
+            "runner_up": scores[_SEEDS] / scores[0] if len(scores) > _SEEDS else 0,
+            "any_named": bool(self._named),
+            "context.any": bool(self._context),
+        }
+        return [facts.get(name, 0) for name in SITUATION]
+
+    def evidence(self) -> content.Evidence:
+        """A row of `FEATURES` for each of `paths`."""
+        paths, coarse = self.paths, {f: self._coarse.get(f, 0.0) for f in self._files.values()}
+        table = content.describe(self._index, self._query, coarse, FEATURES)
+        folders, roots = list(map(folder_of, paths)), sparse.routines().roots
+        weight = sum(self._weights)
+        table.fill("strength", [log1p(score * weight) for score in coarse.values()])
+        for name in _OF_BEST:
+            values = table.column(name)
+            best = max(values, default=0) or 1
+            table.fill(f"{name}.of_best", [value / best for value in values])
+        for name, scores in self._context.items():
+            table.fill(name, [scores.get(path, 0) for path in paths])
+        for source, (memory, signals) in self._recalled.items():
+            files, places = memory.files(paths, self._prefix), memory.files(folders, self._prefix)
+            for name, vector in signals.items():
+                # Shared use is a share already; the other signals count against their best.
+                table.fill(f"{source}.{name}", roots(vector, files, name.startswith("with_")))
+            table.fill(f"{source}.folder", roots(memory.prior("folder"), places, 1))
+        self._share(table, "near", folders, folder_of)
+        self._share(table, "twin", list(map(_twin_name, paths)), _twin_name)
+        for name, value in zip(SITUATION, self.situation(), strict=True):
+            if value:
+                table.fill(name, [value] * len(paths))
+        return table
+
+    def _share(
+        self,
+        table: content.Evidence,
+        kind: str,
+        groups: list[bytes],
+        group_of: Callable[[bytes], bytes],
+    ) -> None:
+        """Gives each file the best score of its group, so that a test follows its source."""
+        bests = {name: _best_by(groups, table.column(name)) for name in _SHARED_WITH_TWINS}
+        for name, scores in (("named", self._named), ("seen", self._seen)):
+            bests[name] = _best_by(map(group_of, scores), scores.values())
+        for name, best in bests.items():
+            if best:
+                table.fill(f"{name}.{kind}", [best.get(group, 0) for group in groups])

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from array import array
 from itertools import accumulate, chain
 from math import sqrt
 from zlib import crc32
 
-from qc.kernels.indexing import tokenise
-from qc.learn.memory import Memory, folder_of
+from qc.kernels.sparse import packed
+from qc.learn.memory import MAX_TEXT_BYTES, Memory, folder_of, term_keys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,24 +18,30 @@ if TYPE_CHECKING:
     # The keys of its terms, and its files.
     Episode = tuple[Collection[int], Paths]
 
-# BM25's constants, for terms that count once.
-_SATURATION, _LENGTH_EFFECT = 1.2, 0.75
+_RECENCY_HALF_LIFE = 30
+_DAY_SECONDS = 86400
 
 
 class TermKeys(dict[bytes, tuple[int, ...]]):
     """Tokenises each distinct word once."""
 
     def __missing__(self, word: bytes) -> tuple[int, ...]:
-        keys = self[word] = tuple([crc32(t) for _, _, terms in tokenise(word) for t in terms])
+        keys = self[word] = tuple(term_keys(word))
         return keys
 
     def of(self, text: bytes) -> set[int]:
-        return set(chain.from_iterable(map(self.__getitem__, text.split())))
+        return set(chain.from_iterable(map(self.__getitem__, text[:MAX_TEXT_BYTES].split())))
 
 
 def fading(count: int, half_life: float) -> list[float]:
     """A weight for each of `count` things, oldest first; the newest has 1."""
     return [0.5 ** (age / half_life) for age in range(count - 1, -1, -1)]
+
+
+def fading_by_day(times: Sequence[float]) -> list[float]:
+    """Age counts from the newest, never from the clock."""
+    newest = max(times, default=0)
+    return [0.5 ** ((newest - time) / _DAY_SECONDS) for time in times]
 
 
 def use_of(uses: Sequence[Paths], weights: Iterable[float]) -> dict[bytes, float]:
@@ -49,7 +54,7 @@ def use_of(uses: Sequence[Paths], weights: Iterable[float]) -> dict[bytes, float
     return totals
 
 
-def by_folder(use: Mapping[bytes, float]) -> dict[bytes, float]:
+def _by_folder(use: Mapping[bytes, float]) -> dict[bytes, float]:
     totals: dict[bytes, float] = {}
     for file, amount in use.items():
         totals[folder_of(file)] = totals.get(folder_of(file), 0) + amount
@@ -58,8 +63,8 @@ def by_folder(use: Mapping[bytes, float]) -> dict[bytes, float]:
 
 def _lists(name: str, lists: Collection[Collection[int]]) -> dict[str, Any]:
     return {
-        name: array("I", list(chain.from_iterable(lists))),
-        f"{name}.offsets": array("I", accumulate(map(len, lists), initial=0)),
+        name: packed("I", [*chain.from_iterable(lists)]),
+        f"{name}.offsets": packed("I", [*accumulate(map(len, lists), initial=0)]),
     }
 
 
@@ -72,36 +77,31 @@ def _inverted(lists: Iterable[Iterable[int]], keys: Iterable[int]) -> Collection
 
 
 def build_memory(
-    source: bytes,
-    views: Mapping[str, tuple[Sequence[Episode], float]],
-    priors: Mapping[str, Mapping[bytes, float]],
-    counts: Mapping[str, Mapping[int, int]] | None = None,
+    source: bytes, episodes: Sequence[Episode], priors: Mapping[str, Mapping[bytes, float]]
 ) -> Memory:
-    """A view is its episodes, oldest first, and the number of them in which recency halves."""
-    episodes = [episode for own, _ in views.values() for episode in own]
+    """`episodes` are oldest first. The prior "recent" also gives that of each folder."""
+    priors = {**priors, "folder": _by_folder(priors["recent"])}
     paths = sorted(sorted(set().union(*priors.values(), *(f for _, f in episodes))), key=crc32)
     ids = {path: number for number, path in enumerate(paths)}
-    term_keys = sorted(set().union(*(terms for terms, _ in episodes)))
+    terms, files = (
+        [own for own, _ in episodes],
+        [sorted(map(ids.__getitem__, f)) for _, f in episodes],
+    )
+    known_terms = sorted(set().union(*terms))
     tables: dict[str, Any] = {
         "source": source,
-        "keys": array("I", map(crc32, paths)),
-        "path_offsets": array("I", accumulate(map(len, paths), initial=0)),
+        "keys": packed("I", [*map(crc32, paths)]),
+        "offsets": packed("I", [*accumulate(map(len, paths), initial=0)]),
         "paths": b"".join(paths),
-        "term_keys": array("I", term_keys),
+        "term_keys": packed("I", known_terms),
+        **_lists("terms", _inverted(terms, known_terms)),
+        **_lists("files", files),
+        **_lists("uses", _inverted(files, range(len(paths)))),
+        "size": packed("d", [*map(len, terms)]),
+        "focus": packed("d", [1 / sqrt(len(used) or 1) for used in files]),
+        "recency": packed("d", fading(len(episodes), _RECENCY_HALF_LIFE)),
     }
     for name, prior in priors.items():
         top = max(prior.values(), default=0) or 1
-        tables[f"prior.{name}"] = array("d", [prior.get(path, 0) / top for path in paths])
-    for name, count in (counts or {}).items():
-        tables[f"count.{name}"] = array("I", [count.get(key, 0) for key in term_keys])
-    for name, (own, half_life) in views.items():
-        files = [sorted(ids[path] for path in used) for _, used in own]
-        mean = sum(len(terms) for terms, _ in own) / (len(own) or 1) or 1
-        lengths = (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * len(terms) / mean for terms, _ in own)
-        tables |= _lists(f"{name}.terms", _inverted((terms for terms, _ in own), term_keys))
-        tables |= _lists(f"{name}.files", files)
-        tables |= _lists(f"{name}.uses", _inverted(files, range(len(paths))))
-        tables[f"{name}.brevity"] = array("d", [1 / (1 + _SATURATION * n) for n in lengths])
-        tables[f"{name}.focus"] = array("d", [1 / sqrt(len(used) or 1) for used in files])
-        tables[f"{name}.recency"] = array("d", fading(len(own), half_life))
+        tables[f"{name}.prior"] = packed("d", [prior.get(path, 0) / top for path in paths])
     return Memory(tables)

@@ -33,6 +33,14 @@ class Past(Frozen):
         below = root[len(checkout) :].strip("/")
         return cls(history, _commits(checkout, root), os.fsencode(below and f"{below}/"))
 
+    def discard(self) -> None:
+        """Removes damaged files. The next `load` learns the commits again, and `mine` the rest."""
+        for memory in filter(None, (self.history, self.commits)):
+            try:
+                os.unlink(memory.stored_at)
+            except OSError:
+                pass
+
 
 def _identity(path: str) -> tuple[int, int, int] | None:
     try:

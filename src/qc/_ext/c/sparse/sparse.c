@@ -1,5 +1,7 @@
 #include "sparse/sparse.h"
 
+#include <math.h>
+
 bool qc_sparse_spread(qc_lists lists, const uint32_t *rows, const double *weights, size_t count,
                       double *sums, size_t width) {
     for (size_t i = 0; i < count; i++) {
@@ -49,5 +51,24 @@ void qc_sparse_locate(const uint32_t *sorted, size_t size, const uint32_t *keys,
                 high = middle;
         }
         ids[i] = low < size && sorted[low] == keys[i] ? (uint32_t)low : UINT32_MAX;
+    }
+}
+
+void qc_sparse_jaccard(const double *overlaps, const double *sizes, size_t count, double size,
+                       double *similarities) {
+    for (size_t i = 0; i < count; i++) {
+        const double either = sizes[i] + size - overlaps[i];
+        similarities[i] = either > 0 ? overlaps[i] / either : 0;
+    }
+}
+
+void qc_sparse_roots(const double *values, size_t size, const uint32_t *ids, size_t count,
+                     double whole, float *roots) {
+    if (whole == 0)
+        for (size_t id = 0; id < size; id++)
+            whole = values[id] > whole ? values[id] : whole;
+    for (size_t i = 0; i < count; i++) {
+        const double share = ids[i] < size && whole > 0 ? values[ids[i]] / whole : 0;
+        roots[i] = share > 1 ? 1 : share > 0 ? (float)sqrt(share) : 0;
     }
 }

@@ -24,4 +24,11 @@ size_t qc_sparse_best(const double *values, size_t count, uint32_t *ids, size_t 
 void qc_sparse_locate(const uint32_t *sorted, size_t size, const uint32_t *keys, size_t count,
                       uint32_t *ids);
 
+void qc_sparse_jaccard(const double *overlaps, const double *sizes, size_t count, double size,
+                       double *similarities);
+
+/* An id may lie beyond `size`. */
+void qc_sparse_roots(const double *values, size_t size, const uint32_t *ids, size_t count,
+                     double whole, float *roots);
+
 #endif

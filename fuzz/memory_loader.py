@@ -1,0 +1,64 @@
+"""A damaged file memory never fails a prompt: the leads stay files of the tree, with chances.
+
+pip install atheris && python fuzz/memory_loader.py -max_total_time=300
+"""
+
+import os
+import struct
+import sys
+import tempfile
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["qc.learn", "qc.mapped"]):
+    from qc import mapped
+    from qc.errors import DamagedCacheError
+    from qc.index.store import IndexStore
+    from qc.index.view import Index
+    from qc.intent.arguments import parse_arguments
+    from qc.learn.leads import rank_leads
+    from qc.learn.memory import KIND, VERSION, Memory, term_keys
+    from qc.learn.memory_training import Turn, learn_memory
+    from qc.learn.past import Past
+
+FILES = ["cart.py", "shop/tax.py", "shop/test_tax.py", "docs/guide.md"]
+PROMPT = "round the tax in cart.py"
+
+
+def check(index: Index, sound: list[bytes], path: str, data: bytes) -> None:
+    """`data` is a list of (action, section, offset, byte). The checksum is made to fit."""
+    sections = [bytearray(section) for section in sound]
+    for action, which, offset, byte in struct.iter_unpack("4B", data[: len(data) // 4 * 4]):
+        section = sections[which % len(sections)]
+        if action % 8 == 0:
+            del section[offset:]
+        elif action % 8 == 1:
+            section += bytes([byte]) * (offset % 17)
+        elif section:
+            section[offset % len(section)] = byte
+    Path(path).write_bytes(b"".join(mapped.pack(KIND, VERSION, sections)))
+    try:
+        memory = Memory.read(path)
+    except DamagedCacheError:
+        return
+    leads, _ = rank_leads(index, parse_arguments(PROMPT), Past(memory, memory), 9, None, FILES[1:2])
+    assert leads and all(file in FILES and 0 <= chance <= 1 for file, chance in leads)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["HOME"] = os.environ["QC_HOME"] = scratch
+        for name in FILES:
+            Path(scratch, "tree", name).parent.mkdir(parents=True, exist_ok=True)
+            Path(scratch, "tree", name).write_text("tax = 1\n")
+        names, stored = [name.encode() for name in FILES], os.path.join(scratch, "memory")
+        turns = [
+            Turn(str(n), n, term_keys(PROMPT[n:].encode()), names[n:], set(names[n:]))
+            for n in range(3)
+        ]
+        learn_memory(turns).write(stored)
+        first = list(map(bytes, mapped.read(stored, KIND, VERSION)))
+        tree = IndexStore(os.path.join(scratch, "tree")).current()
+        atheris.Setup(sys.argv, lambda data: check(tree, first, stored, data))
+        atheris.Fuzz()

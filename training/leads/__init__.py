@@ -1,0 +1,1 @@
+"""Fits and validates the leads' weights: `python -m training.leads`."""

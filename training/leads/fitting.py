@@ -1,0 +1,99 @@
+"""Fits the ranker, and calibrates it on repositories that it has not seen."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fnmatch import fnmatch
+
+import numpy as np
+
+from qc.learn.lead_signals import FEATURES
+from qc.learn.leads import CHANCE_FEATURES, MAX_LISTED, chance_rows, hazards
+from qc.learn.network import Network, sigmoid
+from training.leads.examples import COMMITS, CONTENT, HISTORY, Example, Flags
+from training.listwise import Floats, Options, Query, fit_classifier, fit_ranker, scores_of
+
+# Made for lookups, or tell one repository's files apart and mislead in the next.
+UNUSED = (
+    "block_[bclpqs]*", "block_name", "focus_[cmpu]*", "loose_*", "symbol_*", "definitions", "depth",
+    "name_parts", "hidden", "is_[cehms]*", "is_data", "is_translation",
+)  # fmt: skip
+RANKER = Options(hidden=16, seeds=(0, 1, 2), epochs=4, rate=0.005, decay=0.7, batch=48)
+_CHANCE = Options(hidden=0, seeds=(0,), epochs=8, batch=256, signs={"log_share": 1})
+_CALIBRATED = 2 * MAX_LISTED
+
+# An example's unseen candidates, best first: their scores or chances, and which were opened.
+Ranking = tuple[Example, Floats, Flags]
+
+
+def _queries(examples: Sequence[Example], columns: list[int]) -> Iterator[Query]:
+    for example in examples:
+        if example.opened.any():
+            weight = 0.4 if example.setting in (CONTENT, COMMITS) else 1.0
+            rows = example.rows[example.unseen][:, columns]
+            yield Query(rows, example.opened[example.unseen], weight)
+        # Where qc is not told what the session has read, a file that is read again is right too.
+        if example.setting == HISTORY and example.touched.any():
+            yield Query(example.rows[:, columns], example.touched, 0.5)
+
+
+def fit_rank(examples: Sequence[Example], without: Sequence[str] = (), seeds: int = 3) -> Network:
+    """`without` holds patterns for the names of features."""
+    names = [name for name in FEATURES if not any(fnmatch(name, p) for p in (*UNUSED, *without))]
+    queries = list(_queries(examples, [FEATURES.index(name) for name in names]))
+    return fit_ranker(names, queries, replace(RANKER, seeds=range(seeds)), any_of=0.5, noise=0.05)
+
+
+def rank_held_out(
+    examples: Sequence[Example], without: Sequence[str] = (), seeds: int = 3
+) -> list[Ranking]:
+    """Each example, by a ranker that was fitted without its repository."""
+    rankings = []
+    for name in dict.fromkeys(example.repository for example in examples):
+        others = [example for example in examples if example.repository != name]
+        network = fit_rank(others, without, seeds).over(FEATURES)
+        for example in (example for example in examples if example.repository == name):
+            scores = scores_of(network, example.rows[example.unseen])
+            order = np.argsort(-scores, kind="stable")
+            rankings.append((example, scores[order], example.opened[example.unseen][order]))
+    return rankings
+
+
+def _chance_table(ranking: Ranking) -> Floats:
+    example, scores, _ = ranking
+    rows = chance_rows(scores.tolist(), _CALIBRATED, example.situation)
+    return np.array(rows, np.float32).reshape(-1, len(CHANCE_FEATURES))
+
+
+def chances_of(network: Network, ranking: Ranking) -> list[float]:
+    return list(map(sigmoid, scores_of(network, _chance_table(ranking)).tolist()))
+
+
+def chance_of_listed(chances: Sequence[float], discount: float) -> float:
+    best, others = hazards(chances)
+    return float(1 - np.exp(-best - discount * others))
+
+
+def fit_chances(rankings: Sequence[Ranking]) -> tuple[Network, float]:
+    """A lead's chance, and the discount at which as many lists are stated to help as do.
+
+    `rankings` must be a fair sample of all prompts, with those that opened nothing.
+    """
+    rows = np.vstack([_chance_table(ranking) for ranking in rankings])
+    labels = np.concatenate([opened[:_CALIBRATED] for _, _, opened in rankings])
+    network = fit_classifier(CHANCE_FEATURES, rows, labels, _CHANCE)
+    chances = [chances_of(network, ranking) for ranking in rankings]
+    helped = sum(bool(opened[:MAX_LISTED].any()) for _, _, opened in rankings)
+
+    def error(discount: float) -> float:
+        return abs(sum(chance_of_listed(own, discount) for own in chances) - helped)
+
+    return network, min((step / 20 for step in range(21)), key=error)
+
+
+def fit_networks(examples: Sequence[Example], fair: Sequence[Ranking]) -> dict[str, Network]:
+    chance, discount = fit_chances(fair)
+    others = Network(["hazard"], array("f", [discount, 0, 1]))
+    return {"rank": fit_rank(examples), "chance": chance, "others": others}
