@@ -115,9 +115,9 @@ def test_the_previous_turn_stands_in_for_a_bare_yes(repo):
 
 def test_a_seen_file_is_no_lead_but_lifts_its_test(repo):
     prompt = "make the tax helper return zero for an empty cart"
-    before, after = dict(leads(repo, prompt)), dict(leads(repo, prompt, seen=["shop/tax.py"]))
+    before, after = (dict(leads(repo, prompt, 30, seen=seen)) for seen in ([], ["shop/tax.py"]))
     assert "shop/tax.py" in before and "shop/tax.py" not in after
-    odds = [found["tests/test_tax.py"] / found["shop/cart.py"] for found in (before, after)]
+    odds = [found["tests/test_tax.py"] / found["lib/part0.py"] for found in (before, after)]
     assert odds[1] > odds[0]
 
 
