@@ -11,6 +11,7 @@ A feature is any string, and is known by its CRC-32, so the file holds no words.
 from __future__ import annotations
 
 from _bisect import bisect_left
+from itertools import repeat
 from math import exp
 from zlib import crc32
 
@@ -35,8 +36,7 @@ def feature_keys(features: Iterable[str]) -> list[int]:
 
 def prefixed_keys(prefix: bytes, words: Iterable[bytes]) -> list[int]:
     """The keys of the features `prefix + word`, without building them."""
-    start = crc32(prefix)
-    return sorted({crc32(word, start) for word in words})
+    return sorted(set(map(crc32, words, repeat(crc32(prefix)))))
 
 
 def softmax(scores: Sequence[float], sharpness: float = 1.0) -> list[float]:
@@ -81,20 +81,19 @@ class Matrix:
     def with_notes(self, **notes: str) -> Matrix:
         return Matrix(self.columns, self.keys.tobytes(), self.weights.tobytes(), self.notes | notes)
 
-    def _sum_rows(self, wanted: Iterable[int]) -> list[float]:
+    def _rows(self, wanted: Iterable[int]) -> list[int]:
         keys, last = self.keys, len(self.keys) - 1
-        rows = [row for key in wanted if keys[row := bisect_left(keys, key, 0, last)] == key]
-        return kernels.get().score_one(self._cells, len(self.columns), rows)
+        return [row for key in wanted if keys[row := bisect_left(keys, key, 0, last)] == key]
 
     def scores(self, features: Iterable[str]) -> list[float]:
         """The sum of the rows of the features that the matrix knows."""
-        return self._sum_rows(feature_keys(features))
+        return self.bag_scores([(feature_keys(features), 1.0)])
 
     def bag_scores(self, bags: Iterable[Bag]) -> list[float]:
-        scores = [0.0] * len(self.columns)
+        backend, scores = kernels.get(), [0.0] * len(self.columns)
         for keys, scale in bags:
-            if keys:
-                sums = self._sum_rows(keys)
+            if rows := self._rows(keys):
+                sums = backend.score_one(self._cells, len(scores), rows)
                 scores = [score + scale * more for score, more in zip(scores, sums, strict=True)]
         return scores
 
