@@ -41,7 +41,7 @@ def test_slots_are_content_words_less_verbs_and_filler():
 
 @both_forms
 def test_first_law_a_command_that_ignores_the_intent_cannot_win(shop, discriminating):
-    for intent in ("what is the budget", "what is the budget in `./`", f"the budget in {shop}/"):
+    for intent in ("what is the budget", "the budget of ./", f"the budget of {shop}/"):
         found = dispatch_ops(Workspace(shop), intent, READS, discriminating=discriminating)
         assert found.winner.op == ops.SEARCH_TEXT
         assert ops.LIST_DIR not in {attempt.op for attempt in found.attempts}
