@@ -50,5 +50,6 @@ def test_the_estimate_is_net_and_owns_up_to_what_it_left_out():
     found = verdict([LOOKUP, WORK, early], replayed, {})
     assert found.estimate.answers == found.estimate.leads == Tally(1, 0, 0, 1)
     assert (found.estimate.prompts, found.estimate.real_turns) == (2, 10)
-    assert "2 model turns lost" in found.sentences()[2]
+    assert "leads: 2 model turns lost" in found.sentences()[2]
+    assert found.sentences()[2].endswith("for free: 1 model turn lost.")
     assert [(p.prompts, p.reason) for p in found.left_out] == [(1, "older than its first commit")]

@@ -63,6 +63,10 @@ def opening_hunt(pair: Pair) -> int:
     return len({call.turn for call in pair.calls if call.turn < end})
 
 
+def _outcome(turns: int) -> str:
+    return f"{counted(abs(turns), 'model turn')} {'lost' if turns < 0 else 'saved'}"
+
+
 @dataclass(frozen=True)
 class Tally:
     """`right` of the `prompts` had a file that the agent then opened."""
@@ -106,8 +110,12 @@ class Estimate:
 
     def sentences(self) -> list[str]:
         answers, leads, net = self.answers, self.leads, self.net_turns_saved
-        outcome = f"{counted(abs(net), 'model turn')} {'lost' if net < 0 else 'saved'}"
-        spread = ""
+        spread = kinder = ""
+        if leads.turns_lost:
+            kinder = (
+                " That charges a turn for every unused lead, which the logs cannot confirm. If the "
+                f"agent passes over them for free: {_outcome(net + leads.turns_lost)}."
+            )
         if self.net_interval:
             low, high = map(round, self.net_interval)
             spread = f"; 95% interval of the saving {low:,} to {high:,}"
@@ -115,8 +123,8 @@ class Estimate:
             f"Of {counted(self.prompts, 'prompt')} replayed, qc would have answered "
             f"{answers.prompts:,} ({answers.right:,} rightly) and offered leads on "
             f"{leads.prompts:,} ({leads.right:,} with a file that the agent then opened).",
-            f"Estimate, net of wrong answers and unused leads: {outcome}, of {self.real_turns:,} "
-            f"({percent(abs(net) / max(self.real_turns, 1))}{spread}).",
+            f"Estimate, net of wrong answers and unused leads: {_outcome(net)}, of "
+            f"{self.real_turns:,} ({percent(abs(net) / max(self.real_turns, 1))}{spread}).{kinder}",
         ]
 
     def table(self) -> Table:
