@@ -101,8 +101,9 @@ def score_one(weights, size_t columns, terms):
     cdef size_t i
     for i in range(ids.count):
         (<int32_t *>ids.data)[i] = terms[i]
-    _check(qc_score(_matrix(cells, columns), <int32_t *>ids.data, qc_batch(offsets, 1, ids.count),
-                    <float *>sums.data))
+    # Given the array itself, Cython would copy it to wherever the unset pointer field points.
+    cdef qc_batch intent = qc_batch(&offsets[0], 1, ids.count)
+    _check(qc_score(_matrix(cells, columns), <int32_t *>ids.data, intent, <float *>sums.data))
     return [(<float *>sums.data)[i] for i in range(columns)]
 
 
