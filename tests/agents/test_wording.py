@@ -36,4 +36,7 @@ def test_it_stays_text_and_short_and_says_what_it_leaves_out():
     lines = text.split("\n")
     assert len(text.encode()) < 4500
     assert all(line.isprintable() for line in lines)
-    assert lines[-1] == f"The best {len(lines) - 2} of 40 matching files; confidence 99%."
+    assert lines[-1] == f"The best {len(lines) - 2} of 40 matching files. Confidence 99%."
+    hits = tuple(Hit("a.py", line, "f()") for line in (1, 2, 3))
+    cut = Advice("answered", Answer("converged", "", 1, hits, total=1), "", hits[:1], 0.8)
+    assert wording.word(cut, "/", "/").endswith("at least 2.")

@@ -17,14 +17,12 @@ if TYPE_CHECKING:
     from qc.index.view import Index
     from qc.learn.past import Past
 
-    Odds = Callable[[str, Session, float], float]
-
 MAX_FILES = 5
 MAX_LINES = 12
 EVEN_ODDS = 0.5
 # Of leads being opened by the agent itself before the next prompt. Many more are opened by a
 # subagent or a turn later: from here up, it is better than even that the session opens one.
-MIN_CHANCE = 1 / 3
+MIN_CHANCE = 0.3
 # Some of the best files will turn out to be named, read or denied.
 _FILES_CONSIDERED = 10
 # Below these, a file is not worth its line beside an answer, or among leads.
@@ -35,8 +33,7 @@ _FAINT = 0.02
 class Advice(Frozen):
     """`outcome` is one of the journal's. `chance` is that of the answer, or of any one lead.
 
-    Leads are `recalled` for a task, and not for a lookup that fell short. When the hook is quiet,
-    `hits` are those that it weighed.
+    When the hook is quiet, `hits` are the leads that it weighed.
     """
 
     outcome: str
@@ -44,7 +41,6 @@ class Advice(Frozen):
     reason: str = ""
     hits: tuple[Hit, ...] = ()
     chance: float = 0.0
-    recalled: bool = False
 
 
 def names(prompt: str, path: str) -> bool:
@@ -74,7 +70,6 @@ def advise(
     threshold: float,
     may_show: bool = False,
     past: Past | None = None,
-    odds: Odds | None = None,
 ) -> Advice:
     """With `may_show`, an answer is for the person, who has not read what the agent has."""
     inquiry = read_inquiry(prompt, _FILES_CONSIDERED, session.context)
@@ -94,16 +89,13 @@ def advise(
     ranked = sorted(firsts.values(), key=lambda hit: (-hit.probability, hit.path))
     leads = [hit for hit in ranked if is_news(hit.path) and not names(prompt, hit.path)]
     hits = tuple(hit for hit in leads[:MAX_FILES] if hit.probability >= _FAINT)
-    chances, recalled = [hit.probability for hit in hits], bool(hits) and not inquiry.is_lookup
-    if recalled:
-        # Imported late: a lookup needs none of this.
-        from qc.agents.odds import shipped_chance
-        from qc.learn.leads import chance_of_any
-
-        chance = (odds or shipped_chance)(prompt, session, chance_of_any(chances))
-    else:
+    chances = [hit.probability for hit in hits]
+    if inquiry.is_lookup:
         # A lookup has one right file, so its files' chances exclude each other.
-        chance = inquiry.lookup * min(sum(chances), 1)
-    least = MIN_CHANCE if recalled else EVEN_ODDS
-    outcome, reason = (LED, "") if chance >= least else (QUIET, "no likely lead")
-    return Advice(outcome, answer, reason, hits, chance, recalled)
+        chance, least = inquiry.lookup * min(sum(chances), 1), EVEN_ODDS
+    else:
+        from qc.learn.leads import chance_of_any  # A lookup does without all that it imports.
+
+        chance, least = chance_of_any(chances), MIN_CHANCE
+    outcome, reason = (LED, "") if hits and chance >= least else (QUIET, "no likely lead")
+    return Advice(outcome, answer, reason, hits, chance)

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from qc.agents.advice import MIN_CHANCE, advise, names
 from qc.agents.journal import ANSWERED, LED, QUIET
@@ -24,9 +24,6 @@ from qc.index.store import IndexStore
 from qc.index.view import Index
 from qc.intent.context import Context
 
-if TYPE_CHECKING:
-    from qc.agents.advice import Odds
-
 _BANDS = (0.0, 0.1, 0.2, MIN_CHANCE, 0.4, 0.5, 0.65, 1.01)
 _SHARES_OF_A_BAND = ("stated", "observed", "in_session")
 
@@ -40,20 +37,18 @@ class Trial:
     """
 
     pair: Pair
-    session: Session
     outcome: str
     reason: str
     converged: bool
     listed: tuple[str, ...] = ()
     chance: float = 0.0
-    recalled: bool = False
     helped: bool = False
     in_session: bool = False
 
 
-def session_of(pair: Pair, seen: tuple[str, ...]) -> Session:
-    context = Context(pair.previous_intent, pair.previous_reply)
-    return Session(seen, None if context == Context() else context)
+def _session(moment: Moment) -> Session:
+    context = Context(moment.pair.previous_intent, moment.pair.previous_reply)
+    return Session(moment.seen, None if context == Context() else context)
 
 
 def _last_uses(pairs: Sequence[Pair]) -> dict[str, dict[str, float]]:
@@ -71,32 +66,28 @@ def _converges(index: Index, moment: Moment, threshold: float) -> bool:
     return inquiry.is_lookup and resolve(IndexEngine(index, inquiry), threshold).status == CONVERGED
 
 
-def trials(
-    repository: str, pairs: Sequence[Pair], threshold: float, odds: Odds | None = None
-) -> Iterator[Trial]:
+def trials(repository: str, pairs: Sequence[Pair], threshold: float) -> Iterator[Trial]:
     """`pairs` are all of the project's, in time order, those without a prompt or a call too."""
     store, uses = None, _last_uses(pairs)
     for moment in moments(repository, pairs, lambda *_: True):
         store = store or IndexStore(moment.root)
-        pair, index, session = moment.pair, store.current(), session_of(moment.pair, moment.seen)
+        pair, index, session = moment.pair, store.current(), _session(moment)
         prompt, why_not = triage(moment.intent)
         if not prompt:
-            yield Trial(pair, session, QUIET, why_not, _converges(index, moment, threshold))
+            yield Trial(pair, QUIET, why_not, _converges(index, moment, threshold))
             continue
         found = advise(
-            index, prompt, session, lambda _: True, threshold=threshold, past=moment.past, odds=odds
+            index, prompt, session, lambda _: True, threshold=threshold, past=moment.past
         )
         listed = tuple(dict.fromkeys(hit.path for hit in found.hits))
         unnamed = [path for path in listed if not names(prompt, path)]
         yield Trial(
             pair,
-            session,
             found.outcome,
             found.reason,
             found.answer.status == CONVERGED,
             listed,
             found.chance,
-            found.recalled,
             helped=any(path in moment.opened for path in unnamed),
             in_session=any(uses[pair.family].get(path, -1) >= pair.time for path in unnamed),
         )

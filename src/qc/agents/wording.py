@@ -65,9 +65,12 @@ def word(advice: Advice, root: str, folder: str) -> str:
         closing = "They are estimates, and other files may be needed too."
         return "\n".join((f"{opening}:", *lines, closing))
     chance = f"{min(advice.chance, 0.99):.0%}"
-    files = len({hit.path for hit in advice.hits[: len(lines)]})
-    extent = f"The best {files} of {advice.answer.total:,} matching files; confidence {chance}."
-    extent = extent if advice.answer.total > files else f"Confidence {chance}."
+    files = {hit.path for hit in advice.hits[: len(lines)]}
+    extent = f"Confidence {chance}."
+    if advice.answer.total > len(files):
+        extent = f"The best {len(files)} of {advice.answer.total:,} matching files. {extent}"
+    if (more := sum(hit.path in files for hit in advice.answer.hits) - len(lines)) > 0:
+        extent += f" Further matching lines in those listed: at least {more}."
     if advice.outcome == SHOWN:
         again = "Send the same prompt again to pass it to the model."
         return "\n".join((f"qc answered this without the model{where}:", *lines, extent, again))
