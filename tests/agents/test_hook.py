@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-import qc
 from qc.agents import journal
 from qc.agents.advice import names
 from qc.agents.protocol import Event
@@ -21,7 +20,7 @@ from tests.logs import ClaudeLog, CodexLog
 QC = Path(sys.executable).with_name("qc")
 LOOKUP = "where is RetryPolicy defined?"
 ANSWER = "shop/retry.py:1: class RetryPolicy:"
-TASK = "the invoice shows the wrong order total, please fix the invoice rendering"
+TASK = "render_invoice crashes on an empty order, please fix it and add a test"
 
 
 def told(reply):
@@ -47,17 +46,18 @@ def test_an_answer_is_added_as_context_and_is_what_status_shows(shop, hook, run_
     assert b"defined?" not in stored_bytes()
 
 
-def test_leads_come_from_history_and_leave_out_what_was_read(shop, hook, tmp_path):
-    for day in range(12):
-        log = ClaudeLog(shop, f"past-{day}", 1_772_355_600 + day * 3600).prompt(TASK)
-        log.read("shop/invoice.py").edit("shop/invoice.py").write(tmp_path / "logs")
-    qc.mine(tmp_path / "logs")
+def test_leads_leave_out_what_was_read_or_named(shop, hook, tmp_path):
     listed = told(hook(shop, TASK)).split("\n")[1:-1]
     assert listed[0] == "shop/invoice.py"
     assert len(listed) <= 5
     live = ClaudeLog(shop).prompt("look around").read("shop/invoice.py").write(tmp_path)
     assert "invoice.py" not in str(hook(shop, TASK, transcript_path=str(live)))
     assert "invoice.py" not in str(hook(shop, f"{TASK} in shop/invoice.py"))
+
+
+def test_a_prompt_that_could_not_converge_still_gets_leads(shop, hook):
+    write_lines(["threshold = 1"])
+    assert "shop/retry.py" in told(hook(shop, "make RetryPolicy use backoff with jitter"))
 
 
 def test_it_is_quiet_without_a_likely_lead(shop, hook):

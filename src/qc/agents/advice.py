@@ -7,10 +7,12 @@ from qc.answer import CONVERGED
 from qc.converge.index_engine import IndexEngine
 from qc.converge.resolve import read_inquiry, resolve
 from qc.frozen import Frozen
+from qc.intent.arguments import last_name, whole_stem
+from qc.kernels.indexing.format import NAME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
     from qc.agents.live_log import Session
     from qc.answer import Answer, Hit
@@ -25,6 +27,7 @@ EVEN_ODDS = 0.5
 MIN_CHANCE = 0.3
 # Some of the best files will turn out to be named, read or denied.
 _FILES_CONSIDERED = 10
+_MAX_SYMBOLS = 8
 # Below these, a file is not worth its line beside an answer, or among leads.
 _RUNNER_UP = 0.05
 _FAINT = 0.02
@@ -53,6 +56,13 @@ def names(prompt: str, path: str) -> bool:
     return False
 
 
+def _sole_definers(index: Index, symbols: tuple[str, ...]) -> Iterator[str]:
+    for symbol in symbols[:_MAX_SYMBOLS]:
+        files = index.searcher.files_with(whole_stem(last_name(symbol)), 1 << NAME)
+        if len(files) == 1:
+            yield index.path(files[0])
+
+
 def _answer(answer: Answer, outcome: str, wanted: Callable[[str], bool]) -> Advice:
     hits = [hit for hit in answer.hits if hit.line and hit.probability >= _RUNNER_UP]
     hits = [hit for hit in hits or answer.hits[:1] if wanted(hit.path)]
@@ -73,6 +83,9 @@ def advise(
 ) -> Advice:
     """With `may_show`, an answer is for the person, who has not read what the agent has."""
     inquiry = read_inquiry(prompt, _FILES_CONSIDERED, session.context)
+    if inquiry.lookup < threshold:
+        # It could never converge, and as a task it may still have good leads.
+        inquiry = inquiry.replace(lookup=0.0)
     answer = resolve(IndexEngine(index, inquiry, past=past, seen=session.seen), threshold)
 
     def is_news(path: str) -> bool:
@@ -97,5 +110,9 @@ def advise(
         from qc.learn.leads import chance_of_any  # A lookup does without all that it imports.
 
         chance, least = chance_of_any(chances), MIN_CHANCE
+        # The one file that defines a name in the prompt is opened more often than it claims.
+        definers = set(_sole_definers(index, inquiry.arguments.symbols))
+        if any(hit.path in definers for hit in hits):
+            chance = max(chance, least)
     outcome, reason = (LED, "") if hits and chance >= least else (QUIET, "no likely lead")
     return Advice(outcome, answer, reason, hits, chance)
