@@ -11,16 +11,15 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["qc.learn", "qc.mapped"]):
-    from qc import mapped
-    from qc.errors import DamagedCacheError
-    from qc.index.store import IndexStore
-    from qc.index.view import Index
-    from qc.intent.arguments import parse_arguments
-    from qc.learn.leads import rank_leads
-    from qc.learn.memory import KIND, VERSION, Memory, term_keys
-    from qc.learn.memory_training import Turn, learn_memory
-    from qc.learn.past import Past
+from qc import mapped
+from qc.errors import DamagedCacheError
+from qc.index.store import IndexStore
+from qc.index.view import Index
+from qc.intent.arguments import parse_arguments
+from qc.learn.leads import rank_leads
+from qc.learn.memory import KIND, VERSION, Memory, term_keys
+from qc.learn.memory_training import Turn, learn_memory
+from qc.learn.past import Past
 
 FILES = ["cart.py", "shop/tax.py", "shop/test_tax.py", "docs/guide.md"]
 PROMPT = "round the tax in cart.py"
@@ -60,5 +59,6 @@ if __name__ == "__main__":
         learn_memory(turns).write(stored)
         first = list(map(bytes, mapped.read(stored, KIND, VERSION)))
         tree = IndexStore(os.path.join(scratch, "tree")).current()
+        atheris.instrument_all()  # its import hook misses an editable install
         atheris.Setup(sys.argv, lambda data: check(tree, first, stored, data))
         atheris.Fuzz()

@@ -76,7 +76,7 @@ def moments(
                     commits = {commit: learn_commits(repository, commit, timeout=TIMEOUT_SECONDS)}
                 yield Moment(
                     pair,
-                    pair.intent.replace(f"{pair.checkout or repository}/", f"{snapshot.root}/"),
+                    pair.intent.replace(f"{pair.root or repository}/", f"{snapshot.root}/"),
                     snapshot.root,
                     Past(history, commits[commit]),
                     before,
