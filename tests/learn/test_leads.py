@@ -94,6 +94,11 @@ def test_a_similar_past_prompt_leads_where_content_cannot(repo, mined, backend):
     assert hits[0].path == "shop/ledger.py"
 
 
+def test_a_prompt_that_was_asked_before_is_surer_than_an_unrelated_one(repo, mined):
+    unrelated = "write me a short haiku about the autumn rain, if you would"
+    assert leads(repo, REMEMBERED)[0][1] > 1.5 * leads(repo, unrelated)[0][1]
+
+
 def test_a_remembered_file_that_is_gone_is_no_lead(repo, mined):
     (repo / "shop/ledger.py").unlink()
     assert "shop/ledger.py" not in paths(repo, REMEMBERED)

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from qc.learn.lead_signals import FEATURES
+from qc.learn.leads import chances_of
 from training.leads.examples import SESSION, Example
-from training.leads.fitting import chances_of, fit_chances, rank_held_out
+from training.leads.fitting import fit_chances, rank_held_out
 
 
 def examples(repository, telling, count=400):
@@ -27,9 +28,7 @@ def test_a_repository_is_ranked_by_what_the_others_teach():
 
 
 def test_the_stated_chance_counts_the_prompts_that_open_nothing():
-    given = list(examples("a", "bm25", 2))
-    scores = np.array([3, *[0] * 7], np.float32)
-    rankings = [(given[0], scores, (np.arange(8) == 0) & bool(n % 2)) for n in range(3000)]
+    rankings = rank_held_out([*examples("a", "bm25", 1500), *examples("b", "bm25", 1500)], seeds=1)
     network, _ = fit_chances(rankings)
-    best, second, *_ = chances_of(network, rankings[0])
+    best, second, *_ = chances_of(network, rankings[0].chance_rows.data)
     assert best == pytest.approx(0.5, abs=0.1) and second < 0.05

@@ -51,7 +51,7 @@ def main() -> None:
         print(format_tables([report.ablation(examples)]))
         return
     rankings = rank_held_out(examples)
-    fair = [r for r in rankings if r[0].setting in (SESSION, FIRST_DAY) and len(r[1])]
+    fair = [r for r in rankings if r.example.setting in (SESSION, FIRST_DAY) and len(r.opened)]
     save_networks(args.output, fit_networks(examples, fair))
     os.chmod(args.output, 0o644)
     print(format_tables([report.by_repository(rankings), *report.calibration(fair)]))

@@ -19,7 +19,7 @@ from qc.index.store import IndexStore
 from qc.index.view import Index
 from qc.intent.arguments import parse_arguments
 from qc.intent.context import Context
-from qc.learn.lead_signals import FEATURES, SITUATION, Candidates
+from qc.learn.lead_signals import FEATURES, Candidates
 from qc.learn.leads import MAX_LISTED
 from qc.learn.mining import mine
 from qc.learn.past import Past
@@ -44,11 +44,6 @@ class Example:
     unseen: Flags
     opened: Flags
     touched: Flags
-
-    @property
-    def situation(self) -> list[float]:
-        values: list[float] = self.rows[0, -len(SITUATION) :].tolist()
-        return values
 
 
 def mine_repository(transcripts: Path, tasks: Path, name: str, folder: str) -> list[Pair]:

@@ -6,12 +6,13 @@ from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatch
+from typing import NamedTuple
 
 import numpy as np
 
 from qc.learn.lead_signals import FEATURES
-from qc.learn.leads import CHANCE_FEATURES, MAX_LISTED, chance_rows, hazards
-from qc.learn.network import Network, sigmoid
+from qc.learn.leads import CHANCE_FEATURES, MAX_LISTED, chance_rows, chances_of, hazards
+from qc.learn.network import Network
 from training.leads.examples import COMMITS, CONTENT, HISTORY, Example, Flags
 from training.listwise import Floats, Options, Query, fit_classifier, fit_ranker, scores_of
 
@@ -21,11 +22,16 @@ UNUSED = (
     "name_parts", "hidden", "is_[cehms]*", "is_data", "is_translation",
 )  # fmt: skip
 RANKER = Options(hidden=16, seeds=(0, 1, 2), epochs=4, rate=0.005, decay=0.7, batch=48)
-_CHANCE = Options(hidden=0, seeds=(0,), epochs=8, batch=256, signs={"log_share": 1})
+_CHANCE = Options(hidden=0, seeds=(0,), epochs=10, batch=256, signs={"log_share": 1})
 _CALIBRATED = 2 * MAX_LISTED
 
-# An example's unseen candidates, best first: their scores or chances, and which were opened.
-Ranking = tuple[Example, Floats, Flags]
+
+class Ranking(NamedTuple):
+    """An example's unseen candidates, best first. `chance_rows` describes the first few."""
+
+    example: Example
+    chance_rows: Floats
+    opened: Flags
 
 
 def _queries(examples: Sequence[Example], columns: list[int]) -> Iterator[Query]:
@@ -55,20 +61,18 @@ def rank_held_out(
         others = [example for example in examples if example.repository != name]
         network = fit_rank(others, without, seeds).over(FEATURES)
         for example in (example for example in examples if example.repository == name):
-            scores = scores_of(network, example.rows[example.unseen])
-            order = np.argsort(-scores, kind="stable")
-            rankings.append((example, scores[order], example.opened[example.unseen][order]))
+            rankings.append(_rank(network, example))
     return rankings
 
 
-def _chance_table(ranking: Ranking) -> Floats:
-    example, scores, _ = ranking
-    rows = chance_rows(scores.tolist(), _CALIBRATED, example.situation)
-    return np.array(rows, np.float32).reshape(-1, len(CHANCE_FEATURES))
-
-
-def chances_of(network: Network, ranking: Ranking) -> list[float]:
-    return list(map(sigmoid, scores_of(network, _chance_table(ranking)).tolist()))
+def _rank(network: Network, example: Example) -> Ranking:
+    rows = example.rows[example.unseen]
+    scores = scores_of(network, rows)
+    order = np.argsort(-scores, kind="stable")
+    best = rows[order[:_CALIBRATED]].tolist()
+    table = np.array(chance_rows(scores[order].tolist(), best) if best else [], np.float32)
+    opened = example.opened[example.unseen][order]
+    return Ranking(example, table.reshape(-1, len(CHANCE_FEATURES)), opened)
 
 
 def chance_of_listed(chances: Sequence[float], discount: float) -> float:
@@ -81,10 +85,10 @@ def fit_chances(rankings: Sequence[Ranking]) -> tuple[Network, float]:
 
     `rankings` must be a fair sample of all prompts, with those that opened nothing.
     """
-    rows = np.vstack([_chance_table(ranking) for ranking in rankings])
+    rows = np.vstack([ranking.chance_rows for ranking in rankings])
     labels = np.concatenate([opened[:_CALIBRATED] for _, _, opened in rankings])
     network = fit_classifier(CHANCE_FEATURES, rows, labels, _CHANCE)
-    chances = [chances_of(network, ranking) for ranking in rankings]
+    chances = [chances_of(network, ranking.chance_rows.data) for ranking in rankings]
     helped = sum(bool(opened[:MAX_LISTED].any()) for _, _, opened in rankings)
 
     def error(discount: float) -> float:

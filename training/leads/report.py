@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from qc.harness.tables import Table
-from qc.learn.leads import MAX_LISTED
+from qc.learn.leads import MAX_LISTED, chances_of
 from training.leads.examples import SETTINGS, Example
-from training.leads.fitting import Ranking, chance_of_listed, chances_of, fit_chances, rank_held_out
+from training.leads.fitting import Ranking, chance_of_listed, fit_chances, rank_held_out
 
 SIGNALS = {
     "similar prompts": ["history.similar*", "history.nearest"],
@@ -34,7 +34,7 @@ def _figures(rankings: Sequence[Ranking]) -> Iterator[str]:
 
 def by_repository(rankings: Sequence[Ranking]) -> Table:
     names = dict.fromkeys(example.repository for example, _, _ in rankings)
-    groups = {name: [r for r in rankings if r[0].repository == name] for name in names}
+    groups = {name: [r for r in rankings if r.example.repository == name] for name in names}
     rows = [(name, *_figures(own)) for name, own in (groups | {"all": rankings}).items()]
     return Table("hit@5 / mean reciprocal rank", ("repository", *SETTINGS), rows)
 
@@ -62,9 +62,12 @@ def calibration(fair: Sequence[Ranking]) -> list[Table]:
     each: list[tuple[float, bool]] = []
     lists: list[tuple[float, bool]] = []
     for name in dict.fromkeys(example.repository for example, _, _ in fair):
-        network, discount = fit_chances([r for r in fair if r[0].repository != name])
-        for ranking in (r for r in fair if r[0].repository == name):
-            chances, opened = chances_of(network, ranking), ranking[2][:MAX_LISTED]
+        network, discount = fit_chances([r for r in fair if r.example.repository != name])
+        for ranking in (r for r in fair if r.example.repository == name):
+            chances, opened = (
+                chances_of(network, ranking.chance_rows.data),
+                ranking.opened[:MAX_LISTED],
+            )
             each += zip(chances, opened, strict=False)
             lists.append((chance_of_listed(chances, discount), bool(opened.any())))
     return [_bands("A lead is opened", each), _bands("One of five leads is opened", lists)]

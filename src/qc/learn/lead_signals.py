@@ -145,7 +145,7 @@ class Candidates:
                 self._files[own] = file
         return signals
 
-    def situation(self) -> list[float]:
+    def _describe_situation(self) -> list[float]:
         """In the order of `SITUATION`."""
         scores = [score for _, score in self._leaders] or [0]
         facts = self._situation | {
@@ -181,7 +181,7 @@ class Candidates:
             table.fill(f"{source}.folder", roots(memory.prior("folder"), places, 1))
         self._share(table, "near", folders, folder_of)
         self._share(table, "twin", list(map(_twin_name, paths)), _twin_name)
-        for name, value in zip(SITUATION, self.situation(), strict=True):
+        for name, value in zip(SITUATION, self._describe_situation(), strict=True):
             if value:
                 table.fill(name, [value] * len(paths))
         return table

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from math import exp, log, log1p
+from itertools import accumulate
+from math import exp, log, log1p, prod
 
 from qc.errors import DamagedCacheError
 from qc.kernels.floats import float32s
@@ -14,28 +15,43 @@ from qc.learn.past import Past
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
     from qc.index.view import Index
     from qc.intent.arguments import Arguments
     from qc.intent.context import Context
+    from qc.learn.network import Floats, Network
 
 WEIGHTS = "leads.qcm"
 MAX_LISTED = 5
-CHANCE_FEATURES = ("log_share", "first_share", "listed_share", *SITUATION)
+# The ranker only compares files. Whether the best is any good is told by its own evidence.
+_EVIDENCE = (
+    "named", "attached", "strength", "file_name_share", "is_doc", "context.named", "context.match",
+    "history.recent", *SITUATION,
+)  # fmt: skip
+CHANCE_FEATURES = ("log_share", "first_share", "listed_share", "asked_before", *_EVIDENCE)
+_COLUMNS = tuple(map(FEATURES.index, _EVIDENCE))
+_ASKED_BEFORE = tuple(map(FEATURES.index, ("history.similar", "history.nearest", "terms")))
 _SUREST = 0.999
 # A file is no surer for being the only one that matches, so absent rivals are made up for.
 _USUAL_CANDIDATES, _ODDS_OF_A_RIVAL = 50, 0.05
 
 
-def chance_rows(
-    scores: Sequence[float], wanted: int, situation: Sequence[float]
-) -> memoryview[float]:
-    """`CHANCE_FEATURES` for the first `wanted` of the ranker's scores, which are best first."""
+def chance_rows(scores: Sequence[float], rows: Iterable[Sequence[float]]) -> memoryview[float]:
+    """`CHANCE_FEATURES`, from all the scores, best first, and the first few files' rows."""
     odds = [exp(score - scores[0]) for score in scores]
     total = sum(odds) + _ODDS_OF_A_RIVAL * max(_USUAL_CANDIDATES - len(odds), 0)
-    offset, common = scores[0] + log(total), (1 / total, sum(odds[:MAX_LISTED]) / total, *situation)
-    return float32s([value for score in scores[:wanted] for value in (score - offset, *common)])
+    offset, listed = scores[0] + log(total), sum(odds[:MAX_LISTED]) / total
+    values: list[float] = []
+    for score, row in zip(scores, rows, strict=False):
+        values += score - offset, 1 / total, listed, prod(row[at] for at in _ASKED_BEFORE)
+        values += [row[at] for at in _COLUMNS]
+    return float32s(values)
+
+
+def chances_of(network: Network, rows: Floats) -> list[float]:
+    """No lead is likelier than one that is ranked above it."""
+    return list(accumulate(map(sigmoid, network.score(rows)), min))
 
 
 def rank_leads(
@@ -61,12 +77,14 @@ def rank_leads(
         rows = candidates.evidence().rows
         past.discard()
     scores, known = networks["rank"].over(FEATURES).score(rows), set(map(path_bytes, seen))
-    scored = zip(scores, candidates.paths, strict=True)
-    if not (ranked := sorted((-score, path) for score, path in scored if path not in known)):
+    scored = enumerate(zip(scores, candidates.paths, strict=True))
+    ranked = sorted((-score, path, at) for at, (score, path) in scored if path not in known)
+    if not ranked:
         return [], 0
-    best = chance_rows([-score for score, _ in ranked], limit, candidates.situation())
-    chances = zip(ranked, networks["chance"].score(best), strict=False)
-    return [(os.fsdecode(path), sigmoid(odds)) for (_, path), odds in chances], candidates.matched
+    best = (rows[at * len(FEATURES) : (at + 1) * len(FEATURES)] for _, _, at in ranked[:limit])
+    chances = chances_of(networks["chance"], chance_rows([-entry[0] for entry in ranked], best))
+    paths = (os.fsdecode(path) for _, path, _ in ranked)
+    return list(zip(paths, chances, strict=False)), candidates.matched
 
 
 def hazards(probabilities: Sequence[float]) -> tuple[float, float]:
