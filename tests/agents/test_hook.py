@@ -234,7 +234,8 @@ def test_which_tree_is_searched(shop, hook):
 @pytest.mark.parametrize(
     ("prompt", "last"), [("yes", "qc.agents.triage"), (TASK, "qc.learn.leads")]
 )
-def test_it_imports_nothing_slow(shop, prompt, last, tmp_path):
+def test_it_imports_nothing_slow(shop, prompt, last, tmp_path, monkeypatch):
+    monkeypatch.setenv("QC_BACKEND", "native")
     live = ClaudeLog(shop).prompt("look").bash("cat README.md").say("Done.").write(tmp_path)
     event = json.dumps({"cwd": str(shop), "prompt": prompt, "transcript_path": str(live)})
     script = """if True:
