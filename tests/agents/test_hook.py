@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import qc
 from qc.agents import journal
 from qc.agents.advice import names
 from qc.agents.protocol import Event
@@ -15,7 +16,7 @@ from qc.history.store import History
 from qc.index.store import IndexStore
 from qc.intent.envelopes import FALLBACK_PREFIX
 from qc.settings import write_lines
-from tests.logs import ClaudeLog, CodexLog
+from tests.logs import START, ClaudeLog, CodexLog
 
 QC = Path(sys.executable).with_name("qc")
 LOOKUP = "where is RetryPolicy defined?"
@@ -53,6 +54,16 @@ def test_leads_leave_out_what_was_read_or_named(shop, hook, tmp_path):
     live = ClaudeLog(shop).prompt("look around").read("shop/invoice.py").write(tmp_path)
     assert "invoice.py" not in str(hook(shop, TASK, transcript_path=str(live)))
     assert "invoice.py" not in str(hook(shop, f"{TASK} in shop/invoice.py"))
+
+
+def test_a_task_that_was_done_before_gets_its_file(shop, hook, tmp_path):
+    task = "the nightly books do not balance again, please fix the settle step"
+    for day in range(6):
+        log = ClaudeLog(shop, f"past-{day}", START + day * 3600).prompt(task)
+        log.read("vault/ledger.py").edit("vault/ledger.py").write(tmp_path / "logs")
+    qc.mine(tmp_path / "logs")
+    assert told(hook(shop, task)).split("\n")[1] == "vault/ledger.py"
+    assert hook(shop, "write me a haiku about autumn") is None
 
 
 def test_a_prompt_that_could_not_converge_still_gets_leads(shop, hook):

@@ -24,7 +24,7 @@ MAX_LINES = 12
 EVEN_ODDS = 0.5
 # Of leads being opened by the agent itself before the next prompt. Many more are opened by a
 # subagent or a turn later: from here up, it is better than even that the session opens one.
-MIN_CHANCE = 0.3
+MIN_CHANCE = 0.36
 # Some of the best files will turn out to be named, read or denied.
 _FILES_CONSIDERED = 10
 _MAX_SYMBOLS = 8
