@@ -92,10 +92,9 @@ def connect(*, create: bool) -> Iterator[sqlite3.Connection]:
         if not os.path.exists(path):
             os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600))
     stored = create or (os.path.exists(path) and os.path.getsize(path) > 0)
+    name = path if stored else ":memory:"
     try:
-        with closing(
-            sqlite3.connect(path if stored else ":memory:", BUSY_SECONDS, isolation_level=None)
-        ) as database:
+        with closing(sqlite3.connect(name, timeout=BUSY_SECONDS, isolation_level=None)) as database:
             database.execute("PRAGMA secure_delete = ON")
             database.execute(f"PRAGMA cache_size = -{CACHE_KB}")
             database.execute("PRAGMA temp_store = MEMORY")
