@@ -7,19 +7,23 @@ import re
 import tempfile
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from unittest.mock import patch
 
 from qc.history.store import History
+from qc.intent.lexicon import AUXILIARIES, CONTRACTED_QUESTIONS, COPULAS, QUESTION_WORDS
 from qc.learn.mining import mine
 from training.prior import PLACEHOLDER
 
 DATA = Path(__file__).parent / "data"
 GENERATED_PER_CLASS = 12000
 CAPITALISED_SHARE = 0.3
+QUESTION_MARK_SHARE = 0.45
+FULL_STOP_SHARE = 0.05
 LISTED, CORPUS, GENERATED, REAL = "listed", "corpus", "generated", "real"
 
+_QUESTION_OPENERS = QUESTION_WORDS.union(CONTRACTED_QUESTIONS, COPULAS, AUXILIARIES)
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
@@ -64,8 +68,19 @@ def generated_prompts(count: int = GENERATED_PER_CLASS) -> Iterator[Prompt]:
             yield Prompt(text, slot == "lookup", GENERATED, "")
 
 
+def _punctuated(prompt: Prompt, chance: random.Random) -> Prompt:
+    """Real prompts end with a mark far more often than written ones, which must not tell."""
+    is_question = prompt.text.lower().split()[0].replace("'", "") in _QUESTION_OPENERS
+    share, mark = (QUESTION_MARK_SHARE, "?") if is_question else (FULL_STOP_SHARE, ".")
+    if " " in prompt.text and prompt.text[-1].isalnum() and chance.random() < share:
+        return replace(prompt, text=prompt.text + mark)
+    return prompt
+
+
 def written_prompts() -> list[Prompt]:
-    return [*listed_prompts(), *corpus_prompts(), *generated_prompts()]
+    chance = random.Random(0)
+    prompts = (*listed_prompts(), *corpus_prompts(), *generated_prompts())
+    return [_punctuated(prompt, chance) for prompt in prompts]
 
 
 def real_prompts(logs: Path) -> Iterator[Prompt]:

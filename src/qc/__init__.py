@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from qc.answer import Hit as Hit
     from qc.compiler import Compiler as Compiler
     from qc.compiler import ask as ask
+    from qc.converge.dispatcher import dispatch as dispatch
     from qc.errors import QcError as QcError
     from qc.learn.mining import mine as mine
     from qc.shell import classify as classify

@@ -65,6 +65,11 @@ def test_a_thing_that_the_repository_lacks_is_not_answered(shop, intent):
     assert answer.status == "stalled" and answer.reason
 
 
+def test_a_question_mark_costs_no_confidence(shop):
+    plain, marked = (qc.ask(f"where is RetryPolicy defined{mark}", shop) for mark in ("", "?"))
+    assert marked.confidence == pytest.approx(plain.confidence, abs=0.05)
+
+
 def test_a_tie_is_not_answered(shop):
     answer = qc.ask("where is list_orders defined", shop)
     assert {hit.path for hit in answer.hits} == {"shop/api/orders.py", "shop/admin/orders.py"}
