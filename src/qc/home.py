@@ -26,6 +26,15 @@ def home_path(*parts: str) -> str:
     return os.path.join(home(), *parts)
 
 
+def file_identity(path: str) -> tuple[int, int, int] | None:
+    """Changes whenever the file is written to or replaced. None if it is not there."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_size, status.st_ctime_ns
+
+
 def make_private_folder(folder: str) -> None:
     """Like `os.makedirs`, but every folder that it creates is for this user alone."""
     if os.path.isdir(folder):

@@ -5,7 +5,21 @@ from __future__ import annotations
 import os
 import zlib
 
+from qc.errors import InputError
+
 _POINTER_BYTES = 8192
+
+
+def real_folder(folder: str | os.PathLike[str]) -> str:
+    """The real path of a folder that a user named."""
+    if not isinstance(folder, str | bytes | os.PathLike):
+        raise InputError(f"the repository must be a folder's path, not {folder!r}")
+    if not os.path.isdir(named := os.fsdecode(folder)):
+        raise InputError(f"{named!r} is not a folder; name a project's with --repo")
+    try:
+        return os.path.realpath(named)
+    except FileNotFoundError:
+        raise InputError("the current folder has been deleted; go to a project's") from None
 
 
 def checkout_root(folder: str) -> str | None:

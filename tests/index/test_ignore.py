@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from qc.index.walk import list_files
 from qc.kernels.tree import compile_patterns
+from tests.index.trees import list_files
 
 NAMES = ["a", "b", "ab", "a.c", "b c", "[a]", "#a", "!b", "会", "-", "a*"]
 ITEMS = [

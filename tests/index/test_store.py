@@ -214,3 +214,17 @@ def test_indexes_of_trees_that_are_gone_or_unused_are_evicted(make_tree):
     listed = folders.list_indexes()
     assert [index.root for index in listed] == [new.root, used.root]
     assert listed[0].size == sum(file.stat().st_size for file in Path(new.folder).iterdir())
+
+
+@pytest.mark.parametrize("name", ["base", "delta"])
+def test_a_file_cut_short_under_a_reader_does_not_kill_it(make_tree, name):
+    writer = IndexStore(make_tree(FILES))
+    writer.current()
+    make_tree({"d.py": "def delta(): pass\n" * 3000})
+    writer.current()
+    script = (
+        "import qc, sys; asked = qc.Compiler(sys.argv[1]); asked.ask('delta');"
+        "open(sys.argv[2], 'w').close(); print(asked.ask('delta').hits[0].path)"
+    )
+    command = [sys.executable, "-c", script, writer.root, Path(writer.folder, name)]
+    assert subprocess.check_output(command, text=True) == "d.py\n"

@@ -1,12 +1,14 @@
 import json
 import os
+from pathlib import Path
 
 import pytest
 
 from qc.errors import InputError
 from qc.index import walk
-from qc.index.walk import Walker, list_files
+from qc.index.walk import Walker
 from qc.kernels.tree import MAX_DEPTH
+from tests.index.trees import list_files
 
 KEPT = [
     *(".github/workflows/release.yml", ".env.example", ".env.local.sample", "example.env"),
@@ -91,13 +93,18 @@ def test_too_many_entries_are_refused(backend, make_tree, monkeypatch):
         list_files(str(make_tree({"one more": ""})))
 
 
-def test_home_and_the_file_system_root_are_refused_unlisted(git):
+def test_home_and_the_file_system_root_are_refused_unlisted(git, monkeypatch):
     home = os.environ["HOME"]
     for root, what in ((home, "your home folder"), ("/", "a system folder")):
         with pytest.raises(InputError, match=what):
             walk.check_root(os.path.realpath(root))
     git(home, "init", "-q")
-    assert list_files(home) == []
+    for name in (".bash_history", ".profile"):
+        Path(home, name).touch()
+    assert list_files(home) == [b".profile"]
+    monkeypatch.setattr(walk, "HOME_LIMITS", (1, 1))
+    with pytest.raises(InputError, match="holds more than"):
+        list_files(home)
 
 
 def test_no_descriptor_leaks(backend, make_tree):

@@ -5,6 +5,7 @@ import random
 from array import array
 
 from qc.index.kinds import classify_paths
+from qc.index.walk import Walker
 from qc.kernels.indexing import Request, tokenise
 from qc.kernels.indexing import format as f
 
@@ -94,3 +95,8 @@ def answers(searcher, seed, files):
         exact += [searcher.frequency(term), searcher.files_with(term, limits[2])]
         exact += [searcher.lines_with(term, file), searcher.similar_terms(term + b"s", 2)]
     return exact, array("f", bytes(searcher.describe(request, files, 2)) + block_rows).tolist()
+
+
+def list_files(root):
+    """The sorted, relative paths that their names allow."""
+    return sorted(Walker(root).survey().files())

@@ -40,7 +40,9 @@ EXCLUSIONS: dict[str, list[str]] = {
             *.tfstate *.tfstate.backup terraform.tfvars *.auto.tfvars
             credentials credentials.json .credentials.json credentials.toml credentials.yml
             credentials.yaml client_secret*.json service-account*.json service_account*.json
-            secrets.json secrets.toml secrets.yml secrets.yaml
+            secrets.json secrets.toml secrets.yml secrets.yaml .*_history .claude.json
+            **/gh/hosts.yml **/.codex/auth.json oauth_creds.json
+            application_default_credentials.json
             !.env*.example !.env*.sample !.env*.template !.env*.dist !.env*.schema !.env*.ts
             !example.env !sample.env !template.env !*.example.env !credentials/ !kubeconfig/
         """,

@@ -8,10 +8,10 @@ from __future__ import annotations
 import os
 from _thread import allocate_lock
 
-from qc.errors import DamagedCacheError, InputError, QcError
-from qc.home import home_path
-from qc.index.generation import BASE, Coverage, Generation
-from qc.project import folder_key
+from qc.errors import DamagedCacheError, QcError
+from qc.home import file_identity, home_path
+from qc.index.generation import BASE, DELTA, Coverage, Generation
+from qc.project import folder_key, real_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,12 +29,10 @@ class IndexStore:
     """Safe to share between threads, and to use on both sides of a fork."""
 
     def __init__(self, root: str | os.PathLike[str]) -> None:
-        if not os.path.isdir(root):
-            raise InputError(f"{os.fspath(root)} is not a folder; name a project's with --repo")
-        self.root = os.path.realpath(root)
+        self.root = real_folder(root)
         self._locks: dict[int, LockType] = {}
         self._known: Generation | None = None
-        self._base_file: object = None  # which base was on disk when `_known` was made
+        self._files: object = None  # what was on disk when `_known` was made
         self._sweep: Callable[[], list[bytes]] | None = None
 
     @property
@@ -72,16 +70,14 @@ class IndexStore:
         # One per process: a thread that holds it at a fork never releases the child's copy.
         return self._locks.setdefault(os.getpid(), allocate_lock())
 
-    def _stored_base(self) -> object:
-        try:
-            status = os.stat(os.path.join(self.folder, BASE))
-        except OSError:
-            return self.folder
-        return self.folder, status.st_ino, status.st_size, status.st_ctime_ns
+    def _stored_files(self) -> object:
+        """Both are mapped, and to read a mapped file that was cut short kills the process."""
+        folder = self.folder
+        return folder, file_identity(f"{folder}/{BASE}"), file_identity(f"{folder}/{DELTA}")
 
     def _start_sweep(self) -> Callable[[], list[bytes]] | None:
-        if (stored := self._stored_base()) != self._base_file:
-            self._known, self._base_file = Generation.load(self.root, self.folder), stored
+        if (stored := self._stored_files()) != self._files:
+            self._known, self._files = Generation.load(self.root, self.folder), stored
             try:
                 os.utime(self.folder)
             except OSError:
@@ -110,6 +106,7 @@ class IndexStore:
                 from qc.index.refresh import build_delta
 
                 known = build_delta(known, changed, self.folder, hurried=hurried)
+                self._files = self._stored_files()
         except DamagedCacheError:
             known = self._known = None
         self._known = known or self._known
@@ -123,11 +120,11 @@ class IndexStore:
         check_root(self.root)
         self._sweep = None
         with folders.lock_for_building(self.folder):
-            replaced = unless_replaced and self._stored_base() != self._base_file
+            replaced = unless_replaced and self._stored_files() != self._files
             if replaced and (known := self._refreshed(hurried=False)):
                 return known
             folders.prepare(self.folder, self.root)
             self._known = known = build_base(self.root, self.folder)
-            self._base_file = self._stored_base()
+            self._files = self._stored_files()
         folders.evict()
         return known

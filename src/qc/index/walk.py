@@ -13,7 +13,7 @@ from qc.index.survey import Survey
 from qc.kernels import tree
 from qc.kernels.snapshot import FILE, IGNORED, KINDS, Snapshot, status_of
 from qc.kernels.source import MAX_FILE_BYTES
-from qc.project import checkout_root, git_folders
+from qc.project import checkout_root, git_folders, real_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 # Names listed, and bytes of the files kept. A folder outside git is more often a mistake.
 CHECKOUT_LIMITS = (1_000_000, 2 << 30)
 FOLDER_LIMITS = (250_000, 1 << 30)
+# A home folder that is a checkout may be a container's project, but more often holds dotfiles.
+HOME_LIMITS = (20_000, 128 << 20)
 
 
 class TreeTooLargeError(InputError):
@@ -35,18 +37,16 @@ class TreeTooLargeError(InputError):
         )
 
 
-def list_files(root: str) -> list[bytes]:
-    """The sorted, relative paths that their names allow. `read_source` may yet skip some."""
-    return sorted(Walker(root).survey().files())
+def _is_home(root: str) -> bool:
+    return root == os.path.realpath(os.path.expanduser("~"))
 
 
 def check_root(root: str) -> None:
     """Refuses, without listing it, a real path that cannot be a project."""
-    if not os.path.isdir(root):
-        raise InputError(f"{root} is not a folder; name a project's with --repo")
+    real_folder(root)
     if not os.access(root, os.R_OK | os.X_OK):
         raise InputError(f"{root} cannot be read; check its permissions")
-    at_home = root == os.path.realpath(os.path.expanduser("~")) and checkout_root(root) != root
+    at_home = _is_home(root) and checkout_root(root) != root
     if at_home or root in ("/", "/home", "/Users"):
         what = "your home folder" if at_home else "a system folder"
         raise InputError(f"{root} is {what}; go to a project's folder, or name one with --repo")
@@ -77,7 +77,8 @@ class Walker:
         self.root = root = os.path.realpath(root)
         check_root(root)
         checkout = checkout_root(root)
-        self._max_entries, self._max_bytes = CHECKOUT_LIMITS if checkout else FOLDER_LIMITS
+        limits = CHECKOUT_LIMITS if checkout else FOLDER_LIMITS
+        self._max_entries, self._max_bytes = HOME_LIMITS if _is_home(root) else limits
         self._checkout = checkout = checkout or root
         self._prefix = os.fsencode(os.path.join(root, "")[len(os.path.join(checkout, "")) :])
         own, shared = git_folders(checkout)

@@ -6,7 +6,7 @@ import os
 
 from qc.errors import DamagedCacheError
 from qc.frozen import Frozen
-from qc.home import home_path
+from qc.home import file_identity, home_path
 from qc.learn.memory import Memory, memory_path
 from qc.project import checkout_root, folder_key, git_folders, project_root
 
@@ -42,16 +42,8 @@ class Past(Frozen):
                 pass
 
 
-def _identity(path: str) -> tuple[int, int, int] | None:
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    return status.st_ino, status.st_size, status.st_ctime_ns
-
-
 def _open(path: str) -> Memory | None:
-    identity, known = _identity(path), _opened.get(path)
+    identity, known = file_identity(path), _opened.get(path)
     if known and known[0] == identity:
         return known[1]
     try:
@@ -96,7 +88,7 @@ def _head_mark(checkout: str) -> bytes:
         f"{shared}/reftable/tables.list",
         f"{own}/reftable/tables.list",
     )
-    return head + ascii([*map(_identity, stores)]).encode()
+    return head + ascii([*map(file_identity, stores)]).encode()
 
 
 def _commits(checkout: str, root: str) -> Memory:
@@ -110,5 +102,5 @@ def _commits(checkout: str, root: str) -> Memory:
     try:
         memory.write(path)
     except OSError:
-        _remember(path, _identity(path), memory)
+        _remember(path, file_identity(path), memory)
     return memory
