@@ -12,6 +12,8 @@ CONVERGED = "converged"
 STALLED = "stalled"
 DEFERRED = "deferred"
 
+MAX_LINES_PER_FILE = 5
+
 
 class Hit(Frozen):
     """A place in the repository. `probability` is the calibrated chance that the file is needed."""
@@ -58,3 +60,10 @@ class Answer(Frozen):
     def as_dict(self) -> dict[str, Any]:
         hits = [hit.as_dict() for hit in self.hits]
         return {**super().as_dict(), "hits": hits, "trace": [s.as_dict() for s in self.trace]}
+
+
+def note_on_omitted_lines(hits: tuple[Hit, ...]) -> str:
+    """Empty unless some file has as many hits as one may have, and so perhaps more matches."""
+    spans = zip(hits, hits[MAX_LINES_PER_FILE - 1 :], strict=False)
+    is_full = any(first.path == last.path for first, last in spans)
+    return f"at most {MAX_LINES_PER_FILE} lines of a file are shown" if is_full else ""

@@ -187,3 +187,57 @@ def test_a_secret_file_is_never_shown(make_tree):
 def test_an_empty_tree_and_an_empty_file(make_tree, shop):
     assert qc.ask("where is anything", make_tree({}, "empty")).hits == ()
     assert all(hit.text == "" for hit in qc.ask("open shop/__init__.py", shop).hits[:1])
+
+
+@pytest.mark.parametrize("engine", ["index", "unix"])
+@pytest.mark.parametrize(
+    ("intent", "line"),
+    [
+        ("where is refund_order defined in shop/payments.py", 12),
+        ("who calls sign_cookie in shop/payments.py", 9),
+        ("show shop/payments.py:7", 7),
+        ("open payments.py#L13", 13),
+        ("show shop/payments.py:14", 1),
+    ],
+)
+def test_a_named_file_is_shown_at_the_place_that_was_asked_for(make_tree, engine, intent, line):
+    first = qc.Compiler(make_tree(SHOP), engine=engine).ask(intent).hits[0]
+    assert (first.path, first.line) == ("shop/payments.py", line)
+
+
+@pytest.mark.parametrize(
+    ("intent", "cause"),
+    [
+        ("where is charge_card defined in shop/retry.py", "not in that file"),
+        ("where is RetryPolicy defined in shop/payments.py", "not defined in that file"),
+        ("where is charge_card defined under docs/", "not under 'docs'"),
+    ],
+)
+def test_a_thing_that_is_elsewhere_than_was_asked_is_not_answered(shop, intent, cause):
+    answer = qc.ask(intent, shop)
+    assert answer.status == "stalled" and cause in answer.reason
+
+
+@pytest.mark.parametrize("filler", ["lorem ipsum ", "日本語の文 "])
+@pytest.mark.parametrize("intent", ['"the flux capacitor overheated"', "where is the capacitor"])
+def test_a_long_line_is_shown_around_its_match(make_tree, backend, filler, intent):
+    root = make_tree({"notes.txt": f"{filler * 500}the flux capacitor overheated {filler * 500}"})
+    text = qc.ask(intent, root).hits[0].text
+    assert "flux capacitor overheated" in text and text[0] == text[-1] == "…" and len(text) == 202
+
+
+@pytest.mark.parametrize("engine", ["index", "unix"])
+def test_the_total_counts_matches_beyond_those_that_were_read(make_tree, engine):
+    root = make_tree({f"job{n}.py": 'log("the disk is nearly full")\n' for n in range(90)})
+    assert qc.Compiler(root, engine=engine).ask('"the disk is nearly full"').total == 90
+
+
+def test_no_threshold_makes_an_answer_of_a_file_without_a_line(make_tree):
+    asked = qc.Compiler(make_tree(SHOP), threshold=0)
+    assert asked.ask("who calls refund_order in shop/retry.py").status == "stalled"
+
+
+def test_a_repository_is_named_by_a_path_of_any_type(make_tree):
+    assert qc.ask("RetryPolicy", os.fsencode(make_tree(SHOP))).hits
+    with pytest.raises(qc.QcError, match="folder's path"):
+        qc.ask("RetryPolicy", None)

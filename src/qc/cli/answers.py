@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from qc.answer import CONVERGED
+from qc.answer import CONVERGED, note_on_omitted_lines
 from qc.quoting import printable
 
 TYPE_CHECKING = False
@@ -57,3 +57,5 @@ def show_answer(answer: Answer, *, explain: bool = False) -> None:
         print(_format_hit(hit))
     if 0 < (shown := len({hit.path for hit in answer.hits})) < answer.total:
         _remark(f"the best {shown} of {answer.total:,} files that match")
+    if note := note_on_omitted_lines(answer.hits):
+        _remark(note)

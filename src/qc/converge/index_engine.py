@@ -53,6 +53,7 @@ class IndexEngine:
         self._model = model
         self.query = plan_query(index, inquiry.arguments)
         self._keep = max(SHORTLIST, inquiry.limit)
+        self._unscanned = 0
         self._ids: dict[str, int] = {}
         self._candidates: dict[str, Candidate] = {}
 
@@ -108,13 +109,16 @@ class IndexEngine:
         quoted = [at for at, term in enumerate(query.terms) if term.type in (QUOTE, FLAG)]
         if quoted and sum(query.request.weights[at] for at in quoted) < _LEAST_QUOTED:
             return None
-        whole = shortlist(index, query, self._keep, sum(1 << at for at in quoted), _WRITTEN)[0]
+        whole, total = shortlist(index, query, self._keep, sum(1 << at for at in quoted), _WRITTEN)
         # A message has blanks, so the file that holds it may lack some of the quoted words.
         likely = shortlist(index, query, _FILES_SCANNED)[0] | whole
         phrase, found = Phrase(query.arguments), {}
         for file in sorted(likely, key=lambda file: -likely[file]):
             if (match := phrase.find(index.text(file) or b"")).covered >= 0.5:
                 found[file] = likely[file] * match.covered
+        if whole and next(reversed(whole)) in found:
+            # The list was cut before the matches ran out, so the rest of it is taken to match.
+            self._unscanned = total - len(whole)
         return self._files("match", found, len(found))
 
     def _locate(self, _: State) -> State | None:
@@ -160,4 +164,5 @@ class IndexEngine:
             found = [Hit(path, n, reading.shown(n), probability) for n in reading.lines(source)]
             hits += found or [Hit(path, None, "", probability)]
         sureness = chance * self.inquiry.lookup if hits[0].line else 0.0
-        return State(LINES, paths, shares, state.total, source, tuple(hits), sureness, doubt)
+        total = state.total + (self._unscanned if source == "match" else 0)
+        return State(LINES, paths, shares, total, source, tuple(hits), sureness, doubt)

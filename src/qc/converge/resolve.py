@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from time import monotonic
 
-from qc.answer import CONVERGED, DEFERRED, STALLED, Answer, Hit
+from qc.answer import CONVERGED, DEFERRED, STALLED, Answer, Hit, note_on_omitted_lines
 from qc.converge.operators import Inquiry
 from qc.converge.search import search
 from qc.converge.state import LINES, NARROWED
@@ -51,8 +51,11 @@ def _verdict(inquiry: Inquiry, state: State, late: bool, threshold: float) -> tu
         return STALLED, "nothing in the repository matches"
     if state.precision < LINES:
         return STALLED, "no line of the likeliest file bears it out"
+    if state.confidence == threshold == 0:
+        return STALLED, state.doubt
     if state.confidence >= threshold:
-        return CONVERGED, f"{state.source} led to verified lines"
+        note = note_on_omitted_lines(state.hits)
+        return CONVERGED, f"{state.source} led to verified lines{note and '; '}{note}"
     if inquiry.lookup < threshold:
         return DEFERRED, "perhaps not a lookup"
     return STALLED, f"{state.doubt} (confidence {state.confidence:.2f}, below {threshold:g})"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import log2
 
-from qc.index.named import all_named, relative_to_root
+from qc.index.named import all_named, relative_to_root, scope_folder
 from qc.intent import cues as c
 from qc.kernels.floats import float32s
 from qc.kernels.indexing import format as f
@@ -74,7 +74,7 @@ def shortlist(
     """
     wanted = wanted_kinds(query.arguments)
     priors = [_WANTED_PRIOR if k in wanted else _PRIORS.get(k, _OTHER_PRIOR) for k in f.FILE_KINDS]
-    scope = relative_to_root(index, "/" + query.arguments.scope).strip("/")
+    scope = scope_folder(index, query.arguments)
     for folder in dict.fromkeys((scope.encode("utf-8", "replace"), b"")):
         best, total = index.searcher.shortlist(query.request, priors, keep, required, roles, folder)
         if total:

@@ -8,12 +8,17 @@ from qc.kernels.indexing import format as f
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from qc.index.view import Index
+    from qc.intent.arguments import Arguments
 
 _MAX_PATHS = 24
 
 
 def relative_to_root(index: Index, path: str) -> str:
     return path.removeprefix(f"{index.root}/").removeprefix("./")
+
+
+def scope_folder(index: Index, arguments: Arguments) -> str:
+    return relative_to_root(index, "/" + arguments.scope).strip("/")
 
 
 def files_named(index: Index, path: str) -> dict[int, float]:

@@ -110,9 +110,13 @@ def _plain_objection(query: Query, source: str, first: Reading) -> tuple[float, 
     Each ceiling is about the share of such lookups whose clear winner was right all the same.
     """
     given, features = query.arguments, first.candidate.features
+    if first.is_outside_scope():
+        return 0.3, f"the likeliest file is not under {given.scope!r}"
+    no_symbol, no_definition, no_quote, _ = _arguments_unmet(query, source, first)
+    if source == "read" and (no_symbol or no_definition):
+        return 0.1, f"{query.symbol!r} is not {'' if no_symbol else 'defined '}in that file"
     if source in ("read", "find", "match") or first.match.words >= PASTED_WORDS:
         return None
-    no_symbol, _, no_quote, _ = _arguments_unmet(query, source, first)
     if no_symbol and not features[COLUMNS["whole_file_name"]]:
         return 0.1, f"{query.symbol!r} is not in the likeliest file"
     if given.paths and not (given.subject or given.symbols):

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import os
+
 from qc import kernels
+from qc.answer import MAX_LINES_PER_FILE
 from qc.frozen import Frozen
+from qc.index.named import scope_folder
 from qc.index.phrases import Phrase
 from qc.intent.arguments import last_name, stems_of
+from qc.intent.cues import CALLERS
 from qc.kernels.indexing import format as f
 
 TYPE_CHECKING = False
@@ -18,11 +23,11 @@ if TYPE_CHECKING:
     from qc.learn.lookups.files import Candidate
     from qc.learn.network import Network
 
-MAX_LINES_PER_FILE = 5
 MAX_SHOWN_CHARACTERS = 200
 # A run of this many words is no accident, though nobody put it in quotes.
 PASTED_WORDS = 4
 _MAX_LINES_WEIGHED = 30
+_BYTES_BEFORE_A_MATCH = 60
 _QUOTES = (b'"', b"'", b"`")
 _TYPE_WORDS = frozenset(("class", "struct", "trait", "enum", "interface", "type"))
 _WIDTH = len(f.BLOCK_FEATURES)
@@ -73,13 +78,41 @@ class Reading:
     def raw_path(self) -> bytes:
         return self._index.raw_path(self.candidate.file)
 
-    def line_text(self, number: int) -> bytes:
-        lines = self._text.split(b"\n", number)
-        return lines[number - 1] if number <= len(lines) else b""
+    def is_outside_scope(self) -> bool:
+        """Only a scope that is a folder of the tree counts: "in I/O" names none."""
+        scope = scope_folder(self._index, self._query.arguments)
+        is_folder = scope and os.path.isdir(os.path.join(self._index.root, scope))
+        return bool(is_folder) and f"/{scope}/" not in f"/{os.fsdecode(self.raw_path)}"
 
     def shown(self, number: int) -> str:
-        line = self.line_text(number).strip()[: 4 * MAX_SHOWN_CHARACTERS].decode(errors="ignore")
-        return line if len(line) <= MAX_SHOWN_CHARACTERS else f"{line[:MAX_SHOWN_CHARACTERS]}…"
+        """The line, or of a long one the part that bears on the query."""
+        lines = self._text.split(b"\n", number)
+        line = lines[number - 1].strip() if number <= len(lines) else b""
+        start = self._excerpt_start(line) if len(line) > MAX_SHOWN_CHARACTERS else 0
+        text = line[start : start + 4 * MAX_SHOWN_CHARACTERS + 4].decode(errors="ignore")
+        is_cut = len(text) > MAX_SHOWN_CHARACTERS
+        return "…" * bool(start) + text[:MAX_SHOWN_CHARACTERS] + "…" * is_cut
+
+    def _excerpt_start(self, line: bytes) -> int:
+        """A little before the phrase, else the weightiest term, if the line's start lacks it."""
+        query, scan = self._query, kernels.get().scan
+        weighed = sorted(zip(query.request.weights, query.terms, strict=True), key=lambda p: -p[0])
+        words = (text for _, term in weighed for text in (term.word.encode(), term.stem))
+        for wanted in filter(None, (self.match.text, *words)):
+            if (at := scan(line, wanted, 0)) >= 0:
+                head = line[: at + len(wanted)].decode(errors="ignore")
+                is_in_view = len(head) <= MAX_SHOWN_CHARACTERS
+                return 0 if is_in_view else max(at - _BYTES_BEFORE_A_MATCH, 0)
+        return 0
+
+    def _typed_line(self) -> int:
+        """The line of "app.py:12" or "app.py#L12" if the file has it, else the first."""
+        given = self._query.arguments
+        after = given.text.partition(given.paths[0])[2] if given.paths else ""
+        place = after.removeprefix("#L").removeprefix(":")
+        digits = place[: len(place) - len(place.lstrip("0123456789"))][:9]
+        number = int(digits) if digits and place != after else 1
+        return number if 1 <= number <= self._text.count(b"\n", 0, -1) + 1 else 1
 
     def _matched_lines(self) -> list[int]:
         """Those where the run is a whole literal come first, and those in comments last."""
@@ -135,9 +168,9 @@ class Reading:
     def lines(self, source: str) -> list[int]:
         """The best line first. `source` is the operator that found the file."""
         block, match, given = self.block, self.match, self._query.arguments
-        if source in ("read", "find"):
-            return [1]
-        if source == "callers":
+        if source == "find" or (source == "read" and not given.symbols):
+            return [self._typed_line()]
+        if source == "callers" or (source == "read" and CALLERS in given.cues):
             return self._symbol_lines((f.CALL, f.CODE, f.STRING))
         is_pasted = match.words >= PASTED_WORDS or (match.words == 3 and match.covered > 0.7)
         if source == "match" or is_pasted or (given.quotes and match.share > 0.5):
