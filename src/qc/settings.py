@@ -50,15 +50,19 @@ def check_threshold(value: float | str) -> float:
     raise InputError(f"the threshold must be a number from 0 to 1, not {value!r}")
 
 
+def check_name(name: str) -> None:
+    if name not in MEANINGS:
+        raise InputError(f"there is no setting {name!r}; choose from {', '.join(MEANINGS)}")
+
+
 def parse_value(name: str, text: str) -> object:
+    check_name(name)
     if name == "threshold":
         return check_threshold(text)
     if name == "exclude":
         if not os.path.isabs(folder := os.path.expanduser(text)) or "\0" in folder:
             raise InputError(f"exclude takes a folder's absolute path, not {text!r}")
         return os.path.realpath(folder)
-    if name not in _CHOICES:
-        raise InputError(f"there is no setting {name!r}; choose from {', '.join(MEANINGS)}")
     if text not in _CHOICES[name]:
         raise InputError(f"{name} must be {' or '.join(_CHOICES[name])}, not {text!r}")
     return _CHOICES[name][text]

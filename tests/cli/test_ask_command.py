@@ -136,3 +136,33 @@ def test_eval_lookups_scores_files_lines_and_false_answers(run_qc, shop, tmp_pat
 
     file.write_text('{"query": "x", "expected": []}\n{"query": "y", "expected": [{"lines": 3}]}')
     assert "line 2" in run_qc("eval", "lookups", file, cwd=shop).stderr
+
+
+def test_it_says_when_a_file_may_have_more_matches(run_qc, make_tree):
+    for calls in (4, 12):
+        root = make_tree({"bulk.py": "def run():\n" + "    charge_card(1)\n" * calls})
+        done = run_qc("ask", "who calls charge_card", cwd=root)
+        reason = json.loads(run_qc("ask", "who calls charge_card", "--json", cwd=root).stdout)[
+            "reason"
+        ]
+        assert ("at most 5 lines" in done.stderr) == ("at most 5 lines" in reason) == (calls == 12)
+
+
+@pytest.mark.parametrize(
+    ("script", "code", "cause"),
+    [
+        ("$0 ask - <&-", 2, "empty"),
+        ("$0 ask charge_card >&-", 0, ""),
+        ("$0 ask kafka 2>&-", 1, ""),
+        ("mkdir gone; cd gone; rmdir ../gone; $0 ask x", 2, "deleted"),
+        ("$0 config colour", 2, "no setting 'colour'"),
+        ("$0 config --unset", 2, "needs a setting"),
+        ("$0 config exclude ''", 2, "absolute path"),
+        ("$0 config exclude '/work '", 2, "blank"),
+    ],
+)
+def test_odd_surroundings_and_settings_get_no_traceback(shop, script, code, cause):
+    command = ["sh", "-c", script, Path(sys.executable).with_name("qc")]
+    done = subprocess.run(command, cwd=shop, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (code, "")
+    assert cause in done.stderr and "Traceback" not in done.stderr

@@ -13,23 +13,24 @@ from qc.errors import InputError
 
 def change(name: str, text: str | None, unset: bool) -> None:
     """Rewrite the lines of one setting, and leave the user's other lines as they are."""
+    lines = settings.read_lines()
+    # An unknown name is let through only to remove a line that has it.
+    if not (unset and any(settings.split_line(line)[0] == name for line in lines)):
+        settings.check_name(name)
     if text is None and not unset:
         raise InputError(f"give {name} a value, or pass --unset")
-    if name == "exclude" and text is not None:
+    if name == "exclude" and text:
         text = os.path.realpath(os.path.expanduser(text))
     if text is not None:
-        if "\n" in text or "\r" in text:
-            raise InputError("a setting cannot hold a line break")
+        if "\n" in text or "\r" in text or text != text.strip():
+            raise InputError("a setting cannot hold a line break, or start or end with a blank")
         settings.parse_value(name, text)
 
     def is_replaced(line: str) -> bool:
         found_name, found_text = settings.split_line(line)
         return found_name == name and (name != "exclude" or text in (None, found_text))
 
-    lines = settings.read_lines()
     kept = [line for line in lines if not is_replaced(line)]
-    if name not in settings.MEANINGS and kept == lines:
-        settings.parse_value(name, "")
     settings.write_lines(kept if unset else [*kept, f"{name} = {text}"])
 
 
@@ -45,6 +46,8 @@ def run(argv: list[str]) -> int:
     args = parser.parse_args(argv)
     if args.name:
         change(args.name, args.value, args.unset)
+    elif args.unset:
+        raise InputError(f"--unset needs a setting: {', '.join(settings.MEANINGS)}")
     current = settings.load_settings()
     if args.json:
         print(json.dumps(current.as_dict()))

@@ -52,7 +52,15 @@ def dispatch(argv: list[str]) -> int:
     return code
 
 
+def _replace_closed_streams() -> None:
+    """Python leaves None for a stream that was closed when it started."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, errors="replace"))  # noqa: SIM115
+
+
 def main(argv: list[str] | None = None) -> int:
+    _replace_closed_streams()
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -65,6 +73,9 @@ def main(argv: list[str] | None = None) -> int:
         return 0
     except (QcError, OSError) as error:
         print("qc:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
+        return EXIT_ERROR
+    except MemoryError:
+        print("qc: out of memory; allow it more, or give it less at a time", file=sys.stderr)
         return EXIT_ERROR
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
