@@ -1,4 +1,5 @@
 import json
+import os
 import time
 
 import pytest
@@ -15,6 +16,21 @@ SHOP = {
     "tests/test_cart.py": "from shop.cart import cart_total\n\n\ndef test_empty():\n    pass\n",
     "README.md": "# Shop\n\nA small shop.\n",
 }
+
+# The hook's deadlines are the only sleeps of a second or more.
+SLOW_CLOCK = """import time
+sleep = time.sleep
+time.sleep = lambda seconds: sleep(seconds if seconds < 1 else 50 * seconds)
+"""
+
+
+@pytest.fixture(autouse=True)
+def slow_clock(tmp_path_factory, monkeypatch):
+    """Stretches the deadline of every hook that a test starts, so that no test races with it."""
+    folder = tmp_path_factory.mktemp("clock")
+    (folder / "sitecustomize.py").write_text(SLOW_CLOCK)
+    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+    return folder / "sitecustomize.py"
 
 
 @pytest.fixture

@@ -176,19 +176,26 @@ def test_it_exits_0_with_no_output_and_no_home(shop, tmp_path):
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
 
 
-def test_it_gives_up_on_input_that_never_ends_and_on_a_search_that_hangs(shop, await_refreshes):
+def test_it_gives_up_on_input_that_never_ends(shop, slow_clock):
+    slow_clock.unlink()
+    with subprocess.Popen([QC, "hook"], stdin=subprocess.PIPE, cwd=shop) as waiting:
+        assert waiting.wait(timeout=60) == 0
+
+
+def test_it_gives_up_on_a_search_that_hangs_and_lets_the_index_catch_up(shop, await_refreshes):
     stuck = """if True:
-        import os
-        from qc.agents import live_log
+        import threading, time
+        from qc.agents import hook, live_log
         from qc.cli.main import main
-        live_log.read_session = lambda *_: os.read(os.pipe()[0], 1)
+        hanging, never = threading.Event(), threading.Event()
+        live_log.read_session = lambda *_: hanging.set() or never.wait()
+        time.sleep = lambda seconds: (hanging if seconds <= hook.DEADLINE_SECONDS else never).wait()
         main(["hook"])"""
     event = json.dumps({"cwd": str(shop), "prompt": LOOKUP}).encode()
-    with subprocess.Popen([QC, "hook"], stdin=subprocess.PIPE, cwd=shop) as waiting:
-        done = subprocess.run([sys.executable, "-c", stuck], input=event, capture_output=True)
-        assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
-        assert waiting.wait(timeout=60) == 0
-    assert ["gave up" in entry.reason for entry in journal.entries(outcome="failed")] == [True] * 2
+    command = [sys.executable, "-c", stuck]
+    done = subprocess.run(command, input=event, capture_output=True, timeout=60)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+    assert ["gave up" in entry.reason for entry in journal.entries(outcome="failed")] == [True]
     await_refreshes()
 
 
