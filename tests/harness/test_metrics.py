@@ -54,6 +54,12 @@ def test_intervals_resample_sessions_not_prompts():
     assert by_prompt == pytest.approx((0.469, 0.531), abs=0.005)
 
 
+def test_one_session_gives_no_interval():
+    assert Resampler(["a", "a"]).share([True, False]) is None
+    assert Resampler(["a", "a", "b"]).share([True, False, False], [True, True, False]) is None
+    assert Resampler(["a", "b"]).share([True, False]) == (0, 1)
+
+
 def test_recall_counts_the_true_ops_place():
     ops = ["git"] * 4 + ["edit"] * 3 + ["test"] * 2 + ["web"]
     pairs = [pair(f"{op} now", op, family=str(n)) for n in range(20) for op in ops]

@@ -24,13 +24,16 @@ class Resampler:
             draw[:] = np.bincount(generator.integers(count, size=count), minlength=count)
 
     def share(self, counted: ArrayLike, among: ArrayLike | None = None) -> Interval | None:
-        """Of `sum(counted) / sum(among)`, or the mean of `counted`. None if nothing is among."""
+        """Of `sum(counted) / sum(among)`, or the mean of `counted`.
+
+        None unless two families are among: one alone shows no spread, and would seem certain.
+        """
         among = np.ones(len(self._family_of)) if among is None else among
+        if len(np.unique(self._family_of[np.asarray(among, bool)])) < 2:
+            return None
         above, below = (
             self._draws @ np.bincount(self._family_of, np.asarray(values, float)).astype(np.float32)
             for values in (counted, among)
         )
-        if not below.any():
-            return None
         low, high = np.percentile(above[below > 0] / below[below > 0], (2.5, 97.5))
         return float(low), float(high)
