@@ -92,8 +92,19 @@ def test_it_asks_and_only_on_a_terminal(typed, code):
     assert os.path.exists(clients.hooks_file("claude")) == (code == 0)
 
 
-def test_for_one_project(unindexed, run_qc):
-    assert run_qc("install", "claude", "--project", "-y", cwd=unindexed / "shop").returncode == 0
+def test_a_change_that_cannot_be_shown_is_not_made_and_is_no_success():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([QC, "install", "claude", "--yes"], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, b"nothing was changed" in done.stderr) == (2, True)
+    assert b"BrokenPipe" not in done.stderr
+    assert not os.path.exists(clients.hooks_file("claude"))
+
+
+@pytest.mark.parametrize("words", [("claude", "--project"), ("--project", "claude")])
+def test_for_one_project(unindexed, run_qc, words):
+    assert run_qc("install", *words, "-y", cwd=unindexed / "shop").returncode == 0
     assert commands((unindexed / ".claude/settings.local.json").read_text(), "SessionStart")
     assert not os.path.exists(clients.hooks_file("claude"))
 

@@ -71,11 +71,28 @@ def test_too_few_sessions_are_told_how_many_are_needed(evaluate):
         (["nothing"], "choose from routers"),
         (["trace", " "], "the sentence is empty"),
         (["ops", "--project", "elsewhere"], "it has /work/shop"),
+        (["recipes", "--project", "elsewhere"], "it has /work/shop"),
         (["--html", "no/such/folder/page.html"], "--html"),
     ],
 )
 def test_bad_arguments_are_refused(history, evaluate, args, message):
     assert message in evaluate(*args, code=2)
+
+
+@pytest.mark.parametrize("board", sorted(BOARDS.keys() - {"lookups", "trace"}))
+def test_every_board_says_that_the_history_is_empty(evaluate, board):
+    assert "the history is empty" in evaluate(board, code=2)
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [(["ops", HOSTILE], "unrecognized"), (["verify", "--timeout", "soon"], "a number above 0")],
+)
+def test_a_wrong_argument_is_named_as_text(args, message, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["eval", *args])
+    said = capsys.readouterr().err
+    assert message in said and said.replace("\n", "").isprintable()
 
 
 def test_help_lists_the_boards(capsys):

@@ -50,9 +50,7 @@ def test_the_board_compares_text_and_runs_nothing(teach, repo, capsys, monkeypat
     assert not (repo / "marked").exists()
 
 
-@pytest.mark.parametrize("sessions", [0, 1])
-def test_too_little_history_is_refused(teach, capsys, sessions):
-    if sessions:
-        teach({"build": "make"}, sessions)
+def test_too_little_history_is_refused(teach, capsys):
+    teach({"build": "make"}, 1)
     assert main(["eval", "recipes"]) == 2
     assert "at least 2 sessions" in capsys.readouterr().err

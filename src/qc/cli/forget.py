@@ -6,23 +6,23 @@ import json
 import sys
 
 from qc.cli.options import command_parser
+from qc.cli.terminal import agrees, can_ask
 from qc.history.forgetting import EVERYTHING, PROJECT
 from qc.learn.forgetting import Target, everything, find_project, find_session, forget
+from qc.plurals import counted
 from qc.quoting import printable, shell_word
 
 
 def describe(target: Target) -> str:
     what = "everything" if target.kind == EVERYTHING else f"the {target.kind} {target.name}"
-    return printable(f"{what} ({target.prompts:,} prompt{'s' * (target.prompts != 1)})")
+    return printable(f"{what} ({counted(target.prompts, 'prompt')})")
 
 
 def is_confirmed(target: Target) -> bool:
-    if not (sys.stdin and sys.stdin.isatty()):
+    if not can_ask():
         print(f"qc: pass --yes to forget {describe(target)}.", file=sys.stderr)
         return False
-    print(f"Forget {describe(target)}? This cannot be undone. [y/N] ", end="", file=sys.stderr)
-    sys.stderr.flush()
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+    return agrees(f"Forget {describe(target)}? This cannot be undone.")
 
 
 def run(argv: list[str]) -> int:

@@ -10,6 +10,7 @@ import sys
 from qc.agents import clients
 from qc.agents.install import SettingsFile
 from qc.cli.options import command_parser
+from qc.cli.terminal import agrees, can_ask, show_first
 from qc.errors import InputError
 from qc.project import checkout_root
 from qc.quoting import printable
@@ -27,6 +28,9 @@ def parse(name: str, description: str, argv: list[str]) -> argparse.Namespace:
         help="for one project (default: the one you are in), and not for the user",
     )
     parser.add_argument("--yes", "-y", action="store_true", help="do not ask")
+    if sum(word in clients.NAMES for word in argv) == 1:
+        # In `--project claude`, that word is the agent and not a folder.
+        argv = sorted(argv, key=lambda word: word not in clients.NAMES)
     args = parser.parse_args(argv)
     if args.project is True:
         args.project = checkout_root(".") or os.getcwd()
@@ -35,22 +39,20 @@ def parse(name: str, description: str, argv: list[str]) -> argparse.Namespace:
     return args
 
 
-def _agrees() -> bool:
-    if not (sys.stdin and sys.stdin.isatty()):
+def _is_confirmed() -> bool:
+    if not can_ask():
         print("There is no terminal to ask on; pass --yes to make this change.", file=sys.stderr)
         return False
-    try:
-        return input("Make this change? [y/N] ").strip().lower() in ("y", "yes")
-    except EOFError:
-        return False
+    return agrees("Make this change?")
 
 
 def change(file: SettingsFile, text: str, *, yes: bool) -> bool:
     """Whether the change was made."""
     before, after = file.text.splitlines(), text.splitlines()
-    for line in difflib.unified_diff(before, after, file.path, file.path, lineterm=""):
-        print(printable(line), flush=True)
-    if not (yes or _agrees()):
+    lines = difflib.unified_diff(before, after, file.path, file.path, lineterm="")
+    unseen = "nothing was changed, since the change could not be shown"
+    show_first("\n".join(map(printable, lines)), sys.stdout, unseen)
+    if not (yes or _is_confirmed()):
         print("Nothing was changed.", file=sys.stderr)
         return False
     file.write(text)

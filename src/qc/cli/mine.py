@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import json
-import sys
 from dataclasses import asdict
 
 from qc.cli.options import command_parser
+from qc.cli.terminal import progress_line
 from qc.errors import InputError
 from qc.learn.mining import mine
 from qc.miner.report import RECORDING_OFF, MiningReport
 from qc.quoting import printable
-
-_CLEAR_LINE = "\r\x1b[K"
 
 
 def parse_map(text: str) -> tuple[str, str]:
@@ -22,9 +20,8 @@ def parse_map(text: str) -> tuple[str, str]:
     return old, new
 
 
-def show_progress(done: int, total: int) -> None:
-    step = f"reading logs: {done:,} of {total:,}" if done < total else "learning"
-    print(_CLEAR_LINE + step, end="", file=sys.stderr, flush=True)
+def describe_step(done: int, total: int) -> str:
+    return f"reading logs: {done:,} of {total:,}" if done < total else "learning"
 
 
 def describe(report: MiningReport) -> str:
@@ -64,13 +61,11 @@ def run(argv: list[str]) -> int:
     )
     args = parser.parse_intermixed_args(argv)
     remap = [parse_map(text) for text in args.map]
-    on_terminal = sys.stderr.isatty()
-    try:
+    with progress_line() as show:
         report = mine(
-            args.paths or None, remap=remap, progress=show_progress if on_terminal else None
+            args.paths or None,
+            remap=remap,
+            progress=lambda done, total: show(describe_step(done, total)),
         )
-    finally:
-        if on_terminal:
-            print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
     print(json.dumps(asdict(report)) if args.json else describe(report))
     return 0

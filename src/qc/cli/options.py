@@ -4,12 +4,21 @@ from __future__ import annotations
 
 import argparse
 import textwrap
+from typing import NoReturn
+
+from qc.quoting import printable
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """It may repeat an argument, and a glob can make that any file's name."""
+        super().error(printable(message))
 
 
 def command_parser(
     name: str, description: str, example: str, *, json: bool = True
 ) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog=f"qc {name}",
         description=textwrap.fill(description, 78),
         epilog=f"example:\n{textwrap.indent(example, '  ')}",

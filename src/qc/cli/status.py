@@ -12,6 +12,7 @@ from qc.agents import clients, status
 from qc.agents.hook import is_disabled
 from qc.cli.options import command_parser
 from qc.errors import InputError
+from qc.plurals import counted
 from qc.quoting import printable
 
 _INDEXES_SHOWN = 5
@@ -21,16 +22,12 @@ def _when(time: float) -> str:
     return datetime.fromtimestamp(time).strftime("%Y-%m-%d %H:%M")
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _mined(history: dict[str, Any]) -> list[str]:
     if not history["prompts"]:
         return ["nothing; `qc mine` reads your agents' logs"]
     return [
-        f"{_count(history['pairs'], 'pair')} ({history['pairs_here']:,} in this project) from "
-        f"{_count(history['sessions'], 'session')} in {_count(history['projects'], 'project')}",
+        f"{counted(history['pairs'], 'pair')} ({history['pairs_here']:,} in this project) from "
+        f"{counted(history['sessions'], 'session')} in {counted(history['projects'], 'project')}",
         f"{_when(history['oldest'])} to {_when(history['newest'])}",
     ]
 
@@ -68,7 +65,8 @@ def describe(report: dict[str, Any]) -> str:
         "settings": settings
         and [
             f"hook {settings['hook']}, threshold {settings['threshold']:g}, "
-            f"record {'on' if settings['record'] else 'off'}"
+            f"record {'on' if settings['record'] else 'off'}",
+            *(f"exclude {folder}" for folder in settings["exclude"]),
         ],
         "mined": history and _mined(history),
         "indexed": None if report["indexes"] is None else _indexed(report["indexes"]),

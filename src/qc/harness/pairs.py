@@ -8,26 +8,31 @@ from dataclasses import replace
 
 from qc.errors import InputError
 from qc.history.records import Pair
-from qc.history.store import History
+from qc.history.store import Folder, History
 
 LABELS = ("dominant", "first")
 
 _SHOWN_PROJECTS = 10
 
 
-def load_pairs(project: str | os.PathLike[str] | None = None) -> list[Pair]:
+def chosen_project(history: History, project: Folder | None) -> str | None:
+    """The mined project that a folder or a name means, or None for all of them."""
+    if not (projects := history.projects()):
+        raise InputError("the history is empty; run `qc mine` first")
+    identity = None if project is None else history.project_named(os.fspath(project))
+    if identity is not None and identity not in projects:
+        more = ", …" if len(projects) > _SHOWN_PROJECTS else ""
+        raise InputError(
+            f"the history has nothing from {identity}; it has "
+            f"{', '.join(projects[:_SHOWN_PROJECTS])}{more}"
+        )
+    return identity
+
+
+def load_pairs(project: Folder | None = None) -> list[Pair]:
     """The mined prompts that led to an op, in time order. `project` is a folder or its name."""
     with History.open() as history:
-        if not (projects := history.projects()):
-            raise InputError("the history is empty; run `qc mine` first")
-        identity = None if project is None else history.project_named(os.fspath(project))
-        if identity is not None and identity not in projects:
-            more = ", …" if len(projects) > _SHOWN_PROJECTS else ""
-            raise InputError(
-                f"the history has nothing from {identity}; it has "
-                f"{', '.join(projects[:_SHOWN_PROJECTS])}{more}"
-            )
-        return with_label(history.pairs(identity), "dominant")
+        return with_label(history.pairs(chosen_project(history, project)), "dominant")
 
 
 def with_label(pairs: Iterable[Pair], label: str) -> list[Pair]:

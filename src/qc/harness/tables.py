@@ -27,7 +27,3 @@ def span(interval: Interval | None) -> str:
 def shorten(text: str, width: int) -> str:
     line = " ".join(text[: 20 * width].split())
     return line if len(line) <= width else f"{line[: width - 1]}…"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

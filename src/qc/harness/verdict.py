@@ -11,9 +11,10 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from qc.harness.intervals import Interval, Resampler
-from qc.harness.tables import Table, counted, percent
+from qc.harness.tables import Table, percent
 from qc.history.records import Pair
 from qc.ops import LOCATING_OPS, READ_FILE
+from qc.plurals import counted
 
 # The agent opens what it was given, finds it useless, and starts as it would have anyway.
 TURNS_LOST_TO_A_MISS = 1
@@ -97,8 +98,7 @@ class Estimate:
     @classmethod
     def of(cls, replayed: Sequence[Replayed]) -> Estimate:
         gains = [one.turns_saved for one in replayed]
-        families = [one.pair.family for one in replayed]
-        mean = Resampler(families).share(gains) if len(set(families)) > 1 else None
+        mean = Resampler([one.pair.family for one in replayed]).share(gains)
         return cls(
             len(replayed),
             sum(one.pair.turns for one in replayed),

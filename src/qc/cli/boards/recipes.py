@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from qc.cli.boards import options
+from qc.harness.pairs import chosen_project
 from qc.harness.recipes import recipes_board
 from qc.history.store import History
 
@@ -19,6 +20,5 @@ def run(argv: list[str]) -> int:
     )
     args = parser.parse_args(argv)
     with History.open() as history:
-        project = None if args.project is None else history.project_named(args.project)
-        pairs = list(history.pairs(project, unprompted=True))
+        pairs = list(history.pairs(chosen_project(history, args.project), unprompted=True))
     return options.show(recipes_board(pairs, live=args.live), args)

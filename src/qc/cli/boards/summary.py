@@ -5,22 +5,19 @@ from __future__ import annotations
 import argparse
 import json
 import os
-import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
 
 from qc.agents.journal import ANSWERED, QUIET
 from qc.agents.replay import trials
 from qc.cli.boards import options
+from qc.cli.boards.replays import replay_each
 from qc.cli.eval import BOARDS
-from qc.errors import InputError, QcError
+from qc.errors import InputError
 from qc.harness.summary import main_boards, summary_page
 from qc.harness.verdict import Replayed, Verdict, verdict
 from qc.history.records import Pair
 from qc.history.store import History
-from qc.settings import load_settings
-
-_CLEAR_LINE = "\r\x1b[K"
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -45,25 +42,17 @@ def _check_page(path: str) -> None:
         raise InputError(f"cannot write {path!r}: give --html a file in a folder that exists")
 
 
-def _show_progress(text: str) -> None:
-    if sys.stderr.isatty():
-        print(_CLEAR_LINE + text, end="", file=sys.stderr, flush=True)
-
-
-def _replay(pairs: Sequence[Pair]) -> Verdict:
-    """`pairs` are all of their projects', those without a prompt or a call too."""
-    prompts, threshold = [pair for pair in pairs if pair.intent], load_settings().threshold
-    replayed, failures = list[Replayed](), {}
-    for project in sorted({pair.project for pair in prompts}):
-        try:
-            for trial in trials(project, [p for p in pairs if p.project == project], threshold):
-                given = () if trial.outcome == QUIET else trial.listed
-                replayed.append(Replayed(trial.pair, given, trial.outcome == ANSWERED))
-                _show_progress(f"replaying prompt {len(replayed):,} of at most {len(prompts):,}")
-        except QcError as error:
-            failures[project] = str(error) if os.path.isdir(project) else "its folder is gone"
-    _show_progress("")
-    return verdict(prompts, replayed, failures)
+def _verdict(prompts: Sequence[Pair]) -> Verdict:
+    tried, failures = replay_each({pair.project for pair in prompts}, trials)
+    replayed = [
+        Replayed(it.pair, () if it.outcome == QUIET else it.listed, it.outcome == ANSWERED)
+        for it in tried
+    ]
+    reasons = {
+        project: str(error) if os.path.isdir(project) else "its folder is gone"
+        for project, error in failures.items()
+    }
+    return verdict(prompts, replayed, reasons)
 
 
 def run(argv: list[str]) -> int:
@@ -74,8 +63,8 @@ def run(argv: list[str]) -> int:
     boards = main_boards(scored, options.encoder_maker(args))
     with History.open() as history:
         project = None if args.project is None else scored[0].project
-        pairs = list(history.pairs(project, with_calls=False, unprompted=True))
-    found = _replay(pairs)
+        prompts = list(history.pairs(project, with_calls=False))
+    found = _verdict(prompts)
     if args.json:
         print(json.dumps({"verdict": found.as_dict(), **boards.as_dict()}))
     else:

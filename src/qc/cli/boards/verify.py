@@ -3,37 +3,28 @@
 from __future__ import annotations
 
 import argparse
-import sys
+from contextlib import suppress
 
 from qc.cli.boards import options
+from qc.cli.terminal import progress_line
 from qc.compiler import ENGINES
 from qc.converge.workspace import Limits
 from qc.harness.contenders import Rules
 from qc.harness.verify import verify_board
 from qc.settings import load_settings
 
-_CLEAR_LINE = "\r\x1b[K"
-_PROMPTS_PER_REPORT = 100
-
 
 def _seconds(text: str) -> float:
-    if not float(text) > 0:
-        raise argparse.ArgumentTypeError(f"must be more than 0, not {text!r}")
-    return float(text)
+    with suppress(ValueError):
+        if float(text) > 0:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"must be a number above 0, not {text!r}")
 
 
 def _workers(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"must be a whole number, 1 or more, not {text!r}")
     return int(text)
-
-
-def _report(done: int, total: int) -> None:
-    progress = f"verifying: {done:,} of {total:,}"
-    if sys.stderr.isatty():
-        print(_CLEAR_LINE + progress, end="", file=sys.stderr, flush=True)
-    elif done % _PROMPTS_PER_REPORT == 0:
-        print(progress, file=sys.stderr)
 
 
 def run(argv: list[str]) -> int:
@@ -57,9 +48,12 @@ def run(argv: list[str]) -> int:
     folds = options.make_folds(args, options.load_pairs(args))
     limits = Limits(args.workers, args.timeout, args.deadline)
     rules = Rules(load_settings().threshold, args.engine, args.past, limits)
-    try:
-        board = verify_board(folds, rules, seed=args.seed, seconds=args.deadline, report=_report)
-    finally:
-        if sys.stderr.isatty():
-            print(_CLEAR_LINE, end="", file=sys.stderr)
+    with progress_line() as show:
+        board = verify_board(
+            folds,
+            rules,
+            seed=args.seed,
+            seconds=args.deadline,
+            report=lambda done, total: show(f"verifying: {done:,} of {total:,}"),
+        )
     return options.show(board, args)

@@ -11,6 +11,7 @@ import termios
 from qc.cli.do.display import as_json, describe
 from qc.cli.do.running import obstacle_to_running_unasked, run_confirmed, run_unasked
 from qc.cli.options import command_parser
+from qc.cli.terminal import show_first
 from qc.errors import InputError, QcError
 from qc.learn.recipes import Proposal, propose, read_book
 from qc.project import checkout_root, project_root
@@ -77,10 +78,8 @@ def _settle(
     recipe = offered[0].entry.recipe
     # With --json, standard output carries nothing else.
     output = sys.stderr if args.json else sys.stdout
-    try:
-        print(describe(offered[0], checkout), file=output, flush=True)
-    except BrokenPipeError:  # `main` would take it for success
-        raise QcError("nothing was run, since the command could not be shown") from None
+    unseen = "nothing was run, since the command could not be shown"
+    show_first(describe(offered[0], checkout), output, unseen)
 
     if args.dry_run:
         return None, "this is a dry run", offered

@@ -6,13 +6,14 @@ import os
 import time
 
 from qc.learn.recipes import Proposal
+from qc.plurals import counted
 from qc.shell import classify
 
 
 def describe(proposal: Proposal, checkout: str) -> str:
     """The command comes last, next to the question, and each of its lines behind a mark."""
     entry, recipe = proposal.entry, proposal.entry.recipe
-    uses = f"{_counted(entry.uses, 'time')} in {_counted(len(entry.families), 'session')}"
+    uses = f"{counted(entry.uses, 'time')} in {counted(len(entry.families), 'session')}"
     folder = os.path.join(checkout, recipe.folder) if recipe.folder else checkout
     lines = [
         f"recipe {recipe.id}: used {uses}, last on {_day(entry.last_time)}; "
@@ -44,10 +45,6 @@ def as_json(proposal: Proposal) -> dict[str, object]:
 def _spelled_out(text: str) -> str:
     """Even a printable character may be blank, reorder its neighbours, or look like a quote."""
     return "".join(c if " " <= c <= "~" else ascii(c)[1:-1] for c in text)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _day(seconds: float) -> str:

@@ -1,0 +1,47 @@
+"""Deals with the person at the terminal: progress, and showing and asking before an action."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+from qc.errors import QcError
+
+_CLEAR_LINE = "\r\x1b[K"
+
+
+@contextmanager
+def progress_line() -> Iterator[Callable[[str], None]]:
+    """A line that each call rewrites, only on a terminal. It is cleared however the work ends."""
+
+    def show(text: str) -> None:
+        if sys.stderr and sys.stderr.isatty():
+            print(_CLEAR_LINE + text, end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        show("")
+
+
+def show_first(text: str, output: TextIO, otherwise: str) -> None:
+    """For what must be seen before it is done. `main` would take a broken pipe for success."""
+    try:
+        print(text, file=output, flush=True)
+    except BrokenPipeError:
+        # Python would try to write the rest at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), output.fileno())
+        raise QcError(otherwise) from None
+
+
+def can_ask() -> bool:
+    """A yes from a pipe is no person's."""
+    return bool(sys.stdin) and sys.stdin.isatty()
+
+
+def agrees(question: str) -> bool:
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
