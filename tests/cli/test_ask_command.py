@@ -166,3 +166,8 @@ def test_odd_surroundings_and_settings_get_no_traceback(shop, script, code, caus
     done = subprocess.run(command, cwd=shop, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (code, "")
     assert cause in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("intent", [INTENT, "where is the kafka retry policy"])
+def test_explain_gives_the_confidence_once(run_qc, shop, intent):
+    assert run_qc("ask", intent, "--explain", cwd=shop).stdout.count("confidence") == 1

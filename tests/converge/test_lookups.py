@@ -241,3 +241,12 @@ def test_a_repository_is_named_by_a_path_of_any_type(make_tree):
     assert qc.ask("RetryPolicy", os.fsencode(make_tree(SHOP))).hits
     with pytest.raises(qc.QcError, match="folder's path"):
         qc.ask("RetryPolicy", None)
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [("shop/api", "is a folder"), ("vendor/retry.js", "left out"), ("shop/cart.py", "no file")],
+)
+def test_the_reason_tells_what_a_typed_path_is(make_tree, path, cause):
+    root = make_tree(SHOP | {"vendor/retry.js": "wait()"})
+    assert cause in qc.ask(f"open {path}", root).reason

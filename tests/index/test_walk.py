@@ -119,3 +119,9 @@ def test_every_file_that_a_labelled_lookup_expects_is_allowed(shared, make_tree)
     rows = map(json.loads, (shared / "lookups/queries.jsonl").read_bytes().splitlines())
     paths = {f"{row['corpus']}/{hit['path']}" for row in rows for hit in row["expected"]}
     assert list_files(str(make_tree(dict.fromkeys(paths, "")))) == sorted(map(os.fsencode, paths))
+
+
+@pytest.mark.parametrize("name", [".git", ".ssh"])
+def test_a_folder_of_credentials_is_refused_as_the_root(make_tree, name):
+    with pytest.raises(InputError, match="credentials"):
+        list_files(make_tree({"config": "url = https://me:hunter2@example.invalid"}, name))

@@ -40,7 +40,9 @@ def _explain(answer: Answer) -> None:
         reached = f"{step.precision}: {step.candidates}"
         print(f"{number}. {step.operator} ({step.op})  Δ {step.delta:.2f}  {reached}{others}")
         print(f"   $ {step.command}")
-    print(printable(f"{answer.status}: {answer.reason}; confidence {answer.confidence:.2f}"), "\n")
+    confidence = f"confidence {answer.confidence:.2f}"
+    ending = "" if confidence in answer.reason else f"; {confidence}"
+    print(printable(f"{answer.status}: {answer.reason}{ending}"), end="\n\n")
 
 
 def show_answer(answer: Answer, *, explain: bool = False) -> None:

@@ -48,7 +48,7 @@ def _verdict(inquiry: Inquiry, state: State, late: bool, threshold: float) -> tu
     if not inquiry.is_lookup:
         return DEFERRED, "not a lookup"
     if not state.paths:
-        return STALLED, "nothing in the repository matches"
+        return STALLED, "no indexed file matches"
     if state.precision < LINES:
         return STALLED, "no line of the likeliest file bears it out"
     if state.confidence == threshold == 0:

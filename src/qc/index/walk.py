@@ -28,6 +28,9 @@ FOLDER_LIMITS = (250_000, 1 << 30)
 # A home folder that is a checkout may be a container's project, but more often holds dotfiles.
 HOME_LIMITS = (20_000, 128 << 20)
 
+_SYSTEM_FOLDERS = ("/", "/home", "/Users")
+_PRIVATE_FOLDERS = (".git", ".ssh", ".gnupg", ".aws", ".kube")
+
 
 class TreeTooLargeError(InputError):
     def __init__(self, root: str, why: str) -> None:
@@ -47,9 +50,15 @@ def check_root(root: str) -> None:
     if not os.access(root, os.R_OK | os.X_OK):
         raise InputError(f"{root} cannot be read; check its permissions")
     at_home = _is_home(root) and checkout_root(root) != root
-    if at_home or root in ("/", "/home", "/Users"):
-        what = "your home folder" if at_home else "a system folder"
-        raise InputError(f"{root} is {what}; go to a project's folder, or name one with --repo")
+    if at_home:
+        what = "your home folder"
+    elif root in _SYSTEM_FOLDERS:
+        what = "a system folder"
+    elif os.path.basename(root) in _PRIVATE_FOLDERS:
+        what = "a folder that may hold credentials"
+    else:
+        return
+    raise InputError(f"{root} is {what}; go to a project's folder, or name one with --repo")
 
 
 def stamp_file(root: str, path: bytes) -> Entry:

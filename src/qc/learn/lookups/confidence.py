@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from math import log
 
-from qc.intent.chunks import WORD
-from qc.intent.cues import DEFINITION
 from qc.kernels.floats import float32s
 from qc.kernels.indexing import format as f
 from qc.learn.lookups.comparison import READING_FEATURES, reading_features
 from qc.learn.lookups.files import COLUMNS, INTENT_FEATURES, intent_features
-from qc.learn.lookups.lines import PASTED_WORDS
+from qc.learn.lookups.objections import arguments_unmet, plain_objection
 from qc.learn.network import sigmoid
 
 TYPE_CHECKING = False
@@ -55,16 +53,6 @@ def _absent_from_the_tree(query: Query) -> list[float]:
     ]
 
 
-def _arguments_unmet(query: Query, source: str, first: Reading) -> list[bool]:
-    given, features = query.arguments, first.candidate.features
-    return [
-        query.symbol in given.symbols and not features[COLUMNS["focus_present"]],
-        bool(query.symbol) and DEFINITION in given.cues and not features[COLUMNS["symbol_rank"]],
-        bool(given.quotes) and source != "match",
-        bool(given.paths) and not features[COLUMNS["named"]],
-    ]
-
-
 def _absent_from_the_file(query: Query, first: Reading) -> Iterator[float]:
     """For each of `_PLACES`, the rarity of the main terms that it lacks and of those it has."""
     path, line, files = first.raw_path.lower(), first.block.best_line, query.file_count
@@ -99,34 +87,9 @@ def confidence_features(
         *intent_features(query),
         *(source == name for name in _SOURCES),
         *_absent_from_the_tree(query),
-        *_arguments_unmet(query, source, first),
+        *arguments_unmet(query, source, first),
         *_absent_from_the_file(query, first),
     ]
-
-
-def _plain_objection(query: Query, source: str, first: Reading) -> tuple[float, str] | None:
-    """The network sees too few of these to be trusted with them, above all in a small tree.
-
-    Each ceiling is about the share of such lookups whose clear winner was right all the same.
-    """
-    given, features = query.arguments, first.candidate.features
-    if first.is_outside_scope():
-        return 0.3, f"the likeliest file is not under {given.scope!r}"
-    no_symbol, no_definition, no_quote, _ = _arguments_unmet(query, source, first)
-    if source == "read" and (no_symbol or no_definition):
-        return 0.1, f"{query.symbol!r} is not {'' if no_symbol else 'defined '}in that file"
-    if source in ("read", "find", "match") or first.match.words >= PASTED_WORDS:
-        return None
-    if no_symbol and not features[COLUMNS["whole_file_name"]]:
-        return 0.1, f"{query.symbol!r} is not in the likeliest file"
-    if given.paths and not (given.subject or given.symbols):
-        return 0.1, f"there is no file {given.paths[0]!r} in the index"
-    if no_quote and max(len(quote.split()) for quote in given.quotes) >= 3:
-        return 0.3, "no file holds the quoted text"
-    for term, counts in zip(query.terms, query.frequencies, strict=True):
-        if not counts[0] and term.weight >= 1 and term.type == WORD:
-            return 0.6, f"{term.word!r} is nowhere in the repository"
-    return None
 
 
 def judge(
@@ -136,7 +99,7 @@ def judge(
     chance = sigmoid(
         network.score(float32s(confidence_features(query, source, total, compared)))[0]
     )
-    if objection := _plain_objection(query, source, compared[0][0]):
+    if objection := plain_objection(query, source, compared[0][0]):
         return min(chance, objection[0]), objection[1]
     if compared[0][1] < 0.6 and source != "callers":
         return chance, "several files fit about equally well"

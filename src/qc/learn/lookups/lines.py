@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from qc import kernels
 from qc.answer import MAX_LINES_PER_FILE
 from qc.frozen import Frozen
-from qc.index.named import scope_folder
 from qc.index.phrases import Phrase
 from qc.intent.arguments import last_name, stems_of
 from qc.intent.cues import CALLERS
@@ -67,22 +64,16 @@ class Reading:
         block: Block,
         match: Match,
     ) -> None:
-        self._index, self._query, self._text = index, query, text
+        self.index, self._query, self._text = index, query, text
         self.candidate, self.block, self.match = candidate, block, match
 
     def mentions(self, stem: bytes) -> list[tuple[int, int]]:
         """Each line that has the term, and the term's role there."""
-        return self._index.searcher.lines_with(stem, self.candidate.file)
+        return self.index.searcher.lines_with(stem, self.candidate.file)
 
     @property
     def raw_path(self) -> bytes:
-        return self._index.raw_path(self.candidate.file)
-
-    def is_outside_scope(self) -> bool:
-        """Only a scope that is a folder of the tree counts: "in I/O" names none."""
-        scope = scope_folder(self._index, self._query.arguments)
-        is_folder = scope and os.path.isdir(os.path.join(self._index.root, scope))
-        return bool(is_folder) and f"/{scope}/" not in f"/{os.fsdecode(self.raw_path)}"
+        return self.index.raw_path(self.candidate.file)
 
     def shown(self, number: int) -> str:
         """The line, or of a long one the part that bears on the query."""
@@ -160,7 +151,7 @@ class Reading:
                 -indent,
                 -line,
             )
-            for line, name, kind, indent, *_ in self._index.definitions(file)
+            for line, name, kind, indent, *_ in self.index.definitions(file)
             if line in named
         }
         return max(merits, key=merits.__getitem__, default=None)
