@@ -195,6 +195,7 @@ def test_an_empty_tree_and_an_empty_file(make_tree, shop):
     [
         ("where is refund_order defined in shop/payments.py", 12),
         ("who calls sign_cookie in shop/payments.py", 9),
+        ("where is the shop refund in shop/payments.py", 12),
         ("show shop/payments.py:7", 7),
         ("open payments.py#L13", 13),
         ("show shop/payments.py:14", 1),
@@ -210,6 +211,7 @@ def test_a_named_file_is_shown_at_the_place_that_was_asked_for(make_tree, engine
     [
         ("where is charge_card defined in shop/retry.py", "not in that file"),
         ("where is RetryPolicy defined in shop/payments.py", "not defined in that file"),
+        ("where is charge_card defined in sessions.py", "likeliest file"),
         ("where is charge_card defined under docs/", "not under 'docs'"),
     ],
 )

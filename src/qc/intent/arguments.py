@@ -90,6 +90,16 @@ def main_symbol(arguments: Arguments) -> str:
     return name if len(names) <= most and name.isidentifier() and not arguments.paths else ""
 
 
+def asks_within_a_file(arguments: Arguments) -> bool:
+    """Whether its one path is where to look, as in "the retry loop in client.py"."""
+    if len(arguments.paths) != 1 or not (
+        arguments.subject or arguments.symbols or arguments.quotes
+    ):
+        return False
+    before = arguments.text.rpartition(arguments.paths[0])[0].rstrip("`'\"@").lower().split()
+    return bool(before) and before[-1] in _SCOPE_WORDS and c.FILE not in arguments.cues
+
+
 def _chunks(text: str) -> list[tuple[str, str]]:
     found = []
     for piece, quoted in split_quotes(text):

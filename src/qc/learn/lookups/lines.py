@@ -6,7 +6,7 @@ from qc import kernels
 from qc.answer import MAX_LINES_PER_FILE
 from qc.frozen import Frozen
 from qc.index.phrases import Phrase
-from qc.intent.arguments import last_name, stems_of
+from qc.intent.arguments import asks_within_a_file, last_name, stems_of
 from qc.intent.cues import CALLERS
 from qc.kernels.indexing import format as f
 
@@ -159,9 +159,10 @@ class Reading:
     def lines(self, source: str) -> list[int]:
         """The best line first. `source` is the operator that found the file."""
         block, match, given = self.block, self.match, self._query.arguments
-        if source == "find" or (source == "read" and not given.symbols):
+        is_by_name = source in ("read", "find")
+        if is_by_name and not (asks_within_a_file(given) or (source == "read" and given.symbols)):
             return [self._typed_line()]
-        if source == "callers" or (source == "read" and CALLERS in given.cues):
+        if source == "callers" or (is_by_name and CALLERS in given.cues):
             return self._symbol_lines((f.CALL, f.CODE, f.STRING))
         is_pasted = match.words >= PASTED_WORDS or (match.words == 3 and match.covered > 0.7)
         if source == "match" or is_pasted or (given.quotes and match.share > 0.5):

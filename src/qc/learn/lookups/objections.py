@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 
 from qc.index.named import relative_to_root, scope_folder
+from qc.intent.arguments import asks_within_a_file
 from qc.intent.chunks import WORD
 from qc.intent.cues import DEFINITION
 from qc.learn.lookups.files import COLUMNS
@@ -53,10 +54,13 @@ def plain_objection(query: Query, source: str, first: Reading) -> tuple[float, s
     given, features = query.arguments, first.candidate.features
     if _is_outside_scope(query, first):
         return 0.3, f"the likeliest file is not under {given.scope!r}"
-    no_symbol, no_definition, no_quote, _ = arguments_unmet(query, source, first)
+    no_symbol, no_definition, no_quote, no_path = arguments_unmet(query, source, first)
+    is_pasted = first.match.words >= PASTED_WORDS
+    if no_path and asks_within_a_file(given) and (given.quotes or not is_pasted):
+        return 0.3, f"the likeliest file is not {given.paths[0]!r}"
     if source == "read" and (no_symbol or no_definition):
         return 0.1, f"{query.symbol!r} is not {'' if no_symbol else 'defined '}in that file"
-    if source in ("read", "find", "match") or first.match.words >= PASTED_WORDS:
+    if source in ("read", "find", "match") or is_pasted:
         return None
     # Each of these ceilings is about the share of such lookups whose winner was right all the same.
     if no_symbol and not features[COLUMNS["whole_file_name"]]:
