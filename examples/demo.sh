@@ -20,6 +20,6 @@ show() {
 }
 
 show mine examples/logs --map "/home/dev/qc=$PWD"
-show ask "where is IndexStore defined" --limit 3
-show ask "where do we kill the process group of a child" --limit 3 --explain
+show ask "which file parses heredocs" --limit 3
+show ask "where is IndexStore defined" --explain
 show ask "make the miner redact more kinds of secrets" --limit 5
