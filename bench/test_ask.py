@@ -60,10 +60,11 @@ def compiler_on(home, indexed, monkeypatch):
     def contender(backend):
         monkeypatch.setenv("QC_BACKEND", backend)
         compiler, index = qc.Compiler(indexed), IndexStore(indexed).current()
+        monkeypatch.setattr(compiler._store, "begin", lambda: None)
+        monkeypatch.setattr(compiler._store, "current", lambda: index)
 
         def ask_the(number):
             monkeypatch.setenv("QC_BACKEND", backend)
-            monkeypatch.setattr(compiler._store, "current", lambda *_, **__: index)
             return compiler.ask(inputs.question(number))
 
         return ask_the

@@ -1,4 +1,4 @@
-"""Runs the manual's examples in this checkout. Numbers may differ, and "..." stands for anything."""
+"""Runs the manual's examples in this checkout. Numbers may differ, and "..." is anything."""
 
 import doctest
 import os

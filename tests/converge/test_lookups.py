@@ -29,6 +29,12 @@ ANSWERED = [
         "shop/sessions.py",
         10,
     ),
+    (
+        "card '4417' was declined by the issuing bank - where does this come from",
+        "match",
+        "shop/payments.py",
+        8,
+    ),
     ("where are refunds tested", None, "tests/test_payments.py", 4),
     ("where do the docs explain partial refunds", None, "docs/refunds.md", 5),
     ("where is list_orders defined under shop/api", "define", "shop/api/orders.py", 1),

@@ -8,7 +8,7 @@ from qc.converge.state import FILES, LINES, NARROWED, State
 from qc.index.described import files_described
 from qc.index.evidence import describe, shortlist, with_named
 from qc.index.named import relative_to_root
-from qc.index.phrases import Phrase
+from qc.index.phrases import PASTED_WORDS, Phrase
 from qc.index.query import plan_query
 from qc.intent.chunks import FLAG, QUOTE
 from qc.kernels.indexing import format as f
@@ -30,7 +30,7 @@ SHORTLIST = 40
 _DEFINED = 1 << f.NAME | 1 << f.MINOR
 _USED = 1 << f.CALL | 1 << f.CODE
 _WRITTEN = 255
-_FILES_SCANNED = 10
+_FILES_SCANNED = 20
 # With less of the weight than this, a quoted text is a detail of the question.
 _LEAST_QUOTED = 0.4
 
@@ -105,17 +105,24 @@ class IndexEngine:
         return self._having("callers", self.query.request.focus, _USED)
 
     def _match(self, _: State) -> State | None:
-        index, query = self.index, self.query
-        quoted = [at for at, term in enumerate(query.terms) if term.type in (QUOTE, FLAG)]
-        if quoted and sum(query.request.weights[at] for at in quoted) < _LEAST_QUOTED:
-            return None
-        whole, total = shortlist(index, query, self._keep, sum(1 << at for at in quoted), _WRITTEN)
-        # A message has blanks, so the file that holds it may lack some of the quoted words.
-        likely = shortlist(index, query, _FILES_SCANNED)[0] | whole
-        phrase, found = Phrase(query.arguments), {}
+        index, query, phrase = self.index, self.query, Phrase(self.inquiry.arguments)
+        # A message has blanks, so the file that holds it may lack some of its words.
+        likely, whole, total = shortlist(index, query, _FILES_SCANNED)[0], dict[int, float](), 0
+        if phrase.is_quoted:
+            quoted = [at for at, term in enumerate(query.terms) if term.type in (QUOTE, FLAG)]
+            if quoted and sum(query.request.weights[at] for at in quoted) < _LEAST_QUOTED:
+                return None
+            required = sum(1 << at for at in quoted)
+            whole, total = shortlist(index, query, self._keep, required, _WRITTEN)
+            likely |= whole
+        found = {}
         for file in sorted(likely, key=lambda file: -likely[file]):
-            if (match := phrase.find(index.text(file) or b"")).covered >= 0.5:
+            match = phrase.find(index.text(file) or b"")
+            if match.covered >= 0.5 or (match.words >= PASTED_WORDS and not phrase.is_quoted):
                 found[file] = likely[file] * match.covered
+        # Tests and docs quote a message whole, while its source may build it from pieces.
+        if not phrase.is_quoted and "source" not in (f.FILE_KINDS[index.kind(n)] for n in found):
+            return None
         if whole and next(reversed(whole)) in found:
             # The list was cut before the matches ran out, so the rest of it is taken to match.
             self._unscanned = total - len(whole)

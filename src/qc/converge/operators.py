@@ -75,7 +75,8 @@ def _asks_for_a_definition(inquiry: Inquiry) -> bool:
 
 
 def _quotes_a_text(inquiry: Inquiry) -> bool:
-    return inquiry.is_lookup and bool(inquiry.arguments.quotes)
+    given = inquiry.arguments
+    return inquiry.is_lookup and (bool(given.quotes) or cues.MESSAGE in given.cues)
 
 
 def _is_lookup(inquiry: Inquiry) -> bool:

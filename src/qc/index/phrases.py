@@ -10,6 +10,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from qc.intent.arguments import Arguments
 
+# A run of this many words is no accident, though nobody put it in quotes.
+PASTED_WORDS = 4
+
 _MAX_WORDS = 32
 _EDGES = b"\"'`()[]{}<>,;:!?."
 
@@ -31,8 +34,10 @@ class Phrase:
     """The longest quoted text, or else the whole intent, of which only runs of words count."""
 
     def __init__(self, arguments: Arguments) -> None:
-        self.is_quoted = bool(arguments.quotes)
-        words = max(arguments.quotes, key=len, default=arguments.text).split()[:_MAX_WORDS]
+        quoted = max(arguments.quotes, key=len, default="").split()
+        # A word or two in quotes amid many others is a value within a pasted message.
+        self.is_quoted = bool(quoted) and (len(quoted) >= 3 or len(arguments.subject) < 3)
+        words = (quoted if self.is_quoted else arguments.text.split())[:_MAX_WORDS]
         self._words = [word.encode("utf-8", "replace") for word in words]
         self._is_content = [
             word.lower().strip(_EDGES.decode()) not in FRAME_WORDS for word in words

@@ -24,7 +24,8 @@ _PHRASES = {
     "|references @|refs to|@ used|@ called|@ invoked|@ referenced|@ get called|@ gets called"
     "|@ is called|@ is used|@ being called|@ being used|@ get used|invokes @|@ usage|@ references"
     "|@ instantiated|@ rendered|using @ $|@ imported|imports @",
-    MESSAGE: "come from|comes from|coming from|where from|this error|that error|the error '"
+    MESSAGE: "source of this|who raises|what raises|where is this|the error|the warning|^ error|"
+    "come from|comes from|coming from|where from|this error|that error|the error '"
     "|this message|the message|this warning|the warning '|the string|the text|raises this"
     "|is this raised|is that raised|is this thrown|what prints|^ grep|^ rg|^ search for",
     FILE: "^ open|^ cat|^ view|^ pull up|file $|^ file|+script $|+template $|+module $|+config $"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from qc import kernels
 from qc.answer import MAX_LINES_PER_FILE
 from qc.frozen import Frozen
-from qc.index.phrases import Phrase
+from qc.index.phrases import PASTED_WORDS, Phrase
 from qc.intent.arguments import asks_within_a_file, last_name, stems_of
 from qc.intent.cues import CALLERS
 from qc.kernels.indexing import format as f
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from qc.learn.network import Network
 
 MAX_SHOWN_CHARACTERS = 200
-# A run of this many words is no accident, though nobody put it in quotes.
-PASTED_WORDS = 4
 _MAX_LINES_WEIGHED = 30
 _BYTES_BEFORE_A_MATCH = 60
 _QUOTES = (b'"', b"'", b"`")

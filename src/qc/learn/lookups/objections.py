@@ -8,11 +8,11 @@ from __future__ import annotations
 import os
 
 from qc.index.named import relative_to_root, scope_folder
+from qc.index.phrases import PASTED_WORDS
 from qc.intent.arguments import asks_within_a_file
 from qc.intent.chunks import WORD
 from qc.intent.cues import DEFINITION
 from qc.learn.lookups.files import COLUMNS
-from qc.learn.lookups.lines import PASTED_WORDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
