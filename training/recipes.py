@@ -15,6 +15,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from qc.cli.boards.options import format_tables
+from qc.errors import InputError
 from qc.harness.recipes import PROMPTS, RecipesBoard, Trial, replay, score
 from qc.history.store import History
 from qc.learn.mining import mine
@@ -55,7 +56,10 @@ def main() -> None:
     folders = parser.parse_args().folders
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["QC_HOME"] = scratch
-        mine(folders)
+        try:
+            mine(folders)
+        except InputError as error:
+            parser.error(str(error))
         with History.open() as history:
             pairs = list(history.pairs(unprompted=True))
     # Use lies between the two replays: logs are mined now and then, not after every prompt.

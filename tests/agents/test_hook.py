@@ -1,6 +1,7 @@
 import fcntl
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -161,6 +162,17 @@ def test_a_bad_event_is_silent_and_logged(run_qc, tmp_path, raw):
     assert outcomes() == ["failed"]
 
 
+@pytest.mark.parametrize("cwd", ["a\0b", "\ud800"], ids=ascii)
+def test_a_folder_that_is_no_path_is_named_as_the_cause(hook, cwd):
+    assert hook(cwd, LOOKUP) is None
+    assert [entry.reason for entry in journal.entries()] == ["the event's cwd is not a path"]
+
+
+def test_status_lists_what_is_excluded(shop, run_qc):
+    write_lines([f"exclude = {shop}"])
+    assert f"exclude {shop}\n" in run_qc("status").stdout
+
+
 def test_odd_text_and_a_log_that_is_a_pipe_do_no_harm(shop, hook, tmp_path):
     os.mkfifo(tmp_path / "log")
     hook(shop, f"{LOOKUP} \udcb2\0\x1b[2J", transcript_path=str(tmp_path / "log"))
@@ -223,6 +235,23 @@ def test_a_failed_refresh_is_reported_and_leaves_no_lock(shop, hook, await_refre
     history.unlink()
     assert hook(shop, hook_event_name="SessionStart", source="resume") is None
     assert await_refreshes(2)[1].outcome == "refreshed"
+    with History.open() as mined:
+        assert mined.counts().pairs == 1
+
+
+def test_a_refresh_that_is_killed_does_not_hold_up_the_next(shop, hook, await_refreshes):
+    ClaudeLog(shop).prompt(TASK).read("shop/cart.py").write(
+        Path(os.environ["CLAUDE_CONFIG_DIR"], "projects")
+    )
+    doomed = """if True:
+        import os, signal, sys
+        from qc.agents.refresh import refresh
+        from qc.learn import mining
+        mining.mine_logs = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+        refresh("all", sys.argv[1])"""
+    assert subprocess.run([sys.executable, "-c", doomed, shop]).returncode == -signal.SIGKILL
+    assert hook(shop, hook_event_name="SessionStart", source="resume") is None
+    assert [entry.outcome for entry in await_refreshes()] == ["refreshed"]
     with History.open() as mined:
         assert mined.counts().pairs == 1
 

@@ -2,9 +2,12 @@ import asyncio
 import json
 import os
 import sys
+from inspect import signature
 from pathlib import Path
 
 import pytest
+
+from qc import Compiler
 
 mcp = pytest.importorskip("mcp")
 
@@ -28,6 +31,7 @@ def test_the_sdk_s_client_over_a_pipe(unindexed, tmp_path):
             (tool,) = (await client.list_tools()).tools
             assert tool.annotations.read_only_hint
             assert set(tool.input_schema["properties"]) == {"intent", "limit", "context"}
+            assert set(tool.input_schema["properties"]) <= set(signature(Compiler.ask).parameters)
             assert "hits" in tool.output_schema["properties"]
 
             found = await ask("where is RetryPolicy defined?")

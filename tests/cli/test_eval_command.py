@@ -1,11 +1,14 @@
 import json
 import sys
+from argparse import Namespace
 from html.parser import HTMLParser
 
 import pytest
 
+from qc.cli.boards.replays import replay_projects
 from qc.cli.eval import BOARDS
 from qc.cli.main import main
+from qc.errors import InputError
 from qc.learn.routers import ROUTERS
 from tests.habits import habit_logs
 from tests.logs import START, ClaudeLog
@@ -124,6 +127,19 @@ def test_the_verdict_rests_on_a_replay(history, evaluate, make_tree, git):
     assert verdict["left_out"] == [
         {"project": "/work/shop", "prompts": 54, "reason": "its folder is gone"}
     ]
+
+
+def test_a_project_that_cannot_be_replayed_is_left_out_and_the_rest_go_on(history, capsys):
+    def replay(project, pairs, threshold):
+        if project == "/work/shop":
+            raise InputError("too large to index")
+        return [pair.intent for pair in pairs]
+
+    mine(ClaudeLog("/work/tax", "tax").prompt("fix it").edit("a.py"))
+    assert replay_projects(Namespace(project=None), replay) == ["fix it"]
+    assert capsys.readouterr().err == "left out: too large to index\n"
+    with pytest.raises(InputError, match="too large"):
+        replay_projects(Namespace(project="shop"), replay)
 
 
 def test_hostile_text_cannot_drive_a_terminal(history, evaluate):

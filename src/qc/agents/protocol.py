@@ -50,10 +50,14 @@ def parse_event(raw: bytes) -> Event:
             raise InputError(f"the event's {name} is not a string")
         return value or ""
 
+    try:
+        folder = os.path.realpath(text("cwd") or ".")
+    except ValueError:
+        raise InputError("the event's cwd is not a path") from None
     start = os.environ.get("CLAUDE_PROJECT_DIR", "")
     return Event(
         text("hook_event_name") or PROMPT_EVENT,
-        os.path.realpath(text("cwd") or "."),
+        folder,
         start and os.path.realpath(start),
         text("session_id")[:_MAX_SESSION_CHARACTERS],
         # What a subagent is sent was written by a model.

@@ -25,7 +25,6 @@ class Place:
 
     path: str
     lines: tuple[int, int] | None = None
-    secondary: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,10 +45,10 @@ class Lookup:
 
 def _read_place(entry: object) -> Place:
     match entry:
-        case {"path": str(path), "lines": [int(first), int(last)], **rest} if 0 < first <= last:
-            return Place(path, (first, last), bool(rest.get("secondary")))
+        case {"path": str(path), "lines": [int(first), int(last)]} if 0 < first <= last:
+            return Place(path, (first, last))
         case {"path": str(path), **rest} if rest.get("lines") is None:
-            return Place(path, None, bool(rest.get("secondary")))
+            return Place(path)
     raise ValueError('each expected place needs a "path", and "lines" as [first, last] or null')
 
 
