@@ -89,7 +89,8 @@ def answers(searcher, seed, files):
     request, file = some_request(chance), chance.choice(files)
     priors = [chance.random() for _ in f.FILE_KINDS]
     limits = chance.choice((1, 5, 999)), chance.randrange(2), chance.randrange(1 << 13)
-    lines, block_rows = searcher.blocks(request, file)
+    lines, rows = zip(*searcher.blocks(request, files), strict=True)
+    block_rows = b"".join(rows)
     exact = [lines, searcher.shortlist(request, priors, *limits, chance.choice((b"", b"src")))]
     for term, _, _ in request.probes:
         exact += [searcher.frequency(term), searcher.files_with(term, limits[2])]

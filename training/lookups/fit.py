@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
+from qc.index.phrases import Phrase
 from qc.kernels.indexing.format import BLOCK_FEATURES
 from qc.learn.lookups.comparison import FILES_COMPARED, READING_FEATURES, compare, reading_features
 from qc.learn.lookups.confidence import CONFIDENCE_FEATURES, confidence_features
@@ -50,7 +51,7 @@ def fit_blocks(examples: Iterable[Example]) -> Network:
     for example in examples:
         for file in example.evidence.files:
             if spans := example.lookup.spans(example.index.path(file)):
-                places, rows = example.index.searcher.blocks(example.query.request, file)
+                ((places, rows),) = example.index.searcher.blocks(example.query.request, [file])
                 inside = [any(a <= n <= b for a, b in spans for n in place) for place in places]
                 table = np.frombuffer(rows, np.float32).reshape(-1, len(BLOCK_FEATURES))
                 queries.append(Query(table, np.array(inside, bool)))
@@ -67,7 +68,8 @@ def read_unseen(
         for example in examples:
             if example.lookup.corpus in fold:
                 best = rank_files(example.evidence, files, FILES_COMPARED, example.found.source)
-                read.append((example, read_files(example.index, example.query, best, blocks)))
+                phrase = Phrase(example.index, example.query.arguments)
+                read.append((example, read_files(phrase, example.query, best, blocks)))
     return read
 
 

@@ -80,7 +80,7 @@ cdef extern from "index/search.h" nogil:
         uint32_t file
         double score
     ctypedef struct qc_block:
-        uint32_t start, best_line
+        uint32_t start, best_line, owner
         float *features
     ctypedef struct qc_blocks:
         qc_block *items
@@ -300,14 +300,19 @@ cdef class Searcher:
     def describe(self, request, files, size_t spare):
         return self._describe(request, files, spare, NULL)
 
-    def blocks(self, request, file):
+    def blocks(self, request, files):
         cdef qc_blocks found
+        cdef qc_block *block
+        cdef size_t i
         memset(&found, 0, sizeof(found))
         try:
-            self._describe(request, (file,), 0, &found)
-            lines = [(found.items[i].start, found.items[i].best_line) for i in range(found.count)]
-            return lines, b"".join([
-                (<char *>found.items[i].features)[:QC_BLOCK_FEATURES * sizeof(float)]
-                for i in range(found.count)])
+            self._describe(request, files, 0, &found)
+            by_file = [([], []) for _ in files]
+            for i in range(found.count):
+                block = found.items + i
+                lines, rows = by_file[block.owner]
+                lines.append((block.start, block.best_line))
+                rows.append((<char *>block.features)[:QC_BLOCK_FEATURES * sizeof(float)])
+            return [(lines, b"".join(rows)) for lines, rows in by_file]
         finally:
             free(found.items)

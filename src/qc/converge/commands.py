@@ -35,7 +35,7 @@ def spellings(term: Term) -> tuple[str, ...]:
 
 def searched_terms(arguments: Arguments) -> list[Term]:
     """The weightiest, and of those the longest, since a long word is seldom common."""
-    terms = [term for term in arguments.terms if needle(spellings(term)[0])]
+    terms = [term for term in arguments.terms if term.stem.isalnum() or needle(spellings(term)[0])]
     return sorted(terms, key=lambda term: (-term.weight, -len(term.stem)))[:MAX_TERMS]
 
 

@@ -54,12 +54,18 @@ class IndexEngine:
         self.query = plan_query(index, inquiry.arguments)
         self._keep = max(SHORTLIST, inquiry.limit)
         self._unscanned = 0
+        self._phrase: Phrase | None = None
         self._ids: dict[str, int] = {}
         self._candidates: dict[str, Candidate] = {}
 
     @property
     def model(self) -> LookupModel:
         return self._model or LookupModel.shipped()
+
+    @property
+    def phrase(self) -> Phrase:
+        self._phrase = self._phrase or Phrase(self.index, self.inquiry.arguments)
+        return self._phrase
 
     def apply(self, operators: Sequence[Operator], state: State) -> list[State | None]:
         return [getattr(self, f"_{operator.name}")(state) for operator in operators]
@@ -105,7 +111,7 @@ class IndexEngine:
         return self._having("callers", self.query.request.focus, _USED)
 
     def _match(self, _: State) -> State | None:
-        index, query, phrase = self.index, self.query, Phrase(self.inquiry.arguments)
+        index, query, phrase = self.index, self.query, self.phrase
         # A message has blanks, so the file that holds it may lack some of its words.
         likely, whole, total = shortlist(index, query, _FILES_SCANNED)[0], dict[int, float](), 0
         if phrase.is_quoted:
@@ -117,7 +123,7 @@ class IndexEngine:
             likely |= whole
         found = {}
         for file in sorted(likely, key=lambda file: -likely[file]):
-            match = phrase.find(index.text(file) or b"")
+            match = phrase.read(file)[1]
             if match.covered >= 0.5 or (match.words >= PASTED_WORDS and not phrase.is_quoted):
                 found[file] = likely[file] * match.covered
         # Tests and docs quote a message whole, while its source may build it from pieces.
@@ -158,7 +164,7 @@ class IndexEngine:
     def _pinpoint(self, state: State) -> State | None:
         index, query, model, source = self.index, self.query, self.model, state.source
         readings = read_files(
-            index, query, map(self._candidates.__getitem__, state.paths), model.blocks
+            self.phrase, query, [self._candidates[path] for path in state.paths], model.blocks
         )
         if not readings:
             return None

@@ -8,6 +8,7 @@ from qc.intent.cues import FRAME_WORDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from qc.index.view import Index
     from qc.intent.arguments import Arguments
 
 # A run of this many words is no accident, though nobody put it in quotes.
@@ -30,10 +31,15 @@ class Match(Frozen):
     text: bytes = b""
 
 
+_NO_MATCH = Match()
+
+
 class Phrase:
     """The longest quoted text, or else the whole intent, of which only runs of words count."""
 
-    def __init__(self, arguments: Arguments) -> None:
+    def __init__(self, index: Index, arguments: Arguments) -> None:
+        self.index = index
+        self._read: dict[int, tuple[bytes | None, Match]] = {}
         quoted = max(arguments.quotes, key=len, default="").split()
         # A word or two in quotes amid many others is a value within a pasted message.
         self.is_quoted = bool(quoted) and (len(quoted) >= 3 or len(arguments.subject) < 3)
@@ -47,20 +53,30 @@ class Phrase:
             for word, content in zip(self._words, self._is_content, strict=True)
         ]
         self._scan = kernels.get().scan
+        self._shortest_runs: list[tuple[int, int]] = []
+        for start in range(len(words)):
+            ends = (end for end in range(start + 1, len(words) + 1) if self._counts(start, end))
+            if shortest := next(ends, 0):
+                self._shortest_runs.append((start, shortest))
 
     def _counts(self, start: int, end: int) -> bool:
         if self.is_quoted:
             return end - start >= min(2, len(self._words))
         return sum(self._is_content[start:end]) >= 2
 
-    def find(self, text: bytes) -> Match:
+    def read(self, file: int) -> tuple[bytes | None, Match]:
+        """The file's text, if it can still be shown, and its longest run. Each is read once."""
+        if file not in self._read:
+            text = self.index.text(file)
+            self._read[file] = text, self._find(text) if text else _NO_MATCH
+        return self._read[file]
+
+    def _find(self, text: bytes) -> Match:
         words, sizes, total = self._words, self._sizes, sum(self._sizes)
         best, longest, covered, reached = (-1, 0, b""), 0, 0, 0
-        for start in range(len(words)):
+        for start, shortest in self._shortest_runs:
             offset = 0
-            for end in range(max(reached, start) + 1, len(words) + 1):
-                if not self._counts(start, end):
-                    continue
+            for end in range(max(reached + 1, shortest), len(words) + 1):
                 run = b" ".join(words[start:end])
                 run = run.strip(_EDGES).removeprefix(b"--") or run
                 if (offset := self._scan(text, run, offset)) < 0:
@@ -68,4 +84,4 @@ class Phrase:
                 covered, reached = covered + sum(sizes[max(reached, start) : end]), end
                 if (size := sum(sizes[start:end])) > longest:
                     best, longest = (offset, end - start, run), size
-        return Match(best[0], best[1], longest / total, covered / total, best[2])
+        return Match(*best[:2], longest / total, covered / total, best[2]) if longest else _NO_MATCH

@@ -23,6 +23,7 @@ class Index:
         self.root = root
         self._base, self._delta, self._dead = base, delta, frozenset(dead)
         self.searcher = indexing.searcher(base.data, delta.data if delta else memoryview(b""), dead)
+        self._paths: dict[int, str] = {}
         self._ids = range(base.file_count + (delta.file_count if delta else 0))
         self.file_count = len(self._ids) - len(self._dead)
 
@@ -42,7 +43,9 @@ class Index:
         return segment.path(number)
 
     def path(self, file: int) -> str:
-        return os.fsdecode(self.raw_path(file))
+        if file not in self._paths:
+            self._paths[file] = os.fsdecode(self.raw_path(file))
+        return self._paths[file]
 
     def kind(self, file: int) -> int:
         """The file's place in `FILE_KINDS`."""

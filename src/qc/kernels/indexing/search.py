@@ -190,8 +190,13 @@ class Searcher:
             rows.extend([*study.features(self._mean_lines), *[0.0] * spare])
         return bytearray(rows)
 
-    def blocks(self, request: Request, file: int) -> tuple[list[tuple[int, int]], bytes]:
-        """Of each block that has a term: its first and its best line, and its `BLOCK_FEATURES`."""
-        blocks = list(next(self._studies(request, [file])).blocks())
-        rows = array("f", [value for block in blocks for value in block.features])
-        return [(block.start, block.best_line) for block in blocks], rows.tobytes()
+    def blocks(
+        self, request: Request, files: Sequence[int]
+    ) -> list[tuple[list[tuple[int, int]], bytes]]:
+        """For each file's blocks that have a term: first and best lines, and `BLOCK_FEATURES`."""
+        found = []
+        for study in self._studies(request, files):
+            blocks = list(study.blocks())
+            rows = array("f", [value for block in blocks for value in block.features])
+            found.append(([(block.start, block.best_line) for block in blocks], rows.tobytes()))
+        return found

@@ -5,16 +5,16 @@ from __future__ import annotations
 from qc import kernels
 from qc.answer import MAX_LINES_PER_FILE
 from qc.frozen import Frozen
-from qc.index.phrases import PASTED_WORDS, Phrase
+from qc.index.phrases import PASTED_WORDS
 from qc.intent.arguments import asks_within_a_file, last_name, stems_of
 from qc.intent.cues import CALLERS
 from qc.kernels.indexing import format as f
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Sequence
 
-    from qc.index.phrases import Match
+    from qc.index.phrases import Match, Phrase
     from qc.index.query import Query
     from qc.index.view import Index
     from qc.learn.lookups.files import Candidate
@@ -40,8 +40,7 @@ class Block(Frozen):
         return self.features[f.BLOCK_FEATURES.index(name)]
 
 
-def best_block(index: Index, query: Query, file: int, network: Network) -> Block:
-    places, rows = index.searcher.blocks(query.request, file)
+def _best_block(places: list[tuple[int, int]], rows: bytes, network: Network) -> Block:
     if not places:
         return Block()
     scores = network.score(rows)
@@ -64,6 +63,7 @@ class Reading:
     ) -> None:
         self.index, self._query, self._text = index, query, text
         self.candidate, self.block, self.match = candidate, block, match
+        self._lines = [text]
 
     def mentions(self, stem: bytes) -> list[tuple[int, int]]:
         """Each line that has the term, and the term's role there."""
@@ -73,10 +73,15 @@ class Reading:
     def raw_path(self) -> bytes:
         return self.index.raw_path(self.candidate.file)
 
+    def _line(self, number: int) -> bytes:
+        if number >= len(self._lines):
+            # Split only as far as is needed; the last item is the rest of the text.
+            self._lines[-1:] = self._lines[-1].split(b"\n", number + 1 - len(self._lines))
+        return self._lines[number - 1] if number <= len(self._lines) else b""
+
     def shown(self, number: int) -> str:
         """The line, or of a long one the part that bears on the query."""
-        lines = self._text.split(b"\n", number)
-        line = lines[number - 1].strip() if number <= len(lines) else b""
+        line = self._line(number).strip()
         start = self._excerpt_start(line) if len(line) > MAX_SHOWN_CHARACTERS else 0
         text = line[start : start + 4 * MAX_SHOWN_CHARACTERS + 4].decode(errors="ignore")
         is_cut = len(text) > MAX_SHOWN_CHARACTERS
@@ -130,8 +135,7 @@ class Reading:
         lines = [line for wanted in roles for line, role in mentions if role == wanted]
         del lines[_MAX_LINES_WEIGHED:]
         name = last_name(self._query.symbol).encode("utf-8", "replace")
-        texts = self._text.split(b"\n", max(lines, default=0))
-        exact = [n for n in lines if n <= len(texts) and _spells(texts[n - 1], name)]
+        exact = [number for number in lines if _spells(self._line(number), name)]
         return (exact or lines)[:MAX_LINES_PER_FILE]
 
     def _definition(self) -> int | None:
@@ -195,12 +199,14 @@ def _spells(line: bytes, name: bytes) -> bool:
 
 
 def read_files(
-    index: Index, query: Query, candidates: Iterable[Candidate], network: Network
+    phrase: Phrase, query: Query, candidates: Sequence[Candidate], network: Network
 ) -> list[Reading]:
     """Leaves out a file that has gone, or can no longer be shown, since the index was checked."""
-    phrase, readings = Phrase(query.arguments), []
-    for candidate in candidates:
-        if (text := index.text(candidate.file)) is not None:
-            block = best_block(index, query, candidate.file, network)
-            readings.append(Reading(index, query, candidate, text, block, phrase.find(text)))
+    index, readings = phrase.index, []
+    blocks = index.searcher.blocks(query.request, [candidate.file for candidate in candidates])
+    for candidate, (places, rows) in zip(candidates, blocks, strict=True):
+        text, match = phrase.read(candidate.file)
+        if text is not None:
+            block = _best_block(places, rows, network)
+            readings.append(Reading(index, query, candidate, text, block, match))
     return readings

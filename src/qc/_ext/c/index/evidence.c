@@ -335,6 +335,8 @@ qc_outcome qc_describe(const qc_index *index, const qc_request *request, const u
             outcome = QC_NO_MEMORY;
             break;
         }
+        for (size_t block = first_block; block < list->count; block++)
+            list->items[block].owner = (uint32_t)i;
         double row[QC_FILE_FEATURES], *to = add_places(&s, qc_path_of(index, files[i]), row);
         to = add_lines(&s, add_counts(&s, s.file->lines / index->mean_lines, to));
         add_file(&s, add_blocks(list->items + first_block, list->items + list->count, to));

@@ -41,6 +41,7 @@ typedef struct {
 
 typedef struct {
     uint32_t start, best_line;
+    uint32_t owner; /* the place of its file among those that were asked for */
     float features[QC_BLOCK_FEATURES];
 } qc_block;
 
