@@ -38,6 +38,14 @@ BY_CONTEXT = [
     "docker login -u me -p {} registry",
     "redis-cli -h db -a {} ping",
     "openssl rsa -passin pass:{} -in a.pem",
+    "openssl enc -aes256 -k {} -in a.txt",
+    "unzip -P {} a.zip",
+    "zip -r -P {} a.zip src",
+    "keytool -list -storepass {} -keystore a.jks",
+    "<server><password>{}</password></server>",
+    "<wsse:ApiKey>{}</wsse:ApiKey>",
+    "数据库密码是{}，请连接",
+    "パスワード：{} です",
     "gh secret set DEPLOY --body {}",
     "echo {} | docker login --password-stdin",
     "CREATE USER app IDENTIFIED BY '{}';",
@@ -60,6 +68,8 @@ NO_SECRETS = [
     "rg -n 'password|token' src/auth/secret_store.py",
     "why does the token expire? secret = load_secret()",
     "max_tokens=4096, password: string",
+    "<password>${env.PASSWORD}</password> <key>Label</key> List<Token> tokens",
+    "修改密码 auth2.py 的 reset 函数",
     "git clone git@example.com:shop/api.git",
 ]
 
@@ -88,7 +98,8 @@ def test_a_cut_does_not_expose_part_of_a_secret():
 
 
 @pytest.mark.parametrize(
-    "piece", ["token", "key ", "://a:", "curl ", "pass='", "echo x", "eyJ", "A1"]
+    "piece",
+    ["token", "key ", "://a:", "curl ", "pass='", "echo x", "eyJ", "A1", "zip ", "<key>", "密码"],
 )
 def test_repetitive_text_does_not_grind(piece):
     text = piece * (100_000 // len(piece)) + " --password-stdin key 1 token= @"

@@ -17,7 +17,8 @@ MAX_LISTING_BYTES = 4000
 SECRET_CUES = (
     "pass", "_pwd", "secret", "token", "credential", "key", "auth", "_pat", "bearer", "cookie",
     "://", "hooks", "sig=", "signature=", "code=", "jwt=", "identified by", "curl", "mysql",
-    "mariadb", "login", "mongo", "redis-cli", "-stdin", "sudo -s",
+    "mariadb", "login", "mongo", "redis-cli", "-stdin", "sudo -s", "zip ", "openssl ",
+    "密", "パスワード", "비밀번호",
 )  # fmt: skip
 _IN_A_SIGNATURE = frozenset(" \t_.,:;&*<>()[]{}")
 _MIN_RANDOM_CHARACTERS = 12

@@ -150,6 +150,16 @@ _RULES = (
         rf"{_ANY_TELLING_WORD}[a-z]{{0,6}}+[ ](?:(?:is|to|was):?[ ])?[^\s\d]*+\d",
     ),
     _Rule(
+        ("密", "パスワード", "비밀번호"),
+        r"""(?:密[码碼钥鑰]|パスワード|비밀번호)[ ]?[是为為はが는:：=]?[:：]?[ ]?["'`“「]?
+        (?P<secret>[\w!@#$%^*+=~-]++)(?![./]\w)""",
+        _password_like,
+    ),
+    _Rule(
+        ("password>", "secret>", "token>", "key>"),
+        rf"<[\w:.-]{{0,40}}?(?i:{_TELLING})>(?P<secret>[^\s<]{{1,4096}}+)</",
+    ),
+    _Rule(
         ("identified by", "password '"),
         rf"(?i:identified[ ]by|(?:with|encrypted|login)[ ]password)[ ]'{_VALUE}",
     ),
@@ -165,6 +175,9 @@ _RULES = (
         {_ARGUMENTS})-p[ ]?{_QUOTE}{_VALUE}""",
     ),
     _Rule(("redis-cli",), rf"redis-cli{_ARGUMENTS}-a[ ]{_QUOTE}{_VALUE}"),
+    _Rule(("zip ",), rf"zip(?:[ ]{_ARGUMENTS}|[ ])-P[ ]{_QUOTE}{_VALUE}"),
+    _Rule(("openssl ",), rf"openssl{_ARGUMENTS}-[kK][ ]{_QUOTE}{_VALUE}"),
+    _Rule(("storepass", "keypass"), rf"-(?:src|dest)?(?:store|key)pass[ ]{_QUOTE}{_VALUE}"),
     _Rule(("pass:",), rf"-pass(?:in|out)?[ ]{_QUOTE}pass:{_VALUE}"),
     _Rule(
         ("secret set",),
