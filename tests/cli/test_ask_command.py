@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -171,3 +172,47 @@ def test_odd_surroundings_and_settings_get_no_traceback(shop, script, code, caus
 @pytest.mark.parametrize("intent", [INTENT, "where is the kafka retry policy"])
 def test_explain_gives_the_confidence_once(run_qc, shop, intent):
     assert run_qc("ask", intent, "--explain", cwd=shop).stdout.count("confidence") == 1
+
+
+def test_asking_runs_nothing_that_the_repository_configures(run_qc, shop, git, tmp_path):
+    (trap := tmp_path / "trap").write_text(f"#!/bin/sh\ntouch '{tmp_path}/ran'\n")
+    trap.chmod(0o755)
+    (shop / ".gitattributes").write_text("* diff=trap filter=trap\n")
+    git(shop, "init", "-q"), git(shop, "add", "."), git(shop, "commit", "-qm", "Wait longer")
+    programs = "core.fsmonitor core.pager diff.external diff.trap.textconv filter.trap.clean"
+    for name in programs.split():
+        git(shop, "config", name, str(trap))
+    (shop / "shop/retry.py").write_text("def wait(): pass\n")
+    assert "retry.py" in run_qc("ask", "make the retry wait longer", cwd=shop).stdout
+    assert list(Path(os.environ["QC_HOME"]).glob("indexes/*/commits"))
+    assert not (tmp_path / "ran").exists()
+
+
+def test_the_unix_engine_leaves_an_open_standard_input_alone(shop):
+    reader, writer = os.pipe()
+    os.write(writer, b"charge_card\n")
+    command = [Path(sys.executable).with_name("qc"), "ask", INTENT, "--engine", "unix"]
+    shown = subprocess.check_output(command, stdin=reader, cwd=shop, timeout=60)
+    os.close(writer)
+    unread = os.read(reader, 64)
+    os.close(reader)
+    assert shown.startswith(b"shop/payments.py:5") and unread == b"charge_card\n"
+
+
+@pytest.mark.parametrize("intent", [INTENT, "make the retry policy wait longer"])
+def test_without_compiled_modules_python_works_and_native_says_so(shop, tmp_path, intent):
+    source = Path(__file__).parents[2] / "src" / "qc"
+    shutil.copytree(source, tmp_path / "bare" / "qc", ignore=shutil.ignore_patterns("*.so", "c"))
+
+    def ask(backend):
+        return subprocess.run(
+            [sys.executable, "-S", "-m", "qc", "ask", intent, "--repo", shop],
+            cwd=tmp_path / "bare",
+            env=os.environ | {"QC_BACKEND": backend},
+            capture_output=True,
+            text=True,
+        )
+
+    assert ask("python").stdout.startswith("shop/")
+    refused = ask("native")
+    assert refused.returncode == 2 and "QC_BACKEND=python" in refused.stderr

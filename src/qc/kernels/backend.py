@@ -12,10 +12,6 @@ if TYPE_CHECKING:
     from qc.kernels.routines import Bytes, Doubles, Floats, Ints, Routines
 
 PRECISIONS = range(4)
-_REMEDIES = {
-    "native": "reinstall query-compiler, or set QC_BACKEND=python",
-    "numba": "install query-compiler with its `numba` extra, or choose native",
-}
 
 
 def _load(name: str) -> Routines:
@@ -23,16 +19,16 @@ def _load(name: str) -> Routines:
         from qc.kernels import reference
 
         return reference
-    try:
-        if name == "numba":
-            from qc.kernels import jitted
-
-            return jitted
+    if name == "native":
         from qc._ext import numeric
 
         return numeric
+    try:
+        from qc.kernels import jitted
     except ImportError as error:
-        raise QcError(f"the {name} back end is unavailable ({error}); {_REMEDIES[name]}") from None
+        remedy = "install query-compiler with its `numba` extra, or choose native"
+        raise QcError(f"the numba back end is unavailable ({error}); {remedy}") from None
+    return jitted
 
 
 def _check_count(name: str, value: int) -> None:

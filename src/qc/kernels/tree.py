@@ -84,7 +84,9 @@ def list_folder(
     """
     walk: Any
     if wants_compiled():
-        from qc._ext.tree import walk
+        from qc._ext import tree
+
+        walk = tree.walk
     else:
         from qc.kernels.tree_reference import walk
 
