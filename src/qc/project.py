@@ -16,10 +16,7 @@ def real_folder(folder: str | os.PathLike[str]) -> str:
         raise InputError(f"the repository must be a folder's path, not {folder!r}")
     if not os.path.isdir(named := os.fsdecode(folder)):
         raise InputError(f"{named!r} is not a folder; name a project's with --repo")
-    try:
-        return os.path.realpath(named)
-    except FileNotFoundError:
-        raise InputError("the current folder has been deleted; go to a project's") from None
+    return os.path.realpath(named)
 
 
 def checkout_root(folder: str) -> str | None:

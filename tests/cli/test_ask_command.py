@@ -156,6 +156,8 @@ def test_it_says_when_a_file_may_have_more_matches(run_qc, make_tree):
         ("$0 ask charge_card >&-", 0, ""),
         ("$0 ask kafka 2>&-", 1, ""),
         ("mkdir gone; cd gone; rmdir ../gone; $0 ask x", 2, "deleted"),
+        ("mkdir gone; cd gone; rmdir ../gone; $0 do x", 2, "deleted"),
+        ("$0 status >&-", 0, ""),
         ("$0 config colour", 2, "no setting 'colour'"),
         ("$0 config --unset", 2, "needs a setting"),
         ("$0 config exclude ''", 2, "absolute path"),

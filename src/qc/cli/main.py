@@ -59,6 +59,13 @@ def _replace_closed_streams() -> None:
             setattr(sys, name, open(os.devnull, mode, errors="replace"))  # noqa: SIM115
 
 
+def _cause(error: Exception) -> str:
+    # Of all that qc calls, only `os.getcwd` fails like this without naming a file.
+    if isinstance(error, FileNotFoundError) and error.errno and error.filename is None:
+        return "the current folder has been deleted; go to one that exists"
+    return str(error)
+
+
 def main(argv: list[str] | None = None) -> int:
     _replace_closed_streams()
     if hasattr(sys.stdout, "reconfigure"):
@@ -72,7 +79,7 @@ def main(argv: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (QcError, OSError) as error:
-        print("qc:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
+        print("qc:", "\n".join(map(printable, _cause(error).split("\n"))), file=sys.stderr)
         return EXIT_ERROR
     except MemoryError:
         print("qc: out of memory; allow it more, or give it less at a time", file=sys.stderr)
