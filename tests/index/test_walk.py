@@ -125,3 +125,11 @@ def test_every_file_that_a_labelled_lookup_expects_is_allowed(shared, make_tree)
 def test_a_folder_of_credentials_is_refused_as_the_root(make_tree, name):
     with pytest.raises(InputError, match="credentials"):
         list_files(make_tree({"config": "url = https://me:hunter2@example.invalid"}, name))
+
+
+def test_copies_and_variants_of_secret_files_are_left_out(backend, make_tree):
+    copies = [".env~", "#.env#", ".netrc.orig", "id_rsa.old", "credentials.json.bak"]
+    variants = [".env-prod", ".env_local", ".flaskenv", "secrets.prod.yaml"]
+    kept = [b".env-example", b"secrets.example.yaml", b"secrets.py"]
+    root = make_tree(dict.fromkeys([*copies, *variants, *map(os.fsdecode, kept)], "token = 1"))
+    assert list_files(root) == kept

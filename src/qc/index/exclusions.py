@@ -32,7 +32,10 @@ EXCLUSIONS: dict[str, list[str]] = {
             *.pb.go *.pb.cc *.pb.h *_pb2.py *_pb2.pyi *_pb2_grpc.py
         """,
         "binary": " ".join(f"*.{ending}" for ending in _BINARY_ENDINGS.split()) + " .ds_store",
+        # Stale, and a copy of a secret file is as secret.
+        "backup": r"*~ *.bak *.orig *.old \#*#",
         "secret": """
+            .env-* .env_* .flaskenv secrets.*.json secrets.*.yml secrets.*.yaml
             .env .env.* *.env .envrc .dev.vars .netrc _netrc .npmrc .pypirc .pgpass .htpasswd
             .git-credentials .dockercfg .s3cfg .vault-token .ssh/ .gnupg/ .aws/ .kube/ .secrets
             **/.docker/config.json kubeconfig id_rsa id_dsa id_ecdsa id_ed25519
@@ -43,7 +46,8 @@ EXCLUSIONS: dict[str, list[str]] = {
             secrets.json secrets.toml secrets.yml secrets.yaml .*_history .claude.json
             **/gh/hosts.yml **/.codex/auth.json oauth_creds.json
             application_default_credentials.json
-            !.env*.example !.env*.sample !.env*.template !.env*.dist !.env*.schema !.env*.ts
+            !.env*example !.env*sample !.env*template !.env*.dist !.env*.schema !.env*.ts
+            !secrets.example.* !secrets.sample.* !secrets.template.* !secrets.schema.*
             !example.env !sample.env !template.env !*.example.env !credentials/ !kubeconfig/
         """,
     }.items()

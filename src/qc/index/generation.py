@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from qc.kernels.snapshot import Bytes
 
 # Raise it when a layout changes, and also when the same files would give another segment.
-VERSION = 3
+VERSION = 4
 BASE, DELTA = "base", "delta"
 _RANDOM_BYTES = 16
 _IDENTITY, _SEGMENT, _SKIPPED, _ENTRIES = range(4)

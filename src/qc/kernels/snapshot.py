@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 KINDS = (
     *("file", "folder", "ignored", "symlink", "special", "unreadable", "too deep"),  # as in walk.h
     *("gone", "version control", "nested repository", "vendored", "generated", "binary", "secret"),
-    "qc's own data",
+    *("qc's own data", "backup"),
 )
 FILE, FOLDER, IGNORED, SYMLINK, SPECIAL, UNREADABLE, TOO_DEEP, GONE = range(8)
 
