@@ -48,6 +48,11 @@ def test_an_answer_is_added_as_context_and_is_what_status_shows(shop, hook, run_
     assert b"defined?" not in stored_bytes()
 
 
+def test_an_answer_says_when_a_file_may_have_more_lines(shop, hook):
+    (shop / "shop/stock.py").write_text("def restock():\n" + "    count_shelf(1)\n" * 9)
+    assert "At most 5 lines of a file" in told(hook(shop, "who calls count_shelf"))
+
+
 def test_leads_leave_out_what_was_read_or_named(shop, hook, tmp_path):
     listed = told(hook(shop, TASK)).split("\n")[1:-1]
     assert listed[0] == "shop/invoice.py"

@@ -71,6 +71,13 @@ def test_a_thing_that_the_repository_lacks_is_not_answered(shop, intent):
     assert answer.status == "stalled" and answer.reason
 
 
+@pytest.mark.parametrize(
+    "intent", ["where is RetryPolicy not used", "who doesn't call sign_cookie"]
+)
+def test_a_negated_question_is_not_answered_as_its_opposite(shop, intent):
+    assert qc.Compiler(shop, threshold=0.35).ask(intent).status != "converged"
+
+
 def test_a_question_mark_costs_no_confidence(shop):
     plain, marked = (qc.ask(f"where is RetryPolicy defined{mark}", shop) for mark in ("", "?"))
     assert marked.confidence == pytest.approx(plain.confidence, abs=0.05)

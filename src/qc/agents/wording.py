@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from qc.agents.journal import LED, SHOWN
+from qc.answer import note_on_omitted_lines
 from qc.quoting import printable
 
 TYPE_CHECKING = False
@@ -72,6 +73,8 @@ def word(advice: Advice, root: str, folder: str) -> str:
         extent = f"The best {len(files)} of {advice.answer.total:,} matching files. {extent}"
     if (more := sum(hit.path in files for hit in advice.answer.hits) - len(lines)) > 0:
         extent += f" Further matching lines in those listed: at least {more}."
+    elif note := note_on_omitted_lines(advice.hits):
+        extent += f" {note.capitalize()}."
     if advice.outcome == SHOWN:
         again = "Send the same prompt again to pass it to the model."
         return "\n".join((f"qc answered this without the model{where}:", *lines, extent, again))

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from qc.index.view import Index
     from qc.learn.lookups.lines import Reading
 
+_NEGATIONS = frozenset(("not", "never", "isnt", "arent", "dont", "doesnt", "without"))
+
 
 def arguments_unmet(query: Query, source: str, first: Reading) -> list[bool]:
     """Whether the file lacks the symbol, its definition, the quoted text and the path."""
@@ -60,6 +62,9 @@ def plain_objection(query: Query, source: str, first: Reading) -> tuple[float, s
         return 0.3, f"the likeliest file is not {given.paths[0]!r}"
     if source == "read" and (no_symbol or no_definition):
         return 0.1, f"{query.symbol!r} is not {'' if no_symbol else 'defined '}in that file"
+    is_negated = not _NEGATIONS.isdisjoint(given.text.lower().replace("'", "").split())
+    if is_negated and query.symbol in given.symbols and source != "match" and not is_pasted:
+        return 0.3, "qc finds where a name is, not where it is missing"
     if source in ("read", "find", "match") or is_pasted:
         return None
     # Each of these ceilings is about the share of such lookups whose winner was right all the same.
