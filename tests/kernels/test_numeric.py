@@ -65,6 +65,17 @@ def test_ranking_equals_a_stable_sort_of_float32_sums(kernel, tied):
             assert kernel.top_k(sums[0].tolist(), k) == expected[0].tolist()
 
 
+@pytest.mark.parametrize("count", [8192, 8193, 30_001])
+def test_a_batch_that_is_shared_among_threads_ranks_as_its_rows_do(count):
+    chance, native = np.random.default_rng(count), kernels.get("native")
+    weights = chance.integers(0, 3, (50, 16)).astype(np.float32)
+    terms, offsets = chance.integers(0, 50, 3 * count, np.int32), ints(*range(0, 3 * count + 1, 3))
+    sums = weights[terms].reshape(count, 3, 16).sum(axis=1)
+    ids, best = native.rank(weights, terms, offsets, 5)
+    assert (ids == np.argsort(-sums, axis=1, kind="stable")[:, :5]).all()
+    assert (best == np.take_along_axis(sums, ids, 1)).all()
+
+
 def test_zeros_of_either_sign_tie_and_infinities_are_ordered(kernel):
     random = np.random.default_rng(2)
     for columns in WIDTHS:

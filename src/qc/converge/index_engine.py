@@ -30,6 +30,8 @@ SHORTLIST = 40
 _DEFINED = 1 << f.NAME | 1 << f.MINOR
 _USED = 1 << f.CALL | 1 << f.CODE
 _WRITTEN = 255
+# Of the files that `locate` found, those with less of a chance are listed without being read.
+_WORTH_READING = 0.005
 _FILES_SCANNED = 20
 # With less of the weight than this, a quoted text is a detail of the question.
 _LEAST_QUOTED = 0.4
@@ -163,18 +165,21 @@ class IndexEngine:
 
     def _pinpoint(self, state: State) -> State | None:
         index, query, model, source = self.index, self.query, self.model, state.source
-        readings = read_files(
-            self.phrase, query, [self._candidates[path] for path in state.paths], model.blocks
-        )
-        if not readings:
+        least = _WORTH_READING if source == "locate" else 0
+        count = max(sum(share >= least for share in state.scores), 2)
+        likely = [self._candidates[path] for path in state.paths[:count]]
+        if not (readings := read_files(self.phrase, query, likely, model.blocks)):
             return None
         compared = comparison.compare(query, readings, model.readings, source)
         chance, doubt = confidence.judge(query, source, state.total, compared, model.confidence)
-        paths = tuple(index.path(reading.candidate.file) for reading, _ in compared)
-        shares, hits = tuple(share for _, share in compared), list[Hit]()
-        for path, (reading, share) in zip(paths[: self.inquiry.limit], compared, strict=False):
-            probability = chance * share / shares[0]
-            found = [Hit(path, n, reading.shown(n), probability) for n in reading.lines(source)]
+        paths = (*(index.path(r.candidate.file) for r, _ in compared), *state.paths[count:])
+        faint = (min(share, compared[-1][1]) for share in state.scores[count:])
+        shares, hits = (*(share for _, share in compared), *faint), list[Hit]()
+        for rank, path in enumerate(paths[: self.inquiry.limit]):
+            probability, found = chance * shares[rank] / shares[0], []
+            if rank < len(compared):
+                reading = compared[rank][0]
+                found = [Hit(path, n, reading.shown(n), probability) for n in reading.lines(source)]
             hits += found or [Hit(path, None, "", probability)]
         sureness = chance * self.inquiry.lookup if hits[0].line else 0.0
         total = state.total + (self._unscanned if source == "match" else 0)

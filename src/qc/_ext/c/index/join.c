@@ -3,6 +3,7 @@
 #include "index/join.h"
 
 #include "common/pages.h"
+#include "common/parallel.h"
 
 #define PREFETCH_TERMS 8
 
@@ -106,8 +107,20 @@ static uint32_t take_u32(const uint8_t **from)
     return value;
 }
 
-static void deal_postings(qc_shard *s, uint32_t files_before, uint8_t *postings)
+typedef struct {
+    qc_shard **shards;
+    uint8_t *postings;
+} dealing;
+
+/* The plan gave each shard places of its own, so shards can be dealt at the same time. */
+static void deal_postings(void *shared, size_t number)
 {
+    const dealing *job = shared;
+    qc_shard *s = job->shards[number];
+    uint8_t *postings = job->postings;
+    uint32_t files_before = 0;
+    for (size_t i = 0; i < number; i++)
+        files_before += (uint32_t)job->shards[i]->files.count;
     const uint8_t *from = s->staged.items;
     for (uint32_t file = files_before + 1; file <= files_before + s->files.count; file++) {
         for (uint32_t count = take_u32(&from); count; count--) {
@@ -144,9 +157,7 @@ void qc_join_write(qc_join *join, uint8_t *segment)
         to = put(to, (*each)->paths.items, (*each)->paths.count);
     to = put(to, join->term_text.items, join->term_text.count);
     qc_map_pages(to, join->header.posting_bytes);
-    uint32_t files_before = 0;
-    for (each = shards; each < end; files_before += (uint32_t)(*each++)->files.count)
-        deal_postings(*each, files_before, to);
+    qc_in_parallel(deal_postings, &(dealing){shards, to}, join->shard_count);
 }
 
 void qc_join_free(qc_join *join)

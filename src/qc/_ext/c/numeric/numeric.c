@@ -1,9 +1,11 @@
 #include "numeric/numeric.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "common/pages.h"
+#include "common/parallel.h"
 #include "numeric/path.h"
 
 #define PRECISION_OF_LINES 3
@@ -12,6 +14,8 @@
 
 /* Intents ranked at a time: their sums stay in cache, and their rows' misses overlap. */
 #define RANK_BLOCK 64
+/* Intents that a thread takes at a time: enough to be worth starting it. */
+#define RANK_PART 8192
 
 static const qc_path *chosen_path(void) {
 #if defined(QC_HAS_AVX2)
@@ -84,8 +88,8 @@ qc_numeric_status qc_top_k_rows(qc_matrix scores, size_t k, int32_t *ids, float 
     return QC_NUMERIC_OK;
 }
 
-qc_numeric_status qc_rank(qc_matrix weights, const int32_t *terms, qc_batch intents, size_t k,
-                          int32_t *ids, float *best) {
+static qc_numeric_status rank_rows(qc_matrix weights, const int32_t *terms, qc_batch intents,
+                                   size_t k, int32_t *ids, float *best) {
     const size_t most = intents.rows < RANK_BLOCK ? intents.rows : RANK_BLOCK;
     float *sums = malloc((most * weights.columns + 1) * sizeof *sums);
     qc_numeric_status status = sums ? QC_NUMERIC_OK : QC_NUMERIC_NO_MEMORY;
@@ -101,6 +105,33 @@ qc_numeric_status qc_rank(qc_matrix weights, const int32_t *terms, qc_batch inte
     }
     free(sums);
     return status;
+}
+
+typedef struct {
+    qc_matrix weights;
+    const int32_t *terms;
+    qc_batch intents;
+    size_t k;
+    int32_t *ids;
+    float *best;
+    atomic_int status;
+} ranking;
+
+static void rank_part(void *shared, size_t part) {
+    ranking *job = shared;
+    const size_t first = part * RANK_PART, left = job->intents.rows - first;
+    const qc_batch own = {job->intents.offsets + first, left < RANK_PART ? left : RANK_PART,
+                          job->intents.items};
+    qc_numeric_status status = rank_rows(job->weights, job->terms, own, job->k,
+                                         job->ids + first * job->k, job->best + first * job->k);
+    if (status != QC_NUMERIC_OK) atomic_store(&job->status, (int)status);
+}
+
+qc_numeric_status qc_rank(qc_matrix weights, const int32_t *terms, qc_batch intents, size_t k,
+                          int32_t *ids, float *best) {
+    ranking job = {weights, terms, intents, k, ids, best, QC_NUMERIC_OK};
+    qc_in_parallel(rank_part, &job, (intents.rows + RANK_PART - 1) / RANK_PART);
+    return (qc_numeric_status)atomic_load(&job.status);
 }
 
 /* For x <= 0. */
