@@ -61,7 +61,7 @@ def compiler_on(home, indexed, monkeypatch):
         monkeypatch.setenv("QC_BACKEND", backend)
         compiler, index = qc.Compiler(indexed), IndexStore(indexed).current()
         monkeypatch.setattr(compiler._store, "begin", lambda: None)
-        monkeypatch.setattr(compiler._store, "current", lambda: index)
+        monkeypatch.setattr(compiler._store, "consult", lambda work: work(index))
 
         def ask_the(number):
             monkeypatch.setenv("QC_BACKEND", backend)

@@ -66,7 +66,7 @@ class Compiler:
 
             return self._resolve(UnixEngine(Workspace(self._store.root), inquiry))
         try:
-            return self._resolve(IndexEngine(self._store.current(), inquiry))
+            return self._store.consult(lambda index: self._resolve(IndexEngine(index, inquiry)))
         except DamagedCacheError:
             return self._resolve(IndexEngine(self._store.rebuild(), inquiry))
 

@@ -38,10 +38,17 @@ def stored(store):
     return sorted(os.listdir(store.folder))
 
 
+def test_work_on_a_stale_index_is_done_again(make_tree):
+    store = IndexStore(root := make_tree({"a.py": "x = 1\n"}))
+    store.current()
+    (root / "b.py").write_text("y = 2\n")
+    assert store.consult(lambda index: index.paths()) == ["a.py", "b.py"]
+
+
 def test_an_unchanged_tree_is_read_once(backend, make_tree, reads):
     root = make_tree(FILES)
     store = IndexStore(root)
-    assert store.current() is store.current() is store.cached()
+    assert store.current() is store.current() is store.consult(lambda index: index)
     later = IndexStore(root)
     later.begin()
     assert paths(later.current()) == sorted(FILES)

@@ -1,4 +1,4 @@
-"""Fits each network on what the one before it makes of repositories that it has not seen."""
+"""Fits the rankers, then the confidence on what they make of repositories they have not seen."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ import numpy as np
 
 from qc.index.phrases import Phrase
 from qc.kernels.indexing.format import BLOCK_FEATURES
-from qc.learn.lookups.comparison import FILES_COMPARED, READING_FEATURES, compare, reading_features
 from qc.learn.lookups.confidence import CONFIDENCE_FEATURES, confidence_features
 from qc.learn.lookups.files import FEATURES, rank_files
 from qc.learn.lookups.lines import Reading, read_files
@@ -22,7 +21,6 @@ Read = Sequence[tuple[Example, list[Reading]]]
 FOLDS = 4
 _FILES = Options(hidden=8, seeds=(0, 1, 2), epochs=12, decay=0.7, dropout=0.1)
 _BLOCKS = Options(hidden=6, seeds=(0, 1), epochs=15, decay=0.2)
-_READINGS = Options(hidden=4, seeds=(0, 1), epochs=15, decay=0.3, signs={"narrowed": 1})
 _CONFIDENCE = Options(hidden=8, seeds=(0, 1, 2), epochs=15, batch=64, decay=1.5, dropout=0.1)
 
 
@@ -61,45 +59,29 @@ def fit_blocks(examples: Iterable[Example]) -> Network:
 def read_unseen(
     examples: Sequence[Example], blocks: Network, without: Collection[str] = ()
 ) -> Read:
-    """Each example's likeliest files, by a ranker that was fitted without its repository."""
+    """Each example's two likeliest files, by a ranker that was fitted without its repository."""
     read = []
     for fold in deal((example.lookup.corpus for example in examples), FOLDS):
         files = fit_files((e for e in examples if e.lookup.corpus not in fold), without)
         for example in examples:
             if example.lookup.corpus in fold:
-                best = rank_files(example.evidence, files, FILES_COMPARED, example.found.source)
+                best = rank_files(example.evidence, files, 2, example.found.source)
                 phrase = Phrase(example.index, example.query.arguments)
                 read.append((example, read_files(phrase, example.query, best, blocks)))
     return read
 
 
-def fit_readings(read: Read, without: Collection[str] = ()) -> Network:
-    mask = _mask(READING_FEATURES, without)
-    queries = [
-        Query(
-            np.array([reading_features(example.query, r) for r in readings], np.float32) * mask,
-            np.array([example.is_right(reading.candidate.file) for reading in readings]),
-        )
+def fit_confidence(read: Read, without: Collection[str] = ()) -> Network:
+    rows = [
+        confidence_features(example.query, example.found.source, example.found.total, readings)
         for example, readings in read
-        if example.found.source != "find"
     ]
-    return fit_ranker(READING_FEATURES, queries, _READINGS)
-
-
-def fit_confidence(read: Read, network: Network, without: Collection[str] = ()) -> Network:
-    rows, labels = [], []
-    for example, readings in read:
-        query, found = example.query, example.found
-        compared = compare(query, readings, network, found.source)
-        rows.append(confidence_features(query, found.source, found.total, compared))
-        labels.append(example.is_right(compared[0][0].candidate.file))
+    labels = [example.is_right(readings[0].candidate.file) for example, readings in read]
     table = np.array(rows) * _mask(CONFIDENCE_FEATURES, without)
     return fit_classifier(CONFIDENCE_FEATURES, table, labels, _CONFIDENCE)
 
 
 def fit_model(examples: Sequence[Example], without: Collection[str] = ()) -> LookupModel:
     blocks = fit_blocks(examples)
-    read = read_unseen(examples, blocks, without)
-    readings = fit_readings(read, without)
-    confidence = fit_confidence(read, readings, without)
-    return LookupModel(fit_files(examples, without), blocks, readings, confidence)
+    confidence = fit_confidence(read_unseen(examples, blocks, without), without)
+    return LookupModel(fit_files(examples, without), blocks, confidence)

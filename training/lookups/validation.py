@@ -16,8 +16,7 @@ from qc.index.view import Index
 from qc.intent.context import Context
 from qc.learn.call_graph import CallGraph
 from qc.learn.lookups import paths
-from qc.learn.lookups.comparison import READING_FEATURES
-from qc.learn.lookups.confidence import ABSENCE_FEATURES
+from qc.learn.lookups.confidence import ABSENCE_FEATURES, READING_FEATURES
 from qc.learn.lookups.model import LAYOUTS, LookupModel
 from qc.ops import OP_KINDS
 from qc.settings import Settings
@@ -41,7 +40,7 @@ SIGNALS = {
     "paths beside each other": set(paths.FEATURES),
     "terms that stand close together": _named("window", "neighbours", "_line", "pair", "block_"),
     "synonyms": _named("loose"),
-    "reading the files": set(READING_FEATURES[1:]),
+    "what the first file's text shows": set(READING_FEATURES),
     "absent terms": set(ABSENCE_FEATURES),
 }
 

@@ -126,9 +126,12 @@ class _Run:
         session = live_log.read_session(event.transcript, root, event.folder, prompt)
 
         def advise(*, may_show: bool) -> Advice:
-            index, least = store.current(wait_for_build=False), self._settings.threshold
-            return advice.advise(
-                index, prompt, session, allowed, threshold=least, may_show=may_show
+            least = self._settings.threshold
+            return store.consult(
+                lambda index: advice.advise(
+                    index, prompt, session, allowed, threshold=least, may_show=may_show
+                ),
+                wait_for_build=False,
             )
 
         try:

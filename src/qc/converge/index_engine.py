@@ -12,7 +12,7 @@ from qc.index.phrases import PASTED_WORDS, Phrase
 from qc.index.query import plan_query
 from qc.intent.chunks import FLAG, QUOTE
 from qc.kernels.indexing import format as f
-from qc.learn.lookups import comparison, confidence
+from qc.learn.lookups import confidence
 from qc.learn.lookups.files import describe_files, rank_files
 from qc.learn.lookups.lines import read_files
 from qc.learn.lookups.model import LookupModel
@@ -31,7 +31,9 @@ _DEFINED = 1 << f.NAME | 1 << f.MINOR
 _USED = 1 << f.CALL | 1 << f.CODE
 _WRITTEN = 255
 # Of the files that `locate` found, those with less of a chance are listed without being read.
-_WORTH_READING = 0.005
+_WORTH_READING = 0.02
+# The confidence needs a runner-up, whatever the limit.
+_FEWEST_KEPT = 2
 _FILES_SCANNED = 20
 # With less of the weight than this, a quoted text is a detail of the question.
 _LEAST_QUOTED = 0.4
@@ -156,7 +158,7 @@ class IndexEngine:
         kept = rank_files(
             evidence,
             self.model.files,
-            max(comparison.FILES_COMPARED, self.inquiry.limit),
+            max(_FEWEST_KEPT, self.inquiry.limit),
             state.source,
         )
         self._candidates = {self.index.path(candidate.file): candidate for candidate in kept}
@@ -164,21 +166,19 @@ class IndexEngine:
         return State(NARROWED, tuple(self._candidates), shares, state.total, state.source)
 
     def _pinpoint(self, state: State) -> State | None:
-        index, query, model, source = self.index, self.query, self.model, state.source
+        query, model, source = self.query, self.model, state.source
         least = _WORTH_READING if source == "locate" else 0
-        count = max(sum(share >= least for share in state.scores), 2)
+        count = max(sum(share >= least for share in state.scores), _FEWEST_KEPT)
         likely = [self._candidates[path] for path in state.paths[:count]]
         if not (readings := read_files(self.phrase, query, likely, model.blocks)):
             return None
-        compared = comparison.compare(query, readings, model.readings, source)
-        chance, doubt = confidence.judge(query, source, state.total, compared, model.confidence)
-        paths = (*(index.path(r.candidate.file) for r, _ in compared), *state.paths[count:])
-        faint = (min(share, compared[-1][1]) for share in state.scores[count:])
-        shares, hits = (*(share for _, share in compared), *faint), list[Hit]()
-        for rank, path in enumerate(paths[: self.inquiry.limit]):
-            probability, found = chance * shares[rank] / shares[0], []
-            if rank < len(compared):
-                reading = compared[rank][0]
+        chance, doubt = confidence.judge(query, source, state.total, readings, model.confidence)
+        read = {self.index.path(reading.candidate.file): reading for reading in readings}
+        paths = (*read, *state.paths[count:])
+        shares, hits = tuple(self._candidates[path].share for path in paths), list[Hit]()
+        for path, share in zip(paths[: self.inquiry.limit], shares, strict=False):
+            probability, found = chance * share / (shares[0] or 1), []
+            if reading := read.get(path):
                 found = [Hit(path, n, reading.shown(n), probability) for n in reading.lines(source)]
             hits += found or [Hit(path, None, "", probability)]
         sureness = chance * self.inquiry.lookup if hits[0].line else 0.0

@@ -17,8 +17,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from _thread import LockType
     from collections.abc import Callable
+    from typing import TypeVar
 
     from qc.index.view import Index
+
+    T = TypeVar("T")
 
 
 class IndexNotReadyError(QcError):
@@ -52,10 +55,16 @@ class IndexStore:
         with self._lock():
             return self._current(wait_for_build).index()
 
-    def cached(self) -> Index:
-        """The index as it was last seen, unchecked. It is built only if there is none."""
-        known = self._known
-        return known.index() if known else self.current()
+    def consult(self, work: Callable[[Index], T], wait_for_build: bool = True) -> T:
+        """`work(self.current())`, but started on the stored index while that is being checked."""
+        if not (known := self._known):
+            return work(self.current(wait_for_build))
+        try:
+            guess = known.index()
+            result = work(guess)
+        except DamagedCacheError:
+            return work(self.current(wait_for_build))
+        return result if (index := self.current(wait_for_build)) is guess else work(index)
 
     def rebuild(self) -> Index:
         with self._lock():

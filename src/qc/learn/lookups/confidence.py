@@ -6,7 +6,6 @@ from math import log
 
 from qc.kernels.floats import float32s
 from qc.kernels.indexing import format as f
-from qc.learn.lookups.comparison import READING_FEATURES, reading_features
 from qc.learn.lookups.files import COLUMNS, INTENT_FEATURES, intent_features
 from qc.learn.lookups.objections import arguments_unmet, plain_objection
 from qc.learn.network import sigmoid
@@ -25,6 +24,11 @@ _FILE = (
     "wanted", "unwanted", "coarse", "is_source", "is_test", "is_doc", "is_changelog", "lines",
     "path_is_all",
 )  # fmt: skip
+_BLOCK = ("cover", "in_context", "name_fit", "qualified_name", "line", "pair", "comment", "string")
+READING_FEATURES = (
+    "block", *(f"best_{name}" for name in _BLOCK),
+    "run_words", "run_share", "run_cover", "quoted_share", "quoted_cover",
+)  # fmt: skip
 _SOURCES = ("read", "find", "define", "callers", "match")
 _PLACES = ("file", "block", "code", "names")
 ABSENCE_FEATURES = (
@@ -33,13 +37,14 @@ ABSENCE_FEATURES = (
     *(f"{what}_{place}" for place in _PLACES for what in ("rarest_not_in", "not_in", "found_in")),
 )  # fmt: skip
 CONFIDENCE_FEATURES = (
-    "share", "margin", "narrowed_score", "matches", *READING_FEATURES[1:], *_FILE,
+    "share", "margin", "narrowed_score", "matches", *READING_FEATURES, *_FILE,
     *INTENT_FEATURES, *(f"by_{name}" for name in _SOURCES), *ABSENCE_FEATURES,
 )  # fmt: skip
 
 _NAMED = 1 << f.NAME | 1 << f.NAME_PART | 1 << f.MINOR | f.IN_FILE_NAME | f.IN_PARENT
 _NEARBY_LINES = 15
 _MAX_MARGIN = 6
+_TINY = 1e-6
 
 
 def _absent_from_the_tree(query: Query) -> list[float]:
@@ -72,17 +77,30 @@ def _absent_from_the_file(query: Query, first: Reading) -> Iterator[float]:
         yield sum(rarity for rarity, is_in in terms if is_in[place])
 
 
-def confidence_features(
-    query: Query, source: str, total: int, compared: list[tuple[Reading, float]]
-) -> list[float]:
-    """`source` is the operator that found the `total` candidates."""
-    (first, share), runner_up = compared[0], compared[1][1] if len(compared) > 1 else 0.0
+def _what_was_read(query: Query, first: Reading) -> list[float]:
+    block, match, is_quoted = first.block, first.match, bool(query.arguments.quotes)
     return [
-        share,
-        min(log(share / (runner_up + 1e-6)), _MAX_MARGIN),
+        block.score,
+        *map(block.feature, _BLOCK),
+        log(1 + min(match.words, 8)),
+        match.share,
+        match.covered,
+        match.share * is_quoted,
+        match.covered * is_quoted,
+    ]
+
+
+def confidence_features(
+    query: Query, source: str, total: int, readings: list[Reading]
+) -> list[float]:
+    """`source` is the operator that found the `total` candidates, of which these are the best."""
+    first, runner_up = readings[0], readings[1].candidate.share if len(readings) > 1 else 0.0
+    return [
+        first.candidate.share,
+        min(log((first.candidate.share + _TINY) / (runner_up + _TINY)), _MAX_MARGIN),
         first.candidate.score,
         log(1 + total),
-        *reading_features(query, first)[1:],
+        *_what_was_read(query, first),
         *(first.candidate.features[COLUMNS[name]] for name in _FILE),
         *intent_features(query),
         *(source == name for name in _SOURCES),
@@ -93,14 +111,13 @@ def confidence_features(
 
 
 def judge(
-    query: Query, source: str, total: int, compared: list[tuple[Reading, float]], network: Network
+    query: Query, source: str, total: int, readings: list[Reading], network: Network
 ) -> tuple[float, str]:
     """The chance that the first file is right, and the likeliest reason why it would not be."""
-    chance = sigmoid(
-        network.score(float32s(confidence_features(query, source, total, compared)))[0]
-    )
-    if objection := plain_objection(query, source, compared[0][0]):
+    (score,) = network.score(float32s(confidence_features(query, source, total, readings)))
+    chance = sigmoid(score)
+    if objection := plain_objection(query, source, readings[0]):
         return min(chance, objection[0]), objection[1]
-    if compared[0][1] < 0.6 and source != "callers":
+    if readings[0].candidate.share < 0.6 and source != "callers":
         return chance, "several files fit about equally well"
     return chance, "no one place bears out all of the question"

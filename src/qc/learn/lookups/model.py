@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from qc.frozen import Frozen
 from qc.kernels.indexing.format import BLOCK_FEATURES
-from qc.learn.lookups.comparison import READING_FEATURES
 from qc.learn.lookups.confidence import CONFIDENCE_FEATURES
 from qc.learn.lookups.files import FEATURES
 from qc.learn.network import shipped_networks
@@ -17,7 +16,6 @@ FILE_NAME = "lookups.qcn"
 LAYOUTS = {
     "files": FEATURES,
     "blocks": BLOCK_FEATURES,
-    "readings": READING_FEATURES,
     "confidence": CONFIDENCE_FEATURES,
 }
 
@@ -27,7 +25,6 @@ _shipped: list[LookupModel] = []
 class LookupModel(Frozen):
     files: Network
     blocks: Network
-    readings: Network
     confidence: Network
 
     @classmethod
