@@ -3,8 +3,8 @@
 #include "index/build.h"
 
 #include <pthread.h>
-#include <signal.h>
 
+#include "common/parallel.h"
 #include "common/source.h"
 
 /* A new shard has to learn the common words again, so a short run is not worth taking. */
@@ -85,19 +85,11 @@ static void *help(void *c)
     return NULL;
 }
 
-/* A thread that cannot start leaves its share to the others. Signals stay with the caller. */
 static size_t start_helpers(crew *c, pthread_t *helpers)
 {
-    size_t count = 0, threads = (size_t)c->build->threads;
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    while (count + 1 < threads && count + 1 < QC_BUILD_MAX_THREADS &&
-           count < c->build->count / (2 * FEWEST_FILES_TAKEN) &&
-           !pthread_create(&helpers[count], NULL, help, c))
-        count++;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return count;
+    size_t threads = qc_fewer((size_t)c->build->threads, QC_BUILD_MAX_THREADS);
+    size_t worthwhile = c->build->count / (2 * FEWEST_FILES_TAKEN);
+    return qc_start_threads(helpers, qc_fewer(threads ? threads - 1 : 0, worthwhile), help, c);
 }
 
 static int by_first_file(const void *one, const void *other)

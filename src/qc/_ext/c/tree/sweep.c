@@ -5,12 +5,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "common/parallel.h"
 #include "tree/stamp.h"
 
 #define RUN_ENTRIES 48
@@ -29,7 +29,7 @@ struct qc_sweep {
     int root_fd;
     pid_t process;
     atomic_size_t next;
-    int thread_count;
+    size_t thread_count;
     pthread_t threads[QC_SWEEP_MAX_THREADS];
     uint8_t verdicts[];
 };
@@ -88,16 +88,10 @@ static void *sweep_all(void *sweep) {
     return NULL;
 }
 
-/* A thread that cannot start leaves its share to the others. Signals stay with the caller. */
-static void start_threads(qc_sweep *sweep, int wanted) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    while (sweep->thread_count < wanted && sweep->thread_count < QC_SWEEP_MAX_THREADS &&
-           (size_t)sweep->thread_count < sweep->input.count / ENTRIES_PER_THREAD &&
-           !pthread_create(&sweep->threads[sweep->thread_count], NULL, sweep_all, sweep))
-        sweep->thread_count++;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+static void start_threads(qc_sweep *sweep, int allowed) {
+    size_t most = qc_fewer(allowed > 0 ? (size_t)allowed : 0, QC_SWEEP_MAX_THREADS);
+    size_t wanted = qc_fewer(most, sweep->input.count / ENTRIES_PER_THREAD);
+    sweep->thread_count = qc_start_threads(sweep->threads, wanted, sweep_all, sweep);
 }
 
 qc_sweep *qc_sweep_start(const char *root, qc_sweep_input input, int threads) {
