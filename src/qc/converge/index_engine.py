@@ -87,12 +87,6 @@ class IndexEngine:
         self._ids.update(zip(paths, coarse, strict=True))
         return State(FILES, paths, tuple(coarse.values()), total, source) if coarse else None
 
-    def _having(self, source: str, terms: int, roles: int) -> State | None:
-        """The files in which each of the query's `terms` has one of the `roles`."""
-        if not terms:
-            return None
-        return self._files(source, *shortlist(self.index, self.query, self._keep, terms, roles))
-
     def _read(self, _: State) -> State | None:
         file = self.index.find(relative_to_root(self.index, self.inquiry.arguments.paths[0]))
         return None if file is None else self._files("read", {file: 1.0}, 1)
@@ -112,7 +106,9 @@ class IndexEngine:
         return self._files("define", coarse, total)
 
     def _callers(self, _: State) -> State | None:
-        return self._having("callers", self.query.request.focus, _USED)
+        if not (focus := self.query.request.focus):
+            return None
+        return self._files("callers", *shortlist(self.index, self.query, self._keep, focus, _USED))
 
     def _match(self, _: State) -> State | None:
         index, query, phrase = self.index, self.query, self.phrase

@@ -54,14 +54,11 @@ class Evidence:
     def fill(self, name: str, values: Iterable[float]) -> None:
         self.rows[self.features.index(name) :: len(self.features)] = float32s(values)
 
-    def row(self, number: int) -> dict[str, float]:
-        values = self.rows[number * len(self.features) : (number + 1) * len(self.features)]
-        return dict(zip(self.features, values.tolist(), strict=True))
-
 
 def wanted_kinds(arguments: Arguments) -> frozenset[str]:
-    """The cues, some of which are kinds of file. A changelog is a document too."""
-    return arguments.cues | {c.CHANGELOG} if c.DOC in arguments.cues else arguments.cues
+    """The kinds of file that the cues ask for. A changelog is a document too."""
+    kinds = arguments.cues.intersection(f.FILE_KINDS)
+    return kinds | {c.CHANGELOG} if c.DOC in kinds else kinds
 
 
 def shortlist(
@@ -106,8 +103,8 @@ def describe(
         evidence.fill(
             "in_scope", [any(folder in b"/" + path for folder in inside) for path in paths]
         )
-    if wanted := {n for n, kind in enumerate(f.FILE_KINDS) if kind in wanted_kinds(arguments)}:
-        is_wanted = [index.kind(file) in wanted for file in files]
+    if wanted := wanted_kinds(arguments):
+        is_wanted = [f.FILE_KINDS[index.kind(file)] in wanted for file in files]
         if arguments.cues.isdisjoint((c.TEST, c.DOC, c.CHANGELOG)):
             evidence.fill("hinted", is_wanted)
         else:

@@ -12,14 +12,11 @@ from qc.kernels.indexing import format as f
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from qc.index.view import Index
     from qc.intent.arguments import Arguments, Term
 
     # The files, source files and lines that have a term, and its roles and places in source.
     Frequency = tuple[int, int, int, int]
-    Weigher = Callable[[Term, Frequency, float], float]
 
 # Only a short question is worth the search for other spellings of its words.
 _MAX_TERMS_RESPELLED = 12
@@ -30,6 +27,7 @@ class Query(Frozen):
 
     `symbol` is the name that the intent is about, if it is about one, and `symbol_stem` its term.
     `respelled` is the set of terms that the tree lacks, and for which a near spelling stands in.
+    `strengths` are the weights before they are scaled or cut, and 0 for a term that the tree lacks.
     """
 
     arguments: Arguments
@@ -39,11 +37,12 @@ class Query(Frozen):
     symbol: str
     symbol_stem: bytes
     respelled: int
-    file_count: int
+    strengths: tuple[float, ...]
 
 
-def by_rarity(term: Term, _frequency: Frequency, rarity: float) -> float:
-    return term.weight * rarity
+def rarity(index: Index, frequency: Frequency) -> float:
+    """The inverse document frequency."""
+    return log(1 + (index.file_count + 1) / (max(frequency[0], 1) + 0.5))
 
 
 def _respell(index: Index, term: Term) -> bytes | None:
@@ -55,8 +54,7 @@ def _respell(index: Index, term: Term) -> bytes | None:
     return max((other for other in near if counts[other]), key=counts.__getitem__, default=None)
 
 
-def plan_query(index: Index, arguments: Arguments, weigh: Weigher = by_rarity) -> Query:
-    """`weigh` takes a term, its frequency and its inverse document frequency."""
+def plan_query(index: Index, arguments: Arguments) -> Query:
     frequency, is_short = index.searcher.frequency, len(arguments.terms) <= _MAX_TERMS_RESPELLED
     found = []
     for term in arguments.terms:
@@ -65,10 +63,10 @@ def plan_query(index: Index, arguments: Arguments, weigh: Weigher = by_rarity) -
             stem, counts = term.base, usual
         elif not counts[0] and is_short and (other := _respell(index, term)):
             stem, counts = other, frequency(other)
-        rarity = log(1 + (index.file_count + 1) / (max(counts[0], 1) + 0.5))
         # Most pairs of Chinese or Japanese characters in a question straddle two words.
         if counts[0] or (is_short and stem.isascii()) or (stem.isascii() and term.whole):
-            found.append((term, stem, counts, weigh(term, counts, rarity)))
+            found.append((term, stem, counts, term.weight * rarity(index, counts)))
+    strengths = tuple(weight if counts[0] else 0 for _, _, counts, weight in found)
     if len(found) > MAX_QUERY_TERMS:
         heaviest = sorted(range(len(found)), key=lambda at: -found[at][3] * bool(found[at][2][0]))
         found = [found[at] for at in sorted(heaviest[:MAX_QUERY_TERMS])]
@@ -111,6 +109,4 @@ def plan_query(index: Index, arguments: Arguments, weigh: Weigher = by_rarity) -
         [f.name_hash(name.encode("utf-8", "replace")) for name in names[:MAX_NAMES]],
     )
     terms, frequencies = tuple(e[0] for e in found), tuple(e[2] for e in found)
-    return Query(
-        arguments, terms, frequencies, request, symbol, symbol_stem, respelled, index.file_count
-    )
+    return Query(arguments, terms, frequencies, request, symbol, symbol_stem, respelled, strengths)

@@ -6,7 +6,7 @@ from math import log1p
 
 from qc.index import evidence as content
 from qc.index.named import all_named
-from qc.index.query import by_rarity, plan_query
+from qc.index.query import plan_query
 from qc.intent.arguments import parse_arguments
 from qc.kernels import sparse
 from qc.learn.memory import folder_of, keys_of, path_bytes, term_keys
@@ -15,9 +15,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
 
-    from qc.index.query import Frequency
     from qc.index.view import Index
-    from qc.intent.arguments import Arguments, Term
+    from qc.intent.arguments import Arguments
     from qc.intent.context import Context
     from qc.learn.memory import Memory, Vector
     from qc.learn.past import Past
@@ -77,8 +76,7 @@ class Candidates:
         seen: Sequence[str] = (),
     ) -> None:
         self._index, self._prefix = index, past.prefix
-        self._weights: list[float] = []
-        self._query = plan_query(index, arguments, self._weigh)
+        self._query = plan_query(index, arguments)
         self._words = term_keys(arguments.text.encode(errors="replace"))
         self._coarse, total = content.shortlist(index, self._query, max(_FROM_CONTENT, wanted))
         self._leaders = [*self._coarse.items()][: _SEEDS + 1]
@@ -97,11 +95,6 @@ class Candidates:
         }
         self.paths = list(self._files)
         self.matched = max(total, len(self.paths))
-
-    def _weigh(self, term: Term, frequency: Frequency, rarity: float) -> float:
-        weight = by_rarity(term, frequency, rarity)
-        self._weights.append(weight if frequency[0] else 0)
-        return weight
 
     def _propose(self, scores: Mapping[int, float], most: int) -> dict[bytes, float]:
         """Takes the best of these files as candidates, and returns all their scores by path."""
@@ -151,8 +144,8 @@ class Candidates:
         facts = self._situation | {
             "terms": log1p(len(self._query.terms)),
             "words": log1p(len(self._words)),
-            "weight": log1p(sum(self._weights)),
-            "rarest": max(self._weights, default=0),
+            "weight": log1p(sum(self._query.strengths)),
+            "rarest": max(self._query.strengths, default=0),
             "best": scores[0],
             "runner_up": scores[_SEEDS] / scores[0] if len(scores) > _SEEDS else 0,
             "any_named": bool(self._named),
@@ -165,7 +158,7 @@ class Candidates:
         paths, coarse = self.paths, {f: self._coarse.get(f, 0.0) for f in self._files.values()}
         table = content.describe(self._index, self._query, coarse, FEATURES)
         folders, roots = list(map(folder_of, paths)), sparse.routines().roots
-        weight = sum(self._weights)
+        weight = sum(self._query.strengths)
         table.fill("strength", [log1p(score * weight) for score in coarse.values()])
         for name in _OF_BEST:
             values = table.column(name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import log
 
+from qc.index.query import rarity
 from qc.kernels.floats import float32s
 from qc.kernels.indexing import format as f
 from qc.learn.lookups.files import COLUMNS, INTENT_FEATURES, intent_features
@@ -60,21 +61,21 @@ def _absent_from_the_tree(query: Query) -> list[float]:
 
 def _absent_from_the_file(query: Query, first: Reading) -> Iterator[float]:
     """For each of `_PLACES`, the rarity of the main terms that it lacks and of those it has."""
-    path, line, files = first.raw_path.lower(), first.block.best_line, query.file_count
+    path, line, index = first.raw_path.lower(), first.block.best_line, first.index
     heaviest = max((term.weight for term in query.terms), default=0)
     terms = []
     for term, counts in zip(query.terms, query.frequencies, strict=True):
         if term.weight == heaviest:
-            rarity = log(1 + (files + 1) / (max(counts[0], 1) + 0.5)) / log(2 + files)
+            scaled = rarity(index, counts) / log(2 + index.file_count)
             mentions = [(line, f.NAME)] if term.stem in path else first.mentions(term.stem)
             role = max((role for _, role in mentions), default=-1)
             is_near = any(abs(number - line) < _NEARBY_LINES for number, _ in mentions)
-            terms.append((rarity, (role >= 0, is_near, role >= f.CODE, role >= f.MINOR)))
+            terms.append((scaled, (role >= 0, is_near, role >= f.CODE, role >= f.MINOR)))
     for place in range(len(_PLACES)):
-        lacking = [rarity for rarity, is_in in terms if not is_in[place]]
+        lacking = [scaled for scaled, is_in in terms if not is_in[place]]
         yield max(lacking, default=0.0)
         yield log(1 + len(lacking))
-        yield sum(rarity for rarity, is_in in terms if is_in[place])
+        yield sum(scaled for scaled, is_in in terms if is_in[place])
 
 
 def _what_was_read(query: Query, first: Reading) -> list[float]:

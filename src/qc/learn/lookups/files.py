@@ -8,7 +8,6 @@ from qc import kernels
 from qc.index import evidence as index_evidence
 from qc.intent import cues as c
 from qc.kernels.floats import float32s
-from qc.kernels.indexing import format as f
 from qc.learn.lookups import paths
 from qc.learn.matrix import softmax
 
@@ -69,12 +68,11 @@ def describe_files(index: Index, query: Query, coarse: dict[int, float]) -> Evid
     evidence.fill("path_is_all", [cover > 0.95 for cover in in_path])
     if c.FILE in query.arguments.cues:
         evidence.fill("path_asked_for", in_path)
-    for kind in f.FILE_KINDS:
-        # A kind that is asked for loses its handicap.
-        if kind in index_evidence.wanted_kinds(query.arguments):
-            is_kind, is_source = evidence.column(f"is_{kind}"), evidence.column("is_source")
-            evidence.fill("is_source", map(max, is_kind, is_source))
-            evidence.fill(f"is_{kind}", [0.0] * len(is_kind))
+    # A kind that is asked for loses its handicap.
+    for kind in index_evidence.wanted_kinds(query.arguments):
+        is_kind, is_source = evidence.column(f"is_{kind}"), evidence.column("is_source")
+        evidence.fill("is_source", map(max, is_kind, is_source))
+        evidence.fill(f"is_{kind}", [0.0] * len(is_kind))
     shared = float32s(intent_features(query))
     for end in range(len(FEATURES), len(evidence.rows) + 1, len(FEATURES)):
         evidence.rows[end - len(shared) : end] = shared
