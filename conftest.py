@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+pytest_plugins = ["tests.hooking"]
+
 THROW_AWAY = (
     "HOME",
     "QC_HOME",

@@ -10,7 +10,7 @@ from bench import inputs
 from bench.report import megabytes
 from bench.timing import all_cores, core_counts, pinned
 from qc.index.store import IndexStore
-from qc.kernels.indexing import tokenise
+from qc.intent.tokeniser import tokenise
 
 # Room enough that tantivy writes one segment a thread, and merges nothing.
 TANTIVY_BYTES_PER_THREAD = 256_000_000

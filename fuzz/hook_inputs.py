@@ -13,8 +13,12 @@ from pathlib import Path
 import atheris
 
 from fuzz.log_readers import instrument
-from qc.agents import install, journal, live_log, permissions, protocol, triage
-from qc.errors import InputError
+from qc.base.errors import InputError
+from qc.clients import hook_file as install
+from qc.clients import live_log
+from qc.clients import read_rules as permissions
+from qc.hooks import events as protocol
+from qc.hooks import journal, triage
 
 # Bytes that stand for phrases which mutation alone would not find.
 PHRASES = (

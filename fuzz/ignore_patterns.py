@@ -10,7 +10,7 @@ import atheris
 from qc._ext.tree import Patterns
 
 with atheris.instrument_imports(include=["qc"]):
-    from qc.kernels.patterns_reference import PatternList
+    from qc._reference.tree.patterns import PatternList
 
 # Over so few letters, patterns and paths often match.
 PIECES = [*(bytes([byte]) for byte in b"aab//**?[]!-\\ :\n\r#\0"), b"**/", b"[:alpha:]"]

@@ -20,13 +20,13 @@ from typing import Any
 
 import atheris
 
+from qc.base.ops import OP_KINDS
+from qc.base.settings import Settings
+from qc.clients.lines import stream_lines
+from qc.clients.reading import read_stream
 from qc.history.database import connect
 from qc.history.store import History
 from qc.history.writer import Writer
-from qc.miner.lines import stream_lines
-from qc.miner.readers import read_stream
-from qc.ops import OP_KINDS
-from qc.settings import Settings
 from tests.logs import ClaudeLog, CodexLog, Log
 
 ODD_VALUES = [None, True, -1, 2**70, 1e999, "", " ", "/", "~", "..", "\0", "\udcb2", "C:\\", [], {}]
@@ -112,7 +112,7 @@ if __name__ == "__main__":
     log = {"claude": claude_log, "codex": codex_log}[sys.argv.pop(1)]()
     known = [container[key] for container, key in slots(log.records)]
     with tempfile.TemporaryDirectory() as os.environ["QC_HOME"]:
-        instrument(("qc.miner", "qc.history", "qc.intent.envelopes"))
+        instrument(("qc.miner", "qc.history", "qc.clients.envelopes"))
         atheris.Setup(
             [*sys.argv, "-max_len=64", "-len_control=0"], partial(check, log.lines(), known)
         )

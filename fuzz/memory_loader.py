@@ -11,15 +11,15 @@ from pathlib import Path
 
 import atheris
 
-from qc import mapped
-from qc.errors import DamagedCacheError
+from qc.base.errors import DamagedCacheError
+from qc.formats import mapped
 from qc.index.store import IndexStore
 from qc.index.view import Index
 from qc.intent.arguments import parse_arguments
-from qc.learn.leads import rank_leads
-from qc.learn.memory import KIND, VERSION, Memory, term_keys
-from qc.learn.memory_training import Turn, learn_memory
-from qc.learn.past import Past
+from qc.leads.memories import Memories
+from qc.leads.memory import KIND, VERSION, Memory, term_keys
+from qc.leads.memory_training import Turn, learn_memory
+from qc.leads.ranking import rank_leads
 
 FILES = ["cart.py", "shop/tax.py", "shop/test_tax.py", "docs/guide.md"]
 PROMPT = "round the tax in cart.py"
@@ -41,7 +41,9 @@ def check(index: Index, sound: list[bytes], path: str, data: bytes) -> None:
         memory = Memory.read(path)
     except DamagedCacheError:
         return
-    leads, _ = rank_leads(index, parse_arguments(PROMPT), Past(memory, memory), 9, None, FILES[1:2])
+    leads, _ = rank_leads(
+        index, parse_arguments(PROMPT), Memories(memory, memory), 9, None, FILES[1:2]
+    )
     assert leads and all(file in FILES and 0 <= chance <= 1 for file, chance in leads)
 
 

@@ -1,4 +1,4 @@
-"""Whatever the user's call graph holds, loading and routing give a probability for each op.
+"""Whatever the user's op model holds, loading and routing give a probability for each op.
 
 pip install atheris && python fuzz/model_loader.py -max_total_time=300
 """
@@ -11,12 +11,12 @@ import zlib
 
 import atheris
 
-from qc import mapped
-from qc.home import publish
+from qc.base.home import publish
+from qc.base.ops import OP_KINDS
+from qc.formats import mapped
 from qc.intent.context import Context
-from qc.learn.call_graph import PRIOR_PATH, CallGraph, model_path
-from qc.learn.call_graph_features import bags_of
-from qc.ops import OP_KINDS
+from qc.op_model.features import bags_of
+from qc.op_model.model import PRIOR_PATH, OpModel, model_path
 
 INTENT = "commit it"
 TRAILER_BYTES = 12
@@ -45,8 +45,8 @@ def check(sound: list[bytes], data: bytes) -> None:
     publish(model_path(), [file], durable=False)
     text = source.ConsumeUnicode(200)
     for routed in (
-        CallGraph.load().route(INTENT),
-        CallGraph.load().route(text, Context(text, text, tuple(text.split()))),
+        OpModel.load().route(INTENT),
+        OpModel.load().route(text, Context(text, text, tuple(text.split()))),
     ):
         assert sorted(op for op, _ in routed) == sorted(OP_KINDS)
         assert abs(sum(share for _, share in routed) - 1) < 1e-6

@@ -13,9 +13,9 @@ from pathlib import Path
 import atheris
 
 from qc._ext import index as native
-from qc.errors import DamagedCacheError
+from qc._reference import index as twins
+from qc.base.errors import DamagedCacheError
 from qc.index.segment import Segment
-from qc.kernels.indexing import twins
 from tests.index.trees import answers, build_with, some_files
 
 # The twin is slow, and has no memory to get wrong.

@@ -16,7 +16,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from qc.ops import READ
+from qc.base.ops import READ
 from qc.shell import classify
 
 PAYLOADS = ["touch made", "$(touch made)", "`touch made`", ";touch made;", "\ntouch made\n"]

@@ -7,7 +7,7 @@ import sys
 
 import atheris
 
-from qc.ops import OP_KINDS, READ, WRITE
+from qc.base.ops import OP_KINDS, READ, WRITE
 from qc.shell import classify
 
 # Bytes past ASCII stand for these, since coverage cannot guide a fuzzer through a regex.

@@ -12,25 +12,25 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["qc"]):
-    from qc.errors import DamagedCacheError
-    from qc.index.freshness import amend_survey, survey_tree
+    from qc.base.errors import DamagedCacheError
+    from qc.index.freshness import amend_manifest, list_tree
     from qc.index.gitfiles import tracked_files
-    from qc.index.survey import Survey
-    from qc.kernels.snapshot import Snapshot
+    from qc.index.manifest import Manifest
+    from qc.index.snapshot import Snapshot
 
 FILES = [".gitignore", "a.py", "a/b.py", "a/b/c.py", "a/logo.png", "out/d.py"]
 
 
-def check(root: str, sound: Survey, data: bytes) -> None:
+def check(root: str, sound: Manifest, data: bytes) -> None:
     """`data` is a list of (column, offset, byte)."""
     columns = [bytearray(column) for column in sound.listing.columns]
     for which, offset, byte in struct.iter_unpack("BBB", data[: len(data) // 3 * 3]):
         column = columns[which % len(columns)]
         column[offset % len(column)] = byte
     try:
-        survey = sound.replace(listing=Snapshot(columns))
-        survey = amend_survey(root, survey, survey.sweep(root)())
-        survey.skipped()
+        manifest = sound.replace(listing=Snapshot(columns))
+        manifest = amend_manifest(root, manifest, manifest.sweep(root)())
+        manifest.skipped()
     except DamagedCacheError:
         pass
     index = Path(root).with_name("index")
@@ -45,6 +45,6 @@ if __name__ == "__main__":
         for name in FILES:
             Path(tree, name).parent.mkdir(parents=True, exist_ok=True)
             Path(tree, name).write_text("out/")
-        first = survey_tree(tree)
+        first = list_tree(tree)
         atheris.Setup(sys.argv, lambda data: check(tree, first, data))
         atheris.Fuzz()

@@ -11,8 +11,8 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["qc"]):
-    import qc.kernels.source_reference  # noqa: F401
-    from qc.kernels.source import read_source
+    import qc._reference.tree.source  # noqa: F401
+    from qc.index.source import read_source
 
 # Bytes that stand for phrases which mutation alone would not find.
 PHRASES = {

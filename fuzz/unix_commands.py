@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from qc.converge.templates import glob_literal, needle
-from qc.converge.workspace import Workspace
+from qc.unix.workspace import Workspace
 
 PIECES = [*"aab..*?[]{}!#^$(),;+=-\\ :'\"\n\té", "{}", ".png", ".env", "vendor", "-e", "-print"]
 

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from qc import fanout
-from qc.errors import InputError
+from qc.base.errors import InputError
 
 pytestmark = pytest.mark.usefixtures("backend", "nothing_left_behind")
 

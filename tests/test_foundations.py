@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qc import mapped, quickjson
 from qc.answer import Hit
-from qc.errors import DamagedCacheError
-from qc.project import project_root
-from qc.quoting import printable, shell_line
+from qc.base import quickjson
+from qc.base.errors import DamagedCacheError
+from qc.base.project import project_root
+from qc.base.quoting import printable, shell_line
+from qc.formats import mapped
 
 JSON_VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text() | st.floats(-1e9, 1e9),

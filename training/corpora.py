@@ -14,7 +14,7 @@ import venv
 from dataclasses import dataclass
 from pathlib import Path
 
-from qc.errors import QcError
+from qc.base.errors import QcError
 
 MANIFEST = Path(__file__).parent / "data" / "corpora.json"
 

@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from qc.learn.gate import COLUMNS, CONSTANT_KEYS, WEIGHTS_PATH, bags
-from qc.learn.linear import Examples, fit_matrix
-from qc.learn.matrix import Matrix
+from qc.lookups.gate import COLUMNS, CONSTANT_KEYS, WEIGHTS_PATH, bags
+from qc.models.linear import Examples, fit_matrix
+from qc.models.matrix import Matrix
 from training.gate_data import (
     CORPUS,
     GENERATED,

@@ -13,7 +13,7 @@ from unittest.mock import patch
 
 from qc.history.store import History
 from qc.intent.lexicon import AUXILIARIES, CONTRACTED_QUESTIONS, COPULAS, QUESTION_WORDS
-from qc.learn.mining import mine
+from qc.mining import mine
 from training.prior import PLACEHOLDER
 
 DATA = Path(__file__).parent / "data"

@@ -1,4 +1,4 @@
-"""Fits the built-in call graph: `python -m training.prior [FOLDER]`.
+"""Fits the built-in op model: `python -m training.prior [FOLDER]`.
 
 FOLDER holds public Claude Code logs, in one subfolder for each repository that published them.
 A feature is kept only if several of those use it, so the prior knows no one project's names.
@@ -19,10 +19,10 @@ import numpy as np
 
 from qc.history.records import Outline
 from qc.history.store import History
-from qc.learn.call_graph import PRIOR_PATH
-from qc.learn.call_graph_fit import examples_of, fit
-from qc.learn.matrix import Matrix
-from qc.learn.mining import mine
+from qc.mining import mine
+from qc.models.matrix import Matrix
+from qc.op_model.fit import examples_of, fit
+from qc.op_model.model import PRIOR_PATH
 
 MIN_SOURCES = 3
 # The file is checksummed at every start, and more features gain little on an unseen repository.

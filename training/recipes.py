@@ -14,14 +14,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from qc.base.errors import InputError
 from qc.cli.boards.options import format_tables
-from qc.errors import InputError
-from qc.harness.recipes import PROMPTS, RecipesBoard, Trial, replay, score
+from qc.harness.boards.recipes import PROMPTS, RecipesBoard, Trial, replay, score
 from qc.history.store import History
-from qc.learn.mining import mine
-from qc.learn.network import Network, save_networks, shipped_path
-from qc.learn.recipes import NETWORK_NAME, WEIGHTS_FILE
-from qc.learn.recipes.evidence import FEATURES
+from qc.mining import mine
+from qc.models.network import Network, save_networks, shipped_path
+from qc.recipes import NETWORK_NAME, WEIGHTS_FILE
+from qc.recipes.evidence import FEATURES
 from training.listwise import Options, fit_classifier
 
 _FOLDS = 5

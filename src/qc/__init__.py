@@ -11,23 +11,23 @@ if TYPE_CHECKING:
     from qc import kernels as kernels
     from qc.answer import Answer as Answer
     from qc.answer import Hit as Hit
+    from qc.base.errors import QcError as QcError
     from qc.compiler import Compiler as Compiler
     from qc.compiler import ask as ask
-    from qc.converge.dispatcher import dispatch as dispatch
-    from qc.errors import QcError as QcError
-    from qc.learn.mining import mine as mine
+    from qc.mining import mine as mine
     from qc.shell import classify as classify
+    from qc.unix.dispatcher import dispatch as dispatch
 
 # Loaded on first use, so that `import qc` costs nothing on the path of `ask` and the hook.
 _HOMES = {
     "Answer": "qc.answer",
     "Compiler": "qc.compiler",
     "Hit": "qc.answer",
-    "QcError": "qc.errors",
+    "QcError": "qc.base.errors",
     "ask": "qc.compiler",
     "classify": "qc.shell",
-    "dispatch": "qc.converge.dispatcher",
-    "mine": "qc.learn.mining",
+    "dispatch": "qc.unix.dispatcher",
+    "mine": "qc.mining",
 }
 _SUBMODULES = ("fanout", "harness", "kernels")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from qc.frozen import Frozen
+from qc.base.frozen import Frozen
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Answer(Frozen):
     """The outcome of one intent. `hits` holds the best files whatever the status.
 
     `confidence` is the chance that the intent is a lookup and the first hit's file answers it.
-    `op` is the op-kind that the call graph expects, `total` the number of files that matched
+    `op` is the op-kind that the op model expects, `total` the number of files that matched
     before `limit` cut the list, and `fallback` the model's reply if one was asked.
     """
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from qc.errors import DamagedCacheError, InputError
+from qc.base.errors import DamagedCacheError, InputError
+from qc.base.settings import check_threshold, load_settings
 from qc.index.store import IndexStore
-from qc.settings import check_threshold, load_settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,18 +57,18 @@ class Compiler:
         if self._engine == "index":
             self._store.begin()  # The tree is checked on other threads while the rest is imported.
         from qc.converge.index_engine import IndexEngine
-        from qc.converge.resolve import read_inquiry
+        from qc.converge.resolve import parse_question
 
-        inquiry = read_inquiry(intent, limit, context)
+        question = parse_question(intent, limit, context)
         if self._engine == "unix":
-            from qc.converge.unix_engine import UnixEngine
-            from qc.converge.workspace import Workspace
+            from qc.unix.engine import UnixEngine
+            from qc.unix.workspace import Workspace
 
-            return self._resolve(UnixEngine(Workspace(self._store.root), inquiry))
+            return self._resolve(UnixEngine(Workspace(self._store.root), question))
         try:
-            return self._store.consult(lambda index: self._resolve(IndexEngine(index, inquiry)))
+            return self._store.consult(lambda index: self._resolve(IndexEngine(index, question)))
         except DamagedCacheError:
-            return self._resolve(IndexEngine(self._store.rebuild(), inquiry))
+            return self._resolve(IndexEngine(self._store.rebuild(), question))
 
     def _resolve(self, engine: Engine) -> Answer:
         from qc.converge.resolve import resolve

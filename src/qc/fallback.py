@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 
 from qc.answer import CONVERGED
-from qc.errors import InputError, QcError
-from qc.intent.envelopes import FALLBACK_PREFIX
-from qc.quoting import printable, shell_line
+from qc.base.errors import InputError, QcError
+from qc.base.quoting import printable, shell_line
+from qc.clients.envelopes import FALLBACK_PREFIX
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

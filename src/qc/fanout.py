@@ -5,15 +5,15 @@ from __future__ import annotations
 import os
 import sys
 
-from qc.errors import InputError
-from qc.frozen import Frozen
+from qc.base.errors import InputError
+from qc.base.frozen import Frozen
 from qc.kernels.selection import wants_compiled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
 
-    from qc.kernels.spawning import Report
+    from qc._reference.spawn import Report
 
     Word = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
@@ -108,7 +108,7 @@ def _runner() -> Callable[..., list[Report]]:
 
         if spawn.is_supported():
             return spawn.run
-    from qc.kernels import spawning
+    from qc._reference import spawn as spawning
 
     return spawning.run
 

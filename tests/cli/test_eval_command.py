@@ -5,11 +5,11 @@ from html.parser import HTMLParser
 
 import pytest
 
+from qc.base.errors import InputError
 from qc.cli.boards.replays import replay_projects
 from qc.cli.eval import BOARDS
 from qc.cli.main import main
-from qc.errors import InputError
-from qc.learn.routers import ROUTERS
+from qc.harness.routers import ROUTERS
 from tests.habits import habit_logs
 from tests.logs import START, ClaudeLog
 from tests.mining import mine

@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 import qc
-from qc.agents import journal
 from qc.cli.main import main
+from qc.hooks import journal
 from qc.index.folders import list_indexes
-from qc.learn.call_graph import model_path, read_call_graph
-from qc.learn.call_graph_training import MIN_PAIRS
-from qc.learn.memory import memory_path
+from qc.leads.memory import memory_path
+from qc.op_model.model import model_path, read_op_model
+from qc.op_model.training import MIN_PAIRS
 from tests.logs import START, ClaudeLog, CodexLog
 from tests.mining import kept_bytes, log_folder, mine, pairs_of, stored
 
@@ -65,14 +65,14 @@ def test_it_is_gone_from_every_file_and_stays_gone(scope, make_tree, tmp_path):
     assert b"zanzibar" not in kept_bytes()
 
 
-def test_the_call_graph_is_as_if_it_had_never_been_mined(monkeypatch, tmp_path):
+def test_the_op_model_is_as_if_it_had_never_been_mined(monkeypatch, tmp_path):
     public = session("/work/shop", "public", "cart", MIN_PAIRS)
     mine(public, session("/work/client", "private", "zanzibar", 9))
     forget("--project", "client")
-    weights = bytes(read_call_graph(model_path()).matrix.weights)
+    weights = bytes(read_op_model(model_path()).matrix.weights)
     monkeypatch.setenv("QC_HOME", str(tmp_path))
     qc.mine(log_folder() / public.name)
-    assert bytes(read_call_graph(model_path()).matrix.weights) == weights
+    assert bytes(read_op_model(model_path()).matrix.weights) == weights
 
 
 @pytest.mark.parametrize("kind", [ClaudeLog, CodexLog])

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from qc.index.source import MAX_FILE_BYTES
 from qc.index.walk import FOLDER_LIMITS
-from qc.kernels.source import MAX_FILE_BYTES
 
 FILES = {"a.py": "alpha\n", "b.py": "beta\n", ".env": "A=1", "blob": b"\0\0", "\x1b[2J.png": ""}
 

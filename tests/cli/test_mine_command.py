@@ -7,9 +7,9 @@ import pytest
 
 import qc
 from qc.cli.main import main
-from qc.learn.call_graph import model_path, read_call_graph
-from qc.learn.call_graph_training import MIN_PAIRS
-from qc.learn.memory import Memory, memory_path
+from qc.leads.memory import Memory, memory_path
+from qc.op_model.model import model_path, read_op_model
+from qc.op_model.training import MIN_PAIRS
 from tests.logs import ClaudeLog, CodexLog
 from tests.mining import mine, stored
 
@@ -79,7 +79,7 @@ def test_a_damaged_model_is_rebuilt_by_the_next_mine(damage):
         log.prompt(f"read part {number}").read(f"part{number % 5}.py")
     mine(log)
     paths = Path(model_path()), Path(memory_path("/work/shop"))
-    weights = bytes(read_call_graph(model_path()).matrix.weights)
+    weights = bytes(read_op_model(model_path()).matrix.weights)
     source = Memory.read(str(paths[1])).source
     for path in paths:
         data = bytearray(path.read_bytes())
@@ -88,5 +88,5 @@ def test_a_damaged_model_is_rebuilt_by_the_next_mine(damage):
         if damage != "removed":
             path.write_bytes(data if damage == "flipped" else b"")
     assert mine().files == 0
-    assert bytes(read_call_graph(model_path()).matrix.weights) == weights
+    assert bytes(read_op_model(model_path()).matrix.weights) == weights
     assert Memory.read(str(paths[1])).source == source

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qc.converge.index_engine import IndexEngine
-from qc.converge.operators import OPERATORS, PINPOINT, Inquiry
-from qc.converge.resolve import read_inquiry, resolve
+from qc.converge.operators import OPERATORS, PINPOINT, Question
+from qc.converge.resolve import parse_question, resolve
 from qc.converge.search import expand, search
 from qc.converge.state import FILES, LINES, NARROWED, NOTHING, State, distance
 from qc.index.store import IndexStore
@@ -17,7 +17,7 @@ scores = st.lists(st.floats(2**-10, 1024, width=32), min_size=1, max_size=300).m
 
 
 def engine_for(root, intent):
-    return IndexEngine(IndexStore(root).current(), read_inquiry(intent))
+    return IndexEngine(IndexStore(root).current(), parse_question(intent))
 
 
 @given(scores, scores, st.sampled_from([FILES, NARROWED]))
@@ -33,8 +33,8 @@ def test_a_clear_winner_is_nearer_than_a_tie():
 
 @pytest.mark.parametrize("precision", [NOTHING, FILES, NARROWED, LINES])
 def test_pinpoint_needs_a_narrowed_set(precision):
-    inquiry = Inquiry(parse_arguments("where is the retry policy"), 1.0)
-    assert PINPOINT.admits(State(precision), inquiry) == (precision == NARROWED)
+    question = Question(parse_arguments("where is the retry policy"), 1.0)
+    assert PINPOINT.admits(State(precision), question) == (precision == NARROWED)
 
 
 def test_the_move_with_the_greatest_delta_is_taken(make_tree):
@@ -46,7 +46,7 @@ def test_the_move_with_the_greatest_delta_is_taken(make_tree):
     assert (trace[0].delta, trace[0].passed_over) == (moves["define"], ("locate",))
 
 
-def test_the_call_graph_settles_a_tie(make_tree):
+def test_the_op_model_settles_a_tie(make_tree):
     engine = engine_for(make_tree(SHOP), "shop/templates/checkout.html")
     for op, operator in (("read-file", "read"), ("find-file", "find")):
         assert expand(engine, State(), {op: 0.9})[0][0].name == operator
@@ -74,7 +74,7 @@ def test_any_text_ends_with_a_status_a_reason_and_falling_distances(make_tree):
         if (intent := "".join(words)).strip():
             for lookup in (0.0, 1.0):
                 answer = resolve(
-                    IndexEngine(index, read_inquiry(intent).replace(lookup=lookup)), 0.7
+                    IndexEngine(index, parse_question(intent).replace(lookup=lookup)), 0.7
                 )
                 assert answer.reason and 0 <= answer.confidence <= 1
                 assert all(step.delta > 0 for step in answer.trace)

@@ -1,6 +1,6 @@
 import pytest
 
-from qc.learn.routers.embedding import EmbeddingUnavailableError
+from qc.harness.routers.embedding import EmbeddingUnavailableError
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 
 import qc
 from qc.harness.snapshots import Snapshot, Timeline
-from qc.learn.past import Past
+from qc.leads.memories import Memories
 from tests.logs import START, ClaudeLog
 
 DAY = 86400
@@ -112,7 +112,7 @@ def test_git_runs_nothing_that_the_repository_configures(repo, tmp_path, git, co
         git(repo, "config", name, value)
 
     mine(repo, tmp_path, ("change the sales tax to round down", "tax.py"))
-    assert Past.load(str(repo)).commits.episodes == 1
+    assert Memories.load(str(repo)).commits.episodes == 1
     assert json.loads(run_qc("eval", "files", "--json").stdout)["prompts"] == 1
     assert not marker.exists()
     # The traps are live: plain git walks into them.

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 import qc
-from qc.errors import InputError
+from qc.base.errors import InputError
+from qc.harness.boards.ops import ops_board
+from qc.harness.boards.recall import recall_board
 from qc.harness.folds import Folds
 from qc.harness.intervals import Resampler
-from qc.harness.ops import ops_board
-from qc.harness.recall import recall_board
 from tests.habits import habit_logs, habit_pairs, pair
 from tests.mining import mine
 

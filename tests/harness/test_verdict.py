@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from qc.harness.verdict import Replayed, Tally, opening_hunt, verdict
+from qc.harness.boards.verdict import Replayed, Tally, opening_hunt, verdict
 from qc.history.records import Call
 from tests.habits import pair
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from qc.errors import QcError
+from qc.base.errors import QcError
 from qc.history import schema
 from qc.history.database import history_path
 from qc.history.records import Call

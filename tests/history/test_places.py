@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from qc.errors import InputError
-from qc.settings import write_lines
+from qc.base.errors import InputError
+from qc.base.settings import write_lines
 from tests.logs import START, ClaudeLog
 from tests.mining import kept_bytes, mine, pairs_of, stored
 

@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 import qc
+from qc import mining
 from qc.history.store import History
-from qc.learn import mining
-from qc.learn.call_graph import model_path, read_call_graph
-from qc.learn.call_graph_training import MIN_PAIRS
 from qc.miner import run, workers
+from qc.op_model.model import model_path, read_op_model
+from qc.op_model.training import MIN_PAIRS
 from tests.logs import START, ClaudeLog
 from tests.mining import kept_bytes, log_folder, mine, pairs_of, stored
 
@@ -149,13 +149,13 @@ def test_training_on_two_cores_gives_the_same_model(interpreter, started, monkey
     for number in range(MIN_PAIRS):
         log.prompt(f"read part {number}").read("a.py")
     mine(log)
-    weights = bytes(read_call_graph(model_path()).matrix.weights)
+    weights = bytes(read_op_model(model_path()).matrix.weights)
     monkeypatch.setenv("QC_HOME", str(tmp_path))
     monkeypatch.setattr(mining, "PAIRS_FOR_TWO_CORES", 1)
     monkeypatch.setattr(sys, "executable", interpreter)
     mine()
     assert [helper.returncode for helper in started] == [0] * os.path.exists(interpreter)
-    assert bytes(read_call_graph(model_path()).matrix.weights) == weights
+    assert bytes(read_op_model(model_path()).matrix.weights) == weights
 
 
 def test_logs_are_never_written_to_and_the_history_is_private(expected, monkeypatch, tmp_path):

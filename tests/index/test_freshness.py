@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 
-from qc.errors import DamagedCacheError
-from qc.index.freshness import amend_survey, survey_tree
-from qc.kernels import tree
-from qc.kernels.snapshot import FILE, GONE, UNSETTLED, Snapshot, stamp_of
+from qc.base.errors import DamagedCacheError
+from qc.index import tree
+from qc.index.freshness import amend_manifest, list_tree
+from qc.index.snapshot import FILE, GONE, UNSETTLED, Snapshot, stamp_of
 
 FOLDERS = ["", "a/", "a/b/", "a/b/a/", "a.b/", "b/", "vendor/"]
 NAMES = ["a", "b", "x.py", "y.tmp", "z.png", ".gitignore", ".gitignore", "pyvenv.cfg"]
@@ -37,22 +37,22 @@ def change_at_random(chance, root, git):
         pass  # The tree's present shape does not allow this change.
 
 
-def flattened(survey):
-    entries = survey.listing.entries() | survey.amendments.entries()
-    return {path: e for path, e in entries.items() if e[0] != GONE}, survey.extras.entries()
+def flattened(manifest):
+    entries = manifest.listing.entries() | manifest.amendments.entries()
+    return {path: e for path, e in entries.items() if e[0] != GONE}, manifest.extras.entries()
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 3))))
-def test_amending_equals_surveying_from_scratch(backend, seed, make_tree, git):
+def test_amending_equals_manifesting_from_scratch(backend, seed, make_tree, git):
     chance = random.Random(f"{backend}{seed}")
     root = make_tree({f"{folder}{name}": "" for folder in FOLDERS for name in NAMES[2:5]})
     git(root, "init", "-q")
-    survey = survey_tree(str(root))
+    manifest = list_tree(str(root))
     for _ in range(30):
         for _ in range(chance.randint(1, 4)):
             change_at_random(chance, root, git)
-        survey = amend_survey(str(root), survey, survey.sweep(str(root))())
-        assert flattened(survey) == flattened(survey_tree(str(root)))
+        manifest = amend_manifest(str(root), manifest, manifest.sweep(str(root))())
+        assert flattened(manifest) == flattened(list_tree(str(root)))
 
 
 @pytest.fixture
@@ -62,21 +62,21 @@ def wide_tree(make_tree):
 
 
 def test_the_sweep_finds_exactly_what_changed(backend, wide_tree):
-    survey = survey_tree(str(wide_tree))
-    assert survey.sweep(str(wide_tree))() == []
+    manifest = list_tree(str(wide_tree))
+    assert manifest.sweep(str(wide_tree))() == []
     (wide_tree / "p3/q0/3.py").write_text("new")
     (wide_tree / "p6/q0/6.py").unlink()
-    assert survey.sweep(str(wide_tree))() == [b"p3/q0/3.py", b"p6/q0/", b"p6/q0/6.py"]
+    assert manifest.sweep(str(wide_tree))() == [b"p3/q0/3.py", b"p6/q0/", b"p6/q0/6.py"]
 
 
 @pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
 def test_a_sweep_can_be_finished_after_a_fork_or_dropped(wide_tree):
-    survey = survey_tree(str(wide_tree))
+    manifest = list_tree(str(wide_tree))
     (wide_tree / "p3/q0/3.py").write_text("new")
     before = len(os.listdir("/dev/fd"))
-    survey.sweep(str(wide_tree))
+    manifest.sweep(str(wide_tree))
     assert len(os.listdir("/dev/fd")) == before
-    finish = survey.sweep(str(wide_tree))
+    finish = manifest.sweep(str(wide_tree))
     if (child := os.fork()) == 0:
         try:
             os._exit(finish() != [b"p3/q0/3.py"])
@@ -91,11 +91,11 @@ def test_a_file_written_within_the_clock_tick_is_checked_again(backend, make_tre
     written = (root / "a.py").stat().st_ctime_ns
     with monkeypatch.context() as patch:
         patch.setattr(tree, "unsettled_times", lambda: (written, written + 1))
-        survey = survey_tree(str(root))
-    assert survey.listing.get(b"a.py") == (FILE, UNSETTLED, 3)
-    changed = survey.sweep(str(root))()
+        manifest = list_tree(str(root))
+    assert manifest.listing.get(b"a.py") == (FILE, UNSETTLED, 3)
+    changed = manifest.sweep(str(root))()
     assert b"a.py" in changed
-    settled = amend_survey(str(root), survey, changed).amendments.get(b"a.py")
+    settled = amend_manifest(str(root), manifest, changed).amendments.get(b"a.py")
     assert settled == (FILE, stamp_of((root / "a.py").stat()), 3)
 
 

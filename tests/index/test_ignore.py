@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from qc.kernels.tree import compile_patterns
+from qc.index.tree import compile_patterns
 from tests.index.trees import list_files
 
 NAMES = ["a", "b", "ab", "a.c", "b c", "[a]", "#a", "!b", "会", "-", "a*"]

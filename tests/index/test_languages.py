@@ -4,8 +4,8 @@ import unicodedata
 
 import pytest
 
+from qc.formats import segment as f
 from qc.index.store import IndexStore
-from qc.kernels.indexing import format as f
 from tests.index.trees import terms_of
 
 pytestmark = pytest.mark.usefixtures("backend")

@@ -6,10 +6,10 @@ from contextlib import suppress
 import pytest
 
 from qc._ext import index as native
-from qc.errors import DamagedCacheError
+from qc._reference import index as twins
+from qc.base.errors import DamagedCacheError
+from qc.formats import segment as f
 from qc.index.segment import Segment
-from qc.kernels.indexing import format as f
-from qc.kernels.indexing import twins
 from tests.index.trees import answers, build_with, some_files, some_request
 
 NO_DELTA = memoryview(b"")

@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 from qc._ext import index as native
+from qc._reference import index as twins
+from qc.formats import segment as f
 from qc.index.segment import build_segment
 from qc.index.store import IndexStore
-from qc.kernels.indexing import format as f
-from qc.kernels.indexing import twins
 from tests.index.trees import build_with, some_files, terms_of
 
 ANY_ROLE = f.IN_FOLDER - 1

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from qc.errors import InputError
+from qc.base.errors import InputError
 from qc.index import folders, refresh
 from qc.index.store import IndexNotReadyError, IndexStore
 

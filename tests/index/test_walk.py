@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from qc.errors import InputError
+from qc.base.errors import InputError
 from qc.index import walk
+from qc.index.tree import MAX_DEPTH
 from qc.index.walk import Walker
-from qc.kernels.tree import MAX_DEPTH
 from tests.index.trees import list_files
 
 KEPT = [
@@ -27,7 +27,7 @@ SKIPPED = {
 
 
 def skipped(root):
-    return {os.fsdecode(path): why for path, why in Walker(str(root)).survey().skipped().items()}
+    return {os.fsdecode(path): why for path, why in Walker(str(root)).manifest().skipped().items()}
 
 
 def test_names_that_are_kept_and_left_out(backend, make_tree):

@@ -4,10 +4,11 @@ import os
 import random
 from array import array
 
+from qc.formats import segment as f
+from qc.formats.request import Request
 from qc.index.kinds import classify_paths
 from qc.index.walk import Walker
-from qc.kernels.indexing import Request, tokenise
-from qc.kernels.indexing import format as f
+from qc.intent.tokeniser import tokenise
 
 WORDS = """retry policy cookie session parse header running settings classification HTTPServer
     parseHTTPRows URLs snake_case_name __init__ MAX_SIZE utf8 x 42 café Größe Привет ΑΘΗΝΑ
@@ -100,4 +101,4 @@ def answers(searcher, seed, files):
 
 def list_files(root):
     """The sorted, relative paths that their names allow."""
-    return sorted(Walker(root).survey().files())
+    return sorted(Walker(root).manifest().files())

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qc import kernels
-from qc.errors import InputError, QcError
+from qc.base.errors import InputError, QcError
 
 WIDTHS = [*range(1, 35), 47, 48, 49, 130]
 REFERENCE = kernels.get("python")

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qc._ext import sparse as native
-from qc.errors import DamagedCacheError
-from qc.kernels import sparse_reference as reference
+from qc._reference import sparse as reference
+from qc.base.errors import DamagedCacheError
 from qc.kernels.sparse import ABSENT, packed
 
 ids = st.lists(st.integers(0, 9) | st.just(ABSENT), max_size=12)

@@ -8,10 +8,10 @@ import sys
 import pytest
 
 import qc
+from qc.clients import conversation, lines
+from qc.clients.calls import MAX_COMMAND_CHARS
+from qc.clients.lines import BROKEN_LINE, LONG_LINE, LONG_LOG, MAX_LINE_BYTES
 from qc.history.records import REDACTED
-from qc.miner import conversation, lines
-from qc.miner.calls import MAX_COMMAND_CHARS
-from qc.miner.lines import BROKEN_LINE, LONG_LINE, LONG_LOG, MAX_LINE_BYTES
 from qc.miner.report import GEMINI_LOG, NOT_A_LOG, UNREADABLE
 from tests.logs import ClaudeLog, CodexLog
 from tests.mining import log_folder, mine, outline, pairs_of, stored

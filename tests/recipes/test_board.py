@@ -3,7 +3,7 @@ import json
 import pytest
 
 from qc.cli.main import main
-from qc.harness.recipes import DESCRIPTIONS, PROMPTS, replay
+from qc.harness.boards.recipes import DESCRIPTIONS, PROMPTS, replay
 from qc.history.records import Call, Pair
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from qc.cli.main import main
-from qc.learn.recipes.form import Recipe
+from qc.recipes.form import Recipe
 
 WRITES = [
     "touch made",

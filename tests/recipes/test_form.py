@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from qc.history.records import Call, Pair
-from qc.learn.recipes.form import MAX_RECIPE_CHARS, MAX_RECIPE_LINES, Recipe, as_recipe
+from qc.recipes.form import MAX_RECIPE_CHARS, MAX_RECIPE_LINES, Recipe, as_recipe
 from qc.shell import classify
 
 PAIR = Pair("id", "session", "family", "/new/shop", 0, "", checkout="/new/shop", root="/work/shop")

@@ -1,10 +1,10 @@
 import pytest
 
 import qc
-from qc.errors import InputError
+from qc.base.errors import InputError
 from qc.history.database import connect
 from qc.history.forgetting import SESSION, forget
-from qc.learn.recipes import propose, read_book
+from qc.recipes import propose, read_book
 from tests.logs import ClaudeLog, CodexLog
 
 HABITS = {

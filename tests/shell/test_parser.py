@@ -9,7 +9,7 @@ import tree_sitter_bash
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from qc.ops import OP_KINDS
+from qc.base.ops import OP_KINDS
 from qc.shell import Classification, classify
 from qc.shell.parser import parse
 from qc.shell.syntax import MAX_LENGTH, MAX_NESTING, ShellSyntaxError

@@ -11,8 +11,8 @@ import pickle
 from pathlib import Path
 
 from qc.cli.boards.options import format_tables
-from qc.learn.leads import WEIGHTS
-from qc.learn.network import save_networks, shipped_path
+from qc.leads.ranking import WEIGHTS
+from qc.models.network import save_networks, shipped_path
 from training.leads import report
 from training.leads.examples import FIRST_DAY, SESSION, TASKS, Example, collect
 from training.leads.fitting import fit_networks, rank_held_out

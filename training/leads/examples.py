@@ -19,10 +19,10 @@ from qc.index.store import IndexStore
 from qc.index.view import Index
 from qc.intent.arguments import parse_arguments
 from qc.intent.context import Context
-from qc.learn.lead_signals import FEATURES, Candidates
-from qc.learn.leads import MAX_LISTED
-from qc.learn.mining import mine
-from qc.learn.past import Past
+from qc.leads.memories import Memories
+from qc.leads.ranking import MAX_LISTED
+from qc.leads.signals import FEATURES, Candidates
+from qc.mining import mine
 from training.listwise import Floats
 
 # What qc is given besides the prompt and the tree.
@@ -59,17 +59,17 @@ def _examples(name: str, number: int, moment: Moment, index: Index) -> Iterator[
     pair, arguments = moment.pair, parse_arguments(moment.intent)
     delegated = (path for call in pair.delegated for path in (*call.reads, *call.edits))
     touched = {*pair.files, *delegated}
-    pasts = {SESSION: moment.past}
+    pasts = {SESSION: moment.memories}
     if moment.opened or moment.reopened:
-        pasts[HISTORY] = moment.past
+        pasts[HISTORY] = moment.memories
     if moment.opened:
-        pasts |= {COMMITS: moment.past.replace(history=None), CONTENT: Past()}
+        pasts |= {COMMITS: moment.memories.replace(history=None), CONTENT: Memories()}
     if number % 4 == 0:
-        pasts[FIRST_DAY] = moment.past.replace(history=None) if number % 16 else Past()
+        pasts[FIRST_DAY] = moment.memories.replace(history=None) if number % 16 else Memories()
     context = Context(pair.previous_intent, pair.previous_reply)
-    for setting, past in pasts.items():
+    for setting, memories in pasts.items():
         session = (context, moment.seen) if setting in (SESSION, FIRST_DAY) else (None, ())
-        found = Candidates(index, arguments, past, 2 * MAX_LISTED + len(moment.seen), *session)
+        found = Candidates(index, arguments, memories, 2 * MAX_LISTED + len(moment.seen), *session)
         paths = list(map(os.fsdecode, found.paths))
         seen, opened, used = (
             np.array([path in chosen for path in paths], bool)

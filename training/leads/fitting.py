@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qc.learn.lead_signals import FEATURES
-from qc.learn.leads import CHANCE_FEATURES, MAX_LISTED, chance_rows, chances_of, hazards
-from qc.learn.network import Network
+from qc.leads.ranking import CHANCE_FEATURES, MAX_LISTED, chance_rows, chances_of, hazards
+from qc.leads.signals import FEATURES
+from qc.models.network import Network
 from training.leads.examples import COMMITS, CONTENT, HISTORY, Example, Flags
 from training.listwise import Floats, Options, Query, fit_classifier, fit_ranker, scores_of
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from qc.harness.tables import Table
-from qc.learn.leads import MAX_LISTED, chances_of
+from qc.leads.ranking import MAX_LISTED, chances_of
 from training.leads.examples import SETTINGS, Example
 from training.leads.fitting import Ranking, chance_of_listed, fit_chances, rank_held_out
 

@@ -14,12 +14,12 @@ from pathlib import Path
 import numpy as np
 
 from qc.harness.moments import has_a_subject
+from qc.harness.routers.embedding import Encoder
 from qc.history.records import Pair
-from qc.learn.leads import MAX_LISTED
-from qc.learn.memory import NEIGHBOURS
-from qc.learn.memory_builder import TermKeys, use_of
-from qc.learn.memory_training import turn_of
-from qc.learn.routers.embedding import Encoder
+from qc.leads.memory import NEIGHBOURS
+from qc.leads.memory_builder import TermKeys, use_of
+from qc.leads.memory_training import turn_of
+from qc.leads.ranking import MAX_LISTED
 from training.leads.examples import TASKS, mine_repository
 
 METHODS = ("Jaccard", "embedding", "both")

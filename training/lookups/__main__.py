@@ -9,10 +9,10 @@ import tempfile
 from pathlib import Path
 
 from qc.cli.boards.options import format_tables
-from qc.harness.lookups import LookupsBoard, summarise
+from qc.harness.boards.lookups import LookupsBoard, summarise
 from qc.harness.tables import Table, percent
-from qc.learn.lookups.model import FILE_NAME
-from qc.learn.network import save_networks, shipped_path
+from qc.lookups.model import FILE_NAME
+from qc.models.network import save_networks, shipped_path
 from training.lookups.examples import OWN_LOOKUPS, examples_of, load_set
 from training.lookups.fit import fit_model
 from training.lookups.validation import Validation, ask_fully

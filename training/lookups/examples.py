@@ -9,16 +9,16 @@ from pathlib import Path
 import numpy as np
 
 from qc.converge.index_engine import IndexEngine
-from qc.converge.operators import Inquiry
+from qc.converge.operators import Question
 from qc.converge.search import expand
 from qc.converge.state import State
-from qc.harness.lookups import Lookup, read_lookups
-from qc.index.evidence import Evidence
-from qc.index.query import Query
+from qc.harness.boards.lookups import Lookup, read_lookups
 from qc.index.store import IndexStore
 from qc.index.view import Index
 from qc.intent.arguments import parse_arguments
-from qc.learn.lookups.files import FEATURES, describe_files
+from qc.lookups.files import FEATURES, describe_files
+from qc.retrieve.evidence import Evidence
+from qc.retrieve.query import Query
 from training.listwise import Floats
 
 OWN_LOOKUPS = Path(__file__).parents[1] / "data" / "lookups"
@@ -54,7 +54,7 @@ def examples_of(labelled: Iterable[tuple[Lookup, Index]]) -> Iterator[Example]:
     for lookup, index in labelled:
         if lookup.kind == "not-a-lookup":
             continue
-        engine = IndexEngine(index, Inquiry(parse_arguments(lookup.query), 1.0))
+        engine = IndexEngine(index, Question(parse_arguments(lookup.query), 1.0))
         _, found, delta = expand(engine, State(), {})[0]
         if delta > 0:
             evidence = describe_files(index, engine.query, engine.coarse_scores(found))

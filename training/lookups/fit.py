@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from qc.index.phrases import Phrase
-from qc.kernels.indexing.format import BLOCK_FEATURES
-from qc.learn.lookups.confidence import CONFIDENCE_FEATURES, confidence_features
-from qc.learn.lookups.files import FEATURES, rank_files
-from qc.learn.lookups.lines import Reading, read_files
-from qc.learn.lookups.model import LookupModel
-from qc.learn.network import Network
+from qc.formats.segment import BLOCK_FEATURES
+from qc.lookups.confidence import CONFIDENCE_FEATURES, confidence_features
+from qc.lookups.files import FEATURES, rank_files
+from qc.lookups.lines import Reading, read_files
+from qc.lookups.model import LookupModel
+from qc.models.network import Network
+from qc.retrieve.phrases import Phrase
 from training.listwise import Floats, Options, Query, fit_classifier, fit_ranker
 from training.lookups.examples import Example
 

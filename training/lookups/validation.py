@@ -6,25 +6,25 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from qc.answer import Answer, Hit
+from qc.base.ops import OP_KINDS
+from qc.base.settings import Settings
 from qc.converge.index_engine import IndexEngine
-from qc.converge.operators import Inquiry, Operator
-from qc.converge.resolve import read_inquiry, resolve
+from qc.converge.operators import Operator, Question
+from qc.converge.resolve import parse_question, resolve
 from qc.converge.search import expand
 from qc.converge.state import State
-from qc.harness.lookups import Lookup, Outcome
+from qc.harness.boards.lookups import Lookup, Outcome
 from qc.index.view import Index
 from qc.intent.context import Context
-from qc.learn.call_graph import CallGraph
-from qc.learn.lookups import paths
-from qc.learn.lookups.confidence import ABSENCE_FEATURES, READING_FEATURES
-from qc.learn.lookups.model import LAYOUTS, LookupModel
-from qc.ops import OP_KINDS
-from qc.settings import Settings
+from qc.lookups import paths
+from qc.lookups.confidence import ABSENCE_FEATURES, READING_FEATURES
+from qc.lookups.model import LAYOUTS, LookupModel
+from qc.op_model.model import OpModel
 from training.lookups.examples import Example
 from training.lookups.fit import deal, fit_model
 
 Labelled = Sequence[tuple[Lookup, Index]]
-Asker = Callable[[Index, Inquiry, LookupModel], Answer]
+Asker = Callable[[Index, Question, LookupModel], Answer]
 
 FOLDS = 5
 
@@ -45,12 +45,12 @@ SIGNALS = {
 }
 
 
-def ask_fully(index: Index, inquiry: Inquiry, model: LookupModel) -> Answer:
-    return resolve(IndexEngine(index, inquiry, model=model), Settings.threshold)
+def ask_fully(index: Index, question: Question, model: LookupModel) -> Answer:
+    return resolve(IndexEngine(index, question, model=model), Settings.threshold)
 
 
-def _ask_one_step(index: Index, inquiry: Inquiry, model: LookupModel) -> Answer:
-    _, found, _ = expand(IndexEngine(index, inquiry, model=model), State(), {})[0]
+def _ask_one_step(index: Index, question: Question, model: LookupModel) -> Answer:
+    _, found, _ = expand(IndexEngine(index, question, model=model), State(), {})[0]
     return Answer("stalled", "one step", 0.0, tuple(map(Hit, found.paths)))
 
 
@@ -61,7 +61,7 @@ class _Untyped(IndexEngine):
         return [None if operator.name in typed else after for operator, after in results]
 
 
-class _Flat(CallGraph):
+class _Flat(OpModel):
     def __init__(self) -> None:
         pass
 
@@ -71,14 +71,14 @@ class _Flat(CallGraph):
 
 PARTS: dict[str, Asker] = {
     "search beyond one step": _ask_one_step,
-    "typed operators": lambda index, inquiry, model: resolve(
-        _Untyped(index, inquiry, model=model), Settings.threshold
+    "typed operators": lambda index, question, model: resolve(
+        _Untyped(index, question, model=model), Settings.threshold
     ),
-    "the call graph": lambda index, inquiry, model: resolve(
-        IndexEngine(index, inquiry, model=model), Settings.threshold, call_graph=_Flat()
+    "the call graph": lambda index, question, model: resolve(
+        IndexEngine(index, question, model=model), Settings.threshold, op_model=_Flat()
     ),
-    "the lookup gate": lambda index, inquiry, model: ask_fully(
-        index, inquiry.replace(lookup=1.0), model
+    "the lookup gate": lambda index, question, model: ask_fully(
+        index, question.replace(lookup=1.0), model
     ),
 }
 
@@ -103,7 +103,7 @@ class Validation:
     def outcomes(self, models: dict[str, LookupModel], ask: Asker) -> list[list[Outcome]]:
         return [
             [
-                Outcome(row, ask(index, read_inquiry(row.query), models[row.corpus]))
+                Outcome(row, ask(index, parse_question(row.query), models[row.corpus]))
                 for row, index in rows
             ]
             for rows in self.sets

@@ -1,6 +1,6 @@
 """Thin Cython over plain C. Only `qc.kernels` and `qc.fanout` import it."""
 
-from qc.errors import QcError
+from qc.base.errors import QcError
 
 _MODULES = ("index", "network", "numeric", "sparse", "spawn", "tree")
 

@@ -1,3 +1,3 @@
-from qc.kernels.indexing.twins import Searcher as Searcher
-from qc.kernels.indexing.twins import build as build
-from qc.kernels.indexing.twins import tokenise as tokenise
+from qc._reference.index import Searcher as Searcher
+from qc._reference.index import build as build
+from qc._reference.index import tokenise as tokenise

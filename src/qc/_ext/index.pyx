@@ -119,7 +119,7 @@ cdef int _check(qc_outcome outcome) except -1:
     if outcome == QC_NO_MEMORY:
         raise MemoryError
     if outcome == QC_DAMAGED:
-        from qc.errors import DamagedCacheError
+        from qc.base.errors import DamagedCacheError
         raise DamagedCacheError("the index is damaged")
     return 0
 

@@ -1,6 +1,6 @@
-from qc.kernels.sparse_reference import best as best
-from qc.kernels.sparse_reference import jaccard as jaccard
-from qc.kernels.sparse_reference import locate as locate
-from qc.kernels.sparse_reference import product as product
-from qc.kernels.sparse_reference import roots as roots
-from qc.kernels.sparse_reference import spread as spread
+from qc._reference.sparse import best as best
+from qc._reference.sparse import jaccard as jaccard
+from qc._reference.sparse import locate as locate
+from qc._reference.sparse import product as product
+from qc._reference.sparse import roots as roots
+from qc._reference.sparse import spread as spread

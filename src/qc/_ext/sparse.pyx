@@ -1,7 +1,7 @@
 from cpython.buffer cimport PyBUF_FORMAT, PyBUF_ND, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport uint32_t
 
-from qc.errors import DamagedCacheError
+from qc.base.errors import DamagedCacheError
 
 
 cdef extern from "sparse/sparse.h" nogil:

@@ -1,4 +1,4 @@
-from qc.kernels.spawning import Job, Report
+from qc._reference.spawn import Job, Report
 
 def is_supported() -> bool: ...
 def run(

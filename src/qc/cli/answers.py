@@ -6,7 +6,7 @@ import os
 import sys
 
 from qc.answer import CONVERGED, note_on_omitted_lines
-from qc.quoting import printable
+from qc.base.quoting import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

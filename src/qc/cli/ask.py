@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from qc.errors import InputError
+from qc.base.errors import InputError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def run(argv: list[str]) -> int:
         _read_intent(options["intent"]), int(options["limit"]), options["context"], fallback
     )
     if options["json"]:
-        from qc.quickjson import dumps
+        from qc.base.quickjson import dumps
 
         print(dumps(answer.as_dict()))
     else:

@@ -10,12 +10,12 @@ from dataclasses import asdict
 from datetime import UTC, date, datetime, time, timedelta
 from fnmatch import fnmatchcase
 
-from qc import ops
+from qc.base import ops
+from qc.base.errors import InputError
+from qc.base.quoting import printable
 from qc.cli.options import command_parser
-from qc.errors import InputError
 from qc.history.records import Call, Pair
 from qc.history.store import History
-from qc.quoting import printable
 
 INTENT_COLUMNS = 100
 

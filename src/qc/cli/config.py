@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 import os
 
-from qc import settings
+from qc.base import settings
+from qc.base.errors import InputError
 from qc.cli.options import command_parser
 from qc.cli.tables import format_table
-from qc.errors import InputError
 
 
 def change(name: str, text: str | None, unset: bool) -> None:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from importlib import import_module
 
-from qc.errors import InputError
+from qc.base.errors import InputError
 
 # Each is the module `qc.cli.boards.NAME`, with a `run(argv) -> int`.
 BOARDS = {
     "routers": "how well each way of routing predicts the op",
-    "recall": "how often the true op is among the call graph's top k",
+    "recall": "how often the true op is among the op model's top k",
     "ops": "what the agents did, and in which order",
     "trace": "what each router makes of one sentence",
     "verify": "classifier, dispatchers and kernel side by side",

@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 import sys
 
+from qc.base.plurals import counted
+from qc.base.quoting import printable, shell_word
 from qc.cli.options import command_parser
 from qc.cli.terminal import agrees, can_ask
+from qc.forget import Target, everything, find_project, find_session, forget
 from qc.history.forgetting import EVERYTHING, PROJECT
-from qc.learn.forgetting import Target, everything, find_project, find_session, forget
-from qc.plurals import counted
-from qc.quoting import printable, shell_word
 
 
 def describe(target: Target) -> str:

@@ -24,7 +24,7 @@ def run(argv: list[str]) -> int:
         _explain()
         return 0
     try:
-        from qc.agents.hook import respond
+        from qc.hooks.process import respond
 
         respond()
     finally:

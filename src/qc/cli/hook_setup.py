@@ -7,13 +7,13 @@ import difflib
 import os
 import sys
 
-from qc.agents import clients
-from qc.agents.install import SettingsFile
+from qc.base.errors import InputError
+from qc.base.project import checkout_root
+from qc.base.quoting import printable
 from qc.cli.options import command_parser
 from qc.cli.terminal import agrees, can_ask, show_first
-from qc.errors import InputError
-from qc.project import checkout_root
-from qc.quoting import printable
+from qc.clients import registry as clients
+from qc.clients.hook_file import SettingsFile
 
 
 def parse(name: str, description: str, argv: list[str]) -> argparse.Namespace:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from importlib.util import find_spec
 
-from qc.agents import clients
-from qc.agents.install import SettingsFile, mcp_command
+from qc.base.quoting import printable, shell_line
 from qc.cli import hook_setup
-from qc.quoting import printable, shell_line
+from qc.clients import registry as clients
+from qc.clients.hook_file import SettingsFile, mcp_command
 
 
 def run(argv: list[str]) -> int:

@@ -7,8 +7,8 @@ import os
 import sys
 
 from qc import __version__
-from qc.errors import QcError
-from qc.quoting import printable
+from qc.base.errors import QcError
+from qc.base.quoting import printable
 
 # Each is the module `qc.cli.NAME`, with a `run(argv) -> int`. Only the chosen one is imported.
 COMMANDS = {

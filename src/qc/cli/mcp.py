@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
+from qc.base.errors import QcError
 from qc.cli.options import command_parser
-from qc.errors import QcError
 
 
 def run(argv: list[str]) -> int:
@@ -21,7 +21,7 @@ def run(argv: list[str]) -> int:
     )
     args = parser.parse_args(argv)
     try:
-        from qc.agents.mcp_server import make_server
+        from qc.mcp_server import make_server
     except ImportError as error:
         raise QcError(
             f"the MCP server needs its extra ({error}); run pip install 'query-compiler[mcp]'"

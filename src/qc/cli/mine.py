@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 from dataclasses import asdict
 
+from qc.base.errors import InputError
+from qc.base.quoting import printable
 from qc.cli.options import command_parser
 from qc.cli.terminal import progress_line
-from qc.errors import InputError
-from qc.learn.mining import mine
 from qc.miner.report import RECORDING_OFF, MiningReport
-from qc.quoting import printable
+from qc.mining import mine
 
 
 def parse_map(text: str) -> tuple[str, str]:

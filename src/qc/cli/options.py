@@ -6,7 +6,7 @@ import argparse
 import textwrap
 from typing import NoReturn
 
-from qc.quoting import printable
+from qc.base.quoting import printable
 
 
 class _Parser(argparse.ArgumentParser):

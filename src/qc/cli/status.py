@@ -8,12 +8,13 @@ import sys
 from datetime import datetime
 from typing import Any
 
-from qc.agents import clients, status
-from qc.agents.hook import is_disabled
+from qc.base.errors import InputError
+from qc.base.plurals import counted
+from qc.base.quoting import printable
+from qc.cli import status_report as status
 from qc.cli.options import command_parser
-from qc.errors import InputError
-from qc.plurals import counted
-from qc.quoting import printable
+from qc.clients import registry as clients
+from qc.hooks.process import is_disabled
 
 _INDEXES_SHOWN = 5
 

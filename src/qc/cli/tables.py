@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from qc.quoting import printable
+from qc.base.quoting import printable
 
 
 def format_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
-from qc.errors import QcError
+from qc.base.errors import QcError
 
 _CLEAR_LINE = "\r\x1b[K"
 

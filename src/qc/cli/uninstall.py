@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from qc.agents import clients
-from qc.agents.install import SettingsFile
+from qc.base.quoting import printable
 from qc.cli import hook_setup
-from qc.quoting import printable
+from qc.clients import registry as clients
+from qc.clients.hook_file import SettingsFile
 
 
 def run(argv: list[str]) -> int:

@@ -5,26 +5,26 @@ from __future__ import annotations
 from qc.answer import Hit
 from qc.converge.commands import stand_in
 from qc.converge.state import FILES, LINES, NARROWED, State
-from qc.index.described import files_described
-from qc.index.evidence import describe, shortlist, with_named
-from qc.index.named import relative_to_root
-from qc.index.phrases import PASTED_WORDS, Phrase
-from qc.index.query import plan_query
+from qc.formats import segment as f
 from qc.intent.chunks import FLAG, QUOTE
-from qc.kernels.indexing import format as f
-from qc.learn.lookups import confidence
-from qc.learn.lookups.files import describe_files, rank_files
-from qc.learn.lookups.lines import read_files
-from qc.learn.lookups.model import LookupModel
+from qc.lookups import confidence
+from qc.lookups.files import describe_files, rank_files
+from qc.lookups.lines import read_files
+from qc.lookups.model import LookupModel
+from qc.retrieve.described import files_described
+from qc.retrieve.evidence import describe, shortlist, with_named
+from qc.retrieve.named import relative_to_root
+from qc.retrieve.phrases import PASTED_WORDS, Phrase
+from qc.retrieve.query import plan_query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from qc.converge.operators import Inquiry, Operator
+    from qc.converge.operators import Operator, Question
     from qc.index.view import Index
-    from qc.learn.lookups.files import Candidate
-    from qc.learn.past import Past
+    from qc.leads.memories import Memories
+    from qc.lookups.files import Candidate
 
 SHORTLIST = 40
 _DEFINED = 1 << f.NAME | 1 << f.MINOR
@@ -42,21 +42,21 @@ _LEAST_QUOTED = 0.4
 class IndexEngine:
     """Each operator is the method of its name. `seen` lists files that the session has read.
 
-    `past` defaults to the tree's own, which is loaded only for `recall`.
+    `memories` defaults to the tree's own, which is loaded only for `recall`.
     """
 
     def __init__(
         self,
         index: Index,
-        inquiry: Inquiry,
-        past: Past | None = None,
+        question: Question,
+        memories: Memories | None = None,
         seen: Sequence[str] = (),
         model: LookupModel | None = None,
     ) -> None:
-        self.index, self.inquiry, self._past, self._seen = index, inquiry, past, seen
+        self.index, self.question, self._memories, self._seen = index, question, memories, seen
         self._model = model
-        self.query = plan_query(index, inquiry.arguments)
-        self._keep = max(SHORTLIST, inquiry.limit)
+        self.query = plan_query(index, question.arguments)
+        self._keep = max(SHORTLIST, question.limit)
         self._unscanned = 0
         self._phrase: Phrase | None = None
         self._ids: dict[str, int] = {}
@@ -68,14 +68,14 @@ class IndexEngine:
 
     @property
     def phrase(self) -> Phrase:
-        self._phrase = self._phrase or Phrase(self.index, self.inquiry.arguments)
+        self._phrase = self._phrase or Phrase(self.index, self.question.arguments)
         return self._phrase
 
     def apply(self, operators: Sequence[Operator], state: State) -> list[State | None]:
         return [getattr(self, f"_{operator.name}")(state) for operator in operators]
 
     def command(self, operator: Operator, state: State) -> str:
-        return stand_in(operator.name, self.inquiry.arguments, state, self.index.root)
+        return stand_in(operator.name, self.question.arguments, state, self.index.root)
 
     def coarse_scores(self, state: State) -> dict[int, float]:
         return {
@@ -88,7 +88,7 @@ class IndexEngine:
         return State(FILES, paths, tuple(coarse.values()), total, source) if coarse else None
 
     def _read(self, _: State) -> State | None:
-        file = self.index.find(relative_to_root(self.index, self.inquiry.arguments.paths[0]))
+        file = self.index.find(relative_to_root(self.index, self.question.arguments.paths[0]))
         return None if file is None else self._files("read", {file: 1.0}, 1)
 
     def _find(self, _: State) -> State | None:
@@ -139,12 +139,16 @@ class IndexEngine:
         return self._files("locate", with_named(self.index, self.query, coarse), total)
 
     def _recall(self, _: State) -> State | None:
-        from qc.learn.leads import rank_leads
-        from qc.learn.past import Past
+        from qc.leads.memories import Memories
+        from qc.leads.ranking import rank_leads
 
-        index, asked, past = self.index, self.inquiry, self._past or Past.load(self.index.root)
+        index, asked, memories = (
+            self.index,
+            self.question,
+            self._memories or Memories.load(self.index.root),
+        )
         leads, total = rank_leads(
-            index, asked.arguments, past, asked.limit, asked.context, self._seen
+            index, asked.arguments, memories, asked.limit, asked.context, self._seen
         )
         paths, chances = tuple(path for path, _ in leads), tuple(chance for _, chance in leads)
         return State(NARROWED, paths, chances, total, "recall") if leads else None
@@ -154,7 +158,7 @@ class IndexEngine:
         kept = rank_files(
             evidence,
             self.model.files,
-            max(_FEWEST_KEPT, self.inquiry.limit),
+            max(_FEWEST_KEPT, self.question.limit),
             state.source,
         )
         self._candidates = {self.index.path(candidate.file): candidate for candidate in kept}
@@ -172,11 +176,11 @@ class IndexEngine:
         read = {self.index.path(reading.candidate.file): reading for reading in readings}
         paths = (*read, *state.paths[count:])
         shares, hits = tuple(self._candidates[path].share for path in paths), list[Hit]()
-        for path, share in zip(paths[: self.inquiry.limit], shares, strict=False):
+        for path, share in zip(paths[: self.question.limit], shares, strict=False):
             probability, found = chance * share / (shares[0] or 1), []
             if reading := read.get(path):
                 found = [Hit(path, n, reading.shown(n), probability) for n in reading.lines(source)]
             hits += found or [Hit(path, None, "", probability)]
-        sureness = chance * self.inquiry.lookup if hits[0].line else 0.0
+        sureness = chance * self.question.lookup if hits[0].line else 0.0
         total = state.total + (self._unscanned if source == "match" else 0)
         return State(LINES, paths, shares, total, source, tuple(hits), sureness, doubt)

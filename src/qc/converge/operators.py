@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from qc import ops
+from qc.base import ops
+from qc.base.frozen import Frozen
 from qc.converge.state import FILES, NARROWED, NOTHING
-from qc.frozen import Frozen
 from qc.intent import cues
 from qc.intent.arguments import main_symbol
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 LOOKUP_FLOOR = 0.3
 
 
-class Inquiry(Frozen):
+class Question(Frozen):
     """One intent, as the operators see it. `lookup` is the chance that it is a lookup."""
 
     arguments: Arguments
@@ -34,53 +34,53 @@ class Inquiry(Frozen):
 
 
 class Operator(Frozen):
-    """Admissible on a state of the precision `needs`, for an inquiry that it `suits`."""
+    """Admissible on a state of the precision `needs`, for a question that it `suits`."""
 
     name: str
     op: str
     needs: int
-    suits: Callable[[Inquiry], bool]
+    suits: Callable[[Question], bool]
 
-    def admits(self, state: State, inquiry: Inquiry) -> bool:
-        return state.precision == self.needs and self.suits(inquiry)
+    def admits(self, state: State, question: Question) -> bool:
+        return state.precision == self.needs and self.suits(question)
 
 
-def _names_a_file(inquiry: Inquiry) -> bool:
-    given = inquiry.arguments
+def _names_a_file(question: Question) -> bool:
+    given = question.arguments
     is_one_word = given.text.isalpha() and given.text.islower()
     is_cued = not given.cues.isdisjoint((cues.FILE, cues.CHANGELOG))
     is_described = not given.paths and (is_cued or is_one_word)
-    return inquiry.is_lookup and (len(given.paths) == 1 or is_described) and not given.quotes
+    return question.is_lookup and (len(given.paths) == 1 or is_described) and not given.quotes
 
 
-def _names_a_whole_path(inquiry: Inquiry) -> bool:
-    given = inquiry.arguments
-    return _names_a_file(inquiry) and "/" in "".join(given.paths) and not given.subject
+def _names_a_whole_path(question: Question) -> bool:
+    given = question.arguments
+    return _names_a_file(question) and "/" in "".join(given.paths) and not given.subject
 
 
-def _asks_for_callers(inquiry: Inquiry) -> bool:
-    given = inquiry.arguments
-    return inquiry.is_lookup and cues.CALLERS in given.cues and bool(main_symbol(given))
+def _asks_for_callers(question: Question) -> bool:
+    given = question.arguments
+    return question.is_lookup and cues.CALLERS in given.cues and bool(main_symbol(given))
 
 
-def _asks_for_a_definition(inquiry: Inquiry) -> bool:
-    given = inquiry.arguments
+def _asks_for_a_definition(question: Question) -> bool:
+    given = question.arguments
     names = (*given.symbols, *given.subject)
     is_a_name = len(names) == 1 and (
         given.symbols or names[0] == given.text or not names[0].islower()
     )
     is_typed = cues.DEFINITION in given.cues or bool(is_a_name)
     is_plain = given.cues <= {cues.DEFINITION, cues.FILE} and not given.paths
-    return inquiry.is_lookup and is_typed and is_plain and bool(main_symbol(given))
+    return question.is_lookup and is_typed and is_plain and bool(main_symbol(given))
 
 
-def _quotes_a_text(inquiry: Inquiry) -> bool:
-    given = inquiry.arguments
-    return inquiry.is_lookup and (bool(given.quotes) or cues.MESSAGE in given.cues)
+def _quotes_a_text(question: Question) -> bool:
+    given = question.arguments
+    return question.is_lookup and (bool(given.quotes) or cues.MESSAGE in given.cues)
 
 
-def _is_lookup(inquiry: Inquiry) -> bool:
-    return inquiry.is_lookup
+def _is_lookup(question: Question) -> bool:
+    return question.is_lookup
 
 
 READ = Operator("read", ops.READ_FILE, NOTHING, _names_a_whole_path)
@@ -89,7 +89,7 @@ DEFINE = Operator("define", ops.SEARCH_TEXT, NOTHING, _asks_for_a_definition)
 CALLERS = Operator("callers", ops.SEARCH_TEXT, NOTHING, _asks_for_callers)
 MATCH = Operator("match", ops.SEARCH_TEXT, NOTHING, _quotes_a_text)
 LOCATE = Operator("locate", ops.SEARCH_TEXT, NOTHING, _is_lookup)
-RECALL = Operator("recall", ops.FIND_FILE, NOTHING, lambda inquiry: not inquiry.is_lookup)
+RECALL = Operator("recall", ops.FIND_FILE, NOTHING, lambda question: not question.is_lookup)
 NARROW = Operator("narrow", ops.SEARCH_TEXT, FILES, _is_lookup)
 # Lines are nearer the goal than any files, so without this gate it would always move first.
 PINPOINT = Operator("pinpoint", ops.READ_FILE, NARROWED, _is_lookup)

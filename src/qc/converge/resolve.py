@@ -5,14 +5,14 @@ from __future__ import annotations
 from time import monotonic
 
 from qc.answer import CONVERGED, DEFERRED, STALLED, Answer, Hit, note_on_omitted_lines
-from qc.converge.operators import Inquiry
+from qc.base.errors import InputError
+from qc.converge.operators import Question
 from qc.converge.search import search
 from qc.converge.state import LINES, NARROWED
-from qc.errors import InputError
 from qc.intent.arguments import parse_arguments
 from qc.intent.context import Context
-from qc.learn.call_graph import CallGraph
-from qc.learn.gate import lookup_probability
+from qc.lookups.gate import lookup_probability
+from qc.op_model.model import OpModel
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ MAX_LIMIT = 10_000
 SECONDS_ALLOWED = 30.0
 
 
-def read_inquiry(intent: str, limit: int = 10, context: str | Context | None = None) -> Inquiry:
+def parse_question(intent: str, limit: int = 10, context: str | Context | None = None) -> Question:
     """A `context` that is a string is the agent's last reply."""
     if not isinstance(intent, str):
         raise InputError(f"the intent must be a string, not {type(intent).__name__}")
@@ -39,13 +39,13 @@ def read_inquiry(intent: str, limit: int = 10, context: str | Context | None = N
     elif not isinstance(context, Context | None):
         raise InputError(f"the context must be the last turn's text, not {type(context).__name__}")
     arguments = parse_arguments(intent)
-    return Inquiry(arguments, lookup_probability(arguments.text), limit, context)
+    return Question(arguments, lookup_probability(arguments.text), limit, context)
 
 
-def _verdict(inquiry: Inquiry, state: State, late: bool, threshold: float) -> tuple[str, str]:
+def _verdict(question: Question, state: State, late: bool, threshold: float) -> tuple[str, str]:
     if late:
         return DEFERRED, "out of time"
-    if not inquiry.is_lookup:
+    if not question.is_lookup:
         return DEFERRED, "not a lookup"
     if not state.paths:
         return STALLED, "no indexed file matches"
@@ -56,7 +56,7 @@ def _verdict(inquiry: Inquiry, state: State, late: bool, threshold: float) -> tu
     if state.confidence >= threshold:
         note = note_on_omitted_lines(state.hits)
         return CONVERGED, f"{state.source} led to verified lines{note and '; '}{note}"
-    if inquiry.lookup < threshold:
+    if question.lookup < threshold:
         return DEFERRED, "perhaps not a lookup"
     return STALLED, f"{state.doubt} (confidence {state.confidence:.2f}, below {threshold:g})"
 
@@ -66,16 +66,18 @@ def resolve(
     threshold: float,
     *,
     seconds: float = SECONDS_ALLOWED,
-    call_graph: CallGraph | None = None,
+    op_model: OpModel | None = None,
 ) -> Answer:
-    inquiry = engine.inquiry
-    proposals = (call_graph or CallGraph.load()).route(inquiry.arguments.text, inquiry.context)
+    question = engine.question
+    proposals = (op_model or OpModel.load()).route(question.arguments.text, question.context)
     state, trace, late = search(engine, dict(proposals), monotonic() + seconds)
     hits, confidence = state.hits, state.confidence
     if state.precision < LINES:
         chances = state.scores if state.precision == NARROWED else (0.0,) * len(state.paths)
-        best = zip(state.paths[: inquiry.limit], chances, strict=False)
+        best = zip(state.paths[: question.limit], chances, strict=False)
         hits = tuple(Hit(path, None, "", chance) for path, chance in best)
-        confidence = inquiry.lookup * hits[0].probability if hits and not inquiry.is_lookup else 0.0
-    status, reason = _verdict(inquiry, state, late, threshold)
+        confidence = (
+            question.lookup * hits[0].probability if hits and not question.is_lookup else 0.0
+        )
+    status, reason = _verdict(question, state, late, threshold)
     return Answer(status, reason, confidence, hits, trace, proposals[0][0], state.total)

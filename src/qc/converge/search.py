@@ -13,13 +13,13 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from typing import Protocol
 
-    from qc.converge.operators import Inquiry, Operator
+    from qc.converge.operators import Operator, Question
 
     class Engine(Protocol):
-        """Gives the operators their effects. One engine serves one inquiry."""
+        """Gives the operators their effects. One engine serves one question."""
 
         @property
-        def inquiry(self) -> Inquiry: ...
+        def question(self) -> Question: ...
 
         def apply(self, operators: Sequence[Operator], state: State) -> list[State | None]:
             """What each operator makes of the state, or None where it finds nothing."""
@@ -37,10 +37,10 @@ def expand(
 ) -> list[tuple[Operator, State, float]]:
     """Each tried operator with its result and its Δ, the greatest Δ first.
 
-    `proposals` is the call graph's chance of each op-kind. It picks which of the admissible
+    `proposals` is the op model's chance of each op-kind. It picks which of the admissible
     operators are tried, and settles ties, which `locate` loses since it fits any lookup.
     """
-    admissible = [operator for operator in OPERATORS if operator.admits(state, engine.inquiry)]
+    admissible = [operator for operator in OPERATORS if operator.admits(state, engine.question)]
     admissible.sort(key=lambda operator: -proposals.get(operator.op, 0.0))
     tried = admissible[:OPERATORS_TRIED]
     before = distance(state)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from qc import kernels
-from qc.frozen import Frozen
+from qc.base.frozen import Frozen
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

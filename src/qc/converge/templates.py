@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import os
 
-from qc.frozen import Frozen
-from qc.quoting import shell_line
+from qc.base.frozen import Frozen
+from qc.base.quoting import shell_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

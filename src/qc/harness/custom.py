@@ -6,14 +6,14 @@ import inspect
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from qc.errors import InputError
+from qc.base.errors import InputError
+from qc.base.ops import OP_KINDS
 from qc.harness.folds import Folds
 from qc.harness.metrics import Score, Truth
 from qc.harness.pairs import load_pairs, with_label
 from qc.harness.split import DEFAULT_FOLDS
 from qc.history.records import Pair
-from qc.learn.call_graph_training import context_of
-from qc.ops import OP_KINDS
+from qc.op_model.training import context_of
 
 AnyRouter = Callable[..., str | None]
 

@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import TypeVar
 
 from qc.harness.metrics import Truth
+from qc.harness.routers.learned import LearnedRouter
 from qc.harness.split import DEFAULT_FOLDS, split
 from qc.history.records import Pair
-from qc.learn.routers.learned import LearnedRouter
 
 Model = TypeVar("Model")
 Result = TypeVar("Result")

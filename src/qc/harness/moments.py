@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from qc.git import TIMEOUT_SECONDS
+from qc.commands.git import TIMEOUT_SECONDS
 from qc.harness.snapshots import Snapshot, Timeline
 from qc.history.records import Pair
-from qc.learn.commits import learn_commits
-from qc.learn.memory import Memory
-from qc.learn.memory_builder import TermKeys
-from qc.learn.memory_training import MAX_PAIRS, learn_memory, turn_of
-from qc.learn.past import Past
+from qc.leads.commits import learn_commits
+from qc.leads.memories import Memories
+from qc.leads.memory import Memory
+from qc.leads.memory_builder import TermKeys
+from qc.leads.memory_training import MAX_PAIRS, learn_memory, turn_of
 
 MIN_WORDS = 5
 
@@ -28,7 +28,7 @@ class Moment:
     pair: Pair
     intent: str
     root: str
-    past: Past
+    memories: Memories
     seen: tuple[str, ...]
     opened: tuple[str, ...]
     reopened: tuple[str, ...]
@@ -78,7 +78,7 @@ def moments(
                     pair,
                     pair.intent.replace(f"{pair.root or repository}/", f"{snapshot.root}/"),
                     snapshot.root,
-                    Past(history, commits[commit]),
+                    Memories(history, commits[commit]),
                     before,
                     tuple(file for file in new if file in snapshot),
                     tuple(file for file in files if file in snapshot and file not in new),

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 
-from qc.errors import InputError
+from qc.base.errors import InputError
 from qc.history.records import Pair
 from qc.history.store import Folder, History
 

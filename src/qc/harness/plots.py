@@ -10,10 +10,10 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from qc.harness.ops import OpsBoard
-from qc.harness.recall import DEPTHS, RecallBoard
-from qc.harness.routers import RoutersBoard
-from qc.learn.routers import LEARNED
+from qc.harness.boards.ops import OpsBoard
+from qc.harness.boards.recall import DEPTHS, RecallBoard
+from qc.harness.boards.routers import RoutersBoard
+from qc.harness.routers import LEARNED
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

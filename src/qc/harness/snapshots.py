@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import accumulate
 
-from qc.errors import QcError
-from qc.git import run_git
+from qc.base.errors import QcError
+from qc.commands.git import run_git
 from qc.index.store import IndexStore
 
 # Above the index's own limit for a file.

@@ -6,7 +6,7 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 
-from qc.errors import InputError
+from qc.base.errors import InputError
 from qc.history.records import Pair
 
 DEFAULT_FOLDS = 5

@@ -13,9 +13,9 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from qc.errors import QcError
+from qc.base.errors import QcError
+from qc.base.home import home, home_path, make_private_folder
 from qc.history import schema
-from qc.home import home, home_path, make_private_folder
 
 BUSY_SECONDS = 120
 # A batch that fits in the cache shuts readers out only while it commits.

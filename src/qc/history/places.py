@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from qc.project import checkout_root, project_root
+from qc.base.project import checkout_root, project_root
 
 Moves = Sequence[tuple[str, str]]
 

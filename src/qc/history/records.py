@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 
-from qc.ops import READ, WRITE
+from qc.base.ops import READ, WRITE
 
 # Stands where a secret was, and ends a command that was too long to keep whole.
 REDACTED = "[REDACTED]"

@@ -10,12 +10,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from qc.errors import InputError
+from qc.base.errors import InputError
+from qc.base.ops import READ
+from qc.base.project import project_root
 from qc.history.database import connect, to_bytes, to_folder
 from qc.history.places import relative
 from qc.history.records import Call, Outline, Pair
-from qc.ops import READ
-from qc.project import project_root
 
 # Rows are fetched a page at a time, so that a slow consumer never holds up a miner.
 PAGE_ROWS = 400
@@ -111,7 +111,7 @@ def _project_key(project: Folder | None) -> bytes | None:
 
 
 class History:
-    """The mined pairs. A `project` is an identity, as `qc.project.project_root` gives it."""
+    """The mined pairs. A `project` is an identity, as `qc.base.project.project_root` gives it."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database

@@ -11,12 +11,12 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from qc.base.settings import Settings
 from qc.history import forgetting
 from qc.history.database import digest, to_bytes, to_folder, transaction
 from qc.history.entries import DelegatedRow, LogContents, PairRow
 from qc.history.places import Moves, Place, locate
 from qc.history.revisions import revise
-from qc.settings import Settings
 
 EXCLUDED = "in an excluded project"
 FORGOTTEN = "forgotten"

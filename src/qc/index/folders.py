@@ -9,8 +9,8 @@ import fcntl
 import os
 import time
 
-from qc.frozen import Frozen
-from qc.home import home_path, make_private_folder
+from qc.base.frozen import Frozen
+from qc.base.home import home_path, make_private_folder
 
 UNUSED_DAYS = 30
 # A builder that holds the lock for longer may have been suspended. Building twice does no harm.

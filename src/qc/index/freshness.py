@@ -1,38 +1,38 @@
-"""Brings a survey up to date, listing again only the folders that have changed."""
+"""Brings a manifest up to date, listing again only the folders that have changed."""
 
 from __future__ import annotations
 
 import os
 
-from qc.index.survey import Survey
+from qc.index.manifest import Manifest
+from qc.index.snapshot import FILE, FOLDER, GONE, IGNORED, UNSETTLED, UNWATCHED, Snapshot
+from qc.index.tree import await_next_tick
 from qc.index.walk import Walker, stamp_file
-from qc.kernels.snapshot import FILE, FOLDER, GONE, IGNORED, UNSETTLED, UNWATCHED, Snapshot
-from qc.kernels.tree import await_next_tick
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from qc.kernels.snapshot import Entry
+    from qc.index.snapshot import Entry
 
 _ABSENT = (GONE, UNWATCHED, 0)
 _IGNORE_FILE = b".gitignore"
 
 
-def survey_tree(root: str) -> Survey:
-    return _settled(lambda: Walker(root).survey())
+def list_tree(root: str) -> Manifest:
+    return _settled(lambda: Walker(root).manifest())
 
 
-def amend_survey(root: str, survey: Survey, changed: list[bytes]) -> Survey:
-    """`changed` is what the survey's sweep found."""
-    return _settled(lambda: _Amender(root, survey).apply(changed))
+def amend_manifest(root: str, manifest: Manifest, changed: list[bytes]) -> Manifest:
+    """`changed` is what the manifest's sweep found."""
+    return _settled(lambda: _Amender(root, manifest).apply(changed))
 
 
-def _settled(look: Callable[[], Survey]) -> Survey:
+def _settled(look: Callable[[], Manifest]) -> Manifest:
     """What was written this very instant would have to be read again at the next ask."""
-    survey = look()
-    if survey.is_settled():
-        return survey
+    manifest = look()
+    if manifest.is_settled():
+        return manifest
     await_next_tick()
     return look()
 
@@ -46,9 +46,9 @@ def _parent(path: bytes) -> bytes:
 
 
 class _Amender:
-    def __init__(self, root: str, survey: Survey) -> None:
-        self._root, self._listing = root, survey.listing
-        self._amendments, self._extras = survey.amendments.entries(), survey.extras.entries()
+    def __init__(self, root: str, manifest: Manifest) -> None:
+        self._root, self._listing = root, manifest.listing
+        self._amendments, self._extras = manifest.amendments.entries(), manifest.extras.entries()
         self._made_walker: Walker | None = None
         self._check_tracked = False
 
@@ -58,7 +58,7 @@ class _Amender:
         self._made_walker = self._made_walker or Walker(self._root)
         return self._made_walker
 
-    def apply(self, changed: list[bytes]) -> Survey:
+    def apply(self, changed: list[bytes]) -> Manifest:
         done: list[bytes] = []  # folders that have been listed again all the way down
         if outside := {path for path in changed if path.startswith(b"/")}:
             self._check_tracked = True
@@ -71,7 +71,7 @@ class _Amender:
             if not any(map(path.startswith, done)):
                 done += self._revisit(path)
         if self._check_tracked:
-            ignored = self._survey().of_kind(IGNORED)
+            ignored = self._manifest().of_kind(IGNORED)
             watched = {path: entry for path, entry in self._extras.items() if path[:1] == b"/"}
             # Other files of git's keep the stamp under which the tree was listed.
             index = self._walker.git_index
@@ -81,10 +81,10 @@ class _Amender:
                 else watched | {index: self._walker.watched[index]}
             )
             self._extras = watched | self._walker.tracked_among(ignored)
-        return self._survey()
+        return self._manifest()
 
-    def _survey(self) -> Survey:
-        return Survey(self._listing, Snapshot.of(self._amendments), Snapshot.of(self._extras))
+    def _manifest(self) -> Manifest:
+        return Manifest(self._listing, Snapshot.of(self._amendments), Snapshot.of(self._extras))
 
     def _get(self, path: bytes) -> Entry:
         return self._amendments.get(path) or self._listing.get(path) or _ABSENT

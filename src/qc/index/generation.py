@@ -12,18 +12,19 @@ from __future__ import annotations
 
 import os
 
-from qc import __version__, mapped
-from qc.errors import DamagedCacheError
-from qc.frozen import Frozen
-from qc.index.survey import Survey
-from qc.kernels.snapshot import COLUMN_COUNT, Snapshot
+from qc import __version__
+from qc.base.errors import DamagedCacheError
+from qc.base.frozen import Frozen
+from qc.formats import mapped
+from qc.index.manifest import Manifest
+from qc.index.snapshot import COLUMN_COUNT, Snapshot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from qc.index.snapshot import Bytes
     from qc.index.view import Index
-    from qc.kernels.snapshot import Bytes
 
 # Raise it when a layout changes, and also when the same files would give another segment.
 VERSION = 4
@@ -64,7 +65,7 @@ class Generation:
             delta = ()
         self.root, self.base, self._delta = root, base, delta
         self.base_extras = Snapshot(base[_EXTRAS:_DEAD])
-        self.survey = Survey(
+        self.manifest = Manifest(
             Snapshot(base[_ENTRIES:_EXTRAS]),
             Snapshot(delta[_ENTRIES:_EXTRAS]) if delta else Snapshot.of({}),
             Snapshot(delta[_EXTRAS:_DEAD]) if delta else self.base_extras,
@@ -100,7 +101,7 @@ class Generation:
         return self._index
 
     def coverage(self) -> Coverage:
-        allowed, skipped = self.survey.files(), self.survey.skipped()
+        allowed, skipped = self.manifest.files(), self.manifest.skipped()
         indexed = set(map(os.fsencode, self.index().paths()))
         for part in filter(None, (self.base, self._delta)):
             for record in bytes(part[_SKIPPED]).split(b"\0")[:-1]:

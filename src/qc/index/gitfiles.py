@@ -6,7 +6,7 @@ import os
 import stat
 import struct
 
-from qc.kernels.tree import MAX_IGNORE_BYTES
+from qc.index.tree import MAX_IGNORE_BYTES
 
 _MAX_INCLUDES = 16
 _MAX_PATH_BYTES = 4096

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from qc.kernels.indexing import format as f
+from qc.formats import segment as f
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,19 +5,19 @@ from __future__ import annotations
 import os
 import struct
 
-from qc import mapped
-from qc.home import publish
+from qc.base.home import publish
+from qc.formats import mapped
 from qc.index import generation
-from qc.index.freshness import amend_survey, survey_tree
+from qc.index.freshness import amend_manifest, list_tree
 from qc.index.generation import Generation
 from qc.index.segment import Segment, build_segment
-from qc.kernels.snapshot import FILE, MISSING, UNSETTLED
-from qc.kernels.source import MAX_FILE_BYTES
+from qc.index.snapshot import FILE, MISSING, UNSETTLED
+from qc.index.source import MAX_FILE_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from qc.index.survey import Survey
-    from qc.kernels.snapshot import Bytes
+    from qc.index.manifest import Manifest
+    from qc.index.snapshot import Bytes
 
 # Each edit re-reads the whole delta, so it may grow only to a share of the base, or to a size that
 # is cheap anyway. The bytes of a few large files never count, or each save would rebuild.
@@ -30,10 +30,10 @@ HURRIED_SLACK = 8
 
 
 def build_base(root: str, folder: str) -> Generation:
-    survey = survey_tree(root)
-    segment, skipped = build_segment(root, sorted(survey.files()))
+    manifest = list_tree(root)
+    segment, skipped = build_segment(root, sorted(manifest.files()))
     identity = generation.new_identity(root)
-    base = generation.sections(identity, segment, skipped, survey.listing, survey.extras)
+    base = generation.sections(identity, segment, skipped, manifest.listing, manifest.extras)
     _store(folder, generation.BASE, base)
     return Generation(root, base)
 
@@ -43,10 +43,10 @@ def build_delta(
 ) -> Generation | None:
     """None if so much has changed that it is time for a new base."""
     root, base = known.root, Segment(known.base_segment)
-    survey = amend_survey(root, known.survey, changed)
-    touched, sizes = _differences(known, survey)
+    manifest = amend_manifest(root, known.manifest, changed)
+    touched, sizes = _differences(known, manifest)
     slack = HURRIED_SLACK if hurried else 1
-    if len(touched) > slack * max(CHEAP_DELTA_ENTRIES, len(survey.listing) // DELTA_SHARE):
+    if len(touched) > slack * max(CHEAP_DELTA_ENTRIES, len(manifest.listing) // DELTA_SHARE):
         return None
     to_read = sum(size for size in sizes.values() if size <= MAX_FILE_BYTES)
     most = slack * max(CHEAP_DELTA_BYTES, base.text_bytes // DELTA_SHARE)
@@ -54,16 +54,18 @@ def build_delta(
         return None
     segment, skipped = build_segment(root, sorted(sizes)) if sizes else (b"", {})
     dead = sorted(number for number in map(base.find, touched) if number is not None)
-    delta = generation.sections(known.identity, segment, skipped, survey.amendments, survey.extras)
+    delta = generation.sections(
+        known.identity, segment, skipped, manifest.amendments, manifest.extras
+    )
     delta.append(struct.pack(f"{len(dead)}I", *dead))
     _store(folder, generation.DELTA, delta)
     return Generation(root, known.base, delta)
 
 
-def _differences(known: Generation, survey: Survey) -> tuple[set[bytes], dict[bytes, int]]:
+def _differences(known: Generation, manifest: Manifest) -> tuple[set[bytes], dict[bytes, int]]:
     """The paths for which the base no longer holds, and the sizes of those that are to be read."""
-    amendments = survey.amendments.entries()
-    before, extras = known.base_extras.entries(), survey.extras.entries()
+    amendments = manifest.amendments.entries()
+    before, extras = known.base_extras.entries(), manifest.extras.entries()
     unsettled = (path for path, (_, stamp, _) in extras.items() if stamp == UNSETTLED)
     touched = {*amendments, *unsettled, *(path for path, _ in before.items() ^ extras.items())}
     touched = {path for path in touched if not path.startswith(b"/")}

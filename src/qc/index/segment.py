@@ -1,13 +1,13 @@
-"""A segment: the immutable index of some files. `qc.kernels.indexing.format` gives its layout."""
+"""A segment: the immutable index of some files. `qc.formats.segment` gives its layout."""
 
 from __future__ import annotations
 
 import os
 
-from qc.errors import QcError
-from qc.kernels import indexing
-from qc.kernels.indexing import format as f
-from qc.kernels.source import SKIP_REASONS
+from qc.base.errors import QcError
+from qc.formats import segment as f
+from qc.index import routines as indexing
+from qc.index.source import SKIP_REASONS
 
 
 def build_segment(root: str, paths: list[bytes]) -> tuple[bytes, dict[bytes, str]]:

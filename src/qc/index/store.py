@@ -8,10 +8,10 @@ from __future__ import annotations
 import os
 from _thread import allocate_lock
 
-from qc.errors import DamagedCacheError, QcError
-from qc.home import file_identity, home_path
+from qc.base.errors import DamagedCacheError, QcError
+from qc.base.home import file_identity, home_path
+from qc.base.project import folder_key, real_folder
 from qc.index.generation import BASE, DELTA, Coverage, Generation
-from qc.project import folder_key, real_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ class IndexStore:
             except OSError:
                 pass
         try:
-            return self._known.survey.sweep(self.root) if self._known else None
+            return self._known.manifest.sweep(self.root) if self._known else None
         except OSError:
             return None  # The root is gone or closed, which the build will put into words.
 

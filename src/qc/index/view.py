@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from qc.kernels import indexing
-from qc.kernels.source import read_source
+from qc.index import routines as indexing
+from qc.index.source import read_source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

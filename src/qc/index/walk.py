@@ -5,22 +5,21 @@ from __future__ import annotations
 import errno
 import os
 
-from qc.errors import InputError
-from qc.home import home
-from qc.index import gitfiles
+from qc.base.errors import InputError
+from qc.base.home import home
+from qc.base.project import checkout_root, git_folders, real_folder
+from qc.index import gitfiles, tree
 from qc.index.exclusions import EXCLUSIONS, IGNORED_BY_DEFAULT, MARKERS
-from qc.index.survey import Survey
-from qc.kernels import tree
-from qc.kernels.snapshot import FILE, IGNORED, KINDS, Snapshot, status_of
-from qc.kernels.source import MAX_FILE_BYTES
-from qc.project import checkout_root, git_folders, real_folder
+from qc.index.manifest import Manifest
+from qc.index.snapshot import FILE, IGNORED, KINDS, Snapshot, status_of
+from qc.index.source import MAX_FILE_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
 
-    from qc.kernels.snapshot import Entry
-    from qc.kernels.tree import IgnoreFile, Table
+    from qc.index.snapshot import Entry
+    from qc.index.tree import IgnoreFile, Table
 
 # Names listed, and bytes of the files kept. A folder outside git is more often a mistake.
 CHECKOUT_LIMITS = (1_000_000, 2 << 30)
@@ -175,12 +174,12 @@ class Walker:
         line = self._exclusions[0].match(path.lower())
         return line >= 0 and not self._exclusion_lines[line].startswith("!")
 
-    def survey(self) -> Survey:
+    def manifest(self) -> Manifest:
         """The whole tree."""
         listing = self.list_folder(b"", descend=True)
         if sum(size for size in listing.sizes if size <= MAX_FILE_BYTES) > self._max_bytes:
             raise TreeTooLargeError(self.root, f"holds more than {self._max_bytes >> 20:,} MiB")
         ignored = listing.sizes_of_kind(IGNORED)
-        return Survey(
+        return Manifest(
             listing, Snapshot.of({}), Snapshot.of(self.watched | self.tracked_among(ignored))
         )

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from qc.frozen import Frozen
+from qc.base.frozen import Frozen
 from qc.intent import cues as c
 from qc.intent.chunks import FLAG, PATH, QUOTE, SYMBOL, WORD, read_chunk, split_quotes
-from qc.kernels.indexing import tokenise
+from qc.intent.tokeniser import tokenise
 
 # Of a longer paste the middle is not read: what is wanted is said at one end.
 HEAD_CHARACTERS = 6000

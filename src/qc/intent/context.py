@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from qc.frozen import Frozen
+from qc.base.frozen import Frozen
 
 
 class Context(Frozen):

@@ -5,7 +5,7 @@ The first clause that opens with a question word or a verb, politeness aside, is
 
 from __future__ import annotations
 
-from qc.frozen import Frozen
+from qc.base.frozen import Frozen
 from qc.intent import lexicon
 from qc.intent.lexicon import FUNCTION_WORDS, VERB_CLASSES
 from qc.intent.words import MARKS

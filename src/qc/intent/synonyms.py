@@ -39,7 +39,7 @@ _synonyms: dict[bytes, list[bytes]] = {}
 def synonyms_of(stem: bytes) -> list[bytes]:
     """The first word of a group stands for all the others, and each of them for the first."""
     if not _synonyms:
-        from qc.kernels.indexing import tokenise
+        from qc.intent.tokeniser import tokenise
 
         found: dict[bytes, list[bytes]] = {}
         for group in _GROUPS.strip().replace("\n", "|").split("|"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from qc.errors import InputError, QcError
+from qc.base.errors import InputError, QcError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ PRECISIONS = range(4)
 
 def _load(name: str) -> Routines:
     if name == "python":
-        from qc.kernels import reference
+        from qc._reference import numeric as reference
 
         return reference
     if name == "native":

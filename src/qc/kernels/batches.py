@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from qc.errors import InputError
+from qc.base.errors import InputError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -9,8 +9,8 @@ import numba
 import numpy as np
 
 from qc._ext.numeric import scan as scan
-from qc.kernels import reference
-from qc.kernels.reference import NO_CANDIDATES, PRECISION_OF_LINES, SUM_LANES
+from qc._reference import numeric as reference
+from qc._reference.numeric import NO_CANDIDATES, PRECISION_OF_LINES, SUM_LANES
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from qc.errors import InputError
+from qc.base.errors import InputError
 
 BACKENDS = ("native", "numba", "python")
 

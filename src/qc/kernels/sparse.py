@@ -26,6 +26,6 @@ def routines() -> ModuleType:
         from qc._ext import sparse
 
         return sparse
-    from qc.kernels import sparse_reference
+    from qc._reference import sparse as sparse_reference
 
     return sparse_reference

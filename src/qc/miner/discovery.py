@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from qc.errors import InputError
+from qc.base.errors import InputError
 from qc.miner.report import GEMINI_LOG, UNREADABLE
 
 

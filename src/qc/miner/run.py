@@ -14,14 +14,14 @@ from contextlib import closing
 from itertools import islice
 
 from qc import __version__
+from qc.base.settings import Settings
+from qc.clients.lines import zstd_module
 from qc.history.entries import LogContents
 from qc.history.places import Moves
 from qc.history.store import History
 from qc.history.writer import Writer
 from qc.miner.discovery import LogFile, find_logs
-from qc.miner.lines import zstd_module
 from qc.miner.report import NEEDS_ZSTD, UNREADABLE, MiningReport
-from qc.settings import Settings
 
 Progress = Callable[[int, int], object]
 Reading = tuple[LogFile, LogContents | None]
@@ -43,7 +43,7 @@ def _read(logs: Sequence[LogFile]) -> Generator[Reading]:
                 for path, contents in readings:
                     yield left.pop(path), contents
     if left:
-        from qc.miner.readers import read_log
+        from qc.clients.reading import read_log
 
         for log in left.values():
             yield log, read_log(log.path)

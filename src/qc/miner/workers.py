@@ -38,7 +38,7 @@ def start_python(code: str, descriptor: int) -> subprocess.Popen[bytes]:
 
 
 def serve(descriptor: int) -> None:
-    from qc.miner.readers import read_log
+    from qc.clients.reading import read_log
 
     # Parsed records hold no cycles, and looking for some among them is slow.
     gc.set_threshold(100_000)

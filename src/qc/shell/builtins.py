@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from qc.ops import INSPECT, RUN_SCRIPT
+from qc.base.ops import INSPECT, RUN_SCRIPT
 from qc.shell.findings import SKIPPED, Findings, Judge
 from qc.shell.options import Options
 from qc.shell.syntax import Expansion, is_literal, may_become_option

@@ -2,17 +2,8 @@
 
 from __future__ import annotations
 
-from qc.frozen import Frozen
-from qc.ops import (
-    BUILD,
-    EDIT,
-    INSPECT,
-    OTHER,
-    READ,
-    READ_FILE,
-    RUN_SCRIPT,
-    WRITE,
-)
+from qc.base.frozen import Frozen
+from qc.base.ops import BUILD, EDIT, INSPECT, OTHER, READ, READ_FILE, RUN_SCRIPT, WRITE
 from qc.shell.builtins import BUILTINS, is_harmless_assignment, is_harmless_export
 from qc.shell.filters import judge_awk, judge_sed
 from qc.shell.find import judge_fd, judge_find

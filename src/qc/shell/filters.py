@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from qc.ops import EDIT, READ_FILE
+from qc.base.ops import EDIT, READ_FILE
 from qc.shell.findings import Findings
 from qc.shell.options import Options
 from qc.shell.syntax import is_literal, may_start_with

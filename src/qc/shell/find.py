@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from qc.ops import FILE_OP, FIND_FILE, SEARCH_TEXT
+from qc.base.ops import FILE_OP, FIND_FILE, SEARCH_TEXT
 from qc.shell.findings import Findings, Judge
 from qc.shell.options import Options
 from qc.shell.syntax import SOME_PATH, Expansion, is_literal

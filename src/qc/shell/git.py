@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from qc.ops import FIND_FILE, GIT, SEARCH_TEXT
+from qc.base.ops import FIND_FILE, GIT, SEARCH_TEXT
 from qc.shell.findings import Findings
 from qc.shell.options import Arguments, Options
 from qc.shell.searchers import note_search_patterns

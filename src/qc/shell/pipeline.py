@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from qc.ops import FILE_OP, FIND_FILE, INSPECT, LOCATING_OPS, OTHER, READ_FILE, SEARCH_TEXT
+from qc.base.ops import FILE_OP, FIND_FILE, INSPECT, LOCATING_OPS, OTHER, READ_FILE, SEARCH_TEXT
 from qc.shell.findings import SKIPPED
 
 # From the least telling to the most.

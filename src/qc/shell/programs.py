@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from qc.ops import (
+from qc.base.ops import (
     BUILD,
     EDIT,
     FILE_OP,

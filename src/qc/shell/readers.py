@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from qc.ops import EDIT, FILE_OP, FIND_FILE, INSPECT, LIST_DIR, READ_FILE
+from qc.base.ops import EDIT, FILE_OP, FIND_FILE, INSPECT, LIST_DIR, READ_FILE
 from qc.shell.findings import SKIPPED, Findings, Judge
 from qc.shell.options import Arguments, Options
 from qc.shell.syntax import is_literal

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from qc.ops import FIND_FILE, SEARCH_TEXT
+from qc.base.ops import FIND_FILE, SEARCH_TEXT
 from qc.shell.findings import Findings, Judge
 from qc.shell.options import Arguments, Options
 

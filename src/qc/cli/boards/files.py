@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from qc.cli.boards import options
 from qc.cli.boards.replays import replay_projects
-from qc.harness.files import FilesBoard, trials
+from qc.harness.boards.files import FilesBoard, trials
 
 
 def run(argv: list[str]) -> int:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from qc.agents.replay import HookBoard, trials
 from qc.cli.boards import options
 from qc.cli.boards.replays import replay_projects
+from qc.harness.boards.hook import HookBoard, trials
 
 
 def run(argv: list[str]) -> int:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from qc.base.errors import InputError
 from qc.cli.boards import options
 from qc.cli.options import command_parser
 from qc.compiler import ENGINES
-from qc.errors import InputError
-from qc.harness.lookups import lookups_board, read_lookups
+from qc.harness.boards.lookups import lookups_board, read_lookups
 
 
 def run(argv: list[str]) -> int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from qc.cli.boards import options
-from qc.harness.ops import ops_board
+from qc.harness.boards.ops import ops_board
 
 
 def run(argv: list[str]) -> int:

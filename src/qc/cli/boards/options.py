@@ -9,15 +9,15 @@ import textwrap
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
+from qc.base.quoting import printable
 from qc.cli.options import command_parser
 from qc.cli.tables import format_table
 from qc.harness import pairs
 from qc.harness.folds import Folds
+from qc.harness.routers.embedding import EmbeddingUnavailableError, Encoder
 from qc.harness.split import DEFAULT_FOLDS
 from qc.harness.tables import Table
 from qc.history.records import Pair
-from qc.learn.routers.embedding import EmbeddingUnavailableError, Encoder
-from qc.quoting import printable
 
 _LINE_WIDTH = 100
 

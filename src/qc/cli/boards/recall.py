@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from qc.cli.boards import options
-from qc.harness.recall import recall_board
+from qc.harness.boards.recall import recall_board
 
 
 def run(argv: list[str]) -> int:
     parser = options.board_parser(
         "recall",
-        "How often the true op is among the call graph's first 1, 3, 5 and 8, on held-out "
+        "How often the true op is among the op model's first 1, 3, 5 and 8, on held-out "
         "sessions, beside a ranking that ignores the prompt.",
         "qc eval recall --project .",
     )

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from qc.cli.boards import options
+from qc.harness.boards.recipes import recipes_board
 from qc.harness.pairs import chosen_project
-from qc.harness.recipes import recipes_board
 from qc.history.store import History
 
 

@@ -7,13 +7,13 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from qc.base.errors import QcError
+from qc.base.quoting import printable
+from qc.base.settings import load_settings
 from qc.cli.boards import options
 from qc.cli.terminal import progress_line
-from qc.errors import QcError
 from qc.history.records import Pair
 from qc.history.store import History
-from qc.quoting import printable
-from qc.settings import load_settings
 
 Trial = TypeVar("Trial")
 # Takes a repository, all its pairs and the threshold of convergence.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from qc.cli.boards import options
-from qc.harness.routers import routers_board
+from qc.harness.boards.routers import routers_board
 
 
 def run(argv: list[str]) -> int:

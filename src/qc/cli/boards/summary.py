@@ -8,16 +8,16 @@ import os
 from collections.abc import Sequence
 from importlib.util import find_spec
 
-from qc.agents.journal import ANSWERED, QUIET
-from qc.agents.replay import trials
+from qc.base.errors import InputError
 from qc.cli.boards import options
 from qc.cli.boards.replays import replay_each
 from qc.cli.eval import BOARDS
-from qc.errors import InputError
-from qc.harness.summary import main_boards, summary_page
-from qc.harness.verdict import Replayed, Verdict, verdict
+from qc.harness.boards.hook import trials
+from qc.harness.boards.summary import main_boards, summary_page
+from qc.harness.boards.verdict import Replayed, Verdict, verdict
 from qc.history.records import Pair
 from qc.history.store import History
+from qc.hooks.journal import ANSWERED, QUIET
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from qc.cli.boards import options
-from qc.harness.trace import trace
+from qc.harness.boards.trace import trace
 from qc.intent.context import Context
 
 

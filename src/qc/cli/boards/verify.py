@@ -5,13 +5,13 @@ from __future__ import annotations
 import argparse
 from contextlib import suppress
 
+from qc.base.settings import load_settings
 from qc.cli.boards import options
 from qc.cli.terminal import progress_line
 from qc.compiler import ENGINES
-from qc.converge.workspace import Limits
-from qc.harness.contenders import Rules
-from qc.harness.verify import verify_board
-from qc.settings import load_settings
+from qc.harness.boards.contenders import Rules
+from qc.harness.boards.verify import verify_board
+from qc.unix.workspace import Limits
 
 
 def _seconds(text: str) -> float:

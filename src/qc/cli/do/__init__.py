@@ -8,14 +8,14 @@ import os
 import sys
 import termios
 
+from qc.base.errors import InputError, QcError
+from qc.base.project import checkout_root, project_root
+from qc.base.quoting import printable
 from qc.cli.do.display import as_json, describe
-from qc.cli.do.running import obstacle_to_running_unasked, run_confirmed, run_unasked
 from qc.cli.options import command_parser
 from qc.cli.terminal import show_first
-from qc.errors import InputError, QcError
-from qc.learn.recipes import Proposal, propose, read_book
-from qc.project import checkout_root, project_root
-from qc.quoting import printable
+from qc.commands.running import obstacle_to_running_unasked, run_confirmed, run_unasked
+from qc.recipes import Proposal, propose, read_book
 
 _OFFERED = 3
 _NOT_RUN = 1

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import time
 
-from qc.learn.recipes import Proposal
-from qc.plurals import counted
+from qc.base.plurals import counted
+from qc.recipes import Proposal
 from qc.shell import classify
 
 

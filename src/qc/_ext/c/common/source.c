@@ -1,4 +1,4 @@
-/* Opens, reads and vets a working file. qc/kernels/source.py states the same rules in short. */
+/* Opens, reads and vets a working file. qc/index/source.py states the same rules in short. */
 #include "common/source.h"
 
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* Lists a folder and all below it, in path order: what each name is, and its stamp.
- * qc/kernels/tree_reference.py states the same rules in short. */
+ * qc/_reference/tree/walk.py states the same rules in short. */
 #ifndef QC_WALK_H
 #define QC_WALK_H
 
@@ -9,7 +9,7 @@
 #define QC_WALK_MAX_PATH 1000
 #define QC_WALK_MAX_IGNORE_BYTES (1 << 20)
 
-/* The kinds that the walk itself gives; the tables bring more. See qc/kernels/tree.py. */
+/* The kinds that the walk itself gives; the tables bring more. See qc/index/tree.py. */
 enum { QC_FILE, QC_FOLDER, QC_IGNORED, QC_SYMLINK, QC_SPECIAL, QC_UNREADABLE, QC_TOO_DEEP };
 
 /* Patterns, and for each of their lines the kind of what it matches. */

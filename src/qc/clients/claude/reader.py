@@ -1,0 +1,238 @@
+"""Reads Claude Code's session logs, and the logs of its subagents."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import ClassVar
+
+from qc.clients.claude.queue import PromptQueue
+from qc.clients.claude.tools import claude_call
+from qc.clients.conversation import Conversation, Origin, Turn
+from qc.clients.envelopes import human_text, starts_machine_turn
+from qc.clients.fields import (
+    as_count,
+    as_folder,
+    as_name,
+    as_record,
+    as_records,
+    as_text,
+    joined_text,
+    made_id,
+)
+from qc.clients.lines import UNKNOWN_RECORD, Record, parse_line
+from qc.history.entries import StoredCall
+
+MAX_REMEMBERED_BLOCKS = 64
+
+_BOOKKEEPING = frozenset(
+    """system summary file-history-snapshot file-history-delta last-prompt permission-mode mode
+    ai-title custom-title tag pr-link frame-link agent-name agent-color agent-setting
+    bridge-session atis-latch worktree-state""".split()  # noqa: SIM905
+)
+_INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+
+# Half of a log's bytes need no parsing. These patterns know the client's own spelling of such
+# lines; a line spelled in any other way is parsed, with the same outcome.
+_FIRST_NESTED = re.compile(
+    rb'\{(?:(?P<noise>"type":"(?:hook|bash|mcp)_progress"|"type":"hook_success"|"messageId":)'
+    rb'|"role":"user","content":\[\{"tool_use_id":"(?P<result>[\w-]{1,200})","type":"tool_result")'
+).match
+_BEFORE_NOISE = (b'"data":', b'"attachment":', b'"snapshot":')
+
+
+class ClaudeReader:
+    agent: ClassVar[str] = "claude"
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        kind = as_text(record.get("type"))
+        is_message = kind in ("user", "assistant") and "message" in record
+        return is_message or kind in _BOOKKEEPING or bool(kind and "sessionId" in record)
+
+    def __init__(self, name: str, log: Conversation) -> None:
+        self._log = log
+        self._queue = PromptQueue()
+        self._origin = Origin(name, "")
+        self._seen: set[str] = set()
+        self._reply_id = ""
+        self._reply_blocks: list[Record] = []
+        self._launched_by: dict[str, Turn] = {}
+        self._task_began = 0.0
+
+    def read(self, lines: Iterable[bytes]) -> None:
+        skipped = self._log.skipped
+        for line in lines:
+            if not self._skim(line):
+                for record in parse_line(line, skipped):
+                    self._take(record)
+
+    def _skim(self, line: bytes) -> bool:
+        """Deal with the line from its bytes alone, if that is safe."""
+        nested = line.find(b"{", 1)
+        match = _FIRST_NESTED(line, nested) if nested > 0 else None
+        if not match or not line.endswith(b"}\n") or line.find(b'{"parentUuid"', nested) >= 0:
+            return False
+        if match["noise"]:
+            return line.endswith(_BEFORE_NOISE, 0, nested)
+        if b'"is_error":true' in line or line.find(b'"tool_use_id"', match.end()) >= 0:
+            return False
+        self._log.finish(match["result"].decode(), True)
+        return True
+
+    def _take(self, record: Record) -> None:
+        kind = record.get("type")
+        if kind == "assistant":
+            self._take_assistant(record)
+        elif kind == "user":
+            self._take_user(record)
+        elif kind == "progress":
+            self._take_progress(record)
+        elif kind == "attachment":
+            self._take_attachment(record)
+        elif kind == "queue-operation":
+            self._queue.operate(record)
+        elif as_text(kind) not in _BOOKKEEPING:
+            self._log.skipped[UNKNOWN_RECORD] += 1
+
+    def _locate(self, record: Record) -> Origin:
+        """What a record leaves out is as it was in the one before."""
+        parent = as_name(as_record(record.get("forkedFrom")).get("sessionId"))
+        self._origin = Origin(
+            session=as_name(record.get("sessionId")) or self._origin.session,
+            folder=as_folder(record.get("cwd")) or self._origin.folder,
+            branch=as_name(record.get("gitBranch")) or None,
+            inherited=1 if parent else 0,
+        )
+        self._log.start = self._log.start or self._origin.folder
+        self._log.sessions.update((self._origin.session, parent or self._origin.session))
+        return self._origin
+
+    def _take_results(self, blocks: list[Record]) -> bool:
+        results = [block for block in blocks if block.get("type") == "tool_result"]
+        for result in results:
+            self._log.finish(as_text(result.get("tool_use_id")), not result.get("is_error"))
+        return bool(results)
+
+    def _take_user(self, record: Record) -> None:
+        content = as_record(record.get("message")).get("content")
+        blocks = as_records(content)
+        if self._take_results(blocks) or record.get("isMeta") or record.get("isCompactSummary"):
+            return
+        stamp = record.get("timestamp")
+        if record.get("isSidechain"):
+            self._task_began = self._log.time(stamp)
+            return
+        origin, text = self._locate(record), joined_text(content)
+        self._queue.arrive(text)
+        flagged = _is_from_machine(record) or "planContent" in record
+        prompt = None if flagged else human_text(text)
+        if prompt is None:
+            self._log.notice_fallback(text)
+            has_image = any(block.get("type") == "image" for block in blocks)
+            if not (flagged or has_image or starts_machine_turn(text)):
+                return
+        self._deliver_queued(stamp)
+        turn_id = as_name(record.get("uuid")) or made_id(origin.session, as_text(stamp), text)
+        self._log.begin(turn_id, origin, stamp, prompt or "", as_text(record.get("parentUuid")))
+
+    def _take_attachment(self, record: Record) -> None:
+        attachment = as_record(record.get("attachment"))
+        if attachment.get("type") != "queued_command" or record.get("isSidechain"):
+            return
+        text = joined_text(attachment.get("prompt"))
+        typed = attachment.get("commandMode", "prompt") == "prompt" and not attachment.get("isMeta")
+        if typed and not _is_from_machine(attachment):
+            self._locate(record)
+            self._queue.attach(record, text)
+        else:
+            self._queue.arrive(text)
+
+    def _deliver_queued(self, stamp: object) -> None:
+        """Queued machine text starts no turn: the agent is still at the person's prompt."""
+        for queued in self._queue.take_delivered(as_text(stamp)):
+            if (prompt := human_text(queued.text)) and not _is_slash_command(prompt):
+                self._log.begin(queued.id, self._origin, queued.stamp, prompt)
+
+    def _take_assistant(self, record: Record) -> None:
+        if record.get("isSidechain"):
+            self._take_subagent(record, self._locate(record), self._log.turn)
+            return
+        message = as_record(record.get("message"))
+        record_id = as_name(record.get("uuid"))
+        if record_id in self._seen or message.get("model") == "<synthetic>":
+            return
+        if record_id:
+            self._seen.add(record_id)
+        stamp = record.get("timestamp")
+        self._deliver_queued(stamp)
+        turn = self._log.turn or self._log.begin(
+            record_id or made_id(self._origin.session, as_text(stamp)), self._locate(record), stamp
+        )
+        reply_id = as_text(message.get("id")) or record_id or str(len(turn.usage))
+        usage = as_record(message.get("usage"))
+        # Each line of a reply repeats its usage, and the last has the final count.
+        turn.usage[reply_id] = (
+            sum([as_count(usage.get(name)) for name in _INPUT_TOKENS]),
+            as_count(usage.get("output_tokens")),
+        )
+        turn.last_stamp = stamp
+        if reply_id != self._reply_id:
+            self._reply_id, self._reply_blocks = reply_id, []
+        content = message.get("content")
+        self._log.say(joined_text(content))
+        # A line may repeat the blocks that earlier lines of its reply gave.
+        blocks = [block for block in as_records(content) if block not in self._reply_blocks]
+        self._reply_blocks = (self._reply_blocks + blocks)[-MAX_REMEMBERED_BLOCKS:]
+        for call_id, call in self._calls(
+            blocks, as_folder(record.get("cwd")) or turn.origin.folder
+        ):
+            self._log.add_call(turn, call)
+            self._launched_by[call_id] = turn
+
+    def _calls(self, blocks: list[Record], folder: str) -> Iterator[tuple[str, StoredCall]]:
+        for block in blocks:
+            if block.get("type") in ("tool_use", "server_tool_use"):
+                call_id, given = as_name(block.get("id")), as_record(block.get("input"))
+                if call := claude_call(
+                    as_name(block.get("name")), given, folder, self._log.skipped
+                ):
+                    # The result of a command in the background says only that it started.
+                    if not (given.get("run_in_background") and "command" in call):
+                        self._log.await_result(call_id, call)
+                    yield call_id, call
+
+    def _take_progress(self, record: Record) -> None:
+        """Some versions echo a subagent's records into the log of its parent."""
+        data = as_record(record.get("data"))
+        if data.get("type") != "agent_progress":
+            return
+        echoed = as_record(data.get("message"))
+        if echoed.get("type") == "assistant":
+            turn = self._launched_by.get(as_text(record.get("parentToolUseID")), self._log.turn)
+            self._take_subagent(echoed, self._locate(record), turn)
+        else:
+            self._take_results(as_records(as_record(echoed.get("message")).get("content")))
+
+    def _take_subagent(self, record: Record, origin: Origin, turn: Turn | None) -> None:
+        blocks = as_records(as_record(record.get("message")).get("content"))
+        stamp = record.get("timestamp")
+        for call_id, call in self._calls(blocks, origin.folder):
+            key = made_id(as_text(record.get("uuid")), call_id)
+            if turn:
+                self._log.delegate(key, call, origin, stamp, turn)
+            else:
+                self._task_began = self._task_began or self._log.time(stamp)
+                self._log.delegate_since(key, call, origin, stamp, self._task_began)
+
+
+def _is_from_machine(record: Record) -> bool:
+    """Only newer versions say where a message came from."""
+    kind = as_record(record.get("origin")).get("kind", "human")
+    return kind != "human" or record.get("promptSource") == "system"
+
+
+def _is_slash_command(text: str) -> bool:
+    """A queued command is logged as it was typed. A path has a second slash."""
+    first = text.split(maxsplit=1)[0]
+    return first.startswith("/") and first.count("/") == 1

@@ -1,0 +1,65 @@
+"""What each of Claude Code's tools does."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from qc.base import ops
+from qc.clients.calls import UNKNOWN_TOOL, shell_call, tool_call
+from qc.clients.fields import as_text
+from qc.clients.lines import Record
+from qc.history.entries import StoredCall
+
+# Planning, asking, and minding work that is already under way are not operations.
+_NOT_OPERATIONS = frozenset(
+    """TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet AskUserQuestion ToolSearch
+    EnterPlanMode ExitPlanMode exit_plan_mode TaskOutput TaskStop BashOutput KillBash KillShell
+    AgentOutputTool ScheduleWakeup CronCreate CronDelete CronList StructuredOutput""".split()  # noqa: SIM905
+)
+_EDITORS = frozenset({"Edit", "MultiEdit", "Write", "NotebookEdit"})
+_READ_ONLY_SUBAGENTS = ("Explore", "Plan")
+_PLAIN = {
+    "LS": (ops.LIST_DIR, ops.READ),
+    "LSP": (ops.INSPECT, ops.READ),
+    "WebFetch": (ops.WEB, ops.READ),
+    "WebSearch": (ops.WEB, ops.READ),
+    "web_fetch": (ops.WEB, ops.READ),
+    "web_search": (ops.WEB, ops.READ),
+    "SendMessage": (ops.DELEGATE, ops.WRITE),
+    "TeamCreate": (ops.DELEGATE, ops.WRITE),
+    "TeamDelete": (ops.DELEGATE, ops.WRITE),
+    "Workflow": (ops.DELEGATE, ops.WRITE),
+    "EnterWorktree": (ops.GIT, ops.WRITE),
+    "ExitWorktree": (ops.GIT, ops.WRITE),
+    "ListMcpResourcesTool": (ops.EXTERNAL, ops.READ),
+    "ReadMcpResourceTool": (ops.EXTERNAL, ops.READ),
+    "Skill": (ops.OTHER, ops.READ),
+    "SlashCommand": (ops.OTHER, ops.READ),
+    "Monitor": (ops.RUN_SCRIPT, ops.WRITE),
+    "PowerShell": (ops.RUN_SCRIPT, ops.WRITE),
+}
+
+
+def claude_call(tool: str, given: Record, folder: str, skipped: Counter[str]) -> StoredCall | None:
+    """None when the tool is no operation."""
+    if tool == "Bash":
+        return shell_call(tool, as_text(given.get("command")), folder, given.get("description"))
+    if tool in _EDITORS or tool in ("Read", "NotebookRead"):
+        paths = [given.get("file_path") or given.get("notebook_path") or given.get("path")]
+        if tool in _EDITORS:
+            return tool_call(tool, ops.EDIT, ops.WRITE, folder=folder, edits=paths)
+        return tool_call(tool, ops.READ_FILE, folder=folder, reads=paths)
+    if tool in ("Grep", "Glob"):
+        op = ops.SEARCH_TEXT if tool == "Grep" else ops.FIND_FILE
+        return tool_call(tool, op, patterns=[given.get("pattern")])
+    if tool in _NOT_OPERATIONS:
+        return None
+    if tool in ("Agent", "Task"):
+        effect = ops.READ if given.get("subagent_type") in _READ_ONLY_SUBAGENTS else ops.WRITE
+        return tool_call(tool, ops.DELEGATE, effect, description=given.get("description"))
+    if tool in _PLAIN:
+        return tool_call(tool, *_PLAIN[tool])
+    if tool.startswith("mcp__"):
+        return tool_call(tool, ops.EXTERNAL, ops.WRITE)
+    skipped[UNKNOWN_TOOL] += 1
+    return tool_call(tool, ops.OTHER, ops.WRITE)

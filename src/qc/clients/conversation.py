@@ -1,0 +1,231 @@
+"""Gathers the events of one log into pairs. Every reader reports to a `Conversation`.
+
+A longer reading of the same log only adds to what a shorter one gave. That is what lets the
+history take a live log again and again and end up as if it had read it once.
+"""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from qc.clients.envelopes import FALLBACK_PREFIX
+from qc.clients.fields import as_time
+from qc.history.entries import DelegatedRow, LogContents, PairRow, StoredCall
+from qc.redaction import safe_end, safe_start
+
+MAX_INTENT_CHARS = 100_000
+MAX_PREVIOUS_INTENT_CHARS = 2000
+MAX_PREVIOUS_REPLY_CHARS = 1000
+MAX_PREVIOUS_OPS = 200
+# What is kept of one log, which bounds the miner's memory. A long session keeps a thousandth of it.
+MAX_KEPT_CHARS = 100_000_000
+_CHARS_PER_ENTRY = 500
+
+OWN_SESSION = "sessions of qc's own fallback"
+
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+
+
+class LogTooLargeError(Exception):
+    """No more of this log can be kept. What the conversation holds so far is sound."""
+
+
+class Origin(NamedTuple):
+    """Where a turn was taken. `inherited` counts the forks that it may have been copied through."""
+
+    session: str
+    folder: str
+    branch: str | None = None
+    commit: str | None = None
+    inherited: int = 0
+
+
+class Previous(NamedTuple):
+    id: str | None = None
+    intent: str = ""
+    reply: str = ""
+    ops: str = ""
+
+
+@dataclass(slots=True)
+class Turn:
+    id: str
+    origin: Origin
+    time: float
+    intent: str
+    previous: Previous
+    calls: list[StoredCall] = field(default_factory=list)
+    usage: dict[str, tuple[int, int]] = field(default_factory=dict)
+    last_stamp: object = None
+
+
+class _Delegation(NamedTuple):
+    origin: Origin
+    time: float
+    since: float | None
+    pair: str | None
+    call: StoredCall
+
+
+def _size(call: StoredCall) -> int:
+    listed = (*call.get("reads", ()), *call.get("edits", ()), *call.get("patterns", ()))
+    return len(call.get("command", "")) + len(call.get("folder", "")) + sum(map(len, listed))
+
+
+class Conversation:
+    def __init__(self, agent: str, skipped: Counter[str]) -> None:
+        self.skipped = skipped
+        self.start = ""
+        self.sessions: set[str] = set()
+        self.turn: Turn | None = None
+        self._agent = agent
+        self._turns: dict[str, Turn] = {}
+        self._delegations: dict[str, _Delegation] = {}
+        self._unfinished: dict[str, list[StoredCall]] = {}
+        self._previous_at: dict[str, Previous] = {}
+        self._since_prompt: list[Turn] = []
+        self._reply = ""
+        self._is_own = False
+        self._room = MAX_KEPT_CHARS
+
+    def _keep(self, chars: int) -> None:
+        self._room -= chars + _CHARS_PER_ENTRY
+        if self._room < 0:
+            raise LogTooLargeError
+
+    def time(self, stamp: object) -> float:
+        """A record without a usable time takes that of the turn that it is in."""
+        return as_time(stamp) or (self.turn.time if self.turn else 0.0)
+
+    def notice_fallback(self, text: str) -> None:
+        """Call it with any message that is no person's prompt."""
+        if not self._turns and text.lstrip().startswith(FALLBACK_PREFIX):
+            self._is_own = True
+
+    def begin(
+        self, turn_id: str, origin: Origin, stamp: object, prompt: str = "", after: str = ""
+    ) -> Turn:
+        """Start a turn: a person's when it has a prompt.
+
+        Prompts with the same `after` are alternatives, as after a rewind, and share their context.
+        """
+        if turn_id in self._turns:
+            self.turn = self._turns[turn_id]
+            return self.turn
+        previous = Previous()
+        if prompt:
+            previous = self._previous()
+            if after:
+                previous = self._previous_at.setdefault(after, previous)
+            self._since_prompt, self._reply = [], ""
+        intent = safe_start(prompt, MAX_INTENT_CHARS)
+        self._keep(len(intent) + len(previous.intent) + len(previous.reply))
+        self.turn = self._turns[turn_id] = Turn(turn_id, origin, self.time(stamp), intent, previous)
+        self._since_prompt.append(self.turn)
+        self.sessions.add(origin.session)
+        return self.turn
+
+    def _previous(self) -> Previous:
+        kept = [turn for turn in self._since_prompt if turn.intent or turn.calls]
+        if not kept:
+            return Previous()
+        ops = [call["op"] for turn in kept for call in turn.calls]
+        return Previous(
+            kept[0].id,
+            kept[0].intent[:MAX_PREVIOUS_INTENT_CHARS],
+            safe_end(self._reply.rstrip(), MAX_PREVIOUS_REPLY_CHARS),
+            " ".join(ops[-MAX_PREVIOUS_OPS:]),
+        )
+
+    def say(self, text: str) -> None:
+        if text and not text.isspace():
+            self._reply = text
+
+    def add_call(self, turn: Turn, call: StoredCall) -> None:
+        """A call in the turn's latest reply."""
+        self._keep(_size(call))
+        call["turn"] = len(turn.usage) - 1
+        turn.calls.append(call)
+
+    def await_result(self, call_id: str, call: StoredCall) -> None:
+        self._unfinished.setdefault(call_id, []).append(call)
+
+    def finish(self, call_id: str, succeeded: bool | None) -> None:
+        for call in self._unfinished.pop(call_id, ()):
+            if succeeded is not None:
+                call["succeeded"] = succeeded
+
+    def delegate(
+        self, key: str, call: StoredCall, origin: Origin, stamp: object, turn: Turn
+    ) -> None:
+        """A subagent's call, logged among the turns of the agent that it works for."""
+        self._keep(_size(call))
+        origin = origin._replace(session=turn.origin.session)
+        self._delegations.setdefault(
+            key, _Delegation(origin, self.time(stamp), None, turn.id, call)
+        )
+
+    def delegate_since(
+        self, key: str, call: StoredCall, origin: Origin, stamp: object, since: float
+    ) -> None:
+        """A call in a subagent's own log. It serves what `origin.session` was doing at `since`."""
+        self._keep(_size(call))
+        self.sessions.add(origin.session)
+        self._delegations.setdefault(key, _Delegation(origin, self.time(stamp), since, None, call))
+
+    def _row(self, position: int, turn: Turn) -> PairRow:
+        ended = as_time(turn.last_stamp) or turn.time
+        results = sum("succeeded" in call for call in turn.calls)
+        return PairRow(
+            id=turn.id,
+            session=turn.origin.session,
+            time=turn.time,
+            position=position,
+            inherited=turn.origin.inherited,
+            extent=len(turn.usage) + len(turn.calls) + results,
+            agent=self._agent,
+            branch=turn.origin.branch,
+            commit_id=turn.origin.commit,
+            turns=len(turn.usage),
+            input_tokens=sum(tokens for tokens, _ in turn.usage.values()),
+            output_tokens=sum(tokens for _, tokens in turn.usage.values()),
+            seconds=round(max(ended - turn.time, 0.0), 3) if turn.time else 0.0,
+            ops=" ".join([call["op"] for call in turn.calls]),
+            intent=turn.intent,
+            previous_id=turn.previous.id,
+            previous_intent=turn.previous.intent,
+            previous_reply=turn.previous.reply,
+            previous_ops=turn.previous.ops,
+            calls=_encode(turn.calls),
+        )
+
+    def contents(self) -> LogContents:
+        if self._is_own:
+            return LogContents("", [], [], [], Counter([OWN_SESSION]))
+        pairs = [
+            (turn.origin.folder, self._row(position, turn))
+            for position, turn in enumerate(self._turns.values())
+            if turn.intent or turn.calls
+        ]
+        delegated = [
+            (
+                origin.folder,
+                DelegatedRow(
+                    key,
+                    origin.session,
+                    time,
+                    position,
+                    since,
+                    "succeeded" in call,
+                    _encode(call),
+                    pair,
+                ),
+            )
+            for position, (key, (origin, time, since, pair, call)) in enumerate(
+                self._delegations.items()
+            )
+        ]
+        return LogContents(self.start, sorted(self.sessions), pairs, delegated, self.skipped)

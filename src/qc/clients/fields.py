@@ -1,0 +1,75 @@
+"""Takes values from a record in which any field may be missing or of the wrong type."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from datetime import UTC, datetime
+
+from qc.clients.lines import Record
+from qc.history.places import posix_path
+
+MAX_NAME_CHARS = 4096
+MAX_COUNT = 10**9
+# The last second of the year 9998: any later time could not be printed as a date everywhere.
+MAX_TIME = 253_370_764_799.0
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """Without NULs and lone surrogates, which JSON can spell but a file name or UTF-8 cannot."""
+    return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
+
+
+def as_text(value: object) -> str:
+    return value if type(value) is str else ""
+
+
+def as_name(value: object) -> str:
+    """An id, a path or a tool's name."""
+    return storable(value[:MAX_NAME_CHARS]) if type(value) is str else ""
+
+
+def as_folder(value: object) -> str:
+    folder = posix_path(as_name(value))
+    return folder.rstrip("/") or folder[:1]
+
+
+def as_record(value: object) -> Record:
+    return value if type(value) is dict else {}
+
+
+def as_records(value: object) -> list[Record]:
+    return [item for item in value if type(item) is dict] if type(value) is list else []
+
+
+def as_count(value: object) -> int:
+    """Also as a program that saved the log again may spell it: `300.0` or `"300"`."""
+    if type(value) is int:
+        return value if 0 <= value <= MAX_COUNT else 0
+    try:
+        return as_count(int(value)) if isinstance(value, float | str) else 0
+    except (ValueError, OverflowError):
+        return 0
+
+
+def as_time(value: object) -> float | None:
+    try:
+        moment = datetime.fromisoformat(as_text(value))
+        seconds = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    except (ValueError, OverflowError):
+        return None
+    return seconds if 0 <= seconds <= MAX_TIME else None
+
+
+def joined_text(content: object) -> str:
+    """A message's content, which is a string or a list of blocks."""
+    if type(content) is str:
+        return content
+    return "\n".join(text for block in as_records(content) if (text := as_text(block.get("text"))))
+
+
+def made_id(*parts: str) -> str:
+    """For a record that has no id of its own. Every copy of the record gives the same one."""
+    return hashlib.sha256("\0".join(parts).encode("utf-8", "surrogatepass")).hexdigest()[:32]

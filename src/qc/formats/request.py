@@ -1,0 +1,27 @@
+"""The form in which a query is handed to the searcher."""
+
+from __future__ import annotations
+
+from qc.base.frozen import Frozen
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+MAX_QUERY_TERMS = 64
+MAX_NAMES = 16
+
+
+class Request(Frozen):
+    """A query as the searcher takes it. A set of the query's terms is a mask, with a bit for each.
+
+    A probe is a term of the index, the set of query terms that it stands for, and whether it does
+    so only loosely, as a synonym does. `weights` sum to 1, and `totals` counts each term's lines in
+    the whole tree. `focus` is the set of symbols, and `names` the `name_hash` of their spellings.
+    """
+
+    probes: Sequence[tuple[bytes, int, bool]]
+    weights: Sequence[float]
+    totals: Sequence[float]
+    focus: int = 0
+    names: Sequence[int] = ()

@@ -1,0 +1,203 @@
+"""The recipes board: proposed commands against those that were run. It only compares text."""
+
+from __future__ import annotations
+
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from heapq import heappop, heappush
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from qc.base.errors import InputError
+from qc.harness.intervals import Interval, Resampler
+from qc.harness.tables import Table, percent, span
+from qc.history.records import Pair
+from qc.models.network import Network
+from qc.recipes import PLAUSIBLE, SURE, confidences, shipped_network
+from qc.recipes.book import Book, commands_of, serves_prompt
+from qc.recipes.evidence import gather
+from qc.recipes.form import Recipe
+
+DESCRIPTIONS, PROMPTS = "descriptions", "prompts"
+COVERAGES = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.75, 1.0)
+
+_BANDS = (PLAUSIBLE, 0.2, 0.4, SURE, 0.8, 1.0)
+_TITLES = {DESCRIPTIONS: "the agents' descriptions of commands", PROMPTS: "people's own prompts"}
+
+
+class Trial(NamedTuple):
+    """A phrase, its candidates' features, and which of them were run for it.
+
+    `known` says that a right recipe had been learned at all.
+    """
+
+    kind: str
+    project: str
+    family: str
+    rows: array[float]
+    right: list[bool]
+    known: bool
+
+
+@dataclass(frozen=True)
+class Point:
+    """The surest `coverage` of the phrases: the `count` of them, down to `confidence`."""
+
+    coverage: float
+    count: int
+    confidence: float
+    accuracy: float
+    interval: Interval | None
+
+
+@dataclass(frozen=True)
+class Band:
+    low: float
+    high: float
+    count: int
+    stated: float
+    observed: float
+
+    def cells(self) -> tuple[str, ...]:
+        shares = percent(self.stated), percent(self.observed)
+        return (f"{self.low:.2f}–{self.high:.2f}", f"{self.count:,}", *shares)
+
+
+@dataclass(frozen=True)
+class Curve:
+    """`known` is the share of phrases for which a right recipe had been learned."""
+
+    phrases: int
+    known: float
+    points: Sequence[Point]
+    calibration: Sequence[Band]
+
+
+@dataclass(frozen=True)
+class RecipesBoard:
+    curves: dict[str, Curve]
+    live: bool
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"live": self.live} | {kind: asdict(curve) for kind, curve in self.curves.items()}
+
+    def tables(self) -> list[Table]:
+        learned = "all earlier prompts" if self.live else "sessions that had ended"
+        method = (
+            f"Each project is replayed in time order, learning from {learned}. Right means the "
+            "same command in the same folder, a leading cd and a trailing head or tail aside; a "
+            "one-off is always wrong. For a prompt, any command that followed it counts, but not "
+            "a mere look around before a write."
+        )
+        bands = [
+            (kind, *band.cells())
+            for kind, curve in self.curves.items()
+            for band in curve.calibration
+        ]
+        header = ("phrases", "confidence", "count", "stated", "observed")
+        return [
+            *(_curve_table(kind, curve) for kind, curve in self.curves.items()),
+            Table("Calibration", header, bands, [method]),
+        ]
+
+
+def _curve_table(kind: str, curve: Curve) -> Table:
+    rows = [
+        (
+            f"{point.coverage:.0%}",
+            f"{point.count:,}",
+            f"{point.confidence:.2f}",
+            percent(point.accuracy),
+            span(point.interval),
+        )
+        for point in curve.points
+    ]
+    note = f"A right recipe had been learned for {percent(curve.known)} of {curve.phrases:,}."
+    header = ("surest", "count", "confidence", "right", "95%")
+    return Table(f"Recipes for {_TITLES[kind]}", header, rows, [note])
+
+
+def replay(pairs: Iterable[Pair], *, live: bool = False) -> Iterator[Trial]:
+    """`pairs` are in time order. A session is learned when it ends, or as it goes if `live`."""
+    projects = defaultdict(list)
+    for pair in pairs:
+        projects[pair.project].append(pair)
+    for own in projects.values():
+        ends: defaultdict[str, float] = defaultdict(float)
+        for pair in own:
+            ends[pair.family] = max(ends[pair.family], pair.time + pair.seconds)
+        book = Book()
+        waiting: list[tuple[float, int]] = []
+        for number, pair in enumerate(own):
+            while waiting and waiting[0][0] < pair.time:
+                book.learn(own[heappop(waiting)[1]])
+            for kind, phrase, wanted in _phrases(pair):
+                entries, rows = gather(book, phrase)
+                right = [entry.recipe in wanted for entry in entries]
+                known = not book.entries.keys().isdisjoint(wanted)
+                yield Trial(kind, pair.project, pair.family, rows, right, known)
+            heappush(waiting, (pair.time + pair.seconds if live else ends[pair.family], number))
+
+
+def _phrases(pair: Pair) -> Iterator[tuple[str, str, set[Recipe | None]]]:
+    commands = commands_of(pair)
+    for call, recipe in commands:
+        if call.description:
+            yield DESCRIPTIONS, call.description, {recipe}
+    if pair.intent:
+        wrote = pair.wrote
+        yield PROMPTS, pair.intent, {each for call, each in commands if serves_prompt(call, wrote)}
+
+
+class _Outcome(NamedTuple):
+    confidence: float
+    right: bool
+    known: bool
+    family: str
+
+
+def score(trials: Iterable[Trial], network_for: Callable[[str], Network]) -> dict[str, Curve]:
+    """`network_for` gives the weights with which a project is scored."""
+    outcomes: dict[str, list[_Outcome]] = {DESCRIPTIONS: [], PROMPTS: []}
+    for trial in trials:
+        stated = confidences(trial.rows, network_for(trial.project))
+        best = max(stated, default=0.0)
+        right = bool(stated) and trial.right[stated.index(best)]
+        outcomes[trial.kind].append(_Outcome(best, right, trial.known, trial.family))
+    return {kind: _curve(each) for kind, each in outcomes.items() if each}
+
+
+def _curve(outcomes: list[_Outcome]) -> Curve:
+    outcomes = sorted(outcomes, key=lambda outcome: -outcome.confidence)
+    stated = np.array([outcome.confidence for outcome in outcomes])
+    right = np.array([outcome.right for outcome in outcomes])
+    resampler = Resampler([outcome.family for outcome in outcomes])
+    points = []
+    for coverage in COVERAGES:
+        if count := round(coverage * len(outcomes)):
+            among = np.arange(len(outcomes)) < count
+            interval = resampler.share(right & among, among)
+            least, accuracy = float(stated[count - 1]), float(right[:count].mean())
+            points.append(Point(coverage, count, least, accuracy, interval))
+    bands = []
+    for low, high in pairwise(_BANDS):
+        if (within := (low < stated) & (stated <= high)).any():
+            means = float(stated[within].mean()), float(right[within].mean())
+            bands.append(Band(low, high, int(within.sum()), *means))
+    known = sum(outcome.known for outcome in outcomes) / len(outcomes)
+    return Curve(len(outcomes), known, points, bands)
+
+
+def recipes_board(pairs: Sequence[Pair], *, live: bool = False) -> RecipesBoard:
+    sessions = {(pair.project, pair.family) for pair in pairs if commands_of(pair)}
+    if len(sessions) == len({project for project, _ in sessions}) and not (live and sessions):
+        raise InputError(
+            "replaying recipes needs a project with shell commands in at least 2 sessions; "
+            "run `qc mine` on more logs"
+        )
+    network = shipped_network()
+    return RecipesBoard(score(replay(pairs, live=live), lambda _: network), live)

@@ -1,0 +1,66 @@
+"""The main boards and the verdict together, as data, as tables and as a page."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from qc.harness.boards.ops import OpsBoard, ops_board
+from qc.harness.boards.recall import RecallBoard, recall_board
+from qc.harness.boards.routers import RoutersBoard, routers_board
+from qc.harness.boards.verdict import Verdict
+from qc.harness.folds import Folds
+from qc.harness.report import Plot, page
+from qc.harness.routers.embedding import Encoder
+from qc.harness.split import TooFewSessionsError
+from qc.harness.tables import Table
+from qc.history.records import Pair
+
+
+@dataclass(frozen=True)
+class MainBoards:
+    """With too few sessions for a split, `notes` says so and only `ops` is there."""
+
+    ops: OpsBoard
+    routers: RoutersBoard | None = None
+    recall: RecallBoard | None = None
+    notes: Sequence[str] = ()
+
+    def _by_name(self) -> dict[str, RoutersBoard | RecallBoard | OpsBoard | None]:
+        return {"routers": self.routers, "recall": self.recall, "ops": self.ops}
+
+    def as_dict(self) -> dict[str, Any]:
+        boards = {name: board and board.as_dict() for name, board in self._by_name().items()}
+        return boards | {"notes": list(self.notes)}
+
+    def tables(self) -> list[Table]:
+        return [table for board in self._by_name().values() if board for table in board.tables()]
+
+    def illustrated(self) -> list[Table | Plot]:
+        """Needs matplotlib."""
+        from qc.harness import plots
+
+        parts: list[Table | Plot] = []
+        if self.routers:
+            curve = Plot("Accuracy against coverage", plots.accuracy_against_coverage(self.routers))
+            parts += [*self.routers.tables(), curve]
+        if self.recall:
+            parts += [*self.recall.tables(), Plot("Recall at k", plots.recall_at_k(self.recall))]
+        parts += self.ops.tables()
+        if self.ops.transitions:
+            parts.append(Plot("Share of all changes of op", plots.op_transitions(self.ops)))
+        return parts
+
+
+def main_boards(pairs: Sequence[Pair], make_encoder: Callable[[], Encoder]) -> MainBoards:
+    try:
+        folds = Folds(pairs)
+    except TooFewSessionsError as error:
+        return MainBoards(ops_board(pairs), notes=[f"The routers are left out: {error}."])
+    return MainBoards(ops_board(pairs), routers_board(folds, make_encoder), recall_board(folds))
+
+
+def summary_page(verdict: Verdict, boards: MainBoards) -> str:
+    lead = [*verdict.sentences(), *boards.notes]
+    return page("qc on your history", lead, [*verdict.tables(), *boards.illustrated()])

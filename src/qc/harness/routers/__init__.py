@@ -1,0 +1,28 @@
+"""The ways of routing an intent to an op. To add one, subclass `Router` and list it here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from qc.harness.routers import keyed
+from qc.harness.routers.base import Router
+from qc.harness.routers.learned import LearnedRouter
+from qc.harness.routers.nearest import EmbeddingRouter, JaccardRouter
+from qc.history.records import Pair
+
+EMBEDDING = "nearest-embedding"
+LEARNED = "learned"
+VERB_ARITY = "verb-arity"
+
+ROUTERS: dict[str, Callable[[Sequence[Pair]], Router]] = {
+    "majority-class": partial(keyed.KeyedRouter, keyed.no_key),
+    "keyword-vote": partial(keyed.KeyedRouter, keyed.keywords),
+    "action-shape": partial(keyed.KeyedRouter, keyed.salient_verb),
+    "facia-declared": partial(keyed.KeyedRouter, keyed.question_grammar),
+    "imperative-shape": partial(keyed.KeyedRouter, keyed.verb_class_and_arity),
+    VERB_ARITY: partial(keyed.KeyedRouter, keyed.verb_and_arity),
+    "nearest-jaccard": JaccardRouter,
+    EMBEDDING: EmbeddingRouter,
+    LEARNED: LearnedRouter,
+}

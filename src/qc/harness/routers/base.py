@@ -1,0 +1,44 @@
+"""What every router offers. A router is made from training pairs, each with at least one call."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from qc.history.records import Pair
+from qc.intent.context import Context
+from qc.op_model.training import context_of
+
+SHOWN_OPS = 3
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """What a router pulled from an intent, and what that matched in the history."""
+
+    pulled: str
+    matched: str
+
+
+class Router(ABC):
+    @abstractmethod
+    def __call__(self, intent: str, context: Context | None = None) -> str | None:
+        """The op, or None to defer."""
+
+    @abstractmethod
+    def explain(self, intent: str, context: Context | None = None) -> Explanation: ...
+
+    def route_pairs(self, pairs: Sequence[Pair]) -> list[str | None]:
+        return [self(pair.intent, context_of(pair)) for pair in pairs]
+
+
+def labelled(pairs: Iterable[Pair]) -> list[tuple[str, str]]:
+    """`(intent, op)` for the pairs that have an op."""
+    return [(pair.intent, op) for pair in pairs if (op := pair.op)]
+
+
+def describe_counts(counts: Counter[str]) -> str:
+    top = ", ".join(f"{op} {count}" for op, count in counts.most_common(SHOWN_OPS))
+    return f"{top} of {counts.total()}" if counts else "nothing"

@@ -1,0 +1,81 @@
+"""The process that the hook leaves in the background: `python -m qc.hooks.background JOB ROOT`.
+
+The job `index` updates the tree's index, `rebuild` builds it anew, and `all` also mines.
+"""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import signal
+import sys
+import time
+from functools import partial
+
+from qc.base.errors import InputError
+from qc.base.home import home, home_path, make_private_folder
+from qc.base.project import project_root
+from qc.base.settings import load_settings
+from qc.hooks import journal
+from qc.hooks.journal import Entry
+from qc.index.store import IndexStore
+from qc.index.walk import check_root
+from qc.leads.memories import Memories
+
+MAX_SECONDS = 1800
+# A tree that could not be indexed is not tried again at every prompt.
+RETRY_SECONDS = 600
+_NICENESS = 10
+
+
+def is_project(root: str) -> bool:
+    """A session in the home folder is no fault, but has nothing to index."""
+    try:
+        check_root(root)
+    except InputError:
+        return False
+    return True
+
+
+def _index(root: str, *, rebuild: bool) -> None:
+    if not is_project(root):
+        return
+    store = IndexStore(root)
+    if rebuild:
+        store.rebuild()
+    store.current()
+    Memories.load(root)
+
+
+def _mine() -> None:
+    """Unless another refresh is at it. The lock dies with its process."""
+    make_private_folder(home())
+    with open(os.open(home_path("refresh.lock"), os.O_RDWR | os.O_CREAT, 0o600), "rb") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return
+        from qc.mining import mine
+
+        mine()
+
+
+def refresh(job: str, root: str) -> None:
+    """The index comes first, since a prompt may be waiting. One failure does not stop the rest."""
+    failed = journal.entries(project_root(root), journal.REFRESH_FAILED)
+    if job != "all" and failed and abs(time.time() - failed[-1].time) < RETRY_SECONDS:
+        return
+    index, failures = partial(_index, root, rebuild=job == "rebuild"), []
+    for step in (index, _mine) if job == "all" else (index,):
+        try:
+            step()
+        except Exception as error:
+            failures.append(journal.describe(error))
+    outcome = journal.REFRESH_FAILED if failures else journal.REFRESHED
+    journal.note(root, Entry(outcome, "; ".join(failures)), load_settings())
+
+
+if __name__ == "__main__":
+    os.nice(_NICENESS)
+    signal.alarm(MAX_SECONDS)
+    refresh(*sys.argv[1:])

@@ -1,0 +1,76 @@
+"""What a client sends to a hook, and what it takes back. Claude Code and Codex agree on both."""
+
+from __future__ import annotations
+
+import os
+
+from qc.base import quickjson
+from qc.base.errors import InputError
+from qc.base.frozen import Frozen
+from qc.base.project import checkout_root
+
+PROMPT_EVENT, START_EVENT = "UserPromptSubmit", "SessionStart"
+MAX_EVENT_BYTES = 16 << 20
+_MAX_SESSION_CHARACTERS = 128
+
+
+class Event(Frozen):
+    """`folder` is where the agent is now, and `start` where it began, if the client says."""
+
+    name: str
+    folder: str
+    start: str
+    session: str = ""
+    prompt: str = ""
+    transcript: str = ""
+
+    def tree(self) -> str:
+        """What to search: where the session began if the agent is still there, or its checkout."""
+        checkout = checkout_root(self.folder)
+        inside = self.start and f"{self.folder}/".startswith(f"{self.start}/")
+        if inside and checkout_root(self.start) == checkout:
+            return self.start
+        # A home folder that is kept in git is not the project of everything in it.
+        at_home = checkout == os.path.realpath(os.path.expanduser("~"))
+        return self.folder if checkout is None or at_home else checkout
+
+
+def parse_event(raw: bytes) -> Event:
+    if len(raw) > MAX_EVENT_BYTES:
+        raise InputError(f"the event is over {MAX_EVENT_BYTES >> 20} MiB")
+    try:
+        fields = quickjson.loads(raw.removeprefix(b"\xef\xbb\xbf").decode("utf-8", "replace"))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"the event is not JSON: {error}") from None
+    if not isinstance(fields, dict):
+        raise InputError("the event is not a JSON object")
+
+    def text(name: str) -> str:
+        if not isinstance(value := fields.get(name), str | None):
+            raise InputError(f"the event's {name} is not a string")
+        return value or ""
+
+    try:
+        folder = os.path.realpath(text("cwd") or ".")
+    except ValueError:
+        raise InputError("the event's cwd is not a path") from None
+    start = os.environ.get("CLAUDE_PROJECT_DIR", "")
+    return Event(
+        text("hook_event_name") or PROMPT_EVENT,
+        folder,
+        start and os.path.realpath(start),
+        text("session_id")[:_MAX_SESSION_CHARACTERS],
+        # What a subagent is sent was written by a model.
+        "" if fields.get("agent_id") else text("prompt"),
+        text("transcript_path"),
+    )
+
+
+# Codex refuses a reply with any key that it does not know, so these hold no more than they must.
+def context_reply(text: str) -> str:
+    output = {"hookEventName": PROMPT_EVENT, "additionalContext": text}
+    return quickjson.dumps({"hookSpecificOutput": output})
+
+
+def blocking_reply(text: str) -> str:
+    return quickjson.dumps({"decision": "block", "reason": text})

@@ -1,0 +1,133 @@
+"""What the hook did, for `qc status`: `QC_HOME/journal/FOLDER_KEY`, one file for each project.
+
+A file is JSON lines, oldest first, each an `Entry` without its empty fields. It holds what the
+model was told, but never a prompt. When it outgrows `MAX_BYTES` its older half is dropped.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+
+from qc.base import quickjson
+from qc.base.errors import QcError
+from qc.base.frozen import Frozen
+from qc.base.home import home_path, make_private_folder
+from qc.base.project import folder_key, project_root
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from qc.base.settings import Settings
+
+MAX_BYTES = 256 << 10
+
+# What became of a prompt. An answer is `ANSWERED` to the model, or `SHOWN` in the model's place.
+ANSWERED, SHOWN, LED, QUIET, FAILED = "answered", "shown", "led", "quiet", "failed"
+REFRESHED, REFRESH_FAILED = "refreshed", "refresh failed"
+
+_MAX_REASON_CHARACTERS = 500
+_LOCK_TRIES = 50
+_LOCK_POLL_SECONDS = 0.002
+
+
+class Entry(Frozen):
+    """`text` is what the model was told. `mark` recognises a `SHOWN` prompt when it comes again."""
+
+    outcome: str
+    reason: str = ""
+    text: str = ""
+    session: str = ""
+    mark: str = ""
+    project: str = ""
+    time: float = 0.0
+
+
+def journal_path(project: str) -> str:
+    return home_path("journal", folder_key(project))
+
+
+def _lock(descriptor: int) -> None:
+    for _ in range(_LOCK_TRIES):
+        try:
+            return os.lockf(descriptor, os.F_TLOCK, 0)
+        except (BlockingIOError, PermissionError):
+            time.sleep(_LOCK_POLL_SECONDS)
+    raise TimeoutError("the journal is locked")
+
+
+def _line(entry: Entry) -> bytes:
+    fields = {name: value for name, value in entry.as_dict().items() if value}
+    return f"{quickjson.dumps(fields)}\n".encode()
+
+
+def record(project: str, entry: Entry) -> bool:
+    """Whether it was written. A full or read-only disk is no reason to fail a prompt."""
+    line = _line(entry.replace(project=project, time=round(time.time(), 3)))
+    path = journal_path(project)
+    try:
+        make_private_folder(os.path.dirname(path))
+        descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND | os.O_NONBLOCK, 0o600)
+        try:
+            _lock(descriptor)
+            if (size := os.fstat(descriptor).st_size) > MAX_BYTES:
+                newer = os.pread(descriptor, MAX_BYTES // 2, size - MAX_BYTES // 2)
+                os.ftruncate(descriptor, 0)
+                line = newer.partition(b"\n")[2] + line
+            elif size and os.pread(descriptor, 1, size - 1) != b"\n":
+                line = b"\n" + line
+            return os.write(descriptor, line) == len(line)
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return False
+
+
+def note(root: str, entry: Entry, settings: Settings) -> bool:
+    """Records an entry about a tree, unless the user wants nothing kept of it."""
+    project = project_root(root)
+    if not settings.record or settings.excludes(project) or settings.excludes(root):
+        return False
+    return record(project, entry)
+
+
+def describe(error: Exception) -> str:
+    """A fault of qc's own is given by its place, since its message could quote the prompt."""
+    if isinstance(error, QcError | OSError):
+        return str(error)[:_MAX_REASON_CHARACTERS]
+    import traceback
+
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} in {os.path.basename(place.filename)}, line {place.lineno}"
+
+
+def _entry(line: bytes) -> Entry | None:
+    try:
+        entry = Entry(**quickjson.loads(line.decode()))
+    except (ValueError, TypeError, RecursionError):
+        return None
+    *texts, when = entry.as_dict().values()
+    sound = isinstance(when, float) and 0 <= when < 1e11 and all(type(t) is str for t in texts)
+    return entry if sound else None
+
+
+def _read(path: str, having: str) -> list[Entry]:
+    try:
+        with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+            lines = (file.read(2 * MAX_BYTES) or b"").splitlines()
+    except OSError:
+        return []
+    wanted = having.encode()
+    return [entry for line in lines if wanted in line and (entry := _entry(line))]
+
+
+def _paths(project: str | None) -> list[str]:
+    if project is not None:
+        return [journal_path(project)]
+    folder = home_path("journal")
+    return [f"{folder}/{name}" for name in os.listdir(folder)] if os.path.isdir(folder) else []
+
+
+def entries(project: str | None = None, outcome: str = "") -> list[Entry]:
+    """One project's or every project's, oldest first. Damaged lines are passed over."""
+    found = (entry for path in _paths(project) for entry in _read(path, outcome))
+    return sorted((e for e in found if outcome in ("", e.outcome)), key=lambda entry: entry.time)

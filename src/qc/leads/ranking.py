@@ -1,0 +1,103 @@
+"""The files that a prompt is likely to lead to, each with the chance that it will be opened."""
+
+from __future__ import annotations
+
+import os
+from itertools import accumulate
+from math import exp, log, log1p, prod
+
+from qc.base.errors import DamagedCacheError
+from qc.kernels.floats import float32s
+from qc.leads.memories import Memories
+from qc.leads.memory import path_bytes
+from qc.leads.signals import FEATURES, SITUATION, Candidates
+from qc.models.network import shipped_networks, sigmoid
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from qc.index.view import Index
+    from qc.intent.arguments import Arguments
+    from qc.intent.context import Context
+    from qc.models.network import Floats, Network
+
+WEIGHTS = "leads.qcm"
+MAX_LISTED = 5
+# The ranker only compares files. Whether the best is any good is told by its own evidence.
+_EVIDENCE = (
+    "named", "attached", "strength", "file_name_share", "is_doc", "context.named", "context.match",
+    "history.recent", *SITUATION,
+)  # fmt: skip
+CHANCE_FEATURES = ("log_share", "first_share", "listed_share", "asked_before", *_EVIDENCE)
+_COLUMNS = tuple(map(FEATURES.index, _EVIDENCE))
+_ASKED_BEFORE = tuple(map(FEATURES.index, ("history.similar", "history.nearest", "terms")))
+_SUREST = 0.999
+# A file is no surer for being the only one that matches, so absent rivals are made up for.
+_USUAL_CANDIDATES, _ODDS_OF_A_RIVAL = 50, 0.05
+
+
+def chance_rows(scores: Sequence[float], rows: Iterable[Sequence[float]]) -> memoryview[float]:
+    """`CHANCE_FEATURES`, from all the scores, best first, and the first few files' rows."""
+    odds = [exp(score - scores[0]) for score in scores]
+    total = sum(odds) + _ODDS_OF_A_RIVAL * max(_USUAL_CANDIDATES - len(odds), 0)
+    offset, listed = scores[0] + log(total), sum(odds[:MAX_LISTED]) / total
+    values: list[float] = []
+    for score, row in zip(scores, rows, strict=False):
+        values += score - offset, 1 / total, listed, prod(row[at] for at in _ASKED_BEFORE)
+        values += [row[at] for at in _COLUMNS]
+    return float32s(values)
+
+
+def chances_of(network: Network, rows: Floats) -> list[float]:
+    """No lead is likelier than one that is ranked above it."""
+    return list(accumulate(map(sigmoid, network.score(rows)), min))
+
+
+def rank_leads(
+    index: Index,
+    arguments: Arguments,
+    memories: Memories,
+    limit: int,
+    context: Context | None = None,
+    seen: Sequence[str] = (),
+) -> tuple[list[tuple[str, float]], int]:
+    """Paths, best first, with the chance that each is opened; and how many files matched.
+
+    `seen` is what the session has read, oldest first. Those files are a signal, and never leads.
+    Without it and a `context`, the chances are those of a session's first prompt.
+    """
+    networks, seen = shipped_networks(WEIGHTS), tuple(seen)
+    try:
+        candidates = Candidates(index, arguments, memories, limit + len(seen), context, seen)
+        rows = candidates.evidence().rows
+    except DamagedCacheError:
+        # If the damage is the index's, this raises again and the caller rebuilds that.
+        candidates = Candidates(index, arguments, Memories(), limit + len(seen), context, seen)
+        rows = candidates.evidence().rows
+        memories.discard()
+    scores, known = networks["rank"].over(FEATURES).score(rows), set(map(path_bytes, seen))
+    scored = enumerate(zip(scores, candidates.paths, strict=True))
+    ranked = sorted((-score, path, at) for at, (score, path) in scored if path not in known)
+    if not ranked:
+        return [], 0
+    best = (rows[at * len(FEATURES) : (at + 1) * len(FEATURES)] for _, _, at in ranked[:limit])
+    chances = chances_of(networks["chance"], chance_rows([-entry[0] for entry in ranked], best))
+    paths = (os.fsdecode(path) for _, path, _ in ranked)
+    return list(zip(paths, chances, strict=False)), candidates.matched
+
+
+def hazards(probabilities: Sequence[float]) -> tuple[float, float]:
+    """Minus the log of the chance that it is not opened: for the best lead, and for the others."""
+    listed = sorted(-log1p(-min(chance, _SUREST)) for chance in probabilities[:MAX_LISTED])
+    return sum(listed[-1:]), sum(listed[:-1])
+
+
+def chance_of_any(probabilities: Sequence[float]) -> float:
+    """The chance that at least one of the first five of these leads is opened.
+
+    Leads tend to be right or wrong together, so all but the best count for a fitted fraction.
+    """
+    best, others = hazards(probabilities)
+    (discounted,) = shipped_networks(WEIGHTS)["others"].score(float32s([others]))
+    return 1 - exp(-best - discounted)

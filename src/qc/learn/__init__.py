@@ -1,1 +1,0 @@
-"""What qc learns from the history, and the files that hold it."""

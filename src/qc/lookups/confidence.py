@@ -1,0 +1,124 @@
+"""What tells whether the first file is right, and whether the repository has the thing at all."""
+
+from __future__ import annotations
+
+from math import log
+
+from qc.formats import segment as f
+from qc.kernels.floats import float32s
+from qc.lookups.files import COLUMNS, INTENT_FEATURES, intent_features
+from qc.lookups.objections import arguments_unmet, plain_objection
+from qc.models.network import sigmoid
+from qc.retrieve.query import rarity
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from qc.lookups.lines import Reading
+    from qc.models.network import Network
+    from qc.retrieve.query import Query
+
+_FILE = (
+    "anywhere", "loose_anywhere", "code", "defined", "path", "file_name_share", "window", "often",
+    "neighbours", "concentration", "focus_present", "focus_defined", "symbol_rank", "named",
+    "wanted", "unwanted", "coarse", "is_source", "is_test", "is_doc", "is_changelog", "lines",
+    "path_is_all",
+)  # fmt: skip
+_BLOCK = ("cover", "in_context", "name_fit", "qualified_name", "line", "pair", "comment", "string")
+READING_FEATURES = (
+    "block", *(f"best_{name}" for name in _BLOCK),
+    "run_words", "run_share", "run_cover", "quoted_share", "quoted_cover",
+)  # fmt: skip
+_SOURCES = ("read", "find", "define", "callers", "match")
+_PLACES = ("file", "block", "code", "names")
+ABSENCE_FEATURES = (
+    "unseen", "unseen_name", "not_in_source", "never_named", "respelled",
+    "no_symbol", "no_definition", "no_quote", "no_path",
+    *(f"{what}_{place}" for place in _PLACES for what in ("rarest_not_in", "not_in", "found_in")),
+)  # fmt: skip
+CONFIDENCE_FEATURES = (
+    "share", "margin", "narrowed_score", "matches", *READING_FEATURES, *_FILE,
+    *INTENT_FEATURES, *(f"by_{name}" for name in _SOURCES), *ABSENCE_FEATURES,
+)  # fmt: skip
+
+_NAMED = 1 << f.NAME | 1 << f.NAME_PART | 1 << f.MINOR | f.IN_FILE_NAME | f.IN_PARENT
+_NEARBY_LINES = 15
+_MAX_MARGIN = 6
+_TINY = 1e-6
+
+
+def _absent_from_the_tree(query: Query) -> list[float]:
+    terms = list(zip(query.terms, query.frequencies, query.request.weights, strict=True))
+    return [
+        sum(weight for _, counts, weight in terms if not counts[0]),
+        any(term.whole and not counts[0] for term, counts, _ in terms),
+        sum(weight for _, counts, weight in terms if not counts[1]),
+        sum(weight for _, counts, weight in terms if not counts[3] & _NAMED),
+        sum(weight for at, (*_, weight) in enumerate(terms) if query.respelled >> at & 1),
+    ]
+
+
+def _absent_from_the_file(query: Query, first: Reading) -> Iterator[float]:
+    """For each of `_PLACES`, the rarity of the main terms that it lacks and of those it has."""
+    path, line, index = first.raw_path.lower(), first.block.best_line, first.index
+    heaviest = max((term.weight for term in query.terms), default=0)
+    terms = []
+    for term, counts in zip(query.terms, query.frequencies, strict=True):
+        if term.weight == heaviest:
+            scaled = rarity(index, counts) / log(2 + index.file_count)
+            mentions = [(line, f.NAME)] if term.stem in path else first.mentions(term.stem)
+            role = max((role for _, role in mentions), default=-1)
+            is_near = any(abs(number - line) < _NEARBY_LINES for number, _ in mentions)
+            terms.append((scaled, (role >= 0, is_near, role >= f.CODE, role >= f.MINOR)))
+    for place in range(len(_PLACES)):
+        lacking = [scaled for scaled, is_in in terms if not is_in[place]]
+        yield max(lacking, default=0.0)
+        yield log(1 + len(lacking))
+        yield sum(scaled for scaled, is_in in terms if is_in[place])
+
+
+def _what_was_read(query: Query, first: Reading) -> list[float]:
+    block, match, is_quoted = first.block, first.match, bool(query.arguments.quotes)
+    return [
+        block.score,
+        *map(block.feature, _BLOCK),
+        log(1 + min(match.words, 8)),
+        match.share,
+        match.covered,
+        match.share * is_quoted,
+        match.covered * is_quoted,
+    ]
+
+
+def confidence_features(
+    query: Query, source: str, total: int, readings: list[Reading]
+) -> list[float]:
+    """`source` is the operator that found the `total` candidates, of which these are the best."""
+    first, runner_up = readings[0], readings[1].candidate.share if len(readings) > 1 else 0.0
+    return [
+        first.candidate.share,
+        min(log((first.candidate.share + _TINY) / (runner_up + _TINY)), _MAX_MARGIN),
+        first.candidate.score,
+        log(1 + total),
+        *_what_was_read(query, first),
+        *(first.candidate.features[COLUMNS[name]] for name in _FILE),
+        *intent_features(query),
+        *(source == name for name in _SOURCES),
+        *_absent_from_the_tree(query),
+        *arguments_unmet(query, source, first),
+        *_absent_from_the_file(query, first),
+    ]
+
+
+def judge(
+    query: Query, source: str, total: int, readings: list[Reading], network: Network
+) -> tuple[float, str]:
+    """The chance that the first file is right, and the likeliest reason why it would not be."""
+    (score,) = network.score(float32s(confidence_features(query, source, total, readings)))
+    chance = sigmoid(score)
+    if objection := plain_objection(query, source, readings[0]):
+        return min(chance, objection[0]), objection[1]
+    if readings[0].candidate.share < 0.6 and source != "callers":
+        return chance, "several files fit about equally well"
+    return chance, "no one place bears out all of the question"

@@ -1,0 +1,99 @@
+"""qc as an MCP server: one read-only tool, which sees one tree."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import threading
+from typing import Annotated, Literal
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import BaseModel, Field
+
+from qc import __version__
+from qc.answer import CONVERGED, STALLED, Answer
+from qc.base.errors import QcError
+from qc.base.quoting import printable
+from qc.clients.read_rules import ReadRules
+from qc.compiler import Compiler
+
+# With the longest lines, a result stays under Claude Code's limit of 25,000 tokens.
+MAX_LIMIT = 50
+MAX_HITS = 100
+
+DESCRIPTION = (
+    "Finds where something is in this project, in milliseconds: a definition, its callers, a file, "
+    "a quoted text or error message, or a concept in plain words. Given a task instead of a "
+    "question, it ranks the files most likely to be needed. The hits are the best, not all; "
+    "ignored, generated and secret files are not searched."
+)
+
+
+class Place(BaseModel):
+    path: str = Field(description="Relative to `root`")
+    line: int | None = Field(description="From 1; null when the whole file is meant")
+    text: str = Field(description="That line as it is on disk now")
+    probability: float = Field(description="The chance that this file is the one needed")
+
+
+class Result(BaseModel):
+    status: Literal["converged", "stalled", "deferred"] = Field(
+        description="Only `converged` is an answer; otherwise the hits are leads"
+    )
+    reason: str
+    confidence: float = Field(description="The chance that the first hit's file answers it")
+    root: str
+    hits: list[Place] = Field(description="Best first")
+    total: int = Field(description="How many files matched, before `limit` cut the list")
+
+
+def _result(answer: Answer, root: str) -> Result:
+    rules = ReadRules(root)
+    hits = [hit for hit in answer.hits if rules.allow(hit.path)][:MAX_HITS]
+    if answer.hits and not rules.allow(answer.hits[0].path):
+        status = STALLED if answer.status == CONVERGED else answer.status
+        reason = "the likeliest file is withheld by a Read rule"
+        answer = answer.replace(status=status, reason=reason, confidence=0.0)
+    places = [
+        Place(
+            path=printable(hit.path),
+            line=hit.line,
+            text=printable(hit.text),
+            probability=round(hit.probability, 3),
+        )
+        for hit in hits
+    ]
+    shown = {"reason": printable(answer.reason), "confidence": round(answer.confidence, 3)}
+    return Result.model_validate(
+        answer.as_dict() | shown | {"root": printable(root), "hits": places}
+    )
+
+
+def _warm(compiler: Compiler) -> None:
+    # Whatever is wrong, the first call will say.
+    with contextlib.suppress(QcError, OSError):
+        compiler.ask("where is main defined")
+
+
+def make_server(repo: str) -> MCPServer:
+    compiler, root = Compiler(repo), os.path.realpath(repo)
+    server = MCPServer("qc", version=__version__, log_level="WARNING")
+    harmless = ToolAnnotations(
+        read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
+    )
+
+    @server.tool(description=DESCRIPTION, annotations=harmless)
+    def ask(
+        intent: Annotated[str, Field(description='Such as "where is the retry policy defined"')],
+        limit: Annotated[int, Field(description="The most files", ge=1, le=MAX_LIMIT)] = 10,
+        context: Annotated[str, Field(description="The turn that the intent refers to")] = "",
+    ) -> Result:
+        try:
+            return _result(compiler.ask(intent, limit, context or None), root)
+        except (QcError, OSError) as error:
+            raise ToolError(printable(str(error))) from error
+
+    threading.Thread(target=_warm, args=(compiler,), daemon=True).start()
+    return server

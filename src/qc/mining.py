@@ -1,0 +1,108 @@
+"""`qc.mine`: update the history, then everything that is learned from it."""
+
+from __future__ import annotations
+
+import glob
+import os
+from collections.abc import Iterable, Mapping
+
+from qc.base.errors import InputError
+from qc.base.settings import load_settings
+from qc.history.database import connect, writer_lock
+from qc.history.forgetting import sweep
+from qc.history.places import Moves, posix_path
+from qc.history.store import Folder, History
+from qc.leads import memory_training
+from qc.miner.discovery import checked_path, default_folders
+from qc.miner.report import RECORDING_OFF, MiningReport
+from qc.miner.run import Progress, mine_logs
+from qc.op_model import training as op_model_training
+from qc.op_model.model import model_path
+
+Remap = Mapping[str, Folder] | Iterable[tuple[Folder, Folder]]
+
+# With fewer, training is over before a second interpreter has started.
+PAIRS_FOR_TWO_CORES = 500
+
+
+def _sources(paths: Folder | Iterable[Folder] | None) -> list[str]:
+    if paths is None:
+        return default_folders()
+    try:
+        many = [paths] if isinstance(paths, str | bytes | os.PathLike) else paths
+        names = [os.fsdecode(path) for path in many]
+    except TypeError:
+        raise InputError(f"paths must be a path or a list of paths, not {paths!r}") from None
+    return [checked_path(name) for name in names]
+
+
+def _moves(remap: Remap | None) -> Moves:
+    try:
+        given = [(os.fsdecode(old), os.fsdecode(new)) for old, new in dict(remap or {}).items()]
+    except (TypeError, ValueError):
+        raise InputError(f"remap must map old folders to new ones, not {remap!r}") from None
+    moves = []
+    for old, new in given:
+        if not old or not new or "\0" in old + new:
+            raise InputError(f"cannot map {old!r} to {new!r}: give two folders, as in OLD=NEW")
+        source = os.path.normpath(os.path.expanduser(posix_path(old)))
+        moves.append((source, source if new == old else os.path.realpath(os.path.expanduser(new))))
+    return moves
+
+
+def refresh_derived(history: History) -> None:
+    """Each part compares its files with the history's revisions, and rebuilds those that differ."""
+    # A killed miner's draft may hold what has since been forgotten.
+    for draft in glob.glob(f"{glob.escape(model_path())}.*.tmp"):
+        os.unlink(draft)
+    op_model_training.refresh(history)
+    memory_training.refresh(history)
+
+
+def refresh_op_model() -> None:
+    with History.open() as history:
+        op_model_training.refresh(history)
+
+
+def _refresh_on_two_cores(history: History, lock: int) -> None:
+    """Only a head start: whatever the helper fails to do, `refresh_derived` does after it.
+
+    It shares the lock, so that if this process is killed it cannot publish after a `qc forget`.
+    """
+    from qc.miner.workers import start_python, usable_workers
+
+    if usable_workers() < 2:
+        return
+    try:
+        helper = start_python("import qc.mining as m; m.refresh_op_model()", lock)
+    except OSError:
+        return
+    try:
+        memory_training.refresh(history)
+        helper.wait()
+    finally:
+        helper.kill()
+        helper.wait()
+
+
+def mine(
+    paths: Folder | Iterable[Folder] | None = None,
+    *,
+    remap: Remap | None = None,
+    progress: Progress | None = None,
+) -> MiningReport:
+    """Learn from log files or folders of them; by default, from the agents' own log folders.
+
+    `remap` re-homes the logs of a moved or foreign folder, now and in later runs; an old folder
+    may hold `*`. `progress` is called with the number of logs read and the number to read.
+    """
+    sources, moves, settings = _sources(paths), _moves(remap), load_settings()
+    if not settings.record:
+        return MiningReport(skipped={RECORDING_OFF: 1})
+    with writer_lock() as lock, connect(create=True) as database:
+        report = mine_logs(database, sources, settings, moves, progress)
+        sweep(database)
+        if (report.pairs or report.updated) and report.total_pairs >= PAIRS_FOR_TWO_CORES:
+            _refresh_on_two_cores(History(database), lock)
+        refresh_derived(History(database))
+    return report

@@ -1,0 +1,51 @@
+"""Keeps the user's op model in step with the history. NumPy is imported only to fit."""
+
+from __future__ import annotations
+
+import zlib
+from collections import deque
+from collections.abc import Sequence
+from pathlib import Path
+
+from qc.history.records import Outline, Pair
+from qc.history.store import History
+from qc.intent.context import Context
+from qc.op_model.model import PRIOR_PATH, OpModel, model_path, read_op_model
+
+# Fewer pairs than this barely move the prior, and do not repay the import of NumPy.
+MIN_PAIRS = 50
+# Only the newest are learned from, which bounds the time of a refresh.
+MAX_PAIRS = 20_000
+
+
+def context_of(pair: Pair | Outline) -> Context | None:
+    if not (pair.previous_intent or pair.previous_reply or pair.previous_ops):
+        return None
+    return Context(pair.previous_intent, pair.previous_reply, pair.previous_ops)
+
+
+def fit_op_model(pairs: Sequence[Pair | Outline], prior: OpModel | None = None) -> OpModel:
+    """Weights, calibration and threshold, all from `pairs` alone unless a `prior` is given."""
+    from qc.op_model.fit import fit
+
+    return fit(pairs, prior)
+
+
+def _provenance(revision: int, *graphs: OpModel | None) -> str:
+    """Covers the model's own weights too, since a reader may skip the file's checksum."""
+    matrices = [graph.matrix for graph in graphs if graph]
+    return f"{revision} {[zlib.crc32(m.weights, zlib.crc32(m.keys)) for m in matrices]}"
+
+
+def refresh(history: History) -> None:
+    """The model depends only on the pairs and the prior, not on the runs that mined them."""
+    path, revision = Path(model_path()), history.revision()
+    prior, current = read_op_model(PRIOR_PATH), read_op_model(str(path))
+    if current and current.matrix.notes.get("source") == _provenance(revision, prior, current):
+        return
+    pairs = list(deque(history.outlines(), MAX_PAIRS))
+    if len(pairs) < MIN_PAIRS:
+        path.unlink(missing_ok=True)
+        return
+    graph = fit_op_model(pairs, prior)
+    graph.matrix.with_notes(source=_provenance(revision, prior, graph)).write(str(path))

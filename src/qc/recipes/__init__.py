@@ -1,0 +1,67 @@
+"""Which of a project's past commands an intent means.
+
+Nothing is trained or stored for this: a `Book` is made from the history when it is asked for, so
+mining pays nothing, and what is forgotten is gone at once. Nothing here runs a command.
+"""
+
+from __future__ import annotations
+
+import os
+from array import array
+from typing import NamedTuple
+
+from qc.base.errors import InputError
+from qc.history.store import History
+from qc.models.network import Network, shipped_networks, sigmoid
+from qc.recipes.book import Book, Entry
+from qc.recipes.evidence import FEATURES, gather
+
+WEIGHTS_FILE, NETWORK_NAME = "recipes.qcn", "recipes"
+# Only a project's latest pairs are read, which bounds the wait.
+MAX_PAIRS = 5000
+# Confidences: the least at which a recipe is proposed, and at which a read runs unasked.
+PLAUSIBLE = 0.01
+SURE = 0.6
+
+
+class Proposal(NamedTuple):
+    """`confidence` is the probability that the agent would have run exactly this command."""
+
+    entry: Entry
+    confidence: float
+    sure: bool
+
+
+def shipped_network() -> Network:
+    return shipped_networks(WEIGHTS_FILE)[NETWORK_NAME].over(FEATURES)
+
+
+def confidences(rows: array[float], network: Network) -> list[float]:
+    return [sigmoid(score) for score in network.score(rows)]
+
+
+def read_book(project: str) -> Book:
+    book = Book()
+    with History.open() as history:
+        for pair in history.pairs(project, unprompted=True, newest=MAX_PAIRS):
+            book.learn(pair)
+    return book
+
+
+def propose(book: Book, intent: str, checkout: str) -> list[Proposal]:
+    """The plausible recipes, likeliest first, but for those whose folder the checkout lacks."""
+    if not intent.strip():
+        raise InputError('the intent is empty; say what to do, as in: qc do "run the tests"')
+    entries, rows = gather(book, intent)
+    proposals = []
+    for entry, confidence in zip(entries, confidences(rows, shipped_network()), strict=True):
+        spelled_out = entry.recipe.command == intent.strip()
+        if (spelled_out or confidence >= PLAUSIBLE) and _has_folder(checkout, entry.recipe.folder):
+            proposals.append(Proposal(entry, confidence, spelled_out or confidence >= SURE))
+    return sorted(proposals, key=lambda proposal: -proposal.confidence)
+
+
+def _has_folder(checkout: str, folder: str) -> bool:
+    """A link that leads out of the checkout is not its folder."""
+    top, path = os.path.realpath(checkout), os.path.realpath(os.path.join(checkout, folder))
+    return os.path.isdir(path) and os.path.commonpath((top, path)) == top

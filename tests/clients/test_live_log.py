@@ -1,0 +1,66 @@
+import json
+
+import pytest
+
+from qc.clients import live_log
+from qc.clients.live_log import Session, read_session
+from qc.intent.context import Context
+from tests.logs import ClaudeLog, CodexLog
+
+ROOT = "/work/shop"
+
+
+def read(path, prompt="next"):
+    return read_session(str(path), ROOT, ROOT, prompt)
+
+
+def files(session):
+    return [path for path in session.seen if path.endswith(".py")]
+
+
+def test_claude(tmp_path):
+    log = ClaudeLog(ROOT).prompt("first").read("b.py").read("a.py").read("/etc/x.py").say("One.")
+    log.prompt("second").bash("cd src && sed -n '1,9p' c.py | head; rg x d.py").edit("b.py")
+    log.record("attachment", attachment={"type": "file", "filename": f"{ROOT}/e.py"})
+    log.records += ClaudeLog(ROOT, sidechain=True).prompt("sub").read("f.py").say("Sub.").records
+    log.say("Two.").prompt("<task-notification>done").prompt("skill", isMeta=True).prompt("next")
+    session = read(log.write(tmp_path))
+    assert files(session) == ["a.py", "src/c.py", "b.py", "e.py"]
+    assert session.context == Context("second", "Two.")
+
+
+def test_codex(tmp_path):
+    log = CodexLog(ROOT).prompt("first").bash("nl -ba a.py", workdir=f"{ROOT}/src").edit("b.py")
+    log.call("shell", {"command": ["bash", "-lc", "cat c.py"]})
+    log.call("exec", 'await tools.exec_command({"cmd":"cat \\"d.py\\"\\ntail e.py"})').say("Done.")
+    session = read(log.write(tmp_path))
+    assert files(session) == ["src/a.py", "b.py", "c.py", "d.py", "e.py"]
+    assert session.context == Context("first", "Done.")
+
+
+def test_a_first_prompt_has_no_context_even_when_it_is_logged(tmp_path):
+    assert read(ClaudeLog(ROOT).prompt("next").write(tmp_path)) == Session()
+
+
+def test_only_the_tail_is_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(live_log, "TAIL_BYTES", 3000)
+    log = ClaudeLog(ROOT).read("early.py").say("x" * 3000).read("late.py")
+    assert files(read(log.write(tmp_path))) == ["late.py"]
+
+
+def test_damage_and_spacing_lose_nothing_else(tmp_path):
+    log = ClaudeLog(ROOT).read("a.py").call("Read", {"file_path": 7}).call("Bash").read("b.py")
+    lines = [json.dumps(record).encode() for record in log.records[:-1]]
+    lines = [b"\xef\xbb\xbf" + lines[0], b'"tool_use"', b"\0\xff", *lines[1:], lines[0][:-40]]
+    (tmp_path / "log").write_bytes(b"\r\n".join(lines))
+    assert files(read(tmp_path / "log")) == ["a.py", "b.py"]
+
+
+def test_a_tree_may_be_logged_through_a_link(tmp_path):
+    (tmp_path / "link").symlink_to(ROOT)
+    assert files(read(ClaudeLog(tmp_path / "link").read("a.py").write(tmp_path))) == ["a.py"]
+
+
+@pytest.mark.parametrize("path", ["", "/", "/no/such/log", "a\0b"])
+def test_no_log_is_an_empty_session(path):
+    assert read(path) == Session()

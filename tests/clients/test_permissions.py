@@ -1,0 +1,98 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from qc import QcError
+from qc.clients.read_rules import ReadRules
+
+PATHS = {"a.pem", "src/app.py", "src/db/Key.pem", "vendor/src/lib.js", "[x] (1)/n.md"}
+
+
+def deny(file, *rules, kind="deny"):
+    file = Path(file)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(json.dumps({"permissions": {kind: rules}}))
+
+
+def hidden(root, *folders):
+    rules = ReadRules(str(root), map(str, folders))
+    return {path for path in PATHS if not rules.allow(path)}
+
+
+@pytest.fixture
+def root():
+    folder = Path.home().resolve() / "[v2] café"
+    (folder / ".git").mkdir(parents=True)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("rule", "expected"),
+    [
+        ("Read", PATHS),
+        ("*", PATHS),
+        ("Read(**)", PATHS),
+        ("Read(*.pem)", {"a.pem", "src/db/Key.pem"}),
+        ("Read(./key.pem)", {"src/db/Key.pem"}),
+        ("Read(//**/a.pem)", {"a.pem"}),
+        ("Read(~/*/src/*.py)", {"src/app.py"}),
+        ("Read(~/*cafe\u0301/a.pem)", {"a.pem"}),
+        ("Read(src/**)", {"src/app.py", "src/db/Key.pem", "vendor/src/lib.js"}),
+        ("Read(/src/**)", {"src/app.py", "src/db/Key.pem"}),
+        ("Read(src/db)", {"src/db/Key.pem"}),
+        ("Read(vendor/)", {"vendor/src/lib.js"}),
+        ("Read(../*/a.pem)", {"a.pem"}),
+        (r"Read(\[x\] \(1\)/**)", {"[x] (1)/n.md"}),
+        ("Read(//elsewhere/**)", set()),
+        ("Read(!a.pem)", set()),
+        ("Edit(src/**)", set()),
+        ("mcp__*", set()),
+        ("Bash(cat *)", set()),
+    ],
+)
+def test_a_rule_hides(root, rule, expected):
+    deny(root / ".claude/settings.json", rule)
+    assert hidden(root) == expected
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "$CLAUDE_CONFIG_DIR/settings.json",
+        "$CLAUDE_CONFIG_DIR/remote-settings.json",
+        "$QC_CLAUDE_POLICY_DIR/managed-settings.json",
+        "$QC_CLAUDE_POLICY_DIR/managed-settings.d/10-keys.json",
+        ".claude/settings.local.json",
+    ],
+)
+def test_every_source_counts_and_so_does_a_rule_that_asks(root, file):
+    deny(root / os.path.expandvars(file), "Read(a.pem)", kind="ask")
+    assert hidden(root) == {"a.pem"}
+
+
+def test_a_rule_holds_from_the_session_s_own_folder(root):
+    deny(root / "src/.claude/settings.json", "Read(./db/*.pem)")
+    assert hidden(root, root / "src") == {"src/db/Key.pem"}
+
+
+def test_a_worktree_has_its_repository_s_local_rules(root, tmp_path):
+    (root / ".git/worktrees/w").mkdir(parents=True)
+    (root / ".git/worktrees/w/commondir").write_text("../..\n")
+    (tmp_path / ".git").write_text(f"gitdir: {root}/.git/worktrees/w\n")
+    deny(root / ".claude/settings.local.json", "Read(/a.pem)")
+    assert hidden(tmp_path.resolve()) == {"a.pem"}
+
+
+def test_a_rule_may_name_the_tree_through_a_link(root, tmp_path):
+    (tmp_path / "link").symlink_to(root)
+    deny(root / ".claude/settings.json", f"Read(/{tmp_path}/link/vendor/**)")
+    assert hidden(root) == {"vendor/src/lib.js"}
+
+
+@pytest.mark.parametrize("text", ["{", "[]", '{"permissions": {"deny": "Read"}}'])
+def test_rules_that_cannot_be_read_hide_everything(root, text):
+    Path(os.environ["CLAUDE_CONFIG_DIR"], "settings.json").write_text(text)
+    with pytest.raises(QcError, match=r"settings\.json"):
+        hidden(root)

@@ -1,0 +1,327 @@
+import fcntl
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import qc
+from qc.base.settings import write_lines
+from qc.clients.envelopes import FALLBACK_PREFIX
+from qc.history.store import History
+from qc.hooks import journal
+from qc.hooks.advice import names
+from qc.hooks.events import Event
+from qc.hooks.triage import triage
+from qc.index.store import IndexStore
+from tests.logs import START, ClaudeLog, CodexLog
+
+QC = Path(sys.executable).with_name("qc")
+LOOKUP = "where is RetryPolicy defined?"
+ANSWER = "shop/retry.py:1: class RetryPolicy:"
+TASK = "render_invoice crashes on an empty order, please fix it and add a test"
+
+
+def told(reply):
+    assert reply.keys() == {"hookSpecificOutput"}
+    assert reply["hookSpecificOutput"].keys() == {"hookEventName", "additionalContext"}
+    assert reply["hookSpecificOutput"]["hookEventName"] == "UserPromptSubmit"
+    return reply["hookSpecificOutput"]["additionalContext"]
+
+
+def outcomes():
+    return [entry.outcome for entry in journal.entries()]
+
+
+def stored_bytes():
+    return b"".join(path.read_bytes() for path in Path(os.environ["QC_HOME"]).glob("journal/*"))
+
+
+def test_an_answer_is_added_as_context_and_is_what_status_shows(shop, hook, run_qc):
+    text = told(hook(shop, f"<ide_opened_file>README.md</ide_opened_file>{LOOKUP}"))
+    assert ANSWER in text.split("\n")
+    assert hook(shop, "yes") is None
+    assert run_qc("status", "--last").stdout == text + "\n"
+    assert b"defined?" not in stored_bytes()
+
+
+def test_an_answer_says_when_a_file_may_have_more_lines(shop, hook):
+    (shop / "shop/stock.py").write_text("def restock():\n" + "    count_shelf(1)\n" * 9)
+    assert "At most 5 lines of a file" in told(hook(shop, "who calls count_shelf"))
+
+
+def test_leads_leave_out_what_was_read_or_named(shop, hook, tmp_path):
+    listed = told(hook(shop, TASK)).split("\n")[1:-1]
+    assert listed[0] == "shop/invoice.py"
+    assert len(listed) <= 5
+    live = ClaudeLog(shop).prompt("look around").read("shop/invoice.py").write(tmp_path)
+    assert "invoice.py" not in str(hook(shop, TASK, transcript_path=str(live)))
+    assert "invoice.py" not in str(hook(shop, f"{TASK} in shop/invoice.py"))
+
+
+def test_a_task_that_was_done_before_gets_its_file(shop, hook, tmp_path):
+    task = "the nightly books do not balance again, please fix the settle step"
+    for day in range(6):
+        log = ClaudeLog(shop, f"past-{day}", START + day * 3600).prompt(task)
+        log.read("vault/ledger.py").edit("vault/ledger.py").write(tmp_path / "logs")
+    qc.mine(tmp_path / "logs")
+    assert told(hook(shop, task)).split("\n")[1] == "vault/ledger.py"
+    assert hook(shop, "write me a haiku about autumn") is None
+
+
+def test_a_prompt_that_could_not_converge_still_gets_leads(shop, hook):
+    write_lines(["threshold = 1"])
+    assert "shop/retry.py" in told(hook(shop, "make RetryPolicy use backoff with jitter"))
+
+
+def test_it_is_quiet_without_a_likely_lead(shop, hook):
+    assert hook(shop, "write me a haiku about autumn") is None
+    assert hook(shop, "where is KafkaConsumerPool defined?") is None
+    assert outcomes() == ["quiet", "quiet"]
+
+
+def test_an_answer_in_a_file_that_codex_has_read_is_not_repeated(shop, hook, tmp_path):
+    live = CodexLog(shop).prompt("look").bash("sed -n '1,80p' shop/retry.py").write(tmp_path)
+    assert hook(shop, LOOKUP, transcript_path=str(live), turn_id="t") is None
+    assert ANSWER in told(hook(shop, LOOKUP, transcript_path=None, turn_id="t"))
+
+
+def test_answer_mode_stops_a_lookup_once(shop, hook):
+    write_lines(["hook = answer"])
+    reply = hook(shop, LOOKUP)
+    assert reply.keys() == {"decision", "reason"}
+    assert reply["decision"] == "block"
+    assert ANSWER in reply["reason"]
+    assert "again" in reply["reason"]
+    assert hook(shop, LOOKUP, session_id="another")["decision"] == "block"
+    assert ANSWER in told(hook(shop, f"{LOOKUP}\n"))
+    assert "decision" not in (hook(shop, TASK) or {})
+
+
+@pytest.mark.parametrize("setting", ["record = off", "exclude = {shop}"])
+def test_with_no_journal_nothing_is_kept_and_no_prompt_is_stopped(shop, hook, setting):
+    write_lines(["hook = answer", setting.format(shop=shop)])
+    assert ANSWER in told(hook(shop, LOOKUP))
+    assert not stored_bytes()
+
+
+def test_a_denied_answer_is_not_replaced_by_its_runner_up(shop, hook):
+    (shop / ".claude").mkdir()
+    rules = {"permissions": {"deny": ["Read(./shop/retry.py)"]}}
+    (shop / ".claude/settings.json").write_text(json.dumps(rules))
+    assert hook(shop, LOOKUP) is None
+    assert "settle_ledger" in told(hook(shop, "where is settle_ledger defined?"))
+    (shop / ".claude/settings.json").write_text("{,")
+    assert hook(shop, "where is settle_ledger defined?") is None
+    assert "settings.json" in journal.entries()[-1].reason
+
+
+def test_a_secret_in_a_source_line_is_neither_told_nor_kept(shop, hook):
+    assert "shop/config.py:1" in told(hook(shop, "where is STRIPE_API_KEY defined?")).split("\n")
+    assert b"sk_live" not in stored_bytes()
+
+
+def test_machine_turns_subagents_and_other_events_get_no_reply(shop, hook):
+    assert hook(shop, f"<task-notification>{LOOKUP}</task-notification>") is None
+    assert hook(shop, LOOKUP, agent_id="a1") is None
+    assert hook(shop, LOOKUP, hook_event_name="Stop") is None
+    assert hook(shop, LOOKUP, env={"QC_DISABLE": "1"}) is None
+    assert outcomes() == ["quiet", "quiet"]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    ["", "Yes, go ahead!", "commit and push", "2", "/review 12", "!ls", "?", "x" * 10**6 + "x",
+     f"{FALLBACK_PREFIX} {LOOKUP}", "Implement the following plan: find the config"],
+    ids=lambda prompt: prompt[:12],
+)  # fmt: skip
+def test_skipped_prompts(prompt):
+    text, why_not = triage(prompt)
+    assert not text
+    assert why_not
+
+
+@pytest.mark.parametrize(
+    "prompt", ["RetryPolicy", "/src/app.py is slow", "<div> is cut", "重试策略"]
+)
+def test_searched_prompts(prompt):
+    assert triage(prompt) == (prompt, "")
+
+
+def test_a_file_is_named_by_its_whole_name():
+    assert names("看看Cart.py吧", "shop/cart.py")
+    assert names("test_cart.py, and @shop/cart.py.", "shop/cart.py")
+    assert not names("test_cart.py and cart.pyi", "shop/cart.py")
+
+
+@pytest.mark.parametrize(
+    "raw", ["", "[1]", '{"prompt": 7}', '{"prompt": "a b", "cwd": "/no/such"}', "[" * 10**5],
+    ids=["empty", "array", "number", "gone", "deep"],
+)  # fmt: skip
+def test_a_bad_event_is_silent_and_logged(run_qc, tmp_path, raw):
+    done = run_qc("hook", "--unknown-flag", stdin=raw, cwd=tmp_path)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    assert outcomes() == ["failed"]
+
+
+@pytest.mark.parametrize("cwd", ["a\0b", "\ud800"], ids=ascii)
+def test_a_folder_that_is_no_path_is_named_as_the_cause(hook, cwd):
+    assert hook(cwd, LOOKUP) is None
+    assert [entry.reason for entry in journal.entries()] == ["the event's cwd is not a path"]
+
+
+def test_status_lists_what_is_excluded(shop, run_qc):
+    write_lines([f"exclude = {shop}"])
+    assert f"exclude {shop}\n" in run_qc("status").stdout
+
+
+def test_odd_text_and_a_log_that_is_a_pipe_do_no_harm(shop, hook, tmp_path):
+    os.mkfifo(tmp_path / "log")
+    hook(shop, f"{LOOKUP} \udcb2\0\x1b[2J", transcript_path=str(tmp_path / "log"))
+    assert "failed" not in outcomes()
+
+
+def test_it_exits_0_with_no_output_and_no_home(shop, tmp_path):
+    (tmp_path / "file").touch()
+    event = json.dumps({"cwd": str(shop), "prompt": LOOKUP}).encode()
+    assert subprocess.run(["sh", "-c", '"$0" hook >&-', QC], input=event).returncode == 0
+    homeless = os.environ | {"QC_HOME": str(tmp_path / "file")}
+    done = subprocess.run([QC, "hook"], input=b"{", env=homeless, capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+def test_it_gives_up_on_input_that_never_ends(shop, slow_clock):
+    slow_clock.unlink()
+    with subprocess.Popen([QC, "hook"], stdin=subprocess.PIPE, cwd=shop) as waiting:
+        assert waiting.wait(timeout=60) == 0
+
+
+def test_it_gives_up_on_a_search_that_hangs_and_lets_the_index_catch_up(shop, await_refreshes):
+    stuck = """if True:
+        import threading, time
+        from qc.hooks import process as hook
+        from qc.clients import live_log
+        from qc.cli.main import main
+        hanging, never = threading.Event(), threading.Event()
+        live_log.read_session = lambda *_: hanging.set() or never.wait()
+        time.sleep = lambda seconds: (hanging if seconds <= hook.DEADLINE_SECONDS else never).wait()
+        main(["hook"])"""
+    event = json.dumps({"cwd": str(shop), "prompt": LOOKUP}).encode()
+    command = [sys.executable, "-c", stuck]
+    done = subprocess.run(command, input=event, capture_output=True, timeout=60)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+    assert ["gave up" in entry.reason for entry in journal.entries(outcome="failed")] == [True]
+    await_refreshes()
+
+
+def test_it_does_not_wait_for_a_first_index(unindexed, hook, await_refreshes):
+    folder = Path(IndexStore(unindexed).folder)
+    folder.mkdir(parents=True)
+    builder = os.open(folder, os.O_RDONLY)
+    fcntl.flock(builder, fcntl.LOCK_EX)
+    assert hook(unindexed, LOOKUP) is None
+    assert outcomes() == ["quiet"]
+    os.close(builder)
+    await_refreshes()
+    assert ANSWER in told(hook(unindexed, LOOKUP))
+    assert not Path(os.environ["QC_HOME"], "history.sqlite").exists()
+
+
+def test_a_failed_refresh_is_reported_and_leaves_no_lock(shop, hook, await_refreshes):
+    ClaudeLog(shop).prompt(TASK).read("shop/cart.py").write(
+        Path(os.environ["CLAUDE_CONFIG_DIR"], "projects")
+    )
+    history = Path(os.environ["QC_HOME"], "history.sqlite")
+    history.write_text("not a database" * 100)
+    assert hook(shop, hook_event_name="SessionStart", source="startup") is None
+    assert "history.sqlite" in await_refreshes()[0].reason
+    history.unlink()
+    assert hook(shop, hook_event_name="SessionStart", source="resume") is None
+    assert await_refreshes(2)[1].outcome == "refreshed"
+    with History.open() as mined:
+        assert mined.counts().pairs == 1
+
+
+def test_a_refresh_that_is_killed_does_not_hold_up_the_next(shop, hook, await_refreshes):
+    ClaudeLog(shop).prompt(TASK).read("shop/cart.py").write(
+        Path(os.environ["CLAUDE_CONFIG_DIR"], "projects")
+    )
+    doomed = """if True:
+        import os, signal, sys
+        from qc.hooks.background import refresh
+        from qc import mining
+        mining.mine_logs = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+        refresh("all", sys.argv[1])"""
+    assert subprocess.run([sys.executable, "-c", doomed, shop]).returncode == -signal.SIGKILL
+    assert hook(shop, hook_event_name="SessionStart", source="resume") is None
+    assert [entry.outcome for entry in await_refreshes()] == ["refreshed"]
+    with History.open() as mined:
+        assert mined.counts().pairs == 1
+
+
+def test_the_home_folder_is_not_indexed(hook):
+    assert hook(Path.home(), LOOKUP) is None
+    assert [entry.reason for entry in journal.entries()] == ["not a project's folder"]
+
+
+def test_a_damaged_index_is_rebuilt_in_the_background(shop, hook, await_refreshes):
+    base = Path(IndexStore(shop).folder, "base")
+    base.write_bytes(base.read_bytes()[:200])
+    assert hook(shop, LOOKUP) is None
+    await_refreshes()
+    assert ANSWER in told(hook(shop, LOOKUP))
+
+
+def test_which_tree_is_searched(shop, hook):
+    inner, worktree = shop / "shop", shop / ".claude/worktrees/a"
+    (worktree / ".git").mkdir(parents=True)
+    assert Event("", str(inner), "").tree() == str(shop)
+    assert Event("", str(inner), str(inner)).tree() == str(inner)
+    assert Event("", str(worktree), str(shop)).tree() == str(worktree)
+    assert f"under {shop}:" in told(hook(inner, LOOKUP))
+
+
+@pytest.mark.parametrize(
+    ("prompt", "last"), [("yes", "qc.hooks.triage"), (TASK, "qc.leads.ranking")]
+)
+def test_it_imports_nothing_slow(shop, prompt, last, tmp_path, monkeypatch):
+    monkeypatch.setenv("QC_BACKEND", "native")
+    live = ClaudeLog(shop).prompt("look").bash("cat README.md").say("Done.").write(tmp_path)
+    event = json.dumps({"cwd": str(shop), "prompt": prompt, "transcript_path": str(live)})
+    script = """if True:
+        import os, sys
+        from qc.cli.main import main
+        log = os.open(sys.argv[1], os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
+        def hear(event, arguments):
+            if event == "import":
+                os.write(log, f"{arguments[0]} ".encode())
+        for name in sys.argv[2:]:
+            sys.modules.pop(name, None)
+        sys.addaudithook(hear)
+        main(["hook"])"""
+    slow = {"re", "json", "typing", "enum", "subprocess", "dataclasses", "sqlite3", "numpy"}
+    for _ in ("learns the commits", "counts"):
+        command = [sys.executable, "-c", script, tmp_path / "imports", *slow]
+        subprocess.run(command, input=event.encode(), check=True, capture_output=True)
+    imported = set((tmp_path / "imports").read_text().split())
+    assert last in imported
+    assert not imported & slow
+    assert ("qc.index.store" in imported) == (prompt != "yes")
+
+
+def test_the_journal_is_bounded_and_survives_damage(monkeypatch):
+    monkeypatch.setattr(journal, "MAX_BYTES", 2000)
+    path = Path(journal.journal_path("/p"))
+    for number in range(200):
+        assert journal.record("/p", journal.Entry("led", text=str(number)))
+    assert path.stat().st_size < 2200
+    assert path.stat().st_mode & 0o077 == 0
+    with path.open("ab") as file:
+        file.write(b'\xff\0\n[]\n{"outcome": 3, "time": 1.0}\n{"outcome": "le')
+    journal.record("/p", journal.Entry("led", text="200"))
+    texts = [int(entry.text) for entry in journal.entries("/p")]
+    assert len(texts) > 10
+    assert texts == list(range(texts[0], 201))
