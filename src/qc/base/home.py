@@ -1,4 +1,4 @@
-"""Where qc keeps its data, and how a file there is replaced."""
+"""Says where qc keeps its data, and replaces a file there safely."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def home() -> str:
-    """`QC_HOME`, else the platform's user data folder. Read at every call, never created here."""
+    """Returns `QC_HOME`, else the platform's user data folder, which need not exist."""
     if chosen := os.environ.get("QC_HOME"):
         return os.path.abspath(os.path.expanduser(chosen))
     if sys.platform == "darwin":
@@ -27,7 +27,7 @@ def home_path(*parts: str) -> str:
 
 
 def file_identity(path: str) -> tuple[int, int, int] | None:
-    """Changes whenever the file is written to or replaced. None if it is not there."""
+    """Returns a value that changes whenever the file does, or None if it is not there."""
     try:
         status = os.stat(path)
     except (OSError, ValueError):
@@ -36,7 +36,7 @@ def file_identity(path: str) -> tuple[int, int, int] | None:
 
 
 def make_private_folder(folder: str) -> None:
-    """Like `os.makedirs`, but every folder that it creates is for this user alone."""
+    """Creates a folder and its missing parents, each for this user alone."""
     if os.path.isdir(folder):
         return
     parent = os.path.dirname(folder)
@@ -57,7 +57,7 @@ def publish(
     mtime: int | None = None,
     durable: bool = True,
 ) -> None:
-    """Write beside `path`, then rename: a reader sees the old file or the new one, whole."""
+    """Writes beside `path`, then renames: a reader sees the old file or the new one, whole."""
     make_private_folder(os.path.dirname(os.path.abspath(path)))
     draft = f"{path}.{os.urandom(6).hex()}.tmp"
     descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)

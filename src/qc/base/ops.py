@@ -1,24 +1,32 @@
 """Op-kinds and effects. They are plain strings, in the stored history and in the API alike."""
 
-SEARCH_TEXT = "search-text"
-FIND_FILE = "find-file"
-LIST_DIR = "list-dir"
-READ_FILE = "read-file"
-INSPECT = "inspect"
-EDIT = "edit"
-FILE_OP = "file-op"
-RUN_SCRIPT = "run-script"
-TEST = "test"
-BUILD = "build"
-INSTALL = "install"
-GIT = "git"
-WEB = "web"
-DELEGATE = "delegate"
-EXTERNAL = "external"
-OTHER = "other"
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+    from qc.base.literals import Op
+
+SEARCH_TEXT: Final = "search-text"
+FIND_FILE: Final = "find-file"
+LIST_DIR: Final = "list-dir"
+READ_FILE: Final = "read-file"
+INSPECT: Final = "inspect"
+EDIT: Final = "edit"
+FILE_OP: Final = "file-op"
+RUN_SCRIPT: Final = "run-script"
+TEST: Final = "test"
+BUILD: Final = "build"
+INSTALL: Final = "install"
+GIT: Final = "git"
+WEB: Final = "web"
+DELEGATE: Final = "delegate"
+EXTERNAL: Final = "external"
+OTHER: Final = "other"
 
 # The position is the op's column in the op model.
-OP_KINDS = (
+OP_KINDS: tuple[Op, ...] = (
     SEARCH_TEXT,
     FIND_FILE,
     LIST_DIR,
@@ -40,5 +48,5 @@ OP_KINDS = (
 # The ops with which an agent hunts for files.
 LOCATING_OPS = frozenset({SEARCH_TEXT, FIND_FILE, LIST_DIR, READ_FILE})
 
-READ = "read"
-WRITE = "write"
+READ: Final = "read"
+WRITE: Final = "write"

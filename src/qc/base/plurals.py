@@ -1,4 +1,4 @@
-"""A count with its noun."""
+"""Words a count with its noun."""
 
 
 def counted(count: int, noun: str) -> str:

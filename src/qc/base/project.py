@@ -1,4 +1,4 @@
-"""Which repository a folder belongs to, read from `.git` without running git."""
+"""Tells which repository a folder belongs to, by reading `.git` without running git."""
 
 from __future__ import annotations
 
@@ -6,21 +6,22 @@ import os
 import zlib
 
 from qc.base.errors import InputError
+from qc.base.files import read_regular
 
 _POINTER_BYTES = 8192
 
 
 def real_folder(folder: str | os.PathLike[str]) -> str:
-    """The real path of a folder that a user named."""
+    """Returns the real path of a folder that a user named."""
     if not isinstance(folder, str | bytes | os.PathLike):
         raise InputError(f"the repository must be a folder's path, not {folder!r}")
     if not os.path.isdir(named := os.fsdecode(folder)):
-        raise InputError(f"{named!r} is not a folder; name a project's with --repo")
+        raise InputError(f"{named!r} is not a folder; name a project's folder")
     return os.path.realpath(named)
 
 
 def checkout_root(folder: str) -> str | None:
-    """The nearest folder at or above `folder` that holds a `.git`: a clone or a worktree."""
+    """Finds the nearest folder at or above `folder` that holds a `.git`: a clone or a worktree."""
     current = os.path.realpath(folder)
     while not os.path.lexists(os.path.join(current, ".git")):
         parent = os.path.dirname(current)
@@ -31,28 +32,22 @@ def checkout_root(folder: str) -> str | None:
 
 
 def _follow(pointer: str, prefix: str = "") -> str | None:
-    """The folder that a one-line file of git's points at."""
-    if not os.path.isfile(pointer):
-        return None
-    try:
-        with open(pointer, "rb") as file:
-            line = os.fsdecode(file.readline(_POINTER_BYTES)).rstrip("\r\n")
-    except OSError:
-        return None
-    if not line.startswith(prefix) or "\0" in line:
+    """Returns the folder that a one-line file of git's points at."""
+    line = os.fsdecode(read_regular(pointer, _POINTER_BYTES).partition(b"\n")[0]).rstrip("\r")
+    if not line or not line.startswith(prefix) or "\0" in line:
         return None
     return os.path.realpath(os.path.join(os.path.dirname(pointer), line[len(prefix) :]))
 
 
 def git_folders(checkout: str) -> tuple[str, str]:
-    """The checkout's own git folder (`HEAD`, `index`) and the one that its worktrees share."""
+    """Returns the checkout's own git folder (`HEAD`, `index`) and the one that its worktrees share."""
     entry = os.path.join(checkout, ".git")
     own = _follow(entry, "gitdir: ") or entry
     return own, _follow(os.path.join(own, "commondir")) or own
 
 
 def project_root(folder: str) -> str:
-    """The project's identity: subfolders and worktrees count as the repository they are of."""
+    """Identifies a folder's project: subfolders and worktrees count as their repository."""
     checkout = checkout_root(folder)
     if checkout is None:
         return os.path.realpath(folder)
@@ -63,7 +58,7 @@ def project_root(folder: str) -> str:
 
 
 def folder_key(folder: str) -> str:
-    """A file name for data about `folder`. Two checksums, since `hashlib` is slow to import."""
+    """Makes a file name for data about `folder`, from checksums: `hashlib` is slow to import."""
     raw = os.fsencode(folder)
     name = "".join(c if c.isascii() and c.isalnum() else "-" for c in os.path.basename(folder))
     return f"{name[:40]}-{zlib.crc32(raw):08x}{zlib.crc32(raw[::-1]):08x}"
