@@ -1,17 +1,18 @@
-"""Ties a repository's index, the learned models and the search together."""
+"""The public face of a `Repository`: it checks a caller's arguments and applies the settings."""
 
 from __future__ import annotations
 
 import os
 
-from qc.base.errors import DamagedCacheError, InputError
+from qc.base.errors import InputError
 from qc.base.settings import check_threshold, load_settings
-from qc.index.store import IndexStore
+from qc.repository import SECONDS_ALLOWED, Repository
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from qc.answer import Answer
-    from qc.converge.search import Engine
     from qc.fallback import Fallback
     from qc.intent.context import Context
 
@@ -19,7 +20,7 @@ ENGINES = ("index", "unix")
 
 
 class Compiler:
-    """Answers intents about the files under `repo`. Safe to share between threads.
+    """Answers intents about the files under `repo`. It can be shared by threads, and pickled.
 
     A lookup converges when its confidence reaches `threshold`, which defaults to the user's
     setting. The index is built by the first `ask`, and checked against the tree by every one.
@@ -36,7 +37,18 @@ class Compiler:
             raise InputError(f"there is no engine {engine!r}; choose {' or '.join(ENGINES)}")
         self._threshold = None if threshold is None else check_threshold(threshold)
         self._engine = engine
-        self._store = IndexStore(repo)
+        self._repository = Repository(repo)
+
+    def __getstate__(self) -> dict[str, object]:
+        return self.__dict__ | {"_repository": self._repository.root}
+
+    def __setstate__(self, state: dict[str, str]) -> None:
+        self.__dict__.update(state, _repository=Repository(state["_repository"]))
+
+    def warm(self) -> None:
+        """Builds the index and loads the models now, so that the first `ask` is as quick as any."""
+        if self._engine == "index":
+            self._repository.warm()
 
     def ask(
         self,
@@ -44,37 +56,62 @@ class Compiler:
         limit: int = 10,
         context: str | Context | None = None,
         fallback: Fallback | None = None,
+        *,
+        timeout: float | None = None,
+        explain: bool = False,
     ) -> Answer:
-        """`limit` counts files. `context` is the previous turn: the agent's last reply.
+        """Answers one intent with at most `limit` files. `context` is the agent's last reply.
 
         If the intent does not converge, `fallback` is called with a text that holds it, the routed
-        op and the leads. What it returns is the answer's `fallback`.
+        op and the leads. What it returns is the answer's `fallback`. After `timeout` seconds the
+        answer is `deferred`, and an index that is being built is finished in the background. With
+        `explain`, the trace says which signals put the first file above the second.
         """
+        repository = self._repository
         if fallback is not None:
-            from qc.fallback import fall_back
+            from qc.fallback import check_fallback, fall_back
 
-            return fall_back(fallback, intent, self.ask(intent, limit, context), self._store.root)
-        if self._engine == "index":
-            self._store.begin()  # The tree is checked on other threads while the rest is imported.
-        from qc.converge.index_engine import IndexEngine
-        from qc.converge.resolve import parse_question
+            check_fallback(fallback)
+            answer = self.ask(intent, limit, context, timeout=timeout, explain=explain)
+            return fall_back(fallback, intent, answer, repository.root)
 
-        question = parse_question(intent, limit, context)
-        if self._engine == "unix":
-            from qc.unix.engine import UnixEngine
-            from qc.unix.workspace import Workspace
+        def answer_within(seconds: float) -> Answer:
+            workspace = None
+            if self._engine == "unix":
+                from qc.unix.workspace import Limits, Workspace
 
-            return self._resolve(UnixEngine(Workspace(self._store.root), question))
+                workspace = Workspace(repository.root, Limits(None, seconds, seconds))
+            else:
+                repository.begin()  # The tree is checked while the rest is imported.
+            from qc.converge.question import parse_question
+
+            question = parse_question(intent, limit, context).replace(explain=explain)
+            threshold = load_settings().threshold if self._threshold is None else self._threshold
+            return repository.answer(question, threshold, workspace=workspace, seconds=seconds)
+
+        return answer_within(SECONDS_ALLOWED) if timeout is None else _by(timeout, answer_within)
+
+
+def _by(timeout: float, answer_within: Callable[[float], Answer]) -> Answer:
+    """Answers on a thread of its own, since neither a build nor its lock can be interrupted."""
+    from concurrent.futures import Future, wait
+    from threading import TIMEOUT_MAX, Thread
+
+    from qc.answer import DEFERRED, OUT_OF_TIME, Answer
+
+    if not isinstance(timeout, int | float) or not timeout > 0:
+        raise InputError(f"the timeout must be a number of seconds above 0, not {timeout!r}")
+    future: Future[Answer] = Future()
+
+    def work() -> None:
         try:
-            return self._store.consult(lambda index: self._resolve(IndexEngine(index, question)))
-        except DamagedCacheError:
-            return self._resolve(IndexEngine(self._store.rebuild(), question))
+            future.set_result(answer_within(timeout))
+        except Exception as error:
+            future.set_exception(error)
 
-    def _resolve(self, engine: Engine) -> Answer:
-        from qc.converge.resolve import resolve
-
-        threshold = load_settings().threshold if self._threshold is None else self._threshold
-        return resolve(engine, threshold)
+    Thread(target=work, daemon=True).start()
+    is_done = wait([future], min(timeout, TIMEOUT_MAX)).done
+    return future.result() if is_done else Answer(DEFERRED, OUT_OF_TIME, 0.0)
 
 
 def ask(
@@ -84,6 +121,8 @@ def ask(
     limit: int = 10,
     context: str | Context | None = None,
     fallback: Fallback | None = None,
+    timeout: float | None = None,
+    explain: bool = False,
 ) -> Answer:
-    """`Compiler(repo).ask(...)`, for one question."""
-    return Compiler(repo).ask(intent, limit, context, fallback)
+    """Answers one intent, as `Compiler(repo).ask` does."""
+    return Compiler(repo).ask(intent, limit, context, fallback, timeout=timeout, explain=explain)

@@ -1,0 +1,90 @@
+"""The operators that take a lookup's candidate files down to verified lines."""
+
+from __future__ import annotations
+
+from qc.answer import Hit
+from qc.base import ops
+from qc.converge.operator import Operator
+from qc.converge.spellings import main_spellings
+from qc.converge.state import FILES, LINES, NARROWED, State
+from qc.lookups import confidence, sources
+from qc.lookups.files import describe_files, rank_files
+from qc.lookups.lines import read_files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from qc.converge.operator import Inputs
+    from qc.converge.templates import Command, Templates
+    from qc.intent.arguments import Arguments
+    from qc.retrieve.evidence import Evidence
+
+# Of the files that `locate` found, those with less of a chance are listed without being read.
+_WORTH_READING = 0.02
+# The confidence needs a runner-up, whatever the limit.
+_FEWEST_KEPT = 2
+
+
+def evidence_for(inputs: Inputs, state: State) -> Evidence:
+    """Describes the files of a state that an opening operator gave."""
+    return describe_files(
+        inputs.index, inputs.query, dict(zip(state.files, state.scores, strict=True))
+    )
+
+
+def _narrow(inputs: Inputs, state: State) -> State:
+    network, keep = inputs.lookups.files, max(_FEWEST_KEPT, inputs.question.limit)
+    kept = tuple(rank_files(evidence_for(inputs, state), network, keep, state.source))
+    signals: tuple[tuple[str, float], ...] = ()
+    if inputs.question.explain and len(kept) > 1:
+        from qc.retrieve.contrast import PATH_SIGNAL, contrast
+
+        first, second = kept[:2]
+        by_path = ((PATH_SIGNAL, first.score - second.score),)
+        is_by_path = state.source == sources.FIND
+        signals = by_path if is_by_path else contrast(network, first.features, second.features)
+    return state.replace(
+        precision=NARROWED,
+        paths=tuple(inputs.index.path(candidate.file) for candidate in kept),
+        scores=tuple(candidate.share for candidate in kept),
+        files=(),
+        ranked=kept,
+        signals=signals,
+    )
+
+
+def _count_terms(templates: Templates, given: Arguments, state: State, _: str) -> Command:
+    texts = state.source not in sources.BY_PATH and main_spellings(given)
+    return templates.count_in(texts, state.paths) if texts else templates.sizes(state.paths)
+
+
+def _pinpoint(inputs: Inputs, state: State) -> State | None:
+    query, model, source = inputs.query, inputs.lookups, state.source
+    least = _WORTH_READING if source == sources.LOCATE else 0
+    count = max(sum(share >= least for share in state.scores), _FEWEST_KEPT)
+    if not (readings := read_files(inputs.phrase, query, state.ranked[:count], model.blocks)):
+        return None
+    chance, doubt = confidence.judge(query, source, state.total, readings, model.confidence)
+    read = {inputs.index.path(reading.candidate.file): reading for reading in readings}
+    paths = (*read, *state.paths[count:])
+    shares = (*(reading.candidate.share for reading in readings), *state.scores[count:])
+    hits = list[Hit]()
+    for path, share in zip(paths[: inputs.question.limit], shares, strict=False):
+        probability, found = chance * share / (shares[0] or 1), []
+        if reading := read.get(path):
+            found = [Hit(path, n, reading.shown(n), probability) for n in reading.lines(source)]
+        hits += found or [Hit(path, None, "", probability)]
+    sureness = chance * inputs.question.lookup if hits[0].line else 0.0
+    total = state.total + state.unscanned
+    return State(LINES, paths, shares, total, source, tuple(hits), sureness, doubt)
+
+
+def _show_lines(templates: Templates, given: Arguments, state: State, _: str) -> Command:
+    texts = state.source not in sources.BY_PATH and main_spellings(given)
+    return templates.lines_in(texts, state.paths) if texts else templates.head(state.paths[0])
+
+
+OPERATORS = (
+    Operator("narrow", ops.SEARCH_TEXT, FILES, lambda q: q.is_lookup, _narrow, _count_terms),
+    # Lines are nearer the goal than any files, so it would always move first if it needed less.
+    Operator("pinpoint", ops.READ_FILE, NARROWED, lambda q: q.is_lookup, _pinpoint, _show_lines),
+)

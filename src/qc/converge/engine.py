@@ -1,0 +1,40 @@
+"""Runs the operators in process, on the index."""
+
+from __future__ import annotations
+
+import os
+
+from qc.converge.spellings import main_spellings
+from qc.converge.templates import Bounds, Templates, is_installed, pasteable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from qc.converge.operator import Inputs, Operator
+    from qc.converge.state import State
+
+_SHOWN_PATHS = 5
+_USUAL_BOUNDS = Bounds((".git", "node_modules", ".venv"), by_ignore_files=True)
+_templates_by_path: dict[str | None, Templates] = {}
+
+
+class IndexEngine:
+    def __init__(self, inputs: Inputs) -> None:
+        self.inputs, self.question = inputs, inputs.question
+
+    def apply(self, operators: Sequence[Operator], state: State) -> list[State | None]:
+        return [operator.effect(self.inputs, state) for operator in operators]
+
+    def command(self, operator: Operator, state: State) -> str:
+        """Gives one short command that does by hand, from the root, roughly what the index did."""
+        search_path, given = os.environ.get("PATH"), self.question.arguments
+        if not (templates := _templates_by_path.get(search_path)):
+            templates = Templates(_USUAL_BOUNDS, is_installed("rg"))
+            _templates_by_path[search_path] = templates
+        make = operator.stand_in or operator.command
+        shown = state.replace(paths=state.paths[:_SHOWN_PATHS])
+        if make and (command := make(templates, given, shown, self.inputs.index.root)):
+            return pasteable([command])
+        texts = main_spellings(given)
+        return pasteable([templates.count(texts) if texts else templates.listing("")])

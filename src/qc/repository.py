@@ -1,0 +1,110 @@
+"""Owns one tree's index, models and read rules. Every front end and the harness go through it."""
+
+from __future__ import annotations
+
+from qc.base.errors import DamagedCacheError
+from qc.index.store import IndexStore
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import os
+    from collections.abc import Callable, Iterable
+    from typing import TypeVar
+
+    from qc.answer import Answer
+    from qc.clients.read_rules import ReadRules
+    from qc.converge.engine import IndexEngine
+    from qc.converge.question import Models, Question
+    from qc.index.generation import Coverage
+    from qc.index.view import Index
+    from qc.unix.workspace import Workspace
+
+    T = TypeVar("T")
+
+SECONDS_ALLOWED = 30.0
+
+
+class Repository:
+    """A folder of source files, as they are at each call. It is safe to share between threads.
+
+    The index is built on first use. Without `wait_for_build`, a call that needs a whole build
+    raises `IndexNotReadyError` instead, and one that meets damage raises `DamagedCacheError`.
+    """
+
+    def __init__(self, root: str | os.PathLike[str], *, wait_for_build: bool = True) -> None:
+        self._store, self._waits = IndexStore(root), wait_for_build
+        self.root = self._store.root
+
+    def begin(self) -> None:
+        """Starts to check the tree on other threads, for a caller that is about to ask."""
+        self._store.begin()
+
+    def index(self) -> Index:
+        return self._store.current(self._waits)
+
+    def rebuild(self) -> None:
+        self._store.rebuild()
+
+    def coverage(self) -> Coverage:
+        """Says what the index holds, and what it leaves out."""
+        return self._store.coverage()
+
+    def remove_index(self) -> None:
+        from shutil import rmtree
+
+        rmtree(self._store.folder, ignore_errors=True)
+
+    def warm(self) -> None:
+        """Builds the index and loads the code and models that a lookup and a task need."""
+        from qc.converge.question import parse_question
+
+        for lookup in (1.0, 0.0):
+            self.answer(parse_question("where is main defined").replace(lookup=lookup), 1.0)
+
+    def read_rules(self, folders: Iterable[str] = ()) -> ReadRules:
+        """Reads the rules on what a model may be shown, for a session that worked in `folders`."""
+        from qc.clients.read_rules import ReadRules
+
+        return ReadRules(self.root, folders)
+
+    def consult(self, work: Callable[[Index], T]) -> T:
+        """Runs `work` on the current index. It may be run twice, so it must change nothing."""
+        try:
+            return self._store.consult(work, self._waits)
+        except DamagedCacheError:
+            if not self._waits:
+                raise
+            return work(self._store.rebuild())
+
+    def engine(
+        self, question: Question, models: Models | None = None, index: Index | None = None
+    ) -> IndexEngine:
+        """Builds the engine for one question, on `index` or else the current one."""
+        from qc.converge.engine import IndexEngine
+        from qc.converge.operator import Inputs
+        from qc.converge.question import Models
+
+        return IndexEngine(Inputs(index or self.index(), question, models or Models()))
+
+    def answer(
+        self,
+        question: Question,
+        threshold: float,
+        *,
+        models: Models | None = None,
+        workspace: Workspace | None = None,
+        seconds: float = SECONDS_ALLOWED,
+    ) -> Answer:
+        """Answers from the index or, given a `workspace` of this tree, by real commands."""
+        from qc.converge.resolve import resolve
+
+        op_model = models.op_model if models else None
+        if workspace:
+            from qc.unix.engine import UnixEngine
+
+            return resolve(UnixEngine(workspace, question), threshold, seconds, op_model)
+        return self.consult(
+            lambda index: resolve(
+                self.engine(question, models, index), threshold, seconds, op_model
+            )
+        )
