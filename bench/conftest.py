@@ -1,4 +1,7 @@
-"""Options and fixtures. All writing is under pytest's temporary folder, never to an input."""
+"""Defines options and fixtures.
+
+All writing is under pytest's temporary folder, never to an input.
+"""
 
 import os
 import shutil
@@ -63,7 +66,7 @@ def race(benchmark, smoke):
 
 @pytest.fixture(scope="session")
 def workspace(tmp_path_factory):
-    """Removed after the run, since pytest would keep its gigabytes."""
+    """Gives a folder that is removed after the run, since pytest would keep its gigabytes."""
     folder = tmp_path_factory.mktemp("workspace")
     yield folder
     shutil.rmtree(folder)
@@ -104,7 +107,7 @@ def installed(workspace):
 
 @pytest.fixture(scope="session")
 def home(installed, logs, workspace):
-    """A QC_HOME that has learned from the logs."""
+    """Gives a QC_HOME that has learned from the logs."""
     folder = workspace / "home"
     assert installed.json(folder, "mine", logs)["pairs"]
     return folder

@@ -1,4 +1,4 @@
-"""The trees, questions and logs that the benchmarks work on."""
+"""Makes the trees, questions and logs that the benchmarks work on."""
 
 import os
 import random
@@ -73,7 +73,7 @@ def copy_tree(source, target, also_without=()):
 
 
 def subfolder_of_about(tree, size):
-    """The folder, `tree` itself included, whose bytes come nearest to `size`."""
+    """Finds the folder, `tree` itself included, whose bytes come nearest to `size`."""
     sizes = Counter()
     for path in files_under(tree):
         for folder in path.relative_to(tree).parents:
@@ -82,7 +82,7 @@ def subfolder_of_about(tree, size):
 
 
 def make_up_logs(folder, tree, sessions):
-    """Sessions on `tree`. As in real logs, most bytes are what the tools gave back."""
+    """Writes sessions on `tree`. As in real logs, most bytes are what the tools gave back."""
     chance = random.Random(0)
     sources = files_under(tree, "*.py") or files_under(tree)
     for session in range(sessions):
@@ -101,7 +101,7 @@ def make_up_logs(folder, tree, sessions):
 
 
 def multiply_logs(source, target, copies):
-    """Copies with ids of their own, which the miner therefore takes for new sessions."""
+    """Makes copies with ids of their own, which the miner therefore takes for new sessions."""
     for log in files_under(source, "*.jsonl"):
         name = os.fsencode(log.relative_to(source))
         pieces = MIDDLE_OF_A_UUID.split(log.read_bytes())

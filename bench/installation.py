@@ -1,4 +1,4 @@
-"""qc as a user has it: a wheel in an environment of its own, with bytecode cached.
+"""Installs qc as a user has it: a wheel in an environment of its own, with bytecode cached.
 
 An editable install would add its import hook to the start-up of every timed process.
 """
@@ -46,14 +46,14 @@ class Installation:
             subprocess.run([*pip, "install", "-q", CHECKOUT], check=True)
 
     def run(self, home, *arguments, stdin=b""):
-        """What `qc ARGUMENTS` printed, with `home` as QC_HOME."""
+        """Gives what `qc ARGUMENTS` printed, with `home` as QC_HOME."""
         return run([self.qc, *arguments], stdin=stdin, QC_HOME=str(home))
 
     def json(self, home, *arguments):
         return json.loads(self.run(home, *arguments, "--json"))
 
     def peak_memory(self, home, *arguments):
-        """Resident bytes: the exact peak of one process, or the sampled sum with its workers."""
+        """Measures resident bytes: the peak of one process, or the sampled sum with its workers."""
         command = [self.python, "-IS", "-c", PEAK_OF_CHILD, self.qc, *arguments]
         together, env = 0, environment(QC_HOME=str(home))
         with psutil.Popen(command, stdout=subprocess.PIPE, env=env) as parent:
@@ -73,7 +73,10 @@ def environment(**settings):
 
 
 def run(command, stdin=b"", **settings):
-    """Exit code 1 is fine: from qc and from the searchers it means "nothing found"."""
+    """Runs a command.
+
+    Exit code 1 is fine: from qc and from the searchers it means "nothing found".
+    """
     done = subprocess.run(command, input=stdin, capture_output=True, env=environment(**settings))
     assert done.returncode in (0, 1), done.stderr
     assert b"Traceback" not in done.stderr, done.stderr

@@ -1,4 +1,4 @@
-"""The tables that end a run, in Markdown."""
+"""Prints the tables that end a run, in Markdown."""
 
 import os
 import platform
@@ -46,7 +46,10 @@ def processor():
 
 
 class Report:
-    """A missed target is printed, not raised: these are measurements, not timed tests."""
+    """Collects the measurements.
+
+    A missed target is printed, not raised: these are measurements, not timed tests.
+    """
 
     def __init__(self, smoke):
         self.inputs = ["A smoke run: these figures mean nothing."] if smoke else []
@@ -54,13 +57,13 @@ class Report:
         self._load_before = os.getloadavg()[0]
 
     def faster(self, work, ours, peer, theirs, at_least):
-        """A target of the form "at least N times as fast as the peer"."""
+        """Records a target of the form "at least N times as fast as the peer"."""
         ratio = theirs / ours
         shown = (duration(ours), f"{peer}: {duration(theirs)}", f"{figure(ratio)}× faster")
         self._target(work, *shown, f"≥ {at_least:g}×", ratio >= at_least)
 
     def share(self, work, ours, peer, theirs, at_most, unit=duration):
-        """A target of the form "at most N times what the peer takes"."""
+        """Records a target of the form "at most N times what the peer takes"."""
         ratio = ours / theirs
         shown = (unit(ours), f"{peer}: {unit(theirs)}", f"{figure(ratio)}×")
         self._target(work, *shown, f"≤ {at_most:.3g}×", ratio <= at_most)
@@ -69,7 +72,7 @@ class Report:
         self._target(work, megabytes(size), "", "", f"≤ {at_most / MB:g} MB", size <= at_most)
 
     def back_ends(self, work, wall):
-        """`wall["qc"]` is the native back end."""
+        """Records one piece of work on each back end. `wall["qc"]` is the native back end."""
         reference = wall["python"]
         numba = with_speed_up(wall["numba"], reference) if "numba" in wall else ""
         native = with_speed_up(wall["qc"], reference)

@@ -1,4 +1,4 @@
-"""`qc ask` and the prompt hook, beside one `rg -il WORD` over the same tree."""
+"""Times `qc ask` and the prompt hook, beside one `rg -il WORD` over the same tree."""
 
 import json
 import statistics
@@ -9,7 +9,6 @@ import qc
 from bench import inputs
 from bench.installation import run
 from bench.report import MB
-from qc.index.store import IndexStore
 
 PEER = "`rg -il WORD`"
 ROUNDS = 9 * len(inputs.QUESTIONS)
@@ -19,7 +18,7 @@ TASKS = ("fix the race in the session cache", "make the cookie parser accept quo
 
 @pytest.fixture
 def indexed(qc_command, tree):
-    """The tree, with an index that no earlier edit has left a delta on."""
+    """Gives the tree, with an index that no earlier edit has left a delta on."""
     qc_command("index", "--rebuild", "--repo", tree)
     return tree
 
@@ -54,14 +53,12 @@ def hook(qc_command, indexed):
 
 @pytest.fixture
 def compiler_on(home, indexed, monkeypatch):
-    """Makes a contender that asks in this process, with the freshness check set aside."""
+    """Makes a contender that asks in this process."""
     monkeypatch.setenv("QC_HOME", str(home))
 
     def contender(backend):
         monkeypatch.setenv("QC_BACKEND", backend)
-        compiler, index = qc.Compiler(indexed), IndexStore(indexed).current()
-        monkeypatch.setattr(compiler._store, "begin", lambda: None)
-        monkeypatch.setattr(compiler._store, "consult", lambda work: work(index))
+        compiler = qc.Compiler(indexed)
 
         def ask_the(number):
             monkeypatch.setenv("QC_BACKEND", backend)
@@ -99,7 +96,7 @@ def test_whole_process_after_edits(race, report, indexed, ask, search):
 
 def test_in_a_running_process(race, report, compiler_on, search):
     wall = race(compiler_on("native"), {"rg": search}, ROUNDS).wall
-    work = "`ask` in a running process, freshness check aside"
+    work = "`ask` in a running process"
     report.faster(work, wall["qc"], PEER, wall["rg"], 30)
 
 
@@ -107,7 +104,7 @@ def test_against_the_reference(race, report, compiler_on):
     native, others = compiler_on("native"), {name: compiler_on(name) for name in inputs.BACK_ENDS}
     assert len({contender(0).status for contender in (native, *others.values())}) == 1
     wall = race(native, others, 2 * len(inputs.QUESTIONS)).wall
-    report.back_ends("a whole `ask`, freshness check aside", wall)
+    report.back_ends("a whole `ask`", wall)
 
 
 def test_hook_on_a_skipped_prompt(race, report, installed, hook):

@@ -1,4 +1,4 @@
-"""The C fan-out beside `subprocess`, one at a time and in a thread pool."""
+"""Times the C fan-out beside `subprocess`, one at a time and in a thread pool."""
 
 import shutil
 import subprocess
@@ -10,8 +10,8 @@ from bench import inputs
 from bench.timing import all_cores, core_counts, pinned
 from qc import fanout
 from qc.formats.segment import IN_FILE_NAME, IN_FOLDER
-from qc.index.store import IndexStore
 from qc.intent.tokeniser import tokenise
+from qc.repository import Repository
 
 IN_CONTENTS = IN_FOLDER - 1
 
@@ -22,7 +22,7 @@ def native(monkeypatch):
 
 
 def candidates(count, folder):
-    """For each word, a search of contents and one of names. Each program uses one thread."""
+    """Gives a search of contents and one of names for each word. Each program uses one thread."""
     grep, find = shutil.which("grep"), shutil.which("find")
     return [
         command
@@ -35,7 +35,7 @@ def candidates(count, folder):
 
 
 def look_up(index, count):
-    """The same candidates, put to the index. Like the commands, each gives a list of paths."""
+    """Puts the same candidates to the index. Like the commands, each gives a list of paths."""
     return [
         [index.raw_path(file) for file in index.searcher.files_with(terms[-1], places)]
         for _, _, terms in tokenise(" ".join(inputs.WORDS[: count // 2]).encode())
@@ -48,7 +48,7 @@ def output_of(command):
 
 
 def contenders(commands):
-    """The fan-out and its peers. The pool and the fan-out each keep their default size."""
+    """Makes the fan-out and its peers. The pool and the fan-out each keep their default size."""
 
     def in_threads(_):
         with ThreadPoolExecutor() as pool:
@@ -64,7 +64,7 @@ def contenders(commands):
 @pytest.mark.parametrize("count", [2, 4, 8, 16, 32])
 @pytest.mark.parametrize("cores", core_counts())
 def test_fan_out_table(race, report, small_tree, cores, count):
-    index = IndexStore(small_tree).current()
+    index = Repository(small_tree).index()
     subject, peers = contenders(candidates(count, small_tree))
     peers["index"] = lambda _: look_up(index, count)
     is_target = (cores, count) == (min(2, all_cores()), 32)

@@ -1,4 +1,4 @@
-"""Building the index, beside tantivy and beside the Python twins."""
+"""Times building the index, beside tantivy and beside the Python twins."""
 
 import os
 import shutil
@@ -9,8 +9,8 @@ import tantivy
 from bench import inputs
 from bench.report import megabytes
 from bench.timing import all_cores, core_counts, pinned
-from qc.index.store import IndexStore
 from qc.intent.tokeniser import tokenise
+from qc.repository import Repository
 
 # Room enough that tantivy writes one segment a thread, and merges nothing.
 TANTIVY_BYTES_PER_THREAD = 256_000_000
@@ -25,7 +25,7 @@ def on_back_end(name, monkeypatch, work):
 
 
 def index_with_tantivy(folder, tree, paths, threads):
-    """With positions, as qc keeps lines, and without the text, which qc does not store either."""
+    """Indexes as qc does: with positions, and without storing the text."""
     schema = tantivy.SchemaBuilder()
     schema.add_text_field("path", stored=True)
     schema.add_text_field("text", index_option="position")
@@ -42,9 +42,13 @@ def index_with_tantivy(folder, tree, paths, threads):
 
 @pytest.mark.parametrize("cores", sorted({core_counts()[0], all_cores()}))
 def test_build_against_tantivy(race, report, tree, tmp_path, monkeypatch, cores):
-    """qc also walks the tree and decides what to leave out; tantivy is handed qc's list."""
-    build = on_back_end("native", monkeypatch, lambda: IndexStore(tree).rebuild())
-    paths = build(0).paths()
+    """Times both builds.
+
+    qc also walks the tree and decides what to leave out; tantivy is handed qc's list.
+    """
+    build = on_back_end("native", monkeypatch, lambda: Repository(tree).rebuild())
+    build(0)
+    paths = Repository(tree).index().paths()
 
     def peer(number):
         index_with_tantivy(tmp_path / str(number), str(tree), paths, cores)
@@ -58,7 +62,7 @@ def test_build_against_tantivy(race, report, tree, tmp_path, monkeypatch, cores)
 
 def test_build_against_the_reference(race, report, small_tree, monkeypatch):
     native, python = (
-        on_back_end(name, monkeypatch, lambda: IndexStore(small_tree).rebuild())
+        on_back_end(name, monkeypatch, lambda: Repository(small_tree).rebuild())
         for name in ("native", "python")
     )
     wall = race(native, {"python": python}, 3).wall

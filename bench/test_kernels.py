@@ -1,4 +1,4 @@
-"""The numeric kernels, through their public methods and so with their checks included."""
+"""Times the numeric kernels, through their public methods and so with their checks included."""
 
 import numpy as np
 import pytest
@@ -14,7 +14,7 @@ SCANNED_WORDS = ("urlencode", "timeout", "Traceback", "get_absolute_url", "zero-
 
 
 def on_each_back_end(method, *arguments):
-    """The native contender, and the others by name."""
+    """Makes the native contender, and the others by name."""
 
     def contender(name):
         run = getattr(kernels.get(name), method)
@@ -85,7 +85,7 @@ def test_distance(race, report, smoke):
 
 
 def test_scan_against_stringzilla(race, report, text):
-    """StringZilla folds all of Unicode, which is more work than qc's ASCII."""
+    """Times both scans. StringZilla folds all of Unicode, which is more work than qc's ASCII."""
 
     def finding_all(find):
         def count(_):

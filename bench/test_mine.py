@@ -1,4 +1,4 @@
-"""Mining and the routers' board, as whole processes, beside merely parsing the same logs."""
+"""Times mining and the routers' board, as whole processes, beside merely parsing the same logs."""
 
 import shutil
 
@@ -47,7 +47,10 @@ def test_mine_with_nothing_new(race, report, installed, logs, tmp_path):
 
 
 def test_eval_routers(race, report, qc_command, bare_loop):
-    """The installation has no `embed` extra, so the embedding's row is left out."""
+    """Times the routers board.
+
+    The installation has no `embed` extra, so the embedding's row is left out.
+    """
 
     def evaluate(_):
         assert b"learned" in qc_command("eval", "routers", "--json")
@@ -57,7 +60,7 @@ def test_eval_routers(race, report, qc_command, bare_loop):
 
 
 def test_ten_times_the_logs(race, report, installed, logs, workspace):
-    """One round, which gives the memory too: ten times real logs are gigabytes."""
+    """Times one round, which gives the memory too: ten times real logs are gigabytes."""
     folder = workspace / "tenfold-logs"
     many, peaks = inputs.multiply_logs(logs, folder / "logs", 10), {}
 

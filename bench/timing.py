@@ -1,4 +1,4 @@
-"""Interleaved timing: each round runs every peer and then qc, so that noise falls on all alike."""
+"""Interleaves timings: each round runs every peer and then qc, so noise falls on all alike."""
 
 import os
 import statistics
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Medians:
-    """Seconds by contender: on the clock, and of this process's own CPU."""
+    """Holds seconds by contender: on the clock, and of this process's own CPU."""
 
     wall: dict[str, float]
     cpu: dict[str, float]
@@ -54,7 +54,7 @@ def all_cores():
 
 
 def core_counts():
-    """From 1 to all, where the system lets a process be pinned."""
+    """Gives counts of cores from 1 to all, where the system lets a process be pinned."""
     return range(1, all_cores() + 1) if hasattr(os, "sched_setaffinity") else [all_cores()]
 
 

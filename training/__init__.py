@@ -1,1 +1,4 @@
-"""Commands that fit the weights which qc ships. Not part of the installed package."""
+"""Holds the commands that fit the weights which qc ships.
+
+It is not part of the installed package.
+"""

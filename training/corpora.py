@@ -1,4 +1,4 @@
-"""Unpack the source archives that the labelled lookups are about, each into DEST/NAME.
+"""Unpacks the source archives that the labelled lookups are about, each into DEST/NAME.
 
 Example: python -m training.corpora build/corpora
 """
@@ -29,7 +29,7 @@ PACKAGING_FILES = shutil.ignore_patterns("PKG-INFO", "*.egg-info", "__pycache__"
 
 @dataclass(frozen=True)
 class Corpus:
-    """A pinned sdist. `subdir`, unless empty, is the part of it that is asked about."""
+    """Names a pinned sdist. `subdir`, unless empty, is the part of it that is asked about."""
 
     name: str
     project: str
@@ -46,7 +46,7 @@ def read_manifest(path: Path = MANIFEST) -> list[Corpus]:
 
 
 def unpack(corpus: Corpus, target: Path, python_with_pip: Path) -> None:
-    """Create `target` whole or not at all."""
+    """Creates `target` whole or not at all."""
     with tempfile.TemporaryDirectory(dir=target.parent) as name:
         scratch = Path(name).absolute()
         pin = scratch / "pin.txt"
@@ -70,7 +70,7 @@ def unpack(corpus: Corpus, target: Path, python_with_pip: Path) -> None:
 
 
 def fetch(corpora: list[Corpus], destination: Path) -> None:
-    """Unpack those of `corpora` that `destination` does not hold yet."""
+    """Unpacks those of `corpora` that `destination` does not hold yet."""
     missing = [corpus for corpus in corpora if not (destination / corpus.name).exists()]
     if not missing:
         return

@@ -8,12 +8,12 @@ import json
 import os
 import zlib
 from collections.abc import Sequence
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from qc.harness.metrics import calibration
 from qc.lookups.gate import COLUMNS, CONSTANT_KEYS, WEIGHTS_PATH, bags
 from qc.models.linear import Examples, fit_matrix
 from qc.models.matrix import Matrix
@@ -45,7 +45,10 @@ def examples_of(prompts: Sequence[Prompt]) -> Examples:
 
 
 def shippable_keys(prompts: Sequence[Prompt], examples: Examples) -> NDArray[np.uint32]:
-    """What only real prompts show must be common to several repositories, so it is nobody's."""
+    """Chooses the features that may be shipped.
+
+    What only real prompts show must be common to several repositories, so it is nobody's.
+    """
     sources = np.array([prompt.group if prompt.origin == REAL else "" for prompt in prompts])
     used = {name: np.unique(examples.select(sources == name).keys) for name in set(sources)}
     written = used.pop("")
@@ -73,7 +76,10 @@ def log_odds(matrix: Matrix, examples: Examples) -> Numbers:
 
 
 def held_out_log_odds(prompts: Sequence[Prompt], examples: Examples) -> Numbers:
-    """Each prompt's score from a fit without its group. Generated prompts are never held out."""
+    """Gives each prompt's score from a fit without its group.
+
+    Generated prompts are never held out.
+    """
     folds = np.array(
         [-1 if p.origin == GENERATED else zlib.crc32(p.group.encode()) % FOLDS for p in prompts]
     )
@@ -90,7 +96,7 @@ def sigmoid(scores: Numbers) -> Numbers:
 
 
 def platt(scores: Numbers, truths: NDArray[np.bool_]) -> tuple[float, float]:
-    """The slope and shift that calibrate `scores` where half of all prompts are lookups."""
+    """Finds the slope and shift that calibrate `scores` where half of all prompts are lookups."""
     mass = np.where(truths, 1 / truths.sum(), 1 / (~truths).sum())
     design, line = np.column_stack((scores, np.ones(len(scores)))), np.zeros(2)
     for _ in range(25):
@@ -116,12 +122,9 @@ def print_shares(names: Sequence[str], stated: Numbers) -> None:
 
 def print_calibration(stated: Numbers, truths: NDArray[np.bool_]) -> None:
     mass = np.where(truths, 1 / truths.sum(), 1 / (~truths).sum())
-    bins = np.digitize(stated, _BINS[1:-1])
     print(f"\n{'classes weighted equally':26}{'rows':>6}{'stated':>8}{'observed':>10}")
-    for number, (low, high) in enumerate(pairwise(_BINS)):
-        if (chosen := bins == number).any():
-            said, seen = (np.average(x[chosen], weights=mass[chosen]) for x in (stated, truths))
-            print(f"{f'{low} to {high}':26}{chosen.sum():6}{said:8.3f}{seen:10.3f}")
+    for it in calibration(stated, truths, _BINS, mass):
+        print(f"{f'{it.low} to {it.high}':26}{it.count:6}{it.stated:8.3f}{it.observed:10.3f}")
 
 
 def set_name(prompt: Prompt) -> str:

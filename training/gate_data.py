@@ -1,4 +1,4 @@
-"""The prompts that the gate learns from: written, generated and real."""
+"""Gathers the prompts that the gate learns from: written, generated and real."""
 
 import json
 import os
@@ -29,7 +29,10 @@ _SLOT = re.compile(r"\{(\w+)\}")
 
 @dataclass(frozen=True)
 class Prompt:
-    """Validation holds out each `group` whole. `wrote` is None unless real work followed."""
+    """Holds a labelled prompt.
+
+    Validation holds out each `group` whole. `wrote` is None unless real work followed.
+    """
 
     text: str
     is_lookup: bool
@@ -39,14 +42,20 @@ class Prompt:
 
 
 def listed_prompts() -> Iterator[Prompt]:
-    """Prompts that open alike form a group, so that a held-out one is a new phrasing."""
+    """Reads the written prompts.
+
+    Prompts that open alike form a group, so that a held-out one is a new phrasing.
+    """
     for name, is_lookup in (("gate_lookups.txt", True), ("gate_other_prompts.txt", False)):
         for text in (DATA / name).read_text(encoding="utf-8").splitlines():
             yield Prompt(text, is_lookup, LISTED, " ".join(text.lower().split()[:2]))
 
 
 def corpus_prompts() -> Iterator[Prompt]:
-    """A question about something absent is a lookup too. A bug's title is neither class."""
+    """Takes prompts from the labelled lookups.
+
+    A question about something absent is a lookup too. A bug's title is neither class.
+    """
     for path in sorted((DATA / "lookups").glob("*.jsonl")):
         for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
             if row["kind"] != "issue":
@@ -69,7 +78,10 @@ def generated_prompts(count: int = GENERATED_PER_CLASS) -> Iterator[Prompt]:
 
 
 def _punctuated(prompt: Prompt, chance: random.Random) -> Prompt:
-    """Real prompts end with a mark far more often than written ones, which must not tell."""
+    """Varies how a prompt ends.
+
+    Real prompts end with a mark far more often than written ones, which must not tell.
+    """
     is_question = prompt.text.lower().split()[0].replace("'", "") in _QUESTION_OPENERS
     share, mark = (QUESTION_MARK_SHARE, "?") if is_question else (FULL_STOP_SHARE, ".")
     if " " in prompt.text and prompt.text[-1].isalnum() and chance.random() < share:
@@ -84,7 +96,10 @@ def written_prompts() -> list[Prompt]:
 
 
 def real_prompts(logs: Path) -> Iterator[Prompt]:
-    """`logs` holds AGENT/REPOSITORY folders. So few real prompts are lookups that none counts."""
+    """Takes people's prompts from logs.
+
+    `logs` holds AGENT/REPOSITORY folders. So few real prompts are lookups that none counts.
+    """
     for source in sorted(path for path in logs.glob("*/*") if path.is_dir()):
         with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, QC_HOME=home):
             mine(source)

@@ -20,7 +20,9 @@ _FIRST_MOMENT, _SECOND_MOMENT = 0.9, 0.99
 
 @dataclass(frozen=True)
 class Options:
-    """`hidden` units are fitted for each of `seeds`, and the fits are averaged into one network.
+    """Sets how a network is fitted.
+
+    `hidden` units are fitted for each of `seeds`, and the fits are averaged into one network.
 
     `batch` counts queries for a ranker and rows for a classifier. `signs` maps a feature to +1 or
     -1, and the score can then only rise, or only fall, with it. With `hidden=0` the fit is linear.
@@ -38,7 +40,7 @@ class Options:
 
 @dataclass(frozen=True)
 class Query:
-    """Candidates × features, which of them are right, and how much the query counts."""
+    """Holds candidates × features, which of them are right, and how much the query counts."""
 
     rows: Floats
     positives: NDArray[np.bool_]
@@ -53,7 +55,9 @@ def fit_ranker(
     any_of: float = 1.0,
     noise: float = 0.0,
 ) -> Network:
-    """Softmax over each query's candidates. Queries without a positive teach nothing.
+    """Fits a ranker by a softmax over each query's candidates.
+
+    Queries without a positive teach nothing.
 
     With `any_of=1` one positive on top is enough; with 0 all of them are wanted there. Values in
     between mix the two losses. A query whose positives get a share far below `noise` is taken to be
@@ -92,7 +96,7 @@ def fit_classifier(
     *,
     weights: ArrayLike | None = None,
 ) -> Network:
-    """Logistic loss: `qc.models.network.sigmoid` turns a score into a probability."""
+    """Fits by a logistic loss. `qc.models.network.sigmoid` turns a score into a probability."""
     truth = np.asarray(labels, np.float32)
     counts = _mean_one(np.ones(len(truth)) if weights is None else weights)
 
@@ -106,7 +110,7 @@ def fit_classifier(
 
 
 def scores_of(network: Network, rows: ArrayLike) -> Floats:
-    """`Network.score` for a two-dimensional array."""
+    """Computes `Network.score` for a two-dimensional array."""
     return np.array(network.score(np.ascontiguousarray(rows, np.float32).data), np.float32)
 
 
@@ -156,7 +160,7 @@ def _descend(
     offset: float,
     seed: int,
 ) -> Floats:
-    """AdamW with a rate that falls linearly to zero, on weights in the kernel's layout."""
+    """Runs AdamW with a rate that falls linearly to zero, on weights in the kernel's layout."""
     random = np.random.default_rng(seed)
     width, units = table.shape[1], options.hidden + 1
     weights = np.zeros((width + 2, units), np.float32)

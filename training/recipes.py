@@ -15,8 +15,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from qc.base.errors import InputError
-from qc.cli.boards.options import format_tables
-from qc.harness.boards.recipes import PROMPTS, RecipesBoard, Trial, replay, score
+from qc.harness.boards.recipes import PROMPTS, Example, RecipesBoard, examples_of, score
+from qc.harness.tables import format_tables
 from qc.history.store import History
 from qc.mining import mine
 from qc.models.network import Network, save_networks, shipped_path
@@ -32,21 +32,24 @@ _SIGNS = {name: 1 for name in FEATURES if name.endswith(_RISING)} | {"left_over"
 _OPTIONS = Options(hidden=12, seeds=(0, 1, 2), epochs=5, batch=512, signs=_SIGNS)
 
 
-def fit(trials: Sequence[Trial]) -> Network:
-    rows = np.frombuffer(b"".join(trial.rows for trial in trials), np.float32)
-    labels = [right for trial in trials for right in trial.right]
-    weights = [_PROMPT_WEIGHT if t.kind == PROMPTS else 1 for t in trials for _ in t.right]
+def fit(examples: Sequence[Example]) -> Network:
+    rows = np.frombuffer(b"".join(example.rows for example in examples), np.float32)
+    labels = [right for example in examples for right in example.right]
+    weights = [_PROMPT_WEIGHT if e.kind == PROMPTS else 1 for e in examples for _ in e.right]
     table = rows.reshape(-1, len(FEATURES))
     return fit_classifier(FEATURES, table, labels, _OPTIONS, weights=weights)
 
 
 def repository_of(project: str) -> str:
-    """Clones of one repository share their folder's name, but for punctuation."""
+    """Names a project's repository.
+
+    Clones of one repository share their folder's name, but for punctuation.
+    """
     return "".join(filter(str.isalnum, os.path.basename(project)))
 
 
-def deal_folds(trials: Sequence[Trial]) -> dict[str, int]:
-    sizes = Counter(repository_of(trial.project) for trial in trials)
+def deal_folds(examples: Sequence[Example]) -> dict[str, int]:
+    sizes = Counter(repository_of(example.project) for example in examples)
     return {name: rank % _FOLDS for rank, (name, _) in enumerate(sizes.most_common())}
 
 
@@ -63,19 +66,19 @@ def main() -> None:
         with History.open() as history:
             pairs = list(history.pairs(unprompted=True))
     # Use lies between the two replays: logs are mined now and then, not after every prompt.
-    replays = {live: list(replay(pairs, live=live)) for live in (False, True)}
-    trials = [*replays[False], *replays[True]]
-    folds = deal_folds(trials)
+    replays = {live: list(examples_of(pairs, live=live)) for live in (False, True)}
+    examples = [*replays[False], *replays[True]]
+    folds = deal_folds(examples)
     if len(folds) < _FOLDS:
         parser.error(f"the logs must come from at least {_FOLDS} repositories")
     blind = [
-        fit([trial for trial in trials if folds[repository_of(trial.project)] != fold])
+        fit([example for example in examples if folds[repository_of(example.project)] != fold])
         for fold in range(_FOLDS)
     ]
     for live, replayed in replays.items():
         curves = score(replayed, lambda project: blind[folds[repository_of(project)]])
         print(format_tables(RecipesBoard(curves, live).tables()), end="\n\n")
-    save_networks(shipped_path(WEIGHTS_FILE), {NETWORK_NAME: fit(trials)})
+    save_networks(shipped_path(WEIGHTS_FILE), {NETWORK_NAME: fit(examples)})
     os.chmod(shipped_path(WEIGHTS_FILE), 0o644)
 
 

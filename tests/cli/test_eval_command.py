@@ -5,9 +5,8 @@ from html.parser import HTMLParser
 
 import pytest
 
-from qc.base.errors import InputError
-from qc.cli.boards.replays import replay_projects
-from qc.cli.eval import BOARDS
+from qc.base.errors import InputError, QcError
+from qc.cli.eval_boards import BOARDS, replay_projects
 from qc.cli.main import main
 from qc.harness.routers import ROUTERS
 from tests.habits import habit_logs
@@ -136,9 +135,10 @@ def test_a_project_that_cannot_be_replayed_is_left_out_and_the_rest_go_on(histor
         return [pair.intent for pair in pairs]
 
     mine(ClaudeLog("/work/tax", "tax").prompt("fix it").edit("a.py"))
+    hint = "; `qc mine --map` re-homes its logs"
     assert replay_projects(Namespace(project=None), replay) == ["fix it"]
-    assert capsys.readouterr().err == "left out: too large to index\n"
-    with pytest.raises(InputError, match="too large"):
+    assert capsys.readouterr().err == f"left out: too large to index{hint}\n"
+    with pytest.raises(QcError, match="too large"):
         replay_projects(Namespace(project="shop"), replay)
 
 

@@ -7,6 +7,7 @@ from qc.harness.boards.ops import ops_board
 from qc.harness.boards.recall import recall_board
 from qc.harness.folds import Folds
 from qc.harness.intervals import Resampler
+from qc.harness.metrics import Bin, calibration
 from tests.habits import habit_logs, habit_pairs, pair
 from tests.mining import mine
 
@@ -52,6 +53,14 @@ def test_intervals_resample_sessions_not_prompts():
     by_prompt = Resampler([str(n) for n in range(1000)]).share(right)
     assert by_session == pytest.approx((0.28, 0.72), abs=0.04)
     assert by_prompt == pytest.approx((0.469, 0.531), abs=0.005)
+
+
+def test_calibration_bins_are_closed_below_and_the_last_above_too():
+    stated, right, edges = [0.05, 0.25, 0.5, 1], [True, False, True, False], (0.1, 0.2, 0.5, 1)
+    bins = [Bin(0.2, 0.5, 1, 0.25, 0), Bin(0.5, 1, 2, 0.75, 0.5)]
+    assert calibration(stated, right, edges) == bins
+    assert calibration(stated, right, edges, [1, 1, 3, 1])[1] == Bin(0.5, 1, 2, 0.625, 0.75)
+    assert calibration([], [], edges) == []
 
 
 def test_one_session_gives_no_interval():

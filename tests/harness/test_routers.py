@@ -49,11 +49,21 @@ def test_the_batch_that_the_harness_scores_equals_what_ask_runs(backend):
     pairs = habit_pairs()
     router, unseen = LearnedRouter(pairs[:160]), [*pairs[160:200], pair("zebra", "git")]
     for held_out, ranking in zip(unseen, router.rank_pairs(unseen), strict=True):
-        op, confidence = router.graph.route(held_out.intent, context_of(held_out))[0]
+        op, confidence = router.op_model.route(held_out.intent, context_of(held_out))[0]
         assert (op, confidence) == (ranking.ops[0], pytest.approx(ranking.confidence, abs=1e-5))
     answers = router.route_pairs(unseen)
     assert answers == [router(p.intent, context_of(p)) for p in unseen]
     assert answers[-1] is None and any(answers)
+
+
+def test_only_the_learned_router_is_told_the_previous_turn():
+    pairs = habit_pairs()
+    told = [p for p in pairs if p.intent == "yes"]
+    for name in ROUTERS.keys() - {"nearest-embedding"}:
+        router = ROUTERS[name](pairs)
+        answers = router.route_pairs(told)
+        assert (len(set(answers)) > 1) == (name == "learned"), name
+        assert answers == [router(p.intent, context_of(p)) for p in told]
 
 
 def test_an_absent_embedding_says_how_to_get_it(monkeypatch, tmp_path):

@@ -2,8 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from qc.harness.boards.verdict import Replayed, Tally, opening_hunt, verdict
+from qc.harness.boards.hook import HOOK
+from qc.harness.boards.verdict import Tally, opening_search, turns_saved, verdict
+from qc.harness.replay import Prediction, Trial
 from qc.history.records import Call
+from qc.hooks.journal import ANSWERED, LED, QUIET
 from tests.habits import pair
 
 
@@ -16,6 +19,10 @@ def resolved(*steps, name="prompt"):
     return replace(pair(name, family=name, turns=len(steps) + 1), calls=calls)
 
 
+def trial(pair, files=(), status=LED):
+    return Trial(pair, {HOOK: Prediction(files=files, status=status)})
+
+
 LOOKUP = resolved("search-text", "read-file a", "read-file b", name="lookup")
 WORK = resolved("list-dir", "search-text", "read-file a", "search-text", "edit b", name="work")
 
@@ -23,30 +30,30 @@ WORK = resolved("list-dir", "search-text", "read-file a", "search-text", "edit b
 @pytest.mark.parametrize(
     ("replayed", "turns"),
     [
-        (Replayed(LOOKUP, ("a",), is_answer=True), 3),
-        (Replayed(LOOKUP, ("c", "a"), is_answer=True), -1),
-        (Replayed(LOOKUP, ("c", "a")), 1),
-        (Replayed(WORK, ("a",), is_answer=True), 2),
-        (Replayed(WORK, ("b",)), 2),
-        (Replayed(WORK, ("c",)), -1),
-        (Replayed(WORK), 0),
-        (Replayed(resolved("read-file a"), ("a",)), 0),
-        (Replayed(resolved("git", "search-text", "read-file a"), ("a",)), 0),
-        (Replayed(resolved(), ("a",)), -1),
+        (trial(LOOKUP, ("a",), ANSWERED), 3),
+        (trial(LOOKUP, ("c", "a"), ANSWERED), -1),
+        (trial(LOOKUP, ("c", "a")), 1),
+        (trial(WORK, ("a",), ANSWERED), 2),
+        (trial(WORK, ("b",)), 2),
+        (trial(WORK, ("c",)), -1),
+        (trial(WORK, ("a",), QUIET), 0),
+        (trial(resolved("read-file a"), ("a",)), 0),
+        (trial(resolved("git", "search-text", "read-file a"), ("a",)), 0),
+        (trial(resolved(), ("a",)), -1),
     ],
 )
 def test_only_the_search_that_a_file_spares_is_saved(replayed, turns):
-    assert replayed.turns_saved == turns
+    assert turns_saved(replayed) == turns
 
 
 def test_calls_of_one_turn_count_once():
     together = replace(WORK, calls=tuple(replace(c, turn=c.turn // 2) for c in WORK.calls))
-    assert (Replayed(together, ("a",)).turns_saved, opening_hunt(together)) == (1, 2)
+    assert (turns_saved(trial(together, ("a",))), opening_search(together)) == (1, 2)
 
 
 def test_the_estimate_is_net_and_owns_up_to_what_it_left_out():
     early = resolved("git", name="early")
-    replayed = [Replayed(LOOKUP, ("c",), is_answer=True), Replayed(WORK, ("c",))]
+    replayed = [trial(LOOKUP, ("c",), ANSWERED), trial(WORK, ("c",))]
     found = verdict([LOOKUP, WORK, early], replayed, {})
     assert found.estimate.answers == found.estimate.leads == Tally(1, 0, 0, 1)
     assert (found.estimate.prompts, found.estimate.real_turns) == (2, 10)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from qc.cli.main import main
-from qc.harness.boards.recipes import DESCRIPTIONS, PROMPTS, replay
+from qc.harness.boards.recipes import DESCRIPTIONS, PROMPTS, examples_of
 from qc.history.records import Call, Pair
 
 
@@ -15,7 +15,7 @@ def pair(session, time, *commands, project="/shop"):
 
 
 def hits(pairs, **options):
-    return [any(trial.right) for trial in replay(pairs, **options) if trial.kind == DESCRIPTIONS]
+    return [any(it.right) for it in examples_of(pairs, **options) if it.kind == DESCRIPTIONS]
 
 
 def test_only_ended_sessions_of_the_same_project_are_learned():

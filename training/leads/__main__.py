@@ -10,7 +10,7 @@ import os
 import pickle
 from pathlib import Path
 
-from qc.cli.boards.options import format_tables
+from qc.harness.tables import format_tables
 from qc.leads.ranking import WEIGHTS
 from qc.models.network import save_networks, shipped_path
 from training.leads import report
@@ -54,7 +54,7 @@ def main() -> None:
     fair = [r for r in rankings if r.example.setting in (SESSION, FIRST_DAY) and len(r.opened)]
     save_networks(args.output, fit_networks(examples, fair))
     os.chmod(args.output, 0o644)
-    print(format_tables([report.by_repository(rankings), *report.calibration(fair)]))
+    print(format_tables([report.by_repository(rankings), *report.calibration_tables(fair)]))
 
 
 if __name__ == "__main__":

@@ -12,11 +12,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from qc.harness.moments import Moment, moments
+from qc.harness.replay import PastPrompt, replay
 from qc.history.records import Pair
 from qc.history.store import History
-from qc.index.store import IndexStore
-from qc.index.view import Index
 from qc.intent.arguments import parse_arguments
 from qc.intent.context import Context
 from qc.leads.memories import Memories
@@ -35,7 +33,10 @@ Flags = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Example:
-    """A row for each candidate. `opened` are new to the session, and `touched` are all in use."""
+    """Holds a row for each candidate.
+
+    `opened` are new to the session, and `touched` are all in use.
+    """
 
     repository: str
     setting: str
@@ -55,28 +56,28 @@ def mine_repository(transcripts: Path, tasks: Path, name: str, folder: str) -> l
         return list(history.pairs(os.path.realpath(folder), with_calls=False, unprompted=True))
 
 
-def _examples(name: str, number: int, moment: Moment, index: Index) -> Iterator[Example]:
-    pair, arguments = moment.pair, parse_arguments(moment.intent)
+def _examples(name: str, number: int, past: PastPrompt) -> Iterator[Example]:
+    pair, arguments, index = past.pair, parse_arguments(past.intent), past.repository.index()
     delegated = (path for call in pair.delegated for path in (*call.reads, *call.edits))
     touched = {*pair.files, *delegated}
-    pasts = {SESSION: moment.memories}
-    if moment.opened or moment.reopened:
-        pasts[HISTORY] = moment.memories
-    if moment.opened:
-        pasts |= {COMMITS: moment.memories.replace(history=None), CONTENT: Memories()}
+    known = {SESSION: past.memories}
+    if past.opened or past.reopened:
+        known[HISTORY] = past.memories
+    if past.opened:
+        known |= {COMMITS: past.memories.replace(history=None), CONTENT: Memories()}
     if number % 4 == 0:
-        pasts[FIRST_DAY] = moment.memories.replace(history=None) if number % 16 else Memories()
+        known[FIRST_DAY] = past.memories.replace(history=None) if number % 16 else Memories()
     context = Context(pair.previous_intent, pair.previous_reply)
-    for setting, memories in pasts.items():
-        session = (context, moment.seen) if setting in (SESSION, FIRST_DAY) else (None, ())
-        found = Candidates(index, arguments, memories, 2 * MAX_LISTED + len(moment.seen), *session)
+    for setting, memories in known.items():
+        session = (context, past.seen) if setting in (SESSION, FIRST_DAY) else (None, ())
+        found = Candidates(index, arguments, memories, 2 * MAX_LISTED + len(past.seen), *session)
         paths = list(map(os.fsdecode, found.paths))
         seen, opened, used = (
             np.array([path in chosen for path in paths], bool)
-            for chosen in (moment.seen, moment.opened, touched)
+            for chosen in (past.seen, past.opened, touched)
         )
         rows = np.array(found.evidence().rows, np.float32).reshape(-1, len(FEATURES))
-        yield Example(name, setting, moment.is_scored, rows, ~seen, opened, used)
+        yield Example(name, setting, past.is_scored, rows, ~seen, opened, used)
 
 
 def collect(transcripts: Path, tasks: Path, name: str, clone: Path) -> list[Example]:
@@ -84,8 +85,6 @@ def collect(transcripts: Path, tasks: Path, name: str, clone: Path) -> list[Exam
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["QC_HOME"] = os.path.join(scratch, "home")
         pairs = mine_repository(transcripts, tasks, name, os.path.join(scratch, "project"))
-        store = None
-        for number, moment in enumerate(moments(str(clone), pairs, lambda *_: True)):
-            store = store or IndexStore(moment.root)
-            examples += _examples(name, number, moment, store.current())
+        for number, past in enumerate(replay(str(clone), pairs)):
+            examples += _examples(name, number, past)
     return examples

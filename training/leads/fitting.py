@@ -27,7 +27,7 @@ _CALIBRATED = 2 * MAX_LISTED
 
 
 class Ranking(NamedTuple):
-    """An example's unseen candidates, best first. `chance_rows` describes the first few."""
+    """Holds an example's unseen candidates, best first. `chance_rows` describes the first few."""
 
     example: Example
     chance_rows: Floats
@@ -46,7 +46,7 @@ def _queries(examples: Sequence[Example], columns: list[int]) -> Iterator[Query]
 
 
 def fit_rank(examples: Sequence[Example], without: Sequence[str] = (), seeds: int = 3) -> Network:
-    """`without` holds patterns for the names of features."""
+    """Fits the ranker. `without` holds patterns for the names of features."""
     names = [name for name in FEATURES if not any(fnmatch(name, p) for p in (*UNUSED, *without))]
     queries = list(_queries(examples, [FEATURES.index(name) for name in names]))
     return fit_ranker(names, queries, replace(RANKER, seeds=range(seeds)), any_of=0.5, noise=0.05)
@@ -55,7 +55,7 @@ def fit_rank(examples: Sequence[Example], without: Sequence[str] = (), seeds: in
 def rank_held_out(
     examples: Sequence[Example], without: Sequence[str] = (), seeds: int = 3
 ) -> list[Ranking]:
-    """Each example, by a ranker that was fitted without its repository."""
+    """Ranks each example with a ranker that was fitted without its repository."""
     rankings = []
     for name in dict.fromkeys(example.repository for example in examples):
         others = [example for example in examples if example.repository != name]
@@ -81,7 +81,7 @@ def chance_of_listed(chances: Sequence[float], discount: float) -> float:
 
 
 def fit_chances(rankings: Sequence[Ranking]) -> tuple[Network, float]:
-    """A lead's chance, and the discount at which as many lists are stated to help as do.
+    """Fits a lead's chance, and the discount at which as many lists are stated to help as do.
 
     `rankings` must be a fair sample of all prompts, with those that opened nothing.
     """

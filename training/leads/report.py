@@ -1,12 +1,12 @@
-"""The tables of `python -m training.leads`. Every figure is with its repository left out."""
+"""Makes the tables of `python -m training.leads`. Every figure is with its repository left out."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 import numpy as np
 
+from qc.harness.metrics import calibration
 from qc.harness.tables import Table
 from qc.leads.ranking import MAX_LISTED, chances_of
 from training.leads.examples import SETTINGS, Example
@@ -22,7 +22,7 @@ SIGNALS = {
     "previous turn": ["context.*"],
     "files seen": ["*seen*"],
 }
-_BANDS = (0, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 1.01)
+_EDGES = (0, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 1)
 
 
 def _figures(rankings: Sequence[Ranking]) -> Iterator[str]:
@@ -48,17 +48,14 @@ def ablation(examples: Sequence[Example]) -> Table:
     return Table("Without one signal", ("without", *SETTINGS), rows, [note])
 
 
-def _bands(title: str, outcomes: Sequence[tuple[float, bool]]) -> Table:
+def _reliability(title: str, outcomes: Sequence[tuple[float, bool]]) -> Table:
     stated, observed = np.array(outcomes, float).T
-    rows = [
-        (f"{band.sum():,}", f"{stated[band].mean():.3f}", f"{observed[band].mean():.3f}")
-        for low, high in pairwise(_BANDS)
-        if (band := (low <= stated) & (stated < high)).any()
-    ]
+    bins = calibration(stated, observed, _EDGES)
+    rows = [(f"{b.count:,}", f"{b.stated:.3f}", f"{b.observed:.3f}") for b in bins]
     return Table(title, ("count", "stated", "observed"), rows)
 
 
-def calibration(fair: Sequence[Ranking]) -> list[Table]:
+def calibration_tables(fair: Sequence[Ranking]) -> list[Table]:
     each: list[tuple[float, bool]] = []
     lists: list[tuple[float, bool]] = []
     for name in dict.fromkeys(example.repository for example, _, _ in fair):
@@ -70,4 +67,7 @@ def calibration(fair: Sequence[Ranking]) -> list[Table]:
             )
             each += zip(chances, opened, strict=False)
             lists.append((chance_of_listed(chances, discount), bool(opened.any())))
-    return [_bands("A lead is opened", each), _bands("One of five leads is opened", lists)]
+    return [
+        _reliability("A lead is opened", each),
+        _reliability("One of five leads is opened", lists),
+    ]

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from qc.harness.moments import has_a_subject
+from qc.harness.replay import has_a_subject
 from qc.harness.routers.embedding import Encoder
 from qc.history.records import Pair
 from qc.leads.memory import NEIGHBOURS
@@ -26,7 +26,7 @@ METHODS = ("Jaccard", "embedding", "both")
 
 
 def hits(pairs: Sequence[Pair], encoder: Encoder) -> Iterator[list[bool]]:
-    """For each prompt and method: do the files of earlier sessions' nearest prompts hit at 5?"""
+    """Says, by prompt and method, whether the nearest earlier prompts' files hit at 5."""
     keys, pairs = TermKeys(), [pair for pair in pairs if pair.intent and pair.files]
     turns, vectors = [turn_of(p, keys) for p in pairs], encoder.encode([p.intent for p in pairs])
     sessions: dict[str, tuple[int, set[bytes]]] = {}

@@ -1,29 +1,82 @@
-"""`qc eval`: picks the board, or else the summary."""
+"""Runs `qc eval`: one board by name, or else the main boards and the verdict."""
 
 from __future__ import annotations
 
-from importlib import import_module
+import json
+import os
+from argparse import Namespace
+from functools import partial
+from importlib.util import find_spec
 
 from qc.base.errors import InputError
+from qc.cli.eval_boards import BOARDS, PROJECT, embed_option, make_encoder
+from qc.cli.options import command_parser
+from qc.cli.terminal import progress_line
+from qc.harness.boards import hook
+from qc.harness.boards.summary import main_boards, summary_page
+from qc.harness.boards.verdict import verdict
+from qc.harness.pairs import load_pairs
+from qc.harness.replay import run_projects
+from qc.harness.tables import format_tables, paragraph
+from qc.history.store import History
 
-# Each is the module `qc.cli.boards.NAME`, with a `run(argv) -> int`.
-BOARDS = {
-    "routers": "how well each way of routing predicts the op",
-    "recall": "how often the true op is among the op model's top k",
-    "ops": "what the agents did, and in which order",
-    "trace": "what each router makes of one sentence",
-    "verify": "classifier, dispatchers and kernel side by side",
-    "files": "qc's files against those that the agent opened, replayed in time order",
-    "hook": "how often the hook would have spoken, and how often that helped",
-    "lookups": "labelled questions with their expected files",
-    "recipes": "proposed commands against those that were run",
-}
+
+def _summary_arguments(argv: list[str]) -> Namespace:
+    parser = command_parser(
+        "eval",
+        "Print the main boards and a verdict: how many of your prompts qc would have answered or "
+        "helped with, and an estimate of the model turns saved.",
+        "qc eval\nqc eval --project . --html report.html\nqc eval routers --help",
+    )
+    boards = "\n".join(f"  {name:8} {board.summary}" for name, board in BOARDS.items())
+    parser.epilog = f"one board, with `qc eval BOARD`:\n{boards}\n\n{parser.epilog}"
+    PROJECT(parser)
+    parser.add_argument("--html", metavar="FILE", help="also write a page with tables and plots")
+    embed_option(default=False)(parser)
+    return parser.parse_args(argv)
+
+
+def _check_page(path: str) -> None:
+    """Refuses a page that cannot be written before the work, which may take minutes."""
+    if not find_spec("matplotlib"):
+        raise InputError("--html needs matplotlib: pip install 'query-compiler[report]'")
+    if not path or os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
+        raise InputError(f"cannot write {path!r}: give --html a file in a folder that exists")
+
+
+def _summarise(args: Namespace) -> None:
+    if args.html is not None:
+        _check_page(args.html)
+    scored = load_pairs(args.project)
+    boards = main_boards(scored, partial(make_encoder, args))
+    with History.open() as history:
+        project = None if args.project is None else scored[0].project
+        prompts = list(history.pairs(project, with_calls=False))
+    with progress_line() as show:
+        trials, failures = run_projects(prompts, hook.trials, show)
+    why = {at: str(e) if os.path.isdir(at) else "its folder is gone" for at, e in failures.items()}
+    found = verdict(prompts, trials, why)
+    if args.json:
+        print(json.dumps({"verdict": found.as_dict(), **boards.as_dict()}))
+    else:
+        print(format_tables([*boards.tables(), *found.tables()]), end="\n\nVerdict\n")
+        print("\n\n".join(map(paragraph, [*found.sentences(), *boards.notes])))
+    if args.html:
+        text = summary_page(found, boards)
+        with open(args.html, "w", encoding="utf-8") as file:
+            file.write(text)
 
 
 def run(argv: list[str]) -> int:
     if not argv or argv[0].startswith("-"):
-        argv = ["summary", *argv]
-    elif argv[0] not in BOARDS:
+        _summarise(_summary_arguments(argv))
+        return 0
+    if not (command := BOARDS.get(argv[0])):
         raise InputError(f"there is no board {argv[0]!r}; choose from {', '.join(BOARDS)}")
-    code: int = import_module(f"qc.cli.boards.{argv[0]}").run(argv[1:])
-    return code
+    parser = command_parser(f"eval {argv[0]}", command.description, command.example)
+    for add_option in command.options:
+        add_option(parser)
+    args = parser.parse_args(argv[1:])
+    board = command.make(args)
+    print(json.dumps(board.as_dict()) if args.json else format_tables(board.tables()))
+    return 0

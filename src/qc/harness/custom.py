@@ -19,7 +19,10 @@ AnyRouter = Callable[..., str | None]
 
 
 def _takes_context(router: AnyRouter) -> bool:
-    """An optional second parameter of another name, such as `dict.get`'s, is not meant for it."""
+    """Says whether a router wants the previous turn.
+
+    An optional second parameter of another name, such as `dict.get`'s, is not meant for it.
+    """
     try:
         signature = inspect.signature(router)
         second = signature.parameters[[*signature.bind("intent", None).arguments][-1]]
@@ -46,7 +49,7 @@ def _name(function: object) -> str:
 def score_router(
     router: AnyRouter, pairs: Iterable[Pair] | None = None, *, label: str = "dominant"
 ) -> Score:
-    """Score a router that does not learn, on `pairs` or else the whole history.
+    """Scores a router that does not learn, on `pairs` or else the whole history.
 
     It is called as `router(intent, context)`, or `router(intent)` if it needs no more, and gives an
     op-kind or None. `context` is the previous turn or None. `label` is "dominant" or "first".
@@ -66,7 +69,7 @@ def cross_validate(
     folds: int = DEFAULT_FOLDS,
     seed: int = 0,
 ) -> Score:
-    """Score a router that learns, on the same folds as `qc eval routers`.
+    """Scores a router that learns, on the same folds as `qc eval routers`.
 
     `train(pairs)` is called for each fold, reads each pair's label from `.op`, and gives a router.
     """

@@ -17,7 +17,10 @@ Result = TypeVar("Result")
 
 
 class Folds:
-    """`pairs` lists the test sets one after another, and every result follows that order."""
+    """Trains and tests on each fold of a split.
+
+    `pairs` lists the test sets one after another, and every result follows that order.
+    """
 
     def __init__(self, pairs: Sequence[Pair], count: int = DEFAULT_FOLDS, seed: int = 0) -> None:
         self._folds = split(pairs, count, seed)
@@ -31,7 +34,7 @@ class Folds:
     def test(
         self, models: Sequence[Model], apply: Callable[[Model, Sequence[Pair]], Iterable[Result]]
     ) -> tuple[list[Result], float]:
-        """The results, and the seconds that they took."""
+        """Applies each model to its test set, and gives the results and the seconds taken."""
         start, results = time.perf_counter(), list[Result]()
         for model, (_, test) in zip(models, self._folds, strict=True):
             results += apply(model, test)
@@ -39,5 +42,5 @@ class Folds:
 
     @cached_property
     def learned(self) -> list[LearnedRouter]:
-        """Fitted once, since several boards use them."""
+        """Fits the learned router for each fold, once, since several boards use it."""
         return self.train(LearnedRouter)

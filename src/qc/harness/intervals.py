@@ -1,4 +1,4 @@
-"""95% intervals by resampling whole session families, since a session's prompts are alike."""
+"""Computes 95% intervals by resampling whole session families, whose prompts are alike."""
 
 from __future__ import annotations
 
@@ -13,7 +13,10 @@ Interval = tuple[float, float]
 
 
 class Resampler:
-    """Takes each observation's family. The same draws serve every figure, so rows are paired."""
+    """Bootstraps observations by their families.
+
+    The same draws serve every figure, so rows are paired.
+    """
 
     def __init__(self, families: Sequence[str], seed: int = 0) -> None:
         names, self._family_of = np.unique(np.array(families, object), return_inverse=True)
@@ -24,7 +27,7 @@ class Resampler:
             draw[:] = np.bincount(generator.integers(count, size=count), minlength=count)
 
     def share(self, counted: ArrayLike, among: ArrayLike | None = None) -> Interval | None:
-        """Of `sum(counted) / sum(among)`, or the mean of `counted`.
+        """Gives the interval of `sum(counted) / sum(among)`, or the mean of `counted`.
 
         None unless two families are among: one alone shows no spread, and would seem certain.
         """

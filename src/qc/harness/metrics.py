@@ -1,12 +1,13 @@
-"""What a router's answers come to: accuracy, coverage, model calls and turns."""
+"""Computes what answers come to: accuracy, coverage, model calls, turns and calibration."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from qc.harness.intervals import Interval, Resampler
 from qc.history.records import Pair
@@ -14,7 +15,9 @@ from qc.history.records import Pair
 
 @dataclass(frozen=True)
 class Score:
-    """Shares are fractions, and intervals are 95% ones, by resampling session families.
+    """Reports how well a router did.
+
+    Shares are fractions, and intervals are 95% ones, by resampling session families.
 
     `accuracy` is of the intents routed, so None if there are none. `model_calls` counts those
     deferred. In `turns` a routed intent costs 1 and a deferred one its real model turns; in
@@ -33,7 +36,7 @@ class Score:
 
 
 class Truth:
-    """The labels and costs of the pairs. Answers are given in the pairs' order."""
+    """Holds the labels and costs of the pairs. Answers are given in the pairs' order."""
 
     def __init__(self, pairs: Sequence[Pair], seed: int) -> None:
         self.ops = np.array([pair.op for pair in pairs], object)
@@ -56,6 +59,36 @@ class Truth:
             accuracy_interval=self.resampler.share(right, routed),
             coverage_interval=self.resampler.share(routed),
         )
+
+
+@dataclass(frozen=True)
+class Bin:
+    """Sets the mean confidence from `low` to `high` beside the share that proved right."""
+
+    low: float
+    high: float
+    count: int
+    stated: float
+    observed: float
+
+
+def calibration(
+    confidences: ArrayLike, right: ArrayLike, edges: Sequence[float], weights: ArrayLike = 1
+) -> list[Bin]:
+    """Gives the non-empty bins of a reliability diagram. Only the last includes its upper edge."""
+    columns = np.array(np.broadcast_arrays(confidences, right, weights), float)
+    stated, bins = columns[0], []
+    for low, high in pairwise(edges):
+        if (inside := (low <= stated) & ((stated < high) | (high == edges[-1]))).any():
+            means = np.average(columns[:2, inside], axis=1, weights=columns[2, inside])
+            bins.append(Bin(low, high, int(inside.sum()), *means.tolist()))
+    return bins
+
+
+def share(flags: Iterable[bool]) -> float | None:
+    """Gives the fraction that is true, or None if there are no flags."""
+    values = list(flags)
+    return float(sum(values) / len(values)) if values else None
 
 
 def surest(confidences: Sequence[float], coverage: float) -> NDArray[np.bool_]:

@@ -1,4 +1,4 @@
-"""The pairs that the boards score, and their labels."""
+"""Loads the pairs that the boards score, and their labels."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _SHOWN_PROJECTS = 10
 
 
 def chosen_project(history: History, project: Folder | None) -> str | None:
-    """The mined project that a folder or a name means, or None for all of them."""
+    """Gives the mined project that a folder or a name means, or None for all of them."""
     if not (projects := history.projects()):
         raise InputError("the history is empty; run `qc mine` first")
     identity = None if project is None else history.project_named(os.fspath(project))
@@ -30,13 +30,16 @@ def chosen_project(history: History, project: Folder | None) -> str | None:
 
 
 def load_pairs(project: Folder | None = None) -> list[Pair]:
-    """The mined prompts that led to an op, in time order. `project` is a folder or its name."""
+    """Loads the mined prompts that led to an op, in time order.
+
+    `project` is a folder or its name.
+    """
     with History.open() as history:
         return with_label(history.pairs(chosen_project(history, project)), "dominant")
 
 
 def with_label(pairs: Iterable[Pair], label: str) -> list[Pair]:
-    """The pairs that have an op. For the label "first", each keeps only its first call."""
+    """Keeps the pairs that have an op. For the label "first", each keeps only its first call."""
     if label not in LABELS:
         raise InputError(f"there is no label {label!r}; choose from {', '.join(LABELS)}")
     chosen = [pair for pair in pairs if pair.calls]

@@ -1,4 +1,4 @@
-"""The report's plots, as SVG. They draw only numbers and qc's own names, never mined text."""
+"""Draws the report's plots, as SVG. They draw only numbers and qc's own names, never mined text."""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""One self-contained HTML page. All text is escaped, and the page may load and run nothing."""
+"""Writes one self-contained HTML page.
+
+All text is escaped, and the page may load and run nothing.
+"""
 
 from __future__ import annotations
 

@@ -1,9 +1,8 @@
-"""A repository's files at past commits, copied from git's objects into a scratch folder."""
+"""Copies a repository's files at past commits from git's objects into a scratch folder."""
 
 from __future__ import annotations
 
 import os
-import shutil
 import tempfile
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from itertools import accumulate
 
 from qc.base.errors import QcError
 from qc.commands.git import run_git
-from qc.index.store import IndexStore
+from qc.repository import Repository
 
 # Above the index's own limit for a file.
 MAX_BLOB_BYTES = 8 << 20
@@ -24,12 +23,12 @@ Blob = tuple[str, int]
 
 
 class UnreadableRepositoryError(QcError):
-    """The project's folder is gone, holds no commits, or git will not read it."""
+    """Says that the project's folder is gone, holds no commits, or git will not read it."""
 
 
 def _output(repository: str, *command: str) -> bytes:
     if not os.path.isdir(repository):
-        raise UnreadableRepositoryError(f"{repository} is gone; `qc mine --map` re-homes its logs")
+        raise UnreadableRepositoryError(f"{repository} is gone")
     (result,) = run_git(repository, [command])
     if result.returncode:
         reason = result.stderr.decode(errors="replace").strip().partition("\n")[0]
@@ -38,7 +37,7 @@ def _output(repository: str, *command: str) -> bytes:
 
 
 class Timeline:
-    """Which commit HEAD's line of first parents had reached at a given time."""
+    """Tells which commit HEAD's line of first parents had reached at a given time."""
 
     def __init__(self, repository: str) -> None:
         lines = _output(repository, "log", "--first-parent", "--format=%ct %H", "HEAD", "--")
@@ -53,24 +52,26 @@ class Timeline:
 
 
 class Snapshot:
-    """`root` holds the regular files of the commit last moved to, less blobs that git lacks."""
+    """Keeps a scratch `repository` at a chosen commit of its source.
 
-    def __init__(self, repository: str, root: str) -> None:
-        self.repository, self.root = repository, root
+    `root` holds the regular files of the commit last moved to, less blobs that git lacks.
+    """
+
+    def __init__(self, source: str, root: str) -> None:
+        self._source, self.root, self.repository = source, root, Repository(root)
         self._commit = ""
         self._files: dict[bytes, Blob] = {}
 
     @classmethod
     @contextmanager
-    def open(cls, repository: str) -> Iterator[Snapshot]:
-        """The folder and any index of it are removed afterwards."""
+    def open(cls, source: str) -> Iterator[Snapshot]:
+        """Makes a snapshot in a scratch folder, which is removed afterwards with its index."""
         with tempfile.TemporaryDirectory(prefix="qc-replay-") as scratch:
-            snapshot = cls(repository, os.path.realpath(scratch))
-            index_folder = IndexStore(snapshot.root).folder
+            snapshot = cls(source, os.path.realpath(scratch))
             try:
                 yield snapshot
             finally:
-                shutil.rmtree(index_folder, ignore_errors=True)
+                snapshot.repository.remove_index()
 
     def __contains__(self, path: str) -> bool:
         return os.fsencode(path) in self._files
@@ -94,7 +95,7 @@ class Snapshot:
         self._commit, self._files = commit, wanted
 
     def _list(self, commit: str) -> dict[bytes, Blob]:
-        listing = _output(self.repository, "ls-tree", "-r", "-z", "-l", "--full-tree", commit)
+        listing = _output(self._source, "ls-tree", "-r", "-z", "-l", "--full-tree", commit)
         files = {}
         for entry in listing.split(b"\0")[:-1]:
             facts, _, path = entry.partition(b"\t")
@@ -108,7 +109,7 @@ class Snapshot:
         return os.path.join(os.fsencode(self.root), path)
 
     def _remove(self, path: bytes) -> None:
-        """With the folders that it leaves empty, since a file may take the name of one."""
+        """Removes a file and the folders left empty, since a file may take the name of one."""
         with suppress(OSError):
             os.unlink(self._place(path))
             while path := os.path.dirname(path):
@@ -119,9 +120,9 @@ class Snapshot:
             return
         # `show` prints blobs one after another, and each once however often it is named.
         sizes = dict(files.values())
-        data = memoryview(_output(self.repository, "show", *sizes, "--"))
+        data = memoryview(_output(self._source, "show", *sizes, "--"))
         if len(data) != sum(sizes.values()):
-            raise UnreadableRepositoryError(f"git gave damaged files from {self.repository}")
+            raise UnreadableRepositoryError(f"git gave damaged files from {self._source}")
         ends = dict(zip(sizes, accumulate(sizes.values()), strict=True))
         for path, (blob, size) in files.items():
             # Names may clash on a file system that ignores case.

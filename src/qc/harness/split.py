@@ -1,4 +1,4 @@
-"""Folds in which training and test never share a session family."""
+"""Makes folds in which training and test never share a session family."""
 
 from __future__ import annotations
 
@@ -13,11 +13,14 @@ DEFAULT_FOLDS = 5
 
 
 class TooFewSessionsError(InputError):
-    """The history cannot be split."""
+    """Says that the history has too few sessions to be split."""
 
 
 def fold_numbers(pairs: Sequence[Pair], folds: int = DEFAULT_FOLDS, seed: int = 0) -> list[int]:
-    """The fold in which each pair is tested. Folds are about equal, whatever the pairs' order."""
+    """Gives the fold in which each pair is tested.
+
+    Folds are about equal, whatever the pairs' order.
+    """
     if folds < 2:
         raise InputError(f"a split needs at least 2 folds, not {folds}")
     sizes = Counter(pair.family for pair in pairs)
@@ -39,7 +42,7 @@ def fold_numbers(pairs: Sequence[Pair], folds: int = DEFAULT_FOLDS, seed: int = 
 def split(
     pairs: Sequence[Pair], folds: int = DEFAULT_FOLDS, seed: int = 0
 ) -> list[tuple[list[Pair], list[Pair]]]:
-    """`(training, test)` for each fold. Every pair is tested exactly once."""
+    """Gives `(training, test)` for each fold. Every pair is tested exactly once."""
     numbered = list(zip(fold_numbers(pairs, folds, seed), pairs, strict=True))
     return [
         ([p for n, p in numbered if n != fold], [p for n, p in numbered if n == fold])

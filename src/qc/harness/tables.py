@@ -1,11 +1,17 @@
-"""A board as words and cells, ready for a terminal or a page."""
+"""Presents a board as words and cells, ready for a terminal or a page."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any, Protocol
 
+from qc.base.quoting import printable
+from qc.base.tables import format_table
 from qc.harness.intervals import Interval
+
+_LINE_WIDTH = 100
 
 
 @dataclass(frozen=True)
@@ -14,6 +20,29 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
+
+
+class Board(Protocol):
+    """Holds the results of one evaluation, and gives them as JSON data or as tables."""
+
+    def as_dict(self) -> dict[str, Any]: ...
+
+    def tables(self) -> list[Table]: ...
+
+
+def paragraph(text: str) -> str:
+    return textwrap.fill(
+        printable(text), _LINE_WIDTH, break_on_hyphens=False, break_long_words=False
+    )
+
+
+def format_tables(tables: Iterable[Table]) -> str:
+    blocks = []
+    for table in tables:
+        grid = [format_table(table.header, table.rows)] if table.rows else []
+        blocks.append("\n".join([printable(table.title), *grid]))
+        blocks += map(paragraph, table.notes)
+    return "\n\n".join(blocks)
 
 
 def percent(share: float | None) -> str:

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from qc.base.errors import InputError
-from qc.converge.index_engine import IndexEngine
-from qc.converge.resolve import parse_question, resolve
+from qc.converge.question import Models, parse_question
 from qc.harness.intervals import Resampler
-from qc.harness.moments import MIN_WORDS, Moment, has_a_subject, moments
+from qc.harness.replay import MIN_WORDS, PastPrompt, Prediction, Trial, has_a_subject, replay
 from qc.harness.tables import Table, percent, span
 from qc.history.records import Pair
-from qc.index.store import IndexStore
-from qc.index.view import Index
 from qc.intent.context import Context
 from qc.leads.memories import Memories
 
@@ -33,43 +29,34 @@ _FIGURES: dict[str, Callable[[Sequence[bool], int], float]] = {
 }
 
 
-@dataclass(frozen=True)
-class Trial:
-    """`ranked` has qc's first ten files in each of `SETTINGS`, less those seen in the session."""
-
-    pair: Pair
-    opened: tuple[str, ...]
-    ranked: Mapping[str, Sequence[str]]
-
-    def score(self, setting: str, figure: str) -> float:
-        right = [path in self.opened for path in self.ranked[setting]]
-        return _FIGURES[figure](right, len(self.opened))
+def _score(trial: Trial, setting: str, figure: str) -> float:
+    right = [path in trial.opened for path in trial.predictions[setting].files]
+    return _FIGURES[figure](right, len(trial.opened))
 
 
-def _try(moment: Moment, index: Index, threshold: float) -> Trial:
-    pair, memories = moment.pair, moment.memories
-    alone = parse_question(moment.intent, _RANKED + len(moment.seen))
-    in_session = alone.replace(context=Context(pair.previous_intent, pair.previous_reply))
-    engines = (
-        IndexEngine(index, alone, Memories()),
-        IndexEngine(index, alone, memories.replace(history=None)),
-        IndexEngine(index, alone, memories),
-        IndexEngine(index, in_session, memories, moment.seen),
+def _trial(past: PastPrompt, threshold: float) -> Trial:
+    """Takes qc's first ten files in each of `SETTINGS`, less those seen in the session."""
+    pair, memories = past.pair, past.memories
+    alone = parse_question(past.intent, _RANKED + len(past.seen))
+    context = Context(pair.previous_intent, pair.previous_reply)
+    inputs = (
+        (alone, Memories()),
+        (alone, memories.replace(history=None)),
+        (alone, memories),
+        (alone.replace(context=context, seen=past.seen), memories),
     )
-    ranked = {}
-    for setting, engine in zip(SETTINGS, engines, strict=True):
-        files = dict.fromkeys(hit.path for hit in resolve(engine, threshold).hits)
-        ranked[setting] = [path for path in files if path not in moment.seen][:_RANKED]
-    return Trial(pair, moment.opened, ranked)
+    predictions = {}
+    for setting, (question, known) in zip(SETTINGS, inputs, strict=True):
+        answer = past.repository.answer(question, threshold, models=Models(memories=known))
+        files = dict.fromkeys(hit.path for hit in answer.hits if hit.path not in past.seen)
+        predictions[setting] = Prediction(files=list(files)[:_RANKED])
+    return Trial(pair, predictions, frozenset(past.opened))
 
 
-def trials(repository: str, pairs: Sequence[Pair], threshold: float) -> Iterator[Trial]:
-    """`pairs` are all of the project's, in time order, those without a prompt too."""
-    store = None
-    for moment in moments(repository, pairs, lambda pair, new: bool(new) and has_a_subject(pair)):
-        if moment.is_scored:
-            store = store or IndexStore(moment.root)
-            yield _try(moment, store.current(), threshold)
+def trials(project: str, pairs: Sequence[Pair], threshold: float) -> Iterator[Trial]:
+    for past in replay(project, pairs, lambda pair, new: bool(new) and has_a_subject(pair)):
+        if past.is_scored:
+            yield _trial(past, threshold)
 
 
 class FilesBoard:
@@ -83,7 +70,7 @@ class FilesBoard:
         self._resampler = Resampler([trial.pair.family for trial in tried])
 
     def _row(self, setting: str) -> dict[str, Any]:
-        scores = {name: [t.score(setting, name) for t in self._trials] for name in _FIGURES}
+        scores = {name: [_score(t, setting, name) for t in self._trials] for name in _FIGURES}
         means = {name: sum(values) / len(values) for name, values in scores.items()}
         return {"name": setting, **means, "interval": self._resampler.share(scores["hit@5"])}
 

@@ -4,55 +4,32 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress
 from typing import Any
 
 from qc.answer import CONVERGED
 from qc.base.errors import InputError
 from qc.clients.live_log import Session
-from qc.converge.index_engine import IndexEngine
-from qc.converge.resolve import parse_question, resolve
+from qc.converge.question import Models, parse_question
 from qc.harness.intervals import Resampler
-from qc.harness.moments import Moment, moments
+from qc.harness.metrics import calibration, share
+from qc.harness.replay import Prediction, Trial, replay
 from qc.harness.tables import Table, percent, span
 from qc.history.records import Pair
 from qc.hooks.advice import MIN_CHANCE, advise, names
 from qc.hooks.journal import ANSWERED, LED, QUIET
 from qc.hooks.triage import triage
-from qc.index.store import IndexStore
-from qc.index.view import Index
 from qc.intent.context import Context
 
-_BANDS = (0.0, 0.1, 0.2, MIN_CHANCE, 0.4, 0.5, 0.65, 1.01)
-_SHARES_OF_A_BAND = ("stated", "observed", "in_session")
+# A trial has two predictions: the hook's, and that of `qc ask`, which skips no prompt.
+HOOK, ASK = "hook", "ask"
 
-
-@dataclass(frozen=True)
-class Trial:
-    """`listed` is what the hook listed, or came short of listing, at the stated `chance`.
-
-    Of those that the prompt did not name, one was opened for it if it `helped`, and by anyone in
-    the rest of the session if `in_session`.
-    """
-
-    pair: Pair
-    outcome: str
-    reason: str
-    converged: bool
-    listed: tuple[str, ...] = ()
-    chance: float = 0.0
-    helped: bool = False
-    in_session: bool = False
-
-
-def _session(moment: Moment) -> Session:
-    context = Context(moment.pair.previous_intent, moment.pair.previous_reply)
-    return Session(moment.seen, None if context == Context() else context)
+_EDGES = (0.0, 0.1, 0.2, MIN_CHANCE, 0.4, 0.5, 0.65, 1.0)
+_SHARES_OF_A_BIN = ("stated", "observed", "in_session")
 
 
 def _last_uses(pairs: Sequence[Pair]) -> dict[str, dict[str, float]]:
-    """For each session family, when each file was last read or edited."""
+    """Finds, for each session family, when each file was last read or edited."""
     uses: dict[str, dict[str, float]] = defaultdict(dict)
     for pair in pairs:
         for call in (*pair.calls, *pair.delegated):
@@ -60,43 +37,34 @@ def _last_uses(pairs: Sequence[Pair]) -> dict[str, dict[str, float]]:
     return uses
 
 
-def _converges(index: Index, moment: Moment, threshold: float) -> bool:
-    """As `qc ask` would, which skips no prompt."""
-    question = parse_question(moment.intent)
-    return (
-        question.is_lookup and resolve(IndexEngine(index, question), threshold).status == CONVERGED
-    )
-
-
-def trials(repository: str, pairs: Sequence[Pair], threshold: float) -> Iterator[Trial]:
-    """`pairs` are all of the project's, in time order, those without a prompt or a call too."""
-    store, uses = None, _last_uses(pairs)
-    for moment in moments(repository, pairs, lambda *_: True):
-        store = store or IndexStore(moment.root)
-        pair, index, session = moment.pair, store.current(), _session(moment)
-        prompt, why_not = triage(moment.intent)
+def trials(project: str, pairs: Sequence[Pair], threshold: float) -> Iterator[Trial]:
+    """Puts each prompt to the hook. A quiet hook's files are those it came short of listing."""
+    uses = _last_uses(pairs)
+    for past in replay(project, pairs):
+        pair, repository = past.pair, past.repository
+        repository.index()  # A tree that cannot be indexed fails even on a skipped prompt.
+        prompt, why_not = triage(past.intent)
         if not prompt:
-            yield Trial(pair, QUIET, why_not, _converges(index, moment, threshold))
+            question = parse_question(past.intent)
+            status = repository.answer(question, threshold).status if question.is_lookup else ""
+            quiet = Prediction(status=QUIET, reason=why_not)
+            yield Trial(pair, {HOOK: quiet, ASK: Prediction(status=status)})
             continue
+        context = Context(pair.previous_intent, pair.previous_reply)
+        session = Session(past.seen, None if context == Context() else context)
+        models = Models(memories=past.memories)
         found = advise(
-            index, prompt, session, lambda _: True, threshold=threshold, memories=moment.memories
+            repository, prompt, session, lambda _: True, threshold=threshold, models=models
         )
         listed = tuple(dict.fromkeys(hit.path for hit in found.hits))
-        unnamed = [path for path in listed if not names(prompt, path)]
+        unnamed = frozenset(path for path in listed if not names(prompt, path))
+        said = Prediction(None, listed, found.outcome, found.reason, found.chance)
         yield Trial(
             pair,
-            found.outcome,
-            found.reason,
-            found.answer.status == CONVERGED,
-            listed,
-            found.chance,
-            helped=any(path in moment.opened for path in unnamed),
-            in_session=any(uses[pair.family].get(path, -1) >= pair.time for path in unnamed),
+            {HOOK: said, ASK: Prediction(status=found.answer.status)},
+            unnamed.intersection(past.opened),
+            frozenset(path for path in unnamed if uses[pair.family].get(path, -1) >= pair.time),
         )
-
-
-def _share(part: float, whole: int) -> float | None:
-    return part / whole if whole else None
 
 
 class HookBoard:
@@ -111,34 +79,33 @@ class HookBoard:
         return {
             "count": sum(both),
             "of": sum(among),
-            "share": _share(sum(both), sum(among)),
+            "share": share(compress(counted, among)),
             "interval": self._resampler.share(both, among),
         }
 
     def _calibration(self) -> Iterator[dict[str, Any]]:
-        weighed = [t for t in self._trials if t.listed and t.outcome != ANSWERED]
-        for low, high in pairwise(_BANDS):
-            if band := [trial for trial in weighed if low <= trial.chance < high]:
-                yield {
-                    "prompts": len(band),
-                    "stated": sum(trial.chance for trial in band) / len(band),
-                    "observed": sum(trial.helped for trial in band) / len(band),
-                    "in_session": sum(trial.in_session for trial in band) / len(band),
-                }
+        led = [
+            t for t in self._trials if (it := t.predictions[HOOK]).files and it.status != ANSWERED
+        ]
+        stated = [trial.predictions[HOOK].confidence for trial in led]
+        at_once = calibration(stated, [trial.hit(HOOK) for trial in led], _EDGES)
+        later = calibration(stated, [bool(trial.opened_later) for trial in led], _EDGES)
+        for it, wider in zip(at_once, later, strict=True):
+            shares = {"stated": it.stated, "observed": it.observed, "in_session": wider.observed}
+            yield {"prompts": it.count, **shares}
 
     def as_dict(self) -> dict[str, Any]:
-        tried = self._trials
-        spoke, helped = [t.outcome != QUIET for t in tried], [t.helped for t in tried]
+        tried, said = self._trials, [trial.predictions[HOOK] for trial in self._trials]
+        spoke, helped = [it.status != QUIET for it in said], [t.hit(HOOK) for t in tried]
+        converged = [trial.predictions[ASK].status == CONVERGED for trial in tried]
         return {
             "spoke": self._figure(spoke, [True] * len(tried)),
             "helped": self._figure(helped, spoke),
-            "in_session": self._figure([t.in_session for t in tried], spoke),
-            "leads_helped": self._figure(helped, [t.outcome == LED for t in tried]),
-            "answers_helped": self._figure(helped, [t.outcome == ANSWERED for t in tried]),
-            "converged_on_writes": self._figure(
-                [t.converged for t in tried], [t.pair.wrote for t in tried]
-            ),
-            "quiet_because": dict(Counter(t.reason for t in tried if t.reason).most_common()),
+            "in_session": self._figure([bool(t.opened_later) for t in tried], spoke),
+            "leads_helped": self._figure(helped, [it.status == LED for it in said]),
+            "answers_helped": self._figure(helped, [it.status == ANSWERED for it in said]),
+            "converged_on_writes": self._figure(converged, [t.pair.wrote for t in tried]),
+            "quiet_because": dict(Counter(it.reason for it in said if it.reason).most_common()),
             "calibration": list(self._calibration()),
         }
 
@@ -165,7 +132,7 @@ class HookBoard:
         )
         quiet = [(reason, f"{count:,}") for reason, count in board["quiet_because"].items()]
         bands = [
-            (f"{band['prompts']:,}", *(percent(band[name]) for name in _SHARES_OF_A_BAND))
+            (f"{band['prompts']:,}", *(percent(band[name]) for name in _SHARES_OF_A_BIN))
             for band in board["calibration"]
         ]
         return [

@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 
 from qc.answer import CONVERGED, DEFERRED, Answer
 from qc.base.errors import InputError
 from qc.compiler import Compiler
+from qc.harness.metrics import calibration, share
 from qc.harness.tables import Table, percent, shorten
 
 # A bug's title is no lookup, so leads are enough for it.
 _NEEDS_NO_ANSWER = "issue"
-_BANDS = (0.0, 0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 1.0)
+_EDGES = (0.0, 0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 1.0)
 
 
 @dataclass(frozen=True)
 class Place:
-    """`lines` is the first and the last, counted from 1."""
+    """Names an expected file. `lines` is the first and the last, counted from 1."""
 
     path: str
     lines: tuple[int, int] | None = None
@@ -29,7 +29,10 @@ class Place:
 
 @dataclass(frozen=True)
 class Lookup:
-    """Any one of `expected` is right. With none, the right outcome is no answer."""
+    """Holds a labelled question.
+
+    Any one of `expected` is right. With none, the right outcome is no answer.
+    """
 
     query: str
     expected: tuple[Place, ...]
@@ -91,43 +94,27 @@ class Outcome:
 
     @property
     def on_line(self) -> bool | None:
-        """None unless the first file is right and its label gives lines."""
+        """Says whether the first hit is within the labelled lines.
+
+        It is None unless the first file is right and its label gives lines.
+        """
         if not self.answer.hits or not (spans := self.lookup.spans(self.answer.hits[0].path)):
             return None
         return any(first <= (self.answer.hits[0].line or 0) <= last for first, last in spans)
 
 
-def _share(flags: Iterable[bool]) -> float | None:
-    values = list(flags)
-    return sum(values) / len(values) if values else None
-
-
 def summarise(outcomes: Sequence[Outcome]) -> dict[str, float | None]:
-    """A figure is None when no row bears on it."""
+    """Computes the figures of a set of outcomes. A figure is None when no row bears on it."""
     answerable = [outcome for outcome in outcomes if outcome.lookup.expected]
     converged = [outcome for outcome in outcomes if outcome.converged]
     return {
-        "hit@1": _share(outcome.hit_within(1) for outcome in answerable),
-        "hit@5": _share(outcome.hit_within(5) for outcome in answerable),
-        "precision": _share(outcome.hit_within(1) for outcome in converged),
-        "coverage": _share(o.converged for o in answerable if o.lookup.kind != _NEEDS_NO_ANSWER),
-        "line": _share(o.on_line for o in converged if o.on_line is not None),
-        "false_answers": _share(o.converged for o in outcomes if not o.lookup.expected),
+        "hit@1": share(outcome.hit_within(1) for outcome in answerable),
+        "hit@5": share(outcome.hit_within(5) for outcome in answerable),
+        "precision": share(outcome.hit_within(1) for outcome in converged),
+        "coverage": share(o.converged for o in answerable if o.lookup.kind != _NEEDS_NO_ANSWER),
+        "line": share(o.on_line for o in converged if o.on_line is not None),
+        "false_answers": share(o.converged for o in outcomes if not o.lookup.expected),
     }
-
-
-def calibration(outcomes: Sequence[Outcome]) -> list[dict[str, float]]:
-    """For each band of confidence: the mean that was stated, and the share that was right."""
-    bands = []
-    for low, high in pairwise(_BANDS):
-        inside = [o for o in outcomes if low <= min(o.answer.confidence, 0.999) < high]
-        if count := len(inside):
-            stated = sum(outcome.answer.confidence for outcome in inside) / count
-            observed = sum(outcome.hit_within(1) for outcome in inside) / count
-            bands.append(
-                {"from": low, "to": high, "rows": count, "stated": stated, "observed": observed}
-            )
-    return bands
 
 
 @dataclass(frozen=True)
@@ -145,8 +132,16 @@ class LookupsBoard:
         ]
 
     def _calibration(self) -> list[dict[str, float]]:
-        """A deferred intent's confidence is low by design, however good its first lead is."""
-        return calibration([o for o in self.outcomes if o.answer.status != DEFERRED])
+        """Bins the outcomes that were not deferred.
+
+        A deferred intent's confidence is low by design, however good its first lead is.
+        """
+        kept = [o for o in self.outcomes if o.answer.status != DEFERRED]
+        stated, right = [o.answer.confidence for o in kept], [o.hit_within(1) for o in kept]
+        names = ("from", "to", "rows", "stated", "observed")
+        return [
+            dict(zip(names, astuple(b), strict=True)) for b in calibration(stated, right, _EDGES)
+        ]
 
     def as_dict(self) -> dict[str, Any]:
         return {
@@ -184,7 +179,7 @@ def lookups_board(
     threshold: float | None,
     engine: str,
 ) -> LookupsBoard:
-    """Each lookup is asked in `folder`, or with `by_corpus` in the subfolder that it names."""
+    """Asks each lookup in `folder`, or with `by_corpus` in the subfolder that it names."""
     roots = {row.corpus: folder / row.corpus if by_corpus else folder for row in lookups}
     compilers = {n: Compiler(root, threshold=threshold, engine=engine) for n, root in roots.items()}
     return LookupsBoard([Outcome(row, compilers[row.corpus].ask(row.query)) for row in lookups])

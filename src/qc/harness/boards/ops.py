@@ -1,4 +1,4 @@
-"""The ops board: what the agents did, and in which order."""
+"""Counts what the agents did, and in which order."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from qc.base.ops import EDIT, FIND_FILE, LIST_DIR, READ_FILE, SEARCH_TEXT
+from qc.harness.metrics import share
 from qc.harness.tables import Table, percent
 from qc.history.records import Pair
 from qc.shell import classify
@@ -20,7 +21,7 @@ _SHOWN_TRANSITIONS = 10
 
 @dataclass(frozen=True)
 class OpShare:
-    """The op's share of all calls, and of the prompts under each way of labelling them."""
+    """Holds the op's share of all calls, and of the prompts under each way of labelling them."""
 
     op: str
     calls: int
@@ -31,7 +32,7 @@ class OpShare:
 
 @dataclass(frozen=True)
 class Transition:
-    """`share` is of all changes of op."""
+    """Counts how often one op gave way to another. `share` is of all changes of op."""
 
     source: str
     target: str
@@ -41,7 +42,11 @@ class Transition:
 
 @dataclass(frozen=True)
 class OpsBoard:
-    """`monotonic_share` is of the `moving` resolutions: those with two rungs of the ladder."""
+    """Holds the counts of ops and of their changes.
+
+    `monotonic_share` is of the `moving` resolutions: those that use two or more of
+    `COARSE_TO_PRECISE`.
+    """
 
     pairs: int
     ops: Sequence[OpShare]
@@ -81,19 +86,15 @@ class OpsBoard:
         ]
 
 
-def _mean(truths: Sequence[bool]) -> float | None:
-    return sum(truths) / len(truths) if truths else None
-
-
 def ops_board(pairs: Sequence[Pair]) -> OpsBoard:
     sequences = [pair.ops for pair in pairs]
     calls = Counter(op for ops in sequences for op in ops)
     dominant, first = Counter(pair.op for pair in pairs), Counter(ops[0] for ops in sequences)
     changes = Counter(step for ops in sequences for step in pairwise(ops) if step[0] != step[1])
     commands = [call.command for pair in pairs for call in pair.calls if call.command]
-    rung = {op: number for number, op in enumerate(COARSE_TO_PRECISE)}
-    climbs = [[rung[op] for op in ops if op in rung] for ops in sequences]
-    moving = [climb for climb in climbs if len(set(climb)) > 1]
+    level = {op: number for number, op in enumerate(COARSE_TO_PRECISE)}
+    paths = [[level[op] for op in ops if op in level] for ops in sequences]
+    moving = [path for path in paths if len(set(path)) > 1]
     return OpsBoard(
         pairs=len(pairs),
         ops=[
@@ -103,11 +104,11 @@ def ops_board(pairs: Sequence[Pair]) -> OpsBoard:
             for op, count in calls.most_common()
         ],
         commands=len(commands),
-        pipe_share=_mean(["|" in command and classify(command).piped for command in commands]),
+        pipe_share=share(["|" in command and classify(command).piped for command in commands]),
         transitions=[
             Transition(*step, count, count / changes.total())
             for step, count in changes.most_common()
         ],
         moving=len(moving),
-        monotonic_share=_mean([climb == sorted(climb) for climb in moving]),
+        monotonic_share=share([path == sorted(path) for path in moving]),
     )

@@ -1,4 +1,4 @@
-"""The recall board: how often the true op is among the first k that are proposed."""
+"""Measures how often the true op is among the first k that are proposed."""
 
 from __future__ import annotations
 
@@ -22,7 +22,10 @@ ALL = "all"
 
 @dataclass(frozen=True)
 class RecallRow:
-    """`recall` and `intervals` are by depth. `mean_proposed` is how many ops `ALL` comes to."""
+    """Holds one ranking's recall.
+
+    `recall` and `intervals` are by depth. `mean_proposed` is how many ops `ALL` comes to.
+    """
 
     name: str
     recall: dict[str, float]
@@ -84,7 +87,7 @@ def _counted_rankings(router: keyed.KeyedRouter, pairs: Sequence[Pair]) -> list[
 def recall_board(folds: Folds) -> RecallBoard:
     learned, _ = folds.test(folds.learned, LearnedRouter.rank_pairs)
     rows = [_row(folds, "call graph", [ranking.ops for ranking in learned])]
-    for name, pull in (("co-occurrence", keyed.keywords), ("intent-blind", keyed.no_key)):
-        routers = folds.train(partial(keyed.KeyedRouter, pull))
+    for name, keys_of in (("co-occurrence", keyed.keywords), ("intent-blind", keyed.no_key)):
+        routers = folds.train(partial(keyed.KeyedRouter, keys_of))
         rows.append(_row(folds, name, folds.test(routers, _counted_rankings)[0]))
     return RecallBoard(len(folds.pairs), rows)

@@ -1,4 +1,4 @@
-"""The recipes board: proposed commands against those that were run. It only compares text."""
+"""Scores proposed commands against those that were run. It only compares text."""
 
 from __future__ import annotations
 
@@ -7,13 +7,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from heapq import heappop, heappush
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from qc.base.errors import InputError
 from qc.harness.intervals import Interval, Resampler
+from qc.harness.metrics import Bin, calibration
 from qc.harness.tables import Table, percent, span
 from qc.history.records import Pair
 from qc.models.network import Network
@@ -25,12 +25,12 @@ from qc.recipes.form import Recipe
 DESCRIPTIONS, PROMPTS = "descriptions", "prompts"
 COVERAGES = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.75, 1.0)
 
-_BANDS = (PLAUSIBLE, 0.2, 0.4, SURE, 0.8, 1.0)
+_EDGES = (PLAUSIBLE, 0.2, 0.4, SURE, 0.8, 1.0)
 _TITLES = {DESCRIPTIONS: "the agents' descriptions of commands", PROMPTS: "people's own prompts"}
 
 
-class Trial(NamedTuple):
-    """A phrase, its candidates' features, and which of them were run for it.
+class Example(NamedTuple):
+    """Holds a phrase, its candidates' features, and which of them were run for it.
 
     `known` says that a right recipe had been learned at all.
     """
@@ -45,7 +45,7 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True)
 class Point:
-    """The surest `coverage` of the phrases: the `count` of them, down to `confidence`."""
+    """Scores the surest `coverage` of the phrases: the `count` of them, down to `confidence`."""
 
     coverage: float
     count: int
@@ -55,26 +55,16 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Band:
-    low: float
-    high: float
-    count: int
-    stated: float
-    observed: float
-
-    def cells(self) -> tuple[str, ...]:
-        shares = percent(self.stated), percent(self.observed)
-        return (f"{self.low:.2f}–{self.high:.2f}", f"{self.count:,}", *shares)
-
-
-@dataclass(frozen=True)
 class Curve:
-    """`known` is the share of phrases for which a right recipe had been learned."""
+    """Holds accuracy against coverage for one kind of phrase.
+
+    `known` is the share of phrases for which a right recipe had been learned.
+    """
 
     phrases: int
     known: float
     points: Sequence[Point]
-    calibration: Sequence[Band]
+    calibration: Sequence[Bin]
 
 
 @dataclass(frozen=True)
@@ -94,9 +84,14 @@ class RecipesBoard:
             "a mere look around before a write."
         )
         bands = [
-            (kind, *band.cells())
+            (
+                kind,
+                f"{b.low:.2f}–{b.high:.2f}",
+                f"{b.count:,}",
+                *map(percent, (b.stated, b.observed)),
+            )
             for kind, curve in self.curves.items()
-            for band in curve.calibration
+            for b in curve.calibration
         ]
         header = ("phrases", "confidence", "count", "stated", "observed")
         return [
@@ -121,8 +116,11 @@ def _curve_table(kind: str, curve: Curve) -> Table:
     return Table(f"Recipes for {_TITLES[kind]}", header, rows, [note])
 
 
-def replay(pairs: Iterable[Pair], *, live: bool = False) -> Iterator[Trial]:
-    """`pairs` are in time order. A session is learned when it ends, or as it goes if `live`."""
+def examples_of(pairs: Iterable[Pair], *, live: bool = False) -> Iterator[Example]:
+    """Gives an example for each phrase, with only earlier work learned.
+
+    `pairs` are in time order. A session is learned when it ends, or as it goes if `live`.
+    """
     projects = defaultdict(list)
     for pair in pairs:
         projects[pair.project].append(pair)
@@ -139,7 +137,7 @@ def replay(pairs: Iterable[Pair], *, live: bool = False) -> Iterator[Trial]:
                 entries, rows = gather(book, phrase)
                 right = [entry.recipe in wanted for entry in entries]
                 known = not book.entries.keys().isdisjoint(wanted)
-                yield Trial(kind, pair.project, pair.family, rows, right, known)
+                yield Example(kind, pair.project, pair.family, rows, right, known)
             heappush(waiting, (pair.time + pair.seconds if live else ends[pair.family], number))
 
 
@@ -160,14 +158,17 @@ class _Outcome(NamedTuple):
     family: str
 
 
-def score(trials: Iterable[Trial], network_for: Callable[[str], Network]) -> dict[str, Curve]:
-    """`network_for` gives the weights with which a project is scored."""
+def score(examples: Iterable[Example], network_for: Callable[[str], Network]) -> dict[str, Curve]:
+    """Computes the curve for each kind of phrase.
+
+    `network_for` gives the weights with which a project is scored.
+    """
     outcomes: dict[str, list[_Outcome]] = {DESCRIPTIONS: [], PROMPTS: []}
-    for trial in trials:
-        stated = confidences(trial.rows, network_for(trial.project))
+    for example in examples:
+        stated = confidences(example.rows, network_for(example.project))
         best = max(stated, default=0.0)
-        right = bool(stated) and trial.right[stated.index(best)]
-        outcomes[trial.kind].append(_Outcome(best, right, trial.known, trial.family))
+        right = bool(stated) and example.right[stated.index(best)]
+        outcomes[example.kind].append(_Outcome(best, right, example.known, example.family))
     return {kind: _curve(each) for kind, each in outcomes.items() if each}
 
 
@@ -183,13 +184,8 @@ def _curve(outcomes: list[_Outcome]) -> Curve:
             interval = resampler.share(right & among, among)
             least, accuracy = float(stated[count - 1]), float(right[:count].mean())
             points.append(Point(coverage, count, least, accuracy, interval))
-    bands = []
-    for low, high in pairwise(_BANDS):
-        if (within := (low < stated) & (stated <= high)).any():
-            means = float(stated[within].mean()), float(right[within].mean())
-            bands.append(Band(low, high, int(within.sum()), *means))
     known = sum(outcome.known for outcome in outcomes) / len(outcomes)
-    return Curve(len(outcomes), known, points, bands)
+    return Curve(len(outcomes), known, points, calibration(stated, right, _EDGES))
 
 
 def recipes_board(pairs: Sequence[Pair], *, live: bool = False) -> RecipesBoard:
@@ -200,4 +196,4 @@ def recipes_board(pairs: Sequence[Pair], *, live: bool = False) -> RecipesBoard:
             "run `qc mine` on more logs"
         )
     network = shipped_network()
-    return RecipesBoard(score(replay(pairs, live=live), lambda _: network), live)
+    return RecipesBoard(score(examples_of(pairs, live=live), lambda _: network), live)

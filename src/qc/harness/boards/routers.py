@@ -1,4 +1,4 @@
-"""The routers board: every way of routing, on the same folds."""
+"""Scores every way of routing, on the same folds."""
 
 from __future__ import annotations
 
@@ -19,7 +19,6 @@ from qc.harness.routers.embedding import EmbeddingUnavailableError, Encoder
 from qc.harness.routers.learned import LearnedRouter
 from qc.harness.routers.nearest import EmbeddingRouter
 from qc.harness.tables import Table, percent, span
-from qc.history.records import Pair
 
 TENTHS = [tenth / 10 for tenth in range(1, 11)]
 
@@ -34,7 +33,7 @@ class Unavailable:
 
 @dataclass(frozen=True)
 class CurvePoint:
-    """The learned router on its surest intents. `stated` is its mean confidence there."""
+    """Scores the learned router on its surest intents. `stated` is its mean confidence there."""
 
     coverage: float
     accuracy: float
@@ -44,7 +43,7 @@ class CurvePoint:
 
 @dataclass(frozen=True)
 class RoutersBoard:
-    """`matched` is the learned router at the coverage of verb-arity."""
+    """Holds each router's score. `matched` is the learned router at the coverage of verb-arity."""
 
     pairs: int
     sessions: int
@@ -88,7 +87,7 @@ class RoutersBoard:
             f"{self.pairs:,} prompts in {self.sessions:,} sessions, {self.folds} folds. They "
             f"really took {self.real_turns:,} model turns. Turns count a routed prompt as 1, and "
             "honest turns add the real ones when the op was wrong. Neither is a saving: the right "
-            "op is not yet an answer.",
+            f"op is not yet an answer. Only {LEARNED} sees the previous turn.",
             *(f"{row.name}: {row.reason}" for row in self.rows if isinstance(row, Unavailable)),
         ]
         curve = [
@@ -128,10 +127,6 @@ def _cells(score: Score, pairs: int) -> tuple[str, ...]:
     )
 
 
-def _route(router: Router, pairs: Sequence[Pair]) -> list[str | None]:
-    return router.route_pairs(pairs)
-
-
 def _score(folds: Folds, name: str, make_encoder: Callable[[], Encoder]) -> Score | Unavailable:
     trainer, encoding_seconds = ROUTERS[name], 0.0
     if name == EMBEDDING:
@@ -144,9 +139,8 @@ def _score(folds: Folds, name: str, make_encoder: Callable[[], Encoder]) -> Scor
         encoder.encode([pair.intent for pair in folds.pairs])
         encoding_seconds = time.perf_counter() - start
         trainer = partial(EmbeddingRouter, encoder=encoder)
-    answers, seconds = folds.test(
-        folds.learned if name == LEARNED else folds.train(trainer), _route
-    )
+    routers: Sequence[Router] = folds.learned if name == LEARNED else folds.train(trainer)
+    answers, seconds = folds.test(routers, lambda router, pairs: router.route_pairs(pairs))
     return folds.truth.score(name, answers, seconds + encoding_seconds)
 
 

@@ -1,4 +1,4 @@
-"""The main boards and the verdict together, as data, as tables and as a page."""
+"""Presents the main boards and the verdict together, as data, as tables and as a page."""
 
 from __future__ import annotations
 
@@ -14,20 +14,23 @@ from qc.harness.folds import Folds
 from qc.harness.report import Plot, page
 from qc.harness.routers.embedding import Encoder
 from qc.harness.split import TooFewSessionsError
-from qc.harness.tables import Table
+from qc.harness.tables import Board, Table
 from qc.history.records import Pair
 
 
 @dataclass(frozen=True)
 class MainBoards:
-    """With too few sessions for a split, `notes` says so and only `ops` is there."""
+    """Holds the boards that the summary shows.
+
+    With too few sessions for a split, `notes` says so and only `ops` is there.
+    """
 
     ops: OpsBoard
     routers: RoutersBoard | None = None
     recall: RecallBoard | None = None
     notes: Sequence[str] = ()
 
-    def _by_name(self) -> dict[str, RoutersBoard | RecallBoard | OpsBoard | None]:
+    def _by_name(self) -> dict[str, Board | None]:
         return {"routers": self.routers, "recall": self.recall, "ops": self.ops}
 
     def as_dict(self) -> dict[str, Any]:
@@ -38,7 +41,7 @@ class MainBoards:
         return [table for board in self._by_name().values() if board for table in board.tables()]
 
     def illustrated(self) -> list[Table | Plot]:
-        """Needs matplotlib."""
+        """Gives the tables with their plots, which need matplotlib."""
         from qc.harness import plots
 
         parts: list[Table | Plot] = []

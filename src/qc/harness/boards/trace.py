@@ -1,4 +1,4 @@
-"""What each router makes of one sentence, when it has learned from the whole history."""
+"""Shows what each router makes of one sentence, when it has learned from the whole history."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What qc would have been worth: prompts answered or helped with, and an estimate of turns saved.
+"""Estimates what qc would have been worth: prompts answered or helped with, and turns saved.
 
 It rests on what the hook would have said, and on the files that the agent went on to open.
 """
@@ -12,9 +12,12 @@ from typing import Any
 
 from qc.base.ops import LOCATING_OPS, READ_FILE
 from qc.base.plurals import counted
+from qc.harness.boards.hook import HOOK
 from qc.harness.intervals import Interval, Resampler
+from qc.harness.replay import Trial
 from qc.harness.tables import Table, percent
 from qc.history.records import Pair
+from qc.hooks.journal import ANSWERED, LED, QUIET
 
 # The agent opens what it was given, finds it useless, and starts as it would have anyway.
 TURNS_LOST_TO_A_MISS = 1
@@ -29,37 +32,31 @@ _METHOD = (
 )
 
 
-@dataclass(frozen=True)
-class Replayed:
-    """A prompt, and the files that the hook would have given: none if it would have been quiet."""
-
-    pair: Pair
-    given: tuple[str, ...] = ()
-    is_answer: bool = False
-
-    @property
-    def used(self) -> set[str]:
-        """An answer stands or falls with its first file."""
-        return set(self.given[:1] if self.is_answer else self.given) & set(self.pair.files)
-
-    @property
-    def turns_saved(self) -> int:
-        if not (used := self.used):
-            return -TURNS_LOST_TO_A_MISS if self.given else 0
-        pair = self.pair
-        if self.is_answer and not pair.wrote and LOCATING_OPS.issuperset(pair.ops):
-            return max(pair.turns - 1, 0)
-        searching = LOCATING_OPS - {READ_FILE}
-        hunt_end = min(
-            call.turn
-            for call in pair.calls
-            if call.op not in searching or not used.isdisjoint((*call.reads, *call.edits))
-        )
-        return len({call.turn for call in pair.calls if call.turn < hunt_end})
+def _used(trial: Trial) -> set[str]:
+    """Gives the hook's files that the agent opened. An answer stands or falls with its first."""
+    said = trial.predictions[HOOK]
+    return set(said.files[:1] if said.status == ANSWERED else said.files) & set(trial.pair.files)
 
 
-def opening_hunt(pair: Pair) -> int:
-    """The turns that the agent spent locating and reading files before it did anything else."""
+def turns_saved(trial: Trial) -> int:
+    pair, said, used = trial.pair, trial.predictions[HOOK], _used(trial)
+    if said.status == QUIET or not said.files:
+        return 0
+    if not used:
+        return -TURNS_LOST_TO_A_MISS
+    if said.status == ANSWERED and not pair.wrote and LOCATING_OPS.issuperset(pair.ops):
+        return max(pair.turns - 1, 0)
+    searching = LOCATING_OPS - {READ_FILE}
+    search_end = min(
+        call.turn
+        for call in pair.calls
+        if call.op not in searching or not used.isdisjoint((*call.reads, *call.edits))
+    )
+    return len({call.turn for call in pair.calls if call.turn < search_end})
+
+
+def opening_search(pair: Pair) -> int:
+    """Counts the turns spent locating and reading files before the agent did anything else."""
     end = min((c.turn for c in pair.calls if c.op not in LOCATING_OPS), default=float("inf"))
     return len({call.turn for call in pair.calls if call.turn < end})
 
@@ -70,7 +67,10 @@ def _outcome(turns: int) -> str:
 
 @dataclass(frozen=True)
 class Tally:
-    """`right` of the `prompts` had a file that the agent then opened."""
+    """Counts one kind of advice and its effect on turns.
+
+    `right` of the `prompts` had a file that the agent then opened.
+    """
 
     prompts: int
     right: int
@@ -78,15 +78,16 @@ class Tally:
     turns_lost: int
 
     @classmethod
-    def of(cls, spoken: Sequence[Replayed]) -> Tally:
-        gains = [replayed.turns_saved for replayed in spoken]
-        saved, right = sum(gain for gain in gains if gain > 0), sum(bool(r.used) for r in spoken)
+    def of(cls, trials: Sequence[Trial], status: str) -> Tally:
+        spoken = [t for t in trials if (it := t.predictions[HOOK]).files and it.status == status]
+        gains = list(map(turns_saved, spoken))
+        saved, right = sum(gain for gain in gains if gain > 0), sum(bool(_used(t)) for t in spoken)
         return cls(len(spoken), right, saved, saved - sum(gains))
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """Over the `prompts` that were replayed, which really took `real_turns`."""
+    """Estimates the turns saved on the replayed `prompts`, which really took `real_turns`."""
 
     prompts: int
     real_turns: int
@@ -96,14 +97,14 @@ class Estimate:
     net_interval: Interval | None
 
     @classmethod
-    def of(cls, replayed: Sequence[Replayed]) -> Estimate:
-        gains = [one.turns_saved for one in replayed]
+    def of(cls, replayed: Sequence[Trial]) -> Estimate:
+        gains = list(map(turns_saved, replayed))
         mean = Resampler([one.pair.family for one in replayed]).share(gains)
         return cls(
             len(replayed),
             sum(one.pair.turns for one in replayed),
-            Tally.of([one for one in replayed if one.given and one.is_answer]),
-            Tally.of([one for one in replayed if one.given and not one.is_answer]),
+            Tally.of(replayed, ANSWERED),
+            Tally.of(replayed, LED),
             sum(gains),
             (mean[0] * len(gains), mean[1] * len(gains)) if mean else None,
         )
@@ -145,7 +146,10 @@ class LeftOut:
 
 @dataclass(frozen=True)
 class Verdict:
-    """`estimate` is None if nothing could be replayed. The other counts are of the logs alone."""
+    """Sums up what qc would have been worth.
+
+    `estimate` is None if nothing could be replayed. The other counts are of the logs alone.
+    """
 
     prompts: int
     real_turns: int
@@ -186,15 +190,18 @@ class Verdict:
 
 
 def verdict(
-    prompts: Sequence[Pair], replayed: Sequence[Replayed], failures: Mapping[str, str]
+    prompts: Sequence[Pair], replayed: Sequence[Trial], failures: Mapping[str, str]
 ) -> Verdict:
-    """`failures` says, for each project that could not be replayed, why not."""
+    """Builds the verdict from the hook's trials.
+
+    `failures` says, for each project that could not be replayed, why not.
+    """
     done = {one.pair.id for one in replayed}
     missing = Counter(pair.project for pair in prompts if pair.id not in done)
     return Verdict(
         len(prompts),
         sum(pair.turns for pair in prompts),
-        sum(map(opening_hunt, prompts)),
+        sum(map(opening_search, prompts)),
         Estimate.of(replayed) if replayed else None,
         [
             LeftOut(project, count, failures.get(project, "older than its first commit"))

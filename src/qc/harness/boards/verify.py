@@ -1,11 +1,11 @@
-"""The verify board: a classifier, both dispatchers and the kernel, by op label and by result."""
+"""Scores a classifier, both dispatchers and the kernel, by op label and by result."""
 
 from __future__ import annotations
 
 import os
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -15,19 +15,24 @@ import numpy as np
 from qc.answer import CONVERGED, DEFERRED, STALLED
 from qc.base import ops
 from qc.base.errors import InputError, QcError
-from qc.harness.boards.contenders import CLASSIFIER, KERNEL, Case, Rules, Trial, run_project
+from qc.harness.boards.contenders import CLASSIFIER, KERNEL, Case, Rules, run_project
 from qc.harness.folds import Folds
 from qc.harness.intervals import Interval, Resampler
+from qc.harness.metrics import share
+from qc.harness.replay import Trial
 from qc.harness.routers import ROUTERS, VERB_ARITY
 from qc.harness.tables import Table, percent, span
 
 LABELS = (ops.READ_FILE, ops.SEARCH_TEXT, ops.FIND_FILE)
 TOP_FILES = 5
+FOLDER_GONE, OUT_OF_TIME = "the project's folder is gone", "out of time"
 
 
 @dataclass(frozen=True)
 class VerifyRow:
-    """By label: `accuracy` is of the intents committed to, and `correct` of all.
+    """Holds one contender's scores.
+
+    By label: `accuracy` is of the intents committed to, and `correct` of all.
 
     By result, among the intents whose agent opened a file that the tree has: `hit_at_1` and
     `hit_at_5` are of all, and `precision` is hit@1 of those committed to. A classifier has none.
@@ -48,7 +53,10 @@ class VerifyRow:
 
 @dataclass(frozen=True)
 class VerifyBoard:
-    """`with_files` of the `pairs` are scored by result. `skipped` counts the others by reason."""
+    """Holds each contender's row.
+
+    `with_files` of the `pairs` are scored by result. `skipped` counts the others by reason.
+    """
 
     pairs: int
     with_files: int
@@ -104,37 +112,30 @@ class VerifyBoard:
         return [self._by_label(), self._by_result()]
 
 
-def _share(counted: Any, among: Any) -> float | None:
-    return float(np.sum(counted & among) / np.sum(among)) if np.any(among) else None
-
-
 def _row(name: str, trials: Sequence[Trial], resampler: Resampler) -> VerifyRow:
-    replies = [trial.replies[name] for trial in trials]
+    replies = [trial.predictions[name] for trial in trials]
     committed = np.array([reply.op is not None for reply in replies])
-    right = np.array([trial.replies[name].op == trial.pair.op for trial in trials])
+    right = np.array([trial.predictions[name].op == trial.pair.op for trial in trials])
     judged = np.array([bool(trial.opened) and name != CLASSIFIER for trial in trials])
-    first, among_top = (
-        np.array([not t.opened.isdisjoint(t.replies[name].files[:depth]) for t in trials])
-        for depth in (1, TOP_FILES)
-    )
+    first, among_top = (np.array([t.hit(name, depth) for t in trials]) for depth in (1, TOP_FILES))
     return VerifyRow(
         name=name,
-        accuracy=_share(right, committed),
+        accuracy=share(right[committed]),
         coverage=float(committed.mean()),
         correct=float(right.mean()),
         correct_interval=resampler.share(right),
-        hit_at_1=_share(first, judged),
-        hit_at_5=_share(among_top, judged),
+        hit_at_1=share(first[judged]),
+        hit_at_5=share(among_top[judged]),
         hit_at_5_interval=resampler.share(among_top, judged),
-        precision=_share(first, judged & committed),
+        precision=share(first[judged & committed]),
         seconds=float(np.mean([reply.seconds for reply in replies])),
     )
 
 
 def held_out_cases(folds: Folds, skipped: Counter[str]) -> dict[str, list[Case]]:
-    """By project, for those whose folder is still there."""
+    """Groups the held-out cases by project, for those whose folder is still there."""
     models = list(zip(folds.train(ROUTERS[VERB_ARITY]), folds.learned, strict=True))
-    cases, _ = folds.test(models, lambda m, pairs: (Case(p, m[0], m[1].graph) for p in pairs))
+    cases, _ = folds.test(models, lambda m, pairs: (Case(p, m[0], m[1].op_model) for p in pairs))
     by_project: dict[str, list[Case]] = {}
     for case in cases:
         if case.pair.op not in LABELS or not case.pair.intent.strip():
@@ -142,7 +143,7 @@ def held_out_cases(folds: Folds, skipped: Counter[str]) -> dict[str, list[Case]]
         if os.path.isdir(case.pair.project):
             by_project.setdefault(case.pair.project, []).append(case)
         else:
-            skipped["the project's folder is gone; `qc mine --map` re-homes its logs"] += 1
+            skipped[FOLDER_GONE] += 1
     return by_project
 
 
@@ -150,11 +151,16 @@ def verify_board(
     folds: Folds,
     rules: Rules,
     *,
+    remedies: Mapping[str, str],
     seed: int = 0,
     seconds: float = float("inf"),
     report: Callable[[int, int], None] = lambda done, total: None,
 ) -> VerifyBoard:
-    """No pair is begun after `seconds`. `report` is told how many are done after each."""
+    """Scores every contender on the held-out prompts, and begins none after `seconds`.
+
+    `report` is told how many are done after each. `remedies` holds the caller's advice for each
+    reason why a prompt may be skipped.
+    """
     skipped, trials = Counter[str](), list[Trial]()
     by_project = held_out_cases(folds, skipped)
     total, end = sum(map(len, by_project.values())), time.monotonic() + seconds
@@ -165,10 +171,11 @@ def verify_board(
                 while time.monotonic() < end and (trial := next(running, None)):
                     trials.append(trial)
                     report(len(trials), total)
-            reason = reason if time.monotonic() < end else "out of time; raise --deadline"
+            reason = reason if time.monotonic() < end else OUT_OF_TIME
         except QcError as error:
             reason = str(error)
         skipped += Counter({reason: len(cases) - (len(trials) - done)})
+    skipped = Counter({why + remedies.get(why, ""): count for why, count in skipped.items()})
     if not trials:
         why = "; ".join(f"{count:,}: {reason}" for reason, count in skipped.items())
         raise InputError(
@@ -176,13 +183,13 @@ def verify_board(
         )
 
     resampler = Resampler([trial.pair.family for trial in trials], seed)
-    kernel = [trial.replies[KERNEL] for trial in trials]
+    kernel = [trial.predictions[KERNEL] for trial in trials]
     ends = {end: sum(r.status == end for r in kernel) for end in (CONVERGED, STALLED, DEFERRED)}
     return VerifyBoard(
         pairs=len(trials),
         with_files=sum(bool(trial.opened) for trial in trials),
         labels={op: sum(trial.pair.op == op for trial in trials) for op in LABELS},
         skipped=dict(skipped),
-        verify=[_row(name, trials, resampler) for name in trials[0].replies],
+        verify=[_row(name, trials, resampler) for name in trials[0].predictions],
         kernel={**ends, "mean_steps": float(np.mean([reply.steps for reply in kernel]))},
     )

@@ -1,4 +1,10 @@
-"""The ways of routing an intent to an op. To add one, subclass `Router` and list it here."""
+"""Holds the routers: the ways of predicting an intent's op that the boards compare.
+
+A `Router` is made from training pairs, and gives an op or defers. A `KeyedRouter` votes by keys
+that it takes from the intent, a `NearestRouter` copies the most similar past intent, and
+`LearnedRouter` is the op model that qc ships. To add one, subclass `Router` and list it in
+`ROUTERS`.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +13,7 @@ from functools import partial
 
 from qc.harness.routers import keyed
 from qc.harness.routers.base import Router
-from qc.harness.routers.learned import LearnedRouter
+from qc.harness.routers.learned import LearnedRouter, PromptOnlyRouter
 from qc.harness.routers.nearest import EmbeddingRouter, JaccardRouter
 from qc.history.records import Pair
 
@@ -25,4 +31,5 @@ ROUTERS: dict[str, Callable[[Sequence[Pair]], Router]] = {
     "nearest-jaccard": JaccardRouter,
     EMBEDDING: EmbeddingRouter,
     LEARNED: LearnedRouter,
+    "learned-prompt-only": PromptOnlyRouter,
 }

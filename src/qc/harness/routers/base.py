@@ -1,4 +1,7 @@
-"""What every router offers. A router is made from training pairs, each with at least one call."""
+"""Defines what every router offers.
+
+A router is made from training pairs, each with at least one call.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,7 @@ SHOWN_OPS = 3
 
 @dataclass(frozen=True)
 class Explanation:
-    """What a router pulled from an intent, and what that matched in the history."""
+    """Says what a router pulled from an intent, and what that matched in the history."""
 
     pulled: str
     matched: str
@@ -25,7 +28,7 @@ class Explanation:
 class Router(ABC):
     @abstractmethod
     def __call__(self, intent: str, context: Context | None = None) -> str | None:
-        """The op, or None to defer."""
+        """Gives the op, or None to defer."""
 
     @abstractmethod
     def explain(self, intent: str, context: Context | None = None) -> Explanation: ...
@@ -35,7 +38,7 @@ class Router(ABC):
 
 
 def labelled(pairs: Iterable[Pair]) -> list[tuple[str, str]]:
-    """`(intent, op)` for the pairs that have an op."""
+    """Gives `(intent, op)` for the pairs that have an op."""
     return [(pair.intent, op) for pair in pairs if (op := pair.op)]
 
 

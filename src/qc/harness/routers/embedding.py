@@ -1,4 +1,4 @@
-"""Sentence embeddings from all-MiniLM-L6-v2, through ONNX. The only download that qc makes."""
+"""Embeds sentences with all-MiniLM-L6-v2, through ONNX. It is the only download that qc makes."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ Notify = Callable[[str], None]
 
 
 class EmbeddingUnavailableError(QcError):
-    """The message says how to enable the embedding."""
+    """Says that the embedding cannot be used, and how to enable it."""
 
 
 def _first_line(error: Exception) -> str:
@@ -58,7 +58,7 @@ def _model_files(notify: Notify | None) -> list[str]:
 
 
 class Encoder:
-    """Remembers what it has embedded. It downloads only if it can `notify` the user first."""
+    """Embeds texts and caches them. It downloads only if it can `notify` the user first."""
 
     def __init__(self, notify: Notify | None = None) -> None:
         if not all(map(find_spec, _PACKAGES)):
@@ -96,7 +96,7 @@ class Encoder:
         return vectors
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """One unit vector for each text."""
+        """Gives one unit vector for each text."""
         # Batches of similar length waste little on padding.
         new = sorted((text for text in dict.fromkeys(texts) if text not in self._vectors), key=len)
         for start in range(0, len(new), _BATCH):

@@ -1,4 +1,4 @@
-"""Routers that pull keys from an intent and answer with those keys' most frequent op."""
+"""Defines routers that pull keys from an intent and answer with those keys' most frequent op."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from qc.intent.context import Context
 from qc.intent.shape import shape_of
 from qc.intent.words import content_words, words
 
-Pull = Callable[[str], Sequence[str]]
+KeysOf = Callable[[str], Sequence[str]]
 
 
 def no_key(intent: str) -> list[str]:
@@ -43,25 +43,28 @@ def verb_and_arity(intent: str) -> list[str]:
 
 
 class KeyedRouter(Router):
-    """Defers when it has seen none of the keys."""
+    """Votes with the ops that followed an intent's keys, and defers if it has seen none of them."""
 
-    def __init__(self, pull: Pull, pairs: Iterable[Pair]) -> None:
-        self._pull = pull
+    def __init__(self, keys_of: KeysOf, pairs: Iterable[Pair]) -> None:
+        self._keys_of = keys_of
         self._overall: Counter[str] = Counter()
         self._histories: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for intent, op in labelled(pairs):
             self._overall[op] += 1
-            for key in pull(intent):
+            for key in keys_of(intent):
                 self._histories[key][op] += 1
 
     def _votes(self, intent: str) -> Counter[str]:
         votes: Counter[str] = Counter()
-        for key in self._pull(intent):
+        for key in self._keys_of(intent):
             votes.update(self._histories.get(key))
         return votes
 
     def ranking(self, intent: str) -> list[str]:
-        """Every op that has occurred with a key. Ties go to the op that is commoner overall."""
+        """Ranks every op that has occurred with a key.
+
+        Ties go to the op that is commoner overall.
+        """
         votes = self._votes(intent)
         return sorted(votes, key=lambda op: (-votes[op], -self._overall[op], op))
 
@@ -69,5 +72,5 @@ class KeyedRouter(Router):
         return next(iter(self.ranking(intent)), None)
 
     def explain(self, intent: str, context: Context | None = None) -> Explanation:
-        pulled = " ".join(self._pull(intent)) or "(no key)"
+        pulled = " ".join(self._keys_of(intent)) or "(no key)"
         return Explanation(pulled, describe_counts(self._votes(intent)))

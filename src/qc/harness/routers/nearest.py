@@ -1,4 +1,4 @@
-"""Routers that answer with the op of the most similar past intent."""
+"""Defines routers that answer with the op of the most similar past intent."""
 
 from __future__ import annotations
 
@@ -25,7 +25,10 @@ class Neighbour:
 
 
 class NearestRouter(Router):
-    """Ties go to the earliest pair. Defers when nothing is similar at all."""
+    """Answers with the op of the most similar past intent, the earliest if several tie.
+
+    It defers when nothing is similar at all.
+    """
 
     def __init__(self, pairs: Iterable[Pair]) -> None:
         self._past = labelled(pairs)
@@ -77,7 +80,10 @@ class JaccardRouter(NearestRouter):
 
 
 class EmbeddingRouter(NearestRouter):
-    """Pass one `encoder` to several routers, and each intent is embedded once."""
+    """Finds the nearest intent by the cosine of embeddings.
+
+    Pass one `encoder` to several routers, and each intent is embedded once.
+    """
 
     def __init__(self, pairs: Iterable[Pair], encoder: Encoder | None = None) -> None:
         super().__init__(pairs)

@@ -1,0 +1,259 @@
+"""Lists the boards of `qc eval`. To add one, write its function and give it a row in `BOARDS`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from qc.base.errors import InputError, QcError
+from qc.base.quoting import printable
+from qc.base.settings import load_settings
+from qc.cli.terminal import progress_line
+from qc.compiler import ENGINES
+from qc.harness.boards import (
+    contenders,
+    files,
+    hook,
+    lookups,
+    ops,
+    recall,
+    recipes,
+    routers,
+    trace,
+    verify,
+)
+from qc.harness.folds import Folds
+from qc.harness.pairs import LABELS, chosen_project, load_pairs, with_label
+from qc.harness.replay import RunTrials, Trial, run_projects
+from qc.harness.routers.embedding import EmbeddingUnavailableError, Encoder
+from qc.harness.split import DEFAULT_FOLDS
+from qc.harness.tables import Board
+from qc.history.store import History
+from qc.intent.context import Context
+from qc.unix.workspace import Limits
+
+Option = Callable[[ArgumentParser], object]
+
+_REHOME = "; `qc mine --map` re-homes its logs"
+
+
+class BoardCommand(NamedTuple):
+    """Describes one `qc eval NAME`: its help, its options, and how its board is made."""
+
+    summary: str
+    description: str
+    example: str
+    options: Sequence[Option]
+    make: Callable[[Namespace], Board]
+
+
+def option(name: str, **settings: Any) -> Option:
+    return lambda parser: parser.add_argument(name, **settings)
+
+
+def embed_option(*, default: bool) -> Option:
+    usage = "run nearest-embedding, which is slow and downloads a model once "
+    usage += f"({'on' if default else 'off'} by default)"
+    return option("--embed", action=BooleanOptionalAction, default=default, help=usage)
+
+
+def _repo_or_corpora(parser: ArgumentParser) -> None:
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--repo", type=Path, default=Path(), metavar="DIR", help="default: here")
+    where.add_argument("--corpora", type=Path, metavar="DIR", help="a folder of repositories")
+
+
+def _seconds(text: str) -> float:
+    with suppress(ValueError):
+        if float(text) > 0:
+            return float(text)
+    raise ArgumentTypeError(f"must be a number above 0, not {text!r}")
+
+
+def _workers(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"must be a whole number, 1 or more, not {text!r}")
+    return int(text)
+
+
+PROJECT = option("--project", metavar="DIR", help="only this project: its folder or name")
+_SPLIT = (
+    PROJECT,
+    option("--label", choices=LABELS, default="dominant", help="which op labels a prompt"),
+    option("--folds", type=int, default=DEFAULT_FOLDS, help="default: %(default)s"),
+    option("--seed", type=int, default=0, help="of the split and the intervals"),
+)
+_time_limit = partial(option, type=_seconds, metavar="SECONDS")
+
+
+def make_encoder(args: Namespace) -> Encoder:
+    if not args.embed:
+        raise EmbeddingUnavailableError("left out; pass --embed to run it")
+    return Encoder(lambda notice: print(printable(notice), file=sys.stderr))
+
+
+def _folds(args: Namespace) -> Folds:
+    return Folds(with_label(load_pairs(args.project), args.label), args.folds, args.seed)
+
+
+def replay_projects(args: Namespace, run: RunTrials) -> list[Trial]:
+    """Gives the trials. A project that fails is reported and left out, unless nothing is left."""
+    with progress_line() as show:
+        trials, failures = run_projects(load_pairs(args.project), run, show)
+    errors = [e if os.path.isdir(at) else QcError(f"{e}{_REHOME}") for at, e in failures.items()]
+    last = errors.pop() if errors and not trials else None
+    for error in errors:
+        print(printable(f"left out: {error}"), file=sys.stderr)
+    if last:
+        raise last
+    return trials
+
+
+def _trace(args: Namespace) -> Board:
+    context = Context(reply=args.reply) if args.reply else None
+    pairs = load_pairs(args.project)
+    return trace.trace(" ".join(args.sentence), pairs, context, partial(make_encoder, args))
+
+
+def _verify(args: Namespace) -> Board:
+    folds, limits = _folds(args), Limits(args.workers, args.timeout, args.deadline)
+    with progress_line() as show:
+        return verify.verify_board(
+            folds,
+            contenders.Rules(load_settings().threshold, args.engine, args.past, limits),
+            remedies={verify.FOLDER_GONE: _REHOME, verify.OUT_OF_TIME: "; raise --deadline"},
+            seed=args.seed,
+            seconds=args.deadline,
+            report=lambda done, total: show(f"verifying: {done:,} of {total:,}"),
+        )
+
+
+def _lookups(args: Namespace) -> Board:
+    rows, by_corpus = lookups.read_lookups(args.file), bool(args.corpora)
+    if not by_corpus and len({row.corpus for row in rows}) > 1:
+        raise InputError(f"{args.file} is about several corpora; name their folder with --corpora")
+    folder = args.corpora or args.repo
+    return lookups.lookups_board(
+        rows, folder, by_corpus=by_corpus, threshold=args.threshold, engine=args.engine
+    )
+
+
+def _recipes(args: Namespace) -> Board:
+    with History.open() as history:
+        pairs = list(history.pairs(chosen_project(history, args.project), unprompted=True))
+    return recipes.recipes_board(pairs, live=args.live)
+
+
+BOARDS = {
+    "routers": BoardCommand(
+        "how well each way of routing predicts the op",
+        "Score every way of routing a prompt to an op, on sessions that it did not learn from.",
+        "qc eval routers --no-embed\nqc eval routers --label first --project .",
+        [*_SPLIT, embed_option(default=True)],
+        lambda args: routers.routers_board(_folds(args), partial(make_encoder, args)),
+    ),
+    "recall": BoardCommand(
+        "how often the true op is among the op model's top k",
+        "How often the true op is among the op model's first 1, 3, 5 and 8, on held-out "
+        "sessions, beside a ranking that ignores the prompt.",
+        "qc eval recall --project .",
+        _SPLIT,
+        lambda args: recall.recall_board(_folds(args)),
+    ),
+    "ops": BoardCommand(
+        "what the agents did, and in which order",
+        "What the agents did, and in which order.",
+        "qc eval ops --project .",
+        [PROJECT],
+        lambda args: ops.ops_board(load_pairs(args.project)),
+    ),
+    "trace": BoardCommand(
+        "what each router makes of one sentence",
+        "Show what each router pulls from a sentence and matches in the history, and the most "
+        "similar past prompts.",
+        'qc eval trace "where do we sign the cookie"\n'
+        'qc eval trace yes --reply "Shall I commit this?"',
+        [
+            PROJECT,
+            option("sentence", nargs="+"),
+            option("--reply", metavar="TEXT", help="what the agent said just before"),
+            embed_option(default=False),
+        ],
+        _trace,
+    ),
+    "verify": BoardCommand(
+        "classifier, dispatchers and kernel side by side",
+        "Run a classifier, the plain and the discriminating dispatcher and the kernel on held-out "
+        "prompts that led to a read, a search or a find. Score each by op label, and by whether it "
+        "returned a file that the agent opened. Only qc's own read-only commands are run.",
+        "qc eval verify --project .\nqc eval verify --past --engine unix",
+        [
+            *_SPLIT,
+            option(
+                "--past",
+                action="store_true",
+                help="use each prompt's commit, not the folder as it is now",
+            ),
+            option(
+                "--engine", choices=ENGINES, default="index", help="the kernel's (default: index)"
+            ),
+            option("--workers", type=_workers, metavar="N", help="commands at a time"),
+            _time_limit("--timeout", default=10, help="for one command (default: %(default)s)"),
+            _time_limit("--deadline", default=600, help="for the run (default: %(default)s)"),
+        ],
+        _verify,
+    ),
+    "files": BoardCommand(
+        "qc's files against those that the agent opened, replayed in time order",
+        "Replay the mined prompts in time order, each against its repository at that time, and "
+        "score qc's files against those that the agent then opened. Files are read from git; the "
+        "working tree is not touched.",
+        "qc eval files --project .",
+        [PROJECT],
+        lambda args: files.FilesBoard(replay_projects(args, files.trials)),
+    ),
+    "hook": BoardCommand(
+        "how often the hook would have spoken, and how often that helped",
+        "Replay every mined prompt through the hook's decision, in time order: how often it would "
+        "have spoken, and how often the agent then opened a file that it listed.",
+        "qc eval hook --project .",
+        [PROJECT],
+        lambda args: hook.HookBoard(replay_projects(args, hook.trials)),
+    ),
+    "lookups": BoardCommand(
+        "labelled questions with their expected files",
+        "Ask each labelled question and score the answers. FILE has one JSON object a line: "
+        '{"query": "...", "expected": [{"path": "src/a.py", "lines": [10, 20]}]}. Any one expected '
+        'place is right, "lines" may be left out, and an empty list means that qc should not '
+        'answer. "kind" groups the rows, and "corpus" names a folder under --corpora.',
+        "qc eval lookups questions.jsonl --repo ~/code/shop",
+        [
+            option("file", type=Path, metavar="FILE"),
+            _repo_or_corpora,
+            option("--threshold", type=float, metavar="P", help="default: the setting"),
+            option("--engine", choices=ENGINES, default="index"),
+        ],
+        _lookups,
+    ),
+    "recipes": BoardCommand(
+        "proposed commands against those that were run",
+        "How often `qc do` would have proposed the command that was run, replayed in time "
+        "order. No command is run.",
+        "qc eval recipes --project .",
+        [
+            PROJECT,
+            option(
+                "--live",
+                action="store_true",
+                help="also learn from the earlier prompts of a session",
+            ),
+        ],
+        _recipes,
+    ),
+}

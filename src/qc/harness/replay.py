@@ -1,0 +1,148 @@
+"""Replays a project's past: each prompt meets the tree and the knowledge of its own time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
+
+from qc.base.errors import QcError
+from qc.base.settings import load_settings
+from qc.commands.git import TIMEOUT_SECONDS
+from qc.harness.snapshots import Snapshot, Timeline
+from qc.history.records import Pair
+from qc.history.store import History
+from qc.leads.commits import learn_commits
+from qc.leads.memories import Memories
+from qc.leads.memory import Memory
+from qc.leads.memory_builder import TermKeys
+from qc.leads.memory_training import MAX_PAIRS, learn_memory, turn_of
+from qc.repository import Repository
+
+MIN_WORDS = 5
+
+
+@dataclass(frozen=True)
+class PastPrompt:
+    """Holds a prompt with its `repository`, which stays at `commit` until the replay moves on.
+
+    `intent` is the prompt with its paths pointing into that repository. `seen` is what the session
+    had opened before, in order. Of the tree's files that the prompt led to, `opened` were new to
+    the session and `reopened` were not.
+    """
+
+    pair: Pair
+    intent: str
+    repository: Repository
+    commit: str
+    seen: tuple[str, ...]
+    opened: tuple[str, ...]
+    reopened: tuple[str, ...]
+    _sessions: Callable[[], Memory]
+    _commits: Callable[[str], Memory]
+
+    @property
+    def memories(self) -> Memories:
+        """Learns, on first use, from the sessions and commits that came before."""
+        return Memories(self._sessions(), self._commits(self.commit))
+
+    @property
+    def is_scored(self) -> bool:
+        return bool(self.opened) and has_a_subject(self.pair)
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """Records what one method made of a prompt. `op` is None unless it committed to one."""
+
+    op: str | None = None
+    files: Sequence[str] = ()
+    status: str = ""
+    reason: str = ""
+    confidence: float = 0.0
+    steps: int = 0
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Records each method's prediction for one prompt, beside the files that count as right.
+
+    The agent `opened` those for this prompt. `opened_later` adds its subagents and the rest of the
+    session, on the boards that score them.
+    """
+
+    pair: Pair
+    predictions: Mapping[str, Prediction]
+    opened: frozenset[str] = frozenset()
+    opened_later: frozenset[str] = frozenset()
+
+    def hit(self, method: str, depth: int | None = None) -> bool:
+        return not self.opened.isdisjoint(self.predictions[method].files[:depth])
+
+
+# Takes a project's folder, all its pairs in time order, and the threshold of convergence.
+RunTrials = Callable[[str, list[Pair], float], Iterable[Trial]]
+
+
+def has_a_subject(pair: Pair) -> bool:
+    """Says whether a prompt is long enough to be about files, as "yes, do that" is not."""
+    return len(pair.intent.split()) >= MIN_WORDS
+
+
+def replay(
+    project: str,
+    pairs: Sequence[Pair],
+    wanted: Callable[[Pair, Sequence[str]], bool] = lambda pair, new_files: True,
+) -> Generator[PastPrompt, None, None]:
+    """Walks through a project session by session, knowing only what was done before each began.
+
+    `pairs` are the project's, in time order. `wanted` is given each prompt with the files that
+    were new to its session. Prompts older than the first commit are passed over.
+    """
+    timeline, keys = Timeline(project), TermKeys()
+    turns = [turn_of(pair, keys) for pair in pairs]
+    families: dict[str, tuple[int, list[Pair]]] = {}
+    for position, pair in enumerate(pairs):
+        families.setdefault(pair.family, (position, []))[1].append(pair)
+    commits = lru_cache(1)(partial(learn_commits, project, timeout=TIMEOUT_SECONDS))
+    with Snapshot.open(project) as snapshot:
+        for start, session in families.values():
+            seen: dict[str, None] = {}
+            earlier = cache(partial(learn_memory, turns[max(start - MAX_PAIRS, 0) : start]))
+            for pair in session:
+                before, files = tuple(seen), pair.files
+                new = [file for file in files if file not in seen]
+                seen |= dict.fromkeys(new)
+                commit = timeline.commit_at(pair.time)
+                if not (pair.intent and commit and wanted(pair, new)):
+                    continue
+                snapshot.move_to(commit)
+                yield PastPrompt(
+                    pair,
+                    pair.intent.replace(f"{pair.root or project}/", f"{snapshot.root}/"),
+                    snapshot.repository,
+                    commit,
+                    before,
+                    tuple(file for file in new if file in snapshot),
+                    tuple(file for file in files if file in snapshot and file not in new),
+                    earlier,
+                    commits,
+                )
+
+
+def run_projects(
+    prompts: Iterable[Pair], run: RunTrials, progress: Callable[[str], None]
+) -> tuple[list[Trial], dict[str, QcError]]:
+    """Gives the trials of the prompts' projects, and the error of each project that stopped."""
+    threshold, trials, failures = load_settings().threshold, list[Trial](), {}
+    for project in sorted({pair.project for pair in prompts}):
+        with History.open() as history:
+            pairs = list(history.pairs(project, with_calls=False, unprompted=True))
+        try:
+            for trial in run(project, pairs, threshold):
+                trials.append(trial)
+                progress(f"replaying prompt {len(trials):,}")
+        except QcError as error:
+            failures[project] = error
+    return trials, failures
