@@ -112,7 +112,7 @@ if __name__ == "__main__":
     log = {"claude": claude_log, "codex": codex_log}[sys.argv.pop(1)]()
     known = [container[key] for container, key in slots(log.records)]
     with tempfile.TemporaryDirectory() as os.environ["QC_HOME"]:
-        instrument(("qc.miner", "qc.history", "qc.clients.envelopes"))
+        instrument(("qc.clients", "qc.history", "qc.redaction"))
         atheris.Setup(
             [*sys.argv, "-max_len=64", "-len_control=0"], partial(check, log.lines(), known)
         )

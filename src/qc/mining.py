@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import glob
 import os
 from collections.abc import Iterable, Mapping
 
 from qc.base.errors import InputError
 from qc.base.settings import load_settings
+from qc.derived import refresh_derived
 from qc.history.database import connect, writer_lock
 from qc.history.forgetting import sweep
 from qc.history.places import Moves, posix_path
@@ -17,7 +17,6 @@ from qc.miner.discovery import checked_path, default_folders
 from qc.miner.report import RECORDING_OFF, MiningReport
 from qc.miner.run import Progress, mine_logs
 from qc.op_model import training as op_model_training
-from qc.op_model.model import model_path
 
 Remap = Mapping[str, Folder] | Iterable[tuple[Folder, Folder]]
 
@@ -44,19 +43,10 @@ def _moves(remap: Remap | None) -> Moves:
     moves = []
     for old, new in given:
         if not old or not new or "\0" in old + new:
-            raise InputError(f"cannot map {old!r} to {new!r}: give two folders, as in OLD=NEW")
+            raise InputError(f"cannot map {old!r} to {new!r}: give two folders")
         source = os.path.normpath(os.path.expanduser(posix_path(old)))
         moves.append((source, source if new == old else os.path.realpath(os.path.expanduser(new))))
     return moves
-
-
-def refresh_derived(history: History) -> None:
-    """Each part compares its files with the history's revisions, and rebuilds those that differ."""
-    # A killed miner's draft may hold what has since been forgotten.
-    for draft in glob.glob(f"{glob.escape(model_path())}.*.tmp"):
-        os.unlink(draft)
-    op_model_training.refresh(history)
-    memory_training.refresh(history)
 
 
 def refresh_op_model() -> None:
@@ -103,6 +93,6 @@ def mine(
         report = mine_logs(database, sources, settings, moves, progress)
         sweep(database)
         if (report.pairs or report.updated) and report.total_pairs >= PAIRS_FOR_TWO_CORES:
-            _refresh_on_two_cores(History(database), lock)
+            _refresh_on_two_cores(History(database), lock.descriptor)
         refresh_derived(History(database))
     return report

@@ -14,11 +14,12 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from qc.clients.fields import storable
 from qc.history.records import REDACTED
 
 # Text is read this far past a cut, so that a secret across the cut is still recognised.
 OVERLAP_CHARS = 8192
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 _VALUE = r"""(?P<secret>
     (?<=\\")(?:(?!\\")[^\n]){1,4096}+ | (?<=")(?:\\.|[^"\\\n]){1,4096}+(?=")
@@ -241,6 +242,11 @@ def redact(text: str) -> str:
         if shape.is_cued(narrow):
             text = _apply(shape, text)
     return text
+
+
+def storable(text: str) -> str:
+    """Without NULs and lone surrogates, which JSON can spell but a file name or UTF-8 cannot."""
+    return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
 
 
 def safe_start(text: str, limit: int) -> str:

@@ -9,6 +9,7 @@ import pytest
 
 import qc
 from qc.cli.main import main
+from qc.derived import NOT_DERIVED, STORES
 from qc.hooks import journal
 from qc.index.folders import list_indexes
 from qc.leads.memory import memory_path
@@ -63,6 +64,20 @@ def test_it_is_gone_from_every_file_and_stays_gone(scope, make_tree, tmp_path):
     qc.mine(shutil.copytree(log_folder(), tmp_path / "copy"))
     assert intents() == left
     assert b"zanzibar" not in kept_bytes()
+
+
+def test_real_use_leaves_nothing_that_is_not_listed(shop, hook, await_refreshes):
+    session(shop, "s1", "cart", MIN_PAIRS).write(Path(os.environ["CLAUDE_CONFIG_DIR"], "projects"))
+    assert main(["config", "hook", "answer"]) == 0
+    hook(shop, hook_event_name="SessionStart")
+    await_refreshes()
+    assert hook(shop, "where is RetryPolicy defined?")
+    for command in (["ask", "where is the cart total?"], ["do", "run the tests"], ["index"]):
+        main([*command, "--repo", str(shop)])
+    home = os.environ["QC_HOME"]
+    assert set(os.listdir(home)) == {*NOT_DERIVED, *(store.name for store in STORES)}
+    assert forget("--all") == 0
+    assert set(os.listdir(home)) == set(NOT_DERIVED)
 
 
 def test_the_op_model_is_as_if_it_had_never_been_mined(monkeypatch, tmp_path):

@@ -12,8 +12,11 @@ from hypothesis import strategies as st
 
 from qc import QcError
 from qc.clients import registry as clients
-from qc.clients.hook_file import EVENTS, SettingsFile
+from qc.clients.hook_file import SettingsFile
 from tests.logs import ClaudeLog
+
+SETUP = clients.HOOKS["claude"]
+EVENTS = ("UserPromptSubmit", "SessionStart")
 
 QC = str(Path(sys.executable).with_name("qc"))
 GUARD = {"type": "command", "command": "~/bin/guard.sh"}
@@ -33,7 +36,9 @@ def commands(text, event):
 
 
 def settings(*handlers):
-    return SettingsFile("", json.dumps({"hooks": {"UserPromptSubmit": [{"hooks": handlers}]}}))
+    return SettingsFile(
+        "", json.dumps({"hooks": {"UserPromptSubmit": [{"hooks": handlers}]}}), SETUP
+    )
 
 
 @pytest.mark.parametrize("agent", ["claude", "codex"])
@@ -117,7 +122,7 @@ def test_for_one_project(unindexed, run_qc, words):
 def test_a_file_that_does_not_parse_is_refused(tmp_path, text):
     (tmp_path / "s.json").write_bytes(text)
     with pytest.raises(QcError, match=r"s\.json.*left as it is"):
-        SettingsFile.load(str(tmp_path / "s.json"))
+        SettingsFile.load(str(tmp_path / "s.json"), SETUP)
 
 
 def test_a_broken_file_is_left_alone_and_status_says_so(run_qc):
@@ -163,7 +168,7 @@ def test_a_link_a_mode_and_a_concurrent_edit_are_kept(tmp_path):
     real.write_text("{}")
     real.chmod(0o664)
     link.symlink_to(real)
-    file = SettingsFile.load(str(link))
+    file = SettingsFile.load(str(link), SETUP)
     file.write(file.installed())
     assert link.is_symlink()
     assert real.stat().st_mode & 0o777 == 0o664
@@ -189,7 +194,7 @@ HOOKS = st.dictionaries(st.sampled_from([*EVENTS, "Stop"]), GROUPS, min_size=1)
 )
 def test_uninstall_undoes_install_to_the_byte(content, indent, newline, bom):
     text = bom + json.dumps(content, indent=indent, ensure_ascii=False).replace("\n", newline)
-    installed = SettingsFile("", SettingsFile("", text).installed())
+    installed = SettingsFile("", SettingsFile("", text, SETUP).installed(), SETUP)
     assert list(installed.programs()) == list(EVENTS)
     assert installed.installed() == installed.text
     assert installed.uninstalled() == text

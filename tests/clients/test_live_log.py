@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from qc.clients import live_log
+from qc.clients import follower
 from qc.clients.live_log import Session, read_session
 from qc.intent.context import Context
 from tests.logs import ClaudeLog, CodexLog
@@ -43,7 +43,7 @@ def test_a_first_prompt_has_no_context_even_when_it_is_logged(tmp_path):
 
 
 def test_only_the_tail_is_read(tmp_path, monkeypatch):
-    monkeypatch.setattr(live_log, "TAIL_BYTES", 3000)
+    monkeypatch.setattr(follower, "TAIL_BYTES", 3000)
     log = ClaudeLog(ROOT).read("early.py").say("x" * 3000).read("late.py")
     assert files(read(log.write(tmp_path))) == ["late.py"]
 
@@ -54,6 +54,32 @@ def test_damage_and_spacing_lose_nothing_else(tmp_path):
     lines = [b"\xef\xbb\xbf" + lines[0], b'"tool_use"', b"\0\xff", *lines[1:], lines[0][:-40]]
     (tmp_path / "log").write_bytes(b"\r\n".join(lines))
     assert files(read(tmp_path / "log")) == ["a.py", "b.py"]
+
+
+@pytest.mark.parametrize("kind", [ClaudeLog, CodexLog])
+def test_a_log_that_grows_in_any_steps_reads_as_a_whole_one(kind, tmp_path):
+    log = kind(ROOT).prompt("first").bash("cat a.py").say("One.").prompt("second").edit("b.py")
+    whole, growing = log.say("Two.").write(tmp_path), tmp_path / "growing"
+    data = whole.read_bytes()
+    for at in range(0, len(data), 97):
+        with growing.open("ab") as file:
+            file.write(data[at : at + 97])
+        read(growing)
+    assert read(growing) == read(whole) == Session(("a.py", "b.py"), Context("second", "Two."))
+
+
+def test_only_new_bytes_are_read_again(tmp_path):
+    log = ClaudeLog(ROOT).read("a.py").say("x" * 1000)
+    read(path := log.write(tmp_path))
+    log.read("b.py").write(tmp_path)
+    path.write_bytes(path.read_bytes().replace(b"a.py", b"z.py"))
+    assert files(read(path)) == ["a.py", "b.py"]
+
+
+def test_a_rewritten_log_is_read_afresh(tmp_path):
+    read(path := ClaudeLog(ROOT).read("a.py").write(tmp_path))
+    path.write_bytes(b"".join(CodexLog(ROOT).prompt("first").edit("b.py").say("x" * 2000).lines()))
+    assert files(read(path)) == ["b.py"]
 
 
 def test_a_tree_may_be_logged_through_a_link(tmp_path):

@@ -10,9 +10,10 @@ import pytest
 import qc
 from qc.clients import conversation, lines
 from qc.clients.calls import MAX_COMMAND_CHARS
-from qc.clients.lines import BROKEN_LINE, LONG_LINE, LONG_LOG, MAX_LINE_BYTES
+from qc.clients.lines import BROKEN_LINE, GEMINI_LOG, LONG_LINE, LONG_LOG, MAX_LINE_BYTES
+from qc.clients.reading import NOT_A_LOG
 from qc.history.records import REDACTED
-from qc.miner.report import GEMINI_LOG, NOT_A_LOG, UNREADABLE
+from qc.miner.report import UNREADABLE
 from tests.logs import ClaudeLog, CodexLog
 from tests.mining import log_folder, mine, outline, pairs_of, stored
 

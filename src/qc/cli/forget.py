@@ -9,7 +9,8 @@ from qc.base.plurals import counted
 from qc.base.quoting import printable, shell_word
 from qc.cli.options import command_parser
 from qc.cli.terminal import agrees, can_ask
-from qc.forget import Target, everything, find_project, find_session, forget
+from qc.derived import Target
+from qc.forget import everything, find_project, find_session, forget
 from qc.history.forgetting import EVERYTHING, PROJECT
 
 
@@ -51,7 +52,7 @@ def run(argv: list[str]) -> int:
         return 1
     forget(target)
     if args.json:
-        print(json.dumps({"kind": target.kind, "name": target.name, "prompts": target.prompts}))
+        print(json.dumps(target._asdict()))
         return 0
     print(f"Forgot {describe(target)}.")
     if target.kind == PROJECT:

@@ -1,30 +1,80 @@
-"""`qc install`."""
+"""Runs `qc install` and `qc uninstall`, which show a change to an agent's settings and ask."""
 
 from __future__ import annotations
 
+import argparse
+import difflib
+import os
+import sys
 from importlib.util import find_spec
 
+from qc.base.errors import InputError
+from qc.base.project import checkout_root
 from qc.base.quoting import printable, shell_line
-from qc.cli import hook_setup
-from qc.clients import registry as clients
-from qc.clients.hook_file import SettingsFile, mcp_command
+from qc.cli.options import command_parser
+from qc.cli.terminal import agrees, can_ask, show_first
+from qc.clients.hook_file import SettingsFile, own_command
+from qc.clients.registry import CLIENTS, HOOKS, hooks_file
+
+
+def _parse(name: str, description: str, argv: list[str]) -> argparse.Namespace:
+    example = "qc {0} {1}\nqc {0} {2} --project --yes".format(name, *HOOKS)
+    parser = command_parser(name, description, example, json=False)
+    parser.add_argument("agent", choices=HOOKS)
+    parser.add_argument(
+        "--project",
+        nargs="?",
+        const=True,
+        metavar="DIR",
+        help="for one project (default: the one you are in), and not for the user",
+    )
+    parser.add_argument("--yes", "-y", action="store_true", help="do not ask")
+    if sum(word in HOOKS for word in argv) == 1:
+        # In `--project AGENT`, that word is the agent and not a folder.
+        argv = sorted(argv, key=lambda word: word not in HOOKS)
+    args = parser.parse_args(argv)
+    if args.project is True:
+        args.project = checkout_root(".") or os.getcwd()
+    elif args.project is not None and not os.path.isdir(args.project):
+        raise InputError(f"{args.project} is not a folder; name a project's with --project")
+    return args
+
+
+def _is_confirmed() -> bool:
+    if not can_ask():
+        print("There is no terminal to ask on; pass --yes to make this change.", file=sys.stderr)
+        return False
+    return agrees("Make this change?")
+
+
+def _change(file: SettingsFile, text: str, *, yes: bool) -> bool:
+    """Whether the change was made."""
+    before, after = file.text.splitlines(), text.splitlines()
+    lines = difflib.unified_diff(before, after, file.path, file.path, lineterm="")
+    unseen = "nothing was changed, since the change could not be shown"
+    show_first("\n".join(map(printable, lines)), sys.stdout, unseen)
+    if not (yes or _is_confirmed()):
+        print("Nothing was changed.", file=sys.stderr)
+        return False
+    file.write(text)
+    return True
 
 
 def run(argv: list[str]) -> int:
-    args = hook_setup.parse(
+    args = _parse(
         "install",
         "Add qc's prompt hook to an agent, with a background refresh of the history and the index "
         "at the start of each session. Shows the change, asks, and touches nothing else.",
         argv,
     )
-    file = SettingsFile.load(clients.hooks_file(args.agent, args.project))
-    name, path = clients.NAMES[args.agent], printable(file.path)
+    file = SettingsFile.load(hooks_file(args.agent, args.project), HOOKS[args.agent])
+    name, path = CLIENTS[args.agent].title, printable(file.path)
     if (text := file.installed()) == file.text:
         print(f"qc is already installed for {name} in {path}.")
-    elif hook_setup.change(file, text, yes=args.yes):
+    elif _change(file, text, yes=args.yes):
         print(f"\nInstalled for {name} in {path}.")
-        if args.agent == clients.CODEX:
-            print("Codex runs a hook only once you trust it: type /hooks in its next session.")
+        if file.hook.note:
+            print(file.hook.note)
         if args.project is not None:
             print("That file now names a path on this machine, so keep it out of git.")
     else:
@@ -32,5 +82,27 @@ def run(argv: list[str]) -> int:
     print("\nTo let the agent ask qc itself, register the MCP server too:")
     if find_spec("mcp") is None:
         print("  pip install 'query-compiler[mcp]'")
-    print(f"  {shell_line(mcp_command(args.agent, args.project))}")
+    add = file.hook.mcp_add.format(scope="user" if args.project is None else "local")
+    print(f"  {add} {shell_line([*own_command(), 'mcp'])}")
+    return 0
+
+
+def run_uninstall(argv: list[str]) -> int:
+    args = _parse(
+        "uninstall",
+        "Remove qc's hooks from an agent. Shows the change, asks, and touches nothing else. What "
+        "qc has learned stays, until `qc forget`.",
+        argv,
+    )
+    file = SettingsFile.load(hooks_file(args.agent, args.project), HOOKS[args.agent])
+    name, path = CLIENTS[args.agent].title, printable(file.path)
+    if (text := file.uninstalled()) == file.text:
+        print(f"qc is not installed for {name} in {path}.")
+        if args.project is None:
+            print("For one project's settings, add --project. `qc status` shows where it is.")
+        return 0
+    if not _change(file, text, yes=args.yes):
+        return 1
+    print(f"\nRemoved from {path}.")
+    print(f"If you registered the MCP server, `{file.hook.mcp_remove}` removes that.")
     return 0

@@ -9,6 +9,7 @@ from qc.base.errors import InputError
 from qc.base.quoting import printable
 from qc.cli.options import command_parser
 from qc.cli.terminal import progress_line
+from qc.clients.registry import CLIENTS
 from qc.miner.report import RECORDING_OFF, MiningReport
 from qc.mining import mine
 
@@ -42,11 +43,11 @@ def describe(report: MiningReport) -> str:
 
 
 def run(argv: list[str]) -> int:
+    owners = " and ".join(f"{client.title}'s" for client in CLIENTS.values())
     parser = command_parser(
         "mine",
-        "Learn from Claude Code's and Codex's logs. Only new and changed logs are read, and none "
-        "is ever written to. Claude Code deletes its logs after 30 days (its cleanupPeriodDays "
-        "setting); what qc has mined stays.",
+        f"Learn from {owners} logs. Only new and changed logs are read, and none is ever written "
+        f"to. {' '.join(client.log_note for client in CLIENTS.values() if client.log_note)}",
         "qc mine\nqc mine ~/old-logs --map '/Users/*/shop=~/code/shop'",
     )
     parser.add_argument(

@@ -1,22 +1,110 @@
-"""`qc status`."""
+"""Runs `qc status`. It changes nothing, and one broken part hides no other."""
 
 from __future__ import annotations
 
 import json
 import os
 import sys
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-from qc.base.errors import InputError
+from qc import __version__, kernels
+from qc.base.errors import InputError, QcError
+from qc.base.home import home
 from qc.base.plurals import counted
+from qc.base.project import checkout_root, project_root
 from qc.base.quoting import printable
-from qc.cli import status_report as status
+from qc.base.settings import load_settings
 from qc.cli.options import command_parser
-from qc.clients import registry as clients
+from qc.clients.hook_file import SettingsFile
+from qc.clients.registry import CLIENTS, HOOKS, hooks_file
+from qc.history.store import History
+from qc.hooks import journal
 from qc.hooks.process import is_disabled
+from qc.index.folders import list_indexes
 
 _INDEXES_SHOWN = 5
+RECENT_FAILURES = 5
+
+_OF_A_PROMPT = (journal.ANSWERED, journal.SHOWN, journal.LED, journal.QUIET, journal.FAILED)
+
+
+def _backend() -> dict[str, str]:
+    backend = kernels.get()
+    return {"name": backend.name, "instruction_set": backend.instruction_set}
+
+
+def _history(project: str) -> dict[str, Any]:
+    with History.open() as history:
+        return asdict(history.counts()) | {"pairs_here": history.counts(project).pairs}
+
+
+def _indexes() -> list[dict[str, Any]]:
+    return [
+        {"root": index.root, "bytes": index.size, "last_used": index.last_used}
+        for index in list_indexes()
+        if index.root
+    ]
+
+
+def _installation(agent: str, path: str) -> dict[str, Any] | None:
+    programs = SettingsFile.load(path, HOOKS[agent]).programs()
+    if not programs:
+        return None
+    gone = [name for name in programs.values() if "/" in name and not os.access(name, os.X_OK)]
+    if gone and os.path.isabs(gone[0]):
+        raise QcError(f"{path} runs {gone[0]}, which is gone; run `qc install {agent}` again")
+    return {"agent": agent, "file": path, "events": list(programs)}
+
+
+def _hook_counts(project: str | None) -> dict[str, Any]:
+    entries = journal.entries(project)
+    outcomes = Counter(entry.outcome for entry in entries)
+    quiet = Counter(entry.reason for entry in entries if entry.outcome == journal.QUIET)
+    failures = [e for e in entries if e.outcome in (journal.FAILED, journal.REFRESH_FAILED)]
+    refreshes = [entry.time for entry in entries if entry.outcome == journal.REFRESHED]
+    return {
+        **{outcome: outcomes[outcome] for outcome in _OF_A_PROMPT},
+        "since": entries[0].time if entries else None,
+        "quiet_because": dict(quiet.most_common()),
+        "refreshed": max(refreshes, default=None),
+        "failures": [
+            {"time": entry.time, "project": entry.project, "reason": entry.reason}
+            for entry in failures[-RECENT_FAILURES:]
+        ],
+    }
+
+
+def gather(repo: str | None) -> dict[str, Any]:
+    """The hook's figures are for the project at `repo`, or with none for all projects."""
+    folder = os.path.realpath(repo or ".")
+    project, problems = project_root(folder), list[str]()
+
+    def part(read: Callable[..., Any], *arguments: str) -> Any:
+        try:
+            return read(*arguments)
+        except (QcError, OSError) as error:
+            problems.append(str(error))
+            return None
+
+    scopes = (None, folder, checkout_root(folder), project)
+    files = {hooks_file(agent, scope): agent for agent in HOOKS for scope in scopes}
+    installed = [part(_installation, agent, path) for path, agent in files.items()]
+    return {
+        "version": __version__,
+        "home": home(),
+        "project": project,
+        "backend": part(_backend),
+        "settings": part(lambda: load_settings().as_dict()),
+        "history": part(_history, project),
+        "indexes": part(_indexes),
+        "installed": [found for found in installed if found],
+        "hook": _hook_counts(repo and project),
+        "problems": problems,
+    }
 
 
 def _when(time: float) -> str:
@@ -58,7 +146,7 @@ def _hook(hook: dict[str, Any]) -> list[str]:
 
 def describe(report: dict[str, Any]) -> str:
     backend, settings, history = report["backend"], report["settings"], report["history"]
-    installed = [f"{clients.NAMES[it['agent']]}: {it['file']}" for it in report["installed"]]
+    installed = [f"{CLIENTS[it['agent']].title}: {it['file']}" for it in report["installed"]]
     sections = {
         "version": [report["version"]],
         "back end": backend and [f"{backend['name']} ({backend['instruction_set']})"],
@@ -71,7 +159,7 @@ def describe(report: dict[str, Any]) -> str:
         ],
         "mined": history and _mined(history),
         "indexed": None if report["indexes"] is None else _indexed(report["indexes"]),
-        "installed": installed or ["nowhere; `qc install claude` or `qc install codex`"],
+        "installed": installed or ["nowhere; " + " or ".join(f"`qc install {it}`" for it in HOOKS)],
         "hook": _hook(report["hook"]),
         "failures": [f"{_when(it['time'])}  {it['reason']}" for it in report["hook"]["failures"]],
         "problems": report["problems"],
@@ -84,7 +172,8 @@ def describe(report: dict[str, Any]) -> str:
 
 
 def show_last(repo: str | None, as_json: bool) -> int:
-    entry = status.last_told(repo)
+    told = [entry for entry in journal.entries(repo and project_root(repo)) if entry.text]
+    entry = told[-1] if told else None
     if as_json:
         names = ("time", "project", "session", "outcome", "text")
         print(json.dumps(entry and {name: getattr(entry, name) for name in names}))
@@ -110,6 +199,6 @@ def run(argv: list[str]) -> int:
         raise InputError(f"{args.repo} is not a folder; name a project's with --repo")
     if args.last:
         return show_last(args.repo, args.json)
-    report = status.gather(args.repo)
+    report = gather(args.repo)
     print(json.dumps(report) if args.json else describe(report))
     return 0

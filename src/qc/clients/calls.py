@@ -1,18 +1,19 @@
-"""Builds the stored form of a call, whichever agent made it."""
+"""Describes a tool call, whichever agent made it, and builds its stored form."""
 
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable
-from functools import lru_cache
-from itertools import islice
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from qc.base import ops
-from qc.clients.fields import as_name, as_text, storable
+from qc.base.literals import Effect, Op
+from qc.clients.fields import as_name, as_text
 from qc.history.entries import StoredCall
 from qc.history.places import posix_path
 from qc.history.records import REDACTED
-from qc.redaction import redact, safe_start
+from qc.redaction import redact, safe_start, storable
 from qc.shell import classify
 
 MAX_COMMAND_CHARS = 32_000
@@ -33,65 +34,71 @@ def absolute(path: str, folder: str) -> str:
     return posixpath.normpath(path) if "/." in path or "//" in path or path[-1:] == "/" else path
 
 
-def _paths(paths: Iterable[object], folder: str) -> list[str]:
-    """Only the part below `folder` is redacted, so that it can still be made relative."""
-    found = []
-    for path in islice(paths, MAX_PATHS_PER_CALL):
-        if name := as_name(path):
-            name = absolute(name, folder)
-            kept = folder if name.startswith(folder) else ""
-            found.append(kept + _redact_path(name[len(kept) :]))
-    return found
+@dataclass
+class ToolCall:
+    """Holds a call as the log gives it. A shell `command` is classified only when that is needed.
 
+    Fields typed `object` come straight from a record, and count only if they are strings.
+    """
 
-def tool_call(
-    tool: str,
-    op: str,
-    effect: str = ops.READ,
-    *,
-    folder: str = "",
-    description: object = None,
-    patterns: Iterable[object] = (),
-    reads: Iterable[object] = (),
-    edits: Iterable[object] = (),
-) -> StoredCall:
-    call: StoredCall = {"op": op, "tool": tool}
-    if effect != ops.READ:
-        call["effect"] = effect
-    if text := as_text(description):
-        call["description"] = safe_start(text, MAX_PHRASE_CHARS)
-    if patterns and (texts := [text for text in map(as_text, patterns) if text]):
-        call["patterns"] = [safe_start(text, MAX_PHRASE_CHARS) for text in texts]
-    if reads and (paths := _paths(reads, folder)):
-        call["reads"] = paths
-    if edits and (paths := _paths(edits, folder)):
-        call["edits"] = paths
-    return call
+    tool: str
+    op: Op = ops.OTHER
+    effect: Effect = ops.READ
+    folder: str = ""
+    command: str | None = None
+    description: object = None
+    patterns: Sequence[object] = ()
+    reads: Sequence[object] = ()
+    edits: Sequence[object] = ()
+    result_id: str | None = None  # Names the result that will say whether it succeeded.
+
+    def _absolute(self, paths: Sequence[object]) -> list[str]:
+        names = map(as_name, paths[:MAX_PATHS_PER_CALL])
+        return [absolute(name, self.folder) for name in names if name]
+
+    @cached_property
+    def files(self) -> list[str]:
+        """Lists the files that it reads or edits, unredacted."""
+        found = classify(self.command[:MAX_COMMAND_CHARS]) if self.command else self
+        return self._absolute([*found.reads, *found.edits])
+
+    def _redacted(self, paths: Sequence[object]) -> list[str]:
+        """Redacts only the part below `folder`, so that a path can still be made relative."""
+        return [
+            self.folder + _redact_path(path[len(self.folder) :])
+            if path.startswith(self.folder)
+            else _redact_path(path)
+            for path in self._absolute(paths)
+        ]
+
+    def stored(self) -> StoredCall:
+        """Returns the redacted form that the history keeps."""
+        call: StoredCall = {"op": self.op, "tool": self.tool}
+        if (command := self.command) is not None:
+            build = _shell_call if len(command) <= MAX_PHRASE_CHARS else _shell_call.__wrapped__
+            call = build(storable(command), self.folder, self.tool).copy()
+        if self.effect != ops.READ:
+            call["effect"] = self.effect
+        if text := as_text(self.description):
+            call["description"] = safe_start(text, MAX_PHRASE_CHARS)
+        if self.patterns and (texts := [text for text in map(as_text, self.patterns) if text]):
+            call["patterns"] = [safe_start(text, MAX_PHRASE_CHARS) for text in texts]
+        if self.reads and (paths := self._redacted(self.reads)):
+            call["reads"] = paths
+        if self.edits and (paths := self._redacted(self.edits)):
+            call["edits"] = paths
+        return call
 
 
 @lru_cache(maxsize=2048)
-def _understand(command: str, folder: str, tool: str) -> StoredCall:
+def _shell_call(command: str, folder: str, tool: str) -> StoredCall:
     found = classify(command)
     shown = safe_start(command, MAX_COMMAND_CHARS)
     # Arguments come from the redacted text, since alone they would not show as secrets.
-    arguments = found if shown == command else classify(shown)
-    call = tool_call(
-        tool,
-        str(found.op),
-        str(found.effect),
-        folder=folder,
-        patterns=arguments.patterns,
-        reads=arguments.reads,
-        edits=arguments.edits,
-    )
+    safe = found if shown == command else classify(shown)
+    call = ToolCall(
+        tool, found.op, found.effect, folder, None, None, safe.patterns, safe.reads, safe.edits
+    ).stored()
     call["command"] = shown if len(shown) < MAX_COMMAND_CHARS else shown + REDACTED
     call["folder"] = folder
-    return call
-
-
-def shell_call(tool: str, command: str, folder: str, description: object = None) -> StoredCall:
-    understand = _understand if len(command) <= MAX_PHRASE_CHARS else _understand.__wrapped__
-    call = understand(storable(command), folder, tool).copy()
-    if text := as_text(description):
-        call["description"] = safe_start(text, MAX_PHRASE_CHARS)
     return call

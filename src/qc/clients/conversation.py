@@ -11,6 +11,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from qc.clients.calls import ToolCall
 from qc.clients.envelopes import FALLBACK_PREFIX
 from qc.clients.fields import as_time
 from qc.history.entries import DelegatedRow, LogContents, PairRow, StoredCall
@@ -76,6 +77,8 @@ def _size(call: StoredCall) -> int:
 
 
 class Conversation:
+    """Takes what a reader finds in one log, and turns it into rows for the history."""
+
     def __init__(self, agent: str, skipped: Counter[str]) -> None:
         self.skipped = skipped
         self.start = ""
@@ -144,37 +147,41 @@ class Conversation:
         if text and not text.isspace():
             self._reply = text
 
-    def add_call(self, turn: Turn, call: StoredCall) -> None:
-        """A call in the turn's latest reply."""
-        self._keep(_size(call))
-        call["turn"] = len(turn.usage) - 1
-        turn.calls.append(call)
+    def attach(self, call: ToolCall) -> None:
+        """Notes a file that the client itself showed to the model. It is no part of a pair."""
 
-    def await_result(self, call_id: str, call: StoredCall) -> None:
-        self._unfinished.setdefault(call_id, []).append(call)
+    def _stored(self, call: ToolCall) -> StoredCall:
+        self._keep(_size(stored := call.stored()))
+        if call.result_id is not None:
+            self._unfinished.setdefault(call.result_id, []).append(stored)
+        return stored
+
+    def add_call(self, turn: Turn, call: ToolCall) -> None:
+        """Adds a call to the turn's latest reply."""
+        turn.calls.append(self._stored(call))
+        turn.calls[-1]["turn"] = len(turn.usage) - 1
 
     def finish(self, call_id: str, succeeded: bool | None) -> None:
         for call in self._unfinished.pop(call_id, ()):
             if succeeded is not None:
                 call["succeeded"] = succeeded
 
-    def delegate(
-        self, key: str, call: StoredCall, origin: Origin, stamp: object, turn: Turn
-    ) -> None:
+    def delegate(self, key: str, call: ToolCall, origin: Origin, stamp: object, turn: Turn) -> None:
         """A subagent's call, logged among the turns of the agent that it works for."""
-        self._keep(_size(call))
+        stored = self._stored(call)
         origin = origin._replace(session=turn.origin.session)
         self._delegations.setdefault(
-            key, _Delegation(origin, self.time(stamp), None, turn.id, call)
+            key, _Delegation(origin, self.time(stamp), None, turn.id, stored)
         )
 
     def delegate_since(
-        self, key: str, call: StoredCall, origin: Origin, stamp: object, since: float
+        self, key: str, call: ToolCall, origin: Origin, stamp: object, since: float
     ) -> None:
         """A call in a subagent's own log. It serves what `origin.session` was doing at `since`."""
-        self._keep(_size(call))
+        stored = self._stored(call)
         self.sessions.add(origin.session)
-        self._delegations.setdefault(key, _Delegation(origin, self.time(stamp), since, None, call))
+        delegation = _Delegation(origin, self.time(stamp), since, None, stored)
+        self._delegations.setdefault(key, delegation)
 
     def _row(self, position: int, turn: Turn) -> PairRow:
         ended = as_time(turn.last_stamp) or turn.time

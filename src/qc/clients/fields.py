@@ -3,23 +3,16 @@
 from __future__ import annotations
 
 import hashlib
-import re
 from datetime import UTC, datetime
 
 from qc.clients.lines import Record
 from qc.history.places import posix_path
+from qc.redaction import storable
 
 MAX_NAME_CHARS = 4096
 MAX_COUNT = 10**9
 # The last second of the year 9998: any later time could not be printed as a date everywhere.
 MAX_TIME = 253_370_764_799.0
-
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-
-
-def storable(text: str) -> str:
-    """Without NULs and lone surrogates, which JSON can spell but a file name or UTF-8 cannot."""
-    return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
 
 
 def as_text(value: object) -> str:

@@ -15,13 +15,7 @@ from typing import Any
 from qc.base.errors import InputError, QcError
 from qc.base.home import publish
 from qc.clients import json_text
-from qc.clients import registry as clients
-from qc.hooks.events import PROMPT_EVENT, START_EVENT
-
-# The hook puts its own refresh in the background: some versions of Codex drop an `async` entry.
-EVENTS = (PROMPT_EVENT, START_EVENT)
-# A backstop, far above the hook's own deadline. Codex would otherwise wait ten minutes.
-TIMEOUT_SECONDS = 10
+from qc.clients.client import HookSetup
 
 _ASSIGNMENT = re.compile(r"\w+=")
 _AS_MODULE = (["-m", "qc", "hook"], ["-P", "-m", "qc", "hook"])
@@ -36,11 +30,6 @@ def own_command() -> list[str]:
         return [script]
     # Without -P, a project's own qc.py would be run.
     return [sys.executable, "-P", "-m", "qc"]
-
-
-def mcp_command(agent: str, project: str | None) -> list[str]:
-    scope = ["--scope", "user" if project is None else "local"] if agent == clients.CLAUDE else []
-    return [agent, "mcp", "add", *scope, "qc", "--", *own_command(), "mcp"]
 
 
 def _hook_program(handler: Any) -> str | None:
@@ -76,8 +65,8 @@ def _remove(text: str, route: json_text.Route) -> str:
     return json_text.remove(text, route[:depth])
 
 
-def _with_hook(text: str, event: str) -> str:
-    """An entry that is there keeps its place, by which Codex knows that it was trusted."""
+def _with_hook(text: str, event: str, timeout: int) -> str:
+    """Adds the entry. One that is there keeps its place, by which a client may trust it."""
     command = shlex.join([*own_command(), "hook"])
     while len(found := _own_handlers(text, event)) > 1:
         text = _remove(text, found[-1][0])
@@ -88,7 +77,8 @@ def _with_hook(text: str, event: str) -> str:
         elif _hook_program(handler) == own_command()[0]:
             return text
         return json_text.replace(text, (*route, "command"), command)
-    group = {"hooks": [{"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}]}
+    # The hook starts its own background work, since some clients drop an `async` entry.
+    group = {"hooks": [{"type": "command", "command": command, "timeout": timeout}]}
     if "hooks" not in (settings := json.loads(text)):
         return json_text.append(text, (), {event: [group]}, "hooks")
     if event not in settings["hooks"]:
@@ -115,18 +105,19 @@ class SettingsFile:
 
     path: str
     text: str
+    hook: HookSetup
 
     @classmethod
-    def load(cls, path: str) -> SettingsFile:
+    def load(cls, path: str, hook: HookSetup) -> SettingsFile:
         path = os.path.realpath(path)
-        loaded = cls(path, _read(path))
+        loaded = cls(path, _read(path), hook)
         try:
             settings = json.loads(loaded._body, parse_constant=_refuse_constant)
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path} is not valid JSON: {error}. {_LEFT_ALONE}") from None
         if not isinstance(settings, dict) or not isinstance(settings.get("hooks", {}), dict):
             raise InputError(f"{path} or its `hooks` is not a JSON object. {_LEFT_ALONE}")
-        for event in EVENTS:
+        for event in hook.events:
             if not isinstance(settings.get("hooks", {}).get(event, []), list):
                 raise InputError(f"in {path}, `hooks.{event}` is not a list. {_LEFT_ALONE}")
         return loaded
@@ -143,20 +134,20 @@ class SettingsFile:
         """The program that qc's entry runs, for each event that has one."""
         return {
             event: program
-            for event in EVENTS
+            for event in self.hook.events
             for _, handler in _own_handlers(self._body, event)
             if (program := _hook_program(handler))
         }
 
     def installed(self) -> str:
         body = self._body
-        for event in EVENTS:
-            body = _with_hook(body, event)
+        for event in self.hook.events:
+            body = _with_hook(body, event, self.hook.timeout)
         return self._as_text(body)
 
     def uninstalled(self) -> str:
         body = self._body
-        for event in EVENTS:
+        for event in self.hook.events:
             while found := _own_handlers(body, event):
                 body = _remove(body, found[-1][0])
         return self._as_text(body)

@@ -5,13 +5,13 @@ from __future__ import annotations
 import codecs
 import io
 import json
-import os
-import stat
 from collections import Counter
 from collections.abc import Iterator
 from importlib import import_module
 from types import ModuleType
 from typing import IO, Any
+
+from qc.base.files import open_regular
 
 Record = dict[str, Any]
 
@@ -26,6 +26,7 @@ UNKNOWN_RECORD = "records of unknown type"
 LONG_LINE = f"lines over {MAX_LINE_BYTES >> 20} MB"
 DAMAGED_ZSTD = "damaged zstd files"
 LONG_LOG = "logs too large to read to the end"
+GEMINI_LOG = "Gemini logs, which qc does not read"
 
 _RECORD_OPENINGS = ('{"parentUuid"', '{"timestamp"')
 _BETWEEN_RECORDS = " \t\r\n\ufeff\x1a"
@@ -84,11 +85,7 @@ def stream_lines(file: io.BufferedReader[Any], skipped: Counter[str]) -> Iterato
 
 def read_lines(path: str, skipped: Counter[str]) -> Iterator[bytes]:
     """Raises OSError when the file cannot be read."""
-    # Without O_NONBLOCK, a FIFO put in the log's place would hang the open.
-    raw = io.FileIO(path, opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK))
-    with io.BufferedReader(raw, BUFFER_BYTES) as file:
-        if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
-            raise OSError("not a regular file")
+    with open_regular(path) as opened, io.BufferedReader(opened.raw, BUFFER_BYTES) as file:
         if not path.endswith(".zst"):
             yield from stream_lines(file, skipped)
             return

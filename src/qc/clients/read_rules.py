@@ -1,4 +1,4 @@
-"""Claude Code's `Read` rules. They do not bind a hook or a server, so qc applies them itself.
+"""Applies the `Read(...)` rules in agents' settings, which do not bind a hook or a server.
 
 A rule that asks first counts as one that denies. Wherever a rule can be read in two ways, the one
 that hides more is taken: case is ignored, and a relative rule holds for each likely folder.
@@ -10,8 +10,9 @@ import os
 
 from qc.base import quickjson
 from qc.base.errors import InputError
+from qc.base.files import open_regular
 from qc.base.project import checkout_root, project_root
-from qc.clients import registry as clients
+from qc.clients.registry import CLIENTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,21 +24,11 @@ MAX_SETTINGS_BYTES = 8 << 20
 _EVERYTHING = "//**"
 
 
-def _settings_files(folders: Iterable[str]) -> Iterator[str]:
-    user, policy = clients.user_folder(clients.CLAUDE), clients.claude_policy_folder()
-    yield from (f"{user}/settings.json", f"{user}/remote-settings.json")
-    yield f"{policy}/managed-settings.json"
-    if os.path.isdir(parts := f"{policy}/managed-settings.d"):
-        yield from (f"{parts}/{name}" for name in os.listdir(parts) if name.endswith(".json"))
-    for folder in folders:
-        yield from (f"{folder}/.claude/settings.json", f"{folder}/.claude/settings.local.json")
-
-
 def _rules(path: str) -> list[str]:
     if not os.path.isfile(path):
         return []
     try:
-        with open(path, "rb") as file:
+        with open_regular(path) as file:
             raw = file.read(MAX_SETTINGS_BYTES).removeprefix(b"\xef\xbb\xbf")
         settings = quickjson.loads(raw.decode("utf-8", "replace").strip() or "{}")
         permissions = settings.get("permissions") or {}
@@ -106,7 +97,8 @@ class ReadRules:
         self._root = root
         near = {root, *folders, checkout_root(root) or root, project_root(root)}
         lines: dict[str, set[str]] = {}
-        for source in _settings_files(near):
+        sources = (it.rule_files(near) for it in CLIENTS.values() if it.rule_files)
+        for source in (path for paths in sources for path in paths):
             for pattern in filter(None, map(_path_pattern, _rules(source))):
                 if "\0" in pattern or "\n" in pattern:
                     continue

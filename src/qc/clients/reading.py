@@ -1,26 +1,28 @@
-"""Picks the reader for a log by what is in it. A new agent's reader is added to `_READERS`."""
+"""Picks the reader for a log by what is in it, and reads a whole log with it."""
 
 from __future__ import annotations
 
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from importlib import import_module
 from itertools import chain
-from typing import ClassVar, Protocol
+from typing import Protocol
 
-from qc.clients.claude.reader import ClaudeReader
-from qc.clients.codex.reader import CodexReader
+from qc.clients.client import Client
 from qc.clients.conversation import Conversation, LogTooLargeError
 from qc.clients.fields import as_name
-from qc.clients.lines import LONG_LOG, MAX_LINE_BYTES, Record, parse_line, read_lines
+from qc.clients.lines import GEMINI_LOG, LONG_LOG, MAX_LINE_BYTES, Record, parse_line, read_lines
+from qc.clients.registry import CLIENTS
 from qc.history.entries import LogContents
-from qc.miner.report import GEMINI_LOG, NOT_A_LOG
 
 MAX_LINES_TO_RECOGNISE = 1000
 
+NOT_A_LOG = f"files that are not logs of {' or '.join(it.title for it in CLIENTS.values())}"
+
 
 class Reader(Protocol):
-    agent: ClassVar[str]
+    """Parses one agent's logs. The lines may start anywhere in a log, and come in parts."""
 
     @staticmethod
     def recognises(record: Record) -> bool:
@@ -33,20 +35,23 @@ class Reader(Protocol):
         """Report to the conversation what the lines say."""
 
 
-_READERS: tuple[type[Reader], ...] = (ClaudeReader, CodexReader)
+def load_reader(client: Client) -> type[Reader]:
+    module, _, name = client.reader.partition(":")
+    reader: type[Reader] = getattr(import_module(module), name)
+    return reader
 
 
-def _recognise(lines: Iterator[bytes], head: list[bytes]) -> type[Reader] | str:
-    """A reader, or the reason why there is none. The lines that it takes are added to `head`."""
+def recognise(lines: Iterator[bytes], head: list[bytes]) -> Client | str:
+    """Returns the log's client, or why it has none. The lines that it takes join `head`."""
     size = 0
     for line in lines:
         head.append(line)
         for record in parse_line(line, Counter()):
             if "projectHash" in record:
                 return GEMINI_LOG
-            for reader in _READERS:
-                if reader.recognises(record):
-                    return reader
+            for client in CLIENTS.values():
+                if load_reader(client).recognises(record):
+                    return client
         size += len(line)
         if len(head) >= MAX_LINES_TO_RECOGNISE or size > MAX_LINE_BYTES:
             break
@@ -55,13 +60,13 @@ def _recognise(lines: Iterator[bytes], head: list[bytes]) -> type[Reader] | str:
 
 def read_stream(name: str, lines: Iterator[bytes], skipped: Counter[str]) -> LogContents:
     head: list[bytes] = []
-    reader = _recognise(lines, head)
-    if isinstance(reader, str):
-        skipped[reader] += bool(head)
+    client = recognise(lines, head)
+    if isinstance(client, str):
+        skipped[client] += bool(head)
         return LogContents("", [], [], [], skipped)
-    log = Conversation(reader.agent, skipped)
+    log = Conversation(client.name, skipped)
     try:
-        reader(name, log).read(chain(head, lines))
+        load_reader(client)(name, log).read(chain(head, lines))
     except LogTooLargeError:
         skipped[LONG_LOG] += 1
     return log.contents()

@@ -1,32 +1,24 @@
-"""Where Claude Code and Codex keep their settings."""
+"""Lists the agents that qc knows. A new agent's record is added to `CLIENTS`."""
 
 from __future__ import annotations
 
 import os
-import sys
 
-CLAUDE, CODEX = "claude", "codex"
-NAMES = {CLAUDE: "Claude Code", CODEX: "Codex"}
+from qc.clients.claude import CLAUDE
+from qc.clients.codex import CODEX
 
-_HOME_VARIABLES = {CLAUDE: "CLAUDE_CONFIG_DIR", CODEX: "CODEX_HOME"}
-
-
-def user_folder(agent: str) -> str:
-    chosen = os.environ.get(_HOME_VARIABLES[agent]) or f"~/.{agent}"
-    return os.path.abspath(os.path.expanduser(chosen))
+CLIENTS = {client.name: client for client in (CLAUDE, CODEX)}
+HOOKS = {name: client.hook for name, client in CLIENTS.items() if client.hook}
 
 
 def hooks_file(agent: str, project: str | None = None) -> str:
-    """The user's, or a project's: for Claude its personal one, as the entry names a local path."""
+    """Returns the path of the settings that hold an agent's hooks, the user's or a project's."""
     if project is None:
-        name = "settings.json" if agent == CLAUDE else "hooks.json"
-        return os.path.join(user_folder(agent), name)
-    name = "settings.local.json" if agent == CLAUDE else "hooks.json"
-    return os.path.join(project, f".{agent}", name)
+        return CLIENTS[agent].user_path(HOOKS[agent].user_file)
+    return os.path.join(project, HOOKS[agent].project_file)
 
 
-def claude_policy_folder() -> str:
-    """Where an organisation puts the settings that it enforces."""
-    on_mac = sys.platform == "darwin"
-    usual = "/Library/Application Support/ClaudeCode" if on_mac else "/etc/claude-code"
-    return os.environ.get("QC_CLAUDE_POLICY_DIR") or usual
+def start_folder() -> str:
+    """Returns the folder in which the calling agent's session began, or "" if it does not say."""
+    folders = (os.environ.get(client.start_variable) for client in CLIENTS.values())
+    return next(filter(None, folders), "")

@@ -6,7 +6,6 @@ creating a file, and keeps no second copy of text that was forgotten.
 
 from __future__ import annotations
 
-import fcntl
 import hashlib
 import os
 import sqlite3
@@ -15,6 +14,7 @@ from contextlib import closing, contextmanager
 
 from qc.base.errors import QcError
 from qc.base.home import home, home_path, make_private_folder
+from qc.base.locks import Lock
 from qc.history import schema
 
 BUSY_SECONDS = 120
@@ -106,13 +106,6 @@ def connect(*, create: bool) -> Iterator[sqlite3.Connection]:
         raise QcError(f"cannot use the history {path}: {error}. {remedy}") from error
 
 
-@contextmanager
-def writer_lock() -> Iterator[int]:
-    """Lets one miner or forgetter work at a time. It lasts while its descriptor is open."""
-    make_private_folder(home())
-    descriptor = os.open(home_path("history.lock"), os.O_RDWR | os.O_CREAT, 0o600)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield descriptor
-    finally:
-        os.close(descriptor)
+def writer_lock() -> Lock:
+    """Returns the lock that lets one process at a time mine or forget."""
+    return Lock(home_path("history.lock"))

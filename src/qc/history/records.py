@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 
+from qc.base.literals import Effect, Op
 from qc.base.ops import READ, WRITE
 
 # Stands where a secret was, and ends a command that was too long to keep whole.
 REDACTED = "[REDACTED]"
 
 
-def dominant_op(ops: tuple[str, ...]) -> str | None:
+def dominant_op(ops: tuple[Op, ...]) -> Op | None:
     """The most frequent op, ties to the earliest."""
     return Counter(ops).most_common(1)[0][0] if ops else None
 
@@ -24,8 +25,8 @@ class Call:
     `turn` counts the model's replies within the pair from 0. `folder` is where a command ran.
     """
 
-    op: str
-    effect: str = READ
+    op: Op
+    effect: Effect = READ
     tool: str = ""
     turn: int = 0
     command: str | None = None
@@ -68,14 +69,14 @@ class Pair:
     seconds: float = 0.0
     previous_intent: str = ""
     previous_reply: str = ""
-    previous_ops: tuple[str, ...] = ()
+    previous_ops: tuple[Op, ...] = ()
 
     @property
-    def ops(self) -> tuple[str, ...]:
+    def ops(self) -> tuple[Op, ...]:
         return tuple(call.op for call in self.calls)
 
     @property
-    def op(self) -> str | None:
+    def op(self) -> Op | None:
         return dominant_op(self.ops)
 
     @property
@@ -98,12 +99,12 @@ class Outline:
     project: str
     time: float
     intent: str
-    ops: tuple[str, ...]
+    ops: tuple[Op, ...]
     turns: int
     previous_intent: str
     previous_reply: str
-    previous_ops: tuple[str, ...]
+    previous_ops: tuple[Op, ...]
 
     @property
-    def op(self) -> str | None:
+    def op(self) -> Op | None:
         return dominant_op(self.ops)

@@ -9,7 +9,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from qc.base.errors import InputError
-from qc.miner.report import GEMINI_LOG, UNREADABLE
+from qc.clients.lines import GEMINI_LOG
+from qc.clients.registry import CLIENTS
+from qc.miner.report import UNREADABLE
 
 
 class LogFile(NamedTuple):
@@ -21,10 +23,8 @@ class LogFile(NamedTuple):
 
 
 def default_folders() -> list[str]:
-    claude = os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"
-    codex = os.environ.get("CODEX_HOME") or "~/.codex"
-    places = ((claude, "projects"), (codex, "sessions"), (codex, "archived_sessions"))
-    return [os.path.realpath(os.path.join(os.path.expanduser(top), name)) for top, name in places]
+    folders = (it.user_path(name) for it in CLIENTS.values() for name in it.log_folders)
+    return [os.path.realpath(folder) for folder in folders]
 
 
 def checked_path(given: str) -> str:
@@ -77,7 +77,7 @@ def _worth_a_look(entries: list[os.DirEntry[str]]) -> Iterator[str]:
     names = {entry.name for entry in entries}
     for entry in entries:
         name = entry.name
-        # Codex keeps both forms for a while, and the plain one is the newer.
+        # A client may keep both forms for a while, and the plain one is the newer.
         compressed = name.endswith(".jsonl.zst") and name.removesuffix(".zst") not in names
         is_folder = os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()
         if name.endswith(".jsonl") or compressed or _is_gemini_chat(name) or is_folder:

@@ -5,8 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 UNREADABLE = "unreadable files or folders"
-NOT_A_LOG = "files that are not logs of Claude Code or Codex"
-GEMINI_LOG = "Gemini logs, which qc does not read"
 NEEDS_ZSTD = "zstd files (install zstandard, or use Python 3.14)"
 RECORDING_OFF = "runs while recording is off (qc config record on)"
 

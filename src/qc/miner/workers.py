@@ -15,6 +15,7 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from multiprocessing.connection import Connection, Pipe, wait
 
+from qc.base.cores import usable_cores
 from qc.history.entries import LogContents
 
 MAX_WORKERS = 8
@@ -75,8 +76,7 @@ def usable_workers() -> int:
     name = os.path.basename(sys.executable or "").lower()
     if getattr(sys, "frozen", False) or not name.startswith(("python", "pypy")):
         return 0
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MAX_WORKERS)
+    return min(usable_cores(), MAX_WORKERS)
 
 
 def _gather(workers: list[_Worker], waiting: deque[str]) -> Iterator[Reading]:

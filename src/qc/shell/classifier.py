@@ -25,6 +25,10 @@ from qc.shell.syntax import (
 )
 from qc.shell.wrappers import WRAPPERS, unwrap_runner
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from qc.base.literals import Effect, Op
+
 SYSTEM_FOLDERS = ("/bin", "/usr/bin", "/sbin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin")
 
 _DISCARDS = ("/dev/null", "/dev/stdout", "/dev/stderr")
@@ -42,8 +46,8 @@ class Classification(Frozen):
     relative to the folder in which it starts unless absolute. `programs` are those that it runs.
     """
 
-    op: str
-    effect: str
+    op: Op
+    effect: Effect
     patterns: tuple[str, ...] = ()
     reads: tuple[str, ...] = ()
     edits: tuple[str, ...] = ()
@@ -59,7 +63,7 @@ def classify(command: str) -> Classification:
     except ShellSyntaxError:
         return Classification(OTHER, WRITE)
     return Classification(
-        op or OTHER,
+        op or OTHER,  # type: ignore[arg-type]  # The tables of programs hold only op-kinds.
         WRITE if found.doubts else READ,
         _distinct(found.patterns),
         _distinct(found.reads),

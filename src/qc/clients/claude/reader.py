@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import ClassVar
 
+from qc.clients.calls import ToolCall
 from qc.clients.claude.queue import PromptQueue
 from qc.clients.claude.tools import claude_call
 from qc.clients.conversation import Conversation, Origin, Turn
@@ -21,7 +21,6 @@ from qc.clients.fields import (
     made_id,
 )
 from qc.clients.lines import UNKNOWN_RECORD, Record, parse_line
-from qc.history.entries import StoredCall
 
 MAX_REMEMBERED_BLOCKS = 64
 
@@ -42,8 +41,6 @@ _BEFORE_NOISE = (b'"data":', b'"attachment":', b'"snapshot":')
 
 
 class ClaudeReader:
-    agent: ClassVar[str] = "claude"
-
     @staticmethod
     def recognises(record: Record) -> bool:
         kind = as_text(record.get("type"))
@@ -138,7 +135,11 @@ class ClaudeReader:
 
     def _take_attachment(self, record: Record) -> None:
         attachment = as_record(record.get("attachment"))
-        if attachment.get("type") != "queued_command" or record.get("isSidechain"):
+        if record.get("isSidechain"):
+            return
+        if name := attachment.get("filename"):
+            self._log.attach(ToolCall("", folder=as_folder(record.get("cwd")), reads=[name]))
+        if attachment.get("type") != "queued_command":
             return
         text = joined_text(attachment.get("prompt"))
         typed = attachment.get("commandMode", "prompt") == "prompt" and not attachment.get("isMeta")
@@ -190,7 +191,7 @@ class ClaudeReader:
             self._log.add_call(turn, call)
             self._launched_by[call_id] = turn
 
-    def _calls(self, blocks: list[Record], folder: str) -> Iterator[tuple[str, StoredCall]]:
+    def _calls(self, blocks: list[Record], folder: str) -> Iterator[tuple[str, ToolCall]]:
         for block in blocks:
             if block.get("type") in ("tool_use", "server_tool_use"):
                 call_id, given = as_name(block.get("id")), as_record(block.get("input"))
@@ -198,8 +199,8 @@ class ClaudeReader:
                     as_name(block.get("name")), given, folder, self._log.skipped
                 ):
                     # The result of a command in the background says only that it started.
-                    if not (given.get("run_in_background") and "command" in call):
-                        self._log.await_result(call_id, call)
+                    if not (given.get("run_in_background") and call.command is not None):
+                        call.result_id = call_id
                     yield call_id, call
 
     def _take_progress(self, record: Record) -> None:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 
 from qc.base import ops
-from qc.clients.calls import UNKNOWN_TOOL, shell_call, tool_call
+from qc.base.literals import Effect, Op
+from qc.clients.calls import UNKNOWN_TOOL, ToolCall
 from qc.clients.fields import as_text
 from qc.clients.lines import Record
-from qc.history.entries import StoredCall
 
 # Planning, asking, and minding work that is already under way are not operations.
 _NOT_OPERATIONS = frozenset(
@@ -18,7 +18,7 @@ _NOT_OPERATIONS = frozenset(
 )
 _EDITORS = frozenset({"Edit", "MultiEdit", "Write", "NotebookEdit"})
 _READ_ONLY_SUBAGENTS = ("Explore", "Plan")
-_PLAIN = {
+_PLAIN: dict[str, tuple[Op, Effect]] = {
     "LS": (ops.LIST_DIR, ops.READ),
     "LSP": (ops.INSPECT, ops.READ),
     "WebFetch": (ops.WEB, ops.READ),
@@ -40,26 +40,28 @@ _PLAIN = {
 }
 
 
-def claude_call(tool: str, given: Record, folder: str, skipped: Counter[str]) -> StoredCall | None:
+def claude_call(tool: str, given: Record, folder: str, skipped: Counter[str]) -> ToolCall | None:
     """None when the tool is no operation."""
     if tool == "Bash":
-        return shell_call(tool, as_text(given.get("command")), folder, given.get("description"))
+        command = as_text(given.get("command"))
+        return ToolCall(tool, folder=folder, command=command, description=given.get("description"))
     if tool in _EDITORS or tool in ("Read", "NotebookRead"):
         paths = [given.get("file_path") or given.get("notebook_path") or given.get("path")]
         if tool in _EDITORS:
-            return tool_call(tool, ops.EDIT, ops.WRITE, folder=folder, edits=paths)
-        return tool_call(tool, ops.READ_FILE, folder=folder, reads=paths)
+            return ToolCall(tool, ops.EDIT, ops.WRITE, folder=folder, edits=paths)
+        return ToolCall(tool, ops.READ_FILE, folder=folder, reads=paths)
     if tool in ("Grep", "Glob"):
-        op = ops.SEARCH_TEXT if tool == "Grep" else ops.FIND_FILE
-        return tool_call(tool, op, patterns=[given.get("pattern")])
+        op: Op = ops.SEARCH_TEXT if tool == "Grep" else ops.FIND_FILE
+        return ToolCall(tool, op, patterns=[given.get("pattern")])
     if tool in _NOT_OPERATIONS:
         return None
     if tool in ("Agent", "Task"):
-        effect = ops.READ if given.get("subagent_type") in _READ_ONLY_SUBAGENTS else ops.WRITE
-        return tool_call(tool, ops.DELEGATE, effect, description=given.get("description"))
+        reads = given.get("subagent_type") in _READ_ONLY_SUBAGENTS
+        effect: Effect = ops.READ if reads else ops.WRITE
+        return ToolCall(tool, ops.DELEGATE, effect, description=given.get("description"))
     if tool in _PLAIN:
-        return tool_call(tool, *_PLAIN[tool])
+        return ToolCall(tool, *_PLAIN[tool])
     if tool.startswith("mcp__"):
-        return tool_call(tool, ops.EXTERNAL, ops.WRITE)
+        return ToolCall(tool, ops.EXTERNAL, ops.WRITE)
     skipped[UNKNOWN_TOOL] += 1
-    return tool_call(tool, ops.OTHER, ops.WRITE)
+    return ToolCall(tool, ops.OTHER, ops.WRITE)

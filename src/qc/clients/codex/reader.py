@@ -9,14 +9,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import ClassVar
 
+from qc.clients.calls import ToolCall
 from qc.clients.codex.tools import codex_calls
 from qc.clients.conversation import Conversation, Origin, Turn
 from qc.clients.envelopes import human_text, starts_machine_turn
 from qc.clients.fields import as_count, as_folder, as_name, as_record, as_text, joined_text, made_id
 from qc.clients.lines import UNKNOWN_RECORD, Record, parse_line, parse_object
-from qc.history.entries import StoredCall
 
 # A subagent's copy of its parent's records is written at once; its own first call needs a model.
 REPLAY_SECONDS = 0.5
@@ -41,8 +40,6 @@ _OUTCOME = re.compile(
 
 
 class CodexReader:
-    agent: ClassVar[str] = "codex"
-
     @staticmethod
     def recognises(record: Record) -> bool:
         return "payload" in record and record.get("type") in _CONVERSATION
@@ -185,17 +182,17 @@ class CodexReader:
         if tool == "write_stdin" and (process := str(given.get("session_id"))) in self._running:
             self._polled[call_id] = self._running[process]
         calls = codex_calls(tool, given, self._origin.folder, self._log.skipped)
+        # A script's output does not say which of several calls it is about.
+        if len(calls) == 1 and call_id:
+            calls[0].result_id = call_id
         if self._is_subagent:
             self._delegate(call_id or as_text(stamp), calls, stamp)
         else:
             turn = self._replying(stamp)
             for call in calls:
                 self._log.add_call(turn, call)
-        # A script's output does not say which of several calls it is about.
-        if len(calls) == 1 and call_id:
-            self._log.await_result(call_id, calls[0])
 
-    def _delegate(self, call_id: str, calls: list[StoredCall], stamp: object) -> None:
+    def _delegate(self, call_id: str, calls: list[ToolCall], stamp: object) -> None:
         # An automatic reviewer names no parent, so its calls serve no pair.
         if self._origin.session != self._lineage[0] and self._log.time(stamp) >= self._replay_ends:
             for number, call in enumerate(calls):

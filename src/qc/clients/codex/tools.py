@@ -7,11 +7,10 @@ import shlex
 from collections import Counter
 
 from qc.base import ops
-from qc.clients.calls import UNKNOWN_TOOL, absolute, shell_call, tool_call
+from qc.clients.calls import UNKNOWN_TOOL, ToolCall, absolute
 from qc.clients.codex.javascript import tool_calls
 from qc.clients.fields import as_name, as_text
 from qc.clients.lines import Record
-from qc.history.entries import StoredCall
 
 COMPUTED_CALL = "calls that a script computes, kept as other"
 
@@ -38,41 +37,43 @@ def _command(given: Record) -> str:
     return shlex.join(words)
 
 
-def _patch_call(patch: str, folder: str) -> StoredCall:
-    files = dict.fromkeys(_PATCHED_FILE.findall(patch))
-    return tool_call("apply_patch", ops.EDIT, ops.WRITE, folder=folder, edits=files)
+def _patch_call(patch: str, folder: str) -> ToolCall:
+    files = [*dict.fromkeys(_PATCHED_FILE.findall(patch))]
+    return ToolCall("apply_patch", ops.EDIT, ops.WRITE, folder=folder, edits=files)
 
 
-def _call(tool: str, given: Record, folder: str, skipped: Counter[str]) -> StoredCall:
+def _call(tool: str, given: Record, folder: str, skipped: Counter[str]) -> ToolCall:
     if tool in _SHELL_TOOLS:
         command, workdir = _command(given), as_name(given.get("workdir"))
         folder = absolute(workdir, folder) if workdir else folder
         if command.startswith("apply_patch"):
             return _patch_call(command, folder)
         if command:
-            return shell_call(tool, command, folder, given.get("description"))
+            return ToolCall(
+                tool, folder=folder, command=command, description=given.get("description")
+            )
         skipped[COMPUTED_CALL] += 1
     elif tool == "apply_patch":
         return _patch_call(as_text(given.get("input")), folder)
     elif tool in ("read_file", "view_image"):
         path = given.get("file_path") or given.get("path")
-        return tool_call(tool, ops.READ_FILE, folder=folder, reads=[path])
+        return ToolCall(tool, ops.READ_FILE, folder=folder, reads=[path])
     elif tool == "grep_files":
-        return tool_call(tool, ops.SEARCH_TEXT, patterns=[given.get("pattern")])
+        return ToolCall(tool, ops.SEARCH_TEXT, patterns=[given.get("pattern")])
     elif tool == "list_dir":
-        return tool_call(tool, ops.LIST_DIR)
+        return ToolCall(tool, ops.LIST_DIR)
     elif tool in ("web_search", "web__run"):
-        return tool_call(tool, ops.WEB)
+        return ToolCall(tool, ops.WEB)
     elif tool in _DELEGATING:
-        return tool_call(tool, ops.DELEGATE, ops.WRITE)
+        return ToolCall(tool, ops.DELEGATE, ops.WRITE)
     elif "__" in tool:
-        return tool_call(tool, ops.EXTERNAL, ops.WRITE)
+        return ToolCall(tool, ops.EXTERNAL, ops.WRITE)
     else:
         skipped[UNKNOWN_TOOL] += 1
-    return tool_call(tool, ops.OTHER, ops.WRITE)
+    return ToolCall(tool, ops.OTHER, ops.WRITE)
 
 
-def codex_calls(tool: str, given: Record, folder: str, skipped: Counter[str]) -> list[StoredCall]:
+def codex_calls(tool: str, given: Record, folder: str, skipped: Counter[str]) -> list[ToolCall]:
     """The operations of one call: a script can hold several, and planning is none."""
     inner = list(tool_calls(as_text(given.get("input")))) if tool == "exec" else [(tool, given)]
     return [

@@ -1,0 +1,59 @@
+"""Defines the record that describes one agent."""
+
+from __future__ import annotations
+
+import os
+
+from qc.base.frozen import Frozen
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
+
+class Envelopes(Frozen):
+    """Lists the text that a client puts where a person's words go."""
+
+    wrappers: tuple[str, ...] = ()  # Tags around context that is added to a real prompt.
+    preambles: tuple[str, ...] = ()  # Openings of context that ends at one of `request_headings`.
+    request_headings: tuple[str, ...] = ()
+    new_work: tuple[str, ...] = ()  # Openings of text that gives the agent something else to do.
+    notices: tuple[str, ...] = ()  # Openings of text after which it is still at the same work.
+    whole_notices: tuple[str, ...] = ()
+
+
+class HookSetup(Frozen):
+    """Says where and how `qc install` adds the hook to an agent."""
+
+    user_file: str  # In the user's folder.
+    project_file: str  # In a project.
+    prompt_event: str
+    start_event: str
+    timeout: int  # In the client's own unit: a backstop, far above the hook's own deadline.
+    mcp_add: str  # The command before qc's own. `{scope}` becomes `user` or `local`.
+    mcp_remove: str
+    note: str = ""  # Shown after installing.
+
+    @property
+    def events(self) -> tuple[str, str]:
+        return self.prompt_event, self.start_event
+
+
+class Client(Frozen):
+    """Describes one agent. `name` is stored in the history and typed in commands."""
+
+    name: str
+    title: str
+    folder: str  # The user's folder, unless `folder_variable` names another.
+    folder_variable: str
+    log_folders: tuple[str, ...]  # In the user's folder.
+    reader: str  # `MODULE:CLASS`, imported only when a log is read.
+    log_note: str = ""  # Shown in the help of `qc mine`.
+    envelopes: Envelopes = Envelopes()
+    hook: HookSetup | None = None
+    start_variable: str = ""  # Tells a hook or a server the folder in which the session began.
+    rule_files: Callable[[Iterable[str]], Iterable[str]] | None = None  # See `read_rules`.
+
+    def user_path(self, *parts: str) -> str:
+        chosen = os.environ.get(self.folder_variable) or self.folder
+        return os.path.join(os.path.abspath(os.path.expanduser(chosen)), *parts)

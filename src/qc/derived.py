@@ -1,0 +1,87 @@
+"""Lists all that qc keeps under `QC_HOME`, so that mining refreshes it and forgetting removes it.
+
+A new cache is one more entry in `STORES`.
+"""
+
+from __future__ import annotations
+
+import json
+import shutil
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from qc.base.home import home
+from qc.base.project import folder_key, project_root
+from qc.history.forgetting import EVERYTHING, PROJECT
+from qc.history.store import History
+from qc.index.folders import list_indexes
+from qc.leads import memory_training
+from qc.op_model import training as op_model_training
+
+
+class Target(NamedTuple):
+    """Names what is to be forgotten: a `SESSION`, a `PROJECT` or `EVERYTHING`.
+
+    `prompts` is how many of its prompts the history holds.
+    """
+
+    kind: str
+    name: str
+    prompts: int
+
+
+class DerivedStore(NamedTuple):
+    """Describes a file or a folder in `QC_HOME` that is made from the user's work.
+
+    `refresh` brings it in step with the history. `parts` is given the folder, a session or a
+    project to forget, and that project's checkouts, and names what must go. Without it, all goes.
+    """
+
+    name: str
+    refresh: Callable[[History], None] | None = None
+    parts: Callable[[Path, Target, Iterable[str]], Iterable[Path]] | None = None
+
+    def remove(self, target: Target, checkouts: Iterable[str]) -> None:
+        top = Path(home(), self.name)
+        parts = None if target.kind == EVERYTHING else self.parts
+        for path in parts(top, target, checkouts) if parts else [top]:
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink(missing_ok=True)
+
+
+def _journals(top: Path, target: Target, _: Iterable[str]) -> list[Path]:
+    """Finds the hook's journals: it keeps one a project, and names the session on each line."""
+    if target.kind == PROJECT:
+        return [top / folder_key(target.name)]
+    session = json.dumps(target.name).encode()
+    return [path for path in top.glob("*") if path.is_file() and session in path.read_bytes()]
+
+
+def _indexes(top: Path, target: Target, checkouts: Iterable[str]) -> list[Path]:
+    if target.kind != PROJECT:
+        return []
+    roots = [it.root for it in list_indexes() if it.root and project_root(it.root) == target.name]
+    return [top / folder_key(tree) for tree in (target.name, *checkouts, *roots)]
+
+
+STORES = (
+    DerivedStore("journal", parts=_journals),
+    DerivedStore("indexes", parts=_indexes),
+    DerivedStore("call-graph.qcm", op_model_training.refresh),
+    DerivedStore("memories", memory_training.refresh),
+)
+# The user's own data, and empty files to lock.
+NOT_DERIVED = ("history.sqlite", "settings", "history.lock", "refresh.lock")
+
+
+def refresh_derived(history: History) -> None:
+    """Rebuilds whatever is behind the history. The caller holds the writer's lock."""
+    for store in STORES:
+        # A killed writer's draft may hold what has since been forgotten.
+        for draft in Path(home()).glob(f"{store.name}.*.tmp"):
+            draft.unlink()
+        if store.refresh:
+            store.refresh(history)
