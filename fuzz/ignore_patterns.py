@@ -6,11 +6,10 @@ pip install atheris && python fuzz/ignore_patterns.py -max_total_time=300 -max_l
 import sys
 
 import atheris
-
 from qc._ext.tree import Patterns
 
 with atheris.instrument_imports(include=["qc"]):
-    from qc._reference.tree.patterns import PatternList
+    from qc._reference import tree as twins
 
 # Over so few letters, patterns and paths often match.
 PIECES = [*(bytes([byte]) for byte in b"aab//**?[]!-\\ :\n\r#\0"), b"**/", b"[:alpha:]"]
@@ -25,7 +24,7 @@ def check(data: bytes) -> None:
         name = b"/".join(filter(None, name.replace(b"\0", b"").split(b"/"))) + b"/" * (
             len(data) % 2
         )
-        assert Patterns(rules).match(name) == PatternList(rules).match(name), (rules, name)
+        assert Patterns(rules).match(name) == twins.Patterns(rules).match(name), (rules, name)
 
 
 if __name__ == "__main__":

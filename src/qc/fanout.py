@@ -5,26 +5,27 @@ from __future__ import annotations
 import os
 import sys
 
+from qc import backends
 from qc.base.errors import InputError
 from qc.base.frozen import Frozen
-from qc.kernels.selection import wants_compiled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Mapping, Sequence
+    from collections.abc import Iterable, Mapping, Sequence
+    from typing import Final
 
-    from qc._reference.spawn import Report
+    from qc.base.literals import Outcome
 
     Word = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
 __all__ = ["Result", "run"]
 
-EXITED = "exited"
-SIGNALLED = "signalled"
-SPAWN_FAILED = "spawn-failed"
-TIMED_OUT = "timed-out"
-TRUNCATED = "truncated"
-NOT_STARTED = "not-started"
+EXITED: Final = "exited"
+SIGNALLED: Final = "signalled"
+SPAWN_FAILED: Final = "spawn-failed"
+TIMED_OUT: Final = "timed-out"
+TRUNCATED: Final = "truncated"
+NOT_STARTED: Final = "not-started"
 
 DEFAULT_TIMEOUT_SECONDS = 60.0
 DEFAULT_MAX_OUTPUT_BYTES = 16 << 20
@@ -35,11 +36,16 @@ FEWEST_DEFAULT_WORKERS = 8
 # Starting this fails as any missing program does.
 NOWHERE = b"/nonexistent/program"
 
-_FIXED_RETURN_CODES = {TIMED_OUT: -9, TRUNCATED: -9, SPAWN_FAILED: 127, NOT_STARTED: 125}
+_FIXED_RETURN_CODES: dict[Outcome, int] = {
+    TIMED_OUT: -9,
+    TRUNCATED: -9,
+    SPAWN_FAILED: 127,
+    NOT_STARTED: 125,
+}
 
 
 class Result(Frozen):
-    """What became of one command.
+    """Records what became of one command.
 
     | `outcome`    | Meaning                                     | `returncode`     |
     |--------------|---------------------------------------------|------------------|
@@ -53,7 +59,7 @@ class Result(Frozen):
     A command that was killed keeps the output that it had written.
     """
 
-    outcome: str
+    outcome: Outcome
     returncode: int
     stdout: bytes
     stderr: bytes
@@ -90,7 +96,10 @@ def run(
     search_path = variables.get(b"PATH", os.fsencode(os.defpath))
     programs = {name: _locate(name, search_path, folder) for name in {argv[0] for argv in argvs}}
 
-    reports = _runner()(
+    run_jobs = backends.spawn.run
+    if not backends.spawn.is_supported():
+        run_jobs = backends.load("spawn", "python").run
+    reports = run_jobs(
         tuple((programs[argv[0]], argv) for argv in argvs),
         tuple(map(b"=".join, variables.items())),
         folder,
@@ -100,17 +109,6 @@ def run(
         min(max_output, sys.maxsize),
     )
     return [_result(argv[0], *report) for argv, report in zip(argvs, reports, strict=True)]
-
-
-def _runner() -> Callable[..., list[Report]]:
-    if wants_compiled():
-        from qc._ext import spawn
-
-        if spawn.is_supported():
-            return spawn.run
-    from qc._reference import spawn as spawning
-
-    return spawning.run
 
 
 def _seconds(name: str, value: float | None) -> float:
@@ -147,7 +145,7 @@ def _variables(env: Mapping[str, str] | None) -> dict[bytes, bytes]:
 
 
 def _locate(name: bytes, search_path: bytes, folder: bytes | None) -> bytes:
-    """The program's absolute path (macOS mishandles a relative one beside `cwd`).
+    """Finds the program's absolute path (macOS mishandles a relative one beside `cwd`).
 
     Relative entries of PATH are passed over, so that a searched tree cannot supply its own `rg`.
     """
@@ -165,6 +163,7 @@ def _locate(name: bytes, search_path: bytes, folder: bytes | None) -> bytes:
 def _result(name: bytes, outcome: str, code: int, stdout: bytes, stderr: bytes) -> Result:
     if outcome == SPAWN_FAILED:
         stderr = b"%s: %s\n" % (name, os.fsencode(os.strerror(code)))
-    if outcome in _FIXED_RETURN_CODES:
-        return Result(outcome, _FIXED_RETURN_CODES[outcome], stdout, stderr)
+    for fixed, returncode in _FIXED_RETURN_CODES.items():
+        if outcome == fixed:
+            return Result(fixed, returncode, stdout, stderr)
     return Result(SIGNALLED if code < 0 else EXITED, code, stdout, stderr)

@@ -5,9 +5,10 @@ import shutil
 import pytest
 
 from qc.base.errors import DamagedCacheError
+from qc.formats.tree import FILE, GONE, UNSETTLED, stamp_of
 from qc.index import tree
 from qc.index.freshness import amend_manifest, list_tree
-from qc.index.snapshot import FILE, GONE, UNSETTLED, Snapshot, stamp_of
+from qc.index.snapshot import Snapshot
 
 FOLDERS = ["", "a/", "a/b/", "a/b/a/", "a.b/", "b/", "vendor/"]
 NAMES = ["a", "b", "x.py", "y.tmp", "z.png", ".gitignore", ".gitignore", "pyvenv.cfg"]

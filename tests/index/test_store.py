@@ -202,8 +202,8 @@ def test_a_builder_killed_as_it_writes_leaves_no_lock_and_no_draft(make_tree):
     )
     assert subprocess.run([sys.executable, "-c", script, store.root]).returncode == -signal.SIGKILL
     assert any(name.endswith(".tmp") for name in stored(store))
-    with folders.FolderLock(store.folder, 0) as locked:
-        assert locked
+    with folders.BuildLock(store.folder, 0) as lock:
+        assert lock.held
     assert paths(store.current()) == sorted(FILES)
     assert stored(store) == ["base", "root"]
 

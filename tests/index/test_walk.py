@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from qc.base.errors import InputError
+from qc.formats.tree import MAX_DEPTH
 from qc.index import walk
-from qc.index.tree import MAX_DEPTH
 from qc.index.walk import Walker
 from tests.index.trees import list_files
 
@@ -89,7 +89,7 @@ def test_the_depth_limit_is_a_reported_skip(backend, make_tree):
 def test_too_many_entries_are_refused(backend, make_tree, monkeypatch):
     monkeypatch.setattr(walk, "FOLDER_LIMITS", (10, 1 << 30))
     assert len(list_files(str(make_tree({f"a/{n}": "" for n in range(9)})))) == 9
-    with pytest.raises(InputError, match=r"more than 10 files.*--repo"):
+    with pytest.raises(InputError, match=r"more than 10 files.*name a project's folder"):
         list_files(str(make_tree({"one more": ""})))
 
 

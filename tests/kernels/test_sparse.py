@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from qc._ext import sparse as native
 from qc._reference import sparse as reference
+from qc._reference.sparse import ABSENT
 from qc.base.errors import DamagedCacheError
-from qc.kernels.sparse import ABSENT, packed
+from qc.kernels.floats import packed
 
 ids = st.lists(st.integers(0, 9) | st.just(ABSENT), max_size=12)
 vectors = st.lists(st.floats(width=32) | st.sampled_from([0.0, 1.0]), max_size=12)

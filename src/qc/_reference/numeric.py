@@ -1,4 +1,4 @@
-"""The numeric kernels in plain Python. The other back ends must give these very bits."""
+"""Defines the numeric kernels in plain Python. The other back ends must give these very bits."""
 
 from __future__ import annotations
 
@@ -7,8 +7,16 @@ from math import frexp, inf, ldexp, nan
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
+    from mmap import mmap
+    from typing import TypeAlias
 
-    from qc.kernels.routines import Bytes, Doubles, Floats, Ints
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Bytes: TypeAlias = bytes | bytearray | memoryview | mmap
+    Ints: TypeAlias = NDArray[np.int32]
+    Floats: TypeAlias = NDArray[np.float32]
+    Doubles: TypeAlias = NDArray[np.float64]
 
 PRECISION_OF_LINES = 3
 NO_CANDIDATES = 4.0
@@ -27,7 +35,7 @@ def instruction_set() -> str:
 
 
 def _float32_zeros(count: int) -> memoryview[float]:
-    """Whatever is stored here is rounded to float32."""
+    """Makes a buffer that rounds whatever is stored in it to float32."""
     return memoryview(bytearray(4 * count)).cast("f")
 
 
@@ -47,7 +55,7 @@ def top_k(scores: Sequence[float], k: int) -> list[int] | None:
 
 
 def series_log(x: float) -> float:
-    """Finite at 0, so that a share of 0 adds nothing."""
+    """Computes a logarithm that is finite at 0, so that a share of 0 adds nothing."""
     mantissa, exponent = frexp(x)
     if mantissa < SQRT_HALF:
         mantissa, exponent = mantissa * 2, exponent - 1
@@ -58,7 +66,7 @@ def series_log(x: float) -> float:
 
 
 def series_exp(x: float) -> float:
-    """For x <= 0."""
+    """Computes the exponential of an x <= 0."""
     halvings = int(0.5 - x / LN_2)
     rest = x + halvings * LN_2
     term = total = 1.0
@@ -76,7 +84,10 @@ def _sum_in_lanes(values: list[float]) -> float:
 
 
 def distance(precision: int, scores: Sequence[float]) -> float:
-    """With shares x = score / highest and their sum m, 1 / perplexity = exp(Σ x log x / m) / m."""
+    """Measures a state.
+
+    With shares x = score / highest and their sum m, 1 / perplexity = exp(Σ x log x / m) / m.
+    """
     rounded = _float32_zeros(len(scores))
     for i, score in enumerate(scores):
         rounded[i] = score

@@ -1,4 +1,4 @@
-"""The Python twins of `qc._ext.sparse`. Ids are arrays of type I, and vectors of type d."""
+"""Sums over lists of ids, as `qc._ext.sparse` does. Ids have the type I, and vectors d."""
 
 from __future__ import annotations
 
@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from math import prod, sqrt
 
 from qc.base.errors import DamagedCacheError
-from qc.kernels.sparse import ABSENT
+
+# The id of a key that is not there. It lies beyond every table, so it adds and takes nothing.
+ABSENT = 0xFFFFFFFF
 
 Ids = Sequence[int]
 Vector = Sequence[float]
 
 
-def spread(
-    offsets: Ids, members: Ids, rows: Ids | None, weights: Vector, width: int
-) -> array[float]:
+def spread(offsets: Ids, members: Ids, rows: Ids | None, weights: Vector, width: int) -> Vector:
     """Adds each row's weight to the members of its list. Without `rows`, every list has one."""
     sums = array("d", [0]) * width
     for row, weight in zip(range(len(weights)) if rows is None else rows, weights, strict=True):
@@ -29,31 +29,31 @@ def spread(
     return sums
 
 
-def product(*vectors: Vector) -> array[float]:
+def product(*vectors: Vector) -> Vector:
     return array("d", map(prod, zip(*vectors, strict=True)))
 
 
-def best(values: Vector, wanted: int) -> array[int]:
-    """The ids of the largest positive values, ties to the lower id."""
+def best(values: Vector, wanted: int) -> Ids:
+    """Picks the ids of the largest positive values, ties to the lower id."""
     positive = [n for n, value in enumerate(values) if value > 0]
     return array("I", sorted(positive, key=lambda n: -values[n])[:wanted])
 
 
-def locate(sorted_keys: Ids, keys: Ids) -> array[int]:
-    """Where each key is, or `ABSENT`."""
+def locate(sorted_keys: Ids, keys: Ids) -> Ids:
+    """Finds where each key is, or `ABSENT`."""
     places = ((bisect_left(sorted_keys, key), key) for key in keys)
     size = len(sorted_keys)
     return array("I", [n if n < size and sorted_keys[n] == key else ABSENT for n, key in places])
 
 
-def jaccard(overlaps: Vector, sizes: Vector, size: float) -> array[float]:
-    """The similarity of a set of `size` to sets of `sizes`, given what each shares with it."""
+def jaccard(overlaps: Vector, sizes: Vector, size: float) -> Vector:
+    """Computes the similarity of a set of `size` to sets of `sizes`, given their overlaps."""
     pairs = ((shared, other + size - shared) for shared, other in zip(overlaps, sizes, strict=True))
     return array("d", [shared / union if union > 0 else 0 for shared, union in pairs])
 
 
-def roots(values: Vector, ids: Ids, whole: float) -> array[float]:
-    """A feature from 0 to 1, in float32: the square root of each id's share of `whole`.
+def roots(values: Vector, ids: Ids, whole: float) -> Vector:
+    """Makes a float32 feature from 0 to 1: the square root of each id's share of `whole`.
 
     A `whole` of 0 stands for the largest value.
     """

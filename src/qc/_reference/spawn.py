@@ -1,4 +1,4 @@
-"""The fan-out in plain Python: a thread pool over `subprocess`."""
+"""Runs the fan-out in plain Python, as a thread pool over `subprocess`."""
 
 from __future__ import annotations
 
@@ -18,6 +18,10 @@ Report = tuple[str, int, bytes, bytes]
 
 TURN_SECONDS = 0.05
 READ_BYTES = 1 << 16
+
+
+def is_supported() -> bool:
+    return True
 
 
 def run(

@@ -1,4 +1,4 @@
-"""Runs a recipe in bash, whose grammar the classifier's proof is about.
+"""Runs a command in bash, whose grammar the classifier's proof is about.
 
 That proof covers the command's text. A read that nobody confirmed also needs surroundings that
 cannot turn it into something else: the programs on the path, bash's start-up, git's configuration.
@@ -13,13 +13,11 @@ import signal
 import subprocess
 from typing import TextIO
 
-from qc import fanout
+from qc import backends, fanout
 from qc.base.errors import QcError
 from qc.base.ops import READ
 from qc.base.project import project_root
-from qc.index.exclusions import EXCLUSIONS
-from qc.index.tree import compile_patterns
-from qc.recipes.form import Recipe
+from qc.formats.exclusions import EXCLUSIONS
 from qc.shell.classifier import classify, stays_in_folder
 
 _ALTERS_BASH = re.compile(r"BASH_ENV|ENV|SHELLOPTS|BASHOPTS|CDPATH|GLOBIGNORE|PS4|BASH_FUNC_.*")
@@ -40,23 +38,27 @@ _GIT_SECONDS = 10.0
 _GIT_OUTPUT_BYTES = 256 << 20
 
 
-def obstacle_to_running_unasked(recipe: Recipe, checkout: str) -> str | None:
-    """None if it provably only reads. It is judged afresh: the history is not trusted for this."""
-    found = classify(recipe.command)
+def obstacle_to_running_unasked(command: str, folder: str, checkout: str) -> str | None:
+    """Says why a command needs a yes, or gives None if it provably only reads.
+
+    `folder` is relative to `checkout`. The command is judged afresh: the history is not trusted for
+    this.
+    """
+    found = classify(command)
     if found.effect != READ:
         return "it may write"
-    if _names_secret_file(f"{recipe.folder}/ {recipe.command}"):
+    if _names_secret_file(f"{folder}/ {command}"):
         return "it may show a secret file"
     if "git" not in found.programs:
         return None
-    if not stays_in_folder(recipe.command):
+    if not stays_in_folder(command):
         return "it may run git in another repository"
-    return _obstacle_in_repository(os.path.join(checkout, recipe.folder), _guarded(checkout))
+    return _obstacle_in_repository(os.path.join(checkout, folder), _guarded(checkout))
 
 
 def _names_secret_file(text: str) -> bool:
     lines = EXCLUSIONS["secret"]
-    patterns = compile_patterns("\n".join(lines).encode())
+    patterns = backends.tree.Patterns("\n".join(lines).encode())
     for word in re.findall(r"[\w./-]+", text.lower()):
         ends = [slash.end() for slash in re.finditer(r"(?<=[^/])/", word)]
         for path in (word, *(word[:end] for end in ends)):
@@ -67,7 +69,10 @@ def _names_secret_file(text: str) -> bool:
 
 
 def _obstacle_in_repository(folder: str, environment: dict[str, str]) -> str | None:
-    """Even `git status` runs the monitors, filters and hooks that a repository names."""
+    """Says what this repository could make git run.
+
+    Even `git status` runs the monitors, filters and hooks that a repository names.
+    """
 
     def ask_git(*arguments: str) -> bytes | None:
         git = shutil.which("git", path=environment["PATH"])
@@ -100,7 +105,7 @@ def _obstacle_in_repository(folder: str, environment: dict[str, str]) -> str | N
 
 
 def _guarded(checkout: str) -> dict[str, str]:
-    """The environment without what alters bash, and a path without the project's own programs."""
+    """Returns the environment less what alters bash, and less the project's own programs."""
     tops = tuple(
         os.path.join(os.path.realpath(top), "") for top in (checkout, project_root(checkout))
     )
@@ -114,29 +119,34 @@ def _guarded(checkout: str) -> dict[str, str]:
     return kept | {"PATH": os.pathsep.join(path) or os.defpath, "GIT_OPTIONAL_LOCKS": "0"}
 
 
-def run_unasked(recipe: Recipe, checkout: str, output: TextIO) -> int:
-    return _run(recipe, checkout, _guarded(checkout), subprocess.DEVNULL, output)
+def run_unasked(command: str, folder: str, checkout: str, output: TextIO) -> int:
+    return _run(command, folder, checkout, _guarded(checkout), subprocess.DEVNULL, output)
 
 
-def run_confirmed(recipe: Recipe, checkout: str, output: TextIO) -> int:
+def run_confirmed(command: str, folder: str, checkout: str, output: TextIO) -> int:
     # With CDPATH, `cd build` could lead elsewhere than it reads.
     environment = {name: value for name, value in os.environ.items() if name != "CDPATH"}
-    return _run(recipe, checkout, environment, None, output)
+    return _run(command, folder, checkout, environment, None, output)
 
 
 def _run(
-    recipe: Recipe, checkout: str, environment: dict[str, str], stdin: int | None, output: TextIO
+    command: str,
+    folder: str,
+    checkout: str,
+    environment: dict[str, str],
+    stdin: int | None,
+    output: TextIO,
 ) -> int:
     bash = shutil.which("bash", path=_guarded(checkout)["PATH"] + os.pathsep + os.defpath)
     if bash is None:
         raise QcError("recipes run in bash, which is not on the PATH; install it")
-    folder = os.path.realpath(os.path.join(checkout, recipe.folder))
+    folder = os.path.realpath(os.path.join(checkout, folder))
     # Ctrl-C reaches the command too, which may need time to clean up.
     previous = signal.signal(signal.SIGINT, lambda *_: None)
     try:
         code = subprocess.call(
             # Without --norc, bash reads ~/.bashrc when it believes that ssh started it.
-            [bash, "--norc", "-c", "--", recipe.command],
+            [bash, "--norc", "-c", "--", command],
             cwd=folder,
             env=environment | {"PWD": folder},
             stdin=stdin,

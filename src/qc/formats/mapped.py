@@ -1,4 +1,4 @@
-"""The container of every index and model file: numbered sections, memory-mapped.
+"""Reads and writes the container of every index and model file: numbered sections, memory-mapped.
 
 Integers are little-endian.
 
@@ -21,6 +21,7 @@ import zlib
 from struct import Struct
 
 from qc.base.errors import DamagedCacheError
+from qc.base.files import open_regular
 from qc.base.home import publish
 
 TYPE_CHECKING = False
@@ -43,7 +44,7 @@ def _magic(kind: str) -> bytes:
 
 
 def pack(kind: str, version: int, sections: Sequence[Bytes], seal: int = 0) -> list[Bytes]:
-    """The file's bytes, in pieces. Only the first six letters of `kind` are kept."""
+    """Returns the file's bytes, in pieces. Only the first six letters of `kind` are kept."""
     table: list[Bytes] = []
     body: list[Bytes] = []
     position = _HEADER.size + _ENTRY.size * len(sections)
@@ -81,19 +82,22 @@ def unpack(data: memoryview, kind: str, version: int, mtime: float = -1) -> list
 def write(
     path: str, kind: str, version: int, sections: Sequence[Bytes], *, sealed: bool = True
 ) -> None:
-    """Publish by rename. Without a seal the bytes are reproducible, as shipped weights must be."""
+    """Publishes a file by rename.
+
+    Without a seal the bytes are reproducible, as shipped weights must be.
+    """
     seal = (int(time.time()) - _SEAL_AGE_SECONDS) & ~1 if sealed else 0
     publish(path, pack(kind, version, sections, seal), mtime=seal or None)
 
 
 def read(path: str, kind: str, version: int) -> list[memoryview]:
-    """Map a file's sections. Raises `OSError` if it cannot be opened, else `DamagedCacheError`."""
-    descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-    try:
-        status = os.fstat(descriptor)
+    """Maps a file's sections.
+
+    It raises `OSError` if that cannot be opened, else `DamagedCacheError`.
+    """
+    with open_regular(path) as file:
+        status = os.fstat(file.fileno())
         if not status.st_size:
             raise DamagedCacheError(f"the {kind} file is empty")
-        data = memoryview(mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ))
-    finally:
-        os.close(descriptor)
+        data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     return unpack(data, kind, version, status.st_mtime or -1)

@@ -1,4 +1,4 @@
-"""The form in which a query is handed to the searcher."""
+"""Defines the form in which a query is handed to the searcher."""
 
 from __future__ import annotations
 
@@ -13,7 +13,9 @@ MAX_NAMES = 16
 
 
 class Request(Frozen):
-    """A query as the searcher takes it. A set of the query's terms is a mask, with a bit for each.
+    """Holds a query as the searcher takes it.
+
+    A set of the query's terms is a mask, with a bit for each.
 
     A probe is a term of the index, the set of query terms that it stands for, and whether it does
     so only loosely, as a synonym does. `weights` sum to 1, and `totals` counts each term's lines in

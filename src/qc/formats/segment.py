@@ -1,4 +1,4 @@
-"""The layout of a segment: an immutable index of some files, in one run of bytes.
+"""Defines the layout of a segment: an immutable index of some files, in one run of bytes.
 
 Integers are little-endian, and the parts follow each other without gaps.
 
@@ -80,7 +80,7 @@ def name_hash(name: bytes) -> int:
 
 
 def split_segment(segment: memoryview) -> list[memoryview]:
-    """Files, terms, definitions, paths, term texts and postings."""
+    """Splits a segment into files, terms, definitions, paths, term texts and postings."""
     if len(segment) < HEADER.size:
         raise DamagedCacheError("the index is damaged")
     files, terms, definitions, *texts, _ = HEADER.unpack_from(segment)

@@ -1,22 +1,23 @@
-"""The folders under `QC_HOME/indexes`: locking one, listing them, and evicting the unused.
+"""Locks, lists and evicts the folders under `QC_HOME/indexes`.
 
 Each holds `base`, `delta` and `root`, the tree's path. Its own mtime is its last use.
 """
 
 from __future__ import annotations
 
-import fcntl
 import os
 import time
 
+from qc.base.files import read_regular
 from qc.base.frozen import Frozen
-from qc.base.home import home_path, make_private_folder
+from qc.base.home import home_path
+from qc.base.locks import Lock
 
 UNUSED_DAYS = 30
 # A builder that holds the lock for longer may have been suspended. Building twice does no harm.
 LOCK_WAIT_SECONDS = 60.0
-_LOCK_POLL_SECONDS = 0.01
 _ROOT_FILE = "root"
+_MAX_ROOT_BYTES = 1 << 16
 
 
 class StoredIndex(Frozen):
@@ -26,56 +27,26 @@ class StoredIndex(Frozen):
     last_used: float
 
 
-class FolderLock:
-    """Spares concurrent builders the same work. It dies with its process."""
+class BuildLock(Lock):
+    """Spares concurrent builders the same work. Where no lock can be made, it is just not held."""
 
-    def __init__(self, folder: str, wait_seconds: float) -> None:
-        self._folder, self._wait_seconds, self._descriptor = folder, wait_seconds, -1
+    def __init__(self, folder: str, wait_seconds: float = LOCK_WAIT_SECONDS) -> None:
+        super().__init__(f"{folder}/", wait_seconds)  # With the slash, it creates the folder.
 
-    def __enter__(self) -> bool:
-        """Whether the lock was had."""
-        deadline = time.monotonic() + self._wait_seconds
+    def __enter__(self) -> Lock:
         try:
-            self._descriptor = os.open(self._folder, os.O_RDONLY | os.O_DIRECTORY)
-            while not self._try_lock():
-                if time.monotonic() >= deadline:
-                    return False
-                time.sleep(_LOCK_POLL_SECONDS)
+            super().__enter__()
         except OSError:
-            return False
-        except BaseException:
-            self.__exit__()
-            raise
-        return True
-
-    def _try_lock(self) -> bool:
-        try:
-            fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return False
-        return True
+            self.descriptor = -1
+        return self
 
     def __exit__(self, *_: object) -> None:
-        if self._descriptor < 0:
-            return
-        try:
-            # Closing alone would leave it held by any child that was forked meanwhile.
-            fcntl.flock(self._descriptor, fcntl.LOCK_UN)
-        except OSError:
-            pass
-        os.close(self._descriptor)
-
-
-def lock_for_building(folder: str) -> FolderLock:
-    try:
-        make_private_folder(folder)
-    except OSError:
-        pass
-    return FolderLock(folder, LOCK_WAIT_SECONDS)
+        if self.descriptor >= 0:
+            super().__exit__()
 
 
 def prepare(folder: str, root: str) -> None:
-    """Under the lock: names the folder's tree, and removes the drafts of killed builders."""
+    """Names the folder's tree, and removes the drafts of killed builders. It needs the lock."""
     try:
         for name in os.listdir(folder):
             if name.endswith(".tmp"):
@@ -88,18 +59,14 @@ def prepare(folder: str, root: str) -> None:
 
 
 def _describe(folder: str) -> StoredIndex:
-    try:
-        with open(os.path.join(folder, _ROOT_FILE), "rb") as file:
-            root = os.fsdecode(file.read())
-    except FileNotFoundError:
-        root = ""
+    root = os.fsdecode(read_regular(os.path.join(folder, _ROOT_FILE), _MAX_ROOT_BYTES))
     with os.scandir(folder) as entries:
         size = sum(entry.stat().st_size for entry in entries)
     return StoredIndex(folder, root, size, os.stat(folder).st_mtime)
 
 
 def list_indexes() -> list[StoredIndex]:
-    """The most recently used first."""
+    """Lists the stored indexes, the most recently used first."""
     found = []
     top = home_path("indexes")
     for name in os.listdir(top) if os.access(top, os.R_OK) and os.path.isdir(top) else ():
@@ -112,7 +79,7 @@ def list_indexes() -> list[StoredIndex]:
 
 
 def remove_index(index: StoredIndex) -> None:
-    """Whoever has it mapped can go on reading."""
+    """Deletes a stored index. Whoever has it mapped can go on reading."""
     for name in os.listdir(index.folder):
         os.unlink(os.path.join(index.folder, name))
     os.rmdir(index.folder)
@@ -124,8 +91,8 @@ def evict() -> None:
     for index in list_indexes():
         if index.last_used < oldest or (index.root and not os.path.isdir(index.root)):
             try:
-                with FolderLock(index.folder, 0) as locked:
-                    if locked:
+                with BuildLock(index.folder, 0) as lock:
+                    if lock.held:
                         remove_index(index)
             except OSError:
                 continue

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
+from qc.formats.tree import FILE, FOLDER, GONE, IGNORED, UNSETTLED, UNWATCHED
 from qc.index.manifest import Manifest
-from qc.index.snapshot import FILE, FOLDER, GONE, IGNORED, UNSETTLED, UNWATCHED, Snapshot
+from qc.index.snapshot import Snapshot
 from qc.index.tree import await_next_tick
 from qc.index.walk import Walker, stamp_file
 
@@ -13,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from qc.index.snapshot import Entry
+    from qc.formats.tree import Entry
 
 _ABSENT = (GONE, UNWATCHED, 0)
 _IGNORE_FILE = b".gitignore"
@@ -24,12 +25,15 @@ def list_tree(root: str) -> Manifest:
 
 
 def amend_manifest(root: str, manifest: Manifest, changed: list[bytes]) -> Manifest:
-    """`changed` is what the manifest's sweep found."""
+    """Updates a manifest for the `changed` paths that its sweep found."""
     return _settled(lambda: _Amender(root, manifest).apply(changed))
 
 
 def _settled(look: Callable[[], Manifest]) -> Manifest:
-    """What was written this very instant would have to be read again at the next ask."""
+    """Looks again if need be, after the clock's next tick.
+
+    What was written this very instant would have to be read again at the next ask.
+    """
     manifest = look()
     if manifest.is_settled():
         return manifest
@@ -54,7 +58,7 @@ class _Amender:
 
     @property
     def _walker(self) -> Walker:
-        """Made on demand, since an edit in place needs no rules."""
+        """Makes the walker on demand, since an edit in place needs no rules."""
         self._made_walker = self._made_walker or Walker(self._root)
         return self._made_walker
 
@@ -90,7 +94,10 @@ class _Amender:
         return self._amendments.get(path) or self._listing.get(path) or _ABSENT
 
     def _revisit(self, path: bytes) -> list[bytes]:
-        """Paths come in order, so the folders above this one are already up to date."""
+        """Updates one changed path.
+
+        Paths come in order, so the folders above this one are already up to date.
+        """
         kind, stamp, _ = self._get(path)
         if stamp == UNWATCHED:
             return []
@@ -125,7 +132,7 @@ class _Amender:
         return [folder]
 
     def _span(self, path: bytes) -> range:
-        """The listing's entries at and below `path`."""
+        """Finds the listing's entries at and below `path`."""
         if not path:
             return range(len(self._listing))
         after = path[:-1] + b"0" if _is_folder(path) else path + b"\0"

@@ -1,4 +1,4 @@
-"""One state of a tree's index, and the two files that hold it.
+"""Describes one state of a tree's index, and the two files that hold it.
 
     base   identity, segment, files skipped by content, the listing's columns, the extras' columns
     delta  the base's identity, segment, files skipped by content, the amendments' columns,
@@ -15,9 +15,11 @@ import os
 from qc import __version__
 from qc.base.errors import DamagedCacheError
 from qc.base.frozen import Frozen
+from qc.base.log import debug
 from qc.formats import mapped
+from qc.formats.tree import COLUMN_COUNT
 from qc.index.manifest import Manifest
-from qc.index.snapshot import COLUMN_COUNT, Snapshot
+from qc.index.snapshot import Snapshot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,12 +79,14 @@ class Generation:
         def read(name: str) -> list[memoryview]:
             try:
                 return mapped.read(os.path.join(folder, name), name, VERSION)
-            except (OSError, DamagedCacheError):
+            except (OSError, DamagedCacheError) as error:
+                debug(__name__, "no usable %s: %s", name, error)
                 return []
 
         try:
             return cls(root, read(BASE), read(DELTA))
-        except DamagedCacheError:
+        except DamagedCacheError as error:
+            debug(__name__, "nothing stored can be used: %s", error)
             return None
 
     @property

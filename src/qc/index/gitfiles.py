@@ -6,7 +6,8 @@ import os
 import stat
 import struct
 
-from qc.index.tree import MAX_IGNORE_BYTES
+from qc.base.files import read_regular
+from qc.formats.tree import MAX_IGNORE_BYTES
 
 _MAX_INCLUDES = 16
 _MAX_PATH_BYTES = 4096
@@ -15,36 +16,21 @@ _STAT_BYTES, _MODE_OFFSET = 40, 24
 _EXTENDED_FLAG = 0x40
 
 
-def read_regular(path: str, limit: int = MAX_IGNORE_BYTES, *, follow: bool = True) -> bytes:
-    """Empty unless `path` is a readable, regular file."""
-    flags = os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY | (0 if follow else os.O_NOFOLLOW)
-    try:
-        descriptor = os.open(path, flags)
-    except (OSError, ValueError):
-        return b""
-    try:
-        status = os.fstat(descriptor)
-        regular = stat.S_ISREG(status.st_mode)
-        return os.read(descriptor, min(status.st_size, limit)) if regular else b""
-    except OSError:
-        return b""
-    finally:
-        os.close(descriptor)
-
-
 def user_folder() -> str:
     return os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
 
 
 def read_config(git_folder: str) -> tuple[dict[str, str], list[str]]:
-    """The user's and the repository's settings as `section.name`, and the files consulted."""
+    """Returns the user's and the repository's settings as `section.name`, and the files read."""
     settings: dict[str, str] = {}
     files: list[str] = []
 
     def read(path: str) -> None:
         files.append(path)
         section = ""
-        for line in os.fsdecode(read_regular(path)).removeprefix("\ufeff").splitlines():
+        for line in (
+            os.fsdecode(read_regular(path, MAX_IGNORE_BYTES)).removeprefix("\ufeff").splitlines()
+        ):
             if line.lstrip().startswith("["):
                 section, _, line = line.lstrip()[1:].partition("]")
             name, _, value = line.partition("=")
@@ -70,7 +56,10 @@ def _config_value(text: str) -> str:
 
 
 def tracked_files(index_path: str, hash_bytes: int) -> list[bytes]:
-    """The regular files in git's index, of versions 2 to 4. A damaged one gives what it can."""
+    """Lists the regular files in git's index, of versions 2 to 4.
+
+    A damaged one gives what it can.
+    """
     data = read_regular(index_path, _MAX_INDEX_BYTES)
     paths: list[bytes] = []
     try:
@@ -96,7 +85,7 @@ def tracked_files(index_path: str, hash_bytes: int) -> list[bytes]:
 
 
 def _varint(data: bytes, at: int) -> tuple[int, int]:
-    """Two bytes at most, which is enough for the length of any path."""
+    """Reads a number of two bytes at most, which is enough for the length of any path."""
     if data[at] < 0x80:
         return data[at], at + 1
     return ((data[at] & 0x7F) + 1) << 7 | data[at + 1], at + 2

@@ -1,4 +1,4 @@
-"""What a path tells about a file: its kind, and how its text is to be read."""
+"""Tells from a file's path its kind, and how its text is to be read."""
 
 from __future__ import annotations
 
@@ -82,7 +82,7 @@ def _classify(name: bytes, folder_kind: int | None) -> tuple[int, int]:
 
 
 def classify_paths(paths: list[bytes]) -> tuple[bytes, bytes]:
-    """For each path, its place in `FILE_KINDS` and its syntax."""
+    """Gives each path's place in `FILE_KINDS`, and its syntax."""
     kinds, syntaxes = bytearray(), bytearray()
     folders: dict[bytes, int | None] = {}
     known: dict[tuple[bytes, int | None], tuple[int, int]] = {}

@@ -1,9 +1,9 @@
-"""All that qc knows of a tree's names: one whole listing, and what has changed since."""
+"""Holds all that qc knows of a tree's names: one whole listing, and what has changed since."""
 
 from __future__ import annotations
 
 from qc.base.frozen import Frozen
-from qc.index.snapshot import FILE, FOLDER, GONE, KINDS, MISSING, UNSETTLED
+from qc.formats.tree import FILE, FOLDER, GONE, KINDS, MISSING, UNSETTLED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,21 +34,21 @@ class Manifest(Frozen):
         return not any(UNSETTLED in part.stamps for part in self.as_dict().values())
 
     def of_kind(self, kind: int) -> dict[bytes, int]:
-        """The listed paths that are now of this kind, with their sizes."""
+        """Returns the listed paths that are now of this kind, with their sizes."""
         found = self.listing.sizes_of_kind(kind)
         for path in self.amendments.paths():
             found.pop(path, None)
         return found | self.amendments.sizes_of_kind(kind)
 
     def files(self) -> dict[bytes, int]:
-        """The paths that their names allow, with their sizes."""
+        """Returns the paths that their names allow, with their sizes."""
         extras = self.extras.entries().items()
         return self.of_kind(FILE) | {
             path: size for path, (_, stamp, size) in extras if path[:1] != b"/" and stamp != MISSING
         }
 
     def skipped(self) -> dict[bytes, str]:
-        """Why each other entry is left out. A folder stands for all that it holds."""
+        """Says why each other entry is left out. A folder stands for all that it holds."""
         entries, files = self.listing.entries() | self.amendments.entries(), self.files()
         return {
             path: KINDS[kind]

@@ -6,13 +6,13 @@ import os
 import struct
 
 from qc.base.home import publish
+from qc.base.log import debug
 from qc.formats import mapped
+from qc.formats.tree import FILE, MAX_FILE_BYTES, MISSING, UNSETTLED
 from qc.index import generation
 from qc.index.freshness import amend_manifest, list_tree
 from qc.index.generation import Generation
 from qc.index.segment import Segment, build_segment
-from qc.index.snapshot import FILE, MISSING, UNSETTLED
-from qc.index.source import MAX_FILE_BYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ def build_base(root: str, folder: str) -> Generation:
     segment, skipped = build_segment(root, sorted(manifest.files()))
     identity = generation.new_identity(root)
     base = generation.sections(identity, segment, skipped, manifest.listing, manifest.extras)
+    debug(__name__, "built the index of %s: %d bytes", root, len(segment))
     _store(folder, generation.BASE, base)
     return Generation(root, base)
 
@@ -41,16 +42,18 @@ def build_base(root: str, folder: str) -> Generation:
 def build_delta(
     known: Generation, changed: list[bytes], folder: str, *, hurried: bool
 ) -> Generation | None:
-    """None if so much has changed that it is time for a new base."""
+    """Makes a new delta, or gives None if so much has changed that it is time for a new base."""
     root, base = known.root, Segment(known.base_segment)
     manifest = amend_manifest(root, known.manifest, changed)
     touched, sizes = _differences(known, manifest)
     slack = HURRIED_SLACK if hurried else 1
     if len(touched) > slack * max(CHEAP_DELTA_ENTRIES, len(manifest.listing) // DELTA_SHARE):
+        debug(__name__, "%d changed paths are too many for a delta", len(touched))
         return None
     to_read = sum(size for size in sizes.values() if size <= MAX_FILE_BYTES)
     most = slack * max(CHEAP_DELTA_BYTES, base.text_bytes // DELTA_SHARE)
     if len(sizes) > FEW_FILES and to_read > most:
+        debug(__name__, "%d changed bytes are too many for a delta", to_read)
         return None
     segment, skipped = build_segment(root, sorted(sizes)) if sizes else (b"", {})
     dead = sorted(number for number in map(base.find, touched) if number is not None)
@@ -58,12 +61,13 @@ def build_delta(
         known.identity, segment, skipped, manifest.amendments, manifest.extras
     )
     delta.append(struct.pack(f"{len(dead)}I", *dead))
+    debug(__name__, "made a delta of %d files for %s", len(sizes), root)
     _store(folder, generation.DELTA, delta)
     return Generation(root, known.base, delta)
 
 
 def _differences(known: Generation, manifest: Manifest) -> tuple[set[bytes], dict[bytes, int]]:
-    """The paths for which the base no longer holds, and the sizes of those that are to be read."""
+    """Finds the paths for which the base no longer holds, and the sizes of those to be read."""
     amendments = manifest.amendments.entries()
     before, extras = known.base_extras.entries(), manifest.extras.entries()
     unsettled = (path for path, (_, stamp, _) in extras.items() if stamp == UNSETTLED)
@@ -85,5 +89,5 @@ def _store(folder: str, name: str, sections: list[Bytes]) -> None:
         else:
             # Unsealed, it is checksummed at every load, so it need not wait for the disk.
             publish(path, mapped.pack(name, generation.VERSION, sections), durable=False)
-    except OSError:
-        pass  # QC_HOME is full or read-only: the index serves from memory.
+    except OSError as error:
+        debug(__name__, "the %s serves from memory, as it cannot be stored: %s", name, error)

@@ -1,22 +1,27 @@
-"""A segment: the immutable index of some files. `qc.formats.segment` gives its layout."""
+"""Builds and reads a segment, the immutable index of some files.
+
+`qc.formats.segment` gives its layout.
+"""
 
 from __future__ import annotations
 
 import os
 
+from qc import backends
+from qc.base.cores import usable_cores
 from qc.base.errors import QcError
 from qc.formats import segment as f
-from qc.index import routines as indexing
-from qc.index.source import SKIP_REASONS
+from qc.formats.tree import SKIP_REASONS
 
 
 def build_segment(root: str, paths: list[bytes]) -> tuple[bytes, dict[bytes, str]]:
-    """The segment of the sorted `paths`, and why each file that is not in it was skipped."""
+    """Returns the segment of the sorted `paths`, and why each file not in it was skipped."""
     from qc.index.kinds import classify_paths
 
+    kinds, syntaxes = classify_paths(paths)
     root_fd = os.open(root, os.O_RDONLY | os.O_DIRECTORY)
     try:
-        segment, skipped = indexing.build(root_fd, paths, *classify_paths(paths))
+        segment, skipped = backends.index.build(root_fd, paths, kinds, syntaxes, usable_cores())
     except MemoryError:
         raise QcError(f"not enough memory to index {root}; choose a smaller folder") from None
     finally:
@@ -40,7 +45,7 @@ class Segment:
         return self._fields[5 * file + 4] & 255
 
     def definitions(self, file: int) -> list[tuple[int, int, int, int, int, int]]:
-        """Line, name hash, kind, indent, parts in the name, and lines of comment above."""
+        """Lists each one's line, name hash, kind, indent, parts, and lines of comment above."""
         start, end = (self._fields[5 * n + 1] * f.DEFINITION.size for n in (file, file + 1))
         return list(f.DEFINITION.iter_unpack(self._definitions[start:end]))
 

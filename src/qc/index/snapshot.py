@@ -1,66 +1,25 @@
-"""What a tree looked like: a sorted table of paths, and the sweep that checks it against the disk.
-
-A folder's path ends in a slash and the root's is empty, so all that a folder holds follows it in
-one run. An absolute path is a file of git's that bears on the tree. The columns are:
-
-    paths   each ends in a NUL
-    starts  u32, one more than there are entries: where each path begins
-    stamps  u64, a digest of size, mtime, ctime, inode and mode; or one of the three values below
-    sizes   u32, a file's bytes
-    kinds   u8, an index into `KINDS`
-"""
+"""Holds what a tree looked like, and checks it against the disk. See `qc.formats.tree`."""
 
 from __future__ import annotations
 
 import os
-import struct
 
+from qc import backends
+from qc.base.cores import usable_cores
 from qc.base.errors import DamagedCacheError
-from qc.kernels.selection import wants_compiled
+from qc.formats.tree import CHANGED, DAMAGED, KINDS, SPECIAL, SYMLINK, pack_columns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Mapping, Sequence
 
+    from qc.formats.tree import Entry
+
     Bytes = bytes | bytearray | memoryview
-    Entry = tuple[int, int, int]  # kind, stamp, size
 
-# From "ignored" on, each is a reason for leaving the entry out.
-KINDS = (
-    *("file", "folder", "ignored", "symlink", "special", "unreadable", "too deep"),  # as in walk.h
-    *("gone", "version control", "nested repository", "vendored", "generated", "binary", "secret"),
-    *("qc's own data", "backup"),
-)
-FILE, FOLDER, IGNORED, SYMLINK, SPECIAL, UNREADABLE, TOO_DEEP, GONE = range(8)
+__all__ = ["KINDS", "SPECIAL", "SYMLINK", "Bytes", "Snapshot"]
 
-# Never checked; taken too soon after a write to be trusted, so always changed; no such file.
-UNWATCHED, UNSETTLED, MISSING = range(3)
-
-COLUMN_COUNT = 5
-_SAME, _CHANGED, _DAMAGED = range(3)
 _MAX_SWEEP_THREADS = 4
-
-
-def stamp_of(status: os.stat_result) -> int:
-    """The twin of `qc_stamp`."""
-    digest, mask = 0, 2**64 - 1
-    times = status.st_mtime_ns, status.st_ctime_ns
-    for field in (status.st_size, *times, status.st_ino, status.st_mode):
-        digest = (digest ^ field) * 0x9E3779B97F4A7C15 & mask
-        digest ^= digest >> 32
-    return digest if digest > MISSING else digest ^ mask
-
-
-def status_of(root: str, path: bytes) -> os.stat_result | None:
-    """Follows a link only for an absolute path: git's settings are often links."""
-    try:
-        return os.stat(os.path.join(os.fsencode(root), path), follow_symlinks=path[:1] == b"/")
-    except (OSError, ValueError):
-        return None
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _positions(values: bytes, wanted: int) -> Iterator[int]:
@@ -70,6 +29,8 @@ def _positions(values: bytes, wanted: int) -> Iterator[int]:
 
 
 class Snapshot:
+    """Lists paths in order, each with its kind, its stamp and its size."""
+
     def __init__(self, columns: Sequence[Bytes]) -> None:
         self.columns = paths, starts, stamps, sizes, kinds = [memoryview(c) for c in columns]
         count = len(kinds)
@@ -80,13 +41,7 @@ class Snapshot:
 
     @classmethod
     def of(cls, entries: Mapping[bytes, Entry]) -> Snapshot:
-        paths, starts = sorted(entries), [0]
-        for path in paths:
-            starts.append(starts[-1] + len(path) + 1)
-        kinds, stamps, sizes = ([entries[path][field] for path in paths] for field in range(3))
-        numbers = zip("IQIB", (starts, stamps, sizes, kinds), strict=True)
-        packed = (struct.pack(f"{len(values)}{code}", *values) for code, values in numbers)
-        return cls([b"\0".join([*paths, b""]), *packed])
+        return cls(pack_columns(entries))
 
     def __len__(self) -> int:
         return len(self._kinds)
@@ -114,7 +69,7 @@ class Snapshot:
         return {path: size for path, found, size in rows if found == kind}
 
     def position(self, path: bytes) -> int:
-        """The first entry that does not sort before `path`."""
+        """Finds the first entry that does not sort before `path`."""
         low, high = 0, len(self)
         while low < high:
             middle = (low + high) // 2
@@ -127,32 +82,14 @@ class Snapshot:
 
     def sweep(self, root: str) -> Callable[[], list[bytes]]:
         """Starts the check in the background. Call the result to finish it: the changed paths."""
-        verdicts: Callable[[], bytes]
-        if wants_compiled():
-            from qc._ext import tree
-
-            helpers = min(usable_cores(), _MAX_SWEEP_THREADS) - 1
-            paths, starts, stamps = self.columns[:3]
-            verdicts = tree.Sweep(os.fsencode(root), paths, starts, stamps, helpers).verdicts
-        else:
-
-            def verdicts() -> bytes:
-                return bytes(self._verdict(root, number) for number in range(len(self)))
+        helpers = min(usable_cores(), _MAX_SWEEP_THREADS) - 1
+        paths, starts, stamps = self.columns[:3]
+        sweep = backends.tree.Sweep(os.fsencode(root), paths, starts, stamps, helpers)
 
         def finish() -> list[bytes]:
-            found = verdicts()
-            if _DAMAGED in found:
+            found = sweep.verdicts()
+            if DAMAGED in found:
                 raise DamagedCacheError("a path of a snapshot lies outside it")
-            return [self.path(number) for number in _positions(found, _CHANGED)]
+            return [self.path(number) for number in _positions(found, CHANGED)]
 
         return finish
-
-    def _verdict(self, root: str, number: int) -> int:
-        start, end = self._starts[number : number + 2]
-        if not start < end <= len(self._paths) or self._paths[end - 1]:
-            return _DAMAGED
-        if self.stamps[number] == UNWATCHED:
-            return _SAME
-        status = status_of(root, self.path(number))
-        stamp = stamp_of(status) if status else MISSING
-        return _SAME if stamp == self.stamps[number] else _CHANGED

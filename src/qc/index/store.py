@@ -1,4 +1,4 @@
-"""A tree's index through its life: built on first use, checked at every ask, rebuilt if broken.
+"""Builds a tree's index on first use, checks it at every ask, and rebuilds it if broken.
 
 An unchanged tree needs only the imports at the top. What builds is imported when it is wanted.
 """
@@ -10,6 +10,7 @@ from _thread import allocate_lock
 
 from qc.base.errors import DamagedCacheError, QcError
 from qc.base.home import file_identity, home_path
+from qc.base.log import debug
 from qc.base.project import folder_key, real_folder
 from qc.index.generation import BASE, DELTA, Coverage, Generation
 
@@ -29,7 +30,10 @@ class IndexNotReadyError(QcError):
 
 
 class IndexStore:
-    """Safe to share between threads, and to use on both sides of a fork."""
+    """Owns one tree's index.
+
+    It is safe to share between threads, and to use on both sides of a fork.
+    """
 
     def __init__(self, root: str | os.PathLike[str]) -> None:
         self.root = real_folder(root)
@@ -51,12 +55,15 @@ class IndexStore:
             self._sweep = self._start_sweep()
 
     def current(self, wait_for_build: bool = True) -> Index:
-        """The index of the tree as it is now. Raises `IndexNotReadyError` rather than wait."""
+        """Returns the index of the tree as it is now.
+
+        Raises `IndexNotReadyError` rather than wait.
+        """
         with self._lock():
             return self._current(wait_for_build).index()
 
     def consult(self, work: Callable[[Index], T], wait_for_build: bool = True) -> T:
-        """`work(self.current())`, but started on the stored index while that is being checked."""
+        """Runs `work(self.current())`, starting on the stored index while that is being checked."""
         if not (known := self._known):
             return work(self.current(wait_for_build))
         try:
@@ -71,7 +78,7 @@ class IndexStore:
             return self._build(unless_replaced=False).index()
 
     def coverage(self) -> Coverage:
-        """What `current` holds, and what it leaves out."""
+        """Reports what `current` holds, and what it leaves out."""
         with self._lock():
             return self._current(wait_for_build=True).coverage()
 
@@ -80,7 +87,10 @@ class IndexStore:
         return self._locks.setdefault(os.getpid(), allocate_lock())
 
     def _stored_files(self) -> object:
-        """Both are mapped, and to read a mapped file that was cut short kills the process."""
+        """Identifies the base and the delta.
+
+        Both are mapped, and to read a mapped file that was cut short kills the process.
+        """
         folder = self.folder
         return folder, file_identity(f"{folder}/{BASE}"), file_identity(f"{folder}/{DELTA}")
 
@@ -104,7 +114,7 @@ class IndexStore:
         return self._build(unless_replaced=True)
 
     def _refreshed(self, *, hurried: bool) -> Generation | None:
-        """The stored index brought up to date, if that can be done without a whole build."""
+        """Brings the stored index up to date, if that can be done without a whole build."""
         sweep, self._sweep = self._sweep or self._start_sweep(), None
         known = self._known
         if sweep is None or known is None:
@@ -116,7 +126,10 @@ class IndexStore:
 
                 known = build_delta(known, changed, self.folder, hurried=hurried)
                 self._files = self._stored_files()
-        except DamagedCacheError:
+            else:
+                debug(__name__, "the index of %s is fresh", self.root)
+        except DamagedCacheError as error:
+            debug(__name__, "the index must be built again: %s", error)
             known = self._known = None
         self._known = known or self._known
         return known
@@ -128,7 +141,7 @@ class IndexStore:
 
         check_root(self.root)
         self._sweep = None
-        with folders.lock_for_building(self.folder):
+        with folders.BuildLock(self.folder):
             replaced = unless_replaced and self._stored_files() != self._files
             if replaced and (known := self._refreshed(hurried=False)):
                 return known

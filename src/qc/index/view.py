@@ -1,10 +1,10 @@
-"""A tree's index as it stands: a base segment, less the files that changed, plus their delta."""
+"""Presents a tree's index: a base segment, less the files that changed, plus their delta."""
 
 from __future__ import annotations
 
 import os
 
-from qc.index import routines as indexing
+from qc import backends
 from qc.index.source import read_source
 
 TYPE_CHECKING = False
@@ -15,14 +15,18 @@ if TYPE_CHECKING:
 
 
 class Index:
-    """Immutable. A file's id holds for this object alone, and the ids in use have gaps."""
+    """Shows a tree's files as of one moment.
+
+    It is immutable. A file's id holds for this object alone, and the ids in use have gaps.
+    """
 
     def __init__(
         self, root: str, base: Segment, delta: Segment | None = None, dead: Sequence[int] = ()
     ) -> None:
         self.root = root
         self._base, self._delta, self._dead = base, delta, frozenset(dead)
-        self.searcher = indexing.searcher(base.data, delta.data if delta else memoryview(b""), dead)
+        edits = delta.data if delta else memoryview(b"")
+        self.searcher = backends.index.Searcher(base.data, edits, dead)
         self._paths: dict[int, str] = {}
         self._ids = range(base.file_count + (delta.file_count if delta else 0))
         self.file_count = len(self._ids) - len(self._dead)
@@ -48,7 +52,7 @@ class Index:
         return self._paths[file]
 
     def kind(self, file: int) -> int:
-        """The file's place in `FILE_KINDS`."""
+        """Returns the file's place in `FILE_KINDS`."""
         segment, number = self._locate(file)
         return segment.kind(number)
 
@@ -67,6 +71,6 @@ class Index:
         return None if file in self._dead else file
 
     def text(self, file: int) -> bytes | None:
-        """The file as it is on disk now, or None if it can no longer be shown."""
+        """Reads the file as it is on disk now, or None if it can no longer be shown."""
         text = read_source(self.root, self.raw_path(file))
         return None if isinstance(text, str) else text

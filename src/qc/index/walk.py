@@ -5,21 +5,31 @@ from __future__ import annotations
 import errno
 import os
 
+from qc import backends
 from qc.base.errors import InputError
+from qc.base.files import read_regular
 from qc.base.home import home
 from qc.base.project import checkout_root, git_folders, real_folder
+from qc.formats.exclusions import EXCLUSIONS, IGNORED_BY_DEFAULT, MARKERS
+from qc.formats.tree import (
+    FILE,
+    IGNORED,
+    KINDS,
+    MAX_FILE_BYTES,
+    MAX_IGNORE_BYTES,
+    settled_stamp,
+    status_of,
+)
 from qc.index import gitfiles, tree
-from qc.index.exclusions import EXCLUSIONS, IGNORED_BY_DEFAULT, MARKERS
 from qc.index.manifest import Manifest
-from qc.index.snapshot import FILE, IGNORED, KINDS, Snapshot, status_of
-from qc.index.source import MAX_FILE_BYTES
+from qc.index.snapshot import Snapshot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
 
-    from qc.index.snapshot import Entry
-    from qc.index.tree import IgnoreFile, Table
+    from qc._reference.tree.walker import IgnoreFile, Table
+    from qc.formats.tree import Entry
 
 # Names listed, and bytes of the files kept. A folder outside git is more often a mistake.
 CHECKOUT_LIMITS = (1_000_000, 2 << 30)
@@ -34,8 +44,7 @@ _PRIVATE_FOLDERS = (".git", ".ssh", ".gnupg", ".aws", ".kube")
 class TreeTooLargeError(InputError):
     def __init__(self, root: str, why: str) -> None:
         super().__init__(
-            f"{root} {why}; go to a project's folder or name one with --repo, "
-            "or list what is not source in a .gitignore"
+            f"{root} {why}; name a project's folder, or list what is not source in a .gitignore"
         )
 
 
@@ -57,13 +66,13 @@ def check_root(root: str) -> None:
         what = "a folder that may hold credentials"
     else:
         return
-    raise InputError(f"{root} is {what}; go to a project's folder, or name one with --repo")
+    raise InputError(f"{root} is {what}; name a project's folder instead")
 
 
 def stamp_file(root: str, path: bytes) -> Entry:
     status = status_of(root, path)
     size = min(status.st_size, 2**32 - 1) if status else 0
-    return FILE, tree.settled_stamp(status, tree.unsettled_times()), size
+    return FILE, settled_stamp(status, tree.unsettled_times()), size
 
 
 def _table(patterns_by_reason: dict[str, list[str]]) -> tuple[Table, list[str]]:
@@ -73,13 +82,13 @@ def _table(patterns_by_reason: dict[str, list[str]]) -> tuple[Table, list[str]]:
 
 
 def _ancestors(path: bytes) -> list[bytes]:
-    """The folders above `path`, from the root down."""
+    """Lists the folders above `path`, from the root down."""
     names = path.removesuffix(b"/").split(b"/")
     return [b"/".join([*names[:depth], b""]) for depth in range(len(names))] if path else []
 
 
 class Walker:
-    """The rules of one tree as they stand now. Make a new one for each look at the disk."""
+    """Lists a tree under its rules as they stand now. Make a new one for each look at the disk."""
 
     def __init__(self, root: str) -> None:
         self.root = root = os.path.realpath(root)
@@ -119,13 +128,15 @@ class Walker:
         default = os.path.join(gitfiles.user_folder(), "ignore")
         user = os.path.expanduser(self._settings.get("core.excludesfile", default))
         texts = [
-            (gitfiles.read_regular(self._watch(path)), self._prefix)
+            (read_regular(self._watch(path), MAX_IGNORE_BYTES), self._prefix)
             for path in (user, os.path.join(git_folder, "info", "exclude"))
             if path
         ]
         for folder in _ancestors(self._prefix):
             path = self._watch(os.fsdecode(folder + b".gitignore"))
-            texts.append((gitfiles.read_regular(path, follow=False), self._prefix[len(folder) :]))
+            texts.append(
+                (read_regular(path, MAX_IGNORE_BYTES, follow=False), self._prefix[len(folder) :])
+            )
         ignores = [(tree.compile_patterns("\n".join(IGNORED_BY_DEFAULT).encode()), b"", 0)]
         for text, prefix in texts:
             patterns = tree.compile_patterns(text)
@@ -139,21 +150,23 @@ class Walker:
         ignores = list(self._outer_ignores)
         for above in _ancestors(folder):
             path = os.path.join(self.root, os.fsdecode(above), ".gitignore")
-            if text := gitfiles.read_regular(path, follow=False):
+            if text := read_regular(path, MAX_IGNORE_BYTES, follow=False):
                 ignores.append((tree.compile_patterns(text), b"", len(above)))
-        rules = tree.Rules(self._exclusions, self._markers, ignores)
+        rules = self._exclusions, self._markers, ignores
+        root_fd = os.open(self.root, os.O_RDONLY | os.O_DIRECTORY)
         try:
-            return tree.list_folder(
-                self.root, folder, rules, descend=descend, max_entries=self._max_entries
-            )
+            unsettled, most = tree.unsettled_times(), self._max_entries
+            return Snapshot(backends.tree.walk(root_fd, folder, *rules, descend, unsettled, most))
         except OSError as error:
             if error.errno != errno.E2BIG:
                 raise
             why = f"holds more than {self._max_entries:,} files and folders"
             raise TreeTooLargeError(self.root, why) from None
+        finally:
+            os.close(root_fd)
 
     def tracked_among(self, ignored: Collection[bytes]) -> dict[bytes, Entry]:
-        """The files that git tracks although they, or a folder above them, are in `ignored`."""
+        """Finds the files that git tracks although they, or their folders, are in `ignored`."""
         if not ignored:
             return {}
         from bisect import bisect_left
@@ -175,7 +188,7 @@ class Walker:
         return line >= 0 and not self._exclusion_lines[line].startswith("!")
 
     def manifest(self) -> Manifest:
-        """The whole tree."""
+        """Lists the whole tree."""
         listing = self.list_folder(b"", descend=True)
         if sum(size for size in listing.sizes if size <= MAX_FILE_BYTES) > self._max_bytes:
             raise TreeTooLargeError(self.root, f"holds more than {self._max_bytes >> 20:,} MiB")

@@ -29,7 +29,7 @@ _IRREGULAR = {
 
 
 class Term:
-    """A stem to look for, and the word that it came from, as typed.
+    """Holds a stem to look for, and the word that it came from, as typed.
 
     `type` is that of its chunk, and `whole` says that it stands for all of an identifier.
     `joins` is the stem of this word and the one before it written as one, if they were neighbours.
@@ -48,7 +48,9 @@ class Term:
 
 
 class Arguments(Frozen):
-    """`symbols` are as typed, qualified or not; `attached` are the paths that had a leading "@".
+    """Holds what a prompt names.
+
+    `symbols` are as typed, qualified or not; `attached` are the paths that had a leading "@".
 
     `subject` is the plain words that are left when the question's frame is taken away.
     """
@@ -65,12 +67,12 @@ class Arguments(Frozen):
 
 
 def stems_of(text: str) -> list[tuple[bytes, ...]]:
-    """The terms of each word in the text."""
+    """Returns the terms of each word in the text."""
     return [terms for _, _, terms in tokenise(text.encode("utf-8", "replace")) if terms]
 
 
 def whole_stem(name: str) -> bytes:
-    """The term that stands for all of a symbol's last name."""
+    """Returns the term that stands for all of a symbol's last name."""
     words = stems_of(name)
     return words[-1][-1] if words else b""
 
@@ -80,7 +82,10 @@ def last_name(symbol: str) -> str:
 
 
 def main_symbol(arguments: Arguments) -> str:
-    """A name may be typed as code, or be all that is left of the question: "the Timeout class"."""
+    """Finds the symbol that is asked about.
+
+    A name may be typed as code, or be all that is left of the question: "the Timeout class".
+    """
     subject = [word for word in arguments.subject if word.lower() not in c.WEAK_WORDS]
     if arguments.symbols:
         return arguments.symbols[0] if len(subject) + len(arguments.symbols) <= 3 else ""
@@ -91,7 +96,7 @@ def main_symbol(arguments: Arguments) -> str:
 
 
 def asks_within_a_file(arguments: Arguments) -> bool:
-    """Whether its one path is where to look, as in "the retry loop in client.py"."""
+    """Tells whether its one path is where to look, as in "the retry loop in client.py"."""
     if len(arguments.paths) != 1 or not (
         arguments.subject or arguments.symbols or arguments.quotes
     ):
@@ -120,7 +125,7 @@ def _chunks(text: str) -> list[tuple[str, str]]:
 
 
 def _frame(chunks: list[tuple[str, str]]) -> tuple[list[str], frozenset[str], set[int]]:
-    """Each chunk as the cue phrases spell it, the cues, and the chunks that only give a cue."""
+    """Gives each chunk as the cue phrases spell it, the cues, and the chunks that are cues."""
     marks = {SYMBOL: "@", QUOTE: "'", PATH: "/", FLAG: "-"}
     words = [
         marks.get(kind) or text.lower().replace("'", "").replace("’", "") for kind, text in chunks
@@ -135,7 +140,7 @@ def _frame(chunks: list[tuple[str, str]]) -> tuple[list[str], frozenset[str], se
 
 
 def _scope(chunks: list[tuple[str, str]], words: list[str]) -> tuple[str, set[int]]:
-    """ "under src/api" or "in the api folder", and the chunks that say so."""
+    """Finds a scope, such as "under src/api" or "in the api folder", and the chunks that say so."""
     for at, (kind, text) in enumerate(chunks):
         before = [word for word in words[max(at - 2, 0) : at] if word != "the"][-1:]
         if not before or before[0] not in _SCOPE_WORDS or "." in text.rpartition("/")[2][1:]:

@@ -17,7 +17,10 @@ _EXTENSIONS = word_set(
 
 
 def _closing_quote(text: str, at: int) -> int:
-    """An apostrophe inside a word neither opens nor closes a quotation."""
+    """Finds where a quotation ends.
+
+    An apostrophe inside a word neither opens nor closes a quotation.
+    """
     closer = _CLOSERS[text[at]]
     if closer in "'’" and text[at - 1 : at].isalnum():
         return -1
@@ -29,7 +32,7 @@ def _closing_quote(text: str, at: int) -> int:
 
 
 def split_quotes(text: str) -> list[tuple[str, bool]]:
-    """The text in pieces, each with whether it was quoted."""
+    """Splits the text into pieces, each with whether it was quoted."""
     marks = []
     for mark in _CLOSERS:
         at = -1
@@ -65,7 +68,7 @@ def _is_path(chunk: str) -> bool:
 
 
 def read_chunk(written: str) -> tuple[str, str]:
-    """A run of text without blanks: its type, and itself less the punctuation around it."""
+    """Gives the type of a run of text without blanks, and the run less its outer punctuation."""
     if written.isalpha() and written[1:].islower():
         return WORD, written
     chunk = written.strip(_AROUND).rstrip("." + _AROUND)

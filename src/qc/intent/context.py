@@ -1,4 +1,7 @@
-"""The turn before an intent. A quarter of real prompts, such as "yes", mean nothing without it."""
+"""Describes the turn before an intent.
+
+A quarter of real prompts, such as "yes", mean nothing without it.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,7 @@ from qc.base.frozen import Frozen
 
 
 class Context(Frozen):
-    """The person's last prompt, the end of the agent's reply to it, and the ops in between."""
+    """Holds the person's last prompt, the end of the agent's reply, and the ops in between."""
 
     prompt: str = ""
     reply: str = ""

@@ -1,4 +1,4 @@
-"""The words that frame a question instead of naming its subject, and what they ask for."""
+"""Lists the words that frame a question instead of naming its subject, and what they ask for."""
 
 from __future__ import annotations
 
@@ -111,7 +111,7 @@ for _cue, _phrases in _PHRASES.items():
 
 
 def find_cues(words: list[str]) -> tuple[frozenset[str], set[int]]:
-    """What the lower-case `words` ask for, and the positions of the words that say so."""
+    """Finds what the lower-case `words` ask for, and the positions of the words that say so."""
     padded = ["^", *words, "$"]
     cues, framing = set[str](), set[int]()
     for at, word in enumerate(padded):

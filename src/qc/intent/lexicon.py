@@ -1,4 +1,4 @@
-"""The closed classes of English words, and the verbs of requests to a coding agent."""
+"""Lists the closed classes of English words, and the verbs of requests to a coding agent."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The shape of a request: its salient verb or question word, and how many targets it has.
+"""Finds the shape of a request: its salient verb or question word, and how many targets it has.
 
 The first clause that opens with a question word or a verb, politeness aside, is the request.
 """
@@ -24,7 +24,9 @@ _LEAD_INS = _BEFORE_VERBS | lexicon.SUBJECTS
 
 
 class Shape(Frozen):
-    """`verb` is None when the text holds no request. `is_open` when it asks for an unknown.
+    """Describes a request.
+
+    `verb` is None when the text holds no request. `is_open` when it asks for an unknown.
 
     `predicate` is the grammatical class of the clause's verb: copula, auxiliary or lexical.
     """
@@ -44,7 +46,7 @@ class Shape(Frozen):
 
     @property
     def verb_class(self) -> str | None:
-        """Locate, mutate, execute, vcs or inspect."""
+        """Names the verb's class: locate, mutate, execute, vcs or inspect."""
         declared = VERB_CLASSES.get(self.verb or "")
         if declared == lexicon.LOCATE or self.verb in ("where", "which"):
             return lexicon.LOCATE
@@ -52,7 +54,7 @@ class Shape(Frozen):
 
 
 def _clauses(words: Sequence[str]) -> Iterator[tuple[Sequence[str], bool]]:
-    """Each clause, and whether a question mark ends it."""
+    """Gives each clause, and whether a question mark ends it."""
     start = 0
     for end, word in enumerate(words):
         if word in MARKS:
@@ -66,7 +68,10 @@ def _is_verb(word: str) -> bool:
 
 
 def _count_targets(words: Sequence[str], *, after_verb: bool) -> int:
-    """A target is a run of content words, or a pointer such as "it" that stands alone."""
+    """Counts a clause's targets.
+
+    A target is a run of content words, or a pointer such as "it" that stands alone.
+    """
     targets, in_target, noun_is_due, pointing = 0, False, after_verb, False
     for before, word in zip(("", *words), words, strict=False):
         if word in FUNCTION_WORDS or before in lexicon.SUBJECTS:

@@ -1,4 +1,4 @@
-"""Words that people and code use for the same thing. Model-written."""
+"""Lists words that people and code use for the same thing. Model-written."""
 
 from __future__ import annotations
 
@@ -37,7 +37,10 @@ _synonyms: dict[bytes, list[bytes]] = {}
 
 
 def synonyms_of(stem: bytes) -> list[bytes]:
-    """The first word of a group stands for all the others, and each of them for the first."""
+    """Returns a term's synonyms.
+
+    The first word of a group stands for all the others, and each of them for the first.
+    """
     if not _synonyms:
         from qc.intent.tokeniser import tokenise
 

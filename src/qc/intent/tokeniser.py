@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from qc.index.routines import _routines
+from qc import backends
 
 
 def tokenise(text: bytes) -> list[tuple[int, int, tuple[bytes, ...]]]:
-    """Each word's start, end and terms. Of several terms, the last stands for the whole word."""
-    words: list[tuple[int, int, tuple[bytes, ...]]] = _routines().tokenise(text)
-    return words
+    """Returns each word's start, end and terms.
+
+    Of several terms, the last stands for the whole word.
+    """
+    return backends.index.tokenise(text)

@@ -19,7 +19,7 @@ _WIDE = str.maketrans("。！；：？，、’‘“”（）「」…—", "\n
 
 
 def _is_unspaced(character: str) -> bool:
-    """Kana and Han, which are written without spaces."""
+    """Recognises Kana and Han, which are written without spaces."""
     return "\u3040" <= character <= "\u9fff"
 
 
@@ -35,7 +35,7 @@ def clip(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    """Lower-case words without apostrophes, and `MARKS`. Each Han character is a word."""
+    """Returns lower-case words without apostrophes, and `MARKS`. Each Han character is a word."""
     text = clip(text).lower()
     if not text.isascii():
         text = _space_out(text)

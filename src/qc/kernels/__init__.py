@@ -1,6 +1,12 @@
-"""Compiled routines, their Python twins, and the choice between them."""
+"""Offers the numeric kernels: scoring, top-k, the convergence distance and a byte scan.
+
+`get` returns a `Backend`, which checks arguments and passes them to its `Routines`: those in C,
+their Python twins, or the Numba forms in `jitted`. All three give the same bits.
+"""
 
 from __future__ import annotations
+
+from qc import backends
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,10 +18,8 @@ _loaded: dict[str, Backend] = {}
 
 
 def get(name: str | None = None) -> Backend:
-    """The back end `native`, `numba` or `python`: `name`, else `QC_BACKEND`, else native."""
-    from qc.kernels.selection import backend_name
-
-    name = backend_name(name)
+    """Gets the back end `native`, `numba` or `python`: `name`, or `QC_BACKEND`, else native."""
+    name = backends.chosen(name)
     if name not in _loaded:
         from qc.kernels.backend import Backend
 

@@ -1,7 +1,8 @@
-"""The numeric kernels' one face. It checks arguments, so every back end refuses them alike."""
+"""Checks the numeric kernels' arguments, so that every back end refuses them alike."""
 
 from __future__ import annotations
 
+from qc import backends
 from qc.base.errors import InputError, QcError
 
 TYPE_CHECKING = False
@@ -9,20 +10,16 @@ if TYPE_CHECKING:
     from array import array
     from collections.abc import Sequence
 
-    from qc.kernels.routines import Bytes, Doubles, Floats, Ints, Routines
+    from qc._reference.numeric import Bytes, Doubles, Floats, Ints
+    from qc.kernels.routines import Routines
 
 PRECISIONS = range(4)
 
 
 def _load(name: str) -> Routines:
-    if name == "python":
-        from qc._reference import numeric as reference
-
-        return reference
-    if name == "native":
-        from qc._ext import numeric
-
-        return numeric
+    if name != "numba":
+        routines: Routines = backends.load("numeric", name)
+        return routines
     try:
         from qc.kernels import jitted
     except ImportError as error:
@@ -47,7 +44,7 @@ def _flat_floats(weights: memoryview[float] | array[float] | Floats) -> memoryvi
 
 
 class Backend:
-    """Scoring, top-k, the convergence distance and a scan, with the same bits on each back end.
+    """Computes scores, top-k, the convergence distance and a scan, alike on each back end.
 
     The single forms take lists and plain buffers, and need no NumPy. The batch forms take and
     return NumPy arrays, and copy none that is contiguous. A batch is in CSR form: row `i` owns
@@ -71,7 +68,7 @@ class Backend:
         columns: int,
         terms: Sequence[int],
     ) -> list[float]:
-        """The float32 sum of the rows `terms` of a flat, row-major matrix."""
+        """Returns the float32 sum of the rows `terms` of a flat, row-major matrix."""
         cells = _flat_floats(weights)
         _check_count("columns", columns)
         if not columns or len(cells) % columns:
@@ -86,7 +83,10 @@ class Backend:
         return sums
 
     def top_k(self, scores: Sequence[float], k: int) -> list[int]:
-        """The ids of the `k` highest scores (all, if fewer), best first, ties to the lower id."""
+        """Picks the ids of the `k` highest scores (all, if fewer), best first.
+
+        Ties go to the lower id.
+        """
         _check_count("k", k)
         ids = self._routines.top_k(scores, min(k, len(scores)))
         if ids is None:
@@ -94,7 +94,7 @@ class Backend:
         return ids
 
     def distance(self, precision: int, scores: Sequence[float]) -> float:
-        """How far a state is from one verified line: `(3 - precision) + (1 - 1 / count)`.
+        """Measures how far a state is from one verified line: `(3 - precision) + (1 - 1 / count)`.
 
         Precision is 0 for nothing, 1 for files, 2 for narrowed files and 3 for lines. The count
         is the perplexity of the candidates' scores, taken as float32. Its term stays below 1, so
@@ -108,32 +108,32 @@ class Backend:
         return distance
 
     def scan(self, haystack: Bytes, needle: bytes, start: int = 0) -> int:
-        """`haystack.find(needle, start)`, with ASCII letters matching in either case."""
+        """Searches as `haystack.find(needle, start)` does, with ASCII letters in either case."""
         _check_count("start", start)
         if isinstance(haystack, str) or isinstance(needle, str):
             raise InputError("scan takes bytes; encode the text first")
         return self._routines.scan(haystack, needle, start) if start <= len(haystack) else -1
 
     def score_batch(self, weights: Floats, terms: Ints, offsets: Ints) -> Floats:
-        """`score_one` of each intent, as an intents × ops matrix."""
+        """Computes `score_one` of each intent, as an intents × ops matrix."""
         from qc.kernels import batches
 
         return batches.score(self._routines, weights, terms, offsets)
 
     def top_k_batch(self, scores: Floats, k: int) -> tuple[Ints, Floats]:
-        """`top_k` of each row of a matrix: the ids and their scores, each rows × k."""
+        """Computes `top_k` of each row of a matrix: ids and scores, each rows × k."""
         from qc.kernels import batches
 
         return batches.top_k(self._routines, scores, k)
 
     def rank(self, weights: Floats, terms: Ints, offsets: Ints, k: int) -> tuple[Ints, Floats]:
-        """The best `k` ops of each intent under a term × op matrix: ids and scores, intents × k."""
+        """Ranks each intent's best `k` ops under a term × op matrix: ids and scores, intents × k."""
         from qc.kernels import batches
 
         return batches.rank(self._routines, weights, terms, offsets, k)
 
     def distance_batch(self, precisions: Ints, scores: Floats, offsets: Ints) -> Doubles:
-        """`distance` of each state."""
+        """Computes the `distance` of each state."""
         from qc.kernels import batches
 
         return batches.distance(self._routines, precisions, scores, offsets)

@@ -11,7 +11,8 @@ from qc.base.errors import InputError
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from qc.kernels.routines import Doubles, Floats, Ints, Routines
+    from qc._reference.numeric import Doubles, Floats, Ints
+    from qc.kernels.routines import Routines
 
 Item = TypeVar("Item", np.int32, np.float32)
 
@@ -78,7 +79,7 @@ def _matrix(name: str, matrix: Floats) -> Floats:
 
 
 def _outside(ids: Ints, limit: int) -> int | None:
-    """The first id that is not in `range(limit)`. Read as unsigned, a negative id is huge."""
+    """Finds the first id that is not in `range(limit)`. Read as unsigned, a negative id is huge."""
     unsigned = ids.view(np.uint32)
     if ids.size and int(unsigned.max()) >= min(limit, 2**31):
         return int(ids[(unsigned >= min(limit, 2**31)).argmax()])

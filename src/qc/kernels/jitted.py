@@ -1,4 +1,7 @@
-"""The numeric kernels under Numba. Without `fastmath` it rounds just as the reference does."""
+"""Compiles the numeric kernels under Numba.
+
+Without `fastmath` it rounds just as the reference does.
+"""
 
 from __future__ import annotations
 
@@ -8,14 +11,14 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import numba
 import numpy as np
 
-from qc._ext.numeric import scan as scan
+from qc import backends
 from qc._reference import numeric as reference
 from qc._reference.numeric import NO_CANDIDATES, PRECISION_OF_LINES, SUM_LANES
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from qc.kernels.routines import Doubles, Floats, Ints
+    from qc._reference.numeric import Doubles, Floats, Ints
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -30,6 +33,7 @@ def _compiled(function: Function) -> Function:
         return cast("Function", numba.njit(nogil=True)(function))
 
 
+scan = backends.load("numeric", "native").scan
 _log = _compiled(reference.series_log)
 _exp = _compiled(reference.series_exp)
 

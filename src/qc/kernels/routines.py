@@ -1,22 +1,19 @@
-"""What a back end supplies. Only type checkers import this module."""
+"""Declares what a back end supplies. Only type checkers import this module."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from mmap import mmap
-from typing import Protocol, TypeAlias
+from typing import TYPE_CHECKING, Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
-Bytes: TypeAlias = bytes | bytearray | memoryview | mmap
-Ints: TypeAlias = NDArray[np.int32]
-Floats: TypeAlias = NDArray[np.float32]
-Doubles: TypeAlias = NDArray[np.float64]
+if TYPE_CHECKING:
+    from qc._reference.numeric import Bytes, Doubles, Floats, Ints
 
 
 class Routines(Protocol):
-    """Arguments arrive checked, matrices flat and row-major. Batches fill their last arguments."""
+    """Does the arithmetic of a `Backend`.
+
+    Arguments arrive checked, matrices flat and row-major. Batches fill their last arguments.
+    """
 
     def instruction_set(self) -> str: ...
 
@@ -25,10 +22,10 @@ class Routines(Protocol):
     ) -> list[float]: ...
 
     def top_k(self, scores: Sequence[float], k: int) -> list[int] | None:
-        """None if a score is NaN."""
+        """Picks the best ids, or gives None if a score is NaN."""
 
     def distance(self, precision: int, scores: Sequence[float]) -> float:
-        """NaN if a score is negative or not finite."""
+        """Measures a state, or gives NaN if a score is negative or not finite."""
 
     def scan(self, haystack: Bytes, needle: bytes, start: int) -> int: ...
 

@@ -19,7 +19,7 @@ _TIME_DIGITS = 12
 
 
 def _parse(listing: bytes) -> list[tuple[int, bytes, list[bytes]]]:
-    """Each commit's time, message and files, oldest first. No path starts with a slash."""
+    """Reads each commit's time, message and files, oldest first. No path starts with a slash."""
     commits = []
     for record in (b"\0" + listing).split(b"\0/")[1:]:
         head, *names = record.split(b"\0")
@@ -34,7 +34,7 @@ def _parse(listing: bytes) -> list[tuple[int, bytes, list[bytes]]]:
 def learn_commits(
     checkout: str, revision: str = "HEAD", source: bytes = b"", timeout: float = TIMEOUT_SECONDS
 ) -> Memory:
-    """It is empty if git is absent or refuses."""
+    """Builds a memory of a checkout's commits. It is empty if git is absent or refuses."""
     options = ["-z", "--no-merges", "--name-only", f"--max-count={MAX_COMMITS}", "--format=/%ct %B"]
     (listed,) = run_git(checkout, [["log", *options, revision, "--"]], timeout)
     commits, keys = _parse(listed.stdout), TermKeys()

@@ -1,4 +1,4 @@
-"""What is remembered of a project's files: episodes, each some words and the files they led to.
+"""Remembers a project's files by episodes, each some words and the files that they led to.
 
 An episode is a prompt or a commit. A memory is a mapped file of named tables, whose names
 section 0 lists. Terms and paths are known by their CRC-32, and folders are paths that end in "/".
@@ -18,12 +18,13 @@ import os
 from math import log
 from zlib import crc32
 
+from qc import backends
 from qc.base.errors import DamagedCacheError
 from qc.base.home import home_path
 from qc.base.project import folder_key
 from qc.formats import mapped
 from qc.intent.tokeniser import tokenise
-from qc.kernels.sparse import packed, routines
+from qc.kernels.floats import packed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def memory_path(project: str) -> str:
 
 
 def path_bytes(path: str) -> bytes:
-    """A path from a log may hold surrogates that no file's name does."""
+    """Encodes a path. One from a log may hold surrogates that no file's name does."""
     try:
         return os.fsencode(path)
     except UnicodeEncodeError:
@@ -69,11 +70,13 @@ def folder_of(path: bytes) -> bytes:
 
 
 class Memory:
-    """Immutable. A table that is missing or ill-sized raises `DamagedCacheError` when used."""
+    """Scores files by past episodes.
+
+    It is immutable. A table that is missing or ill-sized raises `DamagedCacheError` when used.
+    """
 
     def __init__(self, tables: Mapping[str, Any], stored_at: str = "") -> None:
         self._tables, self.stored_at = tables, stored_at
-        self._sparse: Any = routines()
 
     @classmethod
     def read(cls, path: str) -> Memory:
@@ -104,8 +107,7 @@ class Memory:
         return [bytes(paths[offsets[file] : offsets[file + 1]]) for file in files]
 
     def files(self, paths: Iterable[bytes], prefix: bytes = b"") -> Sequence[int]:
-        ids: Sequence[int] = self._sparse.locate(self._table("keys"), keys_of(paths, prefix))
-        return ids
+        return backends.sparse.locate(self._table("keys"), keys_of(paths, prefix))
 
     def prior(self, name: str) -> Vector:
         prior: Vector = self._table(f"{name}.prior", len(self._table("keys")))
@@ -116,8 +118,7 @@ class Memory:
         return len(self._table("size"))
 
     def _terms(self, keys: Iterable[int]) -> Sequence[int]:
-        ids: Sequence[int] = self._sparse.locate(self._table("term_keys"), packed("I", [*keys]))
-        return ids
+        return backends.sparse.locate(self._table("term_keys"), packed("I", [*keys]))
 
     def _lengths(self, lists: str, rows: Sequence[int]) -> list[int]:
         offsets = self._table(f"{lists}.offsets")
@@ -126,30 +127,33 @@ class Memory:
 
     def _spread(self, lists: str, rows: Sequence[int] | None, weights: Vector, width: int) -> Any:
         offsets, members = self._table(f"{lists}.offsets"), self._table(lists)
-        return self._sparse.spread(offsets, members, rows, weights, width)
+        return backends.sparse.spread(offsets, members, rows, weights, width)
 
     def _files_of(self, *weights: Vector) -> Vector:
-        """Per file: the sum, over the episodes that used it, of the product of their weights."""
-        episodes = self._sparse.product(self._table("focus", self.episodes), *weights)
+        """Sums for each file, over the episodes that used it, the product of their weights."""
+        episodes = backends.sparse.product(self._table("focus", self.episodes), *weights)
         files: Vector = self._spread("files", None, episodes, len(self._table("keys")))
         return files
 
     def by_similarity(self, keys: set[int]) -> tuple[float, Vector, Vector]:
-        """The best Jaccard similarity; per file, its use by similar episodes, and by recent such.
+        """Gives the best Jaccard similarity, and each file's use by similar and by recent episodes.
 
         The similarity is cubed, so that the nearest few decide.
         """
         count, ones = self.episodes, packed("d", [1] * len(keys))
         overlaps = self._spread("terms", self._terms(keys), ones, count)
-        similar = self._sparse.jaccard(overlaps, self._table("size"), len(keys))
+        similar = backends.sparse.jaccard(overlaps, self._table("size"), len(keys))
         near, nearest = memoryview(bytearray(8 * count)).cast("d"), 0.0
-        for episode in reversed(self._sparse.best(similar, NEIGHBOURS)):
+        for episode in reversed(backends.sparse.best(similar, NEIGHBOURS)):
             nearest = min(similar[episode], 1)
             near[episode] = nearest**3
         return nearest, self._files_of(near), self._files_of(near, self._table("recency", count))
 
     def by_terms(self, keys: Sequence[int], weights: Vector) -> Vector:
-        """Term × file, kept as its far smaller factors: term × episode and episode × file."""
+        """Scores files by a term × file matrix.
+
+        That is kept as its far smaller factors: term × episode and episode × file.
+        """
         episodes, terms = self.episodes, self._terms(keys)
         shares = [
             weight * log(1 + episodes / count) / (count + _TERM_SMOOTHING) if count else 0
@@ -158,7 +162,7 @@ class Memory:
         return self._files_of(self._spread("terms", terms, packed("d", shares), episodes))
 
     def used_with(self, weights: Mapping[bytes, float], prefix: bytes = b"") -> Vector:
-        """Per file: how much of the use of these paths it shared."""
+        """Gives for each file how much of the use of these paths it shared."""
         files = self.files(weights, prefix)
         counts = zip(weights.values(), self._lengths("uses", files), strict=True)
         shares = packed("d", [weight / (count + _FILE_SMOOTHING) for weight, count in counts])

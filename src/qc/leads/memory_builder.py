@@ -6,7 +6,7 @@ from itertools import accumulate, chain
 from math import sqrt
 from zlib import crc32
 
-from qc.kernels.sparse import packed
+from qc.kernels.floats import packed
 from qc.leads.memory import MAX_TEXT_BYTES, Memory, folder_of, term_keys
 
 TYPE_CHECKING = False
@@ -34,18 +34,18 @@ class TermKeys(dict[bytes, tuple[int, ...]]):
 
 
 def fading(count: int, half_life: float) -> list[float]:
-    """A weight for each of `count` things, oldest first; the newest has 1."""
+    """Gives a weight for each of `count` things, oldest first; the newest has 1."""
     return [0.5 ** (age / half_life) for age in range(count - 1, -1, -1)]
 
 
 def fading_by_day(times: Sequence[float]) -> list[float]:
-    """Age counts from the newest, never from the clock."""
+    """Weighs times by their age. Age counts from the newest, never from the clock."""
     newest = max(times, default=0)
     return [0.5 ** ((newest - time) / _DAY_SECONDS) for time in times]
 
 
 def use_of(uses: Sequence[Paths], weights: Iterable[float]) -> dict[bytes, float]:
-    """Each file's weighted uses. One among many files counts for less."""
+    """Sums each file's weighted uses. One among many files counts for less."""
     totals: dict[bytes, float] = {}
     for files, weight in zip(uses, weights, strict=True):
         share = weight / sqrt(len(files) or 1)
@@ -79,7 +79,10 @@ def _inverted(lists: Iterable[Iterable[int]], keys: Iterable[int]) -> Collection
 def build_memory(
     source: bytes, episodes: Sequence[Episode], priors: Mapping[str, Mapping[bytes, float]]
 ) -> Memory:
-    """`episodes` are oldest first. The prior "recent" also gives that of each folder."""
+    """Builds a memory.
+
+    `episodes` are oldest first. The prior "recent" also gives that of each folder.
+    """
     priors = {**priors, "folder": _by_folder(priors["recent"])}
     paths = sorted(sorted(set().union(*priors.values(), *(f for _, f in episodes))), key=crc32)
     ids = {path: number for number, path in enumerate(paths)}

@@ -20,7 +20,7 @@ MAX_PAIRS = 4000
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """A pair as the memory needs it. `touched` adds the files that subagents opened."""
+    """Holds a pair as the memory needs it. `touched` adds the files that subagents opened."""
 
     family: str
     time: float
@@ -42,7 +42,7 @@ def turn_of(pair: Pair, keys: TermKeys) -> Turn:
 
 
 def learn_memory(turns: Iterable[Turn], source: bytes = b"") -> Memory:
-    """`turns` are in time order."""
+    """Builds a project's memory from `turns`, which are in time order."""
     useful = [turn for turn in turns if turn.touched]
     families: dict[str, list[Turn]] = {}
     for turn in useful:

@@ -1,4 +1,4 @@
-"""The files that a prompt is likely to lead to, each with the chance that it will be opened."""
+"""Ranks the files that a prompt is likely to lead to, each with its chance of being opened."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ _USUAL_CANDIDATES, _ODDS_OF_A_RIVAL = 50, 0.05
 
 
 def chance_rows(scores: Sequence[float], rows: Iterable[Sequence[float]]) -> memoryview[float]:
-    """`CHANCE_FEATURES`, from all the scores, best first, and the first few files' rows."""
+    """Computes `CHANCE_FEATURES`, from all the scores, best first, and the top files' rows."""
     odds = [exp(score - scores[0]) for score in scores]
     total = sum(odds) + _ODDS_OF_A_RIVAL * max(_USUAL_CANDIDATES - len(odds), 0)
     offset, listed = scores[0] + log(total), sum(odds[:MAX_LISTED]) / total
@@ -50,7 +50,7 @@ def chance_rows(scores: Sequence[float], rows: Iterable[Sequence[float]]) -> mem
 
 
 def chances_of(network: Network, rows: Floats) -> list[float]:
-    """No lead is likelier than one that is ranked above it."""
+    """Gives each lead's chance. No lead is likelier than one that is ranked above it."""
     return list(accumulate(map(sigmoid, network.score(rows)), min))
 
 
@@ -62,7 +62,7 @@ def rank_leads(
     context: Context | None = None,
     seen: Sequence[str] = (),
 ) -> tuple[list[tuple[str, float]], int]:
-    """Paths, best first, with the chance that each is opened; and how many files matched.
+    """Returns paths, best first, with the chance that each is opened; and how many files matched.
 
     `seen` is what the session has read, oldest first. Those files are a signal, and never leads.
     Without it and a `context`, the chances are those of a session's first prompt.
@@ -88,13 +88,13 @@ def rank_leads(
 
 
 def hazards(probabilities: Sequence[float]) -> tuple[float, float]:
-    """Minus the log of the chance that it is not opened: for the best lead, and for the others."""
+    """Gives minus the log of the chance of not being opened: for the best lead, and the others."""
     listed = sorted(-log1p(-min(chance, _SUREST)) for chance in probabilities[:MAX_LISTED])
     return sum(listed[-1:]), sum(listed[:-1])
 
 
 def chance_of_any(probabilities: Sequence[float]) -> float:
-    """The chance that at least one of the first five of these leads is opened.
+    """Estimates the chance that at least one of the first five of these leads is opened.
 
     Leads tend to be right or wrong together, so all but the best count for a fitted fraction.
     """

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from math import log1p
 
+from qc import backends
 from qc.intent.arguments import parse_arguments
-from qc.kernels import sparse
 from qc.leads.memory import folder_of, keys_of, path_bytes, term_keys
 from qc.retrieve import evidence as content
 from qc.retrieve.named import all_named
@@ -50,7 +50,7 @@ FEATURES = (
 
 
 def _twin_name(path: bytes) -> bytes:
-    """The same for a source file, its header and its test."""
+    """Gives a name that is the same for a source file, its header and its test."""
     name = path[path.rfind(b"/") + 1 :].lstrip(b".").partition(b".")[0]
     return name.removeprefix(b"test_").removesuffix(b"_test")
 
@@ -64,7 +64,10 @@ def _best_by(groups: Iterable[bytes], values: Iterable[float]) -> dict[bytes, fl
 
 
 class Candidates:
-    """One prompt's candidates. `matched` counts them and the matching files that were cut."""
+    """Gathers one prompt's candidates.
+
+    `matched` counts them and the matching files that were cut.
+    """
 
     def __init__(
         self,
@@ -127,7 +130,7 @@ class Candidates:
             signals["with_seen"] = memory.used_with(self._seen, prefix)
         self._situation |= {f"{source}.any": 1, f"{source}.nearest": nearest}
 
-        best, most = sparse.routines().best, _FROM_A_SIGNAL[source]
+        best, most = backends.sparse.best, _FROM_A_SIGNAL[source]
         proposed = {
             file for name in _PROPOSERS if name in signals for file in best(signals[name], most)
         }
@@ -139,7 +142,7 @@ class Candidates:
         return signals
 
     def _describe_situation(self) -> list[float]:
-        """In the order of `SITUATION`."""
+        """Describes the prompt as a whole, in the order of `SITUATION`."""
         scores = [score for _, score in self._leaders] or [0]
         facts = self._situation | {
             "terms": log1p(len(self._query.terms)),
@@ -154,10 +157,10 @@ class Candidates:
         return [facts.get(name, 0) for name in SITUATION]
 
     def evidence(self) -> content.Evidence:
-        """A row of `FEATURES` for each of `paths`."""
+        """Computes a row of `FEATURES` for each of `paths`."""
         paths, coarse = self.paths, {f: self._coarse.get(f, 0.0) for f in self._files.values()}
         table = content.describe(self._index, self._query, coarse, FEATURES)
-        folders, roots = list(map(folder_of, paths)), sparse.routines().roots
+        folders, roots = list(map(folder_of, paths)), backends.sparse.roots
         weight = sum(self._query.strengths)
         table.fill("strength", [log1p(score * weight) for score in coarse.values()])
         for name in _OF_BEST:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 
-_MAX_KEPT = 64
+_MAX_KEPT = 40  # Each may hold a descriptor, and macOS gives a process 256.
 
 # By path and parser: the file's identity when it was read, and what it held.
 _kept: dict[tuple[str, object], tuple[object, Any]] = {}
@@ -25,12 +25,11 @@ def load(path: str, parse: Callable[[str], T]) -> T | None:
     file is unchanged. `parse` is part of the key, so it must not be made anew for each call.
     """
     identity, known = file_identity(path), _kept.get((path, parse))
-    model: T | None
     if known and known[0] == identity:
-        model = known[1]
+        model: T | None = known[1]
         return model
     try:
-        model = parse(path)
+        model = parse(path) if identity else None
     except DamagedCacheError:
         model = None
     except OSError:

@@ -10,9 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from qc import kernels
+from qc import backends, kernels
 from qc.base.errors import InputError
-from qc.kernels.selection import wants_compiled
 from qc.models.matrix import Bag, Matrix, feature_keys
 
 Floats = NDArray[np.float32]
@@ -25,7 +24,9 @@ _SUFFICIENT_DECREASE = 1e-4
 
 @dataclass(frozen=True)
 class Examples:
-    """Each example has the same number of bags, and `scales` is examples × bags.
+    """Holds the examples of a fit as sparse rows.
+
+    Each example has the same number of bags, and `scales` is examples × bags.
 
     The bags lie one after another: bag `i` owns `keys[offsets[i]:offsets[i + 1]]`.
     """
@@ -58,18 +59,18 @@ class Examples:
         return Examples(keys, _offsets(lengths[bags]), self.scales[chosen])
 
     def combine(self, bag_sums: Floats) -> Floats:
-        """From one row for each bag to one for each example."""
+        """Turns one row for each bag into one for each example."""
         sums = bag_sums.reshape(*self.scales.shape, bag_sums.shape[1])
         combined: Floats = np.einsum("eb,ebc->ec", self.scales, sums)
         return combined
 
     def scores(self, matrix: Matrix) -> Floats:
-        """`Matrix.bag_scores` of every example, in one call of the kernels."""
+        """Computes `Matrix.bag_scores` of every example, in one call of the kernels."""
         terms, offsets = self.rows_in(matrix.keys)
         return self.combine(kernels.get().score_batch(np.asarray(matrix.weights), terms, offsets))
 
     def rows_in(self, known: ArrayLike) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        """The kernels' `(terms, offsets)`: positions among the sorted keys that are known."""
+        """Gives the kernels' `(terms, offsets)`: positions among the sorted keys that are known."""
         known = np.asarray(known)
         rows = np.searchsorted(known, self.keys)
         found = np.append(known.astype(np.int64), -1)[rows] == self.keys
@@ -83,9 +84,9 @@ def _offsets(lengths: ArrayLike) -> Integers:
 def _row_sums(
     members: NDArray[np.integer], lengths: Integers, width: int
 ) -> Callable[[Floats], Floats]:
-    """A function that multiplies this sparse 0/1 matrix, `width` wide, by a dense one."""
+    """Makes a function that multiplies this sparse 0/1 matrix, `width` wide, by a dense one."""
     starts = _offsets(lengths)
-    if wants_compiled():
+    if backends.chosen() != "python":
         terms, offsets = members.astype(np.int32), starts.astype(np.int32)
         return lambda dense: kernels.get().score_batch(dense, terms, offsets)
 
@@ -117,7 +118,10 @@ def log_softmax(scores: Floats) -> Floats:
 def _minimise(
     objective: Callable[[Floats], tuple[float, Floats]], point: Floats, scale: Floats, steps: int
 ) -> Floats:
-    """L-BFGS with backtracking. `scale` guesses the diagonal of the inverse Hessian."""
+    """Minimises a loss by L-BFGS with backtracking.
+
+    `scale` guesses the diagonal of the inverse Hessian.
+    """
     loss, gradient = objective(point)
     memory: deque[tuple[Floats, Floats, float]] = deque(maxlen=_REMEMBERED_STEPS)
     stride = 1.0
@@ -166,7 +170,7 @@ def fit_matrix(
     start: Matrix | None = None,
     vocabulary: NDArray[np.uint32] | None = None,
 ) -> Matrix:
-    """Minimise the log loss plus `penalty / 2 × |weights − prior|²`.
+    """Minimises the log loss plus `penalty / 2 × |weights − prior|²`.
 
     `labels` holds a column number for each example, or a row of shares. A feature needs
     `min_count` examples, unless the prior has it. There is no intercept: give every example one

@@ -1,4 +1,4 @@
-"""A feature × column matrix of weights, read from a mapped file without NumPy.
+"""Reads a feature × column matrix of weights from a mapped file, without NumPy.
 
 A feature is any string, and is known by its CRC-32, so the file holds no words. Sections:
 
@@ -31,12 +31,15 @@ Bag = tuple[list[int], float]
 
 
 def feature_keys(features: Iterable[str]) -> list[int]:
-    """Each feature counts once. The order is fixed, since float sums depend on it."""
+    """Hashes features to their keys.
+
+    Each feature counts once. The order is fixed, since float sums depend on it.
+    """
     return sorted({crc32(feature.encode("utf-8", "replace")) for feature in features})
 
 
 def prefixed_keys(prefix: bytes, words: Iterable[bytes]) -> list[int]:
-    """The keys of the features `prefix + word`, without building them."""
+    """Returns the keys of the features `prefix + word`, without building them."""
     return sorted(set(map(crc32, words, repeat(crc32(prefix)))))
 
 
@@ -48,7 +51,10 @@ def softmax(scores: Sequence[float], sharpness: float = 1.0) -> list[float]:
 
 
 class Matrix:
-    """Immutable. `keys` and `weights` are buffers that NumPy and the kernels take as they are."""
+    """Holds an immutable linear model.
+
+    `keys` and `weights` are buffers that NumPy and the kernels take as they are.
+    """
 
     def __init__(
         self,
@@ -65,7 +71,7 @@ class Matrix:
 
     @classmethod
     def load(cls, path: str) -> Matrix:
-        """Raises `OSError` if the file cannot be opened, else `DamagedCacheError`."""
+        """Maps a file. It raises `OSError` if that cannot be opened, else `DamagedCacheError`."""
         try:
             columns, keys, weights, notes = mapped.read(path, _KIND, _VERSION)
             named = dict(line.split("=", 1) for line in str(notes, "utf-8").splitlines())
@@ -87,7 +93,7 @@ class Matrix:
         return [row for key in wanted if keys[row := bisect_left(keys, key, 0, last)] == key]
 
     def scores(self, features: Iterable[str]) -> list[float]:
-        """The sum of the rows of the features that the matrix knows."""
+        """Sums the rows of the features that the matrix knows."""
         return self.bag_scores([(feature_keys(features), 1.0)])
 
     def bag_scores(self, bags: Iterable[Bag]) -> list[float]:

@@ -1,17 +1,18 @@
-"""Small fitted scorers: one rectified hidden layer beside a linear term, over named features.
+"""Runs small fitted scorers: one rectified hidden layer beside a linear term, over named features.
 
 A file holds several, two sections each: the network's name and then its features' names, one a
-line; and its weights, laid out as `qc.kernels.network` describes.
+line; and its weights, laid out as `qc._reference.network` describes.
 """
 
 from __future__ import annotations
 
-import os
 from math import exp
 
-from qc.base.errors import DamagedCacheError, InputError, QcError
+from qc import backends
+from qc.base.errors import DamagedCacheError, InputError
 from qc.formats import mapped
-from qc.kernels import network as kernel
+from qc.models.cache import shipped
+from qc.models.cache import shipped_path as shipped_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 _KIND = "net"
 _VERSION = 1
-_shipped: dict[str, dict[str, Network]] = {}
+_MAX_UNITS = 512  # as in network.h
 
 
 def _as_floats(buffer: Floats) -> memoryview:
@@ -33,7 +34,10 @@ def _as_floats(buffer: Floats) -> memoryview:
 
 
 class Network:
-    """Immutable. The standardisation of its inputs is folded into the weights."""
+    """Scores rows of features.
+
+    It is immutable, and the standardisation of its inputs is folded into the weights.
+    """
 
     __slots__ = ("features", "units", "weights")
 
@@ -41,18 +45,18 @@ class Network:
         self.features = tuple(features)
         self.weights = _as_floats(weights)
         self.units, rest = divmod(len(self.weights), len(self.features) + 2)
-        if rest or not self.features or not 0 < self.units <= kernel.MAX_UNITS:
+        if rest or not self.features or not 0 < self.units <= _MAX_UNITS:
             raise InputError(f"{len(self.weights)} weights do not fit {len(features)} features")
 
     def score(self, rows: Floats) -> list[float]:
-        """One score a row. `rows` is flat, with each row in the order of `features`."""
+        """Gives one score a row. `rows` is flat, with each row in the order of `features`."""
         values, width = _as_floats(rows), len(self.features)
         if len(values) % width:
             raise InputError(f"{len(values)} numbers are not rows of {width} features")
-        return kernel.score(self.weights, width, values)
+        return backends.network.score(self.weights, width, values)
 
     def over(self, features: Sequence[str]) -> Network:
-        """The same scorer for rows laid out as `features`, which may hold some that it ignores."""
+        """Adapts the scorer to rows laid out as `features`, some of which it may ignore."""
         if tuple(features) == self.features:
             return self
         if missing := set(self.features).difference(features):
@@ -64,7 +68,7 @@ class Network:
 
 
 def sigmoid(score: float) -> float:
-    """The probability that a score fitted by logistic loss stands for."""
+    """Returns the probability that a score fitted by logistic loss stands for."""
     return 1 / (1 + exp(-score)) if score > -700 else 0.0
 
 
@@ -87,15 +91,6 @@ def load_networks(path: str) -> dict[str, Network]:
     return networks
 
 
-def shipped_path(file_name: str) -> str:
-    return os.path.join(os.path.dirname(__file__), "weights", file_name)
-
-
 def shipped_networks(file_name: str) -> dict[str, Network]:
-    """The networks of a file in `models/weights`, read once."""
-    if file_name not in _shipped:
-        try:
-            _shipped[file_name] = load_networks(shipped_path(file_name))
-        except (OSError, DamagedCacheError) as error:
-            raise QcError(f"cannot read qc's own {file_name} ({error}); reinstall qc") from None
-    return _shipped[file_name]
+    """Returns the networks of a file in `models/weights`, read once."""
+    return shipped(file_name, load_networks)

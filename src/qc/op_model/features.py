@@ -1,4 +1,4 @@
-"""What the op model sees of an intent and of the turn before it.
+"""Extracts what the op model sees of an intent and of the turn before it.
 
 Features come in bags. A bag's scale says how freely its weights are fitted, and a bag of words is
 scaled to one length, so that a paste does not outvote everything else.
@@ -20,6 +20,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
+    from qc.history.records import Outline, Pair
     from qc.intent.shape import Shape
     from qc.models.matrix import Bag
 
@@ -49,6 +50,12 @@ _NO_CONTEXT = Context()
 _ALWAYS = prefixed_keys(b"", [b"always"])
 
 
+def context_of(pair: Pair | Outline) -> Context | None:
+    if not (pair.previous_intent or pair.previous_reply or pair.previous_ops):
+        return None
+    return Context(pair.previous_intent, pair.previous_reply, pair.previous_ops)
+
+
 def _words(text: str) -> list[bytes]:
     return text.encode("utf-8", "replace").translate(_LETTERS).split()
 
@@ -73,7 +80,7 @@ def _forms(text: str) -> list[bytes]:
 
 
 def _shares(items: Sequence[bytes]) -> list[bytes]:
-    """One feature for each step that an item's share exceeds."""
+    """Gives one feature for each step that an item's share exceeds."""
     return [
         item + step
         for item in set(items)

@@ -12,9 +12,8 @@ from qc.base.ops import OP_KINDS
 from qc.history.records import Outline, Pair
 from qc.models.linear import Examples, Floats, fit_matrix, log_softmax
 from qc.models.matrix import Matrix
-from qc.op_model.features import bags_of
+from qc.op_model.features import bags_of, context_of
 from qc.op_model.model import FEATURES_VERSION, OpModel
-from qc.op_model.training import context_of
 
 PENALTY = 5.0
 # The share of labels that the fit puts down to chance: the same words often lead to other ops.
@@ -35,7 +34,7 @@ _SHARPNESSES = np.geomspace(0.25, 4, 41, dtype=np.float32)
 _FIRST_STEPS = 12
 _FINAL_STEPS = 10
 
-_COLUMNS = {op: column for column, op in enumerate(OP_KINDS)}
+_COLUMNS: dict[str, int] = {op: column for column, op in enumerate(OP_KINDS)}
 
 
 def examples_of(pairs: Sequence[Pair | Outline]) -> Examples:
@@ -54,14 +53,17 @@ def _targets(pairs: Sequence[Pair | Outline], labels: NDArray[np.intp]) -> Float
 
 
 def _penalties(targets: Floats) -> Floats:
-    """Lower for a rare op: the few words that announce it must lift it a long way."""
+    """Gives each op's penalty.
+
+    It is lower for a rare op: the few words that announce it must lift it a long way.
+    """
     shares = targets.mean(axis=0)
     penalties: Floats = PENALTY * np.sqrt(np.maximum(shares / shares.max(), _MIN_RELATIVE_SHARE))
     return penalties
 
 
 def _calibration(scores: Floats, labels: NDArray[np.intp]) -> tuple[float, float]:
-    """The sharpness under which the labels are likeliest, and the threshold."""
+    """Finds the sharpness under which the labels are likeliest, and the threshold."""
     sharpness = max(
         _SHARPNESSES, key=lambda s: log_softmax(scores * s)[np.arange(len(labels)), labels].sum()
     )

@@ -1,28 +1,25 @@
-"""The op model: a linear term × op model that gives each op's probability for an intent."""
+"""Loads and applies the op model: a term × op matrix that gives each op's probability."""
 
 from __future__ import annotations
 
-import os
-
 from qc.base.errors import DamagedCacheError, InputError, QcError
 from qc.base.home import home_path
+from qc.base.log import debug
 from qc.base.ops import OP_KINDS
+from qc.models import cache
 from qc.models.matrix import Matrix, softmax
-from qc.models.network import shipped_path
 from qc.op_model.features import bags_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from qc.base.literals import Op
     from qc.intent.context import Context
 
-PRIOR_PATH = shipped_path("prior.qcm")
+PRIOR_PATH = cache.shipped_path("prior.qcm")
 # Raise it whenever a feature changes its meaning, and run `python -m training.prior`.
 FEATURES_VERSION = "2"
 
 _MAX_SHARPNESS = 100
-
-# By role (the user's model, the prior): the file's identity when it was read, and what it held.
-_loaded: dict[bool, tuple[tuple[object, ...], OpModel | None]] = {}
 
 
 def model_path() -> str:
@@ -30,7 +27,10 @@ def model_path() -> str:
 
 
 class OpModel:
-    """Immutable. `sharpness` calibrates the scores, and below `threshold` a router defers."""
+    """Gives each op's probability for an intent.
+
+    It is immutable. `sharpness` calibrates the scores, and below `threshold` a router defers.
+    """
 
     def __init__(self, matrix: Matrix) -> None:
         try:
@@ -45,13 +45,18 @@ class OpModel:
 
     @classmethod
     def load(cls) -> OpModel:
-        """The user's model if it is whole, else the prior. One `stat` unless a file has changed."""
-        if graph := read_op_model(model_path()) or read_op_model(PRIOR_PATH):
-            return graph
+        """Loads the user's model if it is whole, else the prior.
+
+        It reads a file again only if that has changed.
+        """
+        for path in (model_path(), PRIOR_PATH):
+            if model := read_op_model(path):
+                debug(__name__, "using the op model in %s", path)
+                return model
         raise QcError(f"{PRIOR_PATH} is missing or damaged; reinstall query-compiler")
 
-    def route(self, intent: str, context: Context | None = None) -> list[tuple[str, float]]:
-        """Every op with its calibrated probability, best first."""
+    def route(self, intent: str, context: Context | None = None) -> list[tuple[Op, float]]:
+        """Lists every op with its calibrated probability, best first."""
         try:
             scores = self.matrix.bag_scores(bags_of(intent, context))
         except InputError:
@@ -64,19 +69,10 @@ class OpModel:
         return sorted(zip(OP_KINDS, shares, strict=True), key=lambda entry: -entry[1])
 
 
+def _parse(path: str) -> OpModel:
+    return OpModel(Matrix.load(path))
+
+
 def read_op_model(path: str) -> OpModel | None:
-    """None unless the file is whole and current."""
-    try:
-        status = os.stat(path)
-        identity = (path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-        known = _loaded.get(path == PRIOR_PATH)
-        if known and known[0] == identity:
-            return known[1]
-        try:
-            graph = OpModel(Matrix.load(path))
-        except DamagedCacheError:
-            graph = None
-    except OSError:
-        return None
-    _loaded[path == PRIOR_PATH] = identity, graph
-    return graph
+    """Reads a model through the cache. It gives None unless the file is whole and current."""
+    return cache.load(path, _parse)

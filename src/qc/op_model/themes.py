@@ -1,4 +1,4 @@
-"""Words of one theme share a feature, so that a rare one gains from what the common ones teach.
+"""Groups words by theme, so that a rare one gains from what the common ones teach.
 
 The lists are model-written. Which op a theme points to is learned.
 """

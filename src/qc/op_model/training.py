@@ -9,7 +9,7 @@ from pathlib import Path
 
 from qc.history.records import Outline, Pair
 from qc.history.store import History
-from qc.intent.context import Context
+from qc.op_model.features import context_of as context_of
 from qc.op_model.model import PRIOR_PATH, OpModel, model_path, read_op_model
 
 # Fewer pairs than this barely move the prior, and do not repay the import of NumPy.
@@ -18,27 +18,24 @@ MIN_PAIRS = 50
 MAX_PAIRS = 20_000
 
 
-def context_of(pair: Pair | Outline) -> Context | None:
-    if not (pair.previous_intent or pair.previous_reply or pair.previous_ops):
-        return None
-    return Context(pair.previous_intent, pair.previous_reply, pair.previous_ops)
-
-
 def fit_op_model(pairs: Sequence[Pair | Outline], prior: OpModel | None = None) -> OpModel:
-    """Weights, calibration and threshold, all from `pairs` alone unless a `prior` is given."""
+    """Fits weights, calibration and threshold, from `pairs` alone unless a `prior` is given."""
     from qc.op_model.fit import fit
 
     return fit(pairs, prior)
 
 
-def _provenance(revision: int, *graphs: OpModel | None) -> str:
+def _provenance(revision: int, *models: OpModel | None) -> str:
     """Covers the model's own weights too, since a reader may skip the file's checksum."""
-    matrices = [graph.matrix for graph in graphs if graph]
+    matrices = [model.matrix for model in models if model]
     return f"{revision} {[zlib.crc32(m.weights, zlib.crc32(m.keys)) for m in matrices]}"
 
 
 def refresh(history: History) -> None:
-    """The model depends only on the pairs and the prior, not on the runs that mined them."""
+    """Fits the user's model again if it is stale.
+
+    It depends only on the pairs and the prior, not on the runs that mined them.
+    """
     path, revision = Path(model_path()), history.revision()
     prior, current = read_op_model(PRIOR_PATH), read_op_model(str(path))
     if current and current.matrix.notes.get("source") == _provenance(revision, prior, current):
@@ -47,5 +44,5 @@ def refresh(history: History) -> None:
     if len(pairs) < MIN_PAIRS:
         path.unlink(missing_ok=True)
         return
-    graph = fit_op_model(pairs, prior)
-    graph.matrix.with_notes(source=_provenance(revision, prior, graph)).write(str(path))
+    model = fit_op_model(pairs, prior)
+    model.matrix.with_notes(source=_provenance(revision, prior, model)).write(str(path))

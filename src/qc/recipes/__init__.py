@@ -1,4 +1,7 @@
-"""Which of a project's past commands an intent means.
+"""Finds which of a project's past commands an intent means.
+
+A `Recipe` is a command with its folder. A `Book` holds an `Entry` for each, with the phrases that
+led to it, and `propose` gives the likely ones as `Proposal`s.
 
 Nothing is trained or stored for this: a `Book` is made from the history when it is asked for, so
 mining pays nothing, and what is forgotten is gone at once. Nothing here runs a command.
@@ -25,7 +28,10 @@ SURE = 0.6
 
 
 class Proposal(NamedTuple):
-    """`confidence` is the probability that the agent would have run exactly this command."""
+    """Offers a recipe.
+
+    `confidence` is the probability that the agent would have run exactly this command.
+    """
 
     entry: Entry
     confidence: float
@@ -49,7 +55,7 @@ def read_book(project: str) -> Book:
 
 
 def propose(book: Book, intent: str, checkout: str) -> list[Proposal]:
-    """The plausible recipes, likeliest first, but for those whose folder the checkout lacks."""
+    """Lists the plausible recipes, likeliest first, if the checkout has their folder."""
     if not intent.strip():
         raise InputError('the intent is empty; say what to do, as in: qc do "run the tests"')
     entries, rows = gather(book, intent)
@@ -62,6 +68,9 @@ def propose(book: Book, intent: str, checkout: str) -> list[Proposal]:
 
 
 def _has_folder(checkout: str, folder: str) -> bool:
-    """A link that leads out of the checkout is not its folder."""
+    """Tells whether the checkout has this folder.
+
+    A link that leads out of the checkout is not its folder.
+    """
     top, path = os.path.realpath(checkout), os.path.realpath(os.path.join(checkout, folder))
     return os.path.isdir(path) and os.path.commonpath((top, path)) == top

@@ -1,4 +1,4 @@
-"""One project's recipes, with the descriptions and prompts that led to each."""
+"""Collects one project's recipes, with the descriptions and prompts that led to each."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _NAMING_FOCUS = 0.5
 
 @dataclass(eq=False, slots=True)
 class Entry:
-    """What is known of a recipe.
+    """Holds what is known of a recipe.
 
     `terms` are those of its command, its folder and its op. `called` counts the terms of the
     phrases that named it, of which there were `namings`.
@@ -37,14 +37,14 @@ class Entry:
     last_step: int = 0
 
     def affinity(self, term: bytes) -> float:
-        """From 0 to 1: how usual a word for this recipe the term is."""
+        """Tells, from 0 to 1, how usual a word for this recipe the term is."""
         if term in self.terms:
             return 1.0
         return (self.called[term] / self.namings) ** 0.5 if term in self.called else 0.0
 
 
 class Use(NamedTuple):
-    """What followed a phrase: no recipe at all, if a one-off did.
+    """Records what followed a phrase: no recipe at all, if a one-off did.
 
     `step` counts the pairs learned so far. `focus` is 1 when nothing else was done for the phrase.
     """
@@ -61,7 +61,10 @@ def commands_of(pair: Pair) -> list[tuple[Call, Recipe | None]]:
 
 
 def serves_prompt(call: Call, wrote: bool) -> bool:
-    """The `git status` before a commit is a look around, and not what "commit" asks for."""
+    """Tells whether a command is what the prompt asked for.
+
+    The `git status` before a commit is a look around, and not what "commit" asks for.
+    """
     return call.effect != READ or not wrote
 
 

@@ -1,4 +1,4 @@
-"""The recipes that an intent may mean, each with the features that its confidence comes from."""
+"""Gathers the recipes that an intent may mean, each with the features behind its confidence."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ _HALF_WEIGHT_STEPS = 10
 
 
 class _Votes:
-    """How the uses of the phrases near an intent are shared among recipes.
+    """Counts how the uses of the phrases near an intent are shared among recipes.
 
     Uses that led to a one-off count in the totals, so an intent such as "commit" stays unsure.
     """
@@ -79,7 +79,7 @@ class _Votes:
 
 
 def _habit_shares(book: Book, weights: dict[bytes, float]) -> dict[Entry, float]:
-    """How the recipes that recur divide the intent, by their use and their fit to all its terms."""
+    """Divides the intent among the recipes that recur, by their use and their fit to its terms."""
     fits: defaultdict[Entry, float] = defaultdict(float)
     for term, weight in weights.items():
         for entry in book.habits.get(term, ()):
@@ -90,7 +90,7 @@ def _habit_shares(book: Book, weights: dict[bytes, float]) -> dict[Entry, float]
 
 
 def _fit(entry: Entry, weights: dict[bytes, float]) -> tuple[float, float, float]:
-    """The intent's share that is in the command, that ever named it, and that usually does."""
+    """Gives the share of terms that is in the command, that ever named it, and that usually does."""
     literal = ever = usual = 0.0
     for term, weight in weights.items():
         if affinity := entry.affinity(term):
@@ -101,7 +101,7 @@ def _fit(entry: Entry, weights: dict[bytes, float]) -> tuple[float, float, float
 
 
 def gather(book: Book, intent: str) -> tuple[list[Entry], array[float]]:
-    """The candidates, and their rows of `FEATURES`, one after another."""
+    """Returns the candidates, and their rows of `FEATURES`, one after another."""
     terms = terms_of(intent)
     weight = book.commands.weight
     whole = weight(terms)

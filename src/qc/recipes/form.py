@@ -46,7 +46,7 @@ _INLINE_SCRIPT = re.compile(r"\b(?:python[\d.]* -c|(?:node|ruby|perl) -e)\b")
 
 
 class Recipe(NamedTuple):
-    """A command, and the folder of the checkout in which it runs ("" for the top)."""
+    """Holds a command, and the folder of the checkout in which it runs ("" for the top)."""
 
     command: str
     folder: str
@@ -68,7 +68,10 @@ def as_recipe(call: Call, pair: Pair) -> Recipe | None:
 
 
 def must_recur(recipe: Recipe, op: str) -> bool:
-    """An edit or an inline script is taken for a one-off until a second prompt leads to it."""
+    """Tells whether a command must be seen twice to count.
+
+    An edit or an inline script is taken for a one-off until a second prompt leads to it.
+    """
     return op == EDIT or _INLINE_SCRIPT.search(recipe.command) is not None
 
 
@@ -122,7 +125,7 @@ def _without(pattern: re.Pattern[str], command: str) -> str:
 
 
 def _can_be_shown(command: str, folder: str) -> bool:
-    """What a terminal would show otherwise than it runs is never proposed."""
+    """Tells whether a terminal would show the text as it runs. Nothing else is proposed."""
     return (
         0 < len(command) <= MAX_RECIPE_CHARS - len(folder)
         and command.count("\n") < MAX_RECIPE_LINES

@@ -1,4 +1,4 @@
-"""Past phrases with what followed each, searched by the terms that they share with an intent."""
+"""Keeps past phrases with what followed each, and finds those that share terms with an intent."""
 
 from __future__ import annotations
 
@@ -64,7 +64,7 @@ class Phrases(Generic[Outcome]):
         del outcomes[:-_OUTCOMES_KEPT]
 
     def weight(self, terms: Iterable[bytes]) -> float:
-        """The terms' rarities, summed. Each is a multiple of 1/64, so their order is immaterial."""
+        """Sums the terms' rarities. Each is a multiple of 1/64, so their order is immaterial."""
         total = 0.0
         for term in terms:
             if (weight := self._weights.get(term)) is None:
@@ -75,7 +75,7 @@ class Phrases(Generic[Outcome]):
         return total
 
     def nearest(self, terms: Terms) -> list[tuple[float, list[Outcome]]]:
-        """The outcomes of the most similar phrases, each with a cosine from 0 to 1."""
+        """Gives the outcomes of the most similar phrases, each with a cosine from 0 to 1."""
         known = [term for term in terms if term in self._postings]
         if not known:
             return []

@@ -1,4 +1,8 @@
-"""The Python twins of `qc._ext.index`, under the same names."""
+"""Builds and searches segments in plain Python, under the names of `qc._ext.index`.
+
+`tokenise` splits text into terms, `build` makes a segment of some files, and a `Searcher` answers a
+`Request` from a base segment and its delta.
+"""
 
 from __future__ import annotations
 

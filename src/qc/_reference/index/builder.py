@@ -1,4 +1,4 @@
-"""Builds a segment, in the layout that `format` gives."""
+"""Builds a segment, in the layout that `qc.formats.segment` gives."""
 
 from __future__ import annotations
 
@@ -8,11 +8,8 @@ from itertools import accumulate, pairwise
 
 from qc._reference.index.outline import outline
 from qc._reference.index.terms import tokenise
-from qc._reference.tree.source import read_text
+from qc._reference.tree.source import read_source
 from qc.formats import segment as f
-from qc.index.source import SKIP_REASONS
-
-_STATUS = {reason: status for status, reason in SKIP_REASONS.items()}
 
 
 def _varints(*values: int) -> bytes:
@@ -30,7 +27,7 @@ def _parts(terms: Sequence[bytes]) -> int:
 
 
 def _path_words(path: bytes) -> Iterator[tuple[int, tuple[bytes, ...]]]:
-    """Each word's place and terms. In a path, "-" joins words as "_" does."""
+    """Yields each word's place and terms. In a path, "-" joins words as "_" does."""
     name = path.rfind(b"/") + 1
     parent = path.rfind(b"/", 0, max(name - 1, 0)) + 1
     dot = path.rfind(b".", name + 1)
@@ -119,12 +116,12 @@ class _Builder:
 def build(
     root_fd: int, paths: list[bytes], kinds: bytes, syntaxes: bytes, _threads: int
 ) -> tuple[bytes, dict[bytes, int]]:
-    """The segment of the sorted `paths`, and the status of each file that is left out of it."""
+    """Returns the segment of the sorted `paths`, and the status of each file left out."""
     builder, skipped = _Builder(), {}
     for path, kind, syntax in zip(paths, kinds, syntaxes, strict=True):
-        text = read_text(root_fd, path)
-        if isinstance(text, str):
-            skipped[path] = _STATUS[text]
+        text = read_source(root_fd, path)
+        if isinstance(text, int):
+            skipped[path] = text
         else:
             builder.add(path, kind, syntax, text)
     return builder.segment(), skipped

@@ -40,7 +40,7 @@ _IMPORT = re.compile(rb"pub use |#include|export [{*]|(?:from|import|require|use
 
 
 def _by_keyword(line: bytes, at: int, indented: bool) -> Defined:
-    """`def name`, `class Name`, `const name =`, `func (r *T) name`."""
+    """Matches `def name`, `class Name`, `const name =`, `func (r *T) name`."""
     for shape, kind in ((_FUNCTION, f.FUNCTION), (_TYPE, f.TYPE), (_RECORD, f.TYPE)):
         if found := shape.match(line, at):
             return kind, found.span(1)
@@ -55,7 +55,10 @@ def _by_keyword(line: bytes, at: int, indented: bool) -> Defined:
 
 
 def _by_signature(line: bytes, indented: bool) -> Defined:
-    """`int name(int a) {`, `name(a) {`, and at the margin `name(int a)` and `int name(void);`."""
+    """Matches `int name(int a) {` and `name(a) {`.
+
+    At the margin it also matches `name(int a)` and `int name(void);`.
+    """
     if not (found := _SIGNATURE.match(line)):
         return None
     before, name, rest = found.groups()

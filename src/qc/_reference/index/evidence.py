@@ -54,7 +54,7 @@ class Block(NamedTuple):
 
 @dataclass
 class Line:
-    """The sets of query terms on one line. `named` are those in the name that it defines."""
+    """Holds the sets of query terms on one line. `named` are those in the name that it defines."""
 
     number: int = 0
     exact: int = 0
@@ -71,7 +71,7 @@ def _members(terms: int) -> Iterator[int]:
 
 
 def _total(values: Iterable[float]) -> float:
-    """Plain addition in order, as in C: `sum` compensates for rounding."""
+    """Adds plainly and in order, as C does: `sum` compensates for rounding."""
     return reduce(add, values, 0.0)
 
 
@@ -84,12 +84,12 @@ def _share(part: float, whole: float) -> float:
 
 
 def cover(request: Request, terms: int) -> float:
-    """The weight of a set of the query's terms."""
+    """Returns the weight of a set of the query's terms."""
     return _total(request.weights[term] for term in _members(terms))
 
 
 class Study:
-    """One file, given each probe's posting in it and the lines and roles that this lists."""
+    """Measures one file, from each probe's posting in it and the lines and roles listed."""
 
     def __init__(
         self,
@@ -150,7 +150,10 @@ class Study:
     def _block(
         self, lines: list[Line], head: Definition | None, title: Line, size: int, around: int
     ) -> Block:
-        """`around` has the terms in the path and in the outermost definition that holds it."""
+        """Measures a block.
+
+        `around` has the terms in the path and in the outermost definition that holds it.
+        """
         cover, weights = self.cover, self.request.weights
         exact, loose = _union(line.exact for line in lines), _union(line.loose for line in lines)
         on = {line.number: line.exact for line in lines}
@@ -225,7 +228,7 @@ class Study:
         yield log(1 + self.focus_uses)
 
     def _symbol(self) -> tuple[float, float]:
-        """How prominent, and how long, the definition of a name that was asked for is."""
+        """Measures how prominent, and how long, the definition of a name that was asked for is."""
         rank = size = 0.0
         for number, d in enumerate(self.definitions):
             if d.name in self.request.names:
@@ -236,7 +239,7 @@ class Study:
         return rank, size
 
     def features(self, mean_lines: float) -> list[float]:
-        """In the order of `format.FILE_FEATURES`."""
+        """Measures the file, in the order of `FILE_FEATURES`."""
         blocks, file = list(self.blocks()), self.file
         return [
             *self._places(),

@@ -66,7 +66,7 @@ def _mark_comments_and_strings(text: bytes, syntax: int, roles: bytearray) -> No
 
 
 def _definitions(text: bytes, syntax: int, roles: bytearray) -> Iterator[Name]:
-    """Also marks the imports in `roles`."""
+    """Finds the definitions, and marks the imports in `roles`."""
     function_indent = lead = 0
     in_function = in_import = False
     for number, start, whole_line in _lines(text):
@@ -106,7 +106,7 @@ def _definitions(text: bytes, syntax: int, roles: bytearray) -> Iterator[Name]:
 
 
 def outline(text: bytes, syntax: int) -> tuple[bytearray, list[Name]]:
-    """A role for each byte (import, comment, code or string), and the names that are defined."""
+    """Finds each byte's role (import, comment, code or string), and the names that are defined."""
     roles = bytearray([f.COMMENT if syntax == f.PROSE else f.CODE]) * len(text)
     if syntax in (f.PLAIN, f.PROSE):
         return roles, list(_headings(text)) if syntax == f.PROSE else []

@@ -28,7 +28,10 @@ def _varint(data: Iterator[int]) -> int:
 
 
 def _within_slips(one: bytes, other: bytes, edits: int) -> bool:
-    """A slip adds, drops or changes a byte, or swaps two neighbours."""
+    """Tells whether two terms are within some typing slips.
+
+    A slip adds, drops or changes a byte, or swaps two neighbours.
+    """
     while one and other and one[0] == other[0]:
         one, other = one[1:], other[1:]
     if not one or not other:
@@ -89,7 +92,10 @@ class _Segment:
 
 
 class Searcher:
-    """`delta` may be empty. `dead` lists the base's files that are gone or superseded."""
+    """Searches a base segment and its delta.
+
+    `delta` may be empty. `dead` lists the base's files that are gone or superseded.
+    """
 
     def __init__(self, base: memoryview, delta: memoryview, dead: Sequence[int]) -> None:
         self._segments = [_Segment(base, 0)]
@@ -114,7 +120,10 @@ class Searcher:
         return found
 
     def frequency(self, term: bytes) -> tuple[int, int, int, int]:
-        """The files, source files and lines that have the term, and its bits in source files."""
+        """Counts the files, source files and lines that have the term.
+
+        It also gives the term's bits in source files.
+        """
         postings, bits = self._postings(term), 0
         sources = [posting for file, posting in postings.items() if self._files[file].kind <= 1]
         for posting in sources:
@@ -122,16 +131,16 @@ class Searcher:
         return len(postings), len(sources), sum(p.lines for p in postings.values()), bits
 
     def files_with(self, term: bytes, bits: int) -> list[int]:
-        """The files in which the term has one of these roles or places."""
+        """Lists the files in which the term has one of these roles or places."""
         return [file for file, posting in self._postings(term).items() if posting.bits & bits]
 
     def lines_with(self, term: bytes, file: int) -> list[tuple[int, int]]:
-        """Each line of the file that has the term, and the term's highest role there."""
+        """Lists each line of the file that has the term, and the term's highest role there."""
         posting = self._postings(term).get(file)
         return self._mentions(posting, file) if posting else []
 
     def similar_terms(self, term: bytes, edits: int) -> list[bytes]:
-        """The terms that start as `term` does and are at most `edits` slips, up to 2, from it."""
+        """Lists the terms that start as `term` does and are within `edits` slips, up to 2."""
         found = set()
         for segment in self._segments if term else ():
             for other in map(segment.term, segment.numbers[segment.position(term[:1]) :]):
@@ -152,7 +161,9 @@ class Searcher:
         required_bits: int,
         scope: bytes,
     ) -> tuple[list[tuple[int, float]], int]:
-        """The best files by a coarse score, ties to the earlier path, and how many matched.
+        """Picks the best files by a coarse score, and counts all that match.
+
+        Ties go to the earlier path.
 
         `priors` scale the score by kind of file. Each of the terms `required` must have one of
         `required_bits` in the file. `scope`, if any, is whole folders of the path, at any depth.
@@ -184,7 +195,7 @@ class Searcher:
             yield Study(request, self._files[file], postings, mentions)
 
     def describe(self, request: Request, files: Sequence[int], spare: int) -> bytearray:
-        """For each of these distinct files, its `FILE_FEATURES` and `spare` zeros, as float32."""
+        """Gives each of these distinct files' `FILE_FEATURES` and `spare` zeros, as float32."""
         rows = array("f")
         for study in self._studies(request, files):
             rows.extend([*study.features(self._mean_lines), *[0.0] * spare])
@@ -193,7 +204,7 @@ class Searcher:
     def blocks(
         self, request: Request, files: Sequence[int]
     ) -> list[tuple[list[tuple[int, int]], bytes]]:
-        """For each file's blocks that have a term: first and best lines, and `BLOCK_FEATURES`."""
+        """Lists each file's blocks that have a term: first and best lines, and `BLOCK_FEATURES`."""
         found = []
         for study in self._studies(request, files):
             blocks = list(study.blocks())

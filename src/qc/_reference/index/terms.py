@@ -1,4 +1,4 @@
-"""The tokeniser.
+"""Splits text into terms.
 
 A word is a run of letters, digits and "_". It gives one term for each of its parts, lower-case and
 stemmed, and if there are several, one more for the whole: `parseHTTPRows` gives pars, http, row and
@@ -87,5 +87,5 @@ def word_terms(word: bytes) -> tuple[bytes, ...]:
 
 
 def tokenise(text: bytes) -> list[tuple[int, int, tuple[bytes, ...]]]:
-    """Each word's start, end and terms."""
+    """Returns each word's start, end and terms."""
     return [(*word.span(), word_terms(word[0])) for word in WORD.finditer(text)]

@@ -1,4 +1,4 @@
-"""The Python twin of `c/tree/patterns.c`: each pattern becomes a regular expression."""
+"""Matches ignore patterns as `c/tree/patterns.c` does, each as a regular expression."""
 
 from __future__ import annotations
 
@@ -27,7 +27,9 @@ _NAMED_CLASS = re.compile(rb"\[:([^\]]*):\]")
 _UP_TO_TRAILING_SPACES = re.compile(rb"(?: *(?:\\.|[^ ]))*+")
 
 
-class PatternList:
+class Patterns:
+    """Matches paths against text in the syntax of .gitignore."""
+
     def __init__(self, text: bytes) -> None:
         self.negated: set[int] = set()
         self._patterns: list[tuple[int, re.Pattern[bytes], bool, bool]] = []
@@ -41,6 +43,7 @@ class PatternList:
                 self.negated.add(number)
 
     def match(self, path: bytes) -> int:
+        """Finds the last line that matches, from 0, or -1. A folder's path ends in a slash."""
         folder, path = path.endswith(b"/"), path.removesuffix(b"/")
         name = path.rpartition(b"/")[2]
         for number, regex, anchored, folders_only in reversed(self._patterns if name else ()):
@@ -71,7 +74,10 @@ def _translate(pattern: bytes) -> bytes:
 
 
 def _joined(pieces: list[bytes], gap: bytes) -> bytes:
-    """Each middle piece keeps the first place where it fits, so that no choice is tried twice."""
+    """Joins pieces by a gap.
+
+    Each middle piece keeps the first place where it fits, so that no choice is tried twice.
+    """
     if len(pieces) == 1:
         return pieces[0]
     middle = b"".join(b"(?>%s?%s)" % (gap, piece) for piece in pieces[1:-1])

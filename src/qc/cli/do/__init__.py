@@ -1,4 +1,8 @@
-"""`qc do`: the only place where a mined command can run, and where that is decided."""
+"""Implements `qc do`, the only place where a mined command can run.
+
+It shows a `Proposal` through `display`, asks `qc.commands.running` whether that may run unasked,
+and otherwise waits for a yes.
+"""
 
 from __future__ import annotations
 
@@ -87,7 +91,7 @@ def _settle(
         return None, f"{args.yes!r} is not the id of a command proposed for this intent", offered
     runner = run_confirmed
     if not named:
-        obstacle = obstacle_to_running_unasked(recipe, checkout)
+        obstacle = obstacle_to_running_unasked(recipe.command, recipe.folder, checkout)
         if obstacle is None and not offered[0].sure:
             obstacle = "the match is not sure"
         if obstacle is None:
@@ -96,7 +100,7 @@ def _settle(
             return None, f"{obstacle}; to run it, add --yes {recipe.id}", offered
         elif not _person_agrees(obstacle):
             return None, "it was declined; --yes RECIPE_ID runs any of these", offered
-    code = runner(recipe, checkout, output)
+    code = runner(recipe.command, recipe.folder, checkout, output)
     ending = f"was ended by signal {-code}" if code < 0 else f"exited with {code}"
     return code, f"the command {ending}" if code else "", offered
 

@@ -11,7 +11,10 @@ from qc.shell import classify
 
 
 def describe(proposal: Proposal, checkout: str) -> str:
-    """The command comes last, next to the question, and each of its lines behind a mark."""
+    """Describes a proposal.
+
+    The command comes last, next to the question, and each of its lines behind a mark.
+    """
     entry, recipe = proposal.entry, proposal.entry.recipe
     uses = f"{counted(entry.uses, 'time')} in {counted(len(entry.families), 'session')}"
     folder = os.path.join(checkout, recipe.folder) if recipe.folder else checkout
@@ -43,7 +46,10 @@ def as_json(proposal: Proposal) -> dict[str, object]:
 
 
 def _spelled_out(text: str) -> str:
-    """Even a printable character may be blank, reorder its neighbours, or look like a quote."""
+    """Escapes all but printable ASCII.
+
+    Even a printable character may be blank, reorder its neighbours, or look like a quote.
+    """
     return "".join(c if " " <= c <= "~" else ascii(c)[1:-1] for c in text)
 
 

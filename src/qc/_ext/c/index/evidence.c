@@ -140,13 +140,19 @@ static qc_block describe_block(const study *s, const line_facts *line, const lin
     double name_share = share(title.named_parts, head ? head->parts : 0);
     int kind = head ? head->kind : QC_NO_DEFINITION;
     const double features[QC_BLOCK_FEATURES] = {
-        qc_cover(r, all.exact), qc_cover(r, all.loose), qc_cover(r, all.loose | around), bm25,
-        qc_cover(r, title.named), qc_cover(r, title.loosely_named),
-        qc_cover(r, title.loosely_named) * name_share,
-        title.loosely_named ? qc_cover(r, title.loosely_named | around) : 0, best, best_pair,
-        qc_cover(r, all.comment), qc_cover(r, all.string), name_share,
-        head && is_asked_for(r, head), log(size), kind == QC_FUNCTION, kind == QC_TYPE,
-        kind == QC_VARIABLE, head && head->indent, concentration, rare_name};
+        [QC_B_COVER] = qc_cover(r, all.exact),
+        [QC_B_LOOSE] = qc_cover(r, all.loose),
+        [QC_B_IN_CONTEXT] = qc_cover(r, all.loose | around),
+        [QC_B_NAME] = qc_cover(r, title.named),
+        [QC_B_LOOSE_NAME] = qc_cover(r, title.loosely_named),
+        [QC_B_NAME_FIT] = qc_cover(r, title.loosely_named) * name_share,
+        [QC_B_QUALIFIED_NAME] = title.loosely_named ? qc_cover(r, title.loosely_named | around) : 0,
+        [QC_B_COMMENT] = qc_cover(r, all.comment), [QC_B_STRING] = qc_cover(r, all.string),
+        [QC_B_BM25] = bm25, [QC_B_LINE] = best, [QC_B_PAIR] = best_pair, [QC_B_SIZE] = log(size),
+        [QC_B_NAME_SHARE] = name_share, [QC_B_ASKED_FOR] = head && is_asked_for(r, head),
+        [QC_B_FUNCTION] = kind == QC_FUNCTION, [QC_B_TYPE] = kind == QC_TYPE,
+        [QC_B_VARIABLE] = kind == QC_VARIABLE, [QC_B_NESTED] = head && head->indent,
+        [QC_B_CONCENTRATION] = concentration, [QC_B_RARE_NAME] = rare_name};
     for (int i = 0; i < QC_BLOCK_FEATURES; i++)
         block.features[i] = (float)features[i];
     *name = title.loosely_named;
@@ -185,21 +191,26 @@ static bool list_blocks(const study *s, qc_blocks *blocks)
     return true;
 }
 
-static double *add_places(const study *s, qc_text path, double *to)
+static void add_places(const study *s, qc_text path, double *row)
 {
     const qc_request *r = s->request;
     static const uint32_t places[] = {
-        CONTENT, CONTENT | PATH, CONTENT & ~BIT(QC_IMPORT) & ~BIT(QC_COMMENT), BIT(QC_COMMENT),
-        BIT(QC_STRING), BIT(QC_IMPORT), DEFINED, PATH, QC_IN_FILE_NAME, QC_IS_FILE_NAME, QC_IN_PARENT};
-    static const uint32_t loose_places[] = {CONTENT | PATH, DEFINED, PATH, QC_IN_FILE_NAME};
-    static const uint32_t focus_places[] = {CONTENT, BIT(QC_NAME), BIT(QC_MINOR), BIT(QC_CALL)};
-    for (size_t i = 0; i < sizeof places / sizeof *places; i++)
-        *to++ = qc_cover(r, terms_with(s, places[i], false));
-    for (size_t i = 0; i < sizeof loose_places / sizeof *loose_places; i++)
-        *to++ = qc_cover(r, terms_with(s, loose_places[i], true));
-    for (size_t i = 0; i < sizeof focus_places / sizeof *focus_places; i++)
-        *to++ = share(qc_cover(r, terms_with(s, focus_places[i], false) & r->focus),
-                      qc_cover(r, r->focus));
+        [QC_F_CONTENT] = CONTENT, [QC_F_ANYWHERE] = CONTENT | PATH,
+        [QC_F_CODE] = CONTENT & ~BIT(QC_IMPORT) & ~BIT(QC_COMMENT),
+        [QC_F_COMMENT] = BIT(QC_COMMENT), [QC_F_STRING] = BIT(QC_STRING),
+        [QC_F_IMPORT] = BIT(QC_IMPORT), [QC_F_DEFINED] = DEFINED, [QC_F_PATH] = PATH,
+        [QC_F_FILE_NAME] = QC_IN_FILE_NAME, [QC_F_WHOLE_FILE_NAME] = QC_IS_FILE_NAME,
+        [QC_F_PARENT] = QC_IN_PARENT,
+        [QC_F_LOOSE_ANYWHERE] = CONTENT | PATH, [QC_F_LOOSE_DEFINED] = DEFINED,
+        [QC_F_LOOSE_PATH] = PATH, [QC_F_LOOSE_FILE_NAME] = QC_IN_FILE_NAME,
+        [QC_F_FOCUS_PRESENT] = CONTENT, [QC_F_FOCUS_DEFINED] = BIT(QC_NAME),
+        [QC_F_FOCUS_MEMBER] = BIT(QC_MINOR), [QC_F_FOCUS_CALLED] = BIT(QC_CALL)};
+    for (int i = QC_F_CONTENT; i <= QC_F_PARENT; i++)
+        row[i] = qc_cover(r, terms_with(s, places[i], false));
+    for (int i = QC_F_LOOSE_ANYWHERE; i <= QC_F_LOOSE_FILE_NAME; i++)
+        row[i] = qc_cover(r, terms_with(s, places[i], true));
+    for (int i = QC_F_FOCUS_PRESENT; i <= QC_F_FOCUS_CALLED; i++)
+        row[i] = share(qc_cover(r, terms_with(s, places[i], false) & r->focus), qc_cover(r, r->focus));
 
     size_t name = path.length, matched_parts = 0;
     while (name && path.bytes[name - 1] != '/')
@@ -214,13 +225,12 @@ static double *add_places(const study *s, qc_text path, double *to)
             memmem(path.bytes + name, path.length - name, probe->term.bytes, probe->term.length))
             spelled |= probe->credit;
     }
-    *to++ = share((double)matched_parts, s->file->name_parts);
-    *to++ = qc_cover(r, spelled);
-    *to++ = qc_cover(r, joined);
-    return to;
+    row[QC_F_FILE_NAME_SHARE] = share((double)matched_parts, s->file->name_parts);
+    row[QC_F_FILE_NAME_SPELLED] = qc_cover(r, spelled);
+    row[QC_F_JOINED] = qc_cover(r, joined);
 }
 
-static double *add_counts(const study *s, double relative_length, double *to)
+static void add_counts(const study *s, double relative_length, double *row)
 {
     const qc_request *r = s->request;
     double counts[QC_MAX_QUERY_TERMS] = {0}, bm25 = 0, often = 0, density = 0, concentration = 0;
@@ -234,11 +244,11 @@ static double *add_counts(const study *s, double relative_length, double *to)
         density += weight * count / (count + 1 + s->file->lines / 25.0);
         concentration += weight * sqrt(share(count, r->totals[term]));
     }
-    *to++ = bm25, *to++ = often, *to++ = density, *to++ = concentration;
-    return to;
+    row[QC_F_BM25] = bm25, row[QC_F_OFTEN] = often;
+    row[QC_F_DENSITY] = density, row[QC_F_CONCENTRATION] = concentration;
 }
 
-static double *add_lines(const study *s, double *to)
+static void add_lines(const study *s, double *row)
 {
     const qc_request *r = s->request;
     double best_window = 0, best_string = 0;
@@ -253,24 +263,23 @@ static double *add_lines(const study *s, double *to)
         in_head |= line->number <= HEAD_LINES ? line->exact : 0;
         neighbours |= pairs | pairs << 1;
     }
-    *to++ = best_window, *to++ = best_string;
-    *to++ = qc_cover(r, in_head), *to++ = qc_cover(r, neighbours);
-    *to++ = log(1.0 + s->focus_uses);
-    return to;
+    row[QC_F_WINDOW] = best_window, row[QC_F_STRING_LINE] = best_string;
+    row[QC_F_HEAD] = qc_cover(r, in_head), row[QC_F_NEIGHBOURS] = qc_cover(r, neighbours);
+    row[QC_F_FOCUS_USES] = log(1.0 + s->focus_uses);
 }
 
 /* The first ten features of a block also describe its file, by their best value. */
-static double *add_blocks(const qc_block *block, const qc_block *end, double *to)
+static void add_blocks(const qc_block *block, const qc_block *end, double *row)
 {
-    enum { SHARED = 10 };
-    memset(to, 0, SHARED * sizeof *to);
+    enum { SHARED = QC_F_BLOCK_PAIR - QC_F_BLOCK_COVER + 1 };
+    double *best = row + QC_F_BLOCK_COVER;
+    memset(best, 0, SHARED * sizeof *best);
     for (; block < end; block++)
         for (int i = 0; i < SHARED; i++)
-            to[i] = larger(to[i], block->features[i]);
-    return to + SHARED;
+            best[i] = larger(best[i], block->features[i]);
 }
 
-static double *add_file(const study *s, double *to)
+static void add_file(const study *s, double *row)
 {
     double major = 0, size = 0;
     for (const qc_definition *d = s->definitions; d < s->definitions_end; d++) {
@@ -283,12 +292,12 @@ static double *add_file(const study *s, double *to)
         major = larger(major, d->kind > QC_HEADING ? 0.25 : d->kind > QC_TYPE ? 0.5 : d->indent ? 0.75 : 1);
         size = larger(size, end > d->line ? log(1.0 + (end - d->line)) : 0);
     }
-    *to++ = major, *to++ = size, *to++ = log(s->file->lines);
-    *to++ = log(1.0 + (double)(s->definitions_end - s->definitions));
-    *to++ = s->file->depth, *to++ = s->file->name_parts;
+    row[QC_F_SYMBOL_RANK] = major, row[QC_F_SYMBOL_SIZE] = size;
+    row[QC_F_LINES] = log(s->file->lines);
+    row[QC_F_DEFINITIONS] = log(1.0 + (double)(s->definitions_end - s->definitions));
+    row[QC_F_DEPTH] = s->file->depth, row[QC_F_NAME_PARTS] = s->file->name_parts;
     for (int kind = 0; kind < QC_FILE_KINDS; kind++)
-        *to++ = s->file->kind == kind;
-    return to;
+        row[QC_F_IS_KIND + kind] = s->file->kind == kind;
 }
 
 /* One walk of each probe's postings picks out those of all the files. */
@@ -337,9 +346,12 @@ qc_outcome qc_describe(const qc_index *index, const qc_request *request, const u
         }
         for (size_t block = first_block; block < list->count; block++)
             list->items[block].owner = (uint32_t)i;
-        double row[QC_FILE_FEATURES], *to = add_places(&s, qc_path_of(index, files[i]), row);
-        to = add_lines(&s, add_counts(&s, s.file->lines / index->mean_lines, to));
-        add_file(&s, add_blocks(list->items + first_block, list->items + list->count, to));
+        double row[QC_FILE_FEATURES];
+        add_places(&s, qc_path_of(index, files[i]), row);
+        add_counts(&s, s.file->lines / index->mean_lines, row);
+        add_lines(&s, row);
+        add_blocks(list->items + first_block, list->items + list->count, row);
+        add_file(&s, row);
         for (size_t column = 0; column < QC_FILE_FEATURES; column++)
             rows[i * width + column] = (float)row[column];
     }

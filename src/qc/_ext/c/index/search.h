@@ -3,12 +3,11 @@
 #define QC_SEARCH_H
 
 #include "index/buffer.h"
+#include "index/features.h"
 #include "index/reader.h"
 
 #define QC_MAX_QUERY_TERMS 64
 #define QC_MAX_NAMES 16
-#define QC_FILE_FEATURES (47 + QC_FILE_KINDS)
-#define QC_BLOCK_FEATURES 21
 
 /* A term of the index that stands for the query's terms in `credit`. */
 typedef struct {

@@ -1,4 +1,4 @@
-"""The names that qc leaves out of every tree, as patterns in the syntax of .gitignore."""
+"""Lists the names that qc leaves out of every tree, as patterns in the syntax of .gitignore."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The Python twin of `c/tree/walk.c`."""
+"""Lists a tree as `c/tree/walk.c` does."""
 
 from __future__ import annotations
 
@@ -7,16 +7,18 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from qc._reference.tree.patterns import PatternList
-from qc.index import snapshot
-from qc.index.snapshot import FILE, FOLDER, IGNORED, UNWATCHED, Snapshot
-from qc.index.tree import MAX_DEPTH, MAX_IGNORE_BYTES, MAX_PATH_BYTES, settled_stamp
+from qc._reference.tree.patterns import Patterns
+from qc.formats import tree as t
+from qc.formats.tree import FILE, FOLDER, IGNORED, UNWATCHED
 
 if TYPE_CHECKING:
-    from qc.index.snapshot import Entry
+    from qc.formats.tree import Entry
 
-Table = tuple[PatternList, bytes]
-Ignores = Sequence[tuple[PatternList, bytes, int]]
+# Patterns, and for each of their lines the kind of what it matches.
+Table = tuple[Patterns, bytes]
+# Patterns that see a path as `prefix + path[skip:]`.
+IgnoreFile = tuple[Patterns, bytes, int]
+Ignores = Sequence[IgnoreFile]
 
 
 def walk(
@@ -26,9 +28,15 @@ def walk(
     markers: Table,
     ignores: Ignores,
     descend: bool,
-    unsettled: tuple[int, int],
+    settled: tuple[int, int],
     max_entries: int,
-) -> list[memoryview]:
+) -> Sequence[bytes]:
+    """Lists `start` and what it holds, as a snapshot's columns.
+
+    Unless it descends, subfolders come as `FOLDER` with no stamp. `exclusions` see lower-cased
+    paths, and a name in `markers` gives its kind to the folder that holds it. `ignores` apply from
+    above, outermost first. Past `max_entries` it raises an `OSError` with `E2BIG`.
+    """
     entries: dict[bytes, Entry] = {}
     listed = 0
 
@@ -36,13 +44,13 @@ def walk(
         try:
             status = os.lstat(path.removesuffix(b"/") or b".", dir_fd=root_fd)
         except OSError:
-            return kind, snapshot.MISSING, 0
+            return kind, t.MISSING, 0
         size = 0 if path[-1:] in (b"", b"/") else min(status.st_size, 2**32 - 1)
-        return kind, settled_stamp(status, unsettled), size
+        return kind, t.settled_stamp(status, settled), size
 
     def walk_folder(folder: bytes, ignores: Ignores) -> None:
         nonlocal listed
-        entries[folder] = _, stamp, _ = stamped(folder, snapshot.UNREADABLE)
+        entries[folder] = _, stamp, _ = stamped(folder, t.UNREADABLE)
         if (names := _names(root_fd, folder)) is None:
             return
         if (listed := listed + len(names)) > max_entries:
@@ -58,8 +66,8 @@ def walk(
         for name, found in names.items():
             path = folder + name
             kind = _table_kind(exclusions, path.lower()) or _ignored(ignores, path) or found
-            if kind <= FOLDER and (len(path) > MAX_PATH_BYTES or path.count(b"/") > MAX_DEPTH):
-                kind = snapshot.TOO_DEEP
+            if kind <= FOLDER and (len(path) > t.MAX_PATH_BYTES or path.count(b"/") > t.MAX_DEPTH):
+                kind = t.TOO_DEEP
             if kind == FOLDER and descend:
                 walk_folder(path, ignores)
             elif path in entries:
@@ -68,7 +76,7 @@ def walk(
                 entries[path] = stamped(path, kind) if kind == FILE else (kind, UNWATCHED, 0)
 
     walk_folder(start, ignores)
-    return Snapshot.of(entries).columns
+    return t.pack_columns(entries)
 
 
 def _names(root_fd: int, folder: bytes) -> dict[bytes, int] | None:
@@ -86,19 +94,19 @@ def _names(root_fd: int, folder: bytes) -> dict[bytes, int] | None:
 def _name_and_kind(entry: os.DirEntry[str]) -> tuple[bytes, int]:
     name = os.fsencode(entry.name)
     if entry.is_symlink():
-        return name, snapshot.SYMLINK
+        return name, t.SYMLINK
     if entry.is_dir():
         return name + b"/", FOLDER
-    return name, FILE if entry.is_file() else snapshot.SPECIAL
+    return name, FILE if entry.is_file() else t.SPECIAL
 
 
-def _ignore_file(root_fd: int, folder: bytes) -> PatternList:
+def _ignore_file(root_fd: int, folder: bytes) -> Patterns:
     flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
     try:
         with open(os.open(folder + b".gitignore", flags, dir_fd=root_fd), "rb") as file:
-            return PatternList(file.read(MAX_IGNORE_BYTES))
+            return Patterns(file.read(t.MAX_IGNORE_BYTES))
     except OSError:
-        return PatternList(b"")
+        return Patterns(b"")
 
 
 def _table_kind(table: Table, path: bytes) -> int:

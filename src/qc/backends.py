@@ -1,0 +1,49 @@
+"""Chooses between the compiled routines of `qc._ext` and their Python twins in `qc._reference`.
+
+`backends.tree.walk(...)` calls the one that `QC_BACKEND` names at that moment, so import this
+module and not its attributes. To a type checker each attribute is the annotated twin.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from qc.base.errors import InputError, QcError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from qc._reference import index, network, numeric, sparse, spawn, tree
+
+__all__ = ["index", "network", "numeric", "sparse", "spawn", "tree"]
+
+NAMES = ("native", "numba", "python")
+
+
+def chosen(name: str | None = None) -> str:
+    """Returns the back end to use: `name`, else `QC_BACKEND`, else native."""
+    name = name or os.environ.get("QC_BACKEND") or "native"
+    if name not in NAMES:
+        raise InputError(f"there is no back end {name!r}; choose from {', '.join(NAMES)}")
+    return name
+
+
+def load(module: str, backend: str | None = None) -> Any:
+    """Imports a back end's form of a module. Numba's own routines are in `qc.kernels`."""
+    name = f"qc._reference.{module}" if chosen(backend) == "python" else f"qc._ext.{module}"
+    try:
+        __import__(name)
+    except ImportError as error:
+        remedy = "reinstall query-compiler, or set QC_BACKEND=python"
+        raise QcError(f"the native back end is unavailable ({error}); {remedy}") from None
+    return sys.modules[name]
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(module: str) -> object:
+        if module not in __all__:
+            raise AttributeError(f"module 'qc.backends' has no attribute {module!r}")
+        return load(module)
