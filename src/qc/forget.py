@@ -22,7 +22,10 @@ def everything() -> Target:
 
 
 def find_project(name: str) -> Target:
-    """One that was never mined still counts if it exists: it may have logs, or an index."""
+    """Finds a project.
+
+    One that was never mined still counts if it exists: it may have logs, or an index.
+    """
     with History.open() as history:
         project = history.project_named(name)
         if project not in history.projects() and not os.path.isdir(project):
@@ -46,7 +49,10 @@ def find_session(prefix: str) -> Target:
 
 
 def forget(target: Target) -> None:
-    """What was derived goes first: it cannot outlive its source, however this is cut short."""
+    """Forgets for good.
+
+    What was derived goes first: it cannot outlive its source, however this is cut short.
+    """
     with writer_lock(), connect(create=True) as database:
         is_project = target.kind == PROJECT
         checkouts = [*forgetting.checkouts_of(database, target.name)] if is_project else []

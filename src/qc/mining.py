@@ -1,4 +1,4 @@
-"""`qc.mine`: update the history, then everything that is learned from it."""
+"""Implements `qc.mine`, which updates the history, then everything that is learned from it."""
 
 from __future__ import annotations
 
@@ -55,7 +55,9 @@ def refresh_op_model() -> None:
 
 
 def _refresh_on_two_cores(history: History, lock: int) -> None:
-    """Only a head start: whatever the helper fails to do, `refresh_derived` does after it.
+    """Fits the op model in a second process.
+
+    Only a head start: whatever the helper fails to do, `refresh_derived` does after it.
 
     It shares the lock, so that if this process is killed it cannot publish after a `qc forget`.
     """
@@ -81,9 +83,9 @@ def mine(
     remap: Remap | None = None,
     progress: Progress | None = None,
 ) -> MiningReport:
-    """Learn from log files or folders of them; by default, from the agents' own log folders.
+    """Learns from log files or folders of them; by default, from the agents' own log folders.
 
-    `remap` re-homes the logs of a moved or foreign folder, now and in later runs; an old folder
+    `remap` gives a new folder to work logged in an old one, now and in later runs; an old folder
     may hold `*`. `progress` is called with the number of logs read and the number to read.
     """
     sources, moves, settings = _sources(paths), _moves(remap), load_settings()

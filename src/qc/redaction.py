@@ -52,7 +52,10 @@ def _not_a_word(match: re.Match[str]) -> bool:
 
 
 def _assigned_value(match: re.Match[str]) -> bool:
-    """Prose and code are full of `token: expired` and `secret = load()`."""
+    """Says whether an assigned value looks like a secret.
+
+    Prose and code are full of `token: expired` and `secret = load()`.
+    """
     if not _any_value(match):
         return False
     if match["quote"] or (match["sign"] == "=" and match["secret"][0] != "="):
@@ -69,7 +72,7 @@ def _password_like(match: re.Match[str]) -> bool:
 
 
 def _random_looking(match: re.Match[str]) -> bool:
-    """Letters of both cases and digits, alternating more often than in any name or path."""
+    """Looks for both cases and digits, alternating more often than in any name or path."""
     secret = match["secret"]
     runs = re.findall(r"[A-Z][a-z]{2,}|[a-z]+|[A-Z]+|\d+", secret)
     mixed = all(re.search(kind, secret) for kind in ("[a-z]", "[A-Z]", r"\d"))
@@ -245,12 +248,12 @@ def redact(text: str) -> str:
 
 
 def storable(text: str) -> str:
-    """Without NULs and lone surrogates, which JSON can spell but a file name or UTF-8 cannot."""
+    """Replaces NULs and lone surrogates, which JSON can spell but a file name or UTF-8 cannot."""
     return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
 
 
 def safe_start(text: str, limit: int) -> str:
-    """At most `limit` characters from the start, fit to store."""
+    """Returns at most `limit` characters from the start, fit to store."""
     return redact(storable(text[: limit + OVERLAP_CHARS]))[:limit]
 
 

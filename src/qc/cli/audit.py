@@ -1,4 +1,4 @@
-"""`qc audit`."""
+"""Runs `qc audit`."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ INTENT_COLUMNS = 100
 
 
 def parse_time(text: str | None, *, end_of_day: bool = False) -> float | None:
-    """A date or a time, local unless it says otherwise."""
+    """Parses a date or a time, local unless it says otherwise."""
     if text is None:
         return None
     try:
@@ -39,7 +39,7 @@ def effect_of(pair: Pair) -> str:
 
 
 def touches(pair: Pair, pattern: str) -> bool:
-    """By a file's path or the end of it, by a folder, or by a glob."""
+    """Matches a pair's files by a file's path or the end of it, by a folder, or by a glob."""
     pattern = os.path.normpath(os.path.expanduser(pattern))
     if os.path.isabs(pattern):
         pattern = pattern.removeprefix(f"{pair.checkout}/")

@@ -1,4 +1,4 @@
-"""`qc forget`."""
+"""Runs `qc forget`."""
 
 from __future__ import annotations
 

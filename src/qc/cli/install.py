@@ -48,7 +48,7 @@ def _is_confirmed() -> bool:
 
 
 def _change(file: SettingsFile, text: str, *, yes: bool) -> bool:
-    """Whether the change was made."""
+    """Shows the change, asks, and says whether it was made."""
     before, after = file.text.splitlines(), text.splitlines()
     lines = difflib.unified_diff(before, after, file.path, file.path, lineterm="")
     unseen = "nothing was changed, since the change could not be shown"

@@ -1,4 +1,4 @@
-"""`qc mine`."""
+"""Runs `qc mine`."""
 
 from __future__ import annotations
 

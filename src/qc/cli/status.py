@@ -79,7 +79,10 @@ def _hook_counts(project: str | None) -> dict[str, Any]:
 
 
 def gather(repo: str | None) -> dict[str, Any]:
-    """The hook's figures are for the project at `repo`, or with none for all projects."""
+    """Gathers the report.
+
+    The hook's figures are for the project at `repo`, or with none for all projects.
+    """
     folder = os.path.realpath(repo or ".")
     project, problems = project_root(folder), list[str]()
 

@@ -26,7 +26,9 @@ _redact_path = lru_cache(maxsize=4096)(redact)
 
 
 def absolute(path: str, folder: str) -> str:
-    """As far as the log can tell: `~` is the home of whoever wrote it, and stays."""
+    """Makes a path absolute as far as the log can tell: `~` is the home of whoever wrote it, and
+    stays.
+    """
     if folder[2:3] == ":":
         path = posix_path(path).replace("\\", "/")
     if not path.startswith(("/", "~")) and not (folder and path.startswith(f"{folder}/")):

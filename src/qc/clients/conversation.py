@@ -31,11 +31,14 @@ _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=
 
 
 class LogTooLargeError(Exception):
-    """No more of this log can be kept. What the conversation holds so far is sound."""
+    """Says that no more of this log can be kept. What the conversation holds so far is sound."""
 
 
 class Origin(NamedTuple):
-    """Where a turn was taken. `inherited` counts the forks that it may have been copied through."""
+    """Says where a turn was taken.
+
+    `inherited` counts the forks that it may have been copied through.
+    """
 
     session: str
     folder: str
@@ -100,18 +103,24 @@ class Conversation:
             raise LogTooLargeError
 
     def time(self, stamp: object) -> float:
-        """A record without a usable time takes that of the turn that it is in."""
+        """Reads a timestamp.
+
+        A record without a usable time takes that of the turn that it is in.
+        """
         return as_time(stamp) or (self.turn.time if self.turn else 0.0)
 
     def notice_fallback(self, text: str) -> None:
-        """Call it with any message that is no person's prompt."""
+        """Recognises a session of qc's own fallback.
+
+        Call it with any message that is no person's prompt.
+        """
         if not self._turns and text.lstrip().startswith(FALLBACK_PREFIX):
             self._is_own = True
 
     def begin(
         self, turn_id: str, origin: Origin, stamp: object, prompt: str = "", after: str = ""
     ) -> Turn:
-        """Start a turn: a person's when it has a prompt.
+        """Starts a turn: a person's when it has a prompt.
 
         Prompts with the same `after` are alternatives, as after a rewind, and share their context.
         """
@@ -167,7 +176,7 @@ class Conversation:
                 call["succeeded"] = succeeded
 
     def delegate(self, key: str, call: ToolCall, origin: Origin, stamp: object, turn: Turn) -> None:
-        """A subagent's call, logged among the turns of the agent that it works for."""
+        """Adds a subagent's call, logged among the turns of the agent that it works for."""
         stored = self._stored(call)
         origin = origin._replace(session=turn.origin.session)
         self._delegations.setdefault(
@@ -177,7 +186,10 @@ class Conversation:
     def delegate_since(
         self, key: str, call: ToolCall, origin: Origin, stamp: object, since: float
     ) -> None:
-        """A call in a subagent's own log. It serves what `origin.session` was doing at `since`."""
+        """Adds a call in a subagent's own log.
+
+        It serves what `origin.session` was doing at `since`.
+        """
         stored = self._stored(call)
         self.sessions.add(origin.session)
         delegation = _Delegation(origin, self.time(stamp), since, None, stored)

@@ -25,7 +25,7 @@ _WHOLE_NOTICES = ("", *_of_all_clients("whole_notices"))
 
 
 def _without(text: str, tag: str) -> str:
-    """Drop each `<tag>...</tag>`. One that opens the text and is never closed takes the rest."""
+    """Drops each `<tag>...</tag>`. One that opens the text and is never closed takes the rest."""
     opening, closing = f"<{tag}>", f"</{tag}>"
     kept, position = [], 0
     while (start := text.find(opening, position)) >= 0 and (end := text.find(closing, start)) >= 0:
@@ -49,7 +49,7 @@ def _unwrapped(text: str) -> str:
 
 
 def human_text(text: str) -> str | None:
-    """What the person typed, without wrappers; None when a machine wrote the turn."""
+    """Returns what the person typed, without wrappers; None when a machine wrote the turn."""
     text = _unwrapped(text)
     if text in _WHOLE_NOTICES or text.startswith(_NEW_WORK) or text.startswith(_NOTICES):
         return None
@@ -57,5 +57,5 @@ def human_text(text: str) -> str | None:
 
 
 def starts_machine_turn(text: str) -> bool:
-    """Whether this is machine text that ends the work on the prompt before it."""
+    """Says whether this is machine text that ends the work on the prompt before it."""
     return _unwrapped(text).startswith(_NEW_WORK)

@@ -20,7 +20,7 @@ def as_text(value: object) -> str:
 
 
 def as_name(value: object) -> str:
-    """An id, a path or a tool's name."""
+    """Reads an id, a path or a tool's name."""
     return storable(value[:MAX_NAME_CHARS]) if type(value) is str else ""
 
 
@@ -38,7 +38,7 @@ def as_records(value: object) -> list[Record]:
 
 
 def as_count(value: object) -> int:
-    """Also as a program that saved the log again may spell it: `300.0` or `"300"`."""
+    """Reads a count, also as another program may have saved it: `300.0` or `"300"`."""
     if type(value) is int:
         return value if 0 <= value <= MAX_COUNT else 0
     try:
@@ -57,12 +57,15 @@ def as_time(value: object) -> float | None:
 
 
 def joined_text(content: object) -> str:
-    """A message's content, which is a string or a list of blocks."""
+    """Returns the text of a message's content, which is a string or a list of blocks."""
     if type(content) is str:
         return content
     return "\n".join(text for block in as_records(content) if (text := as_text(block.get("text"))))
 
 
 def made_id(*parts: str) -> str:
-    """For a record that has no id of its own. Every copy of the record gives the same one."""
+    """Makes an id for a record that has no id of its own.
+
+    Every copy of the record gives the same one.
+    """
     return hashlib.sha256("\0".join(parts).encode("utf-8", "surrogatepass")).hexdigest()[:32]

@@ -24,7 +24,7 @@ _LEFT_ALONE = "It was left as it is; mend it and try again."
 
 
 def own_command() -> list[str]:
-    """How to run this very qc from any folder, whatever the agent's PATH is."""
+    """Says how to run this very qc from any folder, whatever the agent's PATH is."""
     script = os.path.abspath(sys.argv[0])
     if os.path.basename(script) == "qc" and os.path.isfile(script) and os.access(script, os.X_OK):
         return [script]
@@ -33,7 +33,7 @@ def own_command() -> list[str]:
 
 
 def _hook_program(handler: Any) -> str | None:
-    """The program of a handler that runs `qc hook` and nothing else."""
+    """Returns the program of a handler that runs `qc hook` and nothing else."""
     if not isinstance(handler, dict) or not isinstance(command := handler.get("command"), str):
         return None
     try:
@@ -101,7 +101,10 @@ def _refuse_constant(name: str) -> None:
 
 @dataclass(frozen=True)
 class SettingsFile:
-    """`path` is real, so that a link into someone's dotfiles stays a link."""
+    """Holds the text of an agent's settings, and words changes to it.
+
+    `path` is real, so that a link into someone's dotfiles stays a link.
+    """
 
     path: str
     text: str
@@ -131,7 +134,7 @@ class SettingsFile:
         return self.text if body == self._body else _BOM * self.text.startswith(_BOM) + body
 
     def programs(self) -> dict[str, str]:
-        """The program that qc's entry runs, for each event that has one."""
+        """Returns the program that qc's entry runs, for each event that has one."""
         return {
             event: program
             for event in self.hook.events

@@ -28,7 +28,7 @@ def _skip_space(text: str, at: int) -> int:
 
 
 def _members(text: str, opening: int) -> tuple[list[_Member], int]:
-    """Those of the object or array that opens there, and where it closes."""
+    """Returns the members of the object or array that opens there, and where it closes."""
     members: list[_Member] = []
     at = _skip_space(text, opening + 1)
     while text[at] not in "]}":
@@ -44,7 +44,7 @@ def _members(text: str, opening: int) -> tuple[list[_Member], int]:
 
 
 def _position(members: list[_Member], key: str | int) -> int:
-    """Of a repeated key, the last one counts."""
+    """Finds a member. Of a repeated key, the last one counts."""
     return max(at for at, member in enumerate(members) if member.key == key)
 
 

@@ -50,7 +50,7 @@ def _decompressed(file: IO[bytes]) -> io.BufferedReader[Any]:
 
 
 def _bounded_lines(file: IO[Any], skipped: Counter[str]) -> Iterator[Any]:
-    """The lines of a binary or a text file, without ever holding one that is over the limit."""
+    """Yields the lines of a binary or a text file, never holding one that is too long."""
     readline, left, is_skipping = file.readline, MAX_LOG_BYTES, False
     while line := readline(MAX_LINE_BYTES):
         size = len(line)
@@ -71,7 +71,7 @@ def _bounded_lines(file: IO[Any], skipped: Counter[str]) -> Iterator[Any]:
 
 
 def stream_lines(file: io.BufferedReader[Any], skipped: Counter[str]) -> Iterator[bytes]:
-    """UTF-8 lines, also from a log that another program has saved again in its own way."""
+    """Yields UTF-8 lines, also from a log that another program has saved again in its own way."""
     head = file.peek(BUFFER_BYTES)
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
@@ -84,7 +84,7 @@ def stream_lines(file: io.BufferedReader[Any], skipped: Counter[str]) -> Iterato
 
 
 def read_lines(path: str, skipped: Counter[str]) -> Iterator[bytes]:
-    """Raises OSError when the file cannot be read."""
+    """Yields a whole log's lines. Raises OSError when the file cannot be read."""
     with open_regular(path) as opened, io.BufferedReader(opened.raw, BUFFER_BYTES) as file:
         if not path.endswith(".zst"):
             yield from stream_lines(file, skipped)
@@ -97,7 +97,7 @@ def read_lines(path: str, skipped: Counter[str]) -> Iterator[bytes]:
 
 
 def parse_object(text: str) -> Record:
-    """JSON that a record holds in a string; empty unless it is an object."""
+    """Parses the JSON that a record holds in a string; empty unless it is an object."""
     try:
         value, _ = _decode(text.lstrip())
     except (ValueError, RecursionError, MemoryError):
@@ -106,7 +106,10 @@ def parse_object(text: str) -> Record:
 
 
 def parse_line(line: bytes, skipped: Counter[str]) -> list[Record]:
-    """Normally one record. A crash can leave NUL runs, half a record, or two on one line."""
+    """Parses a line, normally into one record.
+
+    A crash can leave NUL runs, half a record, or two on one line.
+    """
     text = line.decode("utf-8", "replace")
     try:
         record, end = _decode(text)

@@ -41,7 +41,7 @@ def _rules(path: str) -> list[str]:
 
 
 def _path_pattern(rule: str) -> str | None:
-    """None for a rule about another tool."""
+    """Returns a rule's pattern, or None for a rule about another tool."""
     tool, _, rest = rule.strip().partition("(")
     if tool != "Read" and ("*" not in tool or _compiled(tool).match(b"read") < 0):
         return None
@@ -50,7 +50,7 @@ def _path_pattern(rule: str) -> str | None:
 
 
 def _anchored(pattern: str, source: str, folders: Iterable[str]) -> list[tuple[str, str]]:
-    """Folders, each with the .gitignore line that the pattern means below it."""
+    """Returns folders, each with the .gitignore line that the pattern means below it."""
     if pattern.startswith("//"):
         return [("/", pattern[1:])]
     if pattern.startswith("~/"):
@@ -66,7 +66,10 @@ def _anchored(pattern: str, source: str, folders: Iterable[str]) -> list[tuple[s
 
 
 def _through_links(folder: str, line: str) -> Iterator[tuple[str, str]]:
-    """A rule may name a folder by a link to it, as `/tmp` is on macOS. qc's paths are real."""
+    """Yields a rule with its folders resolved.
+
+    A rule may name a folder by a link to it, as `/tmp` is on macOS. qc's paths are real.
+    """
     names, plain = line[1:].split("/"), 0
     while plain < len(names) and set(names[plain]).isdisjoint("*?[\\"):
         plain += 1
@@ -91,7 +94,7 @@ def _compiled(lines: str) -> Patterns:
 
 
 class ReadRules:
-    """The rules in force for the tree at `root`, in a session that has worked in `folders`."""
+    """Holds the rules for the tree at `root`, in a session that has worked in `folders`."""
 
     def __init__(self, root: str, folders: Iterable[str] = ()) -> None:
         self._root = root
@@ -110,7 +113,10 @@ class ReadRules:
         ]
 
     def allow(self, path: str) -> bool:
-        """`path` is relative to the root. A rule for a folder covers all that is in it."""
+        """Says whether a file may be shown.
+
+        `path` is relative to the root. A rule for a folder covers all that is in it.
+        """
         whole = _raw(os.path.join(self._root, path))
         for folder, patterns in self._patterns:
             if whole.startswith(folder):

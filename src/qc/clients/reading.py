@@ -26,13 +26,13 @@ class Reader(Protocol):
 
     @staticmethod
     def recognises(record: Record) -> bool:
-        """Whether only this agent's logs hold such a record."""
+        """Says whether only this agent's logs hold such a record."""
 
     def __init__(self, name: str, log: Conversation) -> None:
-        """`name` stands for the session when the records do not give one."""
+        """Starts on a log. `name` stands for the session when the records do not give one."""
 
     def read(self, lines: Iterable[bytes]) -> None:
-        """Report to the conversation what the lines say."""
+        """Reports to the conversation what the lines say."""
 
 
 def load_reader(client: Client) -> type[Reader]:
@@ -73,7 +73,10 @@ def read_stream(name: str, lines: Iterator[bytes], skipped: Counter[str]) -> Log
 
 
 def read_log(path: str) -> LogContents | None:
-    """None when the file cannot be read now, so that it is tried again next time."""
+    """Reads a whole log.
+
+    Returns None when the file cannot be read now, so that it is tried again next time.
+    """
     skipped: Counter[str] = Counter()
     name = as_name(os.path.basename(path).partition(".")[0]) or "unnamed"
     try:

@@ -84,7 +84,10 @@ def _migrate(database: sqlite3.Connection, path: str) -> None:
 
 @contextmanager
 def connect(*, create: bool) -> Iterator[sqlite3.Connection]:
-    """The history in its current format. One that is absent and not to be created is empty."""
+    """Opens the history in its current format.
+
+    One that is absent and not to be created is empty.
+    """
     path = history_path()
     if create:
         make_private_folder(home())

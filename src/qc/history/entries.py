@@ -1,4 +1,4 @@
-"""What a log reader hands to the history: rows that are redacted and ready to store."""
+"""Defines what a log reader hands to the history: rows that are redacted and ready to store."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import NamedTuple, Required, TypedDict
 
 
 class StoredCall(TypedDict, total=False):
-    """The fields of `records.Call`, with absolute paths."""
+    """Holds the fields of `records.Call`, with absolute paths."""
 
     op: Required[str]
     effect: str
@@ -23,7 +23,7 @@ class StoredCall(TypedDict, total=False):
 
 
 class PairRow(NamedTuple):
-    """The columns of `pairs`, but for the place."""
+    """Holds the columns of `pairs`, but for the place."""
 
     id: str
     session: str
@@ -48,7 +48,7 @@ class PairRow(NamedTuple):
 
 
 class DelegatedRow(NamedTuple):
-    """The columns of `delegated`, but for the place."""
+    """Holds the columns of `delegated`, but for the place."""
 
     id: str
     session: str
@@ -61,7 +61,10 @@ class DelegatedRow(NamedTuple):
 
 
 class LogContents(NamedTuple):
-    """One log. Each row comes with its working folder; `sessions` are all of one family."""
+    """Holds one log's rows.
+
+    Each row comes with its working folder; `sessions` are all of one family.
+    """
 
     start: str
     sessions: list[str]

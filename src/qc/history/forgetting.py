@@ -40,7 +40,7 @@ def _remember(database: sqlite3.Connection, kind: str, name: str, until: float =
 
 
 def remove_pairs(database: sqlite3.Connection, ids: Collection[str]) -> set[bytes]:
-    """Within a transaction. Returns the projects that changed."""
+    """Removes pairs, within a transaction. Returns the projects that changed."""
     database.execute("CREATE TEMP TABLE IF NOT EXISTS doomed (id TEXT PRIMARY KEY)")
     database.execute("DELETE FROM doomed")
     database.executemany("INSERT OR IGNORE INTO doomed VALUES (?)", [(each,) for each in ids])
@@ -115,7 +115,7 @@ def _forget_everything(database: sqlite3.Connection) -> set[bytes]:
 
 
 def forget(database: sqlite3.Connection, kind: str, name: str = "") -> None:
-    """Forget a `SESSION`, a `PROJECT` or `EVERYTHING`, leaving none of its text in the file."""
+    """Forgets a `SESSION`, a `PROJECT` or `EVERYTHING`, leaving none of its text in the file."""
     with transaction(database):
         if kind == SESSION:
             changed = _forget_session(database, name)
@@ -137,7 +137,7 @@ def forget(database: sqlite3.Connection, kind: str, name: str = "") -> None:
 
 
 def sweep(database: sqlite3.Connection) -> None:
-    """Rewrite the file after forgetting, or after a forgetting that was cut short.
+    """Rewrites the file after forgetting, or after a forgetting that was cut short.
 
     `secure_delete` blanks deleted rows, but not the stale copies that page splits leave behind.
     """

@@ -1,4 +1,4 @@
-"""Which checkout and project a recorded folder belongs to, though it may be moved or gone."""
+"""Says which checkout and project a recorded folder belongs to, though it may be moved or gone."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _WORKTREE_HOMES = ("/.claude/worktrees/", "/.worktrees/")
 
 
 class Place(NamedTuple):
-    """The columns of `places`."""
+    """Holds the columns of `places`."""
 
     folder: str
     start: str
@@ -27,7 +27,10 @@ class Place(NamedTuple):
 
 
 def posix_path(path: str) -> str:
-    """A log may come from Windows, as under WSL: `C:\\shop` is kept as `/C:/shop`."""
+    """Gives a path in POSIX form.
+
+    A log may come from Windows, as under WSL: `C:\\shop` is kept as `/C:/shop`.
+    """
     if path[1:3] in (":\\", ":/") and path[0].isalpha():
         return f"/{path[0].upper()}" + path[1:].replace("\\", "/")
     return path
@@ -38,7 +41,10 @@ def _is_within(path: str, top: str) -> bool:
 
 
 def _below(pattern: str, folder: str) -> str | None:
-    """What is left of `folder` after its first ancestor that matches. `*` spans folders too."""
+    """Returns what is left of `folder` after its first ancestor that matches.
+
+    `*` spans folders too.
+    """
     first, *pieces = pattern.rstrip("/").split("*")
     if not pieces:
         return folder[len(first) :] if _is_within(folder, first) else None
@@ -64,7 +70,7 @@ def moved(folder: str, moves: Moves) -> str:
 
 
 def _worktree(folder: str, start: str) -> tuple[str, str] | None:
-    """The repository and the worktree, when the path alone shows that `folder` is in one."""
+    """Returns the repository and the worktree, if the path alone shows that it is in one."""
     for marker in _WORKTREE_HOMES:
         repository, found, inside = folder.partition(marker)
         if found and repository:
@@ -82,7 +88,7 @@ def _likely_checkout(folder: str, start: str) -> str:
 
 
 def _after_moves(folder: str, start: str, moves: Moves) -> tuple[str, str]:
-    """Where the folder and its likely checkout are now."""
+    """Says where the folder and its likely checkout are now."""
     top = _likely_checkout(folder, start)
     if (new_top := moved(top, moves)) != top:
         return new_top + folder[len(top) :], new_top
@@ -91,7 +97,7 @@ def _after_moves(folder: str, start: str, moves: Moves) -> tuple[str, str]:
 
 
 def _identify(location: str, top: str) -> tuple[str, str]:
-    """The checkout and the repository, from the disk where it can still tell."""
+    """Finds the checkout and the repository, from the disk where it can still tell."""
     checkout = checkout_root(location)
     worktree = _worktree(location, top)
     if worktree and (checkout is None or _is_within(os.path.realpath(worktree[0]), checkout)):
@@ -101,7 +107,10 @@ def _identify(location: str, top: str) -> tuple[str, str]:
 
 
 def locate(folder: str, start: str, moves: Moves, known: Place | None = None) -> Place:
-    """A place that is `known` keeps its identity unless a move concerns it."""
+    """Finds a folder's place.
+
+    A place that is `known` keeps its identity unless a move concerns it.
+    """
     location, top = _after_moves(folder, start, moves)
     if known and known.location == location:
         root, checkout, repository = known.root, known.checkout, known.repository
@@ -120,7 +129,9 @@ def locate(folder: str, start: str, moves: Moves, known: Place | None = None) ->
 
 @lru_cache(maxsize=4096)
 def relative(path: str, root: str) -> str:
-    """`path` from the top of its checkout, a worktree in it included; as it is when outside."""
+    """Returns `path` from the top of its checkout, a worktree in it included; as it is when
+    outside.
+    """
     if path == root:
         return ""
     if not root or not path.startswith(root) or path[len(root)] != "/":

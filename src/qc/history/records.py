@@ -1,4 +1,4 @@
-"""What the history holds: prompts, and the tool calls that resolved them."""
+"""Defines what the history holds: prompts, and the tool calls that resolved them."""
 
 from __future__ import annotations
 
@@ -13,13 +13,13 @@ REDACTED = "[REDACTED]"
 
 
 def dominant_op(ops: tuple[Op, ...]) -> Op | None:
-    """The most frequent op, ties to the earliest."""
+    """Returns the most frequent op, ties to the earliest."""
     return Counter(ops).most_common(1)[0][0] if ops else None
 
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """One operation of the agent's.
+    """Records one operation of the agent's.
 
     Paths are relative to the checkout, with `/`, or absolute when they lie outside it.
     `turn` counts the model's replies within the pair from 0. `folder` is where a command ran.
@@ -40,7 +40,7 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """A prompt that a person typed, and its resolution.
+    """Records a prompt that a person typed, and the calls that the agent made for it.
 
     `family` is shared by a session's resumes, forks and subagents. `project` is the repository's
     identity, `checkout` the clone or worktree in which the prompt was typed, and `root` that folder
@@ -81,7 +81,7 @@ class Pair:
 
     @property
     def files(self) -> tuple[str, ...]:
-        """The files read or edited, in the order of first use."""
+        """Lists the files read or edited, in the order of first use."""
         return tuple(dict.fromkeys(p for call in self.calls for p in (*call.reads, *call.edits)))
 
     @property
@@ -91,7 +91,7 @@ class Pair:
 
 @dataclass(frozen=True, slots=True)
 class Outline:
-    """A pair without its calls, which is several times quicker to read."""
+    """Holds a pair without its calls, which is several times quicker to read."""
 
     id: str
     session: str

@@ -1,4 +1,4 @@
-"""The history's format. It is user data, so a released step is never edited: add another.
+"""Defines the history's format. It is user data, so a released step is never edited: add another.
 
 `PRAGMA user_version` counts the steps that a file has taken. Folders are stored as bytes, times
 as seconds since the epoch, and lists of ops joined by spaces. A call is a JSON object with the

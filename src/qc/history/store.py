@@ -32,7 +32,10 @@ Folder = str | os.PathLike[str]
 
 @dataclass(frozen=True, slots=True)
 class Counts:
-    """`prompts` counts all that people typed, and `pairs` those that led to an op."""
+    """Counts what the history holds.
+
+    `prompts` counts all that people typed, and `pairs` those that led to an op.
+    """
 
     pairs: int
     prompts: int
@@ -111,7 +114,10 @@ def _project_key(project: Folder | None) -> bytes | None:
 
 
 class History:
-    """The mined pairs. A `project` is an identity, as `qc.base.project.project_root` gives it."""
+    """Reads the mined pairs.
+
+    A `project` is an identity, as `qc.base.project.project_root` gives it.
+    """
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
@@ -119,7 +125,10 @@ class History:
     @classmethod
     @contextmanager
     def open(cls) -> Iterator[History]:
-        """The history under `QC_HOME`. It is empty, and nothing is created, when there is none."""
+        """Opens the history under `QC_HOME`.
+
+        It is empty, and nothing is created, when there is none.
+        """
         with connect(create=False) as database:
             yield cls(database)
 
@@ -133,7 +142,8 @@ class History:
         until: float | None = None,
         newest: int | None = None,
     ) -> Iterator[Pair]:
-        """In time order, from `since` up to but not including `until`; the `newest` so many.
+        """Yields pairs in time order, from `since` up to but not including `until`; the `newest` so
+        many.
 
         `with_calls=False` adds the prompts that led to no op, and `unprompted=True` the work that
         no prompt set off, whose `intent` is empty.
@@ -146,7 +156,7 @@ class History:
     def outlines(
         self, project: Folder | None = None, *, with_calls: bool = True
     ) -> Iterator[Outline]:
-        """The same pairs as `pairs` gives, without the cost of their calls."""
+        """Yields the same pairs as `pairs` gives, without the cost of their calls."""
         return map(_outline, self._rows(_OUTLINE, self._choose(project, with_calls)))
 
     def projects(self) -> list[str]:
@@ -154,7 +164,9 @@ class History:
         return [to_folder(project) for (project,) in rows]
 
     def project_named(self, name: str) -> str:
-        """The project that a person means by a folder, which may be gone, or by its last part."""
+        """Returns the project that a person means by a folder, which may be gone, or by its last
+        part.
+        """
         if not name or "\0" in name:
             raise InputError(f"{name!r} is not a project; give its folder or its name")
         projects = self.projects()
@@ -170,7 +182,8 @@ class History:
         return project_root(folder) if os.path.isdir(folder) else folder
 
     def revision(self, project: Folder | None = None) -> int:
-        """A number below 2**63 that changes whenever the project's pairs do; 0 when it has none.
+        """Returns a number below 2**63 that changes whenever the project's pairs do; 0 when it has
+        none.
 
         Without a project it stands for the whole history.
         """

@@ -45,7 +45,10 @@ _PAIR_AT_THE_TIME = """(SELECT pair FROM sightings
 
 
 class Writer:
-    """Use it under `database.writer_lock`. `added` and `updated` count pairs that have ops."""
+    """Adds logs' contents to the history.
+
+    Use it under `database.writer_lock`. `added` and `updated` count pairs that have ops.
+    """
 
     def __init__(self, database: sqlite3.Connection, settings: Settings) -> None:
         self.added = 0
@@ -62,14 +65,14 @@ class Writer:
         self._moves = self._read_moves()
 
     def fingerprint(self, log: str) -> str | None:
-        """What `store` was last given for this log."""
+        """Returns what `store` was last given for this log."""
         query = "SELECT fingerprint FROM logs WHERE key = ?"
         row = self._database.execute(query, (digest("log", log),)).fetchone()
         return row[0] if row else None
 
     @contextmanager
     def batch(self) -> Iterator[None]:
-        """What is changed within it is kept whole or not at all."""
+        """Opens a transaction: what is changed within it is kept whole or not at all."""
         with transaction(self._database):
             yield
             # Once a batch, not once a log: a session can have thousands of subagents.
@@ -78,14 +81,14 @@ class Writer:
             self._revise()
 
     def store(self, log: str, fingerprint: str, contents: LogContents) -> None:
-        """Call it within a `batch`."""
+        """Stores one log's contents. Call it within a `batch`."""
         self._store_log(contents)
         self._database.execute(
             "INSERT OR REPLACE INTO logs VALUES (?, ?)", (digest("log", log), fingerprint)
         )
 
     def move(self, moves: Moves) -> None:
-        """Re-home what is stored, and whatever is mined from now on."""
+        """Maps to new folders what is stored, and whatever is mined from now on."""
         with self.batch():
             self._database.executemany(
                 "INSERT INTO moves (old, new) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET new = ?2",
@@ -120,7 +123,10 @@ class Writer:
         return self._places[folder, start]
 
     def _place_id(self, place: Place) -> int:
-        """A place is stored only with its first row, so that an excluded one leaves no trace."""
+        """Returns a place's id.
+
+        A place is stored only with its first row, so that an excluded one leaves no trace.
+        """
         if place not in self._place_ids:
             inserted = self._database.execute(
                 f"INSERT INTO places ({_PLACE_COLUMNS}) VALUES ({_PLACE_MARKS})",
@@ -200,7 +206,7 @@ class Writer:
         )
 
     def _unite(self, sessions: list[str]) -> None:
-        """Make one family of these sessions and of all their relatives."""
+        """Makes one family of these sessions and of all their relatives."""
         execute = self._database.execute
         families: set[tuple[str]] = set()
         for session in sessions:
@@ -212,7 +218,10 @@ class Writer:
             self._changed_families.add(lowest)
 
     def _attach_delegated(self, session: str) -> None:
-        """A subagent's own log may be read before its parent's, or long after."""
+        """Joins subagents' calls to their pairs.
+
+        A subagent's own log may be read before its parent's, or long after.
+        """
         if self._database.execute(
             f"""UPDATE delegated SET pair = {_PAIR_AT_THE_TIME}
             WHERE session = ? AND since IS NOT NULL AND pair IS NOT {_PAIR_AT_THE_TIME}""",
@@ -237,5 +246,8 @@ class Writer:
 
 
 def _supersedes(new: PairRow, old: PairRow) -> bool:
-    """Equal copies go to the lower session, and within a session to the one read last."""
+    """Says whether one copy of a pair replaces another.
+
+    Equal copies go to the lower session, and within a session to the one read last.
+    """
     return (new.inherited, -new.extent, new.session) <= (old.inherited, -old.extent, old.session)

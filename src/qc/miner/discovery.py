@@ -15,7 +15,10 @@ from qc.miner.report import UNREADABLE
 
 
 class LogFile(NamedTuple):
-    """`state` changes with any write, even one that keeps the size and puts the mtime back."""
+    """Names a log.
+
+    `state` changes with any write, even one that keeps the size and puts the mtime back.
+    """
 
     path: str
     size: int
@@ -85,6 +88,9 @@ def _worth_a_look(entries: list[os.DirEntry[str]]) -> Iterator[str]:
 
 
 def find_logs(paths: Iterable[str], skipped: Counter[str]) -> list[LogFile]:
-    """Each log once, however many paths and links lead to it. A named file may have any name."""
+    """Finds each log once, however many paths and links lead to it.
+
+    A named file may have any name.
+    """
     visited: set[tuple[int, int]] = set()
     return [log for path in paths for log in _walk(path, visited, skipped)]

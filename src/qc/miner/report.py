@@ -1,4 +1,4 @@
-"""What a run of the miner did."""
+"""Reports what a run of the miner did."""
 
 from __future__ import annotations
 
@@ -11,7 +11,9 @@ RECORDING_OFF = "runs while recording is off (qc config record on)"
 
 @dataclass(frozen=True, slots=True)
 class MiningReport:
-    """`files` were read and `unchanged` ones were not. `pairs` are new, and `updated` ones grew.
+    """Says what one call of `mine` did.
+
+    `files` were read and `unchanged` ones were not. `pairs` are new, and `updated` ones grew.
 
     `total_pairs` is what the history now holds, and `searched` where logs were looked for.
     """

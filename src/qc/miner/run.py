@@ -72,7 +72,10 @@ def mine_logs(
     moves: Moves = (),
     progress: Progress | None = None,
 ) -> MiningReport:
-    """Call it under the writer's lock. `progress` is given the logs done and the logs to do."""
+    """Stores what is new in the logs.
+
+    Call it under the writer's lock. `progress` is given the logs done and the logs to do.
+    """
     writer = Writer(database, settings)
     if moves:
         writer.move(moves)

@@ -26,7 +26,7 @@ Reading = tuple[str, LogContents | None]
 
 
 def start_python(code: str, descriptor: int) -> subprocess.Popen[bytes]:
-    """A silent interpreter with this one's import path, which inherits only `descriptor`."""
+    """Starts a silent interpreter with this one's import path, which inherits only `descriptor`."""
     # -P keeps the current folder, which may be anyone's repository, off the import path.
     script = f"import sys; sys.path[:] = sys.argv[1:]; {code}"
     return subprocess.Popen(
@@ -72,7 +72,9 @@ class _Worker:
 
 
 def usable_workers() -> int:
-    """0 where `sys.executable` is not a Python, as in a frozen or an embedding program."""
+    """Counts the workers that can run: none where `sys.executable` is not a Python, as in a frozen
+    or an embedding program.
+    """
     name = os.path.basename(sys.executable or "").lower()
     if getattr(sys, "frozen", False) or not name.startswith(("python", "pypy")):
         return 0
@@ -92,7 +94,10 @@ def _gather(workers: list[_Worker], waiting: deque[str]) -> Iterator[Reading]:
 
 
 def read_in_workers(paths: Sequence[str], count: int) -> Generator[Reading]:
-    """In any order. It stops early when a worker fails, and the caller reads what is left."""
+    """Yields the logs' contents in any order.
+
+    It stops early when a worker fails, and the caller reads what is left.
+    """
     workers: list[_Worker] = []
     try:
         for _ in range(count):

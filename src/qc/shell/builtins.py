@@ -79,7 +79,7 @@ def _judge_read(words: list[str], found: Findings) -> str:
 
 
 def _judge_printf(words: list[str], found: Findings) -> str:
-    """`-v` and `%n` assign to a name, and so evaluate its subscript."""
+    """Judges `printf`. `-v` and `%n` assign to a name, and so evaluate its subscript."""
     if words[:1] == ["--"]:
         words = words[1:]
     elif words:
@@ -91,7 +91,10 @@ def _judge_printf(words: list[str], found: Findings) -> str:
 
 
 def _judge_test(words: list[str], found: Findings) -> str:
-    """`-v` evaluates the subscript of the name after it, and an expansion may become `-v`."""
+    """Judges `test`.
+
+    `-v` evaluates the subscript of the name after it, and an expansion may become `-v`.
+    """
     found.require(
         "-v" not in words
         and not any(may_become_option(word) and getattr(word, "many", False) for word in words)
@@ -104,7 +107,10 @@ def _judge_test(words: list[str], found: Findings) -> str:
 
 
 def _judge_conditional(words: list[str], found: Findings) -> str:
-    """Within `[[`, the two sides of a numeric comparison are evaluated as arithmetic."""
+    """Judges a conditional.
+
+    Within `[[`, the two sides of a numeric comparison are evaluated as arithmetic.
+    """
     found.require("-v" not in words)
     for left, right in pairwise(words):
         if left in _ARITHMETIC_TESTS or right in _ARITHMETIC_TESTS:

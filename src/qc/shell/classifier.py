@@ -1,4 +1,4 @@
-"""Judges every command of a script. The effect needs them all; the op is the telling one's."""
+"""Judges every command of a script. The effect needs them all; the op is that of the main one."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ _TEE = Options("aip", "append ignore-interrupts")
 
 
 class Classification(Frozen):
-    """What a command is for (`op`), and whether it provably only reads (`effect`).
+    """Says what a command is for (`op`), and whether it provably only reads (`effect`).
 
     `patterns` are what it searches for. `reads` and `edits` are the files that it names literally,
     relative to the folder in which it starts unless absolute. `programs` are those that it runs.
@@ -56,7 +56,10 @@ class Classification(Frozen):
 
 
 def classify(command: str) -> Classification:
-    """Never runs anything and never raises: what does not parse is `other` and `write`."""
+    """Says what a shell command is for, and whether it provably only reads.
+
+    Never runs anything and never raises: what does not parse is `other` and `write`.
+    """
     found = Findings()
     try:
         op = _judge_script(command, found)
@@ -74,7 +77,7 @@ def classify(command: str) -> Classification:
 
 
 def stays_in_folder(command: str) -> bool:
-    """Whether the command provably only reads, with every program in the folder it starts in."""
+    """Says whether the command provably only reads, and runs all in its starting folder."""
     found = Findings()
     try:
         _judge_script(command, found)

@@ -18,7 +18,10 @@ _AWK = Options("F:v:", "field-separator= assign= posix traditional version", lea
 
 
 def _regex(delimiter: str) -> str:
-    """Implementations differ on a delimiter or an escape in brackets, so those do not match."""
+    """Builds the pattern of a delimited regex.
+
+    Implementations differ on a delimiter or an escape in brackets, so those do not match.
+    """
     plain = rf"(?!{delimiter})"
     member = rf"\[{plain}:[a-z]++:\]|\[(?![:.=])|\\[\w\\.-]|{plain}[^\[\]\\\n]"
     bracket = rf"\[\^?+\]?+(?>(?:{member})*)\]"
@@ -94,7 +97,7 @@ def judge_awk(words: list[str], found: Findings) -> str:
 
 
 def _awk_only_prints(program: str) -> bool:
-    """No pipe, no `system`, no `getline`, and no `>` outside parentheses in a print statement."""
+    """Rules out a pipe, `system`, `getline`, and `>` outside parentheses in a print."""
     if not is_literal(program):
         return False
     next_token = re.compile(_AWK_TOKEN, re.VERBOSE).match

@@ -68,7 +68,10 @@ def judge_find(words: list[str], found: Findings, judge_command: Judge) -> str:
 
 
 def _stays_operand(word: Expansion) -> bool:
-    """No action is named like `*.py`, so such a glob cannot become one."""
+    """Says whether a word cannot expand to an action.
+
+    No action is named like `*.py`, so such a glob cannot become one.
+    """
     return word.prefix[:1] not in ("", "-", ";", "+", "{") or bool(
         word.relative and _EXTENSION_GLOB.fullmatch(word)
     )
@@ -87,7 +90,10 @@ def _executed_words(rest: Iterator[str], found: Findings) -> list[str]:
 
 
 def _with_path(word: str) -> str:
-    """A found path starts with a starting point, never with a dash."""
+    """Puts a found path in a command.
+
+    A found path starts with a starting point, never with a dash.
+    """
     if "{}" not in word:
         return word
     prefix = (word.partition("{}")[0] or SOME_PATH) if is_literal(word) else ""

@@ -1,4 +1,4 @@
-"""What is gathered about a script while its commands are judged."""
+"""Holds what is gathered about a script while its commands are judged."""
 
 from __future__ import annotations
 
@@ -12,7 +12,9 @@ SKIPPED = ""
 
 
 class Findings:
-    """`doubts` counts what was not proven to only read. `folder` is None once it is unknown.
+    """Gathers what a script reads, edits and searches for.
+
+    `doubts` counts what was not proven to only read. `folder` is None once it is unknown.
 
     `moves` says that some program may run in another folder than the script starts in.
     """
@@ -33,7 +35,7 @@ class Findings:
             self.doubts += 1
 
     def locate(self, word: str) -> str | None:
-        """The path that a word names, from the folder in which the script starts."""
+        """Returns the path that a word names, from the folder in which the script starts."""
         if not is_literal(word) or word in ("", "-") or word.startswith("/dev/"):
             return None
         if word[0] not in "/~":

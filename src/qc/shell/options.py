@@ -13,7 +13,9 @@ _TAKE_ANY_VALUE = ("-e", "--regexp")
 
 
 class Arguments:
-    """`safe` says that every option is in the table, whatever the expansions turn out to be.
+    """Holds a program's options and operands.
+
+    `safe` says that every option is in the table, whatever the expansions turn out to be.
 
     `mixed` says that an option follows an operand. BSD programs take it for another operand.
     """
@@ -34,7 +36,7 @@ class Arguments:
 
 
 class Options:
-    """The options with which a program only reads.
+    """Lists the options with which a program only reads.
 
     `short` is as for getopt: `n:` takes a value and `n::` takes one only when it is attached;
     `#` admits a number, as in `-20`. In `long`, `name=` takes a value, and any other takes one

@@ -26,7 +26,10 @@ _INNER_KEYWORDS = {"then": "fi", "elif": "fi", "else": "fi", "do": "done"}
 
 
 def parse(text: str, depth: int = 0) -> Script:
-    """Raises `ShellSyntaxError`. `depth` is how deep the text itself is nested."""
+    """Parses a script, or raises `ShellSyntaxError`.
+
+    `depth` is how deep the text itself is nested.
+    """
     if len(text) > MAX_LENGTH:
         raise ShellSyntaxError(f"longer than {MAX_LENGTH} characters")
     if "\0" in text:
@@ -246,7 +249,7 @@ class _Parser(WordReader):
         return head[1] or ""
 
     def _read_case_patterns(self) -> bool:
-        """Reads up to a branch's commands. False when `esac` comes instead."""
+        """Reads up to a branch's commands. Returns False when `esac` comes instead."""
         char = self._skip_lines()
         if end := tokens.ESAC.match(self.text, self.at):
             self.at = end.end()

@@ -1,4 +1,4 @@
-"""Which stage of a pipeline, and which pipeline of a list, tells what a script is for."""
+"""Decides which stage of a pipeline, and which pipeline of a list, tells what a script is for."""
 
 from __future__ import annotations
 
@@ -12,7 +12,10 @@ _ASIDES: tuple[list[str], ...] = ([], ["test"], ["["], ["[["], ["pwd"], ["source
 
 
 class Pipeline:
-    """Its op is that of its first substantive stage, unless that stage only feeds a search."""
+    """Follows one pipeline.
+
+    Its op is that of its first substantive stage, unless that stage only feeds a search.
+    """
 
     __slots__ = ("_feeding", "_program", "mutates", "op")
 

@@ -1,4 +1,4 @@
-"""The op-kinds of programs that are never taken to only read."""
+"""Lists the op-kinds of programs that are never taken to only read."""
 
 from __future__ import annotations
 
@@ -103,7 +103,7 @@ _NAME_PARTS = re.compile(r"[A-Z]?[a-z0-9]+")
 
 
 def program_op(name: str, words: list[str], found: Findings) -> str | None:
-    """None for a program that is not known."""
+    """Returns a program's op, or None for a program that is not known."""
     name = name.removesuffix(".exe").partition("@")[0]
     if name not in _PROGRAM_OPS:
         name = name.rstrip("0123456789.")
@@ -137,7 +137,7 @@ def _interpreter_op(name: str, words: list[str], found: Findings) -> str:
 
 
 def _task_op(program: str, words: list[str]) -> str:
-    """The op of a task runner: `npm run test:unit`, `cargo clippy`, `make lint`."""
+    """Returns the op of a task runner: `npm run test:unit`, `cargo clippy`, `make lint`."""
     names = []
     rest = iter(words)
     for word in rest:

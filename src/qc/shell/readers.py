@@ -1,4 +1,4 @@
-"""Programs that only read, each with the options under which that holds (GNU and BSD alike)."""
+"""Lists programs that only read, each with the options under which that holds (GNU and BSD)."""
 
 from __future__ import annotations
 
@@ -29,13 +29,16 @@ def _harmless(op: str, short: str = "", long: str = "") -> Judge:
 
 
 def _no_output_operand(arguments: Arguments) -> bool:
-    """For programs whose second operand is written."""
+    """Judges the operands of programs whose second operand is written."""
     operands = arguments.operands
     return len(operands) < 2 and not any(getattr(word, "many", False) for word in operands)
 
 
 def _only_formats(arguments: Arguments) -> bool:
-    """Any other operand of `date` sets the clock, unless BSD's `-j` forbids that."""
+    """Checks that `date` is given only a format.
+
+    Any other operand of `date` sets the clock, unless BSD's `-j` forbids that.
+    """
     return arguments.has("-j") or all(word.startswith("+") for word in arguments.operands)
 
 
@@ -87,7 +90,10 @@ def _judge_xxd(words: list[str], found: Findings) -> str:
 
 
 def _archiver(listing: Options, *modes: str) -> Judge:
-    """Only reads in one of its listing modes. A name with a colon is another host's to tar."""
+    """Judges an archiver, which only reads in one of its listing modes.
+
+    A name with a colon is another host's to tar.
+    """
 
     def judge(words: list[str], found: Findings) -> str:
         arguments = listing.scan(words)

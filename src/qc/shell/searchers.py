@@ -1,4 +1,4 @@
-"""Programs that search text: their patterns, and the options with which they only read."""
+"""Lists programs that search text: their patterns, and the options with which they only read."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What the parser makes of a script: its simple commands, in the order in which they run."""
+"""Defines a parsed script: its simple commands, in the order in which they run."""
 
 from __future__ import annotations
 
@@ -10,11 +10,11 @@ SOME_PATH = "./"
 
 
 class ShellSyntaxError(ValueError):
-    """The text is not a script that the parser knows, or is past one of its limits."""
+    """Says that the text is not a script that the parser knows, or is past one of its limits."""
 
 
 class Expansion(str):
-    """A word whose value is settled only when it runs. A literal word is a plain `str`.
+    """Stands for a word whose value is settled only when it runs. A literal word is a plain `str`.
 
     Every word that it becomes starts with `prefix`. `many` says that it may become any number of
     words, as a glob or an unquoted variable may. `relative` says that it cannot start with `/`.
@@ -48,7 +48,7 @@ def may_start_with(word: str, *absolute_paths: str) -> bool:
 
 
 class Command:
-    """A simple command. The redirections of a compound one make a command without words.
+    """Holds a simple command. The redirections of a compound one make a command without words.
 
     `piped`: it reads from an earlier stage. `captured`: it is within a substitution.
     `scope`: the subshells around it, outermost first, which bound the reach of a `cd`.
@@ -67,7 +67,10 @@ class Command:
 
 
 class Script:
-    """`opaque` says that the syntax itself may run code that `commands` does not show."""
+    """Holds a parsed script.
+
+    `opaque` says that the syntax itself may run code that `commands` does not show.
+    """
 
     __slots__ = ("commands", "opaque")
 

@@ -1,4 +1,4 @@
-"""The pieces of bash between words, as the parser matches them."""
+"""Defines the pieces of bash between words, as the parser matches them."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ BRACKET = re.compile(r"(\[|\]\]?)(?=[ \t\n;&|)]|\Z)")
 
 
 def find_line(text: str, start: int, line: str, strips_tabs: bool) -> tuple[int, int]:
-    """Where the first such line starts, and where the next one does; else the end of the text."""
+    """Says where the first such line starts and where the next does; else the text's end."""
     while start < len(text) and (found := text.find(line, start)) >= 0:
         first = max(start, text.rfind("\n", start, found) + 1)
         end = text.find("\n", found)

@@ -1,4 +1,4 @@
-"""What is certain about a variable where it is used, as in `for f in src/*.py; do … "$f"`."""
+"""Tracks what is certain about a variable at its use, as in `for f in src/*.py; do … "$f"`."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _ORDINARY_START = re.compile(r"[\w.~]")
 
 
 class Variables:
-    """The values of names that are set once, by a step that is sure to come before their use."""
+    """Holds the values of names that are set once, by a step sure to come before their use."""
 
     __slots__ = ("_recalled", "_settings", "_tracking", "known")
 
@@ -29,7 +29,7 @@ class Variables:
         self.known.pop(name, None)
 
     def bind(self, name: str, values: list[str]) -> None:
-        """From here on the name holds one of `values`."""
+        """Notes that from here on the name holds one of `values`."""
         inert = all(is_literal(value) and _INERT.fullmatch(value) for value in values)
         starts = [getattr(value, "prefix", value) for value in values]
         if len(values) == 1 and inert:
@@ -52,7 +52,9 @@ class Variables:
         return stand_in
 
     def held(self, commands: list[Command]) -> bool:
-        """False if a recalled name is also set elsewhere: a loop may bring that setting first."""
+        """Returns False if a recalled name is also set elsewhere: a loop may bring that setting
+        first.
+        """
         return not self._recalled or (
             all(self._settings[name] == 1 for name in self._recalled)
             and all(self._recalled.isdisjoint(c.words) for c in commands if "read" in c.words)

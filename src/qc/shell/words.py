@@ -38,7 +38,7 @@ _BRACES_MAKE_SYNTAX = re.compile(r"\{[^\d{]\.\.|[$`]")
 
 
 class WordReader(ABC):
-    """The half of the parser that works within a word. Methods leave `at` after what they read."""
+    """Parses within a word, as one half of the parser. Methods leave `at` after what they read."""
 
     def __init__(self, text: str, script: Script, variables: Variables, depth: int) -> None:
         self.variables = variables
@@ -53,7 +53,7 @@ class WordReader(ABC):
 
     @abstractmethod
     def reader_for(self, text: str) -> WordReader:
-        """A reader of text that is embedded in this one's, and adds to the same script."""
+        """Returns a reader of text that is embedded in this one's, and adds to the same script."""
 
     @abstractmethod
     def read_script(self) -> None:
@@ -259,7 +259,7 @@ class WordReader(ABC):
 
 
 def _joined(parts: list[str], known: int, many: bool) -> Expansion:
-    """`known` counts the literal parts before the first expansion."""
+    """Joins a word's parts. `known` counts the literal parts before the first expansion."""
     first = parts[known]
     assert isinstance(first, Expansion)
     lead = "".join(parts[:known])

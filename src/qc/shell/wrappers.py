@@ -1,4 +1,4 @@
-"""Programs that run another: each gives the words of the command that it wraps."""
+"""Lists programs that run another: each gives the words of the command that it wraps."""
 
 from __future__ import annotations
 
@@ -13,7 +13,10 @@ Unwrap = Callable[[list[str], Findings], list[str]]
 
 
 def _wrapper(short: str = "", long: str = "", *, own: int = 0, unsafe: str = "") -> Unwrap:
-    """`own` counts the wrapper's own operands. `unsafe` lists known options that write."""
+    """Describes a wrapper.
+
+    `own` counts the wrapper's own operands. `unsafe` lists known options that write.
+    """
     options = Options(short, long, leading=True)
 
     def unwrap(words: list[str], found: Findings) -> list[str]:
@@ -29,7 +32,7 @@ def _wrapper(short: str = "", long: str = "", *, own: int = 0, unsafe: str = "")
 
 
 def _unproven(short: str = "", long: str = "", *, own: int = 0) -> Unwrap:
-    """A wrapper that raises privileges, writes, or picks the program from the project."""
+    """Describes a wrapper that raises privileges, writes, or picks the program from the project."""
     options = Options(short, long, leading=True)
 
     def unwrap(words: list[str], found: Findings) -> list[str]:
@@ -62,7 +65,7 @@ def _unwrap_env(words: list[str], found: Findings) -> list[str]:
 
 
 def _unwrap_xargs(words: list[str], found: Findings) -> list[str]:
-    """What xargs reads may be anything, options included."""
+    """Returns the command that xargs runs. What xargs reads may be anything, options included."""
     arguments = _XARGS.scan(words)
     markers = arguments.values("-I", "-i", "--replace")
     if arguments.has("-i", "--replace"):
@@ -118,7 +121,7 @@ _RUNNING_SUBCOMMANDS: dict[str, tuple[str, ...]] = {
 
 
 def unwrap_runner(program: str, words: list[str], found: Findings) -> list[str]:
-    """The command that `npx`, `uv run` or `pnpm exec` runs. Empty for any other program."""
+    """Returns the command that `npx`, `uv run` or `pnpm exec` runs. Empty for any other program."""
     if program in _RUNNERS:
         return _RUNNER(words, found)
     for at, word in enumerate(words[:4]):

@@ -29,7 +29,7 @@ class PromptQueue:
         self._waiting: deque[Queued] = deque(maxlen=MAX_WAITING)
 
     def operate(self, record: Record) -> None:
-        """Take a `queue-operation` record."""
+        """Takes a `queue-operation` record."""
         operation, text = record.get("operation"), joined_text(record.get("content"))
         stamp = as_text(record.get("timestamp"))
         if operation == "enqueue":
@@ -46,19 +46,22 @@ class PromptQueue:
                 self._delivered.append(self._waiting.popleft()._replace(removed=stamp))
 
     def attach(self, record: Record, text: str) -> None:
-        """Take a `queued_command` attachment."""
+        """Takes a `queued_command` attachment."""
         self.arrive(text)
         stamp = as_text(record.get("timestamp"))
         prompt_id = as_name(record.get("uuid")) or made_id(stamp, text[:64])
         self._delivered.append(Queued(prompt_id, stamp, text))
 
     def arrive(self, text: str) -> None:
-        """This text has a record of its own, so the queue's copy is not another prompt."""
+        """Notes that this text has a record of its own, so the queued copy is no other prompt."""
         _drop(self._waiting, text)
         _drop(self._delivered, text)
 
     def take_delivered(self, stamp: str) -> list[Queued]:
-        """What the model had seen by then. A `remove` can be logged ahead of an earlier reply."""
+        """Returns what the model had seen by then.
+
+        A `remove` can be logged ahead of an earlier reply.
+        """
         taken = []
         while self._delivered and self._delivered[0].removed <= stamp:
             taken.append(self._delivered.popleft())

@@ -65,7 +65,7 @@ class ClaudeReader:
                     self._take(record)
 
     def _skim(self, line: bytes) -> bool:
-        """Deal with the line from its bytes alone, if that is safe."""
+        """Deals with the line from its bytes alone, if that is safe."""
         nested = line.find(b"{", 1)
         match = _FIRST_NESTED(line, nested) if nested > 0 else None
         if not match or not line.endswith(b"}\n") or line.find(b'{"parentUuid"', nested) >= 0:
@@ -93,7 +93,7 @@ class ClaudeReader:
             self._log.skipped[UNKNOWN_RECORD] += 1
 
     def _locate(self, record: Record) -> Origin:
-        """What a record leaves out is as it was in the one before."""
+        """Returns a record's origin. What a record leaves out is as it was in the one before."""
         parent = as_name(as_record(record.get("forkedFrom")).get("sessionId"))
         self._origin = Origin(
             session=as_name(record.get("sessionId")) or self._origin.session,
@@ -150,7 +150,10 @@ class ClaudeReader:
             self._queue.arrive(text)
 
     def _deliver_queued(self, stamp: object) -> None:
-        """Queued machine text starts no turn: the agent is still at the person's prompt."""
+        """Begins a turn for each queued prompt.
+
+        Queued machine text starts no turn: the agent is still at the person's prompt.
+        """
         for queued in self._queue.take_delivered(as_text(stamp)):
             if (prompt := human_text(queued.text)) and not _is_slash_command(prompt):
                 self._log.begin(queued.id, self._origin, queued.stamp, prompt)
@@ -204,7 +207,10 @@ class ClaudeReader:
                     yield call_id, call
 
     def _take_progress(self, record: Record) -> None:
-        """Some versions echo a subagent's records into the log of its parent."""
+        """Takes a progress record.
+
+        Some versions echo a subagent's records into the log of its parent.
+        """
         data = as_record(record.get("data"))
         if data.get("type") != "agent_progress":
             return
@@ -228,12 +234,15 @@ class ClaudeReader:
 
 
 def _is_from_machine(record: Record) -> bool:
-    """Only newer versions say where a message came from."""
+    """Says whether a message is marked as a machine's.
+
+    Only newer versions say where a message came from.
+    """
     kind = as_record(record.get("origin")).get("kind", "human")
     return kind != "human" or record.get("promptSource") == "system"
 
 
 def _is_slash_command(text: str) -> bool:
-    """A queued command is logged as it was typed. A path has a second slash."""
+    """Recognises a queued command, which is logged as typed. A path has a second slash."""
     first = text.split(maxsplit=1)[0]
     return first.startswith("/") and first.count("/") == 1

@@ -1,4 +1,4 @@
-"""What each of Claude Code's tools does."""
+"""Says what each of Claude Code's tools does."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ _PLAIN: dict[str, tuple[Op, Effect]] = {
 
 
 def claude_call(tool: str, given: Record, folder: str, skipped: Counter[str]) -> ToolCall | None:
-    """None when the tool is no operation."""
+    """Describes a call, or returns None when the tool is no operation."""
     if tool == "Bash":
         command = as_text(given.get("command"))
         return ToolCall(tool, folder=folder, command=command, description=given.get("description"))

@@ -38,12 +38,12 @@ def _string(token: str) -> str | None:
 
 
 def _value(tokens: list[str], constants: dict[str, str]) -> str | None:
-    """A string, or the name of one. Anything that is computed is unknown."""
+    """Evaluates a string, or the name of one. Anything that is computed is unknown."""
     return constants.get(tokens[0]) or _string(tokens[0]) if len(tokens) == 1 else None
 
 
 def _items(tokens: list[str]) -> Iterator[list[str]]:
-    """What stands between the commas of the bracket that `tokens` opens with."""
+    """Yields what stands between the commas of the bracket that `tokens` opens with."""
     depth, item = 0, list[str]()
     for token in tokens[1:]:
         depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
@@ -57,7 +57,7 @@ def _items(tokens: list[str]) -> Iterator[list[str]]:
 
 
 def _argument(tokens: list[str], constants: dict[str, str]) -> Record:
-    """The literal fields of an object. A lone string is given as the field `input`."""
+    """Returns the literal fields of an object. A lone string is given as the field `input`."""
     first = next(_items(tokens), [])
     if first[:1] != ["{"]:
         return {"input": _value(first, constants)}
@@ -69,7 +69,7 @@ def _argument(tokens: list[str], constants: dict[str, str]) -> Record:
 
 
 def tool_calls(script: str) -> Iterator[tuple[str, Record]]:
-    """Each `tools.NAME(...)`, with what can be read of its argument."""
+    """Yields each `tools.NAME(...)`, with what can be read of its argument."""
     tokens = [token for token in _TOKEN.findall(script[:MAX_SCRIPT_CHARS]) if token]
     constants: dict[str, str] = {}
     for at, token in enumerate(tokens):

@@ -80,7 +80,10 @@ class CodexReader:
             self._log.skipped[UNKNOWN_RECORD] += 1
 
     def _take_meta(self, meta: Record, stamp: object) -> None:
-        """The first is the rollout's own. Later ones repeat it, or are those of its ancestors."""
+        """Takes a `session_meta`.
+
+        The first is the rollout's own. Later ones repeat it, or are those of its ancestors.
+        """
         session = as_name(meta.get("id")) or self._origin.session
         forked_from = as_name(meta.get("forked_from_id"))
         if not self._lineage:
@@ -142,7 +145,7 @@ class CodexReader:
         return self._lineage[-1] if self._lineage else self._origin.session
 
     def _replying(self, stamp: object) -> Turn:
-        """The current turn, with the model's current reply counted."""
+        """Returns the current turn, with the model's current reply counted."""
         turn = self._log.turn or self._log.begin(made_id(self._root()), self._origin, stamp)
         turn.usage.setdefault(str(self._replies), (0, 0))
         turn.last_stamp = stamp
@@ -154,7 +157,10 @@ class CodexReader:
             self._replying(stamp)
 
     def _take_usage(self, info: Record) -> None:
-        """It follows each reply, and is repeated unchanged when only the rate limits are news."""
+        """Takes a token count.
+
+        One follows each reply, and is repeated unchanged when only the rate limits are news.
+        """
         total, last = info.get("total_token_usage"), as_record(info.get("last_token_usage"))
         if not total or total == self._total_usage:
             return
@@ -215,7 +221,7 @@ class CodexReader:
 
 
 def _served_session(meta: Record, own: str) -> str:
-    """The thread that a subagent works for: the topmost if it is named, else its parent."""
+    """Returns the thread that a subagent works for: the topmost if it is named, else its parent."""
     spawn = as_record(as_record(meta["source"].get("subagent")).get("thread_spawn"))
     named = (meta.get("session_id"), spawn.get("parent_thread_id"), meta.get("parent_thread_id"))
     return next((name for name in map(as_name, named) if name not in ("", own)), own)

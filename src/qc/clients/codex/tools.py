@@ -1,4 +1,4 @@
-"""What each of Codex's tools does."""
+"""Says what each of Codex's tools does."""
 
 from __future__ import annotations
 
@@ -27,7 +27,10 @@ _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): ([^
 
 
 def _command(given: Record) -> str:
-    """Older versions give an argument list, usually a shell and its script."""
+    """Returns a call's command.
+
+    Older versions give an argument list, usually a shell and its script.
+    """
     command = given.get("cmd") or given.get("command")
     if type(command) is not list:
         return as_text(command)
@@ -74,7 +77,7 @@ def _call(tool: str, given: Record, folder: str, skipped: Counter[str]) -> ToolC
 
 
 def codex_calls(tool: str, given: Record, folder: str, skipped: Counter[str]) -> list[ToolCall]:
-    """The operations of one call: a script can hold several, and planning is none."""
+    """Returns the operations of one call: a script can hold several, and planning is none."""
     inner = list(tool_calls(as_text(given.get("input")))) if tool == "exec" else [(tool, given)]
     return [
         _call(as_name(name), argument, folder, skipped)
