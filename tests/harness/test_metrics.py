@@ -6,8 +6,7 @@ from qc.base.errors import InputError
 from qc.harness.boards.ops import ops_board
 from qc.harness.boards.recall import recall_board
 from qc.harness.folds import Folds
-from qc.harness.intervals import Resampler
-from qc.harness.metrics import Bin, calibration
+from qc.harness.metrics import Bin, Resampler, calibration
 from tests.habits import habit_logs, habit_pairs, pair
 from tests.mining import mine
 

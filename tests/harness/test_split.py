@@ -6,9 +6,8 @@ import pytest
 from qc.base.errors import InputError
 from qc.harness import cross_validate, load_pairs
 from qc.harness.boards.routers import routers_board
-from qc.harness.folds import Folds
+from qc.harness.folds import Folds, fold_numbers, split
 from qc.harness.routers import EMBEDDING, ROUTERS
-from qc.harness.split import fold_numbers, split
 from tests.habits import habit_logs, habit_pairs
 from tests.logs import CodexLog
 from tests.mining import mine

@@ -15,7 +15,7 @@ from qc.base.errors import InputError, QcError
 from qc.base.quoting import printable
 from qc.base.settings import load_settings
 from qc.cli.terminal import progress_line
-from qc.compiler import ENGINES
+from qc.compiler import ENGINES, Compiler
 from qc.harness.boards import (
     contenders,
     files,
@@ -28,11 +28,10 @@ from qc.harness.boards import (
     trace,
     verify,
 )
-from qc.harness.folds import Folds
+from qc.harness.folds import DEFAULT_FOLDS, Folds
 from qc.harness.pairs import LABELS, chosen_project, load_pairs, with_label
 from qc.harness.replay import RunTrials, Trial, run_projects
 from qc.harness.routers.embedding import EmbeddingUnavailableError, Encoder
-from qc.harness.split import DEFAULT_FOLDS
 from qc.harness.tables import Board
 from qc.history.store import History
 from qc.intent.context import Context
@@ -135,13 +134,12 @@ def _verify(args: Namespace) -> Board:
 
 
 def _lookups(args: Namespace) -> Board:
-    rows, by_corpus = lookups.read_lookups(args.file), bool(args.corpora)
-    if not by_corpus and len({row.corpus for row in rows}) > 1:
+    rows = lookups.read_lookups(args.file)
+    roots = {row.corpus: args.corpora / row.corpus if args.corpora else args.repo for row in rows}
+    if not args.corpora and len(roots) > 1:
         raise InputError(f"{args.file} is about several corpora; name their folder with --corpora")
-    folder = args.corpora or args.repo
-    return lookups.lookups_board(
-        rows, folder, by_corpus=by_corpus, threshold=args.threshold, engine=args.engine
-    )
+    compiler = partial(Compiler, threshold=args.threshold, engine=args.engine)
+    return lookups.lookups_board(rows, {name: compiler(root) for name, root in roots.items()})
 
 
 def _recipes(args: Namespace) -> Board:

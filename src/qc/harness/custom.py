@@ -8,10 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from qc.base.errors import InputError
 from qc.base.ops import OP_KINDS
-from qc.harness.folds import Folds
+from qc.harness.folds import DEFAULT_FOLDS, Folds
 from qc.harness.metrics import Score, Truth
 from qc.harness.pairs import load_pairs, with_label
-from qc.harness.split import DEFAULT_FOLDS
 from qc.history.records import Pair
 from qc.op_model.training import context_of
 

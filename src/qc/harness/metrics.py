@@ -9,8 +9,41 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from qc.harness.intervals import Interval, Resampler
 from qc.history.records import Pair
+
+RESAMPLES = 1000
+
+Interval = tuple[float, float]
+
+
+class Resampler:
+    """Bootstraps 95% intervals by whole session families, since a session's prompts are alike.
+
+    The same draws serve every figure, so rows are paired.
+    """
+
+    def __init__(self, families: Sequence[str], seed: int = 0) -> None:
+        names, self._family_of = np.unique(np.array(families, object), return_inverse=True)
+        count = len(names)
+        generator = np.random.default_rng(abs(seed))
+        self._draws = np.empty((RESAMPLES, count), np.float32)
+        for draw in self._draws:
+            draw[:] = np.bincount(generator.integers(count, size=count), minlength=count)
+
+    def share(self, counted: ArrayLike, among: ArrayLike | None = None) -> Interval | None:
+        """Gives the interval of `sum(counted) / sum(among)`, or the mean of `counted`.
+
+        None unless two families are among: one alone shows no spread, and would seem certain.
+        """
+        among = np.ones(len(self._family_of)) if among is None else among
+        if len(np.unique(self._family_of[np.asarray(among, bool)])) < 2:
+            return None
+        above, below = (
+            self._draws @ np.bincount(self._family_of, np.asarray(values, float)).astype(np.float32)
+            for values in (counted, among)
+        )
+        low, high = np.percentile(above[below > 0] / below[below > 0], (2.5, 97.5))
+        return float(low), float(high)
 
 
 @dataclass(frozen=True)

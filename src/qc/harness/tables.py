@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import textwrap
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, Protocol
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from qc.base.quoting import printable
 from qc.base.tables import format_table
-from qc.harness.intervals import Interval
+from qc.harness.metrics import Interval
 
 _LINE_WIDTH = 100
 
@@ -22,11 +23,14 @@ class Table:
     notes: Sequence[str] = ()
 
 
-class Board(Protocol):
+class Board(ABC):
     """Holds the results of one evaluation, and gives them as JSON data or as tables."""
 
-    def as_dict(self) -> dict[str, Any]: ...
+    def as_dict(self: Any) -> dict[str, Any]:
+        """Gives the fields of a board that is a dataclass."""
+        return asdict(self)
 
+    @abstractmethod
     def tables(self) -> list[Table]: ...
 
 

@@ -10,6 +10,7 @@ from itertools import groupby
 from qc.answer import CONVERGED
 from qc.converge.question import MAX_INTENT_CHARACTERS, Models, parse_question
 from qc.harness.replay import Prediction, Trial, replay
+from qc.harness.routers import VERB_ARITY
 from qc.harness.routers.base import Router
 from qc.history.records import Pair, dominant_op
 from qc.leads.memories import Memories
@@ -19,7 +20,6 @@ from qc.repository import Repository
 from qc.unix.dispatcher import DEFAULT_OPS, dispatch_ops
 from qc.unix.workspace import Limits, Workspace
 
-CLASSIFIER = "verb-arity"
 PLAIN = "plain dispatcher"
 DISCRIMINATING = "discriminating dispatcher"
 KERNEL = "kernel"
@@ -71,7 +71,7 @@ def _trial(repository: Repository, workspace: Workspace, case: Case, rules: Rule
         return Prediction(committed, files, answer.status, steps=len(answer.trace))
 
     predictions = {
-        CLASSIFIER: _timed(lambda: Prediction(case.classifier(intent))),
+        VERB_ARITY: _timed(lambda: Prediction(case.classifier(intent))),
         PLAIN: _timed(lambda: _dispatch(workspace, case, intent, discriminating=False)),
         DISCRIMINATING: _timed(lambda: _dispatch(workspace, case, intent, discriminating=True)),
         KERNEL: _timed(converge),

@@ -7,9 +7,9 @@ from typing import Any
 
 from qc.base.errors import InputError
 from qc.converge.question import Models, parse_question
-from qc.harness.intervals import Resampler
+from qc.harness.metrics import Resampler
 from qc.harness.replay import MIN_WORDS, PastPrompt, Prediction, Trial, has_a_subject, replay
-from qc.harness.tables import Table, percent, span
+from qc.harness.tables import Board, Table, percent, span
 from qc.history.records import Pair
 from qc.intent.context import Context
 from qc.leads.memories import Memories
@@ -59,7 +59,7 @@ def trials(project: str, pairs: Sequence[Pair], threshold: float) -> Iterator[Tr
             yield _trial(past, threshold)
 
 
-class FilesBoard:
+class FilesBoard(Board):
     def __init__(self, tried: Sequence[Trial]) -> None:
         if not tried:
             raise InputError(

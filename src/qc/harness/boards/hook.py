@@ -11,10 +11,9 @@ from qc.answer import CONVERGED
 from qc.base.errors import InputError
 from qc.clients.live_log import Session
 from qc.converge.question import Models, parse_question
-from qc.harness.intervals import Resampler
-from qc.harness.metrics import calibration, share
+from qc.harness.metrics import Resampler, calibration, share
 from qc.harness.replay import Prediction, Trial, replay
-from qc.harness.tables import Table, percent, span
+from qc.harness.tables import Board, Table, percent, span
 from qc.history.records import Pair
 from qc.hooks.advice import MIN_CHANCE, advise, names
 from qc.hooks.journal import ANSWERED, LED, QUIET
@@ -67,7 +66,7 @@ def trials(project: str, pairs: Sequence[Pair], threshold: float) -> Iterator[Tr
         )
 
 
-class HookBoard:
+class HookBoard(Board):
     def __init__(self, tried: Sequence[Trial]) -> None:
         if not tried:
             raise InputError("no mined prompt is newer than its repository's first commit")
@@ -90,9 +89,13 @@ class HookBoard:
         stated = [trial.predictions[HOOK].confidence for trial in led]
         at_once = calibration(stated, [trial.hit(HOOK) for trial in led], _EDGES)
         later = calibration(stated, [bool(trial.opened_later) for trial in led], _EDGES)
-        for it, wider in zip(at_once, later, strict=True):
-            shares = {"stated": it.stated, "observed": it.observed, "in_session": wider.observed}
-            yield {"prompts": it.count, **shares}
+        for band, wider in zip(at_once, later, strict=True):
+            shares = {
+                "stated": band.stated,
+                "observed": band.observed,
+                "in_session": wider.observed,
+            }
+            yield {"prompts": band.count, **shares}
 
     def as_dict(self) -> dict[str, Any]:
         tried, said = self._trials, [trial.predictions[HOOK] for trial in self._trials]

@@ -12,7 +12,7 @@ from qc.answer import CONVERGED, DEFERRED, Answer
 from qc.base.errors import InputError
 from qc.compiler import Compiler
 from qc.harness.metrics import calibration, share
-from qc.harness.tables import Table, percent, shorten
+from qc.harness.tables import Board, Table, percent, shorten
 
 # A bug's title is no lookup, so leads are enough for it.
 _NEEDS_NO_ANSWER = "issue"
@@ -118,7 +118,7 @@ def summarise(outcomes: Sequence[Outcome]) -> dict[str, float | None]:
 
 
 @dataclass(frozen=True)
-class LookupsBoard:
+class LookupsBoard(Board):
     outcomes: Sequence[Outcome]
 
     def _by_kind(self) -> dict[str, list[Outcome]]:
@@ -171,15 +171,6 @@ class LookupsBoard:
         ]
 
 
-def lookups_board(
-    lookups: Sequence[Lookup],
-    folder: Path,
-    *,
-    by_corpus: bool,
-    threshold: float | None,
-    engine: str,
-) -> LookupsBoard:
-    """Asks each lookup in `folder`, or with `by_corpus` in the subfolder that it names."""
-    roots = {row.corpus: folder / row.corpus if by_corpus else folder for row in lookups}
-    compilers = {n: Compiler(root, threshold=threshold, engine=engine) for n, root in roots.items()}
+def lookups_board(lookups: Sequence[Lookup], compilers: dict[str, Compiler]) -> LookupsBoard:
+    """Puts each lookup to the compiler of its corpus."""
     return LookupsBoard([Outcome(row, compilers[row.corpus].ask(row.query)) for row in lookups])

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 from qc.base.ops import EDIT, FIND_FILE, LIST_DIR, READ_FILE, SEARCH_TEXT
 from qc.harness.metrics import share
-from qc.harness.tables import Table, percent
+from qc.harness.tables import Board, Table, percent
 from qc.history.records import Pair
 from qc.shell import classify
 
@@ -41,7 +40,7 @@ class Transition:
 
 
 @dataclass(frozen=True)
-class OpsBoard:
+class OpsBoard(Board):
     """Holds the counts of ops and of their changes.
 
     `monotonic_share` is of the `moving` resolutions: those that use two or more of
@@ -55,9 +54,6 @@ class OpsBoard:
     transitions: Sequence[Transition]
     moving: int
     monotonic_share: float | None
-
-    def as_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
     def tables(self) -> list[Table]:
         shares = [

@@ -10,11 +10,10 @@ from typing import Any
 import numpy as np
 
 from qc.harness.folds import Folds
-from qc.harness.intervals import Interval
+from qc.harness.metrics import Interval
 from qc.harness.routers import keyed
 from qc.harness.routers.learned import LearnedRouter
-from qc.harness.tables import Table, percent, span
-from qc.history.records import Pair
+from qc.harness.tables import Board, Table, percent, span
 
 DEPTHS = (1, 3, 5, 8)
 ALL = "all"
@@ -34,7 +33,7 @@ class RecallRow:
 
 
 @dataclass(frozen=True)
-class RecallBoard:
+class RecallBoard(Board):
     pairs: int
     rows: Sequence[RecallRow]
 
@@ -80,14 +79,11 @@ def _row(folds: Folds, name: str, rankings: Sequence[Sequence[str]]) -> RecallRo
     )
 
 
-def _counted_rankings(router: keyed.KeyedRouter, pairs: Sequence[Pair]) -> list[list[str]]:
-    return [router.ranking(pair.intent) for pair in pairs]
-
-
 def recall_board(folds: Folds) -> RecallBoard:
     learned, _ = folds.test(folds.learned, LearnedRouter.rank_pairs)
     rows = [_row(folds, "call graph", [ranking.ops for ranking in learned])]
     for name, keys_of in (("co-occurrence", keyed.keywords), ("intent-blind", keyed.no_key)):
         routers = folds.train(partial(keyed.KeyedRouter, keys_of))
-        rows.append(_row(folds, name, folds.test(routers, _counted_rankings)[0]))
+        rankings, _ = folds.test(routers, lambda it, pairs: (it.ranking(p.intent) for p in pairs))
+        rows.append(_row(folds, name, rankings))
     return RecallBoard(len(folds.pairs), rows)

@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from qc.base.errors import InputError
-from qc.harness.intervals import Interval, Resampler
-from qc.harness.metrics import Bin, calibration
-from qc.harness.tables import Table, percent, span
+from qc.harness.metrics import Bin, Interval, Resampler, calibration
+from qc.harness.tables import Board, Table, percent, span
 from qc.history.records import Pair
 from qc.models.network import Network
 from qc.recipes import PLAUSIBLE, SURE, confidences, shipped_network
@@ -68,7 +67,7 @@ class Curve:
 
 
 @dataclass(frozen=True)
-class RecipesBoard:
+class RecipesBoard(Board):
     curves: dict[str, Curve]
     live: bool
 

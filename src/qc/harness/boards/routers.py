@@ -11,14 +11,13 @@ from typing import Any
 import numpy as np
 
 from qc.harness.folds import Folds
-from qc.harness.intervals import Interval
-from qc.harness.metrics import Score, surest
+from qc.harness.metrics import Interval, Score, surest
 from qc.harness.routers import EMBEDDING, LEARNED, ROUTERS, VERB_ARITY
 from qc.harness.routers.base import Router
 from qc.harness.routers.embedding import EmbeddingUnavailableError, Encoder
 from qc.harness.routers.learned import LearnedRouter
 from qc.harness.routers.nearest import EmbeddingRouter
-from qc.harness.tables import Table, percent, span
+from qc.harness.tables import Board, Table, percent, span
 
 TENTHS = [tenth / 10 for tenth in range(1, 11)]
 
@@ -42,7 +41,7 @@ class CurvePoint:
 
 
 @dataclass(frozen=True)
-class RoutersBoard:
+class RoutersBoard(Board):
     """Holds each router's score. `matched` is the learned router at the coverage of verb-arity."""
 
     pairs: int

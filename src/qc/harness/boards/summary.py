@@ -10,16 +10,15 @@ from qc.harness.boards.ops import OpsBoard, ops_board
 from qc.harness.boards.recall import RecallBoard, recall_board
 from qc.harness.boards.routers import RoutersBoard, routers_board
 from qc.harness.boards.verdict import Verdict
-from qc.harness.folds import Folds
+from qc.harness.folds import Folds, TooFewSessionsError
 from qc.harness.report import Plot, page
 from qc.harness.routers.embedding import Encoder
-from qc.harness.split import TooFewSessionsError
 from qc.harness.tables import Board, Table
 from qc.history.records import Pair
 
 
 @dataclass(frozen=True)
-class MainBoards:
+class MainBoards(Board):
     """Holds the boards that the summary shows.
 
     With too few sessions for a split, `notes` says so and only `ops` is there.

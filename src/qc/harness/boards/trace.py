@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 from qc.base.errors import InputError
 from qc.harness.routers import EMBEDDING, ROUTERS
 from qc.harness.routers.embedding import EmbeddingUnavailableError, Encoder
 from qc.harness.routers.nearest import EmbeddingRouter, NearestRouter, Neighbour
-from qc.harness.tables import Table, shorten
+from qc.harness.tables import Board, Table, shorten
 from qc.history.records import Pair
 from qc.intent.context import Context
 
@@ -29,13 +28,10 @@ class TraceRow:
 
 
 @dataclass(frozen=True)
-class Trace:
+class Trace(Board):
     intent: str
     routers: Sequence[TraceRow]
     nearest: dict[str, list[Neighbour]]
-
-    def as_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
     def tables(self) -> list[Table]:
         rows = [

@@ -8,14 +8,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
 
 from qc.base.ops import LOCATING_OPS, READ_FILE
 from qc.base.plurals import counted
 from qc.harness.boards.hook import HOOK
-from qc.harness.intervals import Interval, Resampler
+from qc.harness.metrics import Interval, Resampler
 from qc.harness.replay import Trial
-from qc.harness.tables import Table, percent
+from qc.harness.tables import Board, Table, percent
 from qc.history.records import Pair
 from qc.hooks.journal import ANSWERED, LED, QUIET
 
@@ -145,7 +144,7 @@ class LeftOut:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verdict(Board):
     """Sums up what qc would have been worth.
 
     `estimate` is None if nothing could be replayed. The other counts are of the logs alone.
@@ -156,9 +155,6 @@ class Verdict:
     opening_hunt_turns: int
     estimate: Estimate | None
     left_out: Sequence[LeftOut]
-
-    def as_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
     def sentences(self) -> list[str]:
         said = [

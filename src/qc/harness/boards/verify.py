@@ -7,21 +7,19 @@ import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from qc.answer import CONVERGED, DEFERRED, STALLED
 from qc.base import ops
 from qc.base.errors import InputError, QcError
-from qc.harness.boards.contenders import CLASSIFIER, KERNEL, Case, Rules, run_project
+from qc.harness.boards.contenders import KERNEL, Case, Rules, run_project
 from qc.harness.folds import Folds
-from qc.harness.intervals import Interval, Resampler
-from qc.harness.metrics import share
+from qc.harness.metrics import Interval, Resampler, share
 from qc.harness.replay import Trial
 from qc.harness.routers import ROUTERS, VERB_ARITY
-from qc.harness.tables import Table, percent, span
+from qc.harness.tables import Board, Table, percent, span
 
 LABELS = (ops.READ_FILE, ops.SEARCH_TEXT, ops.FIND_FILE)
 TOP_FILES = 5
@@ -52,7 +50,7 @@ class VerifyRow:
 
 
 @dataclass(frozen=True)
-class VerifyBoard:
+class VerifyBoard(Board):
     """Holds each contender's row.
 
     `with_files` of the `pairs` are scored by result. `skipped` counts the others by reason.
@@ -64,9 +62,6 @@ class VerifyBoard:
     skipped: dict[str, int]
     verify: Sequence[VerifyRow]
     kernel: dict[str, float]
-
-    def as_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
     def _by_label(self) -> Table:
         header = ["contender", "accuracy", "coverage", "correct of all", "95%", "ms each"]
@@ -116,7 +111,7 @@ def _row(name: str, trials: Sequence[Trial], resampler: Resampler) -> VerifyRow:
     replies = [trial.predictions[name] for trial in trials]
     committed = np.array([reply.op is not None for reply in replies])
     right = np.array([trial.predictions[name].op == trial.pair.op for trial in trials])
-    judged = np.array([bool(trial.opened) and name != CLASSIFIER for trial in trials])
+    judged = np.array([bool(trial.opened) and name != VERB_ARITY for trial in trials])
     first, among_top = (np.array([t.hit(name, depth) for t in trials]) for depth in (1, TOP_FILES))
     return VerifyRow(
         name=name,
