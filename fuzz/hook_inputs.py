@@ -62,6 +62,11 @@ if __name__ == "__main__":
         for name in ("HOME", "QC_HOME", "CLAUDE_CONFIG_DIR", "QC_CLAUDE_POLICY_DIR"):
             os.environ[name] = scratch
         Path(scratch, "journal").mkdir()
-        instrument(("qc.agents",))
+        instrument(
+            (
+                "qc.hooks",
+                "qc.clients",
+            )
+        )
         atheris.Setup(sys.argv, lambda data: check(os.path.realpath(scratch), data))
         atheris.Fuzz()

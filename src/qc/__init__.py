@@ -1,4 +1,8 @@
-"""qc, a query compiler: answers questions about a repository without a model."""
+"""qc, a query compiler: answers questions about a repository without a model.
+
+`Compiler` answers an intent with an `Answer`, which holds `Hit`s and the `Step`s that found them.
+`mine` learns from a coding agent's logs, and `harness` scores what was learned.
+"""
 
 from __future__ import annotations
 
@@ -11,24 +15,46 @@ if TYPE_CHECKING:
     from qc import kernels as kernels
     from qc.answer import Answer as Answer
     from qc.answer import Hit as Hit
+    from qc.answer import Step as Step
+    from qc.base.errors import InputError as InputError
     from qc.base.errors import QcError as QcError
+    from qc.base.literals import Effect as Effect
+    from qc.base.literals import Op as Op
+    from qc.base.literals import Outcome as Outcome
+    from qc.base.literals import Status as Status
     from qc.compiler import Compiler as Compiler
     from qc.compiler import ask as ask
+    from qc.fanout import Result as Result
+    from qc.harness.metrics import Score as Score
+    from qc.history.records import Call as Call
+    from qc.history.records import Pair as Pair
+    from qc.intent.context import Context as Context
+    from qc.kernels.backend import Backend as Backend
+    from qc.miner.report import MiningReport as MiningReport
     from qc.mining import mine as mine
+    from qc.shell import Classification as Classification
     from qc.shell import classify as classify
+    from qc.unix.dispatcher import Attempt as Attempt
+    from qc.unix.dispatcher import Dispatch as Dispatch
     from qc.unix.dispatcher import dispatch as dispatch
 
 # Loaded on first use, so that `import qc` costs nothing on the path of `ask` and the hook.
-_HOMES = {
-    "Answer": "qc.answer",
-    "Compiler": "qc.compiler",
-    "Hit": "qc.answer",
-    "QcError": "qc.base.errors",
-    "ask": "qc.compiler",
-    "classify": "qc.shell",
-    "dispatch": "qc.unix.dispatcher",
-    "mine": "qc.mining",
+_EXPORTS = {
+    "answer": "Answer Hit Step",
+    "base.errors": "InputError QcError",
+    "base.literals": "Effect Op Outcome Status",
+    "compiler": "Compiler ask",
+    "fanout": "Result",
+    "harness.metrics": "Score",
+    "history.records": "Call Pair",
+    "intent.context": "Context",
+    "kernels.backend": "Backend",
+    "miner.report": "MiningReport",
+    "mining": "mine",
+    "shell": "Classification classify",
+    "unix.dispatcher": "Attempt Dispatch dispatch",
 }
+_HOMES = {name: f"qc.{module}" for module, names in _EXPORTS.items() for name in names.split()}
 _SUBMODULES = ("fanout", "harness", "kernels")
 
 __all__ = [*_HOMES, *_SUBMODULES]

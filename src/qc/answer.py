@@ -1,4 +1,4 @@
-"""What `ask` returns."""
+"""Defines what `ask` returns."""
 
 from __future__ import annotations
 
@@ -6,11 +6,14 @@ from qc.base.frozen import Frozen
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Final
 
-CONVERGED = "converged"
-STALLED = "stalled"
-DEFERRED = "deferred"
+    from qc.base.literals import Op, Status
+
+CONVERGED: Final = "converged"
+STALLED: Final = "stalled"
+DEFERRED: Final = "deferred"
+OUT_OF_TIME = "out of time"
 
 MAX_LINES_PER_FILE = 5
 
@@ -28,16 +31,18 @@ class Step(Frozen):
     """One move of the search, with the unix command that it stands for.
 
     `delta` is how far it lowered the distance, and `passed_over` names the operators that were
-    tried beside it and lowered it less.
+    tried beside it and lowered it less. If it ranked files and was asked to explain, `signals`
+    gives each signal with the score that it won the first file over the second.
     """
 
     operator: str
-    op: str
+    op: Op
     command: str
     delta: float
     precision: str
     candidates: int
     passed_over: tuple[str, ...] = ()
+    signals: tuple[tuple[str, float], ...] = ()
 
 
 class Answer(Frozen):
@@ -48,12 +53,12 @@ class Answer(Frozen):
     before `limit` cut the list, and `fallback` the model's reply if one was asked.
     """
 
-    status: str
+    status: Status
     reason: str
     confidence: float
     hits: tuple[Hit, ...] = ()
     trace: tuple[Step, ...] = ()
-    op: str | None = None
+    op: Op | None = None
     total: int = 0
     fallback: str | None = None
 
@@ -63,7 +68,7 @@ class Answer(Frozen):
 
 
 def note_on_omitted_lines(hits: tuple[Hit, ...]) -> str:
-    """Empty unless some file has as many hits as one may have, and so perhaps more matches."""
+    """Warns when some file has as many hits as one may have, and so perhaps more matches."""
     spans = zip(hits, hits[MAX_LINES_PER_FILE - 1 :], strict=False)
     is_full = any(first.path == last.path for first, last in spans)
     return f"at most {MAX_LINES_PER_FILE} lines of a file are shown" if is_full else ""

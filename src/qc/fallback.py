@@ -18,9 +18,14 @@ if TYPE_CHECKING:
     # Takes the hand-over text, and returns the model's reply.
     Fallback = Callable[[str], str | None]
 
+_NOT_ASYNC = (
+    "the fallback is async, and `ask` cannot await it; give a plain function, or ask without one "
+    "and await your model when the status is not `converged`"
+)
+
 
 def handover(intent: str, answer: Answer, root: str) -> str:
-    """It names places but quotes no file: what the model may read is for its client to say."""
+    """Words the hand-over. It quotes no file: what the model may read is for its client to say."""
     places = [f"{hit.path}:{hit.line}" if hit.line else hit.path for hit in answer.hits]
     facts = [
         f"{FALLBACK_PREFIX} qc, a local code index, did not settle the request below.",
@@ -33,13 +38,26 @@ def handover(intent: str, answer: Answer, root: str) -> str:
     return "\n".join([*map(printable, facts), "", "Request:", intent, ""])
 
 
-def fall_back(fallback: Fallback, intent: str, answer: Answer, root: str) -> Answer:
-    """A hand-over that comes back to qc is not handed over again."""
+def check_fallback(fallback: Fallback) -> None:
+    from inspect import iscoroutinefunction
+
     if not callable(fallback):
         raise InputError(f"the fallback must be a function of one text, not {fallback!r}")
+    if iscoroutinefunction(fallback):
+        raise InputError(_NOT_ASYNC)
+
+
+def fall_back(fallback: Fallback, intent: str, answer: Answer, root: str) -> Answer:
+    """Hands over an intent that did not converge, unless it is itself a hand-over."""
+    from inspect import isawaitable, iscoroutine
+
     if answer.status == CONVERGED or intent.lstrip().startswith(FALLBACK_PREFIX):
         return answer
     reply = fallback(handover(intent, answer, root))
+    if isawaitable(reply):
+        if iscoroutine(reply):
+            reply.close()
+        raise InputError(_NOT_ASYNC)
     return answer.replace(fallback="" if reply is None else str(reply))
 
 

@@ -1,11 +1,10 @@
-"""qc as an MCP server: one read-only tool, which sees one tree."""
+"""Serves qc over MCP: one read-only tool, which sees one tree."""
 
 from __future__ import annotations
 
 import contextlib
-import os
 import threading
-from typing import Annotated, Literal
+from typing import Annotated
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -15,9 +14,11 @@ from pydantic import BaseModel, Field
 from qc import __version__
 from qc.answer import CONVERGED, STALLED, Answer
 from qc.base.errors import QcError
+from qc.base.literals import Status
 from qc.base.quoting import printable
-from qc.clients.read_rules import ReadRules
-from qc.compiler import Compiler
+from qc.base.settings import load_settings
+from qc.converge.question import parse_question
+from qc.repository import Repository
 
 # With the longest lines, a result stays under Claude Code's limit of 25,000 tokens.
 MAX_LIMIT = 50
@@ -39,7 +40,7 @@ class Place(BaseModel):
 
 
 class Result(BaseModel):
-    status: Literal["converged", "stalled", "deferred"] = Field(
+    status: Status = Field(
         description="Only `converged` is an answer; otherwise the hits are leads"
     )
     reason: str
@@ -49,8 +50,8 @@ class Result(BaseModel):
     total: int = Field(description="How many files matched, before `limit` cut the list")
 
 
-def _result(answer: Answer, root: str) -> Result:
-    rules = ReadRules(root)
+def _result(answer: Answer, repository: Repository) -> Result:
+    rules, root = repository.read_rules(), repository.root
     hits = [hit for hit in answer.hits if rules.allow(hit.path)][:MAX_HITS]
     if answer.hits and not rules.allow(answer.hits[0].path):
         status = STALLED if answer.status == CONVERGED else answer.status
@@ -71,14 +72,14 @@ def _result(answer: Answer, root: str) -> Result:
     )
 
 
-def _warm(compiler: Compiler) -> None:
+def _warm(repository: Repository) -> None:
     # Whatever is wrong, the first call will say.
     with contextlib.suppress(QcError, OSError):
-        compiler.ask("where is main defined")
+        repository.warm()
 
 
 def make_server(repo: str) -> MCPServer:
-    compiler, root = Compiler(repo), os.path.realpath(repo)
+    repository = Repository(repo)
     server = MCPServer("qc", version=__version__, log_level="WARNING")
     harmless = ToolAnnotations(
         read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
@@ -91,9 +92,10 @@ def make_server(repo: str) -> MCPServer:
         context: Annotated[str, Field(description="The turn that the intent refers to")] = "",
     ) -> Result:
         try:
-            return _result(compiler.ask(intent, limit, context or None), root)
+            question = parse_question(intent, limit, context or None)
+            return _result(repository.answer(question, load_settings().threshold), repository)
         except (QcError, OSError) as error:
             raise ToolError(printable(str(error))) from error
 
-    threading.Thread(target=_warm, args=(compiler,), daemon=True).start()
+    threading.Thread(target=_warm, args=(repository,), daemon=True).start()
     return server

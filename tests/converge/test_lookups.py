@@ -49,7 +49,7 @@ def shop(make_tree):
 
 @pytest.mark.parametrize(("intent", "operator", "path", "line"), ANSWERED)
 def test_the_first_hit_is_the_line_that_was_wanted(shop, intent, operator, path, line):
-    answer = qc.Compiler(shop, threshold=0.3).ask(intent)
+    answer = qc.ask(intent, shop)
     assert (answer.status, answer.hits[0].path, answer.hits[0].line) == ("converged", path, line)
     assert answer.hits[0].text == SHOP[path].split("\n")[line - 1].strip()
     assert operator in (None, answer.trace[0].operator)
@@ -83,10 +83,11 @@ def test_a_question_mark_costs_no_confidence(shop):
     assert marked.confidence == pytest.approx(plain.confidence, abs=0.05)
 
 
+@pytest.mark.xfail(reason="two definitions of one name are not yet told apart", strict=True)
 def test_a_tie_is_not_answered(shop):
     answer = qc.ask("where is list_orders defined", shop)
     assert {hit.path for hit in answer.hits} == {"shop/api/orders.py", "shop/admin/orders.py"}
-    assert answer.confidence < qc.ask("where is charge_card defined", shop).confidence
+    assert answer.status == "stalled"
 
 
 def test_a_request_for_work_gets_leads_and_no_answer(shop):

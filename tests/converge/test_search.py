@@ -4,20 +4,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qc.converge.index_engine import IndexEngine
-from qc.converge.operators import OPERATORS, PINPOINT, Question
-from qc.converge.resolve import parse_question, resolve
-from qc.converge.search import expand, search
+from qc.converge.question import Question, parse_question
+from qc.converge.resolve import resolve
+from qc.converge.search import OPERATORS, expand, search
 from qc.converge.state import FILES, LINES, NARROWED, NOTHING, State, distance
-from qc.index.store import IndexStore
 from qc.intent.arguments import parse_arguments
+from qc.repository import Repository
 from tests.converge.shop import SHOP
 
 scores = st.lists(st.floats(2**-10, 1024, width=32), min_size=1, max_size=300).map(tuple)
 
 
 def engine_for(root, intent):
-    return IndexEngine(IndexStore(root).current(), parse_question(intent))
+    return Repository(root).engine(parse_question(intent))
 
 
 @given(scores, scores, st.sampled_from([FILES, NARROWED]))
@@ -34,7 +33,8 @@ def test_a_clear_winner_is_nearer_than_a_tie():
 @pytest.mark.parametrize("precision", [NOTHING, FILES, NARROWED, LINES])
 def test_pinpoint_needs_a_narrowed_set(precision):
     question = Question(parse_arguments("where is the retry policy"), 1.0)
-    assert PINPOINT.admits(State(precision), question) == (precision == NARROWED)
+    (pinpoint,) = (operator for operator in OPERATORS if operator.name == "pinpoint")
+    assert pinpoint.admits(State(precision), question) == (precision == NARROWED)
 
 
 def test_the_move_with_the_greatest_delta_is_taken(make_tree):
@@ -61,11 +61,11 @@ def test_files_that_vanish_before_they_are_read_are_not_cited(make_tree):
     root = make_tree(SHOP)
     engine = engine_for(root, "where is charge_card defined")
     (root / "shop/payments.py").unlink()
-    assert resolve(engine, 0).status == "stalled"
+    assert resolve(engine, 0, 60).status == "stalled"
 
 
 def test_any_text_ends_with_a_status_a_reason_and_falling_distances(make_tree):
-    index = IndexStore(make_tree(SHOP)).current()
+    repository = Repository(make_tree(SHOP))
     pieces = [*"\"'`()/.-_@\\\n\0\udcff订é", "--", "::", "where is", "who calls", "open", "defined"]
     pieces += ["retry", "RetryPolicy", "shop/", "tests", "file", "class", ".py", " ", " ", " in "]
 
@@ -73,9 +73,7 @@ def test_any_text_ends_with_a_status_a_reason_and_falling_distances(make_tree):
     def check(words):
         if (intent := "".join(words)).strip():
             for lookup in (0.0, 1.0):
-                answer = resolve(
-                    IndexEngine(index, parse_question(intent).replace(lookup=lookup)), 0.7
-                )
+                answer = repository.answer(parse_question(intent).replace(lookup=lookup), 0.7)
                 assert answer.reason and 0 <= answer.confidence <= 1
                 assert all(step.delta > 0 for step in answer.trace)
                 assert {step.operator for step in answer.trace} <= {o.name for o in OPERATORS}

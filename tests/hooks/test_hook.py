@@ -309,7 +309,7 @@ def test_it_imports_nothing_slow(shop, prompt, last, tmp_path, monkeypatch):
     imported = set((tmp_path / "imports").read_text().split())
     assert last in imported
     assert not imported & slow
-    assert ("qc.index.store" in imported) == (prompt != "yes")
+    assert ("qc.converge.search" in imported) == (prompt != "yes")
 
 
 def test_the_journal_is_bounded_and_survives_damage(monkeypatch):

@@ -8,9 +8,8 @@ import os
 import tempfile
 from pathlib import Path
 
-from qc.cli.boards.options import format_tables
 from qc.harness.boards.lookups import LookupsBoard, summarise
-from qc.harness.tables import Table, percent
+from qc.harness.tables import Table, format_tables, percent
 from qc.lookups.model import FILE_NAME
 from qc.models.network import save_networks, shipped_path
 from training.lookups.examples import OWN_LOOKUPS, examples_of, load_set

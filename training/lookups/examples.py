@@ -8,15 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from qc.converge.index_engine import IndexEngine
-from qc.converge.operators import Question
+from qc.converge.closing import evidence_for
+from qc.converge.question import Question
 from qc.converge.search import expand
 from qc.converge.state import State
 from qc.harness.boards.lookups import Lookup, read_lookups
-from qc.index.store import IndexStore
 from qc.index.view import Index
 from qc.intent.arguments import parse_arguments
-from qc.lookups.files import FEATURES, describe_files
+from qc.lookups.files import FEATURES
+from qc.repository import Repository
 from qc.retrieve.evidence import Evidence
 from qc.retrieve.query import Query
 from training.listwise import Floats
@@ -42,20 +42,20 @@ class Example:
         return self.lookup.accepts(self.index.path(file))
 
 
-def load_set(files: Iterable[Path], corpora: Path) -> list[tuple[Lookup, Index]]:
+def load_set(files: Iterable[Path], corpora: Path) -> list[tuple[Lookup, Repository]]:
     lookups = [lookup for file in sorted(files) for lookup in read_lookups(file)]
     names = {lookup.corpus for lookup in lookups}
-    indexes = {name: IndexStore(corpora / name).current() for name in names}
-    return [(lookup, indexes[lookup.corpus]) for lookup in lookups]
+    repositories = {name: Repository(corpora / name) for name in names}
+    return [(lookup, repositories[lookup.corpus]) for lookup in lookups]
 
 
-def examples_of(labelled: Iterable[tuple[Lookup, Index]]) -> Iterator[Example]:
+def examples_of(labelled: Iterable[tuple[Lookup, Repository]]) -> Iterator[Example]:
     """Whether a text is a lookup at all is the gate's to learn, so here each is taken for one."""
-    for lookup, index in labelled:
+    for lookup, repository in labelled:
         if lookup.kind == "not-a-lookup":
             continue
-        engine = IndexEngine(index, Question(parse_arguments(lookup.query), 1.0))
+        engine = repository.engine(Question(parse_arguments(lookup.query), 1.0))
         _, found, delta = expand(engine, State(), {})[0]
         if delta > 0:
-            evidence = describe_files(index, engine.query, engine.coarse_scores(found))
-            yield Example(lookup, index, engine.query, found, evidence)
+            inputs = engine.inputs
+            yield Example(lookup, inputs.index, inputs.query, found, evidence_for(inputs, found))

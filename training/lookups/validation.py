@@ -6,25 +6,24 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from qc.answer import Answer, Hit
-from qc.base.ops import OP_KINDS
 from qc.base.settings import Settings
-from qc.converge.index_engine import IndexEngine
-from qc.converge.operators import Operator, Question
-from qc.converge.resolve import parse_question, resolve
+from qc.converge.engine import IndexEngine
+from qc.converge.opening import LOCATE
+from qc.converge.operator import Operator
+from qc.converge.question import Models, Question, parse_question
+from qc.converge.resolve import resolve
 from qc.converge.search import expand
 from qc.converge.state import State
 from qc.harness.boards.lookups import Lookup, Outcome
-from qc.index.view import Index
-from qc.intent.context import Context
 from qc.lookups import paths
 from qc.lookups.confidence import ABSENCE_FEATURES, READING_FEATURES
 from qc.lookups.model import LAYOUTS, LookupModel
-from qc.op_model.model import OpModel
+from qc.repository import SECONDS_ALLOWED, Repository
 from training.lookups.examples import Example
 from training.lookups.fit import deal, fit_model
 
-Labelled = Sequence[tuple[Lookup, Index]]
-Asker = Callable[[Index, Question, LookupModel], Answer]
+Labelled = Sequence[tuple[Lookup, Repository]]
+Asker = Callable[[Repository, Question, LookupModel], Answer]
 
 FOLDS = 5
 
@@ -45,40 +44,31 @@ SIGNALS = {
 }
 
 
-def ask_fully(index: Index, question: Question, model: LookupModel) -> Answer:
-    return resolve(IndexEngine(index, question, model=model), Settings.threshold)
+def ask_fully(repository: Repository, question: Question, model: LookupModel) -> Answer:
+    return repository.answer(question, Settings.threshold, models=Models(lookups=model))
 
 
-def _ask_one_step(index: Index, question: Question, model: LookupModel) -> Answer:
-    _, found, _ = expand(IndexEngine(index, question, model=model), State(), {})[0]
+def _ask_one_step(repository: Repository, question: Question, model: LookupModel) -> Answer:
+    _, found, _ = expand(repository.engine(question), State(), {})[0]
     return Answer("stalled", "one step", 0.0, tuple(map(Hit, found.paths)))
 
 
 class _Untyped(IndexEngine):
     def apply(self, operators: Sequence[Operator], state: State) -> list[State | None]:
-        typed = ("read", "find", "define", "callers", "match")
         results = zip(operators, super().apply(operators, state), strict=True)
-        return [None if operator.name in typed else after for operator, after in results]
+        return [after if state.paths or move is LOCATE else None for move, after in results]
 
 
-class _Flat(OpModel):
-    def __init__(self) -> None:
-        pass
-
-    def route(self, intent: str, context: Context | None = None) -> list[tuple[str, float]]:
-        return [(op, 1 / len(OP_KINDS)) for op in OP_KINDS]
+def _ask_untyped(repository: Repository, question: Question, model: LookupModel) -> Answer:
+    inputs = repository.engine(question, Models(lookups=model)).inputs
+    return resolve(_Untyped(inputs), Settings.threshold, SECONDS_ALLOWED)
 
 
 PARTS: dict[str, Asker] = {
     "search beyond one step": _ask_one_step,
-    "typed operators": lambda index, question, model: resolve(
-        _Untyped(index, question, model=model), Settings.threshold
-    ),
-    "the call graph": lambda index, question, model: resolve(
-        IndexEngine(index, question, model=model), Settings.threshold, op_model=_Flat()
-    ),
-    "the lookup gate": lambda index, question, model: ask_fully(
-        index, question.replace(lookup=1.0), model
+    "typed operators": _ask_untyped,
+    "the lookup gate": lambda repository, question, model: ask_fully(
+        repository, question.replace(lookup=1.0), model
     ),
 }
 
@@ -103,8 +93,8 @@ class Validation:
     def outcomes(self, models: dict[str, LookupModel], ask: Asker) -> list[list[Outcome]]:
         return [
             [
-                Outcome(row, ask(index, parse_question(row.query), models[row.corpus]))
-                for row, index in rows
+                Outcome(row, ask(repository, parse_question(row.query), models[row.corpus]))
+                for row, repository in rows
             ]
             for rows in self.sets
         ]

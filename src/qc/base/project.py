@@ -40,7 +40,7 @@ def _follow(pointer: str, prefix: str = "") -> str | None:
 
 
 def git_folders(checkout: str) -> tuple[str, str]:
-    """Returns the checkout's own git folder (`HEAD`, `index`) and the one that its worktrees share."""
+    """Returns the checkout's own git folder and the one that its worktrees share."""
     entry = os.path.join(checkout, ".git")
     own = _follow(entry, "gitdir: ") or entry
     return own, _follow(os.path.join(own, "commondir")) or own

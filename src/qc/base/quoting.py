@@ -14,7 +14,7 @@ _HARMLESS = frozenset("\t\u00a0\u3000\u200c\u200d")
 
 
 def printable(text: str) -> str:
-    """Returns one line, with control characters, direction overrides and stray bytes spelled out."""
+    """Spells out control characters, direction overrides and stray bytes, giving one line."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c in _HARMLESS else ascii(c)[1:-1] for c in text)

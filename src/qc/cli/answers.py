@@ -40,6 +40,9 @@ def _explain(answer: Answer) -> None:
         reached = f"{step.precision}: {step.candidates}"
         print(f"{number}. {step.operator} ({step.op})  Δ {step.delta:.2f}  {reached}{others}")
         print(f"   $ {step.command}")
+        if step.signals:
+            signals = ", ".join(f"{name} {gain:+.1f}" for name, gain in step.signals)
+            print(f"   the first file over the second: {signals}")
     confidence = f"confidence {answer.confidence:.2f}"
     ending = "" if confidence in answer.reason else f"; {confidence}"
     print(printable(f"{answer.status}: {answer.reason}{ending}"), end="\n\n")

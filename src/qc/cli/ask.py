@@ -22,7 +22,7 @@ _DEFAULTS = {
 
 
 def _parse_quickly(argv: list[str]) -> dict[str, Any] | None:
-    """None for whatever argparse should explain or refuse."""
+    """Parses a plain command line, and gives None for whatever argparse should explain."""
     options: dict[str, Any] = {**_DEFAULTS, "json": False, "explain": False, "intent": []}
     words = iter(argv)
     for word in words:
@@ -64,7 +64,7 @@ def _parse(argv: list[str]) -> dict[str, Any]:
 def _read_intent(words: list[str]) -> str:
     if words != ["-"]:
         return " ".join(words)
-    from qc.converge.resolve import MAX_INTENT_CHARACTERS
+    from qc.converge.question import MAX_INTENT_CHARACTERS
 
     return sys.stdin.buffer.read(4 * MAX_INTENT_CHARACTERS + 4).decode("utf-8-sig", "replace")
 
@@ -83,7 +83,11 @@ def run(argv: list[str]) -> int:
 
         fallback = program(options["fallback"], options["repo"])
     answer = compiler.ask(
-        _read_intent(options["intent"]), int(options["limit"]), options["context"], fallback
+        _read_intent(options["intent"]),
+        int(options["limit"]),
+        options["context"],
+        fallback,
+        explain=options["explain"],
     )
     if options["json"]:
         from qc.base.quickjson import dumps

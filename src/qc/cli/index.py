@@ -7,7 +7,7 @@ from collections import Counter
 
 from qc.cli.options import command_parser
 from qc.cli.tables import format_table
-from qc.index.store import IndexStore
+from qc.repository import Repository
 
 
 def run(argv: list[str]) -> int:
@@ -22,10 +22,10 @@ def run(argv: list[str]) -> int:
     parser.add_argument("--rebuild", action="store_true", help="build it anew, even if it is fresh")
     options = parser.parse_args(argv)
 
-    store = IndexStore(options.repo)
+    repository = Repository(options.repo)
     if options.rebuild:
-        store.rebuild()
-    coverage = store.coverage()
+        repository.rebuild()
+    coverage = repository.coverage()
     counts = dict(Counter(coverage.skipped.values()).most_common())
     if options.json:
         report = {**coverage.as_dict(), "skipped": counts}

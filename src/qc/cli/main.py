@@ -33,12 +33,19 @@ EXIT_INTERRUPTED = 130
 def usage() -> str:
     commands = "\n".join(f"  {name:10} {summary}" for name, summary in COMMANDS.items())
     return (
-        f"usage: qc COMMAND [--help] ...\n\ncommands:\n{commands}\n\n"
+        f"usage: qc [--debug] COMMAND [--help] ...\n\ncommands:\n{commands}\n\n"
+        "--debug logs each decision to standard error.\n\n"
         'example:\n  qc ask "where do we sign the session cookie?"'
     )
 
 
 def dispatch(argv: list[str]) -> int:
+    if argv[:1] == ["--debug"]:
+        import logging
+
+        logging.basicConfig(format="%(relativeCreated)5d ms %(name)s: %(message)s")
+        logging.getLogger("qc").setLevel(logging.DEBUG)
+        argv = argv[1:]
     if not argv:
         print(usage(), file=sys.stderr)
         return EXIT_ERROR
@@ -48,12 +55,13 @@ def dispatch(argv: list[str]) -> int:
         return 0
     if name not in COMMANDS:
         raise QcError(f"there is no command {name!r}; choose from {', '.join(COMMANDS)}")
-    code: int = __import__(f"qc.cli.{name}", fromlist=["run"]).run(argv[1:])
+    module, function = ("install", "run_uninstall") if name == "uninstall" else (name, "run")
+    code: int = getattr(__import__(f"qc.cli.{module}", fromlist=[function]), function)(argv[1:])
     return code
 
 
 def _replace_closed_streams() -> None:
-    """Python leaves None for a stream that was closed when it started."""
+    """Opens /dev/null for each stream that was closed at the start, which Python leaves None."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode, errors="replace"))  # noqa: SIM115
@@ -89,7 +97,7 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def script() -> int:
-    """The `qc` program. A one-shot ask is over too soon to gain from collecting or tidying up."""
+    """Runs the `qc` program. One ask is over too soon to gain from collecting or tidying up."""
     if sys.argv[1:2] not in (["ask"], ["hook"]):
         return main()
     gc.disable()

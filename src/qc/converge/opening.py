@@ -40,7 +40,7 @@ def _keep(inputs: Inputs) -> int:
 
 def _files(inputs: Inputs, source: str, coarse: dict[int, float], total: int) -> State | None:
     paths, scores = tuple(map(inputs.index.path, coarse)), tuple(coarse.values())
-    return State(FILES, paths, scores, total, source) if coarse else None
+    return State(FILES, paths, scores, total, source, files=tuple(coarse)) if coarse else None
 
 
 def _names_a_file(question: Question) -> bool:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from qc.base.errors import InputError
 from qc.base.frozen import Frozen
+from qc.intent.arguments import parse_arguments
 from qc.intent.context import Context
+from qc.lookups.gate import lookup_probability
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,3 +57,17 @@ def parse_question(
     intent: str, limit: int = 10, context: str | Context | None = None, seen: Sequence[str] = ()
 ) -> Question:
     """Parses an intent. A `context` that is a string is the agent's last reply."""
+    if not isinstance(intent, str):
+        raise InputError(f"the intent must be a string, not {type(intent).__name__}")
+    if not intent.strip():
+        raise InputError('the intent is empty; ask something, such as "where is the retry policy"')
+    if len(intent) > MAX_INTENT_CHARACTERS:
+        raise InputError(f"the intent is over {MAX_INTENT_CHARACTERS:,} characters; shorten it")
+    if not isinstance(limit, int) or not 1 <= limit <= MAX_LIMIT:
+        raise InputError(f"the limit must be from 1 to {MAX_LIMIT:,} files, not {limit!r}")
+    if isinstance(context, str):
+        context = Context(reply=context)
+    elif not isinstance(context, Context | None):
+        raise InputError(f"the context must be the last turn's text, not {type(context).__name__}")
+    arguments = parse_arguments(intent)
+    return Question(arguments, lookup_probability(arguments.text), limit, context, seen)

@@ -1,50 +1,26 @@
-"""From an intent to an `Answer`: what every front end and the harness call."""
+"""Runs the search on an engine, and words its last state as an `Answer`."""
 
 from __future__ import annotations
 
 from time import monotonic
 
-from qc.answer import CONVERGED, DEFERRED, STALLED, Answer, Hit, note_on_omitted_lines
-from qc.base.errors import InputError
-from qc.converge.operators import Question
+from qc.answer import CONVERGED, DEFERRED, OUT_OF_TIME, STALLED, Answer, Hit, note_on_omitted_lines
+from qc.base.log import debug
 from qc.converge.search import search
 from qc.converge.state import LINES, NARROWED
-from qc.intent.arguments import parse_arguments
-from qc.intent.context import Context
-from qc.lookups.gate import lookup_probability
 from qc.op_model.model import OpModel
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from qc.base.literals import Status
+    from qc.converge.question import Question
     from qc.converge.search import Engine
     from qc.converge.state import State
 
-MAX_INTENT_CHARACTERS = 1_000_000
-MAX_LIMIT = 10_000
-SECONDS_ALLOWED = 30.0
 
-
-def parse_question(intent: str, limit: int = 10, context: str | Context | None = None) -> Question:
-    """A `context` that is a string is the agent's last reply."""
-    if not isinstance(intent, str):
-        raise InputError(f"the intent must be a string, not {type(intent).__name__}")
-    if not intent.strip():
-        raise InputError('the intent is empty; ask something, such as "where is the retry policy"')
-    if len(intent) > MAX_INTENT_CHARACTERS:
-        raise InputError(f"the intent is over {MAX_INTENT_CHARACTERS:,} characters; shorten it")
-    if not isinstance(limit, int) or not 1 <= limit <= MAX_LIMIT:
-        raise InputError(f"the limit must be from 1 to {MAX_LIMIT:,} files, not {limit!r}")
-    if isinstance(context, str):
-        context = Context(reply=context)
-    elif not isinstance(context, Context | None):
-        raise InputError(f"the context must be the last turn's text, not {type(context).__name__}")
-    arguments = parse_arguments(intent)
-    return Question(arguments, lookup_probability(arguments.text), limit, context)
-
-
-def _verdict(question: Question, state: State, late: bool, threshold: float) -> tuple[str, str]:
+def _verdict(question: Question, state: State, late: bool, threshold: float) -> tuple[Status, str]:
     if late:
-        return DEFERRED, "out of time"
+        return DEFERRED, OUT_OF_TIME
     if not question.is_lookup:
         return DEFERRED, "not a lookup"
     if not state.paths:
@@ -64,12 +40,12 @@ def _verdict(question: Question, state: State, late: bool, threshold: float) -> 
 def resolve(
     engine: Engine,
     threshold: float,
-    *,
-    seconds: float = SECONDS_ALLOWED,
+    seconds: float,
     op_model: OpModel | None = None,
 ) -> Answer:
     question = engine.question
     proposals = (op_model or OpModel.load()).route(question.arguments.text, question.context)
+    debug(__name__, "a lookup at %.2f; the likeliest op is %s", question.lookup, proposals[0][0])
     state, trace, late = search(engine, dict(proposals), monotonic() + seconds)
     hits, confidence = state.hits, state.confidence
     if state.precision < LINES:
@@ -80,4 +56,5 @@ def resolve(
             question.lookup * hits[0].probability if hits and not question.is_lookup else 0.0
         )
     status, reason = _verdict(question, state, late, threshold)
+    debug(__name__, "%s at %.2f against %g: %s", status, confidence, threshold, reason)
     return Answer(status, reason, confidence, hits, trace, proposals[0][0], state.total)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from time import monotonic
 
 from qc.answer import Step
-from qc.converge.operators import LOCATE, OPERATORS
+from qc.base.log import debug
+from qc.converge import closing, opening
 from qc.converge.state import LINES, PRECISIONS, State, distance
 
 TYPE_CHECKING = False
@@ -13,7 +14,9 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from typing import Protocol
 
-    from qc.converge.operators import Operator, Question
+    from qc.base.literals import Op
+    from qc.converge.operator import Operator
+    from qc.converge.question import Question
 
     class Engine(Protocol):
         """Gives the operators their effects. One engine serves one question."""
@@ -22,44 +25,43 @@ if TYPE_CHECKING:
         def question(self) -> Question: ...
 
         def apply(self, operators: Sequence[Operator], state: State) -> list[State | None]:
-            """What each operator makes of the state, or None where it finds nothing."""
+            """Returns what each operator makes of the state, or None where it finds nothing."""
 
         def command(self, operator: Operator, state: State) -> str:
-            """The unix command that the move stands for, quoted for a shell."""
+            """Returns the unix command that the move stands for, quoted for a shell."""
 
 
+OPERATORS = (*opening.OPERATORS, *closing.OPERATORS)
 MAX_DEPTH = 6
-OPERATORS_TRIED = 4
 
 
 def expand(
-    engine: Engine, state: State, proposals: Mapping[str, float]
+    engine: Engine, state: State, proposals: Mapping[Op, float]
 ) -> list[tuple[Operator, State, float]]:
-    """Each tried operator with its result and its Δ, the greatest Δ first.
+    """Tries the admissible operators, and returns each with its result and Δ, greatest first.
 
-    `proposals` is the op model's chance of each op-kind. It picks which of the admissible
-    operators are tried, and settles ties, which `locate` loses since it fits any lookup.
+    `proposals` is the op model's chance of each op-kind. It only settles ties.
     """
     admissible = [operator for operator in OPERATORS if operator.admits(state, engine.question)]
     admissible.sort(key=lambda operator: -proposals.get(operator.op, 0.0))
-    tried = admissible[:OPERATORS_TRIED]
     before = distance(state)
     moves = [
         (operator, after, before - distance(after)) if after else (operator, state, 0.0)
-        for operator, after in zip(tried, engine.apply(tried, state), strict=True)
+        for operator, after in zip(admissible, engine.apply(admissible, state), strict=True)
     ]
-    return sorted(moves, key=lambda move: (-move[2], move[0] is LOCATE))
+    return sorted(moves, key=lambda move: (-move[2], move[0] is opening.LOCATE))
 
 
 def search(
-    engine: Engine, proposals: Mapping[str, float], deadline: float
+    engine: Engine, proposals: Mapping[Op, float], deadline: float
 ) -> tuple[State, tuple[Step, ...], bool]:
-    """The last state, the steps that led to it, and whether the time ran out first."""
+    """Searches, and returns the last state, the steps to it, and whether the time ran out."""
     state, trace = State(), list[Step]()
     while state.precision < LINES and len(trace) < MAX_DEPTH:
         if monotonic() >= deadline:
             return state, tuple(trace), True
         moves = expand(engine, state, proposals)
+        debug(__name__, "Δ of each move: %s", {move[0].name: move[2] for move in moves})
         if not moves or moves[0][2] <= 0:
             return state, tuple(trace), monotonic() >= deadline
         (operator, after, delta), *others = moves
@@ -72,6 +74,7 @@ def search(
                 PRECISIONS[after.precision],
                 len(after.paths),
                 tuple(other.name for other, _, _ in others),
+                after.signals,
             )
         )
         state = after

@@ -1,4 +1,4 @@
-"""Where the search stands, and how far that is from an answer."""
+"""Says where the search stands, and how far that is from an answer."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from qc.base.frozen import Frozen
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from qc.answer import Hit
+    from qc.lookups.files import Candidate
 
 NOTHING, FILES, NARROWED, LINES = range(4)
 PRECISIONS = ("nothing", "files", "narrowed files", "verified lines")
@@ -29,10 +30,14 @@ class State(Frozen):
     hits: tuple[Hit, ...] = ()
     confidence: float = 0.0
     doubt: str = ""
+    files: tuple[int, ...] = ()  # the index's ids of `paths`, at `FILES`
+    ranked: tuple[Candidate, ...] = ()  # their features, once `narrow` has ranked them
+    unscanned: int = 0  # files that are taken to match, though they were not read
+    signals: tuple[tuple[str, float], ...] = ()  # as in `Step`
 
 
 def distance(state: State) -> float:
-    """One for each step of precision still to go, plus less than one for the number of candidates.
+    """Counts the steps of precision still to go, plus less than one for the number of candidates.
 
     That number is the perplexity of their scores, so a clear winner is near the goal and a tie is
     not. No count can outweigh a step of precision.

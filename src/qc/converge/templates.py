@@ -1,4 +1,4 @@
-"""Every command that qc itself runs or prints. They only read, from the root of the tree.
+"""Builds every search that qc itself runs or prints. They only read, from the root of the tree.
 
 Text from an intent stands only as a fixed string after `-e`, or escaped inside a pattern of
 `find`. A path always begins with "./", so that none is taken for a flag or for standard input.
@@ -23,7 +23,7 @@ MAX_NEEDLE_CHARACTERS = 200
 
 
 class Bounds(Frozen):
-    """Where a command that descends may go. Patterns are globs: for a name, or for a whole path.
+    """Says where a command may descend. Patterns are globs: for a name, or for a whole path.
 
     `extras` are files to visit although they lie in a pruned folder. `by_ignore_files` leaves it
     to rg to skip what git ignores, for when the tree has not been walked.
@@ -36,7 +36,7 @@ class Bounds(Frozen):
 
 
 def program_folders() -> list[str]:
-    """PATH without its relative entries, through which a searched tree could supply a `grep`."""
+    """Lists PATH without its relative entries, through which a tree could supply a `grep`."""
     entries = os.environ.get("PATH", os.defpath).split(os.pathsep)
     return [entry for entry in entries if os.path.isabs(entry)]
 
@@ -51,7 +51,7 @@ def glob_literal(text: str) -> str:
 
 
 def needle(text: str) -> str:
-    """The longest part of `text` that every tool takes as one fixed string. It may be empty.
+    """Finds the longest part of `text`, if any, that every tool takes as one fixed string.
 
     To grep a line break starts another pattern, and to `find -exec` "{}" and ";" are syntax.
     """
@@ -73,7 +73,7 @@ def _operands(paths: Iterable[str]) -> list[str]:
 
 
 def _patterns(texts: Iterable[str], *, recased: bool) -> list[str]:
-    """In the C locale grep folds only ASCII, so other letters are `recased` for it."""
+    """Makes `-e` options. grep folds only ASCII here, so other letters are `recased` for it."""
     needles = list(filter(None, map(needle, texts)))
     if recased:
         foreign = [text for text in needles if not text.isascii()]
@@ -90,7 +90,7 @@ def _any_of(tests: Iterable[tuple[str, str]]) -> list[str]:
 
 
 class Templates(Frozen):
-    """With `rg`, or else with `find` and `grep`."""
+    """Builds commands with `rg`, or else with `find` and `grep`."""
 
     bounds: Bounds
     rg: bool

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from qc.answer import CONVERGED
 from qc.base.frozen import Frozen
-from qc.converge.index_engine import IndexEngine
-from qc.converge.resolve import parse_question, resolve
+from qc.converge.question import parse_question
 from qc.formats.segment import NAME
 from qc.hooks.journal import ANSWERED, LED, QUIET, SHOWN
 from qc.intent.arguments import last_name, whole_stem
@@ -16,8 +15,9 @@ if TYPE_CHECKING:
 
     from qc.answer import Answer, Hit
     from qc.clients.live_log import Session
+    from qc.converge.question import Models
     from qc.index.view import Index
-    from qc.leads.memories import Memories
+    from qc.repository import Repository
 
 MAX_FILES = 5
 MAX_LINES = 12
@@ -34,7 +34,7 @@ _FAINT = 0.02
 
 
 class Advice(Frozen):
-    """`outcome` is one of the journal's. `chance` is that of the answer, or of any one lead.
+    """Holds what the hook would say. `chance` is that of the answer, or of any one lead.
 
     When the hook is quiet, `hits` are the leads that it weighed.
     """
@@ -47,7 +47,7 @@ class Advice(Frozen):
 
 
 def names(prompt: str, path: str) -> bool:
-    """Whether the file's name stands in the prompt, and not as a part of a longer one."""
+    """Says whether the file's name stands in the prompt, and not as a part of a longer one."""
     before, *others = prompt.lower().split(path.rpartition("/")[2].lower())
     for after in others:
         if not any(c.isascii() and (c.isalnum() or c in "_-") for c in before[-1:] + after[:1]):
@@ -72,21 +72,21 @@ def _answer(answer: Answer, outcome: str, wanted: Callable[[str], bool]) -> Advi
 
 
 def advise(
-    index: Index,
+    repository: Repository,
     prompt: str,
     session: Session,
     allowed: Callable[[str], bool],
     *,
     threshold: float,
     may_show: bool = False,
-    memories: Memories | None = None,
+    models: Models | None = None,
 ) -> Advice:
-    """With `may_show`, an answer is for the person, who has not read what the agent has."""
-    question = parse_question(prompt, _FILES_CONSIDERED, session.context)
+    """Weighs a prompt. With `may_show`, an answer is for the person, who has read nothing."""
+    question = parse_question(prompt, _FILES_CONSIDERED, session.context, session.seen)
     if question.lookup < threshold:
         # It could never converge, and as a task it may still have good leads.
         question = question.replace(lookup=0.0)
-    answer = resolve(IndexEngine(index, question, memories=memories, seen=session.seen), threshold)
+    answer = repository.answer(question, threshold, models=models)
 
     def is_news(path: str) -> bool:
         return path not in session.seen and allowed(path)
@@ -110,8 +110,9 @@ def advise(
         from qc.leads.ranking import chance_of_any  # A lookup does without all that it imports.
 
         chance, least = chance_of_any(chances), MIN_CHANCE
+        symbols = question.arguments.symbols
         # The one file that defines a name in the prompt is opened more often than it claims.
-        definers = set(_sole_definers(index, question.arguments.symbols))
+        definers = set(_sole_definers(repository.index(), symbols) if symbols else ())
         if any(hit.path in definers for hit in hits):
             chance = max(chance, least)
     outcome, reason = (LED, "") if hits and chance >= least else (QUIET, "no likely lead")

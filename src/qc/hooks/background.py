@@ -5,7 +5,6 @@ The job `index` updates the tree's index, `rebuild` builds it anew, and `all` al
 
 from __future__ import annotations
 
-import fcntl
 import os
 import signal
 import sys
@@ -13,14 +12,14 @@ import time
 from functools import partial
 
 from qc.base.errors import InputError
-from qc.base.home import home, home_path, make_private_folder
+from qc.base.home import home_path
+from qc.base.locks import Lock
 from qc.base.project import project_root
 from qc.base.settings import load_settings
 from qc.hooks import journal
 from qc.hooks.journal import Entry
-from qc.index.store import IndexStore
 from qc.index.walk import check_root
-from qc.leads.memories import Memories
+from qc.repository import Repository
 
 MAX_SECONDS = 1800
 # A tree that could not be indexed is not tried again at every prompt.
@@ -29,7 +28,7 @@ _NICENESS = 10
 
 
 def is_project(root: str) -> bool:
-    """A session in the home folder is no fault, but has nothing to index."""
+    """Says whether a folder can be indexed. A session in the home folder is no fault."""
     try:
         check_root(root)
     except InputError:
@@ -40,28 +39,23 @@ def is_project(root: str) -> bool:
 def _index(root: str, *, rebuild: bool) -> None:
     if not is_project(root):
         return
-    store = IndexStore(root)
+    repository = Repository(root)
     if rebuild:
-        store.rebuild()
-    store.current()
-    Memories.load(root)
+        repository.rebuild()
+    repository.warm()
 
 
 def _mine() -> None:
-    """Unless another refresh is at it. The lock dies with its process."""
-    make_private_folder(home())
-    with open(os.open(home_path("refresh.lock"), os.O_RDWR | os.O_CREAT, 0o600), "rb") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return
-        from qc.mining import mine
+    """Mines the logs, unless another refresh is at it."""
+    with Lock(home_path("refresh.lock"), 0) as lock:
+        if lock.held:
+            from qc.mining import mine
 
-        mine()
+            mine()
 
 
 def refresh(job: str, root: str) -> None:
-    """The index comes first, since a prompt may be waiting. One failure does not stop the rest."""
+    """Runs a job, the index first since a prompt may be waiting. A failure stops nothing else."""
     failed = journal.entries(project_root(root), journal.REFRESH_FAILED)
     if job != "all" and failed and abs(time.time() - failed[-1].time) < RETRY_SECONDS:
         return

@@ -1,4 +1,4 @@
-"""What a client sends to a hook, and what it takes back. Claude Code and Codex agree on both."""
+"""Defines what a client sends to a hook, and what it takes back."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _MAX_SESSION_CHARACTERS = 128
 
 
 class Event(Frozen):
-    """`folder` is where the agent is now, and `start` where it began, if the client says."""
+    """A client's call. `folder` is where the agent is now, and `start` where it began."""
 
     name: str
     folder: str
@@ -25,7 +25,7 @@ class Event(Frozen):
     transcript: str = ""
 
     def tree(self) -> str:
-        """What to search: where the session began if the agent is still there, or its checkout."""
+        """Picks what to search: the session's start, if the agent is in it, or its checkout."""
         checkout = checkout_root(self.folder)
         inside = self.start and f"{self.folder}/".startswith(f"{self.start}/")
         if inside and checkout_root(self.start) == checkout:
@@ -35,7 +35,21 @@ class Event(Frozen):
         return self.folder if checkout is None or at_home else checkout
 
 
-def parse_event(raw: bytes) -> Event:
+class Reply(Frozen):
+    """Holds what the hook made of an event.
+
+    `outcome` is one of the journal's, or empty if there is nothing to file. `text` goes to the
+    client, and `job` is the background job to start, if any.
+    """
+
+    outcome: str = ""
+    reason: str = ""
+    text: str = ""
+    job: str = ""
+
+
+def parse_event(raw: bytes, start: str = "") -> Event:
+    """Parses a client's JSON. `start` is where its session began, if its environment says."""
     if len(raw) > MAX_EVENT_BYTES:
         raise InputError(f"the event is over {MAX_EVENT_BYTES >> 20} MiB")
     try:
@@ -54,7 +68,6 @@ def parse_event(raw: bytes) -> Event:
         folder = os.path.realpath(text("cwd") or ".")
     except ValueError:
         raise InputError("the event's cwd is not a path") from None
-    start = os.environ.get("CLAUDE_PROJECT_DIR", "")
     return Event(
         text("hook_event_name") or PROMPT_EVENT,
         folder,

@@ -1,4 +1,4 @@
-"""What the hook did, for `qc status`: `QC_HOME/journal/FOLDER_KEY`, one file for each project.
+"""Records what the hook did, for `qc status`, in one file a project under `QC_HOME/journal`.
 
 A file is JSON lines, oldest first, each an `Entry` without its empty fields. It holds what the
 model was told, but never a prompt. When it outgrows `MAX_BYTES` its older half is dropped.
@@ -11,8 +11,10 @@ import time
 
 from qc.base import quickjson
 from qc.base.errors import QcError
+from qc.base.files import read_regular
 from qc.base.frozen import Frozen
-from qc.base.home import home_path, make_private_folder
+from qc.base.home import home_path
+from qc.base.locks import Lock
 from qc.base.project import folder_key, project_root
 
 TYPE_CHECKING = False
@@ -26,12 +28,11 @@ ANSWERED, SHOWN, LED, QUIET, FAILED = "answered", "shown", "led", "quiet", "fail
 REFRESHED, REFRESH_FAILED = "refreshed", "refresh failed"
 
 _MAX_REASON_CHARACTERS = 500
-_LOCK_TRIES = 50
-_LOCK_POLL_SECONDS = 0.002
+_LOCK_WAIT_SECONDS = 0.1
 
 
 class Entry(Frozen):
-    """`text` is what the model was told. `mark` recognises a `SHOWN` prompt when it comes again."""
+    """One run. `text` is what the model was told, and `mark` recognises a `SHOWN` prompt."""
 
     outcome: str
     reason: str = ""
@@ -46,29 +47,19 @@ def journal_path(project: str) -> str:
     return home_path("journal", folder_key(project))
 
 
-def _lock(descriptor: int) -> None:
-    for _ in range(_LOCK_TRIES):
-        try:
-            return os.lockf(descriptor, os.F_TLOCK, 0)
-        except (BlockingIOError, PermissionError):
-            time.sleep(_LOCK_POLL_SECONDS)
-    raise TimeoutError("the journal is locked")
-
-
 def _line(entry: Entry) -> bytes:
     fields = {name: value for name, value in entry.as_dict().items() if value}
     return f"{quickjson.dumps(fields)}\n".encode()
 
 
 def record(project: str, entry: Entry) -> bool:
-    """Whether it was written. A full or read-only disk is no reason to fail a prompt."""
+    """Appends an entry, and says whether it could: a full disk is no reason to fail a prompt."""
     line = _line(entry.replace(project=project, time=round(time.time(), 3)))
-    path = journal_path(project)
     try:
-        make_private_folder(os.path.dirname(path))
-        descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND | os.O_NONBLOCK, 0o600)
-        try:
-            _lock(descriptor)
+        with Lock(journal_path(project), _LOCK_WAIT_SECONDS) as lock:
+            if not lock.held:
+                return False
+            descriptor = lock.descriptor
             if (size := os.fstat(descriptor).st_size) > MAX_BYTES:
                 newer = os.pread(descriptor, MAX_BYTES // 2, size - MAX_BYTES // 2)
                 os.ftruncate(descriptor, 0)
@@ -76,8 +67,6 @@ def record(project: str, entry: Entry) -> bool:
             elif size and os.pread(descriptor, 1, size - 1) != b"\n":
                 line = b"\n" + line
             return os.write(descriptor, line) == len(line)
-        finally:
-            os.close(descriptor)
     except OSError:
         return False
 
@@ -91,7 +80,7 @@ def note(root: str, entry: Entry, settings: Settings) -> bool:
 
 
 def describe(error: Exception) -> str:
-    """A fault of qc's own is given by its place, since its message could quote the prompt."""
+    """Words an error. A fault of qc's own is given by place: its message may quote the prompt."""
     if isinstance(error, QcError | OSError):
         return str(error)[:_MAX_REASON_CHARACTERS]
     import traceback
@@ -111,12 +100,7 @@ def _entry(line: bytes) -> Entry | None:
 
 
 def _read(path: str, having: str) -> list[Entry]:
-    try:
-        with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
-            lines = (file.read(2 * MAX_BYTES) or b"").splitlines()
-    except OSError:
-        return []
-    wanted = having.encode()
+    lines, wanted = read_regular(path, 2 * MAX_BYTES).splitlines(), having.encode()
     return [entry for line in lines if wanted in line and (entry := _entry(line))]
 
 
@@ -128,6 +112,6 @@ def _paths(project: str | None) -> list[str]:
 
 
 def entries(project: str | None = None, outcome: str = "") -> list[Entry]:
-    """One project's or every project's, oldest first. Damaged lines are passed over."""
+    """Reads one project's entries or all, oldest first, passing over damaged lines."""
     found = (entry for path in _paths(project) for entry in _read(path, outcome))
     return sorted((e for e in found if outcome in ("", e.outcome)), key=lambda entry: entry.time)

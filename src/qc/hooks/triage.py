@@ -18,7 +18,7 @@ _PUNCTUATION = str.maketrans(",.!?;:&+", " " * 8, "'’")
 
 
 def _is_command(text: str) -> bool:
-    """A slash command or a shell line, which the client expands or runs. A path is neither."""
+    """Recognises a slash command or a shell line, which the client handles. A path is neither."""
     first = text[:200].split()[0]
     return first[0] == "!" or (first[0] == "/" and "/" not in first[1:] and "." not in first)
 
@@ -31,7 +31,7 @@ def _only_steers(text: str) -> bool:
 
 
 def triage(prompt: str) -> tuple[str, str]:
-    """The person's own words; or none, and why not."""
+    """Returns the person's own words; or none, and why not."""
     if len(prompt) > MAX_PROMPT_CHARACTERS:
         return "", "too long a prompt"
     if (text := human_text(prompt)) is None:

@@ -26,7 +26,7 @@ _MIN_RANDOM_CHARACTERS = 12
 
 
 def _is_signature(line: str) -> bool:
-    """Names and brackets only, with no place for a value."""
+    """Recognises a line of names and brackets only, with no place for a value."""
     line = line.replace("->", "").replace("::", "").rstrip(":")
     plain = all(c.isalpha() or c in _IN_A_SIGNATURE for c in line)
     return plain and ":" not in line.partition("(")[0] and "bearer " not in line.lower()
@@ -54,7 +54,7 @@ def _line(hit: Hit, outcome: str) -> str:
 
 
 def word(advice: Advice, root: str, folder: str) -> str:
-    """The advice about the tree at `root`, for an agent that works in `folder`."""
+    """Words the advice about the tree at `root`, for an agent that works in `folder`."""
     lines, room = list[str](), MAX_LISTING_BYTES
     for hit in advice.hits:
         line = _line(hit, advice.outcome)

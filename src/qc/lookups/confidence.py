@@ -1,4 +1,4 @@
-"""What tells whether the first file is right, and whether the repository has the thing at all."""
+"""Judges whether the first file is right, and whether the repository has the thing at all."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from math import log
 
 from qc.formats import segment as f
 from qc.kernels.floats import float32s
+from qc.lookups import sources
 from qc.lookups.files import COLUMNS, INTENT_FEATURES, intent_features
 from qc.lookups.objections import arguments_unmet, plain_objection
 from qc.models.network import sigmoid
@@ -30,7 +31,7 @@ READING_FEATURES = (
     "block", *(f"best_{name}" for name in _BLOCK),
     "run_words", "run_share", "run_cover", "quoted_share", "quoted_cover",
 )  # fmt: skip
-_SOURCES = ("read", "find", "define", "callers", "match")
+_SOURCES = (*sources.BY_PATH, sources.DEFINE, sources.CALLERS, sources.MATCH)
 _PLACES = ("file", "block", "code", "names")
 ABSENCE_FEATURES = (
     "unseen", "unseen_name", "not_in_source", "never_named", "respelled",
@@ -60,7 +61,7 @@ def _absent_from_the_tree(query: Query) -> list[float]:
 
 
 def _absent_from_the_file(query: Query, first: Reading) -> Iterator[float]:
-    """For each of `_PLACES`, the rarity of the main terms that it lacks and of those it has."""
+    """Yields, for each of `_PLACES`, the rarity of the main terms that it lacks and has."""
     path, line, index = first.raw_path.lower(), first.block.best_line, first.index
     heaviest = max((term.weight for term in query.terms), default=0)
     terms = []
@@ -94,7 +95,7 @@ def _what_was_read(query: Query, first: Reading) -> list[float]:
 def confidence_features(
     query: Query, source: str, total: int, readings: list[Reading]
 ) -> list[float]:
-    """`source` is the operator that found the `total` candidates, of which these are the best."""
+    """Describes the best of the `total` candidates, which were found by `source`."""
     first, runner_up = readings[0], readings[1].candidate.share if len(readings) > 1 else 0.0
     return [
         first.candidate.share,
@@ -114,11 +115,11 @@ def confidence_features(
 def judge(
     query: Query, source: str, total: int, readings: list[Reading], network: Network
 ) -> tuple[float, str]:
-    """The chance that the first file is right, and the likeliest reason why it would not be."""
+    """Returns the chance that the first file is right, and the likeliest reason why not."""
     (score,) = network.score(float32s(confidence_features(query, source, total, readings)))
     chance = sigmoid(score)
     if objection := plain_objection(query, source, readings[0]):
         return min(chance, objection[0]), objection[1]
-    if readings[0].candidate.share < 0.6 and source != "callers":
+    if readings[0].candidate.share < 0.6 and source != sources.CALLERS:
         return chance, "several files fit about equally well"
     return chance, "no one place bears out all of the question"

@@ -1,4 +1,4 @@
-"""What the index alone says of each candidate file."""
+"""Ranks a lookup's candidate files by what the index alone says of them."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from math import log
 from qc import kernels
 from qc.intent import cues as c
 from qc.kernels.floats import float32s
-from qc.lookups import paths
+from qc.lookups import paths, sources
 from qc.models.matrix import softmax
 from qc.retrieve import evidence as index_evidence
 
@@ -80,8 +80,8 @@ def describe_files(index: Index, query: Query, coarse: dict[int, float]) -> Evid
 
 
 def rank_files(evidence: Evidence, network: Network, keep: int, source: str) -> list[Candidate]:
-    """What the operator `find` finds is wanted for its path, whatever it holds."""
-    if source == "find":
+    """Ranks the files. Those that `find` found are wanted for their paths, whatever they hold."""
+    if source == sources.FIND:
         scores = [_PATH_SHARPNESS * log(share) for share in evidence.column("coarse_share")]
     else:
         scores = network.score(evidence.rows)

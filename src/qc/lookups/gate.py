@@ -1,4 +1,4 @@
-"""Whether a prompt asks only where something is in the repository.
+"""Judges whether a prompt asks only where something is in the repository.
 
 A logistic model over the prompt's wording and grammar, fitted by `python -m training.gate`. Run
 that again after any change to the features, here or in `qc.intent`.
@@ -8,14 +8,14 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from qc.base.errors import DamagedCacheError, QcError
 from qc.intent.lexicon import FILLERS, FUNCTION_WORDS, VERB_CLASSES
 from qc.intent.shape import shape_of
 from qc.intent.words import MARKS, clip, words
+from qc.models.cache import shipped, shipped_path
 from qc.models.matrix import Bag, Matrix, feature_keys, softmax
-from qc.models.network import shipped_path
 
-WEIGHTS_PATH = shipped_path("gate.qcm")
+WEIGHTS = "gate.qcm"
+WEIGHTS_PATH = shipped_path(WEIGHTS)
 COLUMNS = ("other", "lookup")
 CONSTANT_KEYS = feature_keys(["always"])
 
@@ -49,11 +49,9 @@ _WORDS_BY_THEME = {
 }
 _THEMES = {word: theme for theme, text in _WORDS_BY_THEME.items() for word in text.split()}
 
-_weights: Matrix | None = None
-
 
 def _mask_quotations(text: str) -> str:
-    """What is quoted is sought, not said: "delete the file" in quotes is no request."""
+    """Hides quotations, which are sought and not said: "delete the file" is no request there."""
     for mark in "\"`'":
         before, *opened = f" {text}".split(f" {mark}")
         kept = [before]
@@ -70,7 +68,7 @@ def _is_mixed_case(word: str) -> bool:
 
 
 def _mask_code(piece: str) -> str:
-    """A placeholder for a link, a path or an identifier; any other piece as it is."""
+    """Replaces a link, a path or an identifier with a placeholder."""
     if piece.isalpha() and piece.islower():
         return piece
     core = piece.rstrip(".,?!:;")
@@ -95,7 +93,7 @@ def _masked_words(intent: str) -> list[str]:
 
 
 def _role(word: str) -> str:
-    """A function word stands for itself, and any other for its likely part of speech."""
+    """Gives a word's likely part of speech. A function word stands for itself."""
     if word in FUNCTION_WORDS or word in MARKS or word[0] == _PLACEHOLDER:
         return word
     if word in VERB_CLASSES:
@@ -110,7 +108,7 @@ def _role(word: str) -> str:
 
 
 def _outline(roles: list[str]) -> list[str]:
-    """The function words, with one mark for each run of others: `where do we N the N`."""
+    """Keeps the function words, with one mark for each run of others: `where do we N the N`."""
     outline = [_VERB if roles[0][0] == _VERB else _NOUN if roles[0][0] == _NOUN else roles[0]]
     for role in roles[1:]:
         part = _NOUN if role[0] in (_NOUN, _VERB) else role
@@ -177,17 +175,11 @@ def _features(intent: str) -> list[str]:
 
 
 def bags(intent: str) -> list[Bag]:
-    """The intercept, then the features, scaled so that many weak ones do not make a certainty."""
+    """Returns the intercept and the features, scaled so that many weak ones make no certainty."""
     keys = feature_keys(_features(intent))
     return [(CONSTANT_KEYS, 1.0), (keys, (_USUAL_FEATURE_COUNT / len(keys)) ** 0.5)]
 
 
 def lookup_probability(intent: str) -> float:
-    """The probability that `intent` asks where something is, and for nothing else."""
-    global _weights
-    if _weights is None:
-        try:
-            _weights = Matrix.load(WEIGHTS_PATH)
-        except (OSError, DamagedCacheError):
-            raise QcError(f"{WEIGHTS_PATH} is missing or damaged; reinstall qc") from None
-    return softmax(_weights.bag_scores(bags(intent)))[COLUMNS.index("lookup")]
+    """Gives the probability that `intent` asks where something is, and for nothing else."""
+    return softmax(shipped(WEIGHTS, Matrix.load).bag_scores(bags(intent)))[COLUMNS.index("lookup")]

@@ -8,6 +8,7 @@ from qc.base.frozen import Frozen
 from qc.formats import segment as f
 from qc.intent.arguments import asks_within_a_file, last_name, stems_of
 from qc.intent.cues import CALLERS
+from qc.lookups import sources
 from qc.retrieve.phrases import PASTED_WORDS
 
 TYPE_CHECKING = False
@@ -66,7 +67,7 @@ class Reading:
         self._lines = [text]
 
     def mentions(self, stem: bytes) -> list[tuple[int, int]]:
-        """Each line that has the term, and the term's role there."""
+        """Lists each line that has the term, and the term's role there."""
         return self.index.searcher.lines_with(stem, self.candidate.file)
 
     @property
@@ -80,7 +81,7 @@ class Reading:
         return self._lines[number - 1] if number <= len(self._lines) else b""
 
     def shown(self, number: int) -> str:
-        """The line, or of a long one the part that bears on the query."""
+        """Returns the line, or of a long one the part that bears on the query."""
         line = self._line(number).strip()
         start = self._excerpt_start(line) if len(line) > MAX_SHOWN_CHARACTERS else 0
         text = line[start : start + 4 * MAX_SHOWN_CHARACTERS + 4].decode(errors="ignore")
@@ -88,7 +89,7 @@ class Reading:
         return "…" * bool(start) + text[:MAX_SHOWN_CHARACTERS] + "…" * is_cut
 
     def _excerpt_start(self, line: bytes) -> int:
-        """A little before the phrase, else the weightiest term, if the line's start lacks it."""
+        """Finds where to start showing a long line: just before the phrase or the main term."""
         query, scan = self._query, kernels.get().scan
         weighed = sorted(zip(query.request.weights, query.terms, strict=True), key=lambda p: -p[0])
         words = (text for _, term in weighed for text in (term.word.encode(), term.stem))
@@ -100,7 +101,7 @@ class Reading:
         return 0
 
     def _typed_line(self) -> int:
-        """The line of "app.py:12" or "app.py#L12" if the file has it, else the first."""
+        """Returns the line of "app.py:12" or "app.py#L12" if the file has it, else 1."""
         given = self._query.arguments
         after = given.text.partition(given.paths[0])[2] if given.paths else ""
         place = after.removeprefix("#L").removeprefix(":")
@@ -109,7 +110,7 @@ class Reading:
         return number if 1 <= number <= self._text.count(b"\n", 0, -1) + 1 else 1
 
     def _matched_lines(self) -> list[int]:
-        """Those where the run is a whole literal come first, and those in comments last."""
+        """Lists the lines with the phrase: whole literals first, and comments last."""
         scan, text, run = kernels.get().scan, self._text, self.match.text
         stems = stems_of(run.decode(errors="ignore"))
         roles = dict(self.mentions(stems[0][-1])) if stems else {}
@@ -130,7 +131,7 @@ class Reading:
         return sorted(merits, key=lambda line: -merits[line])[:MAX_LINES_PER_FILE]
 
     def _symbol_lines(self, roles: tuple[int, ...]) -> list[int]:
-        """In the order of `roles`. Only those that spell it as asked, if any do."""
+        """Lists the symbol's lines by `roles`, preferring those that spell it as asked."""
         mentions = self.mentions(self._query.symbol_stem)
         lines = [line for wanted in roles for line, role in mentions if role == wanted]
         del lines[_MAX_LINES_WEIGHED:]
@@ -139,7 +140,7 @@ class Reading:
         return (exact or lines)[:MAX_LINES_PER_FILE]
 
     def _definition(self) -> int | None:
-        """The symbol's most prominent definition here. Of overloads, the last has the body."""
+        """Finds the line of the symbol's most prominent definition here."""
         query, file = self._query, self.candidate.file
         mentions = self.mentions(query.symbol_stem)
         if not (named := {line for line, role in mentions if role in (f.NAME, f.MINOR)}):
@@ -159,18 +160,20 @@ class Reading:
         return max(merits, key=merits.__getitem__, default=None)
 
     def lines(self, source: str) -> list[int]:
-        """The best line first. `source` is the operator that found the file."""
+        """Picks the lines to show, best first. `source` says how the file was found."""
         block, match, given = self.block, self.match, self._query.arguments
-        is_by_name = source in ("read", "find")
-        if is_by_name and not (asks_within_a_file(given) or (source == "read" and given.symbols)):
+        is_by_name = source in sources.BY_PATH
+        if is_by_name and not (
+            asks_within_a_file(given) or (source == sources.READ and given.symbols)
+        ):
             return [self._typed_line()]
-        if source == "callers" or (is_by_name and CALLERS in given.cues):
+        if source == sources.CALLERS or (is_by_name and CALLERS in given.cues):
             return self._symbol_lines((f.CALL, f.CODE, f.STRING))
         is_pasted = match.words >= PASTED_WORDS or (match.words == 3 and match.covered > 0.7)
-        if source == "match" or is_pasted or (given.quotes and match.share > 0.5):
+        if source == sources.MATCH or is_pasted or (given.quotes and match.share > 0.5):
             return self._matched_lines()
         symbol = self._query.symbol
-        if symbol and (source == "define" or symbol in given.symbols or symbol.isupper()):
+        if symbol and (source == sources.DEFINE or symbol in given.symbols or symbol.isupper()):
             is_qualified = last_name(symbol) != symbol and block.feature("asked_for")
             if line := block.start if is_qualified else self._definition():
                 return [line]
@@ -189,7 +192,7 @@ class Reading:
 
 
 def _spells(line: bytes, name: bytes) -> bool:
-    """Whether `name` stands in the line as a whole identifier."""
+    """Says whether `name` stands in the line as a whole identifier."""
     at = -1
     while (at := line.find(name, at + 1)) >= 0:
         around = line[max(at - 1, 0) : at] + line[at + len(name) : at + len(name) + 1]

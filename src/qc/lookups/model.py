@@ -6,7 +6,8 @@ from qc.base.frozen import Frozen
 from qc.formats.segment import BLOCK_FEATURES
 from qc.lookups.confidence import CONFIDENCE_FEATURES
 from qc.lookups.files import FEATURES
-from qc.models.network import shipped_networks
+from qc.models.cache import shipped
+from qc.models.network import load_networks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,8 +20,6 @@ LAYOUTS = {
     "confidence": CONFIDENCE_FEATURES,
 }
 
-_shipped: list[LookupModel] = []
-
 
 class LookupModel(Frozen):
     files: Network
@@ -29,7 +28,9 @@ class LookupModel(Frozen):
 
     @classmethod
     def shipped(cls) -> LookupModel:
-        if not _shipped:
-            networks = shipped_networks(FILE_NAME)
-            _shipped.append(cls(*(networks[name].over(row) for name, row in LAYOUTS.items())))
-        return _shipped[0]
+        return shipped(FILE_NAME, cls.read)
+
+    @classmethod
+    def read(cls, path: str) -> LookupModel:
+        networks = load_networks(path)
+        return cls(*(networks[name].over(row) for name, row in LAYOUTS.items()))

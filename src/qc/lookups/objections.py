@@ -1,4 +1,4 @@
-"""Plain reasons why the first file is not the answer, each with a ceiling on the confidence.
+"""Finds plain reasons why the first file is not the answer, each capping the confidence.
 
 The network sees too few of these to be trusted with them, above all in a small tree.
 """
@@ -10,6 +10,7 @@ import os
 from qc.intent.arguments import asks_within_a_file
 from qc.intent.chunks import WORD
 from qc.intent.cues import DEFINITION
+from qc.lookups import sources
 from qc.lookups.files import COLUMNS
 from qc.retrieve.named import relative_to_root, scope_folder
 from qc.retrieve.phrases import PASTED_WORDS
@@ -24,25 +25,25 @@ _NEGATIONS = frozenset(("not", "never", "isnt", "arent", "dont", "doesnt", "with
 
 
 def arguments_unmet(query: Query, source: str, first: Reading) -> list[bool]:
-    """Whether the file lacks the symbol, its definition, the quoted text and the path."""
+    """Says whether the file lacks the symbol, its definition, the quoted text and the path."""
     given, features = query.arguments, first.candidate.features
     return [
         query.symbol in given.symbols and not features[COLUMNS["focus_present"]],
         bool(query.symbol) and DEFINITION in given.cues and not features[COLUMNS["symbol_rank"]],
-        bool(given.quotes) and source != "match",
+        bool(given.quotes) and source != sources.MATCH,
         bool(given.paths) and not features[COLUMNS["named"]],
     ]
 
 
 def _is_outside_scope(query: Query, first: Reading) -> bool:
-    """Only a scope that is a folder of the tree counts: "in I/O" names none."""
+    """Says whether the file lies outside a scope that is a real folder: "in I/O" names none."""
     scope = scope_folder(first.index, query.arguments)
     is_folder = bool(scope) and os.path.isdir(os.path.join(first.index.root, scope))
     return is_folder and f"/{scope}/" not in f"/{os.fsdecode(first.raw_path)}"
 
 
 def _why_no_file(index: Index, typed: str) -> str:
-    path = relative_to_root(index, typed)
+    path = relative_to_root(index.root, typed)
     if not path.startswith("/") and ".." not in path.split("/"):
         if os.path.isdir(whole := os.path.join(index.root, path)):
             return f"{typed!r} is a folder, not a file"
@@ -52,7 +53,7 @@ def _why_no_file(index: Index, typed: str) -> str:
 
 
 def plain_objection(query: Query, source: str, first: Reading) -> tuple[float, str] | None:
-    """`source` is the operator that found the file."""
+    """Returns a ceiling on the confidence, with its reason, if one applies."""
     given, features = query.arguments, first.candidate.features
     if _is_outside_scope(query, first):
         return 0.3, f"the likeliest file is not under {given.scope!r}"
@@ -60,12 +61,12 @@ def plain_objection(query: Query, source: str, first: Reading) -> tuple[float, s
     is_pasted = first.match.words >= PASTED_WORDS
     if no_path and asks_within_a_file(given) and (given.quotes or not is_pasted):
         return 0.3, f"the likeliest file is not {given.paths[0]!r}"
-    if source == "read" and (no_symbol or no_definition):
+    if source == sources.READ and (no_symbol or no_definition):
         return 0.1, f"{query.symbol!r} is not {'' if no_symbol else 'defined '}in that file"
     is_negated = not _NEGATIONS.isdisjoint(given.text.lower().replace("'", "").split())
-    if is_negated and query.symbol in given.symbols and source != "match" and not is_pasted:
+    if is_negated and query.symbol in given.symbols and source != sources.MATCH and not is_pasted:
         return 0.3, "qc finds where a name is, not where it is missing"
-    if source in ("read", "find", "match") or is_pasted:
+    if source in (*sources.BY_PATH, sources.MATCH) or is_pasted:
         return None
     # Each of these ceilings is about the share of such lookups whose winner was right all the same.
     if no_symbol and not features[COLUMNS["whole_file_name"]]:

@@ -1,4 +1,4 @@
-"""What the candidates' paths say beside each other, and beside the intent."""
+"""Measures what the candidates' paths say beside each other, and beside the intent."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _TO_BLANKS = str.maketrans("/_-.", "    ")
 
 
 class _Path:
-    """`core` is the same for a module, its header, its tests and its page in the docs."""
+    """A parsed path. `core` is the same for a module, its header, its tests and its docs."""
 
     __slots__ = ("core", "depth", "is_private", "name", "sidelines")
 
@@ -47,7 +47,7 @@ _known = _Paths()
 
 
 def _kin(paths: list[_Path], shares: list[float]) -> list[float]:
-    """For each, the best share of another with its core. `shares` come best first."""
+    """Gives each path the best share of another with its core. `shares` come best first."""
     by_core: dict[str, list[float]] = {}
     for path, share in zip(paths, shares, strict=True):
         by_core.setdefault(path.core, []).append(share)

@@ -1,4 +1,4 @@
-"""The files that an intent describes by their paths alone: "the admin login template"."""
+"""Finds the files that an intent describes by their paths: "the admin login template"."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _HANDICAPS = {"test": 0.6, "data": 0.5, "example": 0.8, "doc": 0.8, "header": 0.
 
 
 def _fit(path: bytes, kind: str, wanted: list[tuple[str, list[bytes]]], spare: int) -> float:
-    """How much of the file's name the words spell; 0 if over `spare` are not in the path."""
+    """Measures how much of the name the words spell; 0 if over `spare` are not in the path."""
     path = path.lower()
     name = path.rpartition(b"/")[2]
     name = (name.rpartition(b".")[0] or name).translate(None, _SEPARATORS)
@@ -40,7 +40,7 @@ def _fit(path: bytes, kind: str, wanted: list[tuple[str, list[bytes]]], spare: i
 
 
 def files_described(index: Index, query: Query) -> dict[int, float]:
-    """Each with its fit. Beside a typed path, half of the other words may be left unexplained."""
+    """Gives each file its fit. Beside a typed path, half of the other words may go unexplained."""
     given = query.arguments
     wanted = [
         (word := term.word.lower(), [word.encode(), term.stem, *synonyms_of(term.stem)])

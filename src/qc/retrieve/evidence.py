@@ -56,7 +56,7 @@ class Evidence:
 
 
 def wanted_kinds(arguments: Arguments) -> frozenset[str]:
-    """The kinds of file that the cues ask for. A changelog is a document too."""
+    """Lists the kinds of file that the cues ask for. A changelog is a document too."""
     kinds = arguments.cues.intersection(f.FILE_KINDS)
     return kinds | {c.CHANGELOG} if c.DOC in kinds else kinds
 
@@ -64,7 +64,7 @@ def wanted_kinds(arguments: Arguments) -> frozenset[str]:
 def shortlist(
     index: Index, query: Query, keep: int, required: int = 0, roles: int = _ANYWHERE
 ) -> tuple[dict[int, float], int]:
-    """The best files by a coarse score, and how many matched.
+    """Returns the best files by a coarse score, and how many matched.
 
     Each of the terms `required` must have one of the bits `roles` in the file. A scope that holds
     no match is taken to be no scope: "in I/O" names no folder.
@@ -82,7 +82,7 @@ def shortlist(
 def describe(
     index: Index, query: Query, coarse: dict[int, float], features: Sequence[str] = FEATURES
 ) -> Evidence:
-    """`coarse` gives the files, best first. `features` may go on past `FEATURES`, left zero."""
+    """Measures the files of `coarse`, best first. Any `features` past `FEATURES` are left zero."""
     files, arguments = list(coarse), query.arguments
     spare = len(features) - len(f.FILE_FEATURES)
     evidence = Evidence(files, features, index.searcher.describe(query.request, files, spare))
@@ -98,7 +98,8 @@ def describe(
             evidence.fill(name, [sureness.get(file, 0.0) for file in files])
     if folders := [p for p in (*arguments.paths[:_MAX_NAMED], arguments.scope) if p]:
         inside = [
-            f"/{relative_to_root(index, p).strip('/')}/".encode("utf-8", "replace") for p in folders
+            f"/{relative_to_root(index.root, p).strip('/')}/".encode("utf-8", "replace")
+            for p in folders
         ]
         evidence.fill(
             "in_scope", [any(folder in b"/" + path for folder in inside) for path in paths]
@@ -114,7 +115,7 @@ def describe(
 
 
 def with_named(index: Index, query: Query, coarse: dict[int, float]) -> dict[int, float]:
-    """`coarse`, and after it the files that the intent names."""
+    """Adds the files that the intent names after those of `coarse`."""
     named = all_named(index, query.arguments.paths)
     surest = sorted(named, key=lambda file: (-named[file], index.raw_path(file)))[:_MAX_NAMED]
     return coarse | {file: 0.0 for file in surest if file not in coarse}

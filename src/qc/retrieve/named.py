@@ -1,4 +1,4 @@
-"""The files that an intent names."""
+"""Finds the files that an intent names."""
 
 from __future__ import annotations
 
@@ -13,20 +13,20 @@ if TYPE_CHECKING:
 _MAX_PATHS = 24
 
 
-def relative_to_root(index: Index, path: str) -> str:
-    return path.removeprefix(f"{index.root}/").removeprefix("./")
+def relative_to_root(root: str, path: str) -> str:
+    return path.removeprefix(f"{root}/").removeprefix("./")
 
 
 def scope_folder(index: Index, arguments: Arguments) -> str:
-    return relative_to_root(index, "/" + arguments.scope).strip("/")
+    return relative_to_root(index.root, "/" + arguments.scope).strip("/")
 
 
 def files_named(index: Index, path: str) -> dict[int, float]:
-    """The files that `path` may mean, each with the share of it that they match from the end.
+    """Finds the files that `path` may mean, each with the share of it matched from the end.
 
     The name must match but for its case, and its extension may be left out.
     """
-    path = relative_to_root(index, path)
+    path = relative_to_root(index.root, path)
     if (file := index.find(path)) is not None and "/" in path:
         return {file: 1.0}
     wanted = path.lower().strip("/").split("/")
@@ -48,7 +48,7 @@ def files_named(index: Index, path: str) -> dict[int, float]:
 
 
 def all_named(index: Index, paths: tuple[str, ...]) -> dict[int, float]:
-    """How surely each file is one that the paths name: less so the more files share a name."""
+    """Says how surely each file is one that the paths name: less so if several share a name."""
     sureness: dict[int, float] = {}
     for path in paths[:_MAX_PATHS]:
         found = files_named(index, path)

@@ -65,7 +65,7 @@ class Phrase:
         return sum(self._is_content[start:end]) >= 2
 
     def read(self, file: int) -> tuple[bytes | None, Match]:
-        """The file's text, if it can still be shown, and its longest run. Each is read once."""
+        """Reads a file once, giving its text, if it can still be shown, and its longest run."""
         if file not in self._read:
             text = self.index.text(file)
             self._read[file] = text, self._find(text) if text else _NO_MATCH

@@ -23,7 +23,7 @@ _MAX_TERMS_RESPELLED = 12
 
 
 class Query(Frozen):
-    """`terms` and `frequencies` are in the order of the request's weights.
+    """Holds an intent's `terms` and their `frequencies`, in the order of the request's weights.
 
     `symbol` is the name that the intent is about, if it is about one, and `symbol_stem` its term.
     `respelled` is the set of terms that the tree lacks, and for which a near spelling stands in.
@@ -41,12 +41,12 @@ class Query(Frozen):
 
 
 def rarity(index: Index, frequency: Frequency) -> float:
-    """The inverse document frequency."""
+    """Computes the inverse document frequency."""
     return log(1 + (index.file_count + 1) / (max(frequency[0], 1) + 0.5))
 
 
 def _respell(index: Index, term: Term) -> bytes | None:
-    """The commonest term of the tree that is a slip away, or two for a long identifier."""
+    """Finds the tree's commonest term that is a slip away, or two for a long identifier."""
     if len(term.stem) < 5 or not term.stem.isalpha():
         return None
     near = index.searcher.similar_terms(term.stem, 2 if term.whole and len(term.stem) >= 10 else 1)

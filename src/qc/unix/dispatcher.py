@@ -1,4 +1,4 @@
-"""Enumerate and verify: start every likely read at once, and choose by what each one prints.
+"""Starts every likely read at once, and chooses among them by what each one prints.
 
 Three laws hold. A command whose output does not depend on the intent cannot win, so none is
 started. The volume of output never counts. No command descends into a folder that the index
@@ -14,7 +14,8 @@ from itertools import pairwise
 from qc.base import ops
 from qc.base.errors import InputError
 from qc.base.frozen import Frozen
-from qc.converge.resolve import parse_question
+from qc.base.literals import Op, Outcome
+from qc.converge.question import parse_question
 from qc.converge.templates import Command, needle, pasteable
 from qc.fanout import EXITED, Result
 from qc.intent import lexicon
@@ -39,15 +40,15 @@ class Attempt(Frozen):
     `paths` are the first of the `total` files that it found, those with most matches first.
     """
 
-    op: str
+    op: Op
     command: str
-    outcome: str
+    outcome: Outcome
     paths: tuple[str, ...]
     total: int
 
 
 class Dispatch(Frozen):
-    """`attempts` are in the op model's order. `winner` is None if none of them found anything.
+    """Holds the attempts, in the op model's order, and the winner if any found something.
 
     `paths` are the winner's files, and then the best of those that the others found.
     """
@@ -58,15 +59,15 @@ class Dispatch(Frozen):
 
 
 class Candidate(Frozen):
-    """`target` is the file or folder that the command is given, if it does not search."""
+    """A command to try. `target` is the file or folder that it is given, if it does not search."""
 
-    op: str
+    op: Op
     command: Command
     target: str = ""
 
 
 def content_words(arguments: Arguments) -> list[str]:
-    """Less verbs and filler. After "the" or "of", a word such as "retry" is no verb."""
+    """Lists the subject's words without verbs and filler. After "the", "retry" is no verb."""
     nouns = {word for before, word in pairwise(words(arguments.text)) if before in _BEFORE_A_NOUN}
     return [
         word
@@ -96,7 +97,7 @@ def _on_a_path(workspace: Workspace, typed: str) -> Iterator[Candidate]:
 
 
 def _plain(workspace: Workspace, arguments: Arguments) -> Iterator[Candidate]:
-    """Every template takes every slot, whatever its type."""
+    """Gives every slot to every template, whatever its type."""
     if slots := _slots(*arguments.paths, *_terms(arguments)):
         yield Candidate(ops.SEARCH_TEXT, workspace.templates.count(slots))
         if names := [slot for slot in slots if "/" not in slot]:
@@ -106,7 +107,7 @@ def _plain(workspace: Workspace, arguments: Arguments) -> Iterator[Candidate]:
 
 
 def _by_type(workspace: Workspace, arguments: Arguments) -> Iterator[Candidate]:
-    """A path is read, listed or found, and a term is searched for, each by itself.
+    """Reads, lists or finds each path, and searches for each term, by itself.
 
     A term that is some file's name is a path as well.
     """
@@ -127,7 +128,7 @@ def _by_type(workspace: Workspace, arguments: Arguments) -> Iterator[Candidate]:
 def enumerate_candidates(
     workspace: Workspace, intent: str, proposed: Sequence[str], *, discriminating: bool
 ) -> list[Candidate]:
-    """The commands for those of the `proposed` ops that only read, in that order."""
+    """Builds the commands for those of the `proposed` ops that only read, in that order."""
     found = (_by_type if discriminating else _plain)(workspace, parse_arguments(intent))
     distinct = {tuple(c.command): c for c in found if c.op in proposed}
     return sorted(distinct.values(), key=lambda candidate: proposed.index(candidate.op))
@@ -164,7 +165,7 @@ def _attempt(workspace: Workspace, candidate: Candidate, result: Result) -> Atte
 def dispatch_ops(
     workspace: Workspace, intent: str, proposed: Sequence[str], *, discriminating: bool
 ) -> Dispatch:
-    """`dispatch`, for a tree that has been walked and ops that have been ranked."""
+    """Dispatches in a tree that has been walked, over ops that have been ranked."""
     candidates = enumerate_candidates(workspace, intent, proposed, discriminating=discriminating)
     results = workspace.run([candidate.command for candidate in candidates])
     attempts = tuple(_attempt(workspace, *ran) for ran in zip(candidates, results, strict=True))

@@ -7,20 +7,23 @@ content alone, without history.
 
 from __future__ import annotations
 
-from qc.converge.commands import BY_NAME, closing, opening, searched_terms, spellings, typed_path
-from qc.converge.index_engine import IndexEngine
-from qc.converge.operators import FIND, NARROW, READ
-from qc.converge.state import LINES, NOTHING
+from qc.base import ops
+from qc.converge.operator import Inputs
+from qc.converge.question import Models
+from qc.converge.spellings import searched_terms, spellings
+from qc.converge.state import FILES, LINES, NOTHING
 from qc.converge.templates import pasteable
 from qc.fanout import EXITED
 from qc.leads.memories import Memories
+from qc.lookups.sources import BY_PATH
 from qc.unix.sample import Tally, choose_sample, promising, sample_index
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Sequence
 
-    from qc.converge.operators import Operator, Question
+    from qc.converge.operator import Operator
+    from qc.converge.question import Question
     from qc.converge.state import State
     from qc.converge.templates import Command
     from qc.fanout import Result
@@ -36,9 +39,8 @@ _MAX_CONFIRMED = 200
 
 def _without(state: State, paths: Collection[str]) -> State:
     kept = [at for at, path in enumerate(state.paths) if path not in paths]
-    return state.replace(
-        paths=tuple(state.paths[at] for at in kept), scores=tuple(state.scores[at] for at in kept)
-    )
+    columns = {name: getattr(state, name) for name in ("paths", "scores", "files", "ranked")}
+    return state.replace(**{n: tuple(c[at] for at in kept) for n, c in columns.items() if c})
 
 
 class UnixEngine:
@@ -61,52 +63,56 @@ class UnixEngine:
         self._all_finished &= all(result.outcome == EXITED for result in results)
         return results
 
-    def _own_commands(self, operator: Operator) -> list[Command]:
-        workspace, arguments = self._workspace, self.question.arguments
-        if operator == READ and not workspace.may_show(typed_path(arguments, workspace.root)):
-            return []
-        return opening(operator.name, arguments, workspace.root, workspace.templates)
+    def _own_command(self, operator: Operator, state: State) -> Command | None:
+        workspace, given = self._workspace, self.question.arguments
+        reads_typed_path = operator.op == ops.READ_FILE and state.precision == NOTHING
+        if reads_typed_path and not workspace.may_show(workspace.relative(given.paths[0])):
+            return None
+        make = operator.command
+        return make(workspace.templates, given, state, workspace.root) if make else None
 
-    def _search(self, operators: Sequence[Operator]) -> tuple[list[Tally], dict[str, Tally]]:
-        """What was counted of each term, and what each operator's own search found."""
+    def _search(
+        self, operators: Sequence[Operator], state: State
+    ) -> tuple[list[Tally], dict[str, Tally]]:
+        """Runs the opening commands, and returns each term's counts and each operator's finds."""
         workspace, terms = self._workspace, searched_terms(self.question.arguments)
         counting = [workspace.templates.count(spellings(term)) for term in terms]
-        own = {op.name: command for op in operators for command in self._own_commands(op)}
+        own = {op: command for op in operators if (command := self._own_command(op, state))}
         outputs = [result.stdout for result in self._run([*counting, *own.values()])]
-        for name in (operator.name for operator in operators):
-            first = [own[name]] if name in own else []
-            self._ran[name] = first if name in BY_NAME else first + counting
+        for operator in operators:
+            name, first = operator.name, [own[operator]] if operator in own else []
+            self._ran[name] = first if name in BY_PATH else first + counting
 
         by_term = [
             Tally(workspace.counts_in(output), term.weight, term.stem, spellings(term))
             for term, output in zip(terms, outputs, strict=False)
         ]
         by_operator = {}
-        for name, output in zip(own, outputs[len(terms) :], strict=True):
-            if name == FIND.name:
+        for operator, output in zip(own, outputs[len(terms) :], strict=True):
+            name = operator.name
+            if operator.op == ops.FIND_FILE:
                 by_operator[name] = Tally(dict.fromkeys(workspace.paths_in(output), 1), _OWN_WEIGHT)
-            elif name != READ.name:
+            elif operator.op == ops.SEARCH_TEXT:
                 by_operator[name] = Tally(workspace.counts_in(output), _OWN_WEIGHT)
         return by_term, by_operator
 
     def _open(self, operators: Sequence[Operator], state: State) -> list[State | None]:
         workspace, arguments = self._workspace, self.question.arguments
-        by_term, by_operator = self._search(operators)
+        by_term, by_operator = self._search(operators, state)
         main = (tally for tally in by_term if tally.weight == by_term[0].weight)
         self._with_a_term = {path for tally in main for path in tally.counts}
         ranked = promising(workspace, arguments, [*by_term, *by_operator.values()])
         meant = [workspace.files_meant_by(typed) for typed in arguments.paths[:_MAX_NAMED_PATHS]]
         named = [path for files in meant for path in files[:_MAX_FILES_OF_A_NAME]]
         sample = choose_sample(workspace, (*named, *ranked), len(named) + self.question.limit)
-        self._judge = IndexEngine(
-            sample_index(workspace, sample, by_term), self.question, Memories()
-        )
+        index = sample_index(workspace, sample, by_term)
+        self._inputs = Inputs(index, self.question, Models(Memories()))
 
         states: list[State | None] = []
-        for operator, after in zip(operators, self._judge.apply(operators, state), strict=True):
-            own = by_operator.get(operator.name)
+        for operator in operators:
+            after, own = operator.effect(self._inputs, state), by_operator.get(operator.name)
             matched: Iterable[str] = own.counts if own else ranked
-            if operator.name in BY_NAME:
+            if operator.name in BY_PATH:
                 matched = meant[0] if meant else ()
             unjudged = sum(path not in sample for path in matched)
             has_run = bool(self._ran[operator.name])
@@ -117,20 +123,20 @@ class UnixEngine:
 
     def _close(self, operator: Operator, state: State) -> State | None:
         workspace, paths = self._workspace, state.paths[:_MAX_CONFIRMED]
-        arguments = self.question.arguments
-        command = closing(operator.name, arguments, state.source, paths, workspace.templates)
+        command = self._own_command(operator, state.replace(paths=paths))
+        assert command
         self._ran[operator.name] = [command]
         (result,) = self._run([command])
-        if state.source not in BY_NAME:
+        if state.source not in BY_PATH:
             output = result.stdout
             found = (
                 workspace.counts_in(output)
-                if operator == NARROW
+                if state.precision == FILES
                 else workspace.quoted_in(output, paths)
             )
             # A file that was found by its path or a minor term has no line to confirm it.
             state = _without(state, self._with_a_term.intersection(paths).difference(found))
-        (after,) = self._judge.apply([operator], state) if state.paths else (None,)
+        after = operator.effect(self._inputs, state) if state.paths else None
         if after and after.precision == LINES and not self._all_finished:
             return after.replace(confidence=0.0, doubt="a search was cut short")
         return after

@@ -36,7 +36,7 @@ _IN_SCOPE = 3.0
 
 
 class Tally(Frozen):
-    """What one search counted in each file. `stem` and `spellings` are those of its term."""
+    """Holds what one search counted in each file. `stem` and `spellings` are its term's."""
 
     counts: Mapping[str, int]
     weight: float
@@ -45,7 +45,7 @@ class Tally(Frozen):
 
 
 def promising(workspace: Workspace, arguments: Arguments, tallies: Iterable[Tally]) -> list[str]:
-    """The files that match by text or by path, best first, by a rough BM25."""
+    """Ranks the files that match by text or by path, best first, by a rough BM25."""
     sizes = workspace.files
     lowered = [(path, path.lower()) for path in sizes]
     scores: dict[str, float] = {}
@@ -102,7 +102,7 @@ def choose_sample(workspace: Workspace, ranked: Iterable[str], at_least: int) ->
 
 
 def sample_index(workspace: Workspace, sample: Collection[str], tallies: Iterable[Tally]) -> Index:
-    """The builder leaves out the files that prove binary, generated or secret."""
+    """Indexes the sample in memory, leaving out files that prove binary, generated or secret."""
     segment, _ = build_segment(workspace.root, sorted(map(os.fsencode, sample)))
     index = Index(workspace.root, Segment(segment))
     index.file_count = len(workspace.files)

@@ -35,7 +35,7 @@ _GREP_SETTINGS = ("GREP_OPTIONS", "POSIXLY_CORRECT")
 
 
 class Limits(Frozen):
-    """As `qc.fanout.run` takes them: `timeout` is for one command, `deadline` for one fan-out."""
+    """Limits a fan-out: `timeout` is for one command, and `deadline` for all of them."""
 
     workers: int | None = None
     timeout: float | None = 30.0
@@ -51,7 +51,7 @@ def _folders_above(paths: Iterable[str]) -> set[str]:
 
 
 def _bounds(files: Collection[str], folders: Collection[str], unwanted: Sequence[str]) -> Bounds:
-    """Few patterns that cover `unwanted`, whose folders end in a slash, and none of `files`."""
+    """Finds few patterns that cover `unwanted`, whose folders end in "/", and none of `files`."""
     # Git may track a file in an ignored folder. Too many to name, and their folder is entered.
     holding = tuple(path for path in unwanted if path[-1] == "/" and path[:-1] in folders)
     extras = [path for path in files if path.startswith(holding)] if holding else []
@@ -78,7 +78,7 @@ def _bounds(files: Collection[str], folders: Collection[str], unwanted: Sequence
 
 
 def _records(output: bytes) -> list[str]:
-    """Each starts with a path. A file's name may hold a line break, but then no "./" follows."""
+    """Splits output at each path. A file's name may hold a line break, but no "./" after it."""
     return os.fsdecode(b"\n" + output.removesuffix(b"\n")).split("\n./")[1:]
 
 
@@ -115,11 +115,11 @@ class Workspace:
         return results
 
     def paths_in(self, output: bytes) -> list[str]:
-        """Of a command that prints a path to a line."""
+        """Parses the output of a command that prints one path a line."""
         return sorted(path for path in _records(output) if path in self.files)
 
     def counts_in(self, output: bytes) -> dict[str, int]:
-        """Of a command that counts: the files with a match, and their numbers of lines."""
+        """Parses the output of a count: the files with a match, and their numbers of lines."""
         counts = {}
         for record in _records(output.replace(b"\n/dev/null:0", b"")):
             path, _, count = record.rpartition(":")
@@ -128,7 +128,7 @@ class Workspace:
         return counts
 
     def quoted_in(self, output: bytes, paths: Iterable[str]) -> list[str]:
-        """Those of `paths` of which a command that prints `./path:number:line` printed a line."""
+        """Keeps those of `paths` that have a `./path:number:line` in the output."""
         lines = b"\n" + output
         return [path for path in paths if os.fsencode(f"\n./{path}:") in lines]
 
@@ -136,7 +136,7 @@ class Workspace:
         return typed.removeprefix(f"{self.root}/").removeprefix("./").removesuffix("/")
 
     def files_meant_by(self, typed: str) -> list[str]:
-        """Those of that name, in any case and with any ending, that share most folders with it."""
+        """Finds the files of that name, in any case and ending, that share most folders with it."""
         if (path := self.relative(typed)) in self.files:
             return [path]
         *folders, name = path.lower().split("/")
@@ -159,5 +159,5 @@ class Workspace:
         return found
 
     def may_show(self, path: str) -> bool:
-        """Only its content tells that a file is binary, generated or a key."""
+        """Reads a file to check that it is not binary, generated or a key."""
         return path in self.files and isinstance(read_source(self.root, os.fsencode(path)), bytes)
