@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import os
+from _bisect import bisect_left
 
 from qc import backends
 from qc.base.cores import usable_cores
@@ -50,11 +51,5 @@ class Segment:
         return list(f.DEFINITION.iter_unpack(self._definitions[start:end]))
 
     def find(self, path: bytes) -> int | None:
-        low, high = 0, self.file_count
-        while low < high:
-            middle = (low + high) // 2
-            if self.path(middle) < path:
-                low = middle + 1
-            else:
-                high = middle
+        low = bisect_left(range(self.file_count), path, key=self.path)
         return low if low < self.file_count and self.path(low) == path else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from _bisect import bisect_left
 
 from qc import backends
 from qc.base.cores import usable_cores
@@ -70,11 +71,7 @@ class Snapshot:
 
     def position(self, path: bytes) -> int:
         """Finds the first entry that does not sort before `path`."""
-        low, high = 0, len(self)
-        while low < high:
-            middle = (low + high) // 2
-            low, high = (middle + 1, high) if self.path(middle) < path else (low, middle)
-        return low
+        return bisect_left(range(len(self)), path, key=self.path)
 
     def get(self, path: bytes) -> Entry | None:
         number = self.position(path)

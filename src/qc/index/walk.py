@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
+from _bisect import bisect_left
 
 from qc import backends
 from qc.base.errors import InputError
@@ -169,8 +170,6 @@ class Walker:
         """Finds the files that git tracks although they, or their folders, are in `ignored`."""
         if not ignored:
             return {}
-        from bisect import bisect_left
-
         sha256 = self._settings.get("extensions.objectformat") == "sha256"
         tracked = gitfiles.tracked_files(os.fsdecode(self.git_index), 32 if sha256 else 20)
         found = {}

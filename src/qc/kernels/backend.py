@@ -127,7 +127,7 @@ class Backend:
         return batches.top_k(self._routines, scores, k)
 
     def rank(self, weights: Floats, terms: Ints, offsets: Ints, k: int) -> tuple[Ints, Floats]:
-        """Ranks each intent's best `k` ops under a term × op matrix: ids and scores, intents × k."""
+        """Ranks each intent's best `k` ops by a term × op matrix: ids and scores, intents × k."""
         from qc.kernels import batches
 
         return batches.rank(self._routines, weights, terms, offsets, k)

@@ -90,7 +90,7 @@ def _habit_shares(book: Book, weights: dict[bytes, float]) -> dict[Entry, float]
 
 
 def _fit(entry: Entry, weights: dict[bytes, float]) -> tuple[float, float, float]:
-    """Gives the share of terms that is in the command, that ever named it, and that usually does."""
+    """Gives the intent's share in the command, that ever named it, and that usually does."""
     literal = ever = usual = 0.0
     for term, weight in weights.items():
         if affinity := entry.affinity(term):
