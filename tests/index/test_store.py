@@ -235,3 +235,16 @@ def test_a_file_cut_short_under_a_reader_does_not_kill_it(make_tree, name):
     )
     command = [sys.executable, "-c", script, writer.root, Path(writer.folder, name)]
     assert subprocess.check_output(command, text=True) == "d.py\n"
+
+
+def test_each_decision_is_logged(make_tree, caplog):
+    root = make_tree({"a.py": "alpha"})
+    store = IndexStore(root)
+    caplog.set_level("DEBUG", "qc")
+    store.current()
+    assert "no usable base" in caplog.text and "built the index" in caplog.messages[-1]
+    store.current()
+    assert caplog.messages[-1].endswith("is fresh")
+    (root / "a.py").write_text("another")
+    store.current()
+    assert "a delta of 1 files" in caplog.messages[-1]

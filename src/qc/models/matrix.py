@@ -15,9 +15,9 @@ from itertools import repeat
 from math import exp
 from zlib import crc32
 
-from qc import kernels
 from qc.base.errors import DamagedCacheError
 from qc.formats import mapped
+from qc.kernels import get as get_backend
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ class Matrix:
         return self.bag_scores([(feature_keys(features), 1.0)])
 
     def bag_scores(self, bags: Iterable[Bag]) -> list[float]:
-        backend, scores = kernels.get(), [0.0] * len(self.columns)
+        backend, scores = get_backend(), [0.0] * len(self.columns)
         for keys, scale in bags:
             if rows := self._rows(keys):
                 sums = backend.score_one(self._cells, len(scores), rows)
