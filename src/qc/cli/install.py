@@ -40,20 +40,15 @@ def _parse(name: str, description: str, argv: list[str]) -> argparse.Namespace:
     return args
 
 
-def _is_confirmed() -> bool:
-    if not can_ask():
-        print("There is no terminal to ask on; pass --yes to make this change.", file=sys.stderr)
-        return False
-    return agrees("Make this change?")
-
-
 def _change(file: SettingsFile, text: str, *, yes: bool) -> bool:
     """Shows the change, asks, and says whether it was made."""
     before, after = file.text.splitlines(), text.splitlines()
     lines = difflib.unified_diff(before, after, file.path, file.path, lineterm="")
     unseen = "nothing was changed, since the change could not be shown"
     show_first("\n".join(map(printable, lines)), sys.stdout, unseen)
-    if not (yes or _is_confirmed()):
+    if not (yes or can_ask()):
+        print("There is no terminal to ask on; pass --yes to make this change.", file=sys.stderr)
+    if not (yes or (can_ask() and agrees("Make this change?"))):
         print("Nothing was changed.", file=sys.stderr)
         return False
     file.write(text)

@@ -66,14 +66,6 @@ class Turn:
     last_stamp: object = None
 
 
-class _Delegation(NamedTuple):
-    origin: Origin
-    time: float
-    since: float | None
-    pair: str | None
-    call: StoredCall
-
-
 def _size(call: StoredCall) -> int:
     listed = (*call.get("reads", ()), *call.get("edits", ()), *call.get("patterns", ()))
     return len(call.get("command", "")) + len(call.get("folder", "")) + sum(map(len, listed))
@@ -89,7 +81,7 @@ class Conversation:
         self.turn: Turn | None = None
         self._agent = agent
         self._turns: dict[str, Turn] = {}
-        self._delegations: dict[str, _Delegation] = {}
+        self._delegations: dict[str, tuple[str, DelegatedRow, StoredCall]] = {}
         self._unfinished: dict[str, list[StoredCall]] = {}
         self._previous_at: dict[str, Previous] = {}
         self._since_prompt: list[Turn] = []
@@ -175,25 +167,21 @@ class Conversation:
             if succeeded is not None:
                 call["succeeded"] = succeeded
 
-    def delegate(self, key: str, call: ToolCall, origin: Origin, stamp: object, turn: Turn) -> None:
-        """Adds a subagent's call, logged among the turns of the agent that it works for."""
-        stored = self._stored(call)
-        origin = origin._replace(session=turn.origin.session)
-        self._delegations.setdefault(
-            key, _Delegation(origin, self.time(stamp), None, turn.id, stored)
-        )
-
-    def delegate_since(
-        self, key: str, call: ToolCall, origin: Origin, stamp: object, since: float
+    def delegate(
+        self, key: str, call: ToolCall, origin: Origin, stamp: object, serves: Turn | float
     ) -> None:
-        """Adds a call in a subagent's own log.
+        """Adds a subagent's call, which serves a turn of this log.
 
-        It serves what `origin.session` was doing at `since`.
+        In a subagent's own log, it serves what `origin.session` was doing at the time given.
         """
-        stored = self._stored(call)
-        self.sessions.add(origin.session)
-        delegation = _Delegation(origin, self.time(stamp), since, None, stored)
-        self._delegations.setdefault(key, delegation)
+        if isinstance(serves, Turn):
+            session, since, pair = serves.origin.session, None, serves.id
+        else:
+            session, since, pair = origin.session, serves, None
+        self.sessions.add(session)
+        position = len(self._delegations)
+        row = DelegatedRow(key, session, self.time(stamp), position, since, False, "", pair)
+        self._delegations.setdefault(key, (origin.folder, row, self._stored(call)))
 
     def _row(self, position: int, turn: Turn) -> PairRow:
         ended = as_time(turn.last_stamp) or turn.time
@@ -230,21 +218,7 @@ class Conversation:
             if turn.intent or turn.calls
         ]
         delegated = [
-            (
-                origin.folder,
-                DelegatedRow(
-                    key,
-                    origin.session,
-                    time,
-                    position,
-                    since,
-                    "succeeded" in call,
-                    _encode(call),
-                    pair,
-                ),
-            )
-            for position, (key, (origin, time, since, pair, call)) in enumerate(
-                self._delegations.items()
-            )
+            (folder, row._replace(finished="succeeded" in call, call=_encode(call)))
+            for folder, row, call in self._delegations.values()
         ]
         return LogContents(self.start, sorted(self.sessions), pairs, delegated, self.skipped)

@@ -51,10 +51,8 @@ class _Recent(Conversation):
     def attach(self, call: ToolCall) -> None:
         self.calls.append(call)
 
-    def _ignore(self, *_: object, **__: object) -> None:
+    def delegate(self, *_: object, **__: object) -> None:
         """Drops the calls of subagents, whose reads the main agent has not seen."""
-
-    delegate = delegate_since = _ignore
 
     def before(self, prompt: str) -> Context | None:
         """Returns the turn before the prompt in hand, which the log may already hold."""

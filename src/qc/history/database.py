@@ -9,7 +9,7 @@ from __future__ import annotations
 import hashlib
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 
 from qc.base.errors import QcError
@@ -107,6 +107,20 @@ def connect(*, create: bool) -> Iterator[sqlite3.Connection]:
     except sqlite3.DatabaseError as error:
         remedy = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _DAMAGED)
         raise QcError(f"cannot use the history {path}: {error}. {remedy}") from error
+
+
+def revise(database: sqlite3.Connection, projects: Iterable[bytes]) -> None:
+    """Marks projects as changed, so that whatever was derived from them is rebuilt.
+
+    The mark is random: a history that is restored or begun again must not repeat a number.
+    """
+    for project in projects:
+        database.execute("DELETE FROM revisions WHERE project = ?", (project,))
+        database.execute(
+            """INSERT INTO revisions SELECT ?1, ?2 WHERE EXISTS
+            (SELECT 1 FROM places JOIN pairs ON place = places.id WHERE project = ?1)""",
+            (project, int.from_bytes(os.urandom(7)) + 1),
+        )
 
 
 def writer_lock() -> Lock:

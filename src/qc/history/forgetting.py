@@ -11,8 +11,7 @@ import sqlite3
 import time
 from collections.abc import Collection
 
-from qc.history.database import digest, to_bytes, to_folder, transaction
-from qc.history.revisions import revise
+from qc.history.database import digest, revise, to_bytes, to_folder, transaction
 
 RECORD, SESSION, PROJECT, EVERYTHING = "record", "session", "project", "everything"
 _UNSWEPT = "unswept"

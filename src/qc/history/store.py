@@ -66,16 +66,18 @@ def _call(stored: dict[str, Any], root: str) -> Call:
     )
 
 
+def _outline_fields(row: sqlite3.Row) -> dict[str, Any]:
+    names = ("id", "session", "family", "time", "intent", "turns", "previous_intent")
+    fields = {name: row[name] for name in (*names, "previous_reply")}
+    previous_ops = tuple(row["previous_ops"].split())
+    return fields | {"project": to_folder(row["project"]), "previous_ops": previous_ops}
+
+
 def _pair(row: sqlite3.Row) -> Pair:
     root = to_folder(row["root"])
     delegated = sorted(json.loads(row[-1]))
     return Pair(
-        id=row["id"],
-        session=row["session"],
-        family=row["family"],
-        project=to_folder(row["project"]),
-        time=row["time"],
-        intent=row["intent"],
+        **_outline_fields(row),
         calls=tuple([_call(call, root) for call in json.loads(row["calls"])]),
         delegated=tuple([_call(call, root) for *_, call in delegated]),
         agent=row["agent"],
@@ -83,29 +85,9 @@ def _pair(row: sqlite3.Row) -> Pair:
         root=root,
         branch=row["branch"],
         commit=row["commit_id"],
-        turns=row["turns"],
         input_tokens=row["input_tokens"],
         output_tokens=row["output_tokens"],
         seconds=row["seconds"],
-        previous_intent=row["previous_intent"],
-        previous_reply=row["previous_reply"],
-        previous_ops=tuple(row["previous_ops"].split()),
-    )
-
-
-def _outline(row: sqlite3.Row) -> Outline:
-    return Outline(
-        id=row["id"],
-        session=row["session"],
-        family=row["family"],
-        project=to_folder(row["project"]),
-        time=row["time"],
-        intent=row["intent"],
-        ops=tuple(row["ops"].split()),
-        turns=row["turns"],
-        previous_intent=row["previous_intent"],
-        previous_reply=row["previous_reply"],
-        previous_ops=tuple(row["previous_ops"].split()),
     )
 
 
@@ -157,7 +139,8 @@ class History:
         self, project: Folder | None = None, *, with_calls: bool = True
     ) -> Iterator[Outline]:
         """Yields the same pairs as `pairs` gives, without the cost of their calls."""
-        return map(_outline, self._rows(_OUTLINE, self._choose(project, with_calls)))
+        rows = self._rows(_OUTLINE, self._choose(project, with_calls))
+        return (Outline(**_outline_fields(row), ops=tuple(row["ops"].split())) for row in rows)
 
     def projects(self) -> list[str]:
         rows = self._database.execute("SELECT project FROM revisions ORDER BY project")

@@ -13,10 +13,9 @@ from contextlib import contextmanager
 
 from qc.base.settings import Settings
 from qc.history import forgetting
-from qc.history.database import digest, to_bytes, to_folder, transaction
+from qc.history.database import digest, revise, to_bytes, to_folder, transaction
 from qc.history.entries import DelegatedRow, LogContents, PairRow
 from qc.history.places import Moves, Place, locate
-from qc.history.revisions import revise
 
 EXCLUDED = "in an excluded project"
 FORGOTTEN = "forgotten"

@@ -226,11 +226,9 @@ class ClaudeReader:
         stamp = record.get("timestamp")
         for call_id, call in self._calls(blocks, origin.folder):
             key = made_id(as_text(record.get("uuid")), call_id)
-            if turn:
-                self._log.delegate(key, call, origin, stamp, turn)
-            else:
+            if not turn:
                 self._task_began = self._task_began or self._log.time(stamp)
-                self._log.delegate_since(key, call, origin, stamp, self._task_began)
+            self._log.delegate(key, call, origin, stamp, turn or self._task_began)
 
 
 def _is_from_machine(record: Record) -> bool:

@@ -203,7 +203,7 @@ class CodexReader:
         if self._origin.session != self._lineage[0] and self._log.time(stamp) >= self._replay_ends:
             for number, call in enumerate(calls):
                 key = made_id(self._lineage[0], call_id, str(number))
-                self._log.delegate_since(key, call, self._origin, stamp, self._task_began)
+                self._log.delegate(key, call, self._origin, stamp, self._task_began)
 
     def _take_result(self, call_id: str, output: str) -> None:
         is_poll = call_id in self._polled
