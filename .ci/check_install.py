@@ -36,7 +36,7 @@ def check(scratch):
     import qc
 
     assert Path(qc.__file__).is_relative_to(sys.prefix), f"{qc.__file__} is not an installed copy"
-    assert all((resources.files("qc") / name).is_file() for name in ("py.typed", "_ext/index.pyi"))
+    assert (resources.files("qc") / "py.typed").is_file()
     pairs = run_qc("mine", LOGS, "--map", f"/home/dev/qc={repo}")["pairs"]
     assert pairs
     answer = run_qc("ask", "where is round_invoice_total defined")

@@ -17,6 +17,7 @@ from qc.base.errors import InputError
 from qc.clients import hook_file as install
 from qc.clients import live_log
 from qc.clients import read_rules as permissions
+from qc.clients.registry import HOOKS
 from qc.hooks import events as protocol
 from qc.hooks import journal, triage
 
@@ -32,11 +33,12 @@ PHRASES = (
 
 
 def check_installer(path: Path) -> None:
-    before = install.SettingsFile.load(str(path))
-    after = install.SettingsFile("", before.installed())
-    assert tuple(after.programs()) == install.EVENTS
+    hook = HOOKS["claude"]
+    before = install.SettingsFile.load(str(path), hook)
+    after = install.SettingsFile("", before.installed(), hook)
+    assert tuple(after.programs()) == hook.events
     assert after.installed() == after.text
-    assert not install.SettingsFile("", after.uninstalled()).programs()
+    assert not install.SettingsFile("", after.uninstalled(), hook).programs()
 
 
 def check(folder: str, data: bytes) -> None:

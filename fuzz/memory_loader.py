@@ -41,10 +41,10 @@ def check(index: Index, sound: list[bytes], path: str, data: bytes) -> None:
         memory = Memory.read(path)
     except DamagedCacheError:
         return
-    leads, _ = rank_leads(
+    leads = rank_leads(
         index, parse_arguments(PROMPT), Memories(memory, memory), 9, None, FILES[1:2]
     )
-    assert leads and all(file in FILES and 0 <= chance <= 1 for file, chance in leads)
+    assert leads.paths and {*leads.paths} <= {*FILES} and all(0 <= c <= 1 for c in leads.chances)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,8 @@ from qc.harness.boards.recipes import PROMPTS, Example, RecipesBoard, examples_o
 from qc.harness.tables import format_tables
 from qc.history.store import History
 from qc.mining import mine
-from qc.models.network import Network, save_networks, shipped_path
+from qc.models.cache import shipped_path
+from qc.models.network import Network, save_networks
 from qc.recipes import NETWORK_NAME, WEIGHTS_FILE
 from qc.recipes.evidence import FEATURES
 from training.listwise import Options, fit_classifier

@@ -6,7 +6,9 @@
 
 from __future__ import annotations
 
-__version__ = "0.1.0"
+from qc.base.version import QC_VERSION
+
+__version__ = QC_VERSION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,12 +11,12 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
-from qc import __version__
 from qc.answer import CONVERGED, STALLED, Answer
 from qc.base.errors import QcError
 from qc.base.literals import Status
 from qc.base.quoting import printable
 from qc.base.settings import load_settings
+from qc.base.version import QC_VERSION
 from qc.converge.question import parse_question
 from qc.repository import Repository
 
@@ -80,7 +80,7 @@ def _warm(repository: Repository) -> None:
 
 def make_server(repo: str) -> MCPServer:
     repository = Repository(repo)
-    server = MCPServer("qc", version=__version__, log_level="WARNING")
+    server = MCPServer("qc", version=QC_VERSION, log_level="WARNING")
     harmless = ToolAnnotations(
         read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
     )

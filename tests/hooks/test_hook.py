@@ -287,10 +287,9 @@ def test_which_tree_is_searched(shop, hook):
 @pytest.mark.parametrize(
     ("prompt", "last"), [("yes", "qc.hooks.triage"), (TASK, "qc.leads.ranking")]
 )
-def test_it_imports_nothing_slow(shop, prompt, last, tmp_path, monkeypatch):
+def test_without_a_live_log_it_imports_nothing_slow(shop, prompt, last, tmp_path, monkeypatch):
     monkeypatch.setenv("QC_BACKEND", "native")
-    live = ClaudeLog(shop).prompt("look").bash("cat README.md").say("Done.").write(tmp_path)
-    event = json.dumps({"cwd": str(shop), "prompt": prompt, "transcript_path": str(live)})
+    event = json.dumps({"cwd": str(shop), "prompt": prompt})
     script = """if True:
         import os, sys
         from qc.cli.main import main

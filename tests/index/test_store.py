@@ -137,7 +137,7 @@ def test_damage_is_mended_silently(make_tree, name, damage):
 def test_the_index_of_another_version_is_rebuilt(make_tree, reads, monkeypatch):
     root = make_tree(FILES)
     IndexStore(root).current()
-    monkeypatch.setattr("qc.index.generation.__version__", "99")
+    monkeypatch.setattr("qc.index.generation.QC_VERSION", "99")
     IndexStore(root).current()
     assert reads == [sorted(FILES)] * 2
 

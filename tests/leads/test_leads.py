@@ -46,7 +46,8 @@ def mined(repo, tmp_path):
 
 def leads(root, prompt, limit=10, **session):
     index = IndexStore(root).current()
-    return rank_leads(index, parse_arguments(prompt), Memories.load(str(root)), limit, **session)[0]
+    found = rank_leads(index, parse_arguments(prompt), Memories.load(str(root)), limit, **session)
+    return list(zip(found.paths, found.chances, strict=True))
 
 
 def paths(root, prompt, **options):

@@ -79,7 +79,6 @@ def test_unusable_weights_are_named(content, tmp_path, monkeypatch):
     path = tmp_path / "gate.qcm"
     if content is not None:
         path.write_bytes(content)
-    monkeypatch.setattr(gate, "WEIGHTS_PATH", str(path))
-    monkeypatch.setattr(gate, "_weights", None)
-    with pytest.raises(QcError, match=r"gate\.qcm is missing or damaged"):
+    monkeypatch.setattr(gate, "WEIGHTS", str(path))
+    with pytest.raises(QcError, match=r"gate\.qcm .*reinstall"):
         lookup_probability("where is main")

@@ -7,7 +7,8 @@ import pytest
 import qc
 from qc import fanout
 from qc.base.errors import QcError
-from qc.converge.resolve import parse_question, resolve
+from qc.converge.question import parse_question
+from qc.converge.resolve import resolve
 from qc.converge.templates import pasteable
 from qc.unix import sample, workspace
 from qc.unix.engine import UnixEngine
@@ -212,7 +213,7 @@ def test_files_beyond_the_sample_still_count(make_tree, monkeypatch):
 def test_a_search_that_was_cut_short_never_converges(make_tree, plain_tools):
     root, question = make_tree(SHOP), parse_question("where is retry_budget defined")
     replace_program(plain_tools, "find", '$real "$@"; kill -9 $$')
-    answer = resolve(UnixEngine(Workspace(root), question), 0.5)
+    answer = resolve(UnixEngine(Workspace(root), question), 0.5, 60)
     assert (answer.status, answer.hits[0].path) == ("stalled", "shop/retry.py")
     assert "cut short" in answer.reason
 

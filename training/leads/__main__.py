@@ -12,7 +12,8 @@ from pathlib import Path
 
 from qc.harness.tables import format_tables
 from qc.leads.ranking import WEIGHTS
-from qc.models.network import save_networks, shipped_path
+from qc.models.cache import shipped_path
+from qc.models.network import save_networks
 from training.leads import report
 from training.leads.examples import FIRST_DAY, SESSION, TASKS, Example, collect
 from training.leads.fitting import fit_networks, rank_held_out

@@ -11,7 +11,8 @@ from pathlib import Path
 from qc.harness.boards.lookups import LookupsBoard, summarise
 from qc.harness.tables import Table, format_tables, percent
 from qc.lookups.model import FILE_NAME
-from qc.models.network import save_networks, shipped_path
+from qc.models.cache import shipped_path
+from qc.models.network import save_networks
 from training.lookups.examples import OWN_LOOKUPS, examples_of, load_set
 from training.lookups.fit import fit_model
 from training.lookups.validation import Validation, ask_fully

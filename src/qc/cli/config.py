@@ -7,8 +7,8 @@ import os
 
 from qc.base import settings
 from qc.base.errors import InputError
+from qc.base.tables import format_table
 from qc.cli.options import command_parser
-from qc.cli.tables import format_table
 
 
 def change(name: str, text: str | None, unset: bool) -> None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 from collections import Counter
 
+from qc.base.tables import format_table
 from qc.cli.options import command_parser
-from qc.cli.tables import format_table
 from qc.repository import Repository
 
 

@@ -6,9 +6,9 @@ import gc
 import os
 import sys
 
-from qc import __version__
 from qc.base.errors import QcError
 from qc.base.quoting import printable
+from qc.base.version import QC_VERSION
 
 # Each is the module `qc.cli.NAME`, with a `run(argv) -> int`. Only the chosen one is imported.
 COMMANDS = {
@@ -51,7 +51,7 @@ def dispatch(argv: list[str]) -> int:
         return EXIT_ERROR
     name = argv[0]
     if name in ("-h", "--help", "--version"):
-        print(f"qc {__version__}" if name == "--version" else usage())
+        print(f"qc {QC_VERSION}" if name == "--version" else usage())
         return 0
     if name not in COMMANDS:
         raise QcError(f"there is no command {name!r}; choose from {', '.join(COMMANDS)}")

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from qc.base.errors import QcError
 from qc.cli.options import command_parser
+from qc.clients.registry import start_folder
 
 
 def run(argv: list[str]) -> int:
@@ -26,5 +25,5 @@ def run(argv: list[str]) -> int:
         raise QcError(
             f"the MCP server needs its extra ({error}); run pip install 'query-compiler[mcp]'"
         ) from None
-    make_server(args.repo or os.environ.get("CLAUDE_PROJECT_DIR") or ".").run()
+    make_server(args.repo or start_folder() or ".").run()
     return 0

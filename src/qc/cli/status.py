@@ -11,13 +11,14 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-from qc import __version__, kernels
+from qc import kernels
 from qc.base.errors import InputError, QcError
 from qc.base.home import home
 from qc.base.plurals import counted
 from qc.base.project import checkout_root, project_root
 from qc.base.quoting import printable
 from qc.base.settings import load_settings
+from qc.base.version import QC_VERSION
 from qc.cli.options import command_parser
 from qc.clients.hook_file import SettingsFile
 from qc.clients.registry import CLIENTS, HOOKS, hooks_file
@@ -97,7 +98,7 @@ def gather(repo: str | None) -> dict[str, Any]:
     files = {hooks_file(agent, scope): agent for agent in HOOKS for scope in scopes}
     installed = [part(_installation, agent, path) for path, agent in files.items()]
     return {
-        "version": __version__,
+        "version": QC_VERSION,
         "home": home(),
         "project": project,
         "backend": part(_backend),

@@ -18,7 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    from qc.index.tree import Patterns
+    from qc._reference.tree import Patterns
 
 MAX_SETTINGS_BYTES = 8 << 20
 _EVERYTHING = "//**"

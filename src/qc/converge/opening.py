@@ -173,11 +173,11 @@ def _recall(inputs: Inputs, _: State) -> State | None:
 
     index, asked = inputs.index, inputs.question
     memories = inputs.models.memories or Memories.load(index.root)
-    leads, total = rank_leads(
-        index, asked.arguments, memories, asked.limit, asked.context, asked.seen
+    leads = rank_leads(
+        index, asked.arguments, memories, asked.limit, asked.context, asked.seen, asked.explain
     )
-    paths, chances = tuple(path for path, _ in leads), tuple(chance for _, chance in leads)
-    return State(NARROWED, paths, chances, total, "recall") if leads else None
+    found = State(NARROWED, leads.paths, leads.chances, leads.total, "recall")
+    return found.replace(signals=leads.signals) if leads.paths else None
 
 
 # `locate` fits any lookup, so it loses ties.

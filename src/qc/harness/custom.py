@@ -12,7 +12,7 @@ from qc.harness.folds import DEFAULT_FOLDS, Folds
 from qc.harness.metrics import Score, Truth
 from qc.harness.pairs import load_pairs, with_label
 from qc.history.records import Pair
-from qc.op_model.training import context_of
+from qc.op_model.features import context_of
 
 AnyRouter = Callable[..., str | None]
 

@@ -11,6 +11,7 @@ import time
 from _thread import allocate_lock, start_new_thread
 
 from qc.base.settings import Settings, load_settings
+from qc.clients.registry import start_folder
 from qc.hooks import events, journal
 from qc.hooks.events import Reply
 from qc.hooks.handler import handle
@@ -103,7 +104,7 @@ class _Run:
         if is_disabled():
             return Reply()
         self._settings = load_settings()
-        event = events.parse_event(raw, os.environ.get("CLAUDE_PROJECT_DIR", ""))
+        event = events.parse_event(raw, start_folder())
         self._root, self._session = event.tree(), event.session
         reply = handle(event, Repository(self._root, wait_for_build=False), self._settings)
         if reply.job:

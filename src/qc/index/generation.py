@@ -12,10 +12,10 @@ from __future__ import annotations
 
 import os
 
-from qc import __version__
 from qc.base.errors import DamagedCacheError
 from qc.base.frozen import Frozen
 from qc.base.log import debug
+from qc.base.version import QC_VERSION
 from qc.formats import mapped
 from qc.formats.tree import COLUMN_COUNT
 from qc.index.manifest import Manifest
@@ -44,7 +44,7 @@ class Coverage(Frozen):
 
 
 def _owner(root: str) -> bytes:
-    return os.fsencode(f"{__version__} {root}")
+    return os.fsencode(f"{QC_VERSION} {root}")
 
 
 def new_identity(root: str) -> bytes:

@@ -10,7 +10,7 @@ from qc.formats.tree import COARSE_SETTLE_NS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from qc._reference.tree import Patterns as Patterns
+    from qc._reference.tree import Patterns
 
 # Linux takes file times from CLOCK_REALTIME_COARSE, which `time` does not name.
 _FILE_CLOCK = 5 if sys.platform == "linux" else time.CLOCK_REALTIME

@@ -7,6 +7,7 @@ from itertools import accumulate
 from math import exp, log, log1p, prod
 
 from qc.base.errors import DamagedCacheError
+from qc.base.frozen import Frozen
 from qc.kernels.floats import float32s
 from qc.leads.memories import Memories
 from qc.leads.memory import path_bytes
@@ -37,6 +38,18 @@ _SUREST = 0.999
 _USUAL_CANDIDATES, _ODDS_OF_A_RIVAL = 50, 0.05
 
 
+class Leads(Frozen):
+    """Holds paths, best first, the chance that each is opened, and how many files matched.
+
+    `signals` says why the first is above the second, if that was asked for.
+    """
+
+    paths: tuple[str, ...] = ()
+    chances: tuple[float, ...] = ()
+    total: int = 0
+    signals: tuple[tuple[str, float], ...] = ()
+
+
 def chance_rows(scores: Sequence[float], rows: Iterable[Sequence[float]]) -> memoryview[float]:
     """Computes `CHANCE_FEATURES`, from all the scores, best first, and the top files' rows."""
     odds = [exp(score - scores[0]) for score in scores]
@@ -61,8 +74,9 @@ def rank_leads(
     limit: int,
     context: Context | None = None,
     seen: Sequence[str] = (),
-) -> tuple[list[tuple[str, float]], int]:
-    """Returns paths, best first, with the chance that each is opened; and how many files matched.
+    explain: bool = False,
+) -> Leads:
+    """Ranks the files that a prompt may lead to.
 
     `seen` is what the session has read, oldest first. Those files are a signal, and never leads.
     Without it and a `context`, the chances are those of a session's first prompt.
@@ -76,15 +90,21 @@ def rank_leads(
         candidates = Candidates(index, arguments, Memories(), limit + len(seen), context, seen)
         rows = candidates.evidence().rows
         memories.discard()
-    scores, known = networks["rank"].over(FEATURES).score(rows), set(map(path_bytes, seen))
+    ranker = networks["rank"].over(FEATURES)
+    scores, known = ranker.score(rows), set(map(path_bytes, seen))
     scored = enumerate(zip(scores, candidates.paths, strict=True))
     ranked = sorted((-score, path, at) for at, (score, path) in scored if path not in known)
     if not ranked:
-        return [], 0
-    best = (rows[at * len(FEATURES) : (at + 1) * len(FEATURES)] for _, _, at in ranked[:limit])
+        return Leads()
+    best = [rows[at * len(FEATURES) : (at + 1) * len(FEATURES)] for _, _, at in ranked[:limit]]
     chances = chances_of(networks["chance"], chance_rows([-entry[0] for entry in ranked], best))
-    paths = (os.fsdecode(path) for _, path, _ in ranked)
-    return list(zip(paths, chances, strict=False)), candidates.matched
+    paths = tuple(os.fsdecode(path) for _, path, _ in ranked[:limit])
+    leads = Leads(paths, tuple(chances), candidates.matched)
+    if explain and len(best) > 1:
+        from qc.retrieve.contrast import contrast
+
+        return leads.replace(signals=contrast(ranker, *best[:2]))
+    return leads
 
 
 def hazards(probabilities: Sequence[float]) -> tuple[float, float]:

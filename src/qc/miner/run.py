@@ -13,8 +13,8 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from itertools import islice
 
-from qc import __version__
 from qc.base.settings import Settings
+from qc.base.version import QC_VERSION
 from qc.clients.lines import zstd_module
 from qc.history.entries import LogContents
 from qc.history.places import Moves
@@ -80,7 +80,7 @@ def mine_logs(
     if moves:
         writer.move(moves)
     # A newer reader, or an exclusion that is lifted, may get more out of an unchanged log.
-    terms = f"{__version__} {zlib.crc32(ascii(sorted(settings.exclude)).encode()):x}"
+    terms = f"{QC_VERSION} {zlib.crc32(ascii(sorted(settings.exclude)).encode()):x}"
     found = find_logs(paths, writer.skipped)
     changed = [log for log in found if writer.fingerprint(log.path) != f"{log.state} {terms}"]
     logs = _readable(changed, writer.skipped)

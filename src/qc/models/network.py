@@ -12,7 +12,6 @@ from qc import backends
 from qc.base.errors import DamagedCacheError, InputError
 from qc.formats import mapped
 from qc.models.cache import shipped
-from qc.models.cache import shipped_path as shipped_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

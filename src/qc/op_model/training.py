@@ -9,7 +9,6 @@ from pathlib import Path
 
 from qc.history.records import Outline, Pair
 from qc.history.store import History
-from qc.op_model.features import context_of as context_of
 from qc.op_model.model import PRIOR_PATH, OpModel, model_path, read_op_model
 
 # Fewer pairs than this barely move the prior, and do not repay the import of NumPy.

@@ -13,8 +13,8 @@ from qc import fanout
 from qc.base.errors import QcError
 from qc.base.frozen import Frozen
 from qc.converge.templates import Bounds, Templates, glob_literal, is_installed, program_folders
-from qc.index.snapshot import KINDS, SPECIAL, SYMLINK
-from qc.index.source import MAX_FILE_BYTES, read_source
+from qc.formats.tree import KINDS, MAX_FILE_BYTES, SPECIAL, SYMLINK
+from qc.index.source import read_source
 from qc.index.walk import Walker
 
 TYPE_CHECKING = False

@@ -14,8 +14,8 @@ from qc.harness.routers import VERB_ARITY
 from qc.harness.routers.base import Router
 from qc.history.records import Pair, dominant_op
 from qc.leads.memories import Memories
+from qc.op_model.features import context_of
 from qc.op_model.model import OpModel
-from qc.op_model.training import context_of
 from qc.repository import Repository
 from qc.unix.dispatcher import DEFAULT_OPS, dispatch_ops
 from qc.unix.workspace import Limits, Workspace

@@ -41,7 +41,7 @@ class MainBoards(Board):
 
     def illustrated(self) -> list[Table | Plot]:
         """Gives the tables with their plots, which need matplotlib."""
-        from qc.harness import plots
+        from qc.harness.boards import plots
 
         parts: list[Table | Plot] = []
         if self.routers:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from qc.history.records import Pair
 from qc.intent.context import Context
-from qc.op_model.training import context_of
+from qc.op_model.features import context_of
 
 SHOWN_OPS = 3
 
