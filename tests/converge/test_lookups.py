@@ -103,7 +103,10 @@ def test_the_back_ends_give_the_same_answers(shop, monkeypatch, tmp_path):
     def answers(backend):
         monkeypatch.setenv("QC_BACKEND", backend)
         monkeypatch.setenv("QC_HOME", str(tmp_path / backend))
-        intents = [row[0] for row in ANSWERED] + ["fix the refund total", "where is zebra"]
+        intents = [getattr(row, "values", row)[0] for row in ANSWERED] + [
+            "fix the refund total",
+            "where is zebra",
+        ]
         return [qc.ask(intent, shop) for intent in intents]
 
     assert answers("native") == answers("python")
