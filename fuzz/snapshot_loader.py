@@ -28,7 +28,7 @@ def check(root: str, sound: Manifest, data: bytes) -> None:
         column = columns[which % len(columns)]
         column[offset % len(column)] = byte
     try:
-        manifest = sound.replace(listing=Snapshot(columns))
+        manifest = sound._replace(listing=Snapshot(columns))
         manifest = amend_manifest(root, manifest, manifest.sweep(root)())
         manifest.skipped()
     except DamagedCacheError:

@@ -3,33 +3,12 @@ import os
 import subprocess
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from qc.answer import Hit
-from qc.base import quickjson
 from qc.base.errors import DamagedCacheError
 from qc.base.project import project_root
 from qc.base.quoting import printable, shell_line
 from qc.formats import mapped
-
-JSON_VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.text() | st.floats(-1e9, 1e9),
-    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
-    max_leaves=8,
-)
-
-
-@given(JSON_VALUES)
-def test_quickjson_agrees_with_json(value):
-    assert quickjson.dumps(value) == json.dumps(value)
-    assert quickjson.loads(json.dumps(value, indent=1)) == value
-
-
-@pytest.mark.parametrize("text", ["", "{", '{"a": 1} x', '"\\x"'])
-def test_quickjson_refuses_what_json_refuses(text):
-    with pytest.raises(ValueError, match="char"):
-        quickjson.loads(text)
 
 
 def test_records_are_immutable_values():

@@ -6,11 +6,12 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from qc.base.version import QC_VERSION
 
 __version__ = QC_VERSION
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from qc import fanout as fanout
     from qc import harness as harness

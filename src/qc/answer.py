@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from qc.base.frozen import Frozen
+from dataclasses import dataclass
+from typing import Any, Final
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, Final
-
-    from qc.base.literals import Op, Status
+from qc.base.literals import Op, Status
+from qc.base.records import Record
 
 CONVERGED: Final = "converged"
 STALLED: Final = "stalled"
@@ -18,7 +16,8 @@ OUT_OF_TIME = "out of time"
 MAX_LINES_PER_FILE = 5
 
 
-class Hit(Frozen):
+@dataclass(frozen=True)
+class Hit(Record):
     """A place in the repository. `probability` is the calibrated chance that the file is needed."""
 
     path: str
@@ -27,7 +26,8 @@ class Hit(Frozen):
     probability: float = 0.0
 
 
-class Step(Frozen):
+@dataclass(frozen=True)
+class Step(Record):
     """One move of the search, with the unix command that it stands for.
 
     `delta` is how far it lowered the distance, and `passed_over` names the operators that were
@@ -45,7 +45,8 @@ class Step(Frozen):
     signals: tuple[tuple[str, float], ...] = ()
 
 
-class Answer(Frozen):
+@dataclass(frozen=True)
+class Answer(Record):
     """The outcome of one intent. `hits` holds the best files whatever the status.
 
     `confidence` is the chance that the intent is a lookup and the first hit's file answers it.

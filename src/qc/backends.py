@@ -8,13 +8,11 @@ from __future__ import annotations
 
 import os
 import sys
+from typing import TYPE_CHECKING, Any
 
 from qc.base.errors import InputError, QcError
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from qc._reference import index, network, numeric, sparse, spawn, tree
 
 __all__ = ["index", "network", "numeric", "sparse", "spawn", "tree"]

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
+from threading import TIMEOUT_MAX, Thread
 
+from qc.answer import DEFERRED, OUT_OF_TIME, Answer
 from qc.base.errors import InputError
 from qc.base.settings import check_threshold, load_settings
+from qc.converge.question import parse_question
+from qc.fallback import Fallback, check_fallback, fall_back
+from qc.intent.context import Context
 from qc.repository import SECONDS_ALLOWED, Repository
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from qc.answer import Answer
-    from qc.fallback import Fallback
-    from qc.intent.context import Context
 
 ENGINES = ("index", "unix")
 
@@ -69,8 +67,6 @@ class Compiler:
         """
         repository = self._repository
         if fallback is not None:
-            from qc.fallback import check_fallback, fall_back
-
             check_fallback(fallback)
             answer = self.ask(intent, limit, context, timeout=timeout, explain=explain)
             return fall_back(fallback, intent, answer, repository.root)
@@ -83,9 +79,7 @@ class Compiler:
                 workspace = Workspace(repository.root, Limits(None, seconds, seconds))
             else:
                 repository.begin()  # The tree is checked while the rest is imported.
-            from qc.converge.question import parse_question
-
-            question = parse_question(intent, limit, context).replace(explain=explain)
+            question = parse_question(intent, limit, context)._replace(explain=explain)
             threshold = load_settings().threshold if self._threshold is None else self._threshold
             return repository.answer(question, threshold, workspace=workspace, seconds=seconds)
 
@@ -95,9 +89,6 @@ class Compiler:
 def _by(timeout: float, answer_within: Callable[[float], Answer]) -> Answer:
     """Answers on a thread of its own, since neither a build nor its lock can be interrupted."""
     from concurrent.futures import Future, wait
-    from threading import TIMEOUT_MAX, Thread
-
-    from qc.answer import DEFERRED, OUT_OF_TIME, Answer
 
     if not isinstance(timeout, int | float) or not timeout > 0:
         raise InputError(f"the timeout must be a number of seconds above 0, not {timeout!r}")

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import os
+import shlex
+import shutil
+from collections.abc import Callable
+from inspect import isawaitable, iscoroutine, iscoroutinefunction
 
-from qc.answer import CONVERGED
+from qc.answer import CONVERGED, Answer
 from qc.base.errors import InputError, QcError
 from qc.base.quoting import printable, shell_line
 from qc.clients.envelopes import FALLBACK_PREFIX
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from qc.answer import Answer
-
-    # Takes the hand-over text, and returns the model's reply.
-    Fallback = Callable[[str], str | None]
+# Takes the hand-over text, and returns the model's reply.
+Fallback = Callable[[str], str | None]
 
 _NOT_ASYNC = (
     "the fallback is async, and `ask` cannot await it; give a plain function, or ask without one "
@@ -39,8 +37,6 @@ def handover(intent: str, answer: Answer, root: str) -> str:
 
 
 def check_fallback(fallback: Fallback) -> None:
-    from inspect import iscoroutinefunction
-
     if not callable(fallback):
         raise InputError(f"the fallback must be a function of one text, not {fallback!r}")
     if iscoroutinefunction(fallback):
@@ -49,8 +45,6 @@ def check_fallback(fallback: Fallback) -> None:
 
 def fall_back(fallback: Fallback, intent: str, answer: Answer, root: str) -> Answer:
     """Hands over an intent that did not converge, unless it is itself a hand-over."""
-    from inspect import isawaitable, iscoroutine
-
     if answer.status == CONVERGED or intent.lstrip().startswith(FALLBACK_PREFIX):
         return answer
     reply = fallback(handover(intent, answer, root))
@@ -63,8 +57,6 @@ def fall_back(fallback: Fallback, intent: str, answer: Answer, root: str) -> Ans
 
 def program(command: str, folder: str) -> Fallback:
     """Runs `command` in `folder`. It is split into words as a shell would, but none is used."""
-    import shlex
-
     try:
         argv = shlex.split(command)
     except ValueError as error:
@@ -73,7 +65,6 @@ def program(command: str, folder: str) -> Fallback:
         raise InputError('the fallback command is empty; give one, such as "claude -p"')
 
     def run(text: str) -> str:
-        import shutil
         import subprocess
 
         # Found from here and not from `folder`, whose files may be a stranger's.

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Final
 
 from qc import backends
 from qc.base.errors import InputError
-from qc.base.frozen import Frozen
+from qc.base.literals import Outcome
+from qc.base.records import Record
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping, Sequence
-    from typing import Final
-
-    from qc.base.literals import Outcome
-
-    Word = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+Word = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
 __all__ = ["Result", "run"]
 
@@ -44,7 +41,8 @@ _FIXED_RETURN_CODES: dict[Outcome, int] = {
 }
 
 
-class Result(Frozen):
+@dataclass(frozen=True)
+class Result(Record):
     """Records what became of one command.
 
     | `outcome`    | Meaning                                     | `returncode`     |

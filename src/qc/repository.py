@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Callable, Iterable
+from shutil import rmtree
+from typing import TYPE_CHECKING, TypeVar
+
+from qc.answer import Answer
 from qc.base.errors import DamagedCacheError
+from qc.clients.read_rules import ReadRules
+from qc.converge.engine import IndexEngine
+from qc.converge.operator import Inputs
+from qc.converge.question import Models, Question, parse_question
+from qc.converge.resolve import resolve
+from qc.index.generation import Coverage
 from qc.index.store import IndexStore
+from qc.index.view import Index
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import os
-    from collections.abc import Callable, Iterable
-    from typing import TypeVar
-
-    from qc.answer import Answer
-    from qc.clients.read_rules import ReadRules
-    from qc.converge.engine import IndexEngine
-    from qc.converge.question import Models, Question
-    from qc.index.generation import Coverage
-    from qc.index.view import Index
     from qc.unix.workspace import Workspace
 
-    T = TypeVar("T")
+
+T = TypeVar("T")
 
 SECONDS_ALLOWED = 30.0
 
@@ -50,21 +53,15 @@ class Repository:
         return self._store.coverage()
 
     def remove_index(self) -> None:
-        from shutil import rmtree
-
         rmtree(self._store.folder, ignore_errors=True)
 
     def warm(self) -> None:
         """Builds the index and loads the code and models that a lookup and a task need."""
-        from qc.converge.question import parse_question
-
         for lookup in (1.0, 0.0):
-            self.answer(parse_question("where is main defined").replace(lookup=lookup), 1.0)
+            self.answer(parse_question("where is main defined")._replace(lookup=lookup), 1.0)
 
     def read_rules(self, folders: Iterable[str] = ()) -> ReadRules:
         """Reads the rules on what a model may be shown, for a session that worked in `folders`."""
-        from qc.clients.read_rules import ReadRules
-
         return ReadRules(self.root, folders)
 
     def consult(self, work: Callable[[Index], T]) -> T:
@@ -80,10 +77,6 @@ class Repository:
         self, question: Question, models: Models | None = None, index: Index | None = None
     ) -> IndexEngine:
         """Builds the engine for one question, on `index` or else the current one."""
-        from qc.converge.engine import IndexEngine
-        from qc.converge.operator import Inputs
-        from qc.converge.question import Models
-
         return IndexEngine(Inputs(index or self.index(), question, models or Models()))
 
     def answer(
@@ -96,8 +89,6 @@ class Repository:
         seconds: float = SECONDS_ALLOWED,
     ) -> Answer:
         """Answers from the index or, given a `workspace` of this tree, by real commands."""
-        from qc.converge.resolve import resolve
-
         op_model = models.op_model if models else None
         if workspace:
             from qc.unix.engine import UnixEngine

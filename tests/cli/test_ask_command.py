@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from qc.cli.ask import _parse, _parse_quickly
 from qc.cli.main import COMMANDS
 from tests.converge.shop import SHOP
 
@@ -78,13 +77,6 @@ def test_bad_input_exits_2_with_its_cause(run_qc, shop, argv, cause):
     assert done.returncode == 2 and cause in done.stderr and "Traceback" not in done.stderr
 
 
-@pytest.mark.parametrize(
-    "argv", [["a"], ["a", "--json", "b"], ["--repo", "r", "a", "--limit", "3", "--explain"]]
-)
-def test_the_quick_parser_agrees_with_argparse(argv):
-    assert _parse_quickly(argv) == _parse(argv)
-
-
 def test_an_intent_may_start_with_a_dash(run_qc, make_tree):
     root = make_tree({"cli.py": 'import sys\nFLAG = "--dry-run"\n'})
     assert run_qc("ask", "--", "--dry-run", cwd=root).stdout.startswith("cli.py")
@@ -102,9 +94,6 @@ def test_asking_imports_nothing_heavy(run_qc, shop, intent):
         "numpy",
         "numba",
         "sqlite3",
-        "argparse",
-        "json",
-        "dataclasses",
         "qc.miner",
         "qc.harness",
     }

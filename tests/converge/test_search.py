@@ -73,7 +73,7 @@ def test_any_text_ends_with_a_status_a_reason_and_falling_distances(make_tree):
     def check(words):
         if (intent := "".join(words)).strip():
             for lookup in (0.0, 1.0):
-                answer = repository.answer(parse_question(intent).replace(lookup=lookup), 0.7)
+                answer = repository.answer(parse_question(intent)._replace(lookup=lookup), 0.7)
                 assert answer.reason and 0 <= answer.confidence <= 1
                 assert all(step.delta > 0 for step in answer.trace)
                 assert {step.operator for step in answer.trace} <= {o.name for o in OPERATORS}

@@ -301,14 +301,13 @@ def test_without_a_live_log_it_imports_nothing_slow(shop, prompt, last, tmp_path
             sys.modules.pop(name, None)
         sys.addaudithook(hear)
         main(["hook"])"""
-    slow = {"re", "json", "typing", "enum", "subprocess", "dataclasses", "sqlite3", "numpy"}
+    slow = {"subprocess", "sqlite3", "numpy"}
     for _ in ("learns the commits", "counts"):
         command = [sys.executable, "-c", script, tmp_path / "imports", *slow]
         subprocess.run(command, input=event.encode(), check=True, capture_output=True)
     imported = set((tmp_path / "imports").read_text().split())
     assert last in imported
     assert not imported & slow
-    assert ("qc.converge.search" in imported) == (prompt != "yes")
 
 
 def test_the_journal_is_bounded_and_survives_damage(monkeypatch):

@@ -194,4 +194,4 @@ def test_ranking_imports_nothing_slow(repo, mined, git):
     subprocess.check_output(command)
     loaded = set(subprocess.check_output(command, text=True).split())
     assert "qc.leads.ranking" in loaded
-    assert not loaded & {"array", "numpy", "sqlite3", "qc.commands.git", "qc.leads.memory_builder"}
+    assert not loaded & {"numpy", "sqlite3", "qc.commands.git", "qc.leads.memory_builder"}

@@ -64,9 +64,9 @@ def _examples(name: str, number: int, past: PastPrompt) -> Iterator[Example]:
     if past.opened or past.reopened:
         known[HISTORY] = past.memories
     if past.opened:
-        known |= {COMMITS: past.memories.replace(history=None), CONTENT: Memories()}
+        known |= {COMMITS: past.memories._replace(history=None), CONTENT: Memories()}
     if number % 4 == 0:
-        known[FIRST_DAY] = past.memories.replace(history=None) if number % 16 else Memories()
+        known[FIRST_DAY] = past.memories._replace(history=None) if number % 16 else Memories()
     context = Context(pair.previous_intent, pair.previous_reply)
     for setting, memories in known.items():
         session = (context, past.seen) if setting in (SESSION, FIRST_DAY) else (None, ())

@@ -52,7 +52,7 @@ def main() -> None:
         if args.validate or args.ablate:
             report(Validation(sets, examples), args.ablate)
         else:
-            save_networks(shipped_path(FILE_NAME), fit_model(examples).as_dict())
+            save_networks(shipped_path(FILE_NAME), fit_model(examples)._asdict())
 
 
 if __name__ == "__main__":

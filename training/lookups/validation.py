@@ -45,7 +45,7 @@ SIGNALS = {
 
 
 def ask_fully(repository: Repository, question: Question, model: LookupModel) -> Answer:
-    return repository.answer(question, Settings.threshold, models=Models(lookups=model))
+    return repository.answer(question, Settings().threshold, models=Models(lookups=model))
 
 
 def _ask_one_step(repository: Repository, question: Question, model: LookupModel) -> Answer:
@@ -61,14 +61,14 @@ class _Untyped(IndexEngine):
 
 def _ask_untyped(repository: Repository, question: Question, model: LookupModel) -> Answer:
     inputs = repository.engine(question, Models(lookups=model)).inputs
-    return resolve(_Untyped(inputs), Settings.threshold, SECONDS_ALLOWED)
+    return resolve(_Untyped(inputs), Settings().threshold, SECONDS_ALLOWED)
 
 
 PARTS: dict[str, Asker] = {
     "search beyond one step": _ask_one_step,
     "typed operators": _ask_untyped,
     "the lookup gate": lambda repository, question, model: ask_fully(
-        repository, question.replace(lookup=1.0), model
+        repository, question._replace(lookup=1.0), model
     ),
 }
 

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from math import frexp, inf, ldexp, nan
+from mmap import mmap
+from typing import TYPE_CHECKING, TypeAlias
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-    from mmap import mmap
-    from typing import TypeAlias
-
     import numpy as np
     from numpy.typing import NDArray
 

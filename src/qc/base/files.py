@@ -5,10 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import stat
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from io import BufferedReader
+from io import BufferedReader
 
 
 def open_regular(path: str, *, follow: bool = True) -> BufferedReader:

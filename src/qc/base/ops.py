@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Final
+from typing import Final
 
-    from qc.base.literals import Op
+from qc.base.literals import Op
 
 SEARCH_TEXT: Final = "search-text"
 FIND_FILE: Final = "find-file"

@@ -58,7 +58,7 @@ def project_root(folder: str) -> str:
 
 
 def folder_key(folder: str) -> str:
-    """Makes a file name for data about `folder`, from checksums: `hashlib` is slow to import."""
+    """Makes a file name for data about `folder`, from its name and two checksums."""
     raw = os.fsencode(folder)
     name = "".join(c if c.isascii() and c.isalnum() else "-" for c in os.path.basename(folder))
     return f"{name[:40]}-{zlib.crc32(raw):08x}{zlib.crc32(raw[::-1]):08x}"

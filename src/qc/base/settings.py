@@ -6,14 +6,10 @@ The format is this plain because `ask` and the hook read it, and cannot afford `
 from __future__ import annotations
 
 import os
+from typing import Any, NamedTuple
 
 from qc.base.errors import InputError
-from qc.base.frozen import Frozen
 from qc.base.home import home_path, publish
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 MEANINGS = {
     "threshold": "the confidence, from 0 to 1, at which a lookup counts as answered",
@@ -27,7 +23,7 @@ _CHOICES: dict[str, dict[str, object]] = {
 }
 
 
-class Settings(Frozen):
+class Settings(NamedTuple):
     threshold: float = 0.7
     record: bool = True
     hook: str = "context"

@@ -4,15 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
+from typing import TextIO
 
-from qc.answer import CONVERGED, note_on_omitted_lines
+from qc.answer import CONVERGED, Answer, Hit, note_on_omitted_lines
 from qc.base.quoting import printable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import TextIO
-
-    from qc.answer import Answer, Hit
 
 _PATH, _LINE, _FAINT = "35", "32", "2"
 

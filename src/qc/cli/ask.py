@@ -1,45 +1,20 @@
-"""`qc ask`. A plain command line is read by hand: importing argparse costs more than asking."""
+"""Runs `qc ask`."""
 
 from __future__ import annotations
 
 import sys
+from json import dumps
+from typing import Any
 
 from qc.base.errors import InputError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-_SWITCHES = ("--json", "--explain")
-_DEFAULTS = {
-    "repo": ".",
-    "limit": "10",
-    "threshold": None,
-    "engine": "index",
-    "context": None,
-    "fallback": None,
-}
-
-
-def _parse_quickly(argv: list[str]) -> dict[str, Any] | None:
-    """Parses a plain command line, and gives None for whatever argparse should explain."""
-    options: dict[str, Any] = {**_DEFAULTS, "json": False, "explain": False, "intent": []}
-    words = iter(argv)
-    for word in words:
-        if not word.startswith("-"):
-            options["intent"].append(word)
-        elif word in _SWITCHES:
-            options[word[2:]] = True
-        elif word[:2] == "--" and word[2:] in _DEFAULTS and (value := next(words, "-"))[:1] != "-":
-            options[word[2:]] = value
-        else:
-            return None
-    return options if options["intent"] else None
+from qc.cli.answers import show_answer
+from qc.cli.options import command_parser
+from qc.compiler import Compiler
+from qc.converge.question import MAX_INTENT_CHARACTERS
+from qc.fallback import program
 
 
 def _parse(argv: list[str]) -> dict[str, Any]:
-    from qc.cli.options import command_parser
-
     parser = command_parser(
         "ask",
         "Answer a question about a repository with path:line hits, or show the likeliest files. "
@@ -56,7 +31,7 @@ def _parse(argv: list[str]) -> dict[str, Any]:
     add("--engine", choices=("index", "unix"), help="unix runs rg or grep, and keeps no index")
     add("--context", metavar="TEXT", help="the previous turn, which the intent may refer to")
     add("--fallback", metavar="COMMAND", help="gets an unanswered intent on its standard input")
-    parser.set_defaults(**_DEFAULTS)
+    parser.set_defaults(repo=".", limit="10", engine="index")
     # Parsing options between the intent's words would read what follows "--" as options too.
     return vars((parser.parse_args if "--" in argv else parser.parse_intermixed_args)(argv))
 
@@ -64,23 +39,17 @@ def _parse(argv: list[str]) -> dict[str, Any]:
 def _read_intent(words: list[str]) -> str:
     if words != ["-"]:
         return " ".join(words)
-    from qc.converge.question import MAX_INTENT_CHARACTERS
-
     return sys.stdin.buffer.read(4 * MAX_INTENT_CHARACTERS + 4).decode("utf-8-sig", "replace")
 
 
 def run(argv: list[str]) -> int:
-    options = _parse_quickly(argv) or _parse(argv)
+    options = _parse(argv)
     if not options["limit"].isdecimal() or len(options["limit"]) > 9:
         raise InputError(f"--limit takes a number of files, not {options['limit']!r}")
-
-    from qc.compiler import Compiler
 
     compiler = Compiler(options["repo"], threshold=options["threshold"], engine=options["engine"])
     fallback = None
     if options["fallback"] is not None:
-        from qc.fallback import program
-
         fallback = program(options["fallback"], options["repo"])
     answer = compiler.ask(
         _read_intent(options["intent"]),
@@ -90,11 +59,7 @@ def run(argv: list[str]) -> int:
         explain=options["explain"],
     )
     if options["json"]:
-        from qc.base.quickjson import dumps
-
         print(dumps(answer.as_dict()))
     else:
-        from qc.cli.answers import show_answer
-
         show_answer(answer, explain=options["explain"])
     return int(answer.status != "converged" and answer.fallback is None)

@@ -50,9 +50,9 @@ def run(argv: list[str]) -> int:
         raise InputError(f"--unset needs a setting: {', '.join(settings.MEANINGS)}")
     current = settings.load_settings()
     if args.json:
-        print(json.dumps(current.as_dict()))
+        print(json.dumps(current._asdict()))
         return 0
-    shown = current.as_dict() | {
+    shown = current._asdict() | {
         "record": "on" if current.record else "off",
         "exclude": ", ".join(current.exclude),
     }

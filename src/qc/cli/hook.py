@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
+from qc.cli.options import command_parser
+
 
 def _explain() -> None:
-    from qc.cli.options import command_parser
-
     command_parser(
         "hook",
         "The hook that `qc install` adds to Claude Code or Codex. It reads an event on standard "

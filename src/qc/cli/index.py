@@ -28,7 +28,7 @@ def run(argv: list[str]) -> int:
     coverage = repository.coverage()
     counts = dict(Counter(coverage.skipped.values()).most_common())
     if options.json:
-        report = {**coverage.as_dict(), "skipped": counts}
+        report = {**coverage._asdict(), "skipped": counts}
         print(json.dumps(report | ({"skipped_paths": coverage.skipped} if options.skipped else {})))
         return 0
     print(f"{coverage.files:,} files indexed, {coverage.bytes:,} bytes of text")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import logging
 import os
 import sys
 
@@ -41,8 +42,6 @@ def usage() -> str:
 
 def dispatch(argv: list[str]) -> int:
     if argv[:1] == ["--debug"]:
-        import logging
-
         logging.basicConfig(format="%(relativeCreated)5d ms %(name)s: %(message)s")
         logging.getLogger("qc").setLevel(logging.DEBUG)
         argv = argv[1:]

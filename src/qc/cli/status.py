@@ -102,7 +102,7 @@ def gather(repo: str | None) -> dict[str, Any]:
         "home": home(),
         "project": project,
         "backend": part(_backend),
-        "settings": part(lambda: load_settings().as_dict()),
+        "settings": part(lambda: load_settings()._asdict()),
         "history": part(_history, project),
         "indexes": part(_indexes),
         "installed": [found for found in installed if found],

@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 import os
-
-from qc.base.frozen import Frozen
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 
-class Envelopes(Frozen):
+class Envelopes(NamedTuple):
     """Lists the text that a client puts where a person's words go."""
 
     wrappers: tuple[str, ...] = ()  # Tags around context that is added to a real prompt.
@@ -22,7 +18,7 @@ class Envelopes(Frozen):
     whole_notices: tuple[str, ...] = ()
 
 
-class HookSetup(Frozen):
+class HookSetup(NamedTuple):
     """Says where and how `qc install` adds the hook to an agent."""
 
     user_file: str  # In the user's folder.
@@ -39,7 +35,7 @@ class HookSetup(Frozen):
         return self.prompt_event, self.start_event
 
 
-class Client(Frozen):
+class Client(NamedTuple):
     """Describes one agent. `name` is stored in the history and typed in commands."""
 
     name: str

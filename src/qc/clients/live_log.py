@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
+from typing import NamedTuple
 
-from qc.base.frozen import Frozen
 from qc.intent.context import Context
 
 
-class Session(Frozen):
+class Session(NamedTuple):
     """Describes a running session. `seen` is relative to the tree, the latest opened last."""
 
     seen: tuple[str, ...] = ()

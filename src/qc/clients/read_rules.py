@@ -6,19 +6,21 @@ that hides more is taken: case is ignored, and a relative rule holds for each li
 
 from __future__ import annotations
 
+import json
 import os
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+from unicodedata import normalize
 
-from qc.base import quickjson
 from qc.base.errors import InputError
 from qc.base.files import open_regular
 from qc.base.project import checkout_root, project_root
 from qc.clients.registry import CLIENTS
+from qc.index.tree import compile_patterns
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
     from qc._reference.tree import Patterns
+
 
 MAX_SETTINGS_BYTES = 8 << 20
 _EVERYTHING = "//**"
@@ -30,7 +32,7 @@ def _rules(path: str) -> list[str]:
     try:
         with open_regular(path) as file:
             raw = file.read(MAX_SETTINGS_BYTES).removeprefix(b"\xef\xbb\xbf")
-        settings = quickjson.loads(raw.decode("utf-8", "replace").strip() or "{}")
+        settings = json.loads(raw.decode("utf-8", "replace").strip() or "{}")
         permissions = settings.get("permissions") or {}
         rules = (permissions.get("deny") or []) + (permissions.get("ask") or [])
     except (OSError, ValueError, AttributeError, TypeError, RecursionError) as error:
@@ -81,15 +83,11 @@ def _through_links(folder: str, line: str) -> Iterator[tuple[str, str]]:
 
 def _raw(text: str) -> bytes:
     if not text.isascii():
-        from unicodedata import normalize
-
         text = normalize("NFC", text)  # macOS may store an accent apart from its letter.
     return text.lower().encode("utf-8", "surrogatepass")
 
 
 def _compiled(lines: str) -> Patterns:
-    from qc.index.tree import compile_patterns  # Most users have no rule, and need not load it.
-
     return compile_patterns(_raw(lines))
 
 

@@ -7,12 +7,9 @@ such as `status`, run the repository's filters, and no option turns all of them 
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable, Sequence
 
 from qc import fanout
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
 
 TIMEOUT_SECONDS = 60.0
 MAX_OUTPUT_BYTES = 256 << 20

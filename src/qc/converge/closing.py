@@ -4,19 +4,16 @@ from __future__ import annotations
 
 from qc.answer import Hit
 from qc.base import ops
-from qc.converge.operator import Operator
+from qc.converge.operator import Inputs, Operator
 from qc.converge.spellings import main_spellings
 from qc.converge.state import FILES, LINES, NARROWED, State
+from qc.converge.templates import Command, Templates
+from qc.intent.arguments import Arguments
 from qc.lookups import confidence, sources
 from qc.lookups.files import describe_files, rank_files
 from qc.lookups.lines import read_files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.converge.operator import Inputs
-    from qc.converge.templates import Command, Templates
-    from qc.intent.arguments import Arguments
-    from qc.retrieve.evidence import Evidence
+from qc.retrieve.contrast import PATH_SIGNAL, contrast
+from qc.retrieve.evidence import Evidence
 
 # Of the files that `locate` found, those with less of a chance are listed without being read.
 _WORTH_READING = 0.02
@@ -36,13 +33,11 @@ def _narrow(inputs: Inputs, state: State) -> State:
     kept = tuple(rank_files(evidence_for(inputs, state), network, keep, state.source))
     signals: tuple[tuple[str, float], ...] = ()
     if inputs.question.explain and len(kept) > 1:
-        from qc.retrieve.contrast import PATH_SIGNAL, contrast
-
         first, second = kept[:2]
         by_path = ((PATH_SIGNAL, first.score - second.score),)
         is_by_path = state.source == sources.FIND
         signals = by_path if is_by_path else contrast(network, first.features, second.features)
-    return state.replace(
+    return state._replace(
         precision=NARROWED,
         paths=tuple(inputs.index.path(candidate.file) for candidate in kept),
         scores=tuple(candidate.share for candidate in kept),

@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 
+from qc.converge.operator import Inputs, Operator
 from qc.converge.spellings import main_spellings
+from qc.converge.state import State
 from qc.converge.templates import Bounds, Templates, is_installed, pasteable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from qc.converge.operator import Inputs, Operator
-    from qc.converge.state import State
 
 _SHOWN_PATHS = 5
 _USUAL_BOUNDS = Bounds((".git", "node_modules", ".venv"), by_ignore_files=True)
@@ -33,7 +29,7 @@ class IndexEngine:
             templates = Templates(_USUAL_BOUNDS, is_installed("rg"))
             _templates_by_path[search_path] = templates
         make = operator.stand_in or operator.command
-        shown = state.replace(paths=state.paths[:_SHOWN_PATHS])
+        shown = state._replace(paths=state.paths[:_SHOWN_PATHS])
         if make and (command := make(templates, given, shown, self.inputs.index.root)):
             return pasteable([command])
         texts = main_spellings(given)

@@ -3,26 +3,22 @@
 from __future__ import annotations
 
 from qc.base import ops
-from qc.converge.operator import Operator
+from qc.converge.operator import Inputs, Operator
+from qc.converge.question import Question
 from qc.converge.spellings import MAX_TERMS, main_spellings
 from qc.converge.state import FILES, NARROWED, NOTHING, State
-from qc.converge.templates import needle
+from qc.converge.templates import Command, Templates, needle
 from qc.formats import segment as f
 from qc.intent import cues
-from qc.intent.arguments import last_name, main_symbol
+from qc.intent.arguments import Arguments, last_name, main_symbol
 from qc.intent.chunks import FLAG, QUOTE
+from qc.leads.memories import Memories
+from qc.leads.ranking import rank_leads
 from qc.lookups import sources
 from qc.retrieve.described import files_described
 from qc.retrieve.evidence import describe, shortlist, with_named
 from qc.retrieve.named import relative_to_root
 from qc.retrieve.phrases import PASTED_WORDS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.converge.operator import Inputs
-    from qc.converge.question import Question
-    from qc.converge.templates import Command, Templates
-    from qc.intent.arguments import Arguments
 
 SHORTLIST = 40
 _DEFINED = 1 << f.NAME | 1 << f.MINOR
@@ -153,7 +149,7 @@ def _match(inputs: Inputs, _: State) -> State | None:
     state = _files(inputs, sources.MATCH, found, len(found))
     if state and whole and next(reversed(whole)) in found:
         # The list was cut before the matches ran out, so the rest of it is taken to match.
-        return state.replace(unscanned=total - len(whole))
+        return state._replace(unscanned=total - len(whole))
     return state
 
 
@@ -168,16 +164,13 @@ def _locate(inputs: Inputs, _: State) -> State | None:
 
 
 def _recall(inputs: Inputs, _: State) -> State | None:
-    from qc.leads.memories import Memories
-    from qc.leads.ranking import rank_leads
-
     index, asked = inputs.index, inputs.question
     memories = inputs.models.memories or Memories.load(index.root)
     leads = rank_leads(
         index, asked.arguments, memories, asked.limit, asked.context, asked.seen, asked.explain
     )
     found = State(NARROWED, leads.paths, leads.chances, leads.total, "recall")
-    return found.replace(signals=leads.signals) if leads.paths else None
+    return found._replace(signals=leads.signals) if leads.paths else None
 
 
 # `locate` fits any lookup, so it loses ties.

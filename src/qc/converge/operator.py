@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-from qc.base.frozen import Frozen
+from collections.abc import Callable
+from typing import NamedTuple
+
+from qc.base.literals import Op
+from qc.converge.question import Models, Question
+from qc.converge.state import State
+from qc.converge.templates import Command, Templates
+from qc.index.view import Index
+from qc.intent.arguments import Arguments
 from qc.lookups.model import LookupModel
 from qc.retrieve.phrases import Phrase
 from qc.retrieve.query import plan_query
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from qc.base.literals import Op
-    from qc.converge.question import Models, Question
-    from qc.converge.state import State
-    from qc.converge.templates import Command, Templates
-    from qc.index.view import Index
-    from qc.intent.arguments import Arguments
-
-    # Takes the question's arguments, the state before the move, and the tree's root.
-    CommandMaker = Callable[[Templates, Arguments, State, str], Command | None]
+# Takes the question's arguments, the state before the move, and the tree's root.
+CommandMaker = Callable[[Templates, Arguments, State, str], Command | None]
 
 
 class Inputs:
@@ -40,7 +37,7 @@ class Inputs:
         return self._phrase
 
 
-class Operator(Frozen):
+class Operator(NamedTuple):
     """One move of the search, admissible on a state of precision `needs` if it `suits`.
 
     `effect` gives the next state, or None if it finds nothing. `command` is what the unix engine

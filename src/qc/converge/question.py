@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from qc.base.errors import InputError
-from qc.base.frozen import Frozen
-from qc.intent.arguments import parse_arguments
+from qc.intent.arguments import Arguments, parse_arguments
 from qc.intent.context import Context
+from qc.leads.memories import Memories
 from qc.lookups.gate import lookup_probability
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from qc.intent.arguments import Arguments
-    from qc.leads.memories import Memories
-    from qc.lookups.model import LookupModel
-    from qc.op_model.model import OpModel
+from qc.lookups.model import LookupModel
+from qc.op_model.model import OpModel
 
 MAX_INTENT_CHARACTERS = 1_000_000
 MAX_LIMIT = 10_000
@@ -23,7 +19,7 @@ MAX_LIMIT = 10_000
 LOOKUP_FLOOR = 0.3
 
 
-class Question(Frozen):
+class Question(NamedTuple):
     """An intent as the operators see it.
 
     `lookup` is the chance that it is a lookup, and `seen` the files that the session has opened.
@@ -42,7 +38,7 @@ class Question(Frozen):
         return self.lookup >= LOOKUP_FLOOR
 
 
-class Models(Frozen):
+class Models(NamedTuple):
     """Replaces learned parts, so that an evaluation can leave data out. None means the usual."""
 
     memories: Memories | None = None

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
+import logging
 from time import monotonic
 
 from qc.answer import CONVERGED, DEFERRED, OUT_OF_TIME, STALLED, Answer, Hit, note_on_omitted_lines
-from qc.base.log import debug
-from qc.converge.search import search
-from qc.converge.state import LINES, NARROWED
+from qc.base.literals import Status
+from qc.converge.question import Question
+from qc.converge.search import Engine, search
+from qc.converge.state import LINES, NARROWED, State
 from qc.op_model.model import OpModel
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.base.literals import Status
-    from qc.converge.question import Question
-    from qc.converge.search import Engine
-    from qc.converge.state import State
+_log = logging.getLogger(__name__)
 
 
 def _verdict(question: Question, state: State, late: bool, threshold: float) -> tuple[Status, str]:
@@ -45,7 +42,7 @@ def resolve(
 ) -> Answer:
     question = engine.question
     proposals = (op_model or OpModel.load()).route(question.arguments.text, question.context)
-    debug(__name__, "a lookup at %.2f; the likeliest op is %s", question.lookup, proposals[0][0])
+    _log.debug("a lookup at %.2f; the likeliest op is %s", question.lookup, proposals[0][0])
     state, trace, late = search(engine, dict(proposals), monotonic() + seconds)
     hits, confidence = state.hits, state.confidence
     if state.precision < LINES:
@@ -56,5 +53,5 @@ def resolve(
             question.lookup * hits[0].probability if hits and not question.is_lookup else 0.0
         )
     status, reason = _verdict(question, state, late, threshold)
-    debug(__name__, "%s at %.2f against %g: %s", status, confidence, threshold, reason)
+    _log.debug("%s at %.2f against %g: %s", status, confidence, threshold, reason)
     return Answer(status, reason, confidence, hits, trace, proposals[0][0], state.total)

@@ -2,33 +2,32 @@
 
 from __future__ import annotations
 
+import logging
+from collections.abc import Mapping, Sequence
 from time import monotonic
+from typing import Protocol
 
 from qc.answer import Step
-from qc.base.log import debug
+from qc.base.literals import Op
 from qc.converge import closing, opening
+from qc.converge.operator import Operator
+from qc.converge.question import Question
 from qc.converge.state import LINES, PRECISIONS, State, distance
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
-    from typing import Protocol
+_log = logging.getLogger(__name__)
 
-    from qc.base.literals import Op
-    from qc.converge.operator import Operator
-    from qc.converge.question import Question
 
-    class Engine(Protocol):
-        """Gives the operators their effects. One engine serves one question."""
+class Engine(Protocol):
+    """Gives the operators their effects. One engine serves one question."""
 
-        @property
-        def question(self) -> Question: ...
+    @property
+    def question(self) -> Question: ...
 
-        def apply(self, operators: Sequence[Operator], state: State) -> list[State | None]:
-            """Returns what each operator makes of the state, or None where it finds nothing."""
+    def apply(self, operators: Sequence[Operator], state: State) -> list[State | None]:
+        """Returns what each operator makes of the state, or None where it finds nothing."""
 
-        def command(self, operator: Operator, state: State) -> str:
-            """Returns the unix command that the move stands for, quoted for a shell."""
+    def command(self, operator: Operator, state: State) -> str:
+        """Returns the unix command that the move stands for, quoted for a shell."""
 
 
 OPERATORS = (*opening.OPERATORS, *closing.OPERATORS)
@@ -61,7 +60,7 @@ def search(
         if monotonic() >= deadline:
             return state, tuple(trace), True
         moves = expand(engine, state, proposals)
-        debug(__name__, "Δ of each move: %s", {move[0].name: move[2] for move in moves})
+        _log.debug("Δ of each move: %s", {move[0].name: move[2] for move in moves})
         if not moves or moves[0][2] <= 0:
             return state, tuple(trace), monotonic() >= deadline
         (operator, after, delta), *others = moves

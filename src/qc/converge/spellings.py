@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 from qc.converge.templates import needle
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.intent.arguments import Arguments, Term
+from qc.intent.arguments import Arguments, Term
 
 MAX_TERMS = 10
 

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from qc import kernels
-from qc.base.frozen import Frozen
+from typing import NamedTuple
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.answer import Hit
-    from qc.lookups.files import Candidate
+from qc import kernels
+from qc.answer import Hit
+from qc.lookups.files import Candidate
 
 NOTHING, FILES, NARROWED, LINES = range(4)
 PRECISIONS = ("nothing", "files", "narrowed files", "verified lines")
 
 
-class State(Frozen):
+class State(NamedTuple):
     """Candidates, best first. From `NARROWED` on, a score is the chance that its file is the one.
 
     `total` counts the files that matched before any were cut, and `source` names the operator that

@@ -8,13 +8,10 @@ The flags are common to GNU, BSD and BusyBox. With `-a`, a stray NUL hides no so
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from qc.base.frozen import Frozen
 from qc.base.quoting import shell_line
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
 
 Command = list[str]
 
@@ -22,7 +19,7 @@ SHOWN_LINES = 200
 MAX_NEEDLE_CHARACTERS = 200
 
 
-class Bounds(Frozen):
+class Bounds(NamedTuple):
     """Says where a command may descend. Patterns are globs: for a name, or for a whole path.
 
     `extras` are files to visit although they lie in a pruned folder. `by_ignore_files` leaves it
@@ -89,11 +86,11 @@ def _any_of(tests: Iterable[tuple[str, str]]) -> list[str]:
     return ["(", *[word for test in tests for word in ("-o", *test)][1:], ")"]
 
 
-class Templates(Frozen):
+class Templates:
     """Builds commands with `rg`, or else with `find` and `grep`."""
 
-    bounds: Bounds
-    rg: bool
+    def __init__(self, bounds: Bounds, rg: bool) -> None:
+        self.bounds, self.rg = bounds, rg
 
     def count(self, texts: Sequence[str], *, whole_words: bool = False) -> Command:
         """Prints `./path:number` of the lines that have one of the texts, in any case."""

@@ -18,17 +18,14 @@ import mmap
 import os
 import time
 import zlib
+from collections.abc import Sequence
 from struct import Struct
 
 from qc.base.errors import DamagedCacheError
 from qc.base.files import open_regular
 from qc.base.home import publish
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    Bytes = bytes | bytearray | memoryview
+Bytes = bytes | bytearray | memoryview
 
 _HEADER = Struct("<8sIIQ")
 _ENTRY = Struct("<QQ")

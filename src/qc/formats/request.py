@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from qc.base.frozen import Frozen
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 MAX_QUERY_TERMS = 64
 MAX_NAMES = 16
 
 
-class Request(Frozen):
+class Request(NamedTuple):
     """Holds a query as the searcher takes it.
 
     A set of the query's terms is a mask, with a bit for each.

@@ -14,12 +14,9 @@ from __future__ import annotations
 
 import os
 import struct
+from collections.abc import Mapping
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    Entry = tuple[int, int, int]  # kind, stamp, size
+Entry = tuple[int, int, int]  # kind, stamp, size
 
 # From "ignored" on, each is a reason for leaving the entry out.
 KINDS = (

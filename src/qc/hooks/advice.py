@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from qc.answer import CONVERGED
-from qc.base.frozen import Frozen
-from qc.converge.question import parse_question
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from qc.answer import CONVERGED, Answer, Hit
+from qc.clients.live_log import Session
+from qc.converge.question import Models, parse_question
 from qc.formats.segment import NAME
 from qc.hooks.journal import ANSWERED, LED, QUIET, SHOWN
+from qc.index.view import Index
 from qc.intent.arguments import last_name, whole_stem
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
-    from qc.answer import Answer, Hit
-    from qc.clients.live_log import Session
-    from qc.converge.question import Models
-    from qc.index.view import Index
-    from qc.repository import Repository
+from qc.leads.ranking import chance_of_any
+from qc.repository import Repository
 
 MAX_FILES = 5
 MAX_LINES = 12
@@ -33,7 +29,7 @@ _RUNNER_UP = 0.05
 _FAINT = 0.02
 
 
-class Advice(Frozen):
+class Advice(NamedTuple):
     """Holds what the hook would say. `chance` is that of the answer, or of any one lead.
 
     When the hook is quiet, `hits` are the leads that it weighed.
@@ -85,7 +81,7 @@ def advise(
     question = parse_question(prompt, _FILES_CONSIDERED, session.context, session.seen)
     if question.lookup < threshold:
         # It could never converge, and as a task it may still have good leads.
-        question = question.replace(lookup=0.0)
+        question = question._replace(lookup=0.0)
     answer = repository.answer(question, threshold, models=models)
 
     def is_news(path: str) -> bool:
@@ -107,8 +103,6 @@ def advise(
         # A lookup has one right file, so its files' chances exclude each other.
         chance, least = question.lookup * min(sum(chances), 1), EVEN_ODDS
     else:
-        from qc.leads.ranking import chance_of_any  # A lookup does without all that it imports.
-
         chance, least = chance_of_any(chances), MIN_CHANCE
         symbols = question.arguments.symbols
         # The one file that defines a name in the prompt is opened more often than it claims.

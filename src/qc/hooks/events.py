@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
+from typing import NamedTuple
 
-from qc.base import quickjson
 from qc.base.errors import InputError
-from qc.base.frozen import Frozen
 from qc.base.project import checkout_root
 
 PROMPT_EVENT, START_EVENT = "UserPromptSubmit", "SessionStart"
@@ -14,7 +14,7 @@ MAX_EVENT_BYTES = 16 << 20
 _MAX_SESSION_CHARACTERS = 128
 
 
-class Event(Frozen):
+class Event(NamedTuple):
     """A client's call. `folder` is where the agent is now, and `start` where it began."""
 
     name: str
@@ -35,7 +35,7 @@ class Event(Frozen):
         return self.folder if checkout is None or at_home else checkout
 
 
-class Reply(Frozen):
+class Reply(NamedTuple):
     """Holds what the hook made of an event.
 
     `outcome` is one of the journal's, or empty if there is nothing to file. `text` goes to the
@@ -53,7 +53,7 @@ def parse_event(raw: bytes, start: str = "") -> Event:
     if len(raw) > MAX_EVENT_BYTES:
         raise InputError(f"the event is over {MAX_EVENT_BYTES >> 20} MiB")
     try:
-        fields = quickjson.loads(raw.removeprefix(b"\xef\xbb\xbf").decode("utf-8", "replace"))
+        fields = json.loads(raw.removeprefix(b"\xef\xbb\xbf").decode("utf-8", "replace"))
     except (ValueError, RecursionError) as error:
         raise InputError(f"the event is not JSON: {error}") from None
     if not isinstance(fields, dict):
@@ -82,8 +82,8 @@ def parse_event(raw: bytes, start: str = "") -> Event:
 # Codex refuses a reply with any key that it does not know, so these hold no more than they must.
 def context_reply(text: str) -> str:
     output = {"hookEventName": PROMPT_EVENT, "additionalContext": text}
-    return quickjson.dumps({"hookSpecificOutput": output})
+    return json.dumps({"hookSpecificOutput": output})
 
 
 def blocking_reply(text: str) -> str:
-    return quickjson.dumps({"decision": "block", "reason": text})
+    return json.dumps({"decision": "block", "reason": text})

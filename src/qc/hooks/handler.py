@@ -6,16 +6,15 @@ import zlib
 
 from qc.base.errors import DamagedCacheError
 from qc.base.project import project_root
+from qc.base.settings import Settings
+from qc.clients.live_log import read_session
 from qc.hooks import journal
-from qc.hooks.events import PROMPT_EVENT, START_EVENT, Reply
+from qc.hooks.advice import advise
+from qc.hooks.events import PROMPT_EVENT, START_EVENT, Event, Reply
 from qc.hooks.triage import triage
+from qc.hooks.wording import word
 from qc.index.store import IndexNotReadyError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.base.settings import Settings
-    from qc.hooks.events import Event
-    from qc.repository import Repository
+from qc.repository import Repository
 
 
 def handle(event: Event, repository: Repository, settings: Settings) -> Reply:
@@ -38,10 +37,6 @@ def handle(event: Event, repository: Repository, settings: Settings) -> Reply:
 
 def _consult(event: Event, prompt: str, repository: Repository, settings: Settings) -> Reply:
     repository.begin()
-    from qc.clients.live_log import read_session
-    from qc.hooks.advice import advise
-    from qc.hooks.wording import word
-
     root, least = repository.root, settings.threshold
     allowed = repository.read_rules((event.start or root, event.folder)).allow
     session = read_session(event.transcript, root, event.folder, prompt)

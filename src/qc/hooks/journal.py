@@ -6,20 +6,18 @@ model was told, but never a prompt. When it outgrows `MAX_BYTES` its older half 
 
 from __future__ import annotations
 
+import json
 import os
 import time
+import traceback
+from typing import NamedTuple
 
-from qc.base import quickjson
 from qc.base.errors import QcError
 from qc.base.files import read_regular
-from qc.base.frozen import Frozen
 from qc.base.home import home_path
 from qc.base.locks import Lock
 from qc.base.project import folder_key, project_root
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.base.settings import Settings
+from qc.base.settings import Settings
 
 MAX_BYTES = 256 << 10
 
@@ -31,7 +29,7 @@ _MAX_REASON_CHARACTERS = 500
 _LOCK_WAIT_SECONDS = 0.1
 
 
-class Entry(Frozen):
+class Entry(NamedTuple):
     """One run. `text` is what the model was told, and `mark` recognises a `SHOWN` prompt."""
 
     outcome: str
@@ -48,13 +46,13 @@ def journal_path(project: str) -> str:
 
 
 def _line(entry: Entry) -> bytes:
-    fields = {name: value for name, value in entry.as_dict().items() if value}
-    return f"{quickjson.dumps(fields)}\n".encode()
+    fields = {name: value for name, value in entry._asdict().items() if value}
+    return f"{json.dumps(fields)}\n".encode()
 
 
 def record(project: str, entry: Entry) -> bool:
     """Appends an entry, and says whether it could: a full disk is no reason to fail a prompt."""
-    line = _line(entry.replace(project=project, time=round(time.time(), 3)))
+    line = _line(entry._replace(project=project, time=round(time.time(), 3)))
     try:
         with Lock(journal_path(project), _LOCK_WAIT_SECONDS) as lock:
             if not lock.held:
@@ -83,18 +81,16 @@ def describe(error: Exception) -> str:
     """Words an error. A fault of qc's own is given by place: its message may quote the prompt."""
     if isinstance(error, QcError | OSError):
         return str(error)[:_MAX_REASON_CHARACTERS]
-    import traceback
-
     place = traceback.extract_tb(error.__traceback__)[-1]
     return f"{type(error).__name__} in {os.path.basename(place.filename)}, line {place.lineno}"
 
 
 def _entry(line: bytes) -> Entry | None:
     try:
-        entry = Entry(**quickjson.loads(line.decode()))
+        entry = Entry(**json.loads(line.decode()))
     except (ValueError, TypeError, RecursionError):
         return None
-    *texts, when = entry.as_dict().values()
+    *texts, when = entry._asdict().values()
     sound = isinstance(when, float) and 0 <= when < 1e11 and all(type(t) is str for t in texts)
     return entry if sound else None
 

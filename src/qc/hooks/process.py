@@ -8,7 +8,8 @@ from __future__ import annotations
 import os
 import sys
 import time
-from _thread import allocate_lock, start_new_thread
+from collections.abc import Callable
+from threading import Lock, Thread
 
 from qc.base.settings import Settings, load_settings
 from qc.clients.registry import start_folder
@@ -17,11 +18,6 @@ from qc.hooks.events import Reply
 from qc.hooks.handler import handle
 from qc.hooks.journal import Entry
 from qc.repository import Repository
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
 
 DEADLINE_SECONDS = 2.0
 # For the reply and the journal.
@@ -56,7 +52,7 @@ def _exit_after(seconds: float, may_exit: Callable[[], bool] = lambda: True) -> 
             pass
         os._exit(0)
 
-    start_new_thread(watch, ())
+    Thread(target=watch, daemon=True).start()
 
 
 def _start_refresh(root: str, job: str) -> None:
@@ -72,7 +68,7 @@ class _Run:
 
     def __init__(self) -> None:
         self._settings, self._root, self._session = Settings(), "", ""
-        self._last_word = allocate_lock()
+        self._last_word = Lock()
 
     def _note(self, reply: Reply) -> None:
         entry = Entry(reply.outcome, reply.reason, reply.text, self._session)

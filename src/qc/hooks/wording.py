@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from qc.answer import note_on_omitted_lines
+from qc.answer import Hit, note_on_omitted_lines
 from qc.base.quoting import printable
+from qc.hooks.advice import Advice
 from qc.hooks.journal import LED, SHOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.answer import Hit
-    from qc.hooks.advice import Advice
 
 # Both clients move longer context to a file: Codex from about 10,000 bytes.
 MAX_LISTING_BYTES = 4000

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import os
 import time
+from typing import NamedTuple
 
 from qc.base.files import read_regular
-from qc.base.frozen import Frozen
 from qc.base.home import home_path
 from qc.base.locks import Lock
 
@@ -20,7 +20,7 @@ _ROOT_FILE = "root"
 _MAX_ROOT_BYTES = 1 << 16
 
 
-class StoredIndex(Frozen):
+class StoredIndex(NamedTuple):
     folder: str
     root: str  # empty if it was never written
     size: int  # bytes on disk

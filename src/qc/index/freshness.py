@@ -3,18 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 
-from qc.formats.tree import FILE, FOLDER, GONE, IGNORED, UNSETTLED, UNWATCHED
+from qc.formats.tree import FILE, FOLDER, GONE, IGNORED, UNSETTLED, UNWATCHED, Entry
 from qc.index.manifest import Manifest
 from qc.index.snapshot import Snapshot
 from qc.index.tree import await_next_tick
 from qc.index.walk import Walker, stamp_file
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from qc.formats.tree import Entry
 
 _ABSENT = (GONE, UNWATCHED, 0)
 _IGNORE_FILE = b".gitignore"

@@ -10,23 +10,22 @@ its base, so losing one loses nothing: the sweep finds those changes again.
 
 from __future__ import annotations
 
+import logging
 import os
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from qc.base.errors import DamagedCacheError
-from qc.base.frozen import Frozen
-from qc.base.log import debug
 from qc.base.version import QC_VERSION
 from qc.formats import mapped
 from qc.formats.tree import COLUMN_COUNT
 from qc.index.manifest import Manifest
-from qc.index.snapshot import Snapshot
+from qc.index.segment import Segment
+from qc.index.snapshot import Bytes, Snapshot
+from qc.index.view import Index
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
+_log = logging.getLogger(__name__)
 
-    from qc.index.snapshot import Bytes
-    from qc.index.view import Index
 
 # Raise it when a layout changes, and also when the same files would give another segment.
 VERSION = 4
@@ -37,7 +36,7 @@ _EXTRAS = _ENTRIES + COLUMN_COUNT
 _DEAD = _EXTRAS + COLUMN_COUNT
 
 
-class Coverage(Frozen):
+class Coverage(NamedTuple):
     files: int
     bytes: int
     skipped: dict[str, str]  # why, by path; a folder ends in a slash and stands for all it holds
@@ -80,13 +79,13 @@ class Generation:
             try:
                 return mapped.read(os.path.join(folder, name), name, VERSION)
             except (OSError, DamagedCacheError) as error:
-                debug(__name__, "no usable %s: %s", name, error)
+                _log.debug("no usable %s: %s", name, error)
                 return []
 
         try:
             return cls(root, read(BASE), read(DELTA))
         except DamagedCacheError as error:
-            debug(__name__, "nothing stored can be used: %s", error)
+            _log.debug("nothing stored can be used: %s", error)
             return None
 
     @property
@@ -95,9 +94,6 @@ class Generation:
 
     def index(self) -> Index:
         if self._index is None:
-            from qc.index.segment import Segment
-            from qc.index.view import Index
-
             delta = self._delta
             edits = Segment(delta[_SEGMENT]) if delta and len(delta[_SEGMENT]) else None
             dead = memoryview(delta[_DEAD]).cast("I").tolist() if delta else []

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
+from typing import TypeVar
+
 from qc.formats import segment as f
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import TypeVar
-
-    T = TypeVar("T")
+T = TypeVar("T")
 
 SOURCE, HEADER, TEST, DOC, EXAMPLE, CONFIG, DATA, TRANSLATION, CHANGELOG, SCRIPT, MARKUP = range(11)
 

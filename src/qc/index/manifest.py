@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from qc.base.frozen import Frozen
+from collections.abc import Callable
+from typing import NamedTuple
+
 from qc.formats.tree import FILE, FOLDER, GONE, KINDS, MISSING, UNSETTLED
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from qc.index.snapshot import Snapshot
+from qc.index.snapshot import Snapshot
 
 
-class Manifest(Frozen):
+class Manifest(NamedTuple):
     listing: Snapshot
     # The entries that differ from the listing's. Those that it should not have are `GONE`.
     amendments: Snapshot
@@ -31,7 +28,7 @@ class Manifest(Frozen):
         return finish
 
     def is_settled(self) -> bool:
-        return not any(UNSETTLED in part.stamps for part in self.as_dict().values())
+        return not any(UNSETTLED in part.stamps for part in self._asdict().values())
 
     def of_kind(self, kind: int) -> dict[bytes, int]:
         """Returns the listed paths that are now of this kind, with their sizes."""

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import struct
 
 from qc.base.home import publish
-from qc.base.log import debug
 from qc.formats import mapped
 from qc.formats.tree import FILE, MAX_FILE_BYTES, MISSING, UNSETTLED
 from qc.index import generation
 from qc.index.freshness import amend_manifest, list_tree
 from qc.index.generation import Generation
+from qc.index.manifest import Manifest
 from qc.index.segment import Segment, build_segment
+from qc.index.snapshot import Bytes
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.index.manifest import Manifest
-    from qc.index.snapshot import Bytes
+_log = logging.getLogger(__name__)
+
 
 # Each edit re-reads the whole delta, so it may grow only to a share of the base, or to a size that
 # is cheap anyway. The bytes of a few large files never count, or each save would rebuild.
@@ -34,7 +34,7 @@ def build_base(root: str, folder: str) -> Generation:
     segment, skipped = build_segment(root, sorted(manifest.files()))
     identity = generation.new_identity(root)
     base = generation.sections(identity, segment, skipped, manifest.listing, manifest.extras)
-    debug(__name__, "built the index of %s: %d bytes", root, len(segment))
+    _log.debug("built the index of %s: %d bytes", root, len(segment))
     _store(folder, generation.BASE, base)
     return Generation(root, base)
 
@@ -48,12 +48,12 @@ def build_delta(
     touched, sizes = _differences(known, manifest)
     slack = HURRIED_SLACK if hurried else 1
     if len(touched) > slack * max(CHEAP_DELTA_ENTRIES, len(manifest.listing) // DELTA_SHARE):
-        debug(__name__, "%d changed paths are too many for a delta", len(touched))
+        _log.debug("%d changed paths are too many for a delta", len(touched))
         return None
     to_read = sum(size for size in sizes.values() if size <= MAX_FILE_BYTES)
     most = slack * max(CHEAP_DELTA_BYTES, base.text_bytes // DELTA_SHARE)
     if len(sizes) > FEW_FILES and to_read > most:
-        debug(__name__, "%d changed bytes are too many for a delta", to_read)
+        _log.debug("%d changed bytes are too many for a delta", to_read)
         return None
     segment, skipped = build_segment(root, sorted(sizes)) if sizes else (b"", {})
     dead = sorted(number for number in map(base.find, touched) if number is not None)
@@ -61,7 +61,7 @@ def build_delta(
         known.identity, segment, skipped, manifest.amendments, manifest.extras
     )
     delta.append(struct.pack(f"{len(dead)}I", *dead))
-    debug(__name__, "made a delta of %d files for %s", len(sizes), root)
+    _log.debug("made a delta of %d files for %s", len(sizes), root)
     _store(folder, generation.DELTA, delta)
     return Generation(root, known.base, delta)
 
@@ -90,4 +90,4 @@ def _store(folder: str, name: str, sections: list[Bytes]) -> None:
             # Unsealed, it is checksummed at every load, so it need not wait for the disk.
             publish(path, mapped.pack(name, generation.VERSION, sections), durable=False)
     except OSError as error:
-        debug(__name__, "the %s serves from memory, as it cannot be stored: %s", name, error)
+        _log.debug("the %s serves from memory, as it cannot be stored: %s", name, error)

@@ -6,19 +6,18 @@
 from __future__ import annotations
 
 import os
-from _bisect import bisect_left
+from bisect import bisect_left
 
 from qc import backends
 from qc.base.cores import usable_cores
 from qc.base.errors import QcError
 from qc.formats import segment as f
 from qc.formats.tree import SKIP_REASONS
+from qc.index.kinds import classify_paths
 
 
 def build_segment(root: str, paths: list[bytes]) -> tuple[bytes, dict[bytes, str]]:
     """Returns the segment of the sorted `paths`, and why each file not in it was skipped."""
-    from qc.index.kinds import classify_paths
-
     kinds, syntaxes = classify_paths(paths)
     root_fd = os.open(root, os.O_RDONLY | os.O_DIRECTORY)
     try:

@@ -3,20 +3,15 @@
 from __future__ import annotations
 
 import os
-from _bisect import bisect_left
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from qc import backends
 from qc.base.cores import usable_cores
 from qc.base.errors import DamagedCacheError
-from qc.formats.tree import CHANGED, DAMAGED, KINDS, SPECIAL, SYMLINK, pack_columns
+from qc.formats.tree import CHANGED, DAMAGED, KINDS, SPECIAL, SYMLINK, Entry, pack_columns
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Mapping, Sequence
-
-    from qc.formats.tree import Entry
-
-    Bytes = bytes | bytearray | memoryview
+Bytes = bytes | bytearray | memoryview
 
 __all__ = ["KINDS", "SPECIAL", "SYMLINK", "Bytes", "Snapshot"]
 

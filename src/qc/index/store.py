@@ -5,24 +5,24 @@ An unchanged tree needs only the imports at the top. What builds is imported whe
 
 from __future__ import annotations
 
+import contextlib
+import logging
 import os
-from _thread import allocate_lock
+import threading
+from collections.abc import Callable
+from typing import TypeVar
 
 from qc.base.errors import DamagedCacheError, QcError
 from qc.base.home import file_identity, home_path
-from qc.base.log import debug
 from qc.base.project import folder_key, real_folder
+from qc.index import folders
 from qc.index.generation import BASE, DELTA, Coverage, Generation
+from qc.index.view import Index
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from _thread import LockType
-    from collections.abc import Callable
-    from typing import TypeVar
+_log = logging.getLogger(__name__)
 
-    from qc.index.view import Index
 
-    T = TypeVar("T")
+T = TypeVar("T")
 
 
 class IndexNotReadyError(QcError):
@@ -37,7 +37,7 @@ class IndexStore:
 
     def __init__(self, root: str | os.PathLike[str]) -> None:
         self.root = real_folder(root)
-        self._locks: dict[int, LockType] = {}
+        self._locks: dict[int, threading.Lock] = {}
         self._known: Generation | None = None
         self._files: object = None  # what was on disk when `_known` was made
         self._sweep: Callable[[], list[bytes]] | None = None
@@ -82,9 +82,9 @@ class IndexStore:
         with self._lock():
             return self._current(wait_for_build=True).coverage()
 
-    def _lock(self) -> LockType:
+    def _lock(self) -> threading.Lock:
         # One per process: a thread that holds it at a fork never releases the child's copy.
-        return self._locks.setdefault(os.getpid(), allocate_lock())
+        return self._locks.setdefault(os.getpid(), threading.Lock())
 
     def _stored_files(self) -> object:
         """Identifies the base and the delta.
@@ -97,10 +97,8 @@ class IndexStore:
     def _start_sweep(self) -> Callable[[], list[bytes]] | None:
         if (stored := self._stored_files()) != self._files:
             self._known, self._files = Generation.load(self.root, self.folder), stored
-            try:
+            with contextlib.suppress(OSError):
                 os.utime(self.folder)
-            except OSError:
-                pass
         try:
             return self._known.manifest.sweep(self.root) if self._known else None
         except OSError:
@@ -127,15 +125,14 @@ class IndexStore:
                 known = build_delta(known, changed, self.folder, hurried=hurried)
                 self._files = self._stored_files()
             else:
-                debug(__name__, "the index of %s is fresh", self.root)
+                _log.debug("the index of %s is fresh", self.root)
         except DamagedCacheError as error:
-            debug(__name__, "the index must be built again: %s", error)
+            _log.debug("the index must be built again: %s", error)
             known = self._known = None
         self._known = known or self._known
         return known
 
     def _build(self, *, unless_replaced: bool) -> Generation:
-        from qc.index import folders
         from qc.index.refresh import build_base
         from qc.index.walk import check_root
 

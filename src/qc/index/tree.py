@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import sys
 import time
+from typing import TYPE_CHECKING
 
 from qc import backends
 from qc.formats.tree import COARSE_SETTLE_NS
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from qc._reference.tree import Patterns
+
 
 # Linux takes file times from CLOCK_REALTIME_COARSE, which `time` does not name.
 _FILE_CLOCK = 5 if sys.platform == "linux" else time.CLOCK_REALTIME

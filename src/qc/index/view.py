@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 
 from qc import backends
+from qc.index.segment import Segment
 from qc.index.source import read_source
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from qc.index.segment import Segment
 
 
 class Index:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import errno
 import os
-from _bisect import bisect_left
+from bisect import bisect_left
+from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from qc import backends
 from qc.base.errors import InputError
@@ -18,6 +20,7 @@ from qc.formats.tree import (
     KINDS,
     MAX_FILE_BYTES,
     MAX_IGNORE_BYTES,
+    Entry,
     settled_stamp,
     status_of,
 )
@@ -25,12 +28,9 @@ from qc.index import gitfiles, tree
 from qc.index.manifest import Manifest
 from qc.index.snapshot import Snapshot
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection
-
     from qc._reference.tree.walker import IgnoreFile, Table
-    from qc.formats.tree import Entry
+
 
 # Names listed, and bytes of the files kept. A folder outside git is more often a mistake.
 CHECKOUT_LIMITS = (1_000_000, 2 << 30)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from qc.base.frozen import Frozen
+from typing import NamedTuple
+
 from qc.intent import cues as c
 from qc.intent.chunks import FLAG, PATH, QUOTE, SYMBOL, WORD, read_chunk, split_quotes
 from qc.intent.tokeniser import tokenise
@@ -47,7 +48,7 @@ class Term:
         return f"Term({self.stem!r}, {self.type}, {self.weight})"
 
 
-class Arguments(Frozen):
+class Arguments(NamedTuple):
     """Holds what a prompt names.
 
     `symbols` are as typed, qualified or not; `attached` are the paths that had a leading "@".

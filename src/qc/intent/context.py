@@ -5,10 +5,13 @@ A quarter of real prompts, such as "yes", mean nothing without it.
 
 from __future__ import annotations
 
-from qc.base.frozen import Frozen
+from dataclasses import dataclass
+
+from qc.base.records import Record
 
 
-class Context(Frozen):
+@dataclass(frozen=True)
+class Context(Record):
     """Holds the person's last prompt, the end of the agent's reply, and the ops in between."""
 
     prompt: str = ""

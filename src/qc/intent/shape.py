@@ -5,14 +5,12 @@ The first clause that opens with a question word or a verb, politeness aside, is
 
 from __future__ import annotations
 
-from qc.base.frozen import Frozen
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
 from qc.intent import lexicon
 from qc.intent.lexicon import FUNCTION_WORDS, VERB_CLASSES
 from qc.intent.words import MARKS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
 
 MAX_TARGETS = 2
 
@@ -23,7 +21,7 @@ _BEFORE_VERBS = lexicon.FILLERS | lexicon.ANNOUNCERS | lexicon.WISHES | _MODALS
 _LEAD_INS = _BEFORE_VERBS | lexicon.SUBJECTS
 
 
-class Shape(Frozen):
+class Shape(NamedTuple):
     """Describes a request.
 
     `verb` is None when the text holds no request. `is_open` when it asks for an unknown.

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from qc.intent.tokeniser import tokenise
+
 _GROUPS = """
 add append insert|address addr|allocate alloc|application app|argument arg param parameter
 attribute attr property|authentication auth login|authorization auth permission|backend driver
@@ -42,8 +44,6 @@ def synonyms_of(stem: bytes) -> list[bytes]:
     The first word of a group stands for all the others, and each of them for the first.
     """
     if not _synonyms:
-        from qc.intent.tokeniser import tokenise
-
         found: dict[bytes, list[bytes]] = {}
         for group in _GROUPS.strip().replace("\n", "|").split("|"):
             first, *others = (terms[-1] for _, _, terms in tokenise(group.encode()))

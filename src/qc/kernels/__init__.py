@@ -7,10 +7,7 @@ their Python twins, or the Numba forms in `jitted`. All three give the same bits
 from __future__ import annotations
 
 from qc import backends
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.kernels.backend import Backend
+from qc.kernels.backend import Backend
 
 __all__ = ["get"]
 
@@ -21,7 +18,5 @@ def get(name: str | None = None) -> Backend:
     """Gets the back end `native`, `numba` or `python`: `name`, or `QC_BACKEND`, else native."""
     name = backends.chosen(name)
     if name not in _loaded:
-        from qc.kernels.backend import Backend
-
         _loaded[name] = Backend(name)
     return _loaded[name]

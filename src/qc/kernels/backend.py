@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from array import array
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from qc import backends
 from qc.base.errors import InputError, QcError
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from array import array
-    from collections.abc import Sequence
-
     from qc._reference.numeric import Bytes, Doubles, Floats, Ints
     from qc.kernels.routines import Routines
+
 
 PRECISIONS = range(4)
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from qc._reference.numeric import Doubles, Floats, Ints
     from qc.kernels.routines import Routines
 
+
 Item = TypeVar("Item", np.int32, np.float32)
 
 

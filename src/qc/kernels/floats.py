@@ -1,23 +1,16 @@
-"""Packs buffers of numbers for the kernels.
-
-`array` would do, but it imports all of `collections`.
-"""
+"""Packs buffers of numbers for the kernels."""
 
 from __future__ import annotations
 
-from struct import pack
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-    from typing import Any
+from array import array
+from collections.abc import Iterable, Sequence
+from typing import Any, cast
 
 
 def packed(code: Any, numbers: Sequence[float]) -> Any:
-    """Packs numbers as `struct` does: ids with the code "I", a vector with "d"."""
-    return memoryview(pack(f"{len(numbers)}{code}", *numbers)).cast(code)
+    """Packs numbers as `array` does: ids with the code "I", a vector with "d"."""
+    return memoryview(array(code, numbers))
 
 
 def float32s(values: Iterable[float]) -> memoryview[float]:
-    items = tuple(values)
-    return memoryview(pack(f"{len(items)}f", *items)).cast("f")
+    return cast("memoryview[float]", memoryview(array("f", values)))

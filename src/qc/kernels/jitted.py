@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from qc._reference.numeric import Doubles, Floats, Ints
 
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Past this many places, a full sort beats insertion.

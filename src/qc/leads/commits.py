@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 from qc.commands.git import run_git
+from qc.leads.memory import Memory
 from qc.leads.memory_builder import TermKeys, build_memory, fading, fading_by_day, use_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.leads.memory import Memory
 
 MAX_COMMITS = 300
 # An `ask` at a new HEAD waits this long at most, and learns from what git has listed by then.

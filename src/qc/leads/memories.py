@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
+from typing import NamedTuple
 
 from qc.base.files import read_regular
-from qc.base.frozen import Frozen
 from qc.base.home import file_identity, home_path
 from qc.base.project import checkout_root, folder_key, git_folders, project_root
 from qc.leads.memory import Memory, memory_path
@@ -14,7 +15,7 @@ from qc.models import cache
 _REFERENCE_BYTES = 1024
 
 
-class Memories(Frozen):
+class Memories(NamedTuple):
     """Holds a tree's two memories.
 
     `Memories()` knows nothing. The memories' paths are the tree's, with `prefix` before them.
@@ -37,10 +38,8 @@ class Memories(Frozen):
     def discard(self) -> None:
         """Removes damaged files. The next `load` learns the commits again, and `mine` the rest."""
         for memory in filter(None, (self.history, self.commits)):
-            try:
+            with contextlib.suppress(OSError):
                 os.unlink(memory.stored_at)
-            except OSError:
-                pass
 
 
 def _first_bytes(path: str) -> bytes:

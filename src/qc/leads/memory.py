@@ -15,7 +15,9 @@ section 0 lists. Terms and paths are known by their CRC-32, and folders are path
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable, Mapping, Sequence
 from math import log
+from typing import Any
 from zlib import crc32
 
 from qc import backends
@@ -26,12 +28,7 @@ from qc.formats import mapped
 from qc.intent.tokeniser import tokenise
 from qc.kernels.floats import packed
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping, Sequence
-    from typing import Any
-
-    Vector = Sequence[float]
+Vector = Sequence[float]
 
 KIND = "memory"
 # Raise it also when the tokeniser changes.

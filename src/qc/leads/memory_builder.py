@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import accumulate, chain
 from math import sqrt
+from typing import Any
 from zlib import crc32
 
 from qc.kernels.floats import packed
 from qc.leads.memory import MAX_TEXT_BYTES, Memory, folder_of, term_keys
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Mapping, Sequence
-    from typing import Any
-
-    Paths = Collection[bytes]
-    # The keys of its terms, and its files.
-    Episode = tuple[Collection[int], Paths]
+Paths = Collection[bytes]
+# The keys of its terms, and its files.
+Episode = tuple[Collection[int], Paths]
 
 _RECENCY_HALF_LIFE = 30
 _DAY_SECONDS = 86400

@@ -3,25 +3,21 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from math import exp, log, log1p, prod
+from typing import NamedTuple
 
 from qc.base.errors import DamagedCacheError
-from qc.base.frozen import Frozen
+from qc.index.view import Index
+from qc.intent.arguments import Arguments
+from qc.intent.context import Context
 from qc.kernels.floats import float32s
 from qc.leads.memories import Memories
 from qc.leads.memory import path_bytes
 from qc.leads.signals import FEATURES, SITUATION, Candidates
-from qc.models.network import shipped_networks, sigmoid
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
-    from qc.index.view import Index
-    from qc.intent.arguments import Arguments
-    from qc.intent.context import Context
-    from qc.models.network import Floats, Network
+from qc.models.network import Floats, Network, shipped_networks, sigmoid
+from qc.retrieve.contrast import contrast
 
 WEIGHTS = "leads.qcm"
 MAX_LISTED = 5
@@ -38,7 +34,7 @@ _SUREST = 0.999
 _USUAL_CANDIDATES, _ODDS_OF_A_RIVAL = 50, 0.05
 
 
-class Leads(Frozen):
+class Leads(NamedTuple):
     """Holds paths, best first, the chance that each is opened, and how many files matched.
 
     `signals` says why the first is above the second, if that was asked for.
@@ -101,9 +97,7 @@ def rank_leads(
     paths = tuple(os.fsdecode(path) for _, path, _ in ranked[:limit])
     leads = Leads(paths, tuple(chances), candidates.matched)
     if explain and len(best) > 1:
-        from qc.retrieve.contrast import contrast
-
-        return leads.replace(signals=contrast(ranker, *best[:2]))
+        return leads._replace(signals=contrast(ranker, *best[:2]))
     return leads
 
 

@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import log1p
 
 from qc import backends
-from qc.intent.arguments import parse_arguments
-from qc.leads.memory import folder_of, keys_of, path_bytes, term_keys
+from qc.index.view import Index
+from qc.intent.arguments import Arguments, parse_arguments
+from qc.intent.context import Context
+from qc.leads.memories import Memories
+from qc.leads.memory import Memory, Vector, folder_of, keys_of, path_bytes, term_keys
 from qc.retrieve import evidence as content
 from qc.retrieve.named import all_named
 from qc.retrieve.query import plan_query
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Mapping, Sequence
-
-    from qc.index.view import Index
-    from qc.intent.arguments import Arguments
-    from qc.intent.context import Context
-    from qc.leads.memories import Memories
-    from qc.leads.memory import Memory, Vector
 
 # How many candidates each source proposes.
 _FROM_CONTENT, _FROM_CONTEXT, _FROM_NAMES = 50, 12, 20

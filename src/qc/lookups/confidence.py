@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from math import log
 
 from qc.formats import segment as f
 from qc.kernels.floats import float32s
 from qc.lookups import sources
 from qc.lookups.files import COLUMNS, INTENT_FEATURES, intent_features
+from qc.lookups.lines import Reading
 from qc.lookups.objections import arguments_unmet, plain_objection
-from qc.models.network import sigmoid
-from qc.retrieve.query import rarity
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from qc.lookups.lines import Reading
-    from qc.models.network import Network
-    from qc.retrieve.query import Query
+from qc.models.network import Network, sigmoid
+from qc.retrieve.query import Query, rarity
 
 _FILE = (
     "anywhere", "loose_anywhere", "code", "defined", "path", "file_name_share", "window", "often",

@@ -5,18 +5,15 @@ from __future__ import annotations
 from math import log
 
 from qc import kernels
+from qc.index.view import Index
 from qc.intent import cues as c
 from qc.kernels.floats import float32s
 from qc.lookups import paths, sources
 from qc.models.matrix import softmax
+from qc.models.network import Network
 from qc.retrieve import evidence as index_evidence
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.index.view import Index
-    from qc.models.network import Network
-    from qc.retrieve.evidence import Evidence
-    from qc.retrieve.query import Query
+from qc.retrieve.evidence import Evidence
+from qc.retrieve.query import Query
 
 _CUES = (c.DEFINITION, c.CALLERS, c.MESSAGE, c.FILE, c.TEST, c.DOC, c.EXAMPLE, c.CONFIG)
 # The same for every candidate. They tell the network which of the others matter.

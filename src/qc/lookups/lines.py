@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from qc import kernels
 from qc.answer import MAX_LINES_PER_FILE
-from qc.base.frozen import Frozen
 from qc.formats import segment as f
+from qc.index.view import Index
 from qc.intent.arguments import asks_within_a_file, last_name, stems_of
 from qc.intent.cues import CALLERS
 from qc.lookups import sources
-from qc.retrieve.phrases import PASTED_WORDS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from qc.index.view import Index
-    from qc.lookups.files import Candidate
-    from qc.models.network import Network
-    from qc.retrieve.phrases import Match, Phrase
-    from qc.retrieve.query import Query
+from qc.lookups.files import Candidate
+from qc.models.network import Network
+from qc.retrieve.phrases import PASTED_WORDS, Match, Phrase
+from qc.retrieve.query import Query
 
 MAX_SHOWN_CHARACTERS = 200
 _MAX_LINES_WEIGHED = 30
@@ -29,7 +25,7 @@ _TYPE_WORDS = frozenset(("class", "struct", "trait", "enum", "interface", "type"
 _WIDTH = len(f.BLOCK_FEATURES)
 
 
-class Block(Frozen):
+class Block(NamedTuple):
     """The best stretch of a file: its first line, its fullest line, and its `BLOCK_FEATURES`."""
 
     start: int = 0

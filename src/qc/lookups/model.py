@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from qc.base.frozen import Frozen
+from typing import NamedTuple
+
 from qc.formats.segment import BLOCK_FEATURES
 from qc.lookups.confidence import CONFIDENCE_FEATURES
 from qc.lookups.files import FEATURES
 from qc.models.cache import shipped
-from qc.models.network import load_networks
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.models.network import Network
+from qc.models.network import Network, load_networks
 
 FILE_NAME = "lookups.qcn"
 LAYOUTS = {
@@ -21,7 +18,7 @@ LAYOUTS = {
 }
 
 
-class LookupModel(Frozen):
+class LookupModel(NamedTuple):
     files: Network
     blocks: Network
     confidence: Network

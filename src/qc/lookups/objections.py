@@ -7,19 +7,16 @@ from __future__ import annotations
 
 import os
 
+from qc.index.view import Index
 from qc.intent.arguments import asks_within_a_file
 from qc.intent.chunks import WORD
 from qc.intent.cues import DEFINITION
 from qc.lookups import sources
 from qc.lookups.files import COLUMNS
+from qc.lookups.lines import Reading
 from qc.retrieve.named import relative_to_root, scope_folder
 from qc.retrieve.phrases import PASTED_WORDS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.index.view import Index
-    from qc.lookups.lines import Reading
-    from qc.retrieve.query import Query
+from qc.retrieve.query import Query
 
 _NEGATIONS = frozenset(("not", "never", "isnt", "arent", "dont", "doesnt", "without"))
 

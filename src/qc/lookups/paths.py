@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 from qc.intent.lexicon import word_set
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.retrieve.evidence import Evidence
-    from qc.retrieve.query import Query
+from qc.retrieve.evidence import Evidence
+from qc.retrieve.query import Query
 
 FEATURES = ("kin", "shadowed", "sidelined", "private", "exact_name")
 

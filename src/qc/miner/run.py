@@ -22,6 +22,7 @@ from qc.history.store import History
 from qc.history.writer import Writer
 from qc.miner.discovery import LogFile, find_logs
 from qc.miner.report import NEEDS_ZSTD, UNREADABLE, MiningReport
+from qc.miner.workers import read_in_workers, usable_workers
 
 Progress = Callable[[int, int], object]
 Reading = tuple[LogFile, LogContents | None]
@@ -35,13 +36,10 @@ LOGS_PER_COMMIT = 500
 def _read(logs: Sequence[LogFile]) -> Generator[Reading]:
     left = {log.path: log for log in logs}
     wanted = min(sum(log.size for log in logs) // BYTES_PER_WORKER, len(logs))
-    if wanted > 1:
-        from qc.miner.workers import read_in_workers, usable_workers
-
-        if (count := min(wanted, usable_workers())) > 1:
-            with closing(read_in_workers(list(left), count)) as readings:
-                for path, contents in readings:
-                    yield left.pop(path), contents
+    if wanted > 1 and (count := min(wanted, usable_workers())) > 1:
+        with closing(read_in_workers(list(left), count)) as readings:
+            for path, contents in readings:
+                yield left.pop(path), contents
     if left:
         from qc.clients.reading import read_log
 

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from qc.base.errors import DamagedCacheError, QcError
 from qc.base.home import file_identity
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any, TypeVar
-
-    T = TypeVar("T")
+T = TypeVar("T")
 
 _MAX_KEPT = 40  # Each may hold a descriptor, and macOS gives a process 256.
 

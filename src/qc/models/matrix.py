@@ -10,7 +10,8 @@ A feature is any string, and is known by its CRC-32, so the file holds no words.
 
 from __future__ import annotations
 
-from _bisect import bisect_left
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 from math import exp
 from zlib import crc32
@@ -18,10 +19,6 @@ from zlib import crc32
 from qc.base.errors import DamagedCacheError
 from qc.formats import mapped
 from qc.kernels import get as get_backend
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping, Sequence
 
 _KIND = "matrix"
 _VERSION = 1

@@ -6,19 +6,17 @@ line; and its weights, laid out as `qc._reference.network` describes.
 
 from __future__ import annotations
 
+from array import array
+from collections.abc import Mapping, Sequence
 from math import exp
+from typing import TypeAlias
 
 from qc import backends
 from qc.base.errors import DamagedCacheError, InputError
 from qc.formats import mapped
 from qc.models.cache import shipped
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from array import array
-    from collections.abc import Mapping, Sequence
-
-    Floats = array[float] | memoryview | memoryview[float] | bytes | bytearray
+Floats: TypeAlias = "array[float] | memoryview | memoryview[float] | bytes | bytearray"
 
 _KIND = "net"
 _VERSION = 1

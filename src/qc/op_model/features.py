@@ -6,23 +6,17 @@ scaled to one length, so that a paste does not outvote everything else.
 
 from __future__ import annotations
 
-from _bisect import bisect_left
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from qc.base.ops import EDIT, GIT
+from qc.history.records import Outline, Pair
 from qc.intent.context import Context
-from qc.intent.shape import shape_of
+from qc.intent.shape import Shape, shape_of
 from qc.intent.words import words
-from qc.models.matrix import prefixed_keys
+from qc.models.matrix import Bag, prefixed_keys
 from qc.op_model.themes import themes_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
-    from qc.history.records import Outline, Pair
-    from qc.intent.shape import Shape
-    from qc.models.matrix import Bag
 
 _INTENT_CHARACTERS = 600
 _PROMPT_CHARACTERS = 200

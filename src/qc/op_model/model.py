@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import logging
+
 from qc.base.errors import DamagedCacheError, InputError, QcError
 from qc.base.home import home_path
-from qc.base.log import debug
+from qc.base.literals import Op
 from qc.base.ops import OP_KINDS
+from qc.intent.context import Context
 from qc.models import cache
 from qc.models.matrix import Matrix, softmax
 from qc.op_model.features import bags_of
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.base.literals import Op
-    from qc.intent.context import Context
+_log = logging.getLogger(__name__)
+
 
 PRIOR_PATH = cache.shipped_path("prior.qcm")
 # Raise it whenever a feature changes its meaning, and run `python -m training.prior`.
@@ -51,7 +52,7 @@ class OpModel:
         """
         for path in (model_path(), PRIOR_PATH):
             if model := read_op_model(path):
-                debug(__name__, "using the op model in %s", path)
+                _log.debug("using the op model in %s", path)
                 return model
         raise QcError(f"{PRIOR_PATH} is missing or damaged; reinstall query-compiler")
 

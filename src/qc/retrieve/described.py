@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from qc.formats import segment as f
+from qc.index.view import Index
 from qc.intent.chunks import PATH
 from qc.intent.synonyms import synonyms_of
 from qc.retrieve.evidence import shortlist
 from qc.retrieve.named import files_named
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.index.view import Index
-    from qc.retrieve.query import Query
+from qc.retrieve.query import Query
 
 _FILES_TRIED = 200
 _SEPARATORS = b"_-. "

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from math import log2
 
 from qc.formats import segment as f
+from qc.index.view import Index
 from qc.intent import cues as c
+from qc.intent.arguments import Arguments
 from qc.kernels.floats import float32s
 from qc.retrieve.named import all_named, relative_to_root, scope_folder
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
-    from qc.index.view import Index
-    from qc.intent.arguments import Arguments
-    from qc.retrieve.query import Query
+from qc.retrieve.query import Query
 
 # How likely each kind of file is to be meant when the intent asks for no kind.
 _PRIORS = {"source": 1.0, "header": 0.85, "config": 0.8, "script": 0.8, "markup": 0.75, "doc": 0.7}

@@ -3,12 +3,8 @@
 from __future__ import annotations
 
 from qc.formats import segment as f
-from qc.intent.arguments import stems_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.index.view import Index
-    from qc.intent.arguments import Arguments
+from qc.index.view import Index
+from qc.intent.arguments import Arguments, stems_of
 
 _MAX_PATHS = 24
 

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from qc import kernels
-from qc.base.frozen import Frozen
-from qc.intent.cues import FRAME_WORDS
+from typing import NamedTuple
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.index.view import Index
-    from qc.intent.arguments import Arguments
+from qc import kernels
+from qc.index.view import Index
+from qc.intent.arguments import Arguments
+from qc.intent.cues import FRAME_WORDS
 
 # A run of this many words is no accident, though nobody put it in quotes.
 PASTED_WORDS = 4
@@ -18,7 +16,7 @@ _MAX_WORDS = 32
 _EDGES = b"\"'`()[]{}<>,;:!?."
 
 
-class Match(Frozen):
+class Match(NamedTuple):
     """The longest run: where it starts, its words, and its share of the phrase by length.
 
     `covered` is the share that lies in any run, since a message may be broken or have blanks.

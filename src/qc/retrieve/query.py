@@ -3,26 +3,29 @@
 from __future__ import annotations
 
 from math import log
+from typing import NamedTuple
 
-from qc.base.frozen import Frozen
 from qc.formats import segment as f
 from qc.formats.request import MAX_NAMES, MAX_QUERY_TERMS, Request
-from qc.intent.arguments import MAX_WORDS_IN_A_NAME, last_name, main_symbol, whole_stem
+from qc.index.view import Index
+from qc.intent.arguments import (
+    MAX_WORDS_IN_A_NAME,
+    Arguments,
+    Term,
+    last_name,
+    main_symbol,
+    whole_stem,
+)
 from qc.intent.synonyms import synonyms_of
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.index.view import Index
-    from qc.intent.arguments import Arguments, Term
-
-    # The files, source files and lines that have a term, and its roles and places in source.
-    Frequency = tuple[int, int, int, int]
+# The files, source files and lines that have a term, and its roles and places in source.
+Frequency = tuple[int, int, int, int]
 
 # Only a short question is worth the search for other spellings of its words.
 _MAX_TERMS_RESPELLED = 12
 
 
-class Query(Frozen):
+class Query(NamedTuple):
     """Holds an intent's `terms` and their `frequencies`, in the order of the request's weights.
 
     `symbol` is the name that the intent is about, if it is about one, and `symbol_stem` its term.

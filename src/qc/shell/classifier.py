@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from qc.base.frozen import Frozen
+from dataclasses import dataclass
+
+from qc.base.literals import Effect, Op
 from qc.base.ops import BUILD, EDIT, INSPECT, OTHER, READ, READ_FILE, RUN_SCRIPT, WRITE
+from qc.base.records import Record
 from qc.shell.builtins import BUILTINS, is_harmless_assignment, is_harmless_export
 from qc.shell.filters import judge_awk, judge_sed
 from qc.shell.find import judge_fd, judge_find
@@ -25,10 +28,6 @@ from qc.shell.syntax import (
 )
 from qc.shell.wrappers import WRAPPERS, unwrap_runner
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from qc.base.literals import Effect, Op
-
 SYSTEM_FOLDERS = ("/bin", "/usr/bin", "/sbin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin")
 
 _DISCARDS = ("/dev/null", "/dev/stdout", "/dev/stderr")
@@ -39,7 +38,8 @@ _BASH_ONLY = ("$'", "&>", "[[", "((", "+=")
 _TEE = Options("aip", "append ignore-interrupts")
 
 
-class Classification(Frozen):
+@dataclass(frozen=True)
+class Classification(Record):
     """Says what a command is for (`op`), and whether it provably only reads (`effect`).
 
     `patterns` are what it searches for. `reads` and `edits` are the files that it names literally,

@@ -9,12 +9,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from qc.base import ops
 from qc.base.errors import InputError
-from qc.base.frozen import Frozen
 from qc.base.literals import Op, Outcome
+from qc.base.records import Record
 from qc.converge.question import parse_question
 from qc.converge.templates import Command, needle, pasteable
 from qc.fanout import EXITED, Result
@@ -34,7 +36,8 @@ _MIN_WORD_CHARACTERS = 3
 _BEFORE_A_NOUN = lexicon.DETERMINERS | lexicon.PREPOSITIONS
 
 
-class Attempt(Frozen):
+@dataclass(frozen=True)
+class Attempt(Record):
     """A command that ran, quoted for a shell, and its `outcome` as `qc.fanout` gives it.
 
     `paths` are the first of the `total` files that it found, those with most matches first.
@@ -47,7 +50,8 @@ class Attempt(Frozen):
     total: int
 
 
-class Dispatch(Frozen):
+@dataclass(frozen=True)
+class Dispatch(Record):
     """Holds the attempts, in the op model's order, and the winner if any found something.
 
     `paths` are the winner's files, and then the best of those that the others found.
@@ -58,7 +62,7 @@ class Dispatch(Frozen):
     attempts: tuple[Attempt, ...]
 
 
-class Candidate(Frozen):
+class Candidate(NamedTuple):
     """A command to try. `target` is the file or folder that it is given, if it does not search."""
 
     op: Op

@@ -7,27 +7,20 @@ content alone, without history.
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
 from qc.base import ops
-from qc.converge.operator import Inputs
-from qc.converge.question import Models
+from qc.converge.operator import Inputs, Operator
+from qc.converge.question import Models, Question
 from qc.converge.spellings import searched_terms, spellings
-from qc.converge.state import FILES, LINES, NOTHING
-from qc.converge.templates import pasteable
-from qc.fanout import EXITED
+from qc.converge.state import FILES, LINES, NOTHING, State
+from qc.converge.templates import Command, pasteable
+from qc.fanout import EXITED, Result
 from qc.leads.memories import Memories
 from qc.lookups.sources import BY_PATH
 from qc.unix.sample import Tally, choose_sample, promising, sample_index
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Sequence
-
-    from qc.converge.operator import Operator
-    from qc.converge.question import Question
-    from qc.converge.state import State
-    from qc.converge.templates import Command
-    from qc.fanout import Result
-    from qc.unix.workspace import Workspace
+from qc.unix.workspace import Workspace
 
 # An operator's own search says more than the count of one term.
 _OWN_WEIGHT = 2.0
@@ -40,7 +33,8 @@ _MAX_CONFIRMED = 200
 def _without(state: State, paths: Collection[str]) -> State:
     kept = [at for at, path in enumerate(state.paths) if path not in paths]
     columns = {name: getattr(state, name) for name in ("paths", "scores", "files", "ranked")}
-    return state.replace(**{n: tuple(c[at] for at in kept) for n, c in columns.items() if c})
+    cut: dict[str, Any] = {n: tuple(c[at] for at in kept) for n, c in columns.items() if c}
+    return state._replace(**cut)
 
 
 class UnixEngine:
@@ -117,13 +111,13 @@ class UnixEngine:
             unjudged = sum(path not in sample for path in matched)
             has_run = bool(self._ran[operator.name])
             states.append(
-                after.replace(total=after.total + unjudged) if after and has_run else None
+                after._replace(total=after.total + unjudged) if after and has_run else None
             )
         return states
 
     def _close(self, operator: Operator, state: State) -> State | None:
         workspace, paths = self._workspace, state.paths[:_MAX_CONFIRMED]
-        command = self._own_command(operator, state.replace(paths=paths))
+        command = self._own_command(operator, state._replace(paths=paths))
         assert command
         self._ran[operator.name] = [command]
         (result,) = self._run([command])
@@ -138,5 +132,5 @@ class UnixEngine:
             state = _without(state, self._with_a_term.intersection(paths).difference(found))
         after = operator.effect(self._inputs, state) if state.paths else None
         if after and after.precision == LINES and not self._all_finished:
-            return after.replace(confidence=0.0, doubt="a search was cut short")
+            return after._replace(confidence=0.0, doubt="a search was cut short")
         return after

@@ -7,23 +7,21 @@ nowhere. So the sample's frequencies are scaled up by what the commands counted 
 from __future__ import annotations
 
 import os
+from collections.abc import Collection, Iterable, Mapping
 from math import log
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from qc.base.frozen import Frozen
 from qc.formats import segment as f
 from qc.index.kinds import HEADER, classify_paths
 from qc.index.segment import Segment, build_segment
 from qc.index.view import Index
+from qc.intent.arguments import Arguments
+from qc.retrieve.query import Frequency
+from qc.unix.workspace import Workspace
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Mapping
-    from typing import Any
-
     from qc._reference.index.search import Searcher
-    from qc.intent.arguments import Arguments
-    from qc.retrieve.query import Frequency
-    from qc.unix.workspace import Workspace
+
 
 SAMPLE_FILES = 120
 SAMPLE_BYTES = 16 << 20
@@ -35,7 +33,7 @@ _WANTED, _SOURCE, _OTHER = 1.5, 1.0, 0.7
 _IN_SCOPE = 3.0
 
 
-class Tally(Frozen):
+class Tally(NamedTuple):
     """Holds what one search counted in each file. `stem` and `spellings` are its term's."""
 
     counts: Mapping[str, int]

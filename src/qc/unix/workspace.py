@@ -7,21 +7,23 @@ print about any other file is dropped.
 from __future__ import annotations
 
 import os
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from qc import fanout
 from qc.base.errors import QcError
-from qc.base.frozen import Frozen
-from qc.converge.templates import Bounds, Templates, glob_literal, is_installed, program_folders
+from qc.converge.templates import (
+    Bounds,
+    Command,
+    Templates,
+    glob_literal,
+    is_installed,
+    program_folders,
+)
 from qc.formats.tree import KINDS, MAX_FILE_BYTES, SPECIAL, SYMLINK
 from qc.index.source import read_source
 from qc.index.walk import Walker
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Sequence
-
-    from qc.converge.templates import Command
 
 # These keep a command far below the limit on its length, which is 256 KiB on some systems.
 MAX_PRUNED = 500
@@ -34,7 +36,7 @@ _NEVER_OPENED = (KINDS[SYMLINK], KINDS[SPECIAL])
 _GREP_SETTINGS = ("GREP_OPTIONS", "POSIXLY_CORRECT")
 
 
-class Limits(Frozen):
+class Limits(NamedTuple):
     """Limits a fan-out: `timeout` is for one command, and `deadline` for all of them."""
 
     workers: int | None = None
@@ -106,7 +108,7 @@ class Workspace:
         if missing := sorted(program for program in needed if not is_installed(program)):
             raise QcError(f"{' and '.join(missing)} must be installed, in a folder on PATH")
         results = fanout.run(
-            commands, cwd=self.root, env=env, max_output=MAX_OUTPUT_BYTES, **self.limits.as_dict()
+            commands, cwd=self.root, env=env, max_output=MAX_OUTPUT_BYTES, **self.limits._asdict()
         )
         for command, result in zip(commands, results, strict=True):
             # A complaint about a file, such as one that is unreadable or gone, names its path.

@@ -5,14 +5,10 @@ from __future__ import annotations
 import errno
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from qc._reference.tree.patterns import Patterns
 from qc.formats import tree as t
-from qc.formats.tree import FILE, FOLDER, IGNORED, UNWATCHED
-
-if TYPE_CHECKING:
-    from qc.formats.tree import Entry
+from qc.formats.tree import FILE, FOLDER, IGNORED, UNWATCHED, Entry
 
 # Patterns, and for each of their lines the kind of what it matches.
 Table = tuple[Patterns, bytes]

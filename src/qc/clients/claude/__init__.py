@@ -8,12 +8,9 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterable, Iterator
 
 from qc.clients.client import Client, Envelopes, HookSetup
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
 
 
 def _rule_files(folders: Iterable[str]) -> Iterator[str]:

@@ -41,9 +41,9 @@ def _trial(past: PastPrompt, threshold: float) -> Trial:
     context = Context(pair.previous_intent, pair.previous_reply)
     inputs = (
         (alone, Memories()),
-        (alone, memories.replace(history=None)),
+        (alone, memories._replace(history=None)),
         (alone, memories),
-        (alone.replace(context=context, seen=past.seen), memories),
+        (alone._replace(context=context, seen=past.seen), memories),
     )
     predictions = {}
     for setting, (question, known) in zip(SETTINGS, inputs, strict=True):

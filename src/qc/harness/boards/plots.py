@@ -18,6 +18,7 @@ from qc.harness.routers import LEARNED
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+
 _COLOURS = ("#0b62c4", "#d55e00", "#009e73", "#8a4fbf", "#b8860b", "#cc79a7", "#3a3f47", "#56b4e9")
 _MARKERS = "osD^v<>P"
 _PLOTTED_OPS = 10

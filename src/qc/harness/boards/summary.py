@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from qc.harness.boards import plots
 from qc.harness.boards.ops import OpsBoard, ops_board
 from qc.harness.boards.recall import RecallBoard, recall_board
 from qc.harness.boards.routers import RoutersBoard, routers_board
@@ -41,8 +42,6 @@ class MainBoards(Board):
 
     def illustrated(self) -> list[Table | Plot]:
         """Gives the tables with their plots, which need matplotlib."""
-        from qc.harness.boards import plots
-
         parts: list[Table | Plot] = []
         if self.routers:
             curve = Plot("Accuracy against coverage", plots.accuracy_against_coverage(self.routers))
