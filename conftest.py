@@ -21,6 +21,7 @@ def point_homes_at(folder, patch):
     for name in THROW_AWAY:
         (folder / name.lower()).mkdir()
         patch.setenv(name, str(folder / name.lower()))
+    patch.setenv("QC_SERVER", "0")
     for name in (*UNSET, *(name for name in os.environ if name.startswith("GIT_"))):
         patch.delenv(name, raising=False)
 

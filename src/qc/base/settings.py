@@ -1,33 +1,34 @@
-"""The user's settings: `name = value` lines in `QC_HOME/settings`, which `qc config` edits.
-
-The format is this plain because `ask` and the hook read it, and cannot afford `tomllib`.
-"""
+"""Reads the settings: `name = value` lines in `QC_HOME/settings`, which `qc config` edits."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from qc.base.errors import InputError
 from qc.base.home import home_path, publish
 
-MEANINGS = {
-    "threshold": "the confidence, from 0 to 1, at which a lookup counts as answered",
-    "record": "on or off; off stops all mining and the hook's journal",
-    "hook": "context (add to the prompt) or answer (show an answer and skip the model)",
-    "exclude": "a folder that is never mined; may be given several times",
-}
-_CHOICES: dict[str, dict[str, object]] = {
-    "record": {"on": True, "off": False},
-    "hook": {"context": "context", "answer": "answer"},
-}
+# Clients pass on no more of a hook's text than this.
+MAX_BRIEF_BUDGET = 10_000
 
 
 class Settings(NamedTuple):
+    """Holds the value of each setting in `SETTINGS`. A tuple takes one value from each line."""
+
     threshold: float = 0.7
     record: bool = True
     hook: str = "context"
     exclude: tuple[str, ...] = ()
+    git_briefs: bool = True
+    code_briefs: bool = True
+    subagent_briefs: bool = True
+    brief_budget: int = MAX_BRIEF_BUDGET
+    trial: bool = False
+    server: bool = True
+    log_folder: tuple[str, ...] = ()
+    index_include: tuple[str, ...] = ()
+    index_exclude: tuple[str, ...] = ()
 
     def excludes(self, folder: str) -> bool:
         return any(f"{folder}/".startswith(f"{top.rstrip('/')}/") for top in self.exclude)
@@ -46,22 +47,78 @@ def check_threshold(value: float | str) -> float:
     raise InputError(f"the threshold must be a number from 0 to 1, not {value!r}")
 
 
+def _choice(**choices: object) -> Callable[[str, str], object]:
+    def parse(name: str, text: str) -> object:
+        if text not in choices:
+            raise InputError(f"{name} must be {' or '.join(choices)}, not {text!r}")
+        return choices[text]
+
+    return parse
+
+
+def folder_value(name: str, text: str) -> str:
+    if not os.path.isabs(folder := os.path.expanduser(text)) or "\0" in folder:
+        raise InputError(f"{name} takes a folder's absolute path, not {text!r}")
+    return os.path.realpath(folder)
+
+
+def _pattern(name: str, text: str) -> str:
+    if not text or text[0] in "!#" or "\0" in text:
+        raise InputError(f"{name} takes a pattern as in .gitignore, such as vendor/, not {text!r}")
+    return text
+
+
+def _budget(name: str, text: str) -> int:
+    if not (text.isdecimal() and len(text) < 9 and int(text) <= MAX_BRIEF_BUDGET):
+        raise InputError(f"{name} must be from 0 to {MAX_BRIEF_BUDGET} characters, not {text!r}")
+    return int(text)
+
+
+class Setting(NamedTuple):
+    """Describes a setting. `parse` takes its name and the text of one value."""
+
+    parse: Callable[[str, str], object]
+    meaning: str
+
+
+_SWITCH = _choice(on=True, off=False)
+SETTINGS = {
+    "threshold": Setting(
+        lambda _, text: check_threshold(text),
+        "the confidence, from 0 to 1, at which a lookup counts as answered",
+    ),
+    "record": Setting(_SWITCH, "on or off; off stops all mining and the hook's journal"),
+    "hook": Setting(
+        _choice(context="context", answer="answer"),
+        "context (add to the prompt) or answer (show an answer and skip the model)",
+    ),
+    "exclude": Setting(folder_value, "a folder that is never mined; may be given several times"),
+    "git_briefs": Setting(_SWITCH, "on or off; whether a brief may show git's views"),
+    "code_briefs": Setting(_SWITCH, "on or off; whether a brief may show code"),
+    "subagent_briefs": Setting(_SWITCH, "on or off; whether subagents are briefed too"),
+    "brief_budget": Setting(_budget, "the most characters in a brief"),
+    "trial": Setting(_SWITCH, "on or off; on withholds half of the briefs, for `qc eval trial`"),
+    "server": Setting(_SWITCH, "on or off; whether a resident server keeps qc warm"),
+    "log_folder": Setting(folder_value, "a further folder of logs to mine; may be repeated"),
+    "index_include": Setting(
+        _pattern, "paths to index though left out by default; may be repeated"
+    ),
+    "index_exclude": Setting(_pattern, "paths to leave out of every index; may be repeated"),
+}
+
+
 def check_name(name: str) -> None:
-    if name not in MEANINGS:
-        raise InputError(f"there is no setting {name!r}; choose from {', '.join(MEANINGS)}")
+    if name not in SETTINGS:
+        raise InputError(f"there is no setting {name!r}; choose from {', '.join(SETTINGS)}")
+
+
+def is_repeated(name: str) -> bool:
+    return Settings._field_defaults.get(name) == ()
 
 
 def parse_value(name: str, text: str) -> object:
     check_name(name)
-    if name == "threshold":
-        return check_threshold(text)
-    if name == "exclude":
-        if not os.path.isabs(folder := os.path.expanduser(text)) or "\0" in folder:
-            raise InputError(f"exclude takes a folder's absolute path, not {text!r}")
-        return os.path.realpath(folder)
-    if text not in _CHOICES[name]:
-        raise InputError(f"{name} must be {' or '.join(_CHOICES[name])}, not {text!r}")
-    return _CHOICES[name][text]
+    return SETTINGS[name].parse(name, text)
 
 
 def read_lines() -> list[str]:
@@ -84,7 +141,7 @@ def split_line(line: str) -> tuple[str, str]:
 
 
 def load_settings() -> Settings:
-    values: dict[str, Any] = {"exclude": ()}
+    values: dict[str, Any] = {}
     for number, line in enumerate(read_lines(), 1):
         name, text = split_line(line)
         if not line.strip() or name.startswith("#"):
@@ -93,5 +150,5 @@ def load_settings() -> Settings:
             value = parse_value(name, text)
         except InputError as error:
             raise InputError(f"{settings_path()}, line {number}: {error}") from None
-        values[name] = (*values[name], value) if name == "exclude" else value
+        values[name] = (*values.get(name, ()), value) if is_repeated(name) else value
     return Settings(**values)

@@ -19,7 +19,11 @@ def change(name: str, text: str | None, unset: bool) -> None:
         settings.check_name(name)
     if text is None and not unset:
         raise InputError(f"give {name} a value, or pass --unset")
-    if name == "exclude" and text:
+    if (
+        text
+        and name in settings.SETTINGS
+        and settings.SETTINGS[name].parse is settings.folder_value
+    ):
         text = os.path.realpath(os.path.expanduser(text))
     if text is not None:
         if "\n" in text or "\r" in text or text != text.strip():
@@ -28,10 +32,16 @@ def change(name: str, text: str | None, unset: bool) -> None:
 
     def is_replaced(line: str) -> bool:
         found_name, found_text = settings.split_line(line)
-        return found_name == name and (name != "exclude" or text in (None, found_text))
+        return found_name == name and (not settings.is_repeated(name) or text in (None, found_text))
 
     kept = [line for line in lines if not is_replaced(line)]
     settings.write_lines(kept if unset else [*kept, f"{name} = {text}"])
+
+
+def _spelled(value: object) -> object:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return ", ".join(value) if isinstance(value, tuple) else value
 
 
 def run(argv: list[str]) -> int:
@@ -40,22 +50,18 @@ def run(argv: list[str]) -> int:
         "Show the settings, or change one.",
         "qc config threshold 0.9\nqc config exclude ~/work/client",
     )
-    parser.add_argument("name", nargs="?", help=", ".join(settings.MEANINGS))
+    parser.add_argument("name", nargs="?", help=", ".join(settings.SETTINGS))
     parser.add_argument("value", nargs="?")
     parser.add_argument("--unset", action="store_true", help="go back to the default")
     args = parser.parse_args(argv)
     if args.name:
         change(args.name, args.value, args.unset)
     elif args.unset:
-        raise InputError(f"--unset needs a setting: {', '.join(settings.MEANINGS)}")
+        raise InputError(f"--unset needs a setting: {', '.join(settings.SETTINGS)}")
     current = settings.load_settings()
     if args.json:
         print(json.dumps(current._asdict()))
         return 0
-    shown = current._asdict() | {
-        "record": "on" if current.record else "off",
-        "exclude": ", ".join(current.exclude),
-    }
-    rows = [(name, shown[name], meaning) for name, meaning in settings.MEANINGS.items()]
+    rows = [(n, _spelled(getattr(current, n)), it.meaning) for n, it in settings.SETTINGS.items()]
     print(format_table(("setting", "value", "meaning"), rows))
     return 0
