@@ -11,8 +11,6 @@ from tests.logs import START, ClaudeLog
 from tests.mining import mine, outline, pairs_of, stored
 
 NEW_WORK = [
-    "<command-name>/review</command-name>",
-    "<command-message>review</command-message><command-name>/review</command-name>",
     "<bash-input>ls</bash-input>",
     "<task-notification><summary>find the config</summary></task-notification>",
     '<teammate-message teammate_id="tester">done</teammate-message>',

@@ -73,7 +73,9 @@ def test_install_every_event_and_uninstall(agent, unindexed, run_qc, await_refre
     assert json.loads(fire("UserPromptSubmit", prompt=lookup))["decision"] == "block"
 
     status = json.loads(run_qc("status", "--json", cwd=repo).stdout)
-    assert status["installed"] == [{"agent": agent, "file": str(path), "events": list(EVENTS)}]
+    (found,) = status["installed"]
+    assert (found["agent"], found["file"], found["missing_events"]) == (agent, str(path), [])
+    assert found["events"] == [*EVENTS, *["PreToolUse"] * (agent == "claude")]
     assert status["history"]["pairs_here"] == 1
     assert [index["root"] for index in status["indexes"]] == [str(repo)]
     assert [status["hook"][name] for name in ("answered", "shown", "quiet")] == [1, 1, 1]
@@ -153,6 +155,16 @@ def test_only_its_own_entry_leaves_a_shared_group(own):
     assert settings(own, *others, own).uninstalled() == settings(*others).text
 
 
+def test_status_says_what_installing_again_would_add(run_qc):
+    path, entry = Path(clients.hooks_file("claude")), [{"hooks": [{"command": f"{QC} hook"}]}]
+    path.write_text(json.dumps({"hooks": dict.fromkeys(EVENTS, entry)}))
+    assert "`qc install claude` again to add PreToolUse" in run_qc("status").stdout
+    run_qc("install", "claude", "--yes")
+    hooks = json.loads(path.read_text())["hooks"]
+    assert (hooks["UserPromptSubmit"], hooks["PreToolUse"][0]["matcher"]) == (entry, "Agent|Task")
+    assert "again" not in run_qc("status").stdout
+
+
 def test_a_moved_qc_is_updated_in_its_place(monkeypatch, tmp_path):
     script = tmp_path / "my $bin" / "qc"
     script.parent.mkdir()
@@ -195,6 +207,6 @@ HOOKS = st.dictionaries(st.sampled_from([*EVENTS, "Stop"]), GROUPS, min_size=1)
 def test_uninstall_undoes_install_to_the_byte(content, indent, newline, bom):
     text = bom + json.dumps(content, indent=indent, ensure_ascii=False).replace("\n", newline)
     installed = SettingsFile("", SettingsFile("", text, SETUP).installed(), SETUP)
-    assert list(installed.programs()) == list(EVENTS)
+    assert list(installed.programs()) == [*EVENTS, "PreToolUse"]
     assert installed.installed() == installed.text
     assert installed.uninstalled() == text

@@ -26,7 +26,9 @@ def test_claude(tmp_path):
     log.say("Two.").prompt("<task-notification>done").prompt("skill", isMeta=True).prompt("next")
     session = read(log.write(tmp_path))
     assert files(session) == ["a.py", "src/c.py", "b.py", "e.py"]
-    assert session.context == Context("second", "Two.")
+    assert session.context == Context("second", "Two.", ("read-file", "edit"))
+    assert session.ops == ("read-file",) * 4 + ("edit",)
+    assert session.commands == ("cd src && sed -n '1,9p' c.py | head; rg x d.py",)
 
 
 def test_codex(tmp_path):
@@ -35,7 +37,7 @@ def test_codex(tmp_path):
     log.call("exec", 'await tools.exec_command({"cmd":"cat \\"d.py\\"\\ntail e.py"})').say("Done.")
     session = read(log.write(tmp_path))
     assert files(session) == ["src/a.py", "b.py", "c.py", "d.py", "e.py"]
-    assert session.context == Context("first", "Done.")
+    assert session.context == Context("first", "Done.", ("read-file", "edit", *["read-file"] * 2))
 
 
 def test_a_first_prompt_has_no_context_even_when_it_is_logged(tmp_path):
@@ -65,7 +67,8 @@ def test_a_log_that_grows_in_any_steps_reads_as_a_whole_one(kind, tmp_path):
         with growing.open("ab") as file:
             file.write(data[at : at + 97])
         read(growing)
-    assert read(growing) == read(whole) == Session(("a.py", "b.py"), Context("second", "Two."))
+    assert read(growing) == read(whole)
+    assert read(whole)[:2] == (("a.py", "b.py"), Context("second", "Two.", ("edit",)))
 
 
 def test_only_new_bytes_are_read_again(tmp_path):

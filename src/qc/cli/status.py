@@ -58,7 +58,8 @@ def _installation(agent: str, path: str) -> dict[str, Any] | None:
     gone = [name for name in programs.values() if "/" in name and not os.access(name, os.X_OK)]
     if gone and os.path.isabs(gone[0]):
         raise QcError(f"{path} runs {gone[0]}, which is gone; run `qc install {agent}` again")
-    return {"agent": agent, "file": path, "events": list(programs)}
+    missing = [event for event in HOOKS[agent].events if event not in programs]
+    return {"agent": agent, "file": path, "events": list(programs), "missing_events": missing}
 
 
 def _hook_counts(project: str | None) -> dict[str, Any]:
@@ -148,9 +149,17 @@ def _hook(hook: dict[str, Any]) -> list[str]:
     return lines + ([f"last refreshed {_when(hook['refreshed'])}"] if hook["refreshed"] else [])
 
 
+def _installed(found: dict[str, Any]) -> list[str]:
+    agent, lines = found["agent"], [f"{CLIENTS[found['agent']].title}: {found['file']}"]
+    if missing := found["missing_events"]:
+        scope = "" if found["file"] == hooks_file(agent) else " --project"
+        lines.append(f"  run `qc install {agent}{scope}` again to add {', '.join(missing)}")
+    return lines
+
+
 def describe(report: dict[str, Any]) -> str:
     backend, settings, history = report["backend"], report["settings"], report["history"]
-    installed = [f"{CLIENTS[it['agent']].title}: {it['file']}" for it in report["installed"]]
+    installed = [line for found in report["installed"] for line in _installed(found)]
     sections = {
         "version": [report["version"]],
         "back end": backend and [f"{backend['name']} ({backend['instruction_set']})"],

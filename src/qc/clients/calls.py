@@ -59,10 +59,10 @@ class ToolCall:
         return [absolute(name, self.folder) for name in names if name]
 
     @cached_property
-    def files(self) -> list[str]:
-        """Lists the files that it reads or edits, unredacted."""
-        found = classify(self.command[:MAX_COMMAND_CHARS]) if self.command else self
-        return self._absolute([*found.reads, *found.edits])
+    def summary(self) -> tuple[Op, list[str]]:
+        """Returns its op, and the files that it reads or edits, unredacted."""
+        found = self if self.command is None else classify(self.command[:MAX_COMMAND_CHARS])
+        return found.op, self._absolute([*found.reads, *found.edits])
 
     def _redacted(self, paths: Sequence[object]) -> list[str]:
         """Redacts only the part below `folder`, so that a path can still be made relative."""

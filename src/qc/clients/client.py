@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
+
+Environment = Mapping[str, str]
 
 
 class Envelopes(NamedTuple):
@@ -29,10 +31,18 @@ class HookSetup(NamedTuple):
     mcp_add: str  # The command before qc's own. `{scope}` becomes `user` or `local`.
     mcp_remove: str
     note: str = ""  # Shown after installing.
+    subagent_event: str = ""  # Comes before a call of one of `subagent_tools`.
+    subagent_tools: tuple[str, ...] = ()
+    cap: int = 10_000  # The most text that reaches the model whole.
+    cap_in_bytes: bool = False
+    # Given an event's fields and the environment: whether this client sent it, and whether a
+    # person would then see the reason for which a prompt is stopped.
+    sent: Callable[[Mapping[str, object], Environment], bool] = lambda fields, environ: False
+    can_show: Callable[[Mapping[str, object], Environment], bool] = lambda fields, environ: True
 
     @property
-    def events(self) -> tuple[str, str]:
-        return self.prompt_event, self.start_event
+    def events(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.prompt_event, self.start_event, self.subagent_event)))
 
 
 class Client(NamedTuple):
@@ -44,12 +54,13 @@ class Client(NamedTuple):
     folder_variable: str
     log_folders: tuple[str, ...]  # In the user's folder.
     reader: str  # `MODULE:CLASS`, imported only when a log is read.
+    revision: int = 1  # Raised when the reader gets more out of a log, so that logs are read again.
     log_note: str = ""  # Shown in the help of `qc mine`.
     envelopes: Envelopes = Envelopes()
     hook: HookSetup | None = None
     start_variable: str = ""  # Tells a hook or a server the folder in which the session began.
     rule_files: Callable[[Iterable[str]], Iterable[str]] | None = None  # See `read_rules`.
 
-    def user_path(self, *parts: str) -> str:
-        chosen = os.environ.get(self.folder_variable) or self.folder
+    def user_path(self, *parts: str, environ: Environment = os.environ) -> str:
+        chosen = environ.get(self.folder_variable) or self.folder
         return os.path.join(os.path.abspath(os.path.expanduser(chosen)), *parts)

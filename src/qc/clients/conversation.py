@@ -2,6 +2,10 @@
 
 A longer reading of the same log only adds to what a shorter one gave. That is what lets the
 history take a live log again and again and end up as if it had read it once.
+
+Of two copies of a pair the history keeps the one with the greater `extent`. So that a better
+reader's copy replaces an older one, the extent counts all that the pair's stretch of the log holds,
+also calls that are no operations and turns that are split off from it.
 """
 
 from __future__ import annotations
@@ -64,6 +68,16 @@ class Turn:
     calls: list[StoredCall] = field(default_factory=list)
     usage: dict[str, tuple[int, int]] = field(default_factory=dict)
     last_stamp: object = None
+    requests: int = 0  # Calls of any tool, whether or not they are operations.
+    steers: str | None = None  # The turn that this one was split off from.
+
+    def awaits_reply(self, prompt: str) -> bool:
+        return not self.usage and self.intent == safe_start(prompt, MAX_INTENT_CHARS)
+
+    def extent(self) -> int:
+        results = sum("succeeded" in call for call in self.calls)
+        others = max(self.requests - len(self.calls), 0)
+        return len(self.usage) + len(self.calls) + results + 2 * others
 
 
 def _size(call: StoredCall) -> int:
@@ -132,6 +146,12 @@ class Conversation:
         self.sessions.add(origin.session)
         return self.turn
 
+    def steer(self, turn_id: str, origin: Origin, stamp: object, prompt: str) -> None:
+        """Starts a turn for words that a person typed within another, as on refusing a call."""
+        within = self.turn
+        if self.begin(turn_id, origin, stamp, prompt) is not within and within and self.turn:
+            self.turn.steers = within.steers or within.id
+
     def _previous(self) -> Previous:
         kept = [turn for turn in self._since_prompt if turn.intent or turn.calls]
         if not kept:
@@ -183,16 +203,15 @@ class Conversation:
         row = DelegatedRow(key, session, self.time(stamp), position, since, False, "", pair)
         self._delegations.setdefault(key, (origin.folder, row, self._stored(call)))
 
-    def _row(self, position: int, turn: Turn) -> PairRow:
+    def _row(self, position: int, turn: Turn, split_off: int) -> PairRow:
         ended = as_time(turn.last_stamp) or turn.time
-        results = sum("succeeded" in call for call in turn.calls)
         return PairRow(
             id=turn.id,
             session=turn.origin.session,
             time=turn.time,
             position=position,
             inherited=turn.origin.inherited,
-            extent=len(turn.usage) + len(turn.calls) + results,
+            extent=turn.extent() + split_off,
             agent=self._agent,
             branch=turn.origin.branch,
             commit_id=turn.origin.commit,
@@ -212,8 +231,11 @@ class Conversation:
     def contents(self) -> LogContents:
         if self._is_own:
             return LogContents("", [], [], [], Counter([OWN_SESSION]))
+        split_off: Counter[str | None] = Counter()
+        for turn in self._turns.values():
+            split_off[turn.steers] += turn.extent()
         pairs = [
-            (turn.origin.folder, self._row(position, turn))
+            (turn.origin.folder, self._row(position, turn, split_off[turn.id]))
             for position, turn in enumerate(self._turns.values())
             if turn.intent or turn.calls
         ]

@@ -5,6 +5,8 @@ A leading `<` proves nothing, since people paste HTML: only known envelopes coun
 
 from __future__ import annotations
 
+import re
+
 from qc.clients.registry import CLIENTS
 
 # What qc hands to a model on a miss starts with this, so that it is neither answered nor mined.
@@ -17,6 +19,7 @@ def _of_all_clients(field: str) -> tuple[str, ...]:
 
 
 _WRAPPERS = _of_all_clients("wrappers")
+_PASTE_TAG = r"</?pasted_content(?: [^<>]{0,200})?>"
 _PREAMBLES = _of_all_clients("preambles")
 _REQUEST_HEADINGS = _of_all_clients("request_headings")
 _NEW_WORK = (FALLBACK_PREFIX, *_of_all_clients("new_work"))
@@ -53,7 +56,8 @@ def human_text(text: str) -> str | None:
     text = _unwrapped(text)
     if text in _WHOLE_NOTICES or text.startswith(_NEW_WORK) or text.startswith(_NOTICES):
         return None
-    return text
+    # What was pasted is the person's, whatever it looks like, so its tags go last.
+    return (re.sub(_PASTE_TAG, "", text).strip() or None) if "pasted_content" in text else text
 
 
 def starts_machine_turn(text: str) -> bool:

@@ -6,59 +6,103 @@ import io
 import os
 from collections import Counter, deque
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
 from threading import Lock
+from typing import NamedTuple
 
 from qc.base.files import open_regular
+from qc.base.literals import Op
 from qc.clients.calls import ToolCall
-from qc.clients.conversation import Conversation, Origin, Previous, Turn
+from qc.clients.conversation import (
+    MAX_PREVIOUS_INTENT_CHARS,
+    MAX_PREVIOUS_OPS,
+    MAX_PREVIOUS_REPLY_CHARS,
+    Conversation,
+    Origin,
+    Previous,
+    Turn,
+)
 from qc.clients.lines import parse_object
 from qc.clients.reading import Reader, load_reader, recognise
 from qc.intent.context import Context
 
 TAIL_BYTES = 4 << 20
 MAX_CALLS = 400
+MAX_COMMANDS = 30
 _MAX_FOLLOWERS = 32
-_TURN_CHARACTERS = 2000
+_KEPT_EXCHANGES = 4
 _CHECKED_BYTES = 256
 
 
-class _Recent(Conversation):
-    """Keeps the latest calls and the last turn. None of it is stored, so none is redacted."""
+class Recent(NamedTuple):
+    """Holds the latest of a session's work, oldest first. `files` are as the log spells them."""
+
+    files: list[str]
+    context: Context | None
+    ops: tuple[Op, ...]
+    commands: tuple[str, ...]
+
+
+@dataclass
+class _Exchange:
+    prompt: str = ""
+    reply: str = ""
+    calls: deque[ToolCall] = field(default_factory=lambda: deque(maxlen=MAX_PREVIOUS_OPS))
+
+
+class _Window(Conversation):
+    """Keeps the latest calls and the last turns. None of it is stored, so none is redacted."""
 
     def __init__(self) -> None:
         super().__init__("", Counter())
-        self.calls: deque[ToolCall] = deque(maxlen=MAX_CALLS)
-        self._answered, self._unanswered = "", list[str]()
+        self._calls: deque[ToolCall] = deque(maxlen=MAX_CALLS)
+        self._shown: deque[ToolCall] = deque(maxlen=MAX_CALLS)  # With the client's attachments.
+        self._exchanges = deque([_Exchange()], maxlen=_KEPT_EXCHANGES)
 
     def begin(
         self, turn_id: str, origin: Origin, stamp: object, prompt: str = "", after: str = ""
     ) -> Turn:
-        self._unanswered += [prompt] if prompt else []
-        self.turn = Turn(turn_id, origin, 0.0, "", Previous())
+        if prompt:
+            self._exchanges.append(_Exchange(prompt))
+        self.turn = Turn(turn_id, origin, 0.0, prompt, Previous())
         return self.turn
 
     def say(self, text: str) -> None:
-        if text:
-            self._reply, self._answered = text, (self._unanswered or [self._answered])[-1]
-            self._unanswered = []
+        if text and not text.isspace():
+            self._exchanges[-1].reply = text
 
     def add_call(self, turn: Turn, call: ToolCall) -> None:
+        self._calls.append(call)
+        self._exchanges[-1].calls.append(call)
         if call.command or call.reads or call.edits:
-            self.calls.append(call)
+            self._shown.append(call)
 
     def attach(self, call: ToolCall) -> None:
-        self.calls.append(call)
+        self._shown.append(call)
 
     def delegate(self, *_: object, **__: object) -> None:
         """Drops the calls of subagents, whose reads the main agent has not seen."""
 
-    def before(self, prompt: str) -> Context | None:
+    def _before(self, prompt: str) -> Context | None:
         """Returns the turn before the prompt in hand, which the log may already hold."""
-        typed = next((text for text in self._unanswered[::-1] if text != prompt), self._answered)
-        context = Context(typed[:_TURN_CHARACTERS], self._reply[-_TURN_CHARACTERS:])
-        return context if typed or self._reply else None
+        for last in reversed(self._exchanges):
+            if last.reply or last.calls or last.prompt not in ("", prompt):
+                return Context(
+                    last.prompt[:MAX_PREVIOUS_INTENT_CHARS],
+                    last.reply.rstrip()[-MAX_PREVIOUS_REPLY_CHARS:],
+                    tuple([call.summary[0] for call in last.calls]),
+                )
+        return None
+
+    def recent(self, prompt: str) -> Recent:
+        return Recent(
+            [path for call in self._shown for path in call.summary[1] if path.isprintable()],
+            self._before(prompt),
+            tuple([call.summary[0] for call in self._calls]),
+            tuple([call.command for call in self._calls if call.command][-MAX_COMMANDS:]),
+        )
 
 
 class Follower:
@@ -69,7 +113,7 @@ class Follower:
         self._restart(0)
 
     def _restart(self, offset: int) -> None:
-        self._offset, self._last_bytes, self._recent = offset, b"", _Recent()
+        self._offset, self._last_bytes, self._window = offset, b"", _Window()
         self._reader: Reader | None = None
 
     def _new_bytes(self) -> bytes:
@@ -89,18 +133,17 @@ class Follower:
         if self._reader is None:
             if isinstance(client := recognise(lines, head), str):
                 return
-            self._reader = load_reader(client)("", self._recent)
+            self._reader = load_reader(client)("", self._window)
         self._reader.read(chain(head, lines))
         self._offset += len(data)
         self._last_bytes = (self._last_bytes + data[-_CHECKED_BYTES:])[-_CHECKED_BYTES:]
 
-    def catch_up(self, prompt: str) -> tuple[list[str], Context | None]:
-        """Returns the files opened of late, oldest first, and the turn before `prompt`."""
+    def catch_up(self, prompt: str) -> Recent:
+        """Reads what is new, and returns what the session did before `prompt`."""
         with self._lock:
             with suppress(OSError):
                 self._read()
-            paths = [path for call in self._recent.calls for path in call.files]
-            return [*filter(str.isprintable, paths)], self._recent.before(prompt)
+            return self._window.recent(prompt)
 
 
 # A process keeps one follower for each log, so one that lives on reads only what is new.

@@ -65,7 +65,7 @@ def _remove(text: str, route: json_text.Route) -> str:
     return json_text.remove(text, route[:depth])
 
 
-def _with_hook(text: str, event: str, timeout: int) -> str:
+def _with_hook(text: str, event: str, hook: HookSetup) -> str:
     """Adds the entry. One that is there keeps its place, by which a client may trust it."""
     command = shlex.join([*own_command(), "hook"])
     while len(found := _own_handlers(text, event)) > 1:
@@ -78,7 +78,10 @@ def _with_hook(text: str, event: str, timeout: int) -> str:
             return text
         return json_text.replace(text, (*route, "command"), command)
     # The hook starts its own background work, since some clients drop an `async` entry.
-    group = {"hooks": [{"type": "command", "command": command, "timeout": timeout}]}
+    group: dict[str, object] = {}
+    if event == hook.subagent_event:
+        group["matcher"] = "|".join(hook.subagent_tools)
+    group["hooks"] = [{"type": "command", "command": command, "timeout": hook.timeout}]
     if "hooks" not in (settings := json.loads(text)):
         return json_text.append(text, (), {event: [group]}, "hooks")
     if event not in settings["hooks"]:
@@ -145,7 +148,7 @@ class SettingsFile:
     def installed(self) -> str:
         body = self._body
         for event in self.hook.events:
-            body = _with_hook(body, event, self.hook.timeout)
+            body = _with_hook(body, event, self.hook)
         return self._as_text(body)
 
     def uninstalled(self) -> str:

@@ -5,14 +5,21 @@ from __future__ import annotations
 import os
 from typing import NamedTuple
 
+from qc.base.literals import Op
 from qc.intent.context import Context
 
 
 class Session(NamedTuple):
-    """Describes a running session. `seen` is relative to the tree, the latest opened last."""
+    """Describes a running session. `seen` is relative to the tree, the latest opened last.
+
+    `context` is the previous turn, as the history would hold it. `ops` and `commands` are those of
+    the main agent's latest calls, oldest first. Nothing here is redacted.
+    """
 
     seen: tuple[str, ...] = ()
     context: Context | None = None
+    ops: tuple[Op, ...] = ()
+    commands: tuple[str, ...] = ()
 
 
 def read_session(log: str, root: str, folder: str, prompt: str) -> Session:
@@ -24,7 +31,7 @@ def read_session(log: str, root: str, folder: str, prompt: str) -> Session:
         return Session()
     from qc.clients.follower import follow  # A first prompt has no log, and needs no reader.
 
-    paths, context = follow(log).catch_up(prompt)
+    paths, context, ops, commands = follow(log).catch_up(prompt)
     prefix, real_folders, inside = f"{root}/", {}, {}
     for given in dict.fromkeys(reversed(paths)):
         if not (path := os.path.normpath(os.path.join(folder, given))).startswith(prefix):
@@ -34,4 +41,4 @@ def read_session(log: str, root: str, folder: str, prompt: str) -> Session:
             path = f"{real_folders[above]}/{name}"
         if path.startswith(prefix):
             inside[path[len(prefix) :]] = True
-    return Session(tuple(reversed(inside)), context)
+    return Session(tuple(reversed(inside)), context, ops, commands)

@@ -16,6 +16,7 @@ from itertools import islice
 from qc.base.settings import Settings
 from qc.base.version import QC_VERSION
 from qc.clients.lines import zstd_module
+from qc.clients.registry import CLIENTS
 from qc.history.entries import LogContents
 from qc.history.places import Moves
 from qc.history.store import History
@@ -78,7 +79,8 @@ def mine_logs(
     if moves:
         writer.move(moves)
     # A newer reader, or an exclusion that is lifted, may get more out of an unchanged log.
-    terms = f"{QC_VERSION} {zlib.crc32(ascii(sorted(settings.exclude)).encode()):x}"
+    readers = [(client.name, client.revision) for client in CLIENTS.values()]
+    terms = f"{QC_VERSION} {zlib.crc32(ascii((readers, sorted(settings.exclude))).encode()):x}"
     found = find_logs(paths, writer.skipped)
     changed = [log for log in found if writer.fingerprint(log.path) != f"{log.state} {terms}"]
     logs = _readable(changed, writer.skipped)

@@ -1,7 +1,7 @@
 """Describes Claude Code.
 
-`CLAUDE` is its record. `reader.ClaudeReader` reads its logs, with `tools` for what each call does
-and `queue.PromptQueue` for text that is typed while it is busy.
+`CLAUDE` is its record. `reader.ClaudeReader` reads its logs, with `tools` for what each call does,
+`queue.PromptQueue` for text that is typed while it is busy, and `typed` for commands and refusals.
 """
 
 from __future__ import annotations
@@ -33,6 +33,7 @@ CLAUDE = Client(
     folder_variable="CLAUDE_CONFIG_DIR",
     log_folders=("projects",),
     reader="qc.clients.claude.reader:ClaudeReader",
+    revision=2,
     log_note="Claude Code deletes its logs after 30 days (its cleanupPeriodDays setting); what qc "
     "has mined stays.",
     start_variable="CLAUDE_PROJECT_DIR",
@@ -45,6 +46,10 @@ CLAUDE = Client(
         timeout=10,
         mcp_add="claude mcp add --scope {scope} qc --",
         mcp_remove="claude mcp remove qc",
+        subagent_event="PreToolUse",
+        subagent_tools=("Agent", "Task"),
+        # Only the terminal shows why a prompt was stopped, and lets it be sent again.
+        can_show=lambda _, environ: environ.get("CLAUDE_CODE_ENTRYPOINT", "cli") == "cli",
     ),
     envelopes=Envelopes(
         wrappers=(

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from qc.clients.calls import ToolCall
+from qc.clients.claude import typed
 from qc.clients.claude.queue import PromptQueue
 from qc.clients.claude.tools import claude_call
 from qc.clients.conversation import Conversation, Origin, Turn
@@ -27,8 +29,10 @@ MAX_REMEMBERED_BLOCKS = 64
 _BOOKKEEPING = frozenset(
     """system summary file-history-snapshot file-history-delta last-prompt permission-mode mode
     ai-title custom-title tag pr-link frame-link agent-name agent-color agent-setting
-    bridge-session atis-latch worktree-state""".split()  # noqa: SIM905
+    bridge-session atis-latch worktree-state api-request api-request-route api-request-blob
+    api-request-shape call-started tools-used cost-state continued-in""".split()  # noqa: SIM905
 )
+_CALL_BLOCKS = ("tool_use", "server_tool_use")
 _INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 # Half of a log's bytes need no parsing. These patterns know the client's own spelling of such
@@ -56,6 +60,7 @@ class ClaudeReader:
         self._reply_blocks: list[Record] = []
         self._launched_by: dict[str, Turn] = {}
         self._task_began = 0.0
+        self._begin_command: Callable[[], Turn] | None = None
 
     def read(self, lines: Iterable[bytes]) -> None:
         skipped = self._log.skipped
@@ -114,7 +119,10 @@ class ClaudeReader:
     def _take_user(self, record: Record) -> None:
         content = as_record(record.get("message")).get("content")
         blocks = as_records(content)
-        if self._take_results(blocks) or record.get("isMeta") or record.get("isCompactSummary"):
+        if self._take_results(blocks):
+            self._take_refusals(record, blocks)
+            return
+        if record.get("isMeta") or record.get("isCompactSummary"):
             return
         stamp = record.get("timestamp")
         if record.get("isSidechain"):
@@ -123,7 +131,8 @@ class ClaudeReader:
         origin, text = self._locate(record), joined_text(content)
         self._queue.arrive(text)
         flagged = _is_from_machine(record) or "planContent" in record
-        prompt = None if flagged else human_text(text)
+        command = typed.slash_command(text)
+        prompt = None if flagged else command or human_text(text)
         if prompt is None:
             self._log.notice_fallback(text)
             has_image = any(block.get("type") == "image" for block in blocks)
@@ -131,7 +140,24 @@ class ClaudeReader:
                 return
         self._deliver_queued(stamp)
         turn_id = as_name(record.get("uuid")) or made_id(origin.session, as_text(stamp), text)
-        self._log.begin(turn_id, origin, stamp, prompt or "", as_text(record.get("parentUuid")))
+        after = as_text(record.get("parentUuid"))
+        begin = partial(self._log.begin, turn_id, origin, stamp, prompt or "", after)
+        # One of the client's own commands is a prompt only if the model goes on to answer it.
+        is_local = command and text.lstrip().startswith(typed.LOCAL_COMMAND)
+        self._begin_command = begin if is_local else None
+        if not is_local:
+            begin()
+
+    def _take_refusals(self, record: Record, blocks: list[Record]) -> None:
+        """Begins a turn with the reason that a person gave for refusing a call."""
+        errors = (joined_text(block.get("content")) for block in blocks if block.get("is_error"))
+        reason = next(filter(None, map(typed.refusal_reason, errors)), "")
+        turn = self._log.turn
+        # Each call of a reply is refused with the same words.
+        if reason and not record.get("isSidechain") and not (turn and turn.awaits_reply(reason)):
+            origin, stamp = self._locate(record), record.get("timestamp")
+            turn_id = as_name(record.get("uuid")) or made_id(origin.session, as_text(stamp), reason)
+            self._log.steer(turn_id, origin, stamp, reason)
 
     def _take_attachment(self, record: Record) -> None:
         attachment = as_record(record.get("attachment"))
@@ -142,8 +168,8 @@ class ClaudeReader:
         if attachment.get("type") != "queued_command":
             return
         text = joined_text(attachment.get("prompt"))
-        typed = attachment.get("commandMode", "prompt") == "prompt" and not attachment.get("isMeta")
-        if typed and not _is_from_machine(attachment):
+        is_prompt = attachment.get("commandMode", "prompt") == "prompt"
+        if is_prompt and not attachment.get("isMeta") and not _is_from_machine(attachment):
             self._locate(record)
             self._queue.attach(record, text)
         else:
@@ -155,7 +181,8 @@ class ClaudeReader:
         Queued machine text starts no turn: the agent is still at the person's prompt.
         """
         for queued in self._queue.take_delivered(as_text(stamp)):
-            if (prompt := human_text(queued.text)) and not _is_slash_command(prompt):
+            if (prompt := human_text(queued.text)) and not typed.is_unexpanded_command(prompt):
+                self._begin_command = None
                 self._log.begin(queued.id, self._origin, queued.stamp, prompt)
 
     def _take_assistant(self, record: Record) -> None:
@@ -170,6 +197,9 @@ class ClaudeReader:
             self._seen.add(record_id)
         stamp = record.get("timestamp")
         self._deliver_queued(stamp)
+        if self._begin_command:
+            self._begin_command()
+            self._begin_command = None
         turn = self._log.turn or self._log.begin(
             record_id or made_id(self._origin.session, as_text(stamp)), self._locate(record), stamp
         )
@@ -188,6 +218,7 @@ class ClaudeReader:
         # A line may repeat the blocks that earlier lines of its reply gave.
         blocks = [block for block in as_records(content) if block not in self._reply_blocks]
         self._reply_blocks = (self._reply_blocks + blocks)[-MAX_REMEMBERED_BLOCKS:]
+        turn.requests += sum(block.get("type") in _CALL_BLOCKS for block in blocks)
         for call_id, call in self._calls(
             blocks, as_folder(record.get("cwd")) or turn.origin.folder
         ):
@@ -196,7 +227,7 @@ class ClaudeReader:
 
     def _calls(self, blocks: list[Record], folder: str) -> Iterator[tuple[str, ToolCall]]:
         for block in blocks:
-            if block.get("type") in ("tool_use", "server_tool_use"):
+            if block.get("type") in _CALL_BLOCKS:
                 call_id, given = as_name(block.get("id")), as_record(block.get("input"))
                 if call := claude_call(
                     as_name(block.get("name")), given, folder, self._log.skipped
@@ -238,9 +269,3 @@ def _is_from_machine(record: Record) -> bool:
     """
     kind = as_record(record.get("origin")).get("kind", "human")
     return kind != "human" or record.get("promptSource") == "system"
-
-
-def _is_slash_command(text: str) -> bool:
-    """Recognises a queued command, which is logged as typed. A path has a second slash."""
-    first = text.split(maxsplit=1)[0]
-    return first.startswith("/") and first.count("/") == 1

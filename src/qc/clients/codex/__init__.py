@@ -22,6 +22,8 @@ CODEX = Client(
         mcp_add="codex mcp add qc --",
         mcp_remove="codex mcp remove qc",
         note="Codex runs a hook only once you trust it: type /hooks in its next session.",
+        cap_in_bytes=True,
+        sent=lambda fields, _: "turn_id" in fields,
     ),
     envelopes=Envelopes(
         wrappers=("environment_context", "user_instructions"),
