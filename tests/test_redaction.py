@@ -1,7 +1,7 @@
 import pytest
 
 from qc.history.records import REDACTED
-from qc.redaction import redact, safe_end, safe_start
+from qc.redaction import mask, redact, safe_end, safe_start
 from tests.logs import ClaudeLog, CodexLog
 from tests.mining import kept_bytes, mine, stored
 
@@ -49,6 +49,87 @@ BY_CONTEXT = [
     "gh secret set DEPLOY --body {}",
     "echo {} | docker login --password-stdin",
     "CREATE USER app IDENTIFIED BY '{}';",
+    "ALTER USER app PASSWORD '{}';",
+    "export DB_PW={}",
+    "rootpw={} dbPass=$X",
+    "Server=db;Uid=app;Pwd={};",
+    "app:{}@tcp(db:3306)/shop",
+    "jdbc:oracle:thin:app/{}@db:1521/shop",
+    "curl -d 'user=me&pw={}' example.com",
+    "curl -F pwd={} example.com",
+    "aws secretsmanager create-secret --name a --secret-string {}",
+    "aws configure set aws_secret_access_key {}",
+    "npm config set //example.com/:_authToken {}",
+]
+ON_COMMAND_LINES = [
+    "sqlcmd -S db -U sa -P {} -Q 'select 1'",
+    "docker exec db /opt/tools/sqlcmd -P{} -U sa",
+    "ssh host 'mysqldump -u root -p{} shop'",
+    'sh -c "mongosh -u app -p {} shop"',
+    "cqlsh db \\\n  -u app -p {}",
+    "redis-cli AUTH app {}",
+    "sqlplus app/{}@db",
+    "expdp app/{} schemas=shop",
+    "ldapsearch -x -D cn=admin -w {} -b dc=shop",
+    "ldapwhoami -xw {}",
+    "smbclient //host/share -U me%{}",
+    "mosquitto_pub -u me -P {} -t a -m b",
+    "rabbitmqctl add_user app {}",
+    "7z a -p{} a.7z src",
+    "unrar x -hp{} a.rar",
+    "twine upload -u me -p {} dist/*",
+    "htpasswd -b users me {}",
+    "sudo useradd -m -p {} me",
+    "net user me {} /add",
+    "security unlock-keychain -p {} login.keychain",
+    "ssh-keygen -t ed25519 -N {} -f key",
+    "vault login {}",
+    "vault kv put secret/shop db={} >/dev/null",
+    "kubectl create secret generic shop --from-literal=db={}",
+    "fly secrets set DB={}",
+    "dotnet user-secrets set Db {}",
+    "echo {} | npx wrangler secret put DB",
+    "printf '%s' {} | vercel env add DB production",
+    "echo -n {} | sudo -S true",
+    "kinit me <<< {}",
+    "gh secret set DB <<EOF\n{}\nEOF",
+]
+IN_CODE = [
+    'DB_PW = "{}"',
+    'const dbPassword = "{}";',
+    'password: str = "{}"',
+    'const API_TOKEN: &str = "{}";',
+    'var apiKey string = "{}"',
+    'char password[] = "{}";',
+    '#define WIFI_PASSWORD "{}"',
+    '    "client_secret": "{}",',
+    "  password: {}",
+    'connect(user="app", password="{}")',
+    'dsn := "app:{}@tcp(db:3306)/shop"',
+    'const string Db = "Server=db;Pwd={};";',
+    'secret = os.getenv("SHOP_SECRET", "{}")',
+    'source.setPassword("{}");',
+    "RUN sqlcmd -U sa -P {} -i init.sql",
+    "+export PGPASSWORD={}",
+]
+ORDINARY_CODE = [
+    "token = get_token(request)",
+    "login(user=user, password=password, api_key=key)",
+    "def sign(secret: bytes, token: Token | None = None) -> str:",
+    "    password: SecretStr",
+    "  apiKey: config.apiKey,",
+    "  token: current,",
+    "\tToken    uint64",
+    "\ttoken := tokens[i+1]",
+    'CONF_PASSWORD = "password"',
+    'SESSION_KEY = "session-id"',
+    'if token == "EOF" {',
+    'fmt.Errorf("bad token: %w", err)',
+    'print("password: " + value)',
+    'headers["Authorization"] = f"Bearer {token}"',
+    'const PEM = "-----BEGIN PRIVATE KEY-----";\nparse(PEM);',
+    "// Pass --token first, or vault login fails.",
+    "this.secret = options?.value ?? fallback;",
 ]
 BY_SHAPE = [
     RANDOM,
@@ -71,6 +152,14 @@ NO_SECRETS = [
     "<password>${env.PASSWORD}</password> <key>Label</key> List<Token> tokens",
     "修改密码 auth2.py 的 reset 函数",
     "git clone git@example.com:shop/api.git",
+    "PWD=/srv/shop make",
+    "mysql -u root -p shop",
+    "docker run -p 8080:80 shop && mkdir -p out",
+    "openssl req -key a.pem -keyout b.pem",
+    "why does vault login fail here",
+    "vault login -method=oidc role=dev",
+    'sqlcmd -P "$PW" -i init.sql',
+    "cat token.txt | gh auth login --with-token",
 ]
 
 
@@ -80,6 +169,44 @@ def test_a_secret_is_known_by_what_stands_before_it(template):
     assert PASSWORD not in redacted
     assert redacted.endswith(template.format("\0").partition("\0")[2])
     assert redact(redacted) == redacted
+
+
+@pytest.mark.parametrize("password", [PASSWORD, "swordfish"])
+@pytest.mark.parametrize("template", ON_COMMAND_LINES)
+def test_a_secret_is_known_by_its_place_on_a_command_line(template, password):
+    redacted = redact(template.format(password))
+    assert redacted == template.format(REDACTED) == redact(redacted)
+
+
+@pytest.mark.parametrize("written", ["'two words'", r"two\ words", '"two \\"words\\""'])
+def test_a_quoted_secret_is_taken_whole(written):
+    redacted = redact(f"sqlcmd -P {written} -U sa")
+    assert "two" not in redacted and "words" not in redacted and redacted.endswith(" -U sa")
+
+
+def test_a_command_within_a_sentence_loses_its_secret():
+    prompt = "it's odd: `ldapsearch -w {}` hangs"
+    assert redact(prompt.format(PASSWORD)) == prompt.format(REDACTED)
+
+
+@pytest.mark.parametrize("template", IN_CODE)
+def test_masking_takes_the_value_and_keeps_the_line(template):
+    assert mask(template.format(PASSWORD)) == template.format(REDACTED)
+
+
+@pytest.mark.parametrize("code", ORDINARY_CODE)
+def test_code_about_keys_and_tokens_stays_readable(code):
+    assert mask(code) == code
+
+
+def test_a_bare_word_is_a_value_only_in_a_settings_file():
+    line = "password = swordfish"
+    assert (mask(line, "app.py"), mask(line, "app.ini")) == (line, f"password = {REDACTED}")
+
+
+def test_masking_a_key_keeps_the_line_numbers():
+    text = f"before\n{KEY_BLOCK.replace('MIIE', 'a' * 64)}\nafter"
+    assert mask(text).split("\n") == ["before", *[REDACTED] * 4, "after"]
 
 
 @pytest.mark.parametrize("secret", BY_SHAPE)

@@ -7,9 +7,7 @@ from dataclasses import dataclass
 
 from qc.base.literals import Effect, Op
 from qc.base.ops import READ, WRITE
-
-# Stands where a secret was, and ends a command that was too long to keep whole.
-REDACTED = "[REDACTED]"
+from qc.secrets.values import REDACTED as REDACTED
 
 
 def dominant_op(ops: tuple[Op, ...]) -> Op | None:
