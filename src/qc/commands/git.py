@@ -1,7 +1,8 @@
-"""Reads a repository's objects through git, without running anything that it configures.
+"""Runs qc's own git commands, so that they write nothing and run nothing that a repository names.
 
-Only commands that read commits, trees and blobs belong here. Those that look at the working tree,
-such as `status`, run the repository's filters, and no option turns all of them off.
+`run_git` is for commands that read only commits, trees and blobs. Those that look at the working
+tree, such as `status`, also run content filters, which no one option turns off: give `git_argv`
+the options of `qc.commands.git_filters` for them.
 """
 
 from __future__ import annotations
@@ -18,12 +19,25 @@ _GIT = (
     "git", "--no-pager", "--no-optional-locks", "--no-replace-objects",
     "-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null",
     "-c", "log.showRoot=true", "-c", "diff.relative=false", "-c", "diff.orderFile=/dev/null",
+    # The first would rewrite the index despite --no-optional-locks; the second may store trees.
+    "-c", "diff.autoRefreshIndex=false", "-c", "index.sparse=false",
 )  # fmt: skip
+_NO_DRIVERS = ("--no-ext-diff", "--no-textconv", "--no-color")
 _PLAIN = (
-    "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-notes", "--no-mailmap",
-    "--no-color", "--no-renames", "--encoding=UTF-8",
+    *_NO_DRIVERS, "--no-show-signature", "--no-notes", "--no-mailmap", "--no-renames",
+    "--encoding=UTF-8",
 )  # fmt: skip
-_SAFEGUARDS = {"log": _PLAIN, "show": _PLAIN, "ls-tree": ()}
+# To look inside a submodule, git runs itself under that repository's configuration.
+_NO_SUBMODULES = "--ignore-submodules=dirty"
+_SAFEGUARDS = {
+    "log": _PLAIN,
+    "show": _PLAIN,
+    "diff": (*_NO_DRIVERS, _NO_SUBMODULES, "--submodule=short"),
+    "status": (_NO_SUBMODULES, "--porcelain"),
+    "config": (),
+    "ls-files": (),
+    "ls-tree": (),
+}
 # A partial clone fetches what it lacks, with programs that it names. Older versions of git ignore
 # the first variable; the second outranks any `protocol.*.allow` of the repository's.
 _ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "LC_ALL": "C"}
@@ -31,18 +45,28 @@ _ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "LC_ALL": "C
 _KEPT_VARIABLES = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
 
 
-def run_git(
-    folder: str, commands: Iterable[Sequence[str]], timeout: float = TIMEOUT_SECONDS
-) -> list[fanout.Result]:
-    """Runs `log`, `show` or `ls-tree` commands in `folder`. Without git they merely fail."""
+def git_argv(folder: str, command: Sequence[str], options: Sequence[str] = ()) -> tuple[str, ...]:
+    """Spells out a command with its safeguards. `options` are for git itself."""
+    name, *rest = command
+    return (*_GIT, "-C", folder, *options, name, *_SAFEGUARDS[name], *rest)
+
+
+def git_environment() -> dict[str, str]:
     inherited = {
         name: value
         for name, value in os.environ.items()
         if not name.startswith("GIT_") or name in _KEPT_VARIABLES
     }
+    return inherited | _ENVIRONMENT
+
+
+def run_git(
+    folder: str, commands: Iterable[Sequence[str]], timeout: float = TIMEOUT_SECONDS
+) -> list[fanout.Result]:
+    """Runs `log`, `show` or `ls-tree` commands in `folder`. Without git they merely fail."""
     return fanout.run(
-        [(*_GIT, "-C", folder, name, *_SAFEGUARDS[name], *rest) for name, *rest in commands],
+        [git_argv(folder, command) for command in commands],
         timeout=timeout,
         max_output=MAX_OUTPUT_BYTES,
-        env=inherited | _ENVIRONMENT,
+        env=git_environment(),
     )
