@@ -1,0 +1,64 @@
+"""Collects what a query or a scanner sees in a text, by byte offset and in no order."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+Span = tuple[int, int]
+# Where a definition belongs: where it stands, to the enclosing type (`self.x = 1`), or to the file.
+Reach = Literal["here", "type", "file"]
+
+
+class Block(NamedTuple):
+    """Describes a definition, or a block that only holds others.
+
+    `kind` is a symbol's kind, or one of these: "extension" adds members to the type `name`;
+    "scope" is an anonymous function; "open" cancels a scope of the same span. `at` is the offset of
+    the name. Of two blocks with the same `at`, the lower `rank` is kept.
+    """
+
+    start: int
+    end: int
+    kind: str
+    name: str = ""
+    at: int = -1
+    owner: str = ""
+    is_declaration: bool = False
+    reach: Reach = "here"
+    rank: int = 0
+
+
+class Imported(NamedTuple):
+    """Names one thing that an import brings in. `path` continues the statement's module."""
+
+    at: int
+    path: str
+    name: str
+    alias: str
+
+
+class Findings:
+    """Gathers the raw material of one text's `Facts`."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        # Each belongs to the innermost type or extension around its offset.
+        self.supertypes: list[tuple[int, str]] = []
+        self.marks: dict[int, int] = {}
+        self.comments: list[Span] = []
+        self.strings: list[Span] = []
+        # Code within strings.
+        self.interpolations: list[Span] = []
+        # Decorators and the like, which belong to the definition below them.
+        self.preambles: list[Span] = []
+        # Import statements and groups within them, each with its module and that module's alias.
+        self.statements: dict[Span, tuple[str, str]] = {}
+        self.imported: list[Imported] = []
+        # What joins the parts of a module's name.
+        self.separator = "."
+        self.package = ""
+        self.complete = True
+
+    def mark(self, offset: int, mark: int) -> None:
+        if mark <= self.marks.get(offset, mark):
+            self.marks[offset] = mark

@@ -1,0 +1,245 @@
+"""Turns findings into facts: who owns each definition, what is local, and which lines it spans."""
+
+from __future__ import annotations
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import accumulate
+from typing import NamedTuple, cast
+
+from qc.symbols.findings import Block, Findings, Span
+from qc.symbols.records import (
+    ASSIGNMENT,
+    CALLABLE_KINDS,
+    DEFINITION,
+    IMPORT,
+    TYPE_KINDS,
+    Extension,
+    Facts,
+    Import,
+    Kind,
+    Symbol,
+)
+
+_VALUES = frozenset({"variable", "field", "constant"})
+_HAS_MEMBERS = TYPE_KINDS | {"extension"}
+_HAS_SUPERTYPES = _HAS_MEMBERS | {"module"}
+_HAS_LOCALS = CALLABLE_KINDS | {"scope"}
+_CONSTRUCTORS = frozenset({"__init__", "initialize", "constructor", "__construct"})
+# Deeper owners are cut, so that a hostile file cannot make them quadratic.
+_OWNER_CHARACTERS = 300
+
+
+class _Lines:
+    """Maps offsets to lines, and finds the comments that head a line."""
+
+    def __init__(self, text: bytes, headers: Iterable[Span]) -> None:
+        self._starts = [0, *accumulate(len(line) + 1 for line in text.split(b"\n"))]
+        self._header_ending: dict[int, int] = {}
+        for start, end in sorted(headers, reverse=True):
+            first, last = self.at(start), self.at(end - 1)
+            indent = text[max(self._starts[first - 1], start - 200) : start]
+            if not indent.strip() and not text.startswith(b"#!/", start):
+                after = text[end : min(self._starts[last], end + 200)].lstrip()
+                if not after[:1].isalpha():
+                    self._header_ending[last] = first
+
+    def at(self, offset: int) -> int:
+        return bisect_right(self._starts, offset)
+
+    def span(self, block: Block) -> tuple[int, int, int]:
+        """Gives the line of the name, the first line with its header, and the last line."""
+        line = self.at(block.at if block.at >= 0 else block.start)
+        start = min(self.at(block.start), line)
+        while start - 1 in self._header_ending:
+            start = self._header_ending[start - 1]
+        return line, start, max(self.at(block.end - 1), line)
+
+
+class _Placed(NamedTuple):
+    """Places a block among those around it. `inside` is the owner of what the block holds."""
+
+    block: Block
+    parent: _Placed | None
+    owner: str
+    inside: str
+    is_local: bool
+    supertypes: list[str]
+
+
+def assemble(text: bytes, findings: Findings) -> Facts:
+    """Builds the facts of a text from what was found in it."""
+    lines = _Lines(text, findings.comments + findings.preambles)
+    placed = _place(findings)
+    symbols, extensions = [], []
+    reassigned = _reassignments(placed)
+    for it in placed:
+        block = it.block
+        supertypes = tuple(dict.fromkeys(it.supertypes))
+        if block.kind == "extension":
+            traits = supertypes or (("",) if block.name else ())
+            extensions += [Extension(block.name, trait, *lines.span(block)) for trait in traits]
+        elif block.at in reassigned:
+            findings.mark(block.at, ASSIGNMENT)
+        elif block.name:
+            findings.marks[block.at] = DEFINITION
+            head = (block.name, _kind(it), it.owner, supertypes)
+            symbols.append(Symbol(*head, *lines.span(block), block.is_declaration, it.is_local))
+    symbols.sort(key=lambda symbol: symbol.line)
+    offsets = sorted(findings.marks)
+    return Facts(
+        symbols,
+        _imports(findings, lines),
+        extensions,
+        findings.package,
+        findings.complete,
+        array("I", offsets),
+        bytes(map(findings.marks.__getitem__, offsets)),
+        _regions(findings.comments + findings.strings, findings.interpolations),
+        _regions(findings.statements),
+    )
+
+
+def _distinct(blocks: list[Block]) -> list[Block]:
+    """Keeps one block for each name's position, and drops the scopes that were cancelled."""
+    opened = {block[:2] for block in blocks if block.kind == "open"}
+    named = {block.at: block for block in sorted(blocks, key=lambda block: -block.rank)}
+    named.pop(-1, None)
+    unnamed = {block for block in blocks if block.at < 0 and block[:2] not in opened}
+    return [*named.values(), *unnamed]
+
+
+def _place(findings: Findings) -> list[_Placed]:
+    # A name that an import binds is defined elsewhere.
+    blocks = _distinct([it for it in findings.blocks if findings.marks.get(it.at) != IMPORT])
+    blocks += [Block(at, at, "supertype", name) for at, name in findings.supertypes]
+    blocks.sort(key=lambda block: (block.start, -block.end, block.at))
+    placed = []
+    around: _Placed | None = None
+    for block in blocks:
+        # Several names in one statement share its span, and none holds the others.
+        while around and (around.block.end <= block.start or around.block[:2] == block[:2]):
+            around = around.parent
+        if block.kind != "supertype":
+            around = _within(around, block)
+            placed.append(around)
+        elif subtype := _nearest(around, _HAS_SUPERTYPES):
+            subtype.supertypes.append(block.name)
+    return placed
+
+
+def _nearest(around: _Placed | None, kinds: frozenset[str]) -> _Placed | None:
+    while around and around.block.kind not in kinds:
+        around = around.parent
+    return around
+
+
+def _within(parent: _Placed | None, block: Block) -> _Placed:
+    owner, is_local = "", False
+    if parent and block.reach != "file":
+        owner, is_local = parent.inside, parent.is_local or parent.block.kind in _HAS_LOCALS
+        if block.reach == "type":
+            owner, is_local = _receiver(parent)
+        elif block.kind in TYPE_KINDS and parent.block.kind in ("type", *_VALUES):
+            # In `typedef struct a {} b`, the struct is not a member of the alias.
+            owner = parent.owner
+    owner = _join(owner, block.owner)
+    inside = "" if block.kind in _HAS_LOCALS else _join(owner, block.name)
+    return _Placed(block, parent, owner, inside, is_local, [])
+
+
+def _receiver(around: _Placed) -> tuple[str, bool]:
+    """Tells which type `self` is an instance of here, and whether that type is local."""
+    if holder := _nearest(around, _HAS_SUPERTYPES):
+        return holder.inside, holder.is_local
+    if function := _nearest(around, CALLABLE_KINDS):
+        # With no class, a method names its owner, and any other function is a constructor.
+        return function.owner or function.block.name, function.is_local
+    return "", around.is_local or around.block.kind == "scope"
+
+
+def _join(owner: str, name: str) -> str:
+    return f"{owner}.{name}"[-_OWNER_CHARACTERS:] if owner and name else owner or name
+
+
+def _kind(it: _Placed) -> Kind:
+    block, kind = it.block, it.block.kind
+    holder = it.parent.block.kind if it.parent and block.reach != "file" else ""
+    if kind == "function" and (holder in _HAS_MEMBERS or block.reach == "type"):
+        kind = "method"
+    elif kind == "variable" and block.name.isupper() and not it.is_local:
+        kind = "constant"
+    elif kind == "variable" and holder in _HAS_MEMBERS:
+        kind = "field"
+    return cast(Kind, kind)
+
+
+def _reassignments(placed: list[_Placed]) -> set[int]:
+    """Finds the values that were already defined in their scope. Gives their names' offsets."""
+
+    def precedence(it: _Placed) -> int:
+        if it.block.reach != "type":
+            return 0
+        method = _nearest(it.parent, CALLABLE_KINDS)
+        return 1 if method and method.block.name in _CONSTRUCTORS else 2
+
+    seen, repeated = set(), set()
+    for it in sorted(placed, key=precedence):
+        block = it.block
+        function = _nearest(it.parent, _HAS_LOCALS) if it.is_local else None
+        key = (function and function.block.start, it.owner, block.name, block.is_declaration)
+        if key in seen and (block.kind == "variable" or block.reach == "type"):
+            repeated.add(block.at)
+        seen.add(key)
+    return repeated
+
+
+def _imports(findings: Findings, lines: _Lines) -> list[Import]:
+    """Joins each imported name to the modules of the statement and the groups around it."""
+    statements = sorted(findings.statements, key=lambda span: (span[0], -span[1]))
+    items = {item.at: item for item in sorted(findings.imported, key=lambda it: bool(it.alias))}
+    found, filled, opened = [], set(), 0
+    around: list[Span] = []
+    for at, item in sorted(items.items()):
+        while opened < len(statements) and statements[opened][0] <= at:
+            around.append(statements[opened])
+            opened += 1
+        around = [span for span in around if span[1] > at]
+        filled.update(around)
+        parts = [*(findings.statements[span][0] for span in around), item.path]
+        module = findings.separator.join(filter(None, parts))
+        found.append(Import(module, item.name, item.alias, lines.at(at)))
+    outer, reached = "", 0
+    for span in statements:
+        module, alias = findings.statements[span]
+        # `x = require("m")` is a statement, and so is the call within it.
+        is_repeat = span[1] <= reached and module == outer
+        if module and (alias or span not in filled) and not is_repeat:
+            found.append(Import(module, "", alias, lines.at(span[0])))
+        if span[1] > reached:
+            outer, reached = module, span[1]
+    return sorted(found, key=lambda it: it.line)
+
+
+def _regions(spans: Iterable[Span], holes: Iterable[Span] = ()) -> array[int]:
+    """Lists the offsets at which the innermost span changes between one of `spans` and a hole."""
+    nested = sorted(
+        [(start, -end, True) for start, end in spans]
+        + [(start, -end, False) for start, end in holes]
+    )
+    edges = array("I")
+    stack: list[tuple[int, bool]] = []
+
+    def turn(offset: int, inside: bool) -> None:
+        if len(edges) % 2 != inside:
+            edges.append(max(offset, edges[-1]) if edges else offset)
+
+    for start, negated_end, inside in [*nested, (1 << 32, 0, False)]:
+        while stack and stack[-1][0] <= start:
+            end, _ = stack.pop()
+            turn(end, bool(stack) and stack[-1][1])
+        if negated_end:
+            turn(start, inside)
+            stack.append((-negated_end, inside))
+    return edges

@@ -1,0 +1,110 @@
+"""Declares what an outline is made of. Lines count from 1, and a span includes its last line."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+Kind = Literal[
+    "class",
+    "struct",
+    "interface",
+    "enum",
+    "type",
+    "module",
+    "function",
+    "method",
+    "constructor",
+    "macro",
+    "field",
+    "variable",
+    "constant",
+    "variant",
+    "alias",
+    "resource",
+    "section",
+    "key",
+]
+Role = Literal["call", "import", "assignment", "type", "use", "mention"]
+
+TYPE_KINDS = frozenset({"class", "struct", "interface", "enum", "type"})
+CALLABLE_KINDS = frozenset({"function", "method", "constructor", "macro"})
+
+# What a marked name is, by its number in `Facts.marks`. Where two apply, the earlier holds.
+MARKS: tuple[Role | None, ...] = (None, "import", "call", "assignment", "type", "use")
+DEFINITION, IMPORT, CALL, ASSIGNMENT, TYPE, USE = range(len(MARKS))
+
+
+class Symbol(NamedTuple):
+    """Describes a definition. Its name is on `line`; `start` is where its comment begins.
+
+    `owner` joins the enclosing types and modules with dots. `supertypes` are bare names. A
+    declaration is a prototype or a signature with no body, and a local is inside a function.
+    """
+
+    name: str
+    kind: Kind
+    owner: str
+    supertypes: tuple[str, ...]
+    line: int
+    start: int
+    end: int
+    is_declaration: bool = False
+    is_local: bool = False
+
+
+class Reference(NamedTuple):
+    """Describes an occurrence of a name other than its definition.
+
+    `qualifier` is what stands before it, joined with dots: "a.b" in `a::b::name`. It is "?" if
+    that is an expression, as in `make().name`.
+    """
+
+    name: str
+    role: Role
+    line: int
+    qualifier: str = ""
+
+
+class Import(NamedTuple):
+    """Describes an import or a re-export. `module` is spelled as in the source.
+
+    `name` is "" for the module itself and "*" for all that is in it. `alias` is the new name, if
+    one is given. A default import has the name "default".
+    """
+
+    module: str
+    name: str
+    alias: str
+    line: int
+
+
+class Extension(NamedTuple):
+    """Describes a block that adds to a type defined elsewhere, such as `impl Trait for Type`.
+
+    `trait` is "" if it only adds members, and `type` is "" for an anonymous class.
+    """
+
+    type: str
+    trait: str
+    line: int
+    start: int
+    end: int
+
+
+class Facts(NamedTuple):
+    """Holds all that is known of one text, without the text.
+
+    `marks[i]` tells what the name at byte `offsets[i]` is. `prose` (comments and strings) and
+    `importing` (import statements) are ascending offsets at which such a region opens or closes.
+    """
+
+    symbols: Sequence[Symbol] = ()
+    imports: Sequence[Import] = ()
+    extensions: Sequence[Extension] = ()
+    package: str = ""
+    complete: bool = True
+    offsets: Sequence[int] = ()
+    marks: bytes = b""
+    prose: Sequence[int] = ()
+    importing: Sequence[int] = ()
