@@ -25,7 +25,7 @@ def _words(text: str) -> tuple[bytes, ...]:
 
 _BY_EXTENSION: dict[bytes, tuple[int, int]] = _table(
     ((SOURCE, f.HASH), "py pyx rb ex exs pl pm r jl nim cr lua tcl hs ml clj erl elm sql"),
-    ((SOURCE, f.HASH), "cljs cljc el lisp scm rkt lhs purs coffee gd psm1 rake f90"),
+    ((SOURCE, f.HASH), "cljs cljc el lisp scm rkt lhs purs coffee gd psm1 rake f90 ipynb"),
     ((SOURCE, f.SLASH), "c cc cpp cxx m mm cu go rs java kt kts scala swift cs dart php groovy"),
     ((SOURCE, f.SLASH), "js jsx mjs cjs ts tsx mts cts vue svelte astro proto sol v zig"),
     ((SOURCE, f.SLASH), "fs fsx vb sc gleam res odin pas sv thrift glsl hlsl wgsl metal"),
@@ -38,7 +38,7 @@ _BY_EXTENSION: dict[bytes, tuple[int, int]] = _table(
     ((CONFIG, f.HASH), "gemspec podspec rockspec cabal tfvars hcl psd1"),
     ((CONFIG, f.SLASH), "gradle mod jsonc prisma sbt zon"),
     ((CONFIG, f.PLAIN), "json csproj plist"),
-    ((DATA, f.PLAIN), "csv tsv xml jsonl ndjson svg geojson log snap golden dat ipynb patch diff"),
+    ((DATA, f.PLAIN), "csv tsv xml jsonl ndjson svg geojson log snap golden dat patch diff"),
     ((TRANSLATION, f.PLAIN), "po pot xlf xliff"),
     ((MARKUP, f.PLAIN), "html htm css scss sass less jinja jinja2 j2 tmpl tpl hbs erb njk"),
     ((MARKUP, f.PLAIN), "heex eex twig haml slim ejs liquid cshtml razor xaml"),

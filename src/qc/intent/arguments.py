@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from qc.intent import cues as c
 from qc.intent.chunks import FLAG, PATH, QUOTE, SYMBOL, WORD, read_chunk, split_quotes
+from qc.intent.synonyms import IRREGULAR_VERBS
 from qc.intent.tokeniser import tokenise
 
 # Of a longer paste the middle is not read: what is wanted is said at one end.
@@ -19,14 +20,6 @@ _SCOPE_WORDS = frozenset(("in", "under", "inside", "within", "below"))
 _FOLDER_WORDS = frozenset(("folder", "directory", "dir"))
 _OPENERS = frozenset(("hey", "ok", "okay", "so", "please", "pls", "can", "could", "you", "just"))
 _CLOSERS = frozenset(("please", "pls", "plz", "thanks", "thx", "again", "at"))
-# Questions are often passive, and code is in the imperative.
-_IRREGULAR = {
-    "built": "build", "rebuilt": "rebuild", "sent": "send", "written": "write", "wrote": "write",
-    "rewritten": "rewrite", "overwritten": "overwrite", "overridden": "override", "hidden": "hide",
-    "thrown": "throw", "caught": "catch", "chosen": "choose", "drawn": "draw", "shown": "show",
-    "kept": "keep", "held": "hold", "ran": "run", "bound": "bind", "frozen": "freeze",
-    "woken": "wake", "torn": "tear", "taken": "take", "broken": "break", "spun": "spin",
-}  # fmt: skip
 
 
 class Term:
@@ -37,11 +30,10 @@ class Term:
     `base` is the stem of the verb that it is an irregular form of.
     """
 
-    __slots__ = ("base", "count", "joins", "stem", "type", "weight", "whole", "word")
+    __slots__ = ("base", "joins", "stem", "type", "weight", "whole", "word")
 
     def __init__(self, stem: bytes, word: str, type: str, weight: float, whole: bool) -> None:
         self.stem, self.word, self.type, self.weight, self.whole = stem, word, type, weight, whole
-        self.count = 1
         self.base = self.joins = b""
 
     def __repr__(self) -> str:
@@ -158,7 +150,6 @@ class _Terms(dict[bytes, Term]):
         if term is None:
             term = self[stem] = Term(stem, word, kind, weight, whole)
         else:
-            term.count += 1
             term.weight, term.whole = max(term.weight, weight), term.whole or whole
         return term
 
@@ -174,17 +165,19 @@ class _Terms(dict[bytes, Term]):
                 for stem in stems[:-1]:
                     self.add(stem, word, kind, _PART_OF_SYMBOL)
                 term = self.add(stems[-1], word, kind, weight, kind == SYMBOL)
-                if kind == WORD and word in _IRREGULAR:
-                    term.base = whole_stem(_IRREGULAR[word])
+                if kind == WORD and word in IRREGULAR_VERBS:
+                    term.base = whole_stem(IRREGULAR_VERBS[word])
             else:
                 for stem in stems:
                     self.add(stem, word, kind, weight)
 
 
-def parse_arguments(intent: str) -> Arguments:
-    text = intent.strip()
-    if len(text) > HEAD_CHARACTERS + TAIL_CHARACTERS:
-        text = f"{text[:HEAD_CHARACTERS]}\n{text[-TAIL_CHARACTERS:]}"
+def _clip(text: str) -> str:
+    is_long = len(text) > HEAD_CHARACTERS + TAIL_CHARACTERS
+    return f"{text[:HEAD_CHARACTERS]}\n{text[-TAIL_CHARACTERS:]}" if is_long else text
+
+
+def _parse(text: str) -> Arguments:
     chunks = _chunks(text)
     words, cues, framing = _frame(chunks)
     scope, scoping = _scope(chunks, words)
@@ -224,3 +217,30 @@ def parse_arguments(intent: str) -> Arguments:
         scope,
         cues,
     )
+
+
+def _merge(text: str, parts: list[tuple[Arguments, float]]) -> Arguments:
+    """Adds up weighted parts of a text. The first alone says what is asked for."""
+    terms: dict[bytes, Term] = {}
+    for part, weight in parts:
+        for term in part.terms:
+            term.weight *= weight
+            if (known := terms.setdefault(term.stem, term)) is not term:
+                known.weight, known.whole = known.weight + term.weight, known.whole or term.whole
+    lists = {
+        name: tuple(dict.fromkeys(item for part, _ in parts for item in getattr(part, name)))
+        for name in ("subject", "symbols", "paths", "attached", "quotes")
+    }
+    first = parts[0][0]
+    return Arguments(text, tuple(terms.values()), **lists, scope=first.scope, cues=first.cues)
+
+
+def parse_arguments(intent: str) -> Arguments:
+    text = intent.strip()
+    if "\n" in text:
+        from qc.intent.report import read_report
+
+        if report := read_report(text):
+            parts = [(_parse(_clip(part)), weight) for part, weight in report.weighted_parts()]
+            return _merge(_clip(text), parts)
+    return _parse(_clip(text))

@@ -34,6 +34,14 @@ typescript ts|update refresh|url uri|utility util helper|value val|variable var|
 warning warn|watch monitor|websocket ws|windows win win32|wrap wrapper|macos darwin osx mac
 changelog changes history news|license licence copying|mask redact censor hide|mock fake stub dummy
 """
+# Questions are often passive, and code is in the imperative.
+IRREGULAR_VERBS = {
+    "built": "build", "rebuilt": "rebuild", "sent": "send", "written": "write", "wrote": "write",
+    "rewritten": "rewrite", "overwritten": "overwrite", "overridden": "override", "hidden": "hide",
+    "thrown": "throw", "caught": "catch", "chosen": "choose", "drawn": "draw", "shown": "show",
+    "kept": "keep", "held": "hold", "ran": "run", "bound": "bind", "frozen": "freeze",
+    "woken": "wake", "torn": "tear", "taken": "take", "broken": "break", "spun": "spin",
+}  # fmt: skip
 
 _synonyms: dict[bytes, list[bytes]] = {}
 

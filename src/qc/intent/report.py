@@ -1,0 +1,157 @@
+"""Reads a pasted bug report: its title and its trace count, its template and versions do not."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from qc.intent.lexicon import FUNCTION_WORDS, word_set
+
+_MAX_CHARACTERS = 40_000
+_MAX_LINE_CHARACTERS = 2000
+_TITLE_WORDS = range(2, 26)
+_FRAMES_KEPT = 8
+_PATH_PARTS_KEPT = 4
+_FEWEST_IN_A_DUMP = 3
+_MAX_WORDS_BESIDE_A_VERSION = 6
+
+# A heading made of these words alone belongs to the form that the reporter filled in.
+_FORM_WORDS = FUNCTION_WORDS | word_set(
+    "actual additional affected anything behavior behaviour bug checklist code command complete "
+    "configuration context current dependencies describe description details else environment "
+    "error example expect expected feature happen happened info information installed issue know "
+    "last log logs mcve message minimal modified need observed operating os outcome output "
+    "platform possible problem proposed related relevant report repro reproduce reproducible "
+    "reproduction request response result results sample screenshots solution stack steps summary "
+    "system trace traceback used verifiable version versions alternatives considered like d"
+)
+# Of those, the ones that only a bug report has.
+_TELLING_WORDS = word_set(
+    "actual bug describe description expect expected happened repro reproduce reproducible "
+    "reproduction versions"
+)
+_CHECKED = word_set("i bug issue issues version versions minimal you")
+_WORD = re.compile(r"[a-z]+")
+_VERSION = re.compile(r"(?<![^\s:=@(,/-])v?\d+\.\d+")
+_TICK_BOX = re.compile(r"\s*[-*] \[[ xX]\] ")
+_LINK = re.compile(r"https?://[^\s)>]+")
+_INSTALLED = re.compile(r"/(?:site-packages|dist-packages|node_modules|gems/[^/]+-[\d.]+)/")
+_PYTHON_FRAME = re.compile(r'\s*File "(?P<path>[^"]+)", line \d+(?:, in (?P<name>\S+))?')
+_FRAMES = (
+    _PYTHON_FRAME,
+    # JavaScript, the JVM, .NET and Rust.
+    re.compile(r"\s*at (?P<name>[^\s(]+) ?\((?P<path>[^()]+?\.\w+):\d+"),
+    re.compile(r"\s*at (?P<name>[^\s(]+)\(.*\) in (?P<path>.+\.\w+):line \d+"),
+    re.compile(r"\s*at (?P<name>)(?P<path>\S+?\.\w+):\d+"),
+    # Ruby, PHP and Go.
+    re.compile(r"\s*(?:from )?(?P<path>\S+?\.\w+):\d+:in [`'](?P<name>[^']*)"),
+    re.compile(r"\s*#\d+ (?P<path>\S+?\.\w+)\(\d+\): (?P<name>[^\s(]*)"),
+    re.compile(r"\s+(?P<name>)(?P<path>\S+?\.go):\d+"),
+)
+
+
+class Frame(NamedTuple):
+    path: str
+    function: str
+
+
+class Report(NamedTuple):
+    """Holds what a report says. `code` is its fenced and indented lines; `frames` go outwards."""
+
+    title: str
+    prose: str
+    code: str
+    frames: tuple[Frame, ...]
+
+    def weighted_parts(self) -> list[tuple[str, float]]:
+        """Gives each part as a text, with how much its words count. The title comes first."""
+        calls = (f"{frame.function}()" for frame in self.frames if frame.function)
+        trace = " ".join((*(frame.path for frame in self.frames), *calls))
+        return [(self.title, 3.0), (trace, 1.0), (self.prose, 1.0), (self.code, 0.5)]
+
+
+def _without_comments(text: str) -> str:
+    first, *rest = text.split("<!--")
+    return "".join((first, *(piece.split("-->", 1)[-1] for piece in rest)))
+
+
+def _form_words(line: str) -> list[str]:
+    """Returns the words of a line that is a heading of the form, and otherwise none."""
+    words = _WORD.findall(line.lower())
+    return words if len(words) <= 9 and _FORM_WORDS.issuperset(words) else []
+
+
+def _is_checklist(line: str) -> bool:
+    """Recognises a box that the form asks to be ticked, as against an item of a plan."""
+    return bool(_TICK_BOX.match(line)) and not _CHECKED.isdisjoint(_WORD.findall(line.lower()))
+
+
+def _states_a_version(line: str) -> bool:
+    is_short = len(_WORD.findall(line.lower())) <= _MAX_WORDS_BESIDE_A_VERSION
+    return is_short and bool(_VERSION.search(line))
+
+
+def _without_versions(lines: list[str]) -> Iterator[str]:
+    """Drops each paragraph that lists versions, with the entries in it that have none."""
+    for _, run in groupby(lines, lambda line: not line.strip() or "```" in line):
+        paragraph = list(run)
+        versions = sum(map(_states_a_version, paragraph))
+        is_dump = versions >= max(_FEWEST_IN_A_DUMP, len(paragraph) / 4)
+        for line in paragraph:
+            is_entry = len(line.split()) <= _MAX_WORDS_BESIDE_A_VERSION or _VERSION.search(line)
+            if not (is_dump and is_entry) or _frame_of(line):
+                yield line
+
+
+def _frame_of(line: str) -> re.Match[str] | None:
+    return next(filter(None, (pattern.match(line) for pattern in _FRAMES)), None)
+
+
+def _within_project(path: str) -> str:
+    """Cuts off where a package was installed, or else all but the end of the path."""
+    *before, inside = _INSTALLED.split(path.replace("\\", "/"))
+    return inside if before else "/".join(inside.split("/")[-_PATH_PARTS_KEPT:])
+
+
+def _innermost(found: list[re.Match[str]]) -> tuple[Frame, ...]:
+    """Lists the frames nearest to the fault. Python alone prints those last."""
+    ordered = reversed(found) if found and found[0].re is _PYTHON_FRAME else found
+    frames = (Frame(_within_project(match["path"]), match["name"] or "") for match in ordered)
+    return tuple(dict.fromkeys(frames))[:_FRAMES_KEPT]
+
+
+def _is_title(line: str) -> bool:
+    is_heading = line.rstrip().endswith(":") or _form_words(line)
+    return len(line.split()) in _TITLE_WORDS and not is_heading and not _frame_of(line)
+
+
+def _linked_file(link: re.Match[str]) -> str:
+    """Turns a link to a file on a code host into that file's path, and drops any other link."""
+    return link[0].partition("/blob/")[2].partition("/")[2]
+
+
+def read_report(text: str) -> Report | None:
+    """Takes a report apart, or returns None if the text does not read as one."""
+    whole = _without_comments(text[:_MAX_CHARACTERS])
+    first, *lines = [line[:_MAX_LINE_CHARACTERS] for line in whole.splitlines()] or [""]
+    kept = list(_without_versions(lines))
+    prose, code, frames = list[str](), list[str](), list[re.Match[str]]()
+    is_fenced = has_form = False
+    for line in kept:
+        if line.lstrip().startswith("```"):
+            is_fenced = not is_fenced
+        elif frame := _frame_of(line):
+            frames.append(frame)
+        elif not is_fenced and (words := _form_words(line)):
+            has_form |= not _TELLING_WORDS.isdisjoint(words)
+        elif not _is_checklist(line):
+            is_code = is_fenced or line.startswith((">>>", "    ", "\t", "$ "))
+            (code if is_code else prose).append(_LINK.sub(_linked_file, line))
+    is_titled = _is_title(first)
+    if not (has_form or frames or len(kept) < len(lines) or (is_titled and any(code))):
+        return None
+    if not is_titled:
+        prose.insert(0, first)
+    return Report(first * is_titled, "\n".join(prose), "\n".join(code), _innermost(frames))
