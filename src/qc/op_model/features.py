@@ -50,20 +50,20 @@ def context_of(pair: Pair | Outline) -> Context | None:
     return Context(pair.previous_intent, pair.previous_reply, pair.previous_ops)
 
 
-def _words(text: str) -> list[bytes]:
+def letters_of(text: str) -> list[bytes]:
     return text.encode("utf-8", "replace").translate(_LETTERS).split()
 
 
-def _stems(found: Iterable[bytes]) -> list[bytes]:
+def stems(found: Iterable[bytes]) -> list[bytes]:
     return [word[:_STEM_BYTES] for word in found]
 
 
-def _bag(prefix: bytes, features: Iterable[bytes], scale: float) -> Bag:
+def bag(prefix: bytes, features: Iterable[bytes], scale: float) -> Bag:
     keys = prefixed_keys(prefix, features)
     return keys, scale / (len(keys) or 1) ** 0.5
 
 
-def _forms(text: str) -> list[bytes]:
+def forms(text: str) -> list[bytes]:
     spelled = text.encode("utf-8", "replace").translate(_SPELLING)
     return [
         *[b"has %c" % character for character in set(spelled)],
@@ -98,9 +98,9 @@ def _traits(intent: str, shape: Shape, context: Context) -> list[bytes]:
 
 def bags_of(intent: str, context: Context | None) -> list[Bag]:
     context, head = context or _NO_CONTEXT, intent[:_INTENT_CHARACTERS]
-    found, shape = _words(head), shape_of(words(intent))
-    stems, themes = _stems(found), themes_of(found)
-    opening = [b"^", *stems[:_PAIRED_WORDS], b"$"]
+    found, shape = letters_of(head), shape_of(words(intent))
+    stemmed, themes = stems(found), themes_of(found)
+    opening = [b"^", *stemmed[:_PAIRED_WORDS], b"$"]
     ops = " ".join(context.ops[-_OPS:]).encode("utf-8", "replace").split()
     recent = ops[-_RECENT_OPS:]
     # The less a prompt says, the more the turn before it counts.
@@ -110,12 +110,12 @@ def bags_of(intent: str, context: Context | None) -> list[Bag]:
     return [
         (_ALWAYS, 3.0),
         (prefixed_keys(b"trait ", _traits(intent, shape, context) + _shares(themes)), 0.37),
-        (prefixed_keys(b"form ", _forms(head) + _shares(ops)), 0.6),
-        _bag(b"word ", stems, 2.5),
-        _bag(b"pair ", map(b" ".join, pairwise(opening)), 1.8),
-        _bag(b"theme ", themes, 1.6),
+        (prefixed_keys(b"form ", forms(head) + _shares(ops)), 0.6),
+        bag(b"word ", stemmed, 2.5),
+        bag(b"pair ", map(b" ".join, pairwise(opening)), 1.8),
+        bag(b"theme ", themes, 1.6),
         (prefixed_keys(b"recent ", _shares(recent)), 0.45 * brevity),
-        _bag(b"%a after " % kind, recent or [b""], 0.6),
-        _bag(b"prompt ", _stems(_words(context.prompt[:_PROMPT_CHARACTERS])), 0.8),
-        _bag(b"reply ", _stems(_words(context.reply[-_REPLY_CHARACTERS:])), 3 * brevity**0.6),
+        bag(b"%a after " % kind, recent or [b""], 0.6),
+        bag(b"prompt ", stems(letters_of(context.prompt[:_PROMPT_CHARACTERS])), 0.8),
+        bag(b"reply ", stems(letters_of(context.reply[-_REPLY_CHARACTERS:])), 3 * brevity**0.6),
     ]
