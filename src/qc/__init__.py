@@ -30,11 +30,14 @@ if TYPE_CHECKING:
     from qc.fanout import Result as Result
     from qc.harness.metrics import Score as Score
     from qc.history.records import Call as Call
+    from qc.history.records import ModelTurn as ModelTurn
     from qc.history.records import Pair as Pair
     from qc.intent.context import Context as Context
     from qc.kernels.backend import Backend as Backend
     from qc.miner.report import MiningReport as MiningReport
     from qc.mining import mine as mine
+    from qc.searching import Mention as Mention
+    from qc.searching import search_history as search_history
     from qc.shell import Classification as Classification
     from qc.shell import classify as classify
     from qc.unix.dispatcher import Attempt as Attempt
@@ -49,7 +52,8 @@ _EXPORTS = {
     "compiler": "Compiler ask",
     "fanout": "Result",
     "harness.metrics": "Score",
-    "history.records": "Call Pair",
+    "history.records": "Call ModelTurn Pair",
+    "searching": "Mention search_history",
     "intent.context": "Context",
     "kernels.backend": "Backend",
     "miner.report": "MiningReport",

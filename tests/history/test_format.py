@@ -8,14 +8,16 @@ from pathlib import Path
 
 import pytest
 
+import qc
 from qc.base.errors import QcError
 from qc.history import schema
 from qc.history.database import history_path
-from qc.history.records import Call
+from qc.history.records import REDACTED, Call
 from tests.logs import START, ClaudeLog
 from tests.mining import mine, pairs_of, stored
 
 FORMAT_1 = Path(__file__).with_name("format_1.sql").read_text()
+FORMAT_2 = Path(__file__).with_name("format_2.sql").read_text()
 
 
 def execute(script):
@@ -68,6 +70,42 @@ def test_a_history_in_format_1_keeps_its_maps_and_what_it_forgot():
     pairs = pairs_of(forgotten, ClaudeLog("/old/shop", "session-3", START + 99).prompt("new"))
     assert [pair.intent for pair in pairs] == ["find the cart", "fix it", "new"]
     assert {pair.project for pair in pairs} == {"/work/shop"}
+
+
+def test_a_history_in_format_1_becomes_searchable():
+    execute(FORMAT_1)
+    assert [found.pair.intent for found in qc.search_history("cart.py")] == ["fix it"]
+
+
+def test_a_history_in_format_1_loses_its_secrets_and_nothing_else():
+    def with_secret(secret):
+        Path(history_path()).unlink(missing_ok=True)
+        execute(
+            FORMAT_1.replace("cat cart.py", f"7z l -p{secret} a.7z")
+            .replace("find the cart", f"find DB_PW={secret}")
+            .replace("In cart.py.", f"Run sqlcmd -P {secret}")
+        )
+        return stored()
+
+    expected = with_secret(REDACTED)
+    assert with_secret("hunter2x") == expected and repr(expected).count(REDACTED) == 4
+    assert b"hunter2x" not in Path(history_path()).read_bytes()
+
+
+def test_the_first_two_steps_still_make_format_2():
+    execute(FORMAT_1)
+    migrated, layout = stored(), query("SELECT name, sql FROM sqlite_master ORDER BY name")
+    os.unlink(history_path())
+    execute(FORMAT_2)
+    assert query("PRAGMA user_version") == [(2,)]
+    assert query("SELECT name, sql FROM sqlite_master ORDER BY name") == layout
+    assert stored() == migrated and qc.search_history("fix")
+
+
+def test_an_old_sqlite_is_named_as_the_cause(monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    with pytest.raises(QcError, match=r"needs SQLite 3\.32"):
+        stored()
 
 
 def test_a_later_release_takes_the_missing_steps_once(monkeypatch):

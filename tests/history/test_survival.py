@@ -29,9 +29,12 @@ from qc.miner import run
 
 statement, left, connect = sys.argv[1], int(sys.argv[2]), sqlite3.connect
 
+last = None
+
 def count(text):
-    global left
-    left -= text.startswith(statement)
+    global left, last
+    # A statement is reported again for each trigger that it fires.
+    left, last = left - (text != last and text.startswith(statement)), text
     if not left:
         os.kill(os.getpid(), signal.SIGKILL)
 
@@ -53,7 +56,7 @@ def killed_at(statement, count, *arguments):
 def write_logs(numbers):
     for number in numbers:
         log = ClaudeLog(session=f"session-{number}", time=START + number * 100)
-        log.prompt(f"task {number} " + "words " * 2000).bash("ls").write(log_folder())
+        log.prompt(f"task {number} " + "words " * 3000).bash("ls").write(log_folder())
 
 
 @pytest.fixture
@@ -80,7 +83,7 @@ def test_the_next_mine_finishes_a_killed_forget(expected):
     mine()
     killed_at("VACUUM", 1, "forget", "--all", "--yes")
     assert pairs_of() == []
-    assert len(kept_bytes()) < 100_000 < 12 * len(expected[0].intent)
+    assert len(kept_bytes()) < 150_000 < 12 * len(expected[0].intent)
     assert b"words" not in kept_bytes()
 
 

@@ -6,18 +6,23 @@ import argparse
 import json
 import os
 import sys
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from datetime import UTC, date, datetime, time, timedelta
 from fnmatch import fnmatchcase
+from itertools import islice
 
 from qc.base import ops
 from qc.base.errors import InputError
-from qc.base.quoting import printable
+from qc.base.quoting import printable, shell_word
 from qc.cli.options import command_parser
 from qc.history.records import Call, Pair
 from qc.history.store import History
+from qc.searching import Mention, mentions
 
 INTENT_COLUMNS = 100
+FILES_SHOWN = 4
+MATCHES_SHOWN = 20
 
 
 def parse_time(text: str | None, *, end_of_day: bool = False) -> float | None:
@@ -59,7 +64,7 @@ def is_wanted(pair: Pair, args: argparse.Namespace) -> bool:
     )
 
 
-def as_json(pair: Pair, with_calls: bool) -> str:
+def fields_of(pair: Pair, with_calls: bool) -> dict[str, object]:
     fields: dict[str, object] = {
         "id": pair.id,
         "session": pair.session,
@@ -79,7 +84,7 @@ def as_json(pair: Pair, with_calls: bool) -> str:
     if with_calls:
         fields["calls"] = [asdict(call) for call in pair.calls]
         fields["delegated"] = [asdict(call) for call in pair.delegated]
-    return json.dumps(fields)
+    return fields
 
 
 def call_line(call: Call, mark: str = "") -> str:
@@ -102,11 +107,46 @@ def as_text(pair: Pair, with_calls: bool) -> str:
     return "\n".join(lines)
 
 
+def show_pairs(pairs: Iterable[Pair], args: argparse.Namespace) -> Iterator[str]:
+    for pair in pairs:
+        if is_wanted(pair, args):
+            yield (
+                json.dumps(fields_of(pair, args.calls)) if args.json else as_text(pair, args.calls)
+            )
+
+
+def show_mentions(found: Iterable[Mention], args: argparse.Namespace) -> Iterator[str]:
+    for mention in (mention for mention in found if is_wanted(mention.pair, args)):
+        pair, files = mention.pair, mention.pair.files
+        if args.json:
+            match = {"source": mention.source, "text": mention.text, "resume": mention.resume}
+            yield json.dumps(fields_of(pair, args.calls) | match)
+            continue
+        more = f" and {len(files) - FILES_SHOWN} more" if len(files) > FILES_SHOWN else ""
+        # The prompt is shown already, unless the match lies past where it is cut.
+        is_shown = mention.source == "prompt" and len(mention.text) <= INTENT_COLUMNS
+        details = {
+            mention.source: "" if is_shown else mention.text,
+            "files": ", ".join(files[:FILES_SHOWN]) + more,
+            "resume": mention.resume and f"cd {shell_word(pair.checkout)} && {mention.resume}",
+        }
+        lines = (printable(f"    {name + ':':8} {text}") for name, text in details.items() if text)
+        yield "\n".join((as_text(pair, args.calls), *lines))
+
+
 def run(argv: list[str]) -> int:
     parser = command_parser(
         "audit",
-        "List the mined prompts and what the agent did for each, oldest first.",
-        "qc audit --project . --effect write --since 2026-03-01 --calls",
+        "List the mined prompts and what the agent did for each, oldest first. With --search, "
+        "list those whose prompt, commands or files hold all the words, best first.",
+        "qc audit --project . --effect write --since 2026-03-01 --calls\n"
+        "qc audit --search '\"rate limit\" redis*'",
+    )
+    parser.add_argument(
+        "--search", nargs="+", metavar="WORDS", help='words, "a phrase" or a prefix*'
+    )
+    parser.add_argument(
+        "--limit", type=int, metavar="N", help=f"default: all, or {MATCHES_SHOWN} with --search"
     )
     parser.add_argument("--project", "--repo", metavar="DIR", help="a project's folder or name")
     parser.add_argument("--session", default="", metavar="ID", help="a session's id, or its start")
@@ -121,16 +161,25 @@ def run(argv: list[str]) -> int:
     )
     args = parser.parse_args(argv)
     since, until = parse_time(args.since), parse_time(args.until, end_of_day=True)
-    show = as_json if args.json else as_text
+    if args.limit is not None and args.limit < 1:
+        raise InputError(f"--limit takes a number, 1 or more, not {args.limit}")
     shown = 0
     with History.open() as history:
         project = None if args.project is None else history.project_named(args.project)
-        for pair in history.pairs(
-            project, with_calls=not args.all, unprompted=args.all, since=since, until=until
-        ):
-            if is_wanted(pair, args):
-                print(show(pair, args.calls))
-                shown += 1
+        if args.search:
+            found = mentions(history, " ".join(args.search), project, since, until)
+            rows, limit = show_mentions(found, args), args.limit or MATCHES_SHOWN
+        else:
+            pairs = history.pairs(
+                project, with_calls=not args.all, unprompted=args.all, since=since, until=until
+            )
+            rows, limit = show_pairs(pairs, args), args.limit
+        for row in islice(rows, limit):
+            print(row)
+            shown += 1
+        if next(rows, None):
+            sys.stdout.flush()
+            print(f"There are more than these {shown}; raise --limit.", file=sys.stderr)
         if not shown and not args.json:
             empty = "The history is empty. Run `qc mine` first."
             print("No pair matches." if history.projects() else empty, file=sys.stderr)

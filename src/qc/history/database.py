@@ -15,8 +15,12 @@ from contextlib import closing, contextmanager
 from qc.base.errors import QcError
 from qc.base.home import home, home_path, make_private_folder
 from qc.base.locks import Lock
-from qc.history import schema
+from qc.history import fulltext, schema
+from qc.history.scrubbing import scrub_calls
+from qc.redaction import redact
 
+# The first with `iif`.
+OLDEST_SQLITE = (3, 32)
 BUSY_SECONDS = 120
 # A batch that fits in the cache shuts readers out only while it commits.
 CACHE_KB = 16_000
@@ -71,15 +75,30 @@ def _version(database: sqlite3.Connection, path: str) -> int:
 
 
 def _migrate(database: sqlite3.Connection, path: str) -> None:
-    if _version(database, path) == len(schema.STEPS):
+    if (version := _version(database, path)) == len(schema.STEPS):
         return
+    database.create_function("redact", 1, redact)
+    database.create_function("scrub_calls", 1, scrub_calls)
     with transaction(database):
         # Asked again, since another process may have migrated while this one waited.
         for step in schema.STEPS[_version(database, path) :]:
             for statement in step:
                 database.execute(statement)
+        fulltext.catch_up(database)
         database.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
         database.execute(f"PRAGMA user_version = {len(schema.STEPS)}")
+    if version:
+        database.execute("VACUUM")  # Free pages may still hold what a step took out.
+
+
+def _check_sqlite(database: sqlite3.Connection) -> None:
+    (has_search,) = database.execute("SELECT sqlite_compileoption_used('ENABLE_FTS5')").fetchone()
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE or not has_search:
+        raise QcError(
+            f"the history needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later with FTS5, and "
+            f"this Python has {sqlite3.sqlite_version}{'' if has_search else ' without it'}; "
+            "install qc under another Python"
+        )
 
 
 @contextmanager
@@ -98,6 +117,7 @@ def connect(*, create: bool) -> Iterator[sqlite3.Connection]:
     name = path if stored else ":memory:"
     try:
         with closing(sqlite3.connect(name, timeout=BUSY_SECONDS, isolation_level=None)) as database:
+            _check_sqlite(database)
             database.execute("PRAGMA secure_delete = ON")
             database.execute(f"PRAGMA cache_size = -{CACHE_KB}")
             database.execute("PRAGMA temp_store = MEMORY")

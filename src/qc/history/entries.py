@@ -20,6 +20,7 @@ class StoredCall(TypedDict, total=False):
     patterns: list[str]
     reads: list[str]
     edits: list[str]
+    refused: bool
 
 
 class PairRow(NamedTuple):
@@ -45,6 +46,7 @@ class PairRow(NamedTuple):
     previous_reply: str
     previous_ops: str
     calls: str
+    replies: str = "[]"
 
 
 class DelegatedRow(NamedTuple):

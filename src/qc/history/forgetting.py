@@ -11,6 +11,7 @@ import sqlite3
 import time
 from collections.abc import Collection
 
+from qc.history import fulltext
 from qc.history.database import digest, revise, to_bytes, to_folder, transaction
 
 RECORD, SESSION, PROJECT, EVERYTHING = "record", "session", "project", "everything"
@@ -33,7 +34,8 @@ class Forgotten:
 
 def _remember(database: sqlite3.Connection, kind: str, name: str, until: float = math.inf) -> None:
     database.execute(
-        "INSERT INTO forgotten VALUES (?1, ?2) ON CONFLICT DO UPDATE SET until = max(until, ?2)",
+        "INSERT INTO forgotten VALUES (?1, ?2) "
+        "ON CONFLICT (key) DO UPDATE SET until = max(until, ?2)",
         (digest(kind, name), until),
     )
 
@@ -123,6 +125,7 @@ def forget(database: sqlite3.Connection, kind: str, name: str = "") -> None:
         else:
             changed = _forget_everything(database)
         revise(database, changed)
+        fulltext.catch_up(database)
         database.execute(
             """DELETE FROM places
             WHERE id NOT IN (SELECT place FROM pairs UNION SELECT place FROM delegated)"""
@@ -141,5 +144,6 @@ def sweep(database: sqlite3.Connection) -> None:
     `secure_delete` blanks deleted rows, but not the stale copies that page splits leave behind.
     """
     if Forgotten(database).covers(_UNSWEPT, ""):
+        fulltext.purge(database)
         database.execute("VACUUM")
         database.execute("DELETE FROM forgotten WHERE key = ?", (digest(_UNSWEPT, ""),))

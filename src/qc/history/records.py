@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Literal
 
 from qc.base.literals import Effect, Op
 from qc.base.ops import READ, WRITE
@@ -34,6 +35,17 @@ class Call:
     patterns: tuple[str, ...] = ()
     reads: tuple[str, ...] = ()
     edits: tuple[str, ...] = ()
+    refused: bool = False  # An edit, because its file was unread or had changed since.
+
+
+@dataclass(frozen=True, slots=True)
+class ModelTurn:
+    """One reply of the model's. `chores` are its calls that are no ops, such as a to-do list's."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    seconds: float = 0.0
+    chores: tuple[Literal["todo", "wait", "other"], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +80,7 @@ class Pair:
     previous_intent: str = ""
     previous_reply: str = ""
     previous_ops: tuple[Op, ...] = ()
+    replies: tuple[ModelTurn, ...] = ()  # By `Call.turn`; empty if its log was mined by 0.1.0.
 
     @property
     def ops(self) -> tuple[Op, ...]:

@@ -89,4 +89,40 @@ STEPS: tuple[tuple[str, ...], ...] = (
             until REAL NOT NULL         -- nothing of it up to this time is stored again
         ) WITHOUT ROWID""",
     ),
+    (
+        # Format 1 let more secrets through. `database` supplies these functions.
+        """UPDATE pairs SET intent = redact(intent), previous_intent = redact(previous_intent),
+            previous_reply = redact(previous_reply), calls = scrub_calls(calls)""",
+        "UPDATE delegated SET call = scrub_calls(call)",
+        "UPDATE revisions SET revision = revision + 1",
+        # For each of the model's turns: [input tokens, output tokens, seconds, [chores]].
+        "ALTER TABLE pairs ADD COLUMN replies TEXT NOT NULL DEFAULT '[]'",
+        """CREATE TABLE searchable (    -- each pair's row in `search`
+            id INTEGER PRIMARY KEY,
+            pair TEXT NOT NULL UNIQUE,
+            stale INTEGER NOT NULL      -- whether that row is behind the pair
+        )""",
+        "CREATE INDEX searchable_stale ON searchable (id) WHERE stale",
+        "CREATE VIRTUAL TABLE search USING fts5(prompt, commands, files, tokenize = 'ascii')",
+        "INSERT INTO searchable (pair, stale) SELECT id, 1 FROM pairs",
+        """CREATE TRIGGER pair_added AFTER INSERT ON pairs BEGIN
+            INSERT INTO searchable (pair, stale) VALUES (new.id, 1);
+        END""",
+        """CREATE TRIGGER pair_changed AFTER UPDATE OF place, intent, calls ON pairs BEGIN
+            UPDATE searchable SET stale = 1 WHERE pair = new.id;
+        END""",
+        """CREATE TRIGGER pair_removed AFTER DELETE ON pairs BEGIN
+            DELETE FROM search WHERE rowid = (SELECT id FROM searchable WHERE pair = old.id);
+            DELETE FROM searchable WHERE pair = old.id;
+        END""",
+        """CREATE TRIGGER call_added AFTER INSERT ON delegated BEGIN
+            UPDATE searchable SET stale = 1 WHERE pair = new.pair;
+        END""",
+        """CREATE TRIGGER call_changed AFTER UPDATE ON delegated BEGIN
+            UPDATE searchable SET stale = 1 WHERE pair IN (old.pair, new.pair);
+        END""",
+        """CREATE TRIGGER call_removed AFTER DELETE ON delegated BEGIN
+            UPDATE searchable SET stale = 1 WHERE pair = old.pair;
+        END""",
+    ),
 )

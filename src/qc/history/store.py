@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -14,15 +14,18 @@ from qc.base.errors import InputError
 from qc.base.ops import READ
 from qc.base.project import project_root
 from qc.history.database import connect, to_bytes, to_folder
+from qc.history.fulltext import Phrase, matching_pairs
 from qc.history.places import relative
-from qc.history.records import Call, Outline, Pair
+from qc.history.records import Call, ModelTurn, Outline, Pair
 
 # Rows are fetched a page at a time, so that a slow consumer never holds up a miner.
 PAGE_ROWS = 400
+SEARCH_PAGE_ROWS = 20
 
 _OUTLINE = """pairs.id, session, family, project, time, intent, ops, turns,
     previous_intent, previous_reply, previous_ops"""
 _DETAIL = """agent, checkout, root, branch, commit_id, input_tokens, output_tokens, seconds, calls,
+    replies,
     (SELECT json_group_array(json_array(time, position, id, json(call)))
      FROM delegated WHERE pair = pairs.id)"""
 _JOINED = "pairs JOIN places ON places.id = place JOIN sessions ON sessions.id = session"
@@ -63,6 +66,7 @@ def _call(stored: dict[str, Any], root: str) -> Call:
         patterns=tuple(field("patterns", ())),
         reads=_paths(field("reads"), root),
         edits=_paths(field("edits"), root),
+        refused=field("refused", False),
     )
 
 
@@ -88,11 +92,31 @@ def _pair(row: sqlite3.Row) -> Pair:
         input_tokens=row["input_tokens"],
         output_tokens=row["output_tokens"],
         seconds=row["seconds"],
+        replies=tuple([ModelTurn(i, o, s, tuple(c)) for i, o, s, c in json.loads(row["replies"])]),
     )
 
 
 def _project_key(project: Folder | None) -> bytes | None:
     return None if project is None else to_bytes(os.fspath(project))
+
+
+def _conditions(
+    project: Folder | None,
+    with_calls: bool,
+    unprompted: bool,
+    since: float | None,
+    until: float | None,
+) -> tuple[str, dict[str, object]]:
+    """Words a choice of pairs as SQL, with its values."""
+    conditions = {
+        "place IN (SELECT id FROM places WHERE project = :project)": project is not None,
+        "ops != ''": with_calls,
+        "intent != ''": not unprompted,
+        "time >= :since": since is not None,
+        "time < :until": until is not None,
+    }
+    where = " AND ".join(text for text, applies in conditions.items() if applies) or "1"
+    return where, {"project": _project_key(project), "since": since, "until": until}
 
 
 class History:
@@ -186,6 +210,18 @@ class History:
         )
         return Counts(*row.fetchone())
 
+    def search(
+        self,
+        phrases: Sequence[Phrase],
+        project: Folder | None = None,
+        since: float | None = None,
+        until: float | None = None,
+    ) -> Iterator[Pair]:
+        """Yields the pairs whose prompt, commands and files hold every phrase, best first."""
+        where, values = _conditions(project, False, True, since, until)
+        chosen = matching_pairs(self._database, phrases, where, values)
+        return map(_pair, self._rows(f"{_OUTLINE}, {_DETAIL}", chosen, SEARCH_PAGE_ROWS))
+
     def _choose(
         self,
         project: Folder | None,
@@ -194,25 +230,17 @@ class History:
         since: float | None = None,
         until: float | None = None,
     ) -> list[str]:
-        conditions = {
-            "place IN (SELECT id FROM places WHERE project = :project)": project is not None,
-            "ops != ''": with_calls,
-            "intent != ''": not unprompted,
-            "time >= :since": since is not None,
-            "time < :until": until is not None,
-        }
-        where = " AND ".join(text for text, applies in conditions.items() if applies) or "1"
-        rows = self._database.execute(
-            f"SELECT id FROM pairs WHERE {where} ORDER BY time, position, id",
-            {"project": _project_key(project), "since": since, "until": until},
-        )
-        return [pair_id for (pair_id,) in rows]
+        where, values = _conditions(project, with_calls, unprompted, since, until)
+        query = f"SELECT id FROM pairs WHERE {where} ORDER BY time, position, id"
+        return [pair_id for (pair_id,) in self._database.execute(query, values)]
 
-    def _rows(self, columns: str, chosen: list[str]) -> Iterator[sqlite3.Row]:
+    def _rows(
+        self, columns: str, chosen: list[str], size: int = PAGE_ROWS
+    ) -> Iterator[sqlite3.Row]:
         cursor = self._database.cursor()
         cursor.row_factory = sqlite3.Row
-        for first in range(0, len(chosen), PAGE_ROWS):
-            page = chosen[first : first + PAGE_ROWS]
+        for first in range(0, len(chosen), size):
+            page = chosen[first : first + size]
             marks = ", ".join("?" * len(page))
             cursor.execute(f"SELECT {columns} FROM {_JOINED} WHERE pairs.id IN ({marks})", page)
             found = {row["id"]: row for row in cursor.fetchall()}

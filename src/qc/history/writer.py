@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from qc.base.settings import Settings
-from qc.history import forgetting
+from qc.history import forgetting, fulltext
 from qc.history.database import digest, revise, to_bytes, to_folder, transaction
 from qc.history.entries import DelegatedRow, LogContents, PairRow
 from qc.history.places import Moves, Place, locate
@@ -28,7 +28,7 @@ _PLACE_MARKS = ", ".join("?" * len(Place._fields))
 # the result.
 _PUT_DELEGATED = f"""INSERT INTO delegated (place, {", ".join(DelegatedRow._fields)})
     VALUES (?, {", ".join("?" * len(DelegatedRow._fields))})
-    ON CONFLICT DO UPDATE SET
+    ON CONFLICT (id) DO UPDATE SET
         call = iif(excluded.finished > finished, excluded.call, call),
         finished = max(finished, excluded.finished),
         (place, session, position, since, pair) = (
@@ -78,6 +78,7 @@ class Writer:
             while self._stored_sessions:
                 self._attach_delegated(self._stored_sessions.pop())
             self._revise()
+            fulltext.catch_up(self._database)
 
     def store(self, log: str, fingerprint: str, contents: LogContents) -> None:
         """Stores one log's contents. Call it within a `batch`."""
@@ -90,7 +91,8 @@ class Writer:
         """Maps to new folders what is stored, and whatever is mined from now on."""
         with self.batch():
             self._database.executemany(
-                "INSERT INTO moves (old, new) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET new = ?2",
+                "INSERT INTO moves (old, new) VALUES (?1, ?2) "
+                "ON CONFLICT (old) DO UPDATE SET new = ?2",
                 [(to_bytes(old), to_bytes(new)) for old, new in moves],
             )
             self._moves = self._read_moves()
@@ -193,7 +195,7 @@ class Writer:
                 self._changed_projects.add(project)
             execute(
                 f"""INSERT INTO pairs ({_PAIR_COLUMNS}) VALUES ({_PAIR_MARKS})
-                ON CONFLICT DO UPDATE SET ({_PAIR_COLUMNS}) = ({_PAIR_MARKS})""",
+                ON CONFLICT (id) DO UPDATE SET ({_PAIR_COLUMNS}) = ({_PAIR_MARKS})""",
                 new * 2,
             )
             self._changed_projects.add(to_bytes(place.project))

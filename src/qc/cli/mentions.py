@@ -1,0 +1,40 @@
+"""Notes, beside the answer to "where did I mention X", the conversations in which the user did."""
+
+from __future__ import annotations
+
+import re
+import sys
+import time
+
+from qc.base.errors import QcError
+from qc.base.quoting import printable, shell_word
+from qc.intent.lexicon import FUNCTION_WORDS
+
+_ASKS_FOR_A_MENTION = re.compile(
+    r"\b(?:where|when) (?:did|have|had) (?:i|we) (?:\w+ )?"
+    r"(?:mention|discuss|talk|ask|say|said|bring|brought)\w*(?: about| up| for)? (.+)",
+    re.IGNORECASE,
+)
+_SHOWN = 3
+
+
+def note_mentions(intent: str, repo: str) -> None:
+    """Prints this project's best matches on standard error, if the intent asks for a mention."""
+    if not (asked := _ASKS_FOR_A_MENTION.search(intent[:1000])):
+        return
+    from qc.searching import search_history  # Other asks do without SQLite.
+
+    subject = asked[1].rstrip("?. ")
+    if '"' not in subject:
+        subject = " ".join(word for word in subject.split() if word.lower() not in FUNCTION_WORDS)
+    try:
+        found = search_history(subject, repo, limit=_SHOWN)
+    except QcError:
+        return  # The answer stands without the history, whose faults `qc audit` reports.
+    if found:
+        lines = [f"also in your conversations (qc audit --search {shell_word(subject)}):"]
+        for mention in found:
+            day = time.strftime("%Y-%m-%d", time.localtime(mention.pair.time))
+            lines.append(f"  {day}  {mention.text}")
+        sys.stdout.flush()
+        print("\n".join(map(printable, lines)), file=sys.stderr)
