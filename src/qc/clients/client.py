@@ -55,6 +55,7 @@ class Client(NamedTuple):
     log_folders: tuple[str, ...]  # In the user's folder.
     reader: str  # `MODULE:CLASS`, imported only when a log is read.
     revision: int = 1  # Raised when the reader gets more out of a log, so that logs are read again.
+    resume: str = ""  # The command that reopens `{session}`.
     log_note: str = ""  # Shown in the help of `qc mine`.
     envelopes: Envelopes = Envelopes()
     hook: HookSetup | None = None

@@ -34,6 +34,7 @@ CLAUDE = Client(
     log_folders=("projects",),
     reader="qc.clients.claude.reader:ClaudeReader",
     revision=2,
+    resume="claude --resume {session}",
     log_note="Claude Code deletes its logs after 30 days (its cleanupPeriodDays setting); what qc "
     "has mined stays.",
     start_variable="CLAUDE_PROJECT_DIR",

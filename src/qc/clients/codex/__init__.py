@@ -13,6 +13,7 @@ CODEX = Client(
     folder_variable="CODEX_HOME",
     log_folders=("sessions", "archived_sessions"),
     reader="qc.clients.codex.reader:CodexReader",
+    resume="codex resume {session}",
     hook=HookSetup(
         user_file="hooks.json",
         project_file=".codex/hooks.json",
