@@ -98,7 +98,7 @@ def _weight(facts: Facts) -> int:
 def _version(language: Language) -> bytes:
     """Identifies the code, the queries and the grammar by their files, without importing them."""
     here = os.path.dirname(__file__)
-    folders = [here, os.path.join(here, "queries" if language.grammar else "scanners")]
+    folders = [here, os.path.join(here, "queries"), os.path.join(here, "scanners")]
     if language.grammar and (spec := PathFinder.find_spec(language.grammar.partition(":")[0])):
         folders += spec.submodule_search_locations or ()
     return repr((sys.version, language, [_listing(folder) for folder in folders])).encode()

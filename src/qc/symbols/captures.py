@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+from tree_sitter import Node
+
+from qc.symbols.declarators import read_declarator
 from qc.symbols.findings import Block, Findings, Imported, Reach
-from qc.symbols.languages import Language
+from qc.symbols.grammars import Captures
 from qc.symbols.records import ASSIGNMENT, CALL, IMPORT, TYPE, USE
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-    Captures = dict[str, list[Node]]
 
 _MARKS = {"call": CALL, "assignment": ASSIGNMENT, "type": TYPE, "use": USE}
 _QUOTES_AND_SIGILS = b"\"'`:@$#<&* \t"
 _NAME_BYTES = 200
+# Kinds whose name may be written with its owner, as in `class A::B`.
+_QUALIFIABLE = ("module", "class", "interface", "constant")
 _BRACKETED = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\([^()]*\)|\{[^{}]*\}")
 _TYPE_PATH = re.compile(r"[\w$]+(?:(?:\.|::|\\|:)[\w$]+)*")
 _TYPE_PREFIXES = re.compile(r"'\w+|\b(?:dyn|mut|const|impl|typename|struct|class|any|some)\s")
@@ -34,12 +33,9 @@ def type_path(written: str) -> list[str]:
     return re.split(r"[.:\\]+", path[0]) if path else []
 
 
-def read_matches(
-    language: Language, text: bytes, matches: Iterable[tuple[int, Captures]], findings: Findings
-) -> None:
+def read_matches(text: bytes, matches: Iterable[tuple[int, Captures]], findings: Findings) -> None:
     """Adds what each match says. A pattern's place in its file is its rank."""
     reader = _Reader(text, findings)
-    findings.separator = language.separators[0].decode()
     spans = {
         "comment": findings.comments,
         "string": findings.strings,
@@ -49,11 +45,11 @@ def read_matches(
     for rank, captures in matches:
         for capture, nodes in captures.items():
             if capture in spans:
-                spans[capture] += [node.byte_range for node in nodes]
+                spans[capture].append((nodes[0].start_byte, nodes[-1].end_byte))
             elif capture in _MARKS:
                 for node in nodes:
                     findings.mark(reader.name_start(node), _MARKS[capture])
-            elif "." in capture or capture in ("extension", "scope", "open"):
+            elif "." in capture or capture in ("extension", "scope", "open", "ignored"):
                 reader.add_block(capture, captures, rank)
             elif capture == "supertype":
                 for node in nodes:
@@ -96,6 +92,9 @@ class _Reader:
         name = self._text[start : min(node.end_byte, start + _NAME_BYTES)]
         if start > node.start_byte:
             name = name.rstrip(b"\"'`")
+        # Elixir's `key: ` and a shell alias's `name=` are single tokens.
+        if name[:1].isalpha() and not name.startswith(b"operator"):
+            name = name.rstrip(b" :=")
         return start, name.decode(errors="replace").strip()
 
     def add_block(self, capture: str, captures: Captures, rank: int) -> None:
@@ -103,25 +102,45 @@ class _Reader:
         if "end" in captures:
             end = captures["end"][-1].end_byte
         form, _, kind = capture.rpartition(".")
-        blocks = self._findings.blocks
-        if "name" not in captures:
-            blocks.append(Block(start, end, kind))
-            return
-        owner = type_path(self.written(captures["owner"][0])) if "owner" in captures else []
         reach: Reach = "type" if form == "member" else "file" if form == "global" else "here"
-        for node in captures["name"]:
-            at, name = self._name(node)
-            if kind == "extension":
-                *owner, name = type_path(self.written(node)) or [""]
-            elif kind in ("module", "class", "interface") and not name.isidentifier():
-                *outer, name = type_path(name) or [""]
-                owner += outer
-                at = max(self._text.rfind(name.encode(), at, node.end_byte), at)
-            if name and name != "_":
-                is_declaration = form == "declaration"
-                blocks.append(
-                    Block(start, end, kind, name, at, ".".join(owner), is_declaration, reach, rank)
-                )
+        owner: list[str] = []
+        if written := captures.get("owner"):
+            owner = type_path(self.written(written[0]))
+        block = Block(start, end, kind, "", -1, ".".join(owner), form == "declaration", reach, rank)
+        if "declarator" in captures:
+            self._add_declarator(block, captures["declarator"][0])
+        elif "name" in captures:
+            for node in captures["name"]:
+                self._add_named(block, node, owner)
+        else:
+            self._findings.blocks.append(Block(start, end, kind))
+
+    def _add_named(self, block: Block, node: Node, owner: list[str]) -> None:
+        at, name = self._name(node)
+        if block.kind == "extension" or (block.kind in _QUALIFIABLE and not name.isidentifier()):
+            *outer, name = type_path(self.written(node)) or [""]
+            owner = owner + outer
+            at = max(self._text.rfind(name.encode(), at, node.end_byte), node.start_byte)
+        if block.kind == "extension" or name not in ("", "_"):
+            self._findings.blocks.append(block._replace(name=name, at=at, owner=".".join(owner)))
+
+    def _add_declarator(self, block: Block, node: Node) -> None:
+        declarator = read_declarator(node)
+        if declarator is None:
+            return
+        owner = [name for scope in declarator.scopes for name in type_path(self.written(scope))]
+        if declarator.is_function and block.kind in ("variable", "field"):
+            block = block._replace(kind="function", is_declaration=True)
+        if block.kind == "function" and declarator.is_function:
+            statement = node.parent
+            name = self.written(declarator.name)
+            if statement and not statement.child_by_field_name("type") and name.isidentifier():
+                # With no return type this is a constructor, or a macro such as `TEST(a, b) {}`.
+                if name.isupper() and len(name) > len("URL") and not owner:
+                    self._findings.blocks.append(Block(block.start, block.end, "scope"))
+                    return
+                block = block._replace(kind="constructor")
+        self._add_named(block, declarator.name, owner)
 
     def add_supertype(self, node: Node) -> None:
         if path := type_path(self.written(node)):
@@ -152,5 +171,6 @@ class _Reader:
             path, name = name, "*"
         elif capture == "path" and (parts := _LAST_PART.fullmatch(name)):
             path, name = parts.groups()
+        name = {"_": "*", "self": ""}.get(name, name)
         self._findings.mark(at, IMPORT)
-        self._findings.imported.append(Imported(at, path, "*" if name == "_" else name, alias))
+        self._findings.imported.append(Imported(at, path, name, alias))

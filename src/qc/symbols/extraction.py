@@ -2,15 +2,32 @@
 
 from __future__ import annotations
 
+import importlib
+from collections.abc import Callable
+
 from qc.symbols.findings import Findings
 from qc.symbols.languages import Language
 from qc.symbols.nesting import assemble
-from qc.symbols.parsing import parse
 from qc.symbols.records import Facts
+
+# A scanner adds what it finds. Before a grammar, it returns the text to parse, of the same length.
+Scanner = Callable[[bytes, Findings], bytes | None]
+# No more of a file than this is scanned or parsed.
+MAX_BYTES = 2 << 20
 
 
 def extract(language: Language, text: bytes) -> Facts:
     """Finds the facts of a text, with no cache."""
     findings = Findings()
-    parse(language, text, findings)
-    return assemble(text, findings)
+    findings.separator = language.separators[0].decode()
+    findings.complete = len(text) <= MAX_BYTES
+    code = text = text[:MAX_BYTES]
+    if language.scanner:
+        module, _, function = language.scanner.partition(":")
+        scan: Scanner = getattr(importlib.import_module(f"qc.symbols.scanners.{module}"), function)
+        code = scan(text, findings) or text
+    if language.grammar:
+        from qc.symbols.parsing import parse
+
+        parse(language, code, findings)
+    return assemble(text, findings, clauses=language.clauses)

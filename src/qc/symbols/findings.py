@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 Span = tuple[int, int]
@@ -13,8 +14,9 @@ class Block(NamedTuple):
     """Describes a definition, or a block that only holds others.
 
     `kind` is a symbol's kind, or one of these: "extension" adds members to the type `name`;
-    "scope" is an anonymous function; "open" cancels a scope of the same span. `at` is the offset of
-    the name. Of two blocks with the same `at`, the lower `rank` is kept.
+    "scope" is an anonymous function; "open" cancels a scope of the same span; "ignored" only
+    outranks others. `at` is the offset of the name.
+    Of two blocks with the same `at`, the lower `rank` is kept.
     """
 
     start: int
@@ -62,3 +64,16 @@ class Findings:
     def mark(self, offset: int, mark: int) -> None:
         if mark <= self.marks.get(offset, mark):
             self.marks[offset] = mark
+
+    def take(self, other: Findings, accepts: Callable[[int], bool]) -> None:
+        """Adds those of the other's findings whose offset is accepted."""
+        self.blocks += [it for it in other.blocks if accepts(max(it.at, it.start))]
+        self.supertypes += [it for it in other.supertypes if accepts(it[0])]
+        self.marks |= {at: mark for at, mark in other.marks.items() if accepts(at)}
+        self.comments += [it for it in other.comments if accepts(it[0])]
+        self.strings += [it for it in other.strings if accepts(it[0])]
+        self.interpolations += [it for it in other.interpolations if accepts(it[0])]
+        self.preambles += [it for it in other.preambles if accepts(it[0])]
+        self.statements |= {span: it for span, it in other.statements.items() if accepts(span[0])}
+        self.imported += [it for it in other.imported if accepts(it.at)]
+        self.package = self.package or other.package

@@ -68,7 +68,7 @@ class _Placed(NamedTuple):
     supertypes: list[str]
 
 
-def assemble(text: bytes, findings: Findings) -> Facts:
+def assemble(text: bytes, findings: Findings, *, clauses: bool = False) -> Facts:
     """Builds the facts of a text from what was found in it."""
     lines = _Lines(text, findings.comments + findings.preambles)
     placed = _place(findings)
@@ -87,6 +87,8 @@ def assemble(text: bytes, findings: Findings) -> Facts:
             head = (block.name, _kind(it), it.owner, supertypes)
             symbols.append(Symbol(*head, *lines.span(block), block.is_declaration, it.is_local))
     symbols.sort(key=lambda symbol: symbol.line)
+    if clauses:
+        symbols = _join_clauses(symbols)
     offsets = sorted(findings.marks)
     return Facts(
         symbols,
@@ -101,13 +103,36 @@ def assemble(text: bytes, findings: Findings) -> Facts:
     )
 
 
+def _join_clauses(symbols: list[Symbol]) -> list[Symbol]:
+    """Makes one symbol of a function's adjacent clauses, and drops the signature that heads them."""
+    joined: list[Symbol] = []
+    last = -1
+    for symbol in symbols:
+        earlier = joined[last] if last >= 0 else None
+        if (
+            earlier
+            and earlier[:3] == symbol[:3]
+            and symbol.kind in CALLABLE_KINDS
+            and not symbol.is_local
+        ):
+            head = symbol if earlier.is_declaration else earlier
+            joined[last] = head._replace(start=earlier.start, end=symbol.end)
+            continue
+        if not symbol.is_local:
+            last = len(joined)
+        joined.append(symbol)
+    return sorted(joined, key=lambda symbol: symbol.line)
+
+
 def _distinct(blocks: list[Block]) -> list[Block]:
     """Keeps one block for each name's position, and drops the scopes that were cancelled."""
     opened = {block[:2] for block in blocks if block.kind == "open"}
-    named = {block.at: block for block in sorted(blocks, key=lambda block: -block.rank)}
-    named.pop(-1, None)
+    ranked = sorted(blocks, key=lambda block: -block.rank)
+    named = {block.at: block for block in ranked if block.at >= 0}
+    # Nor does a scope count if a named function or extension has its span.
+    opened |= {it[:2] for it in named.values() if it.kind in (*CALLABLE_KINDS, "extension")}
     unnamed = {block for block in blocks if block.at < 0 and block[:2] not in opened}
-    return [*named.values(), *unnamed]
+    return [*(block for block in named.values() if block.kind != "ignored"), *unnamed]
 
 
 def _place(findings: Findings) -> list[_Placed]:
@@ -115,7 +140,7 @@ def _place(findings: Findings) -> list[_Placed]:
     blocks = _distinct([it for it in findings.blocks if findings.marks.get(it.at) != IMPORT])
     blocks += [Block(at, at, "supertype", name) for at, name in findings.supertypes]
     blocks.sort(key=lambda block: (block.start, -block.end, block.at))
-    placed = []
+    placed: list[_Placed] = []
     around: _Placed | None = None
     for block in blocks:
         # Several names in one statement share its span, and none holds the others.
@@ -123,6 +148,8 @@ def _place(findings: Findings) -> list[_Placed]:
             around = around.parent
         if block.kind != "supertype":
             around = _within(around, block)
+            if placed and placed[-1].block[:3] == block[:3]:
+                around = around._replace(supertypes=placed[-1].supertypes)
             placed.append(around)
         elif subtype := _nearest(around, _HAS_SUPERTYPES):
             subtype.supertypes.append(block.name)
@@ -144,6 +171,9 @@ def _within(parent: _Placed | None, block: Block) -> _Placed:
         elif block.kind in TYPE_KINDS and parent.block.kind in ("type", *_VALUES):
             # In `typedef struct a {} b`, the struct is not a member of the alias.
             owner = parent.owner
+        elif block.kind == "extension" and not block.name:
+            # An anonymous class's members are out of reach.
+            is_local = True
     owner = _join(owner, block.owner)
     inside = "" if block.kind in _HAS_LOCALS else _join(owner, block.name)
     return _Placed(block, parent, owner, inside, is_local, [])
@@ -198,7 +228,10 @@ def _reassignments(placed: list[_Placed]) -> set[int]:
 def _imports(findings: Findings, lines: _Lines) -> list[Import]:
     """Joins each imported name to the modules of the statement and the groups around it."""
     statements = sorted(findings.statements, key=lambda span: (span[0], -span[1]))
-    items = {item.at: item for item in sorted(findings.imported, key=lambda it: bool(it.alias))}
+    items = {
+        item.at: item
+        for item in sorted(findings.imported, key=lambda it: (bool(it.alias), it.name == "*"))
+    }
     found, filled, opened = [], set(), 0
     around: list[Span] = []
     for at, item in sorted(items.items()):

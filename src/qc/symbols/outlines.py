@@ -18,7 +18,7 @@ _KEYWORDS = frozenset(
     instanceof interface is lambda let local match module mut namespace new nil None not null of or
     override package pass private protected pub public raise readonly rescue return self Self sizeof
     static struct super switch then this throw throws trait true True try type typedef typeof
-    undefined unless use using val var void when where while with yield""".split()  # noqa: SIM905
+    undefined unless use using val var void when where while with yield""".split()
 )
 
 
@@ -116,8 +116,11 @@ class Outline:
         separators = self._language.separators
         parts: list[bytes] = []
         while before.endswith(separators) and not before.endswith(b".."):
-            before = before.removesuffix(next(filter(before.endswith, separators)))
-            before = before.rstrip(b" \t\n?!&")
+            separator = next(filter(before.endswith, separators))
+            before = before.removesuffix(separator).rstrip(b"?!&")
+            # A chain of calls may break its line before a dot.
+            if separator in (b".", b"->") and before.rstrip(b" \t").endswith(b"\n"):
+                before = before.rstrip()
             part = re.match(rb"[\w\x80-\xff]*", before[::-1])
             if not part or not part[0]:
                 if before.endswith((b")", b"]", b"}", b">", b'"', b"'", b"`")):
@@ -135,5 +138,6 @@ def _runs_on(word: re.Pattern[bytes], text: bytes, at: int) -> bool:
         left = text[max(at - 4, 0) : at].decode(errors="ignore")[-1:]
         right = text[at : at + 4].decode(errors="ignore")[:1]
         return re.fullmatch(r"\w\w", left + right) is not None
-    match = word.match(text, at - 1, at + 2)
-    return match is not None and match.end() > at
+    # The byte before may be a dash, which cannot begin a word.
+    matches = (word.match(text, start, at + 2) for start in (at - 1, max(at - 2, 0)))
+    return any(match and match.end() > at for match in matches)
