@@ -39,7 +39,11 @@ __all__ = [
 ]
 
 
-def outline(path: str, text: bytes) -> Outline:
-    """Outlines a file, given its text as the index reads it. The path only picks the language."""
+def outline(path: str, text: bytes, *, store: bool = True) -> Outline:
+    """Outlines a file, given its text as the index reads it. The path only picks the language.
+
+    Without `store`, nothing under `QC_HOME` is read or written.
+    """
     language = language_of(path, text)
-    return Outline(language, text, facts_of(language, text) if language.name else Facts())
+    facts = facts_of(language, text, store=store) if language.name else Facts()
+    return Outline(language, text, facts)

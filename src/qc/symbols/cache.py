@@ -70,7 +70,7 @@ def clear_memory() -> None:
     _memory.clear()
 
 
-def facts_of(language: Language, text: bytes) -> Facts:
+def facts_of(language: Language, text: bytes, *, store: bool) -> Facts:
     """Gives a text's facts from memory, else from disk, else by reading the text."""
     digest = hashlib.sha256(_version(language))
     digest.update(text)
@@ -78,12 +78,13 @@ def facts_of(language: Language, text: bytes) -> Facts:
     if facts := _memory.get(key):
         return facts
     path = os.path.join(home(), "symbols", key[:2], key[2:])
-    facts = _load(path)
+    facts = _load(path) if store else None
     if facts is None:
         from qc.symbols.extraction import extract
 
         facts = extract(language, text)
-        _store(path, facts)
+        if store:
+            _store(path, facts)
     _memory.add(key, facts)
     return facts
 
