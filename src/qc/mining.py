@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Mapping
 
 from qc.base.errors import InputError
-from qc.base.settings import load_settings
+from qc.base.settings import Settings, load_settings
 from qc.derived import refresh_derived
 from qc.history.database import connect, writer_lock
 from qc.history.forgetting import sweep
@@ -24,9 +24,9 @@ Remap = Mapping[str, Folder] | Iterable[tuple[Folder, Folder]]
 PAIRS_FOR_TWO_CORES = 500
 
 
-def _sources(paths: Folder | Iterable[Folder] | None) -> list[str]:
+def _sources(paths: Folder | Iterable[Folder] | None, settings: Settings) -> list[str]:
     if paths is None:
-        return default_folders()
+        return default_folders(settings)
     try:
         many = [paths] if isinstance(paths, str | bytes | os.PathLike) else paths
         names = [os.fsdecode(path) for path in many]
@@ -88,7 +88,8 @@ def mine(
     `remap` gives a new folder to work logged in an old one, now and in later runs; an old folder
     may hold `*`. `progress` is called with the number of logs read and the number to read.
     """
-    sources, moves, settings = _sources(paths), _moves(remap), load_settings()
+    settings = load_settings()
+    sources, moves = _sources(paths, settings), _moves(remap)
     if not settings.record:
         return MiningReport(skipped={RECORDING_OFF: 1})
     with writer_lock() as lock, connect(create=True) as database:

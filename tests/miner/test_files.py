@@ -10,7 +10,7 @@ import pytest
 import qc
 from qc.clients import conversation, lines
 from qc.clients.calls import MAX_COMMAND_CHARS
-from qc.clients.lines import BROKEN_LINE, GEMINI_LOG, LONG_LINE, LONG_LOG, MAX_LINE_BYTES
+from qc.clients.lines import BROKEN_LINE, LONG_LINE, LONG_LOG, MAX_LINE_BYTES
 from qc.clients.reading import NOT_A_LOG
 from qc.history.records import REDACTED
 from qc.miner.report import UNREADABLE
@@ -106,13 +106,11 @@ def test_files_that_are_no_logs_are_reported():
     sample(ClaudeLog).write(folder / "sub", "notes.txt")
     (folder / "data.jsonl").write_text('{"text": "a row", "payload": 1}\n' * 5000)
     (folder / "empty.jsonl").touch()
-    (folder / "session-1.json").write_text("{}")
-    (folder / "session-2.jsonl").write_text('{"sessionId": "s", "projectHash": "h"}\n')
     os.mkfifo(folder / "pipe.jsonl")
     (folder / "loop").symlink_to(folder)
     (folder / "self.jsonl").symlink_to("self.jsonl")
     (folder / "dangling.jsonl").symlink_to("gone")
-    assert mine().skipped == {GEMINI_LOG: 2, NOT_A_LOG: 1, UNREADABLE: 2}
+    assert mine().skipped == {NOT_A_LOG: 1, UNREADABLE: 2}
     assert qc.mine(folder / "sub" / "notes.txt").pairs == 2
 
 

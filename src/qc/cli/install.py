@@ -14,7 +14,7 @@ from qc.base.quoting import printable, shell_line
 from qc.cli.options import command_parser
 from qc.cli.terminal import agrees, can_ask, show_first
 from qc.clients.hook_file import SettingsFile, own_command
-from qc.clients.registry import CLIENTS, HOOKS, hooks_file
+from qc.clients.registry import CLIENTS, HOOKS, MCP_VARIABLES, hooks_file
 
 
 def _parse(name: str, description: str, argv: list[str]) -> argparse.Namespace:
@@ -77,7 +77,11 @@ def run(argv: list[str]) -> int:
     print("\nTo let the agent ask qc itself, register the MCP server too:")
     if find_spec("mcp") is None:
         print("  pip install 'query-compiler[mcp]'")
-    add = file.hook.mcp_add.format(scope="user" if args.project is None else "local")
+    passed = [f"{name}={os.environ[name]}" for name in MCP_VARIABLES if os.environ.get(name)]
+    add = file.hook.mcp_add.format(
+        scope="user" if args.project is None else file.hook.project_scope,
+        env="".join(f" {shell_line(['--env', setting])}" for setting in passed),
+    )
     print(f"  {add} {shell_line([*own_command(), 'mcp'])}")
     return 0
 

@@ -43,11 +43,12 @@ def describe(report: MiningReport) -> str:
 
 
 def run(argv: list[str]) -> int:
-    owners = " and ".join(f"{client.title}'s" for client in CLIENTS.values())
+    agents = ", ".join(client.title for client in CLIENTS.values())
+    notes = " ".join(client.log_note for client in CLIENTS.values() if client.log_note)
     parser = command_parser(
         "mine",
-        f"Learn from {owners} logs. Only new and changed logs are read, and none is ever written "
-        f"to. {' '.join(client.log_note for client in CLIENTS.values() if client.log_note)}",
+        f"Learn from the logs of coding agents: {agents}. Only new and changed logs are read, and "
+        f"none is ever written to. {notes}",
         "qc mine\nqc mine ~/old-logs --map '/Users/*/shop=~/code/shop'",
     )
     parser.add_argument(

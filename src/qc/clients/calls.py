@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from qc.base import ops
 from qc.base.literals import Effect, Op
 from qc.clients.fields import as_name, as_text
+from qc.clients.shown_lines import Lines, lines_printed
 from qc.history.entries import StoredCall
 from qc.history.places import posix_path
 from qc.history.records import REDACTED
@@ -53,16 +54,22 @@ class ToolCall:
     reads: Sequence[object] = ()
     edits: Sequence[object] = ()
     result_id: str | None = None  # Names the result that will say whether it succeeded.
+    lines: Lines | None = None  # What the model then knows of the file, if it is no command.
+    chore: str = ""  # Set for a call that is no operation: `todo`, `wait` or `other`.
 
     def _absolute(self, paths: Sequence[object]) -> list[str]:
         names = map(as_name, paths[:MAX_PATHS_PER_CALL])
         return [absolute(name, self.folder) for name in names if name]
 
     @cached_property
-    def summary(self) -> tuple[Op, list[str]]:
-        """Returns its op, and the files that it reads or edits, unredacted."""
-        found = self if self.command is None else classify(self.command[:MAX_COMMAND_CHARS])
-        return found.op, self._absolute([*found.reads, *found.edits])
+    def summary(self) -> tuple[Op, dict[str, list[Lines]]]:
+        """Returns its op, and the lines that it shows of each file that it opens, unredacted."""
+        if self.command is None:
+            paths = self._absolute([*self.reads, *self.edits])
+            return self.op, {path: [self.lines] if self.lines else [] for path in paths}
+        found = classify(command := self.command[:MAX_COMMAND_CHARS])
+        paths = self._absolute([*found.reads, *found.edits])
+        return found.op, {path: lines_printed(command, path) for path in paths}
 
     def _redacted(self, paths: Sequence[object]) -> list[str]:
         """Redacts only the part below `folder`, so that a path can still be made relative."""

@@ -28,8 +28,10 @@ class HookSetup(NamedTuple):
     prompt_event: str
     start_event: str
     timeout: int  # In the client's own unit: a backstop, far above the hook's own deadline.
-    mcp_add: str  # The command before qc's own. `{scope}` becomes `user` or `local`.
+    mcp_add: str  # The command before qc's own. It may hold `{scope}` and `{env}`.
     mcp_remove: str
+    project_scope: str = "local"  # Its word for one project, as the `{scope}` of `mcp_add`.
+    allows_comments: bool = False  # In its settings.
     note: str = ""  # Shown after installing.
     subagent_event: str = ""  # Comes before a call of one of `subagent_tools`.
     subagent_tools: tuple[str, ...] = ()
@@ -60,7 +62,8 @@ class Client(NamedTuple):
     envelopes: Envelopes = Envelopes()
     hook: HookSetup | None = None
     start_variable: str = ""  # Tells a hook or a server the folder in which the session began.
-    rule_files: Callable[[Iterable[str]], Iterable[str]] | None = None  # See `read_rules`.
+    # Given the folders of a session, lists the files that may hold rules. See `read_rules`.
+    rule_files: Callable[[Iterable[str], Environment], Iterable[str]] | None = None
 
     def user_path(self, *parts: str, environ: Environment = os.environ) -> str:
         chosen = environ.get(self.folder_variable) or self.folder

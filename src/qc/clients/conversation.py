@@ -2,23 +2,18 @@
 
 A longer reading of the same log only adds to what a shorter one gave. That is what lets the
 history take a live log again and again and end up as if it had read it once.
-
-Of two copies of a pair the history keeps the one with the greater `extent`. So that a better
-reader's copy replaces an older one, the extent counts all that the pair's stretch of the log holds,
-also calls that are no operations and turns that are split off from it.
 """
 
 from __future__ import annotations
 
-import json
+import re
 from collections import Counter
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from qc.clients.calls import ToolCall
 from qc.clients.envelopes import FALLBACK_PREFIX
 from qc.clients.fields import as_time
-from qc.history.entries import DelegatedRow, LogContents, PairRow, StoredCall
+from qc.clients.turns import ModelReply, Origin, Previous, Turn, encode
+from qc.history.entries import DelegatedRow, LogContents, StoredCall
 from qc.redaction import safe_end, safe_start
 
 MAX_INTENT_CHARS = 100_000
@@ -31,53 +26,11 @@ _CHARS_PER_ENTRY = 500
 
 OWN_SESSION = "sessions of qc's own fallback"
 
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+_STALE_EDIT = re.compile(r"has not been read yet|must read (?:the )?file|has been modified since")
 
 
 class LogTooLargeError(Exception):
     """Says that no more of this log can be kept. What the conversation holds so far is sound."""
-
-
-class Origin(NamedTuple):
-    """Says where a turn was taken.
-
-    `inherited` counts the forks that it may have been copied through.
-    """
-
-    session: str
-    folder: str
-    branch: str | None = None
-    commit: str | None = None
-    inherited: int = 0
-
-
-class Previous(NamedTuple):
-    id: str | None = None
-    intent: str = ""
-    reply: str = ""
-    ops: str = ""
-
-
-@dataclass(slots=True)
-class Turn:
-    id: str
-    origin: Origin
-    time: float
-    intent: str
-    previous: Previous
-    calls: list[StoredCall] = field(default_factory=list)
-    usage: dict[str, tuple[int, int]] = field(default_factory=dict)
-    last_stamp: object = None
-    requests: int = 0  # Calls of any tool, whether or not they are operations.
-    steers: str | None = None  # The turn that this one was split off from.
-
-    def awaits_reply(self, prompt: str) -> bool:
-        return not self.usage and self.intent == safe_start(prompt, MAX_INTENT_CHARS)
-
-    def extent(self) -> int:
-        results = sum("succeeded" in call for call in self.calls)
-        others = max(self.requests - len(self.calls), 0)
-        return len(self.usage) + len(self.calls) + results + 2 * others
 
 
 def _size(call: StoredCall) -> int:
@@ -100,6 +53,7 @@ class Conversation:
         self._previous_at: dict[str, Previous] = {}
         self._since_prompt: list[Turn] = []
         self._reply = ""
+        self._waiting_since: object = None  # When the model was last given something to answer.
         self._is_own = False
         self._room = MAX_KEPT_CHARS
 
@@ -143,12 +97,16 @@ class Conversation:
         self._keep(len(intent) + len(previous.intent) + len(previous.reply))
         self.turn = self._turns[turn_id] = Turn(turn_id, origin, self.time(stamp), intent, previous)
         self._since_prompt.append(self.turn)
+        self._waiting_since = stamp
         self.sessions.add(origin.session)
         return self.turn
 
     def steer(self, turn_id: str, origin: Origin, stamp: object, prompt: str) -> None:
         """Starts a turn for words that a person typed within another, as on refusing a call."""
         within = self.turn
+        # Each call of a reply is refused with the same words.
+        if within and not within.replies and within.intent == safe_start(prompt, MAX_INTENT_CHARS):
+            return
         if self.begin(turn_id, origin, stamp, prompt) is not within and within and self.turn:
             self.turn.steers = within.steers or within.id
 
@@ -164,12 +122,27 @@ class Conversation:
             " ".join(ops[-MAX_PREVIOUS_OPS:]),
         )
 
+    def reply(self, turn: Turn, reply_id: str, stamp: object) -> ModelReply:
+        """Returns a reply of the model's, new or known, of which a part was logged at `stamp`."""
+        if (reply := turn.replies.get(reply_id)) is None:
+            self._keep(0)
+            reply = turn.replies[reply_id] = ModelReply(self._waiting_since, stamp)
+        reply.ended = turn.last_stamp = self._waiting_since = stamp
+        return reply
+
+    def wait_for_model(self, stamp: object) -> None:
+        """Notes that the model was handed a result then, from which its next reply is timed."""
+        self._waiting_since = stamp or self._waiting_since
+
     def say(self, text: str) -> None:
         if text and not text.isspace():
             self._reply = text
 
     def attach(self, call: ToolCall) -> None:
         """Notes a file that the client itself showed to the model. It is no part of a pair."""
+
+    def compact(self) -> None:
+        """Notes that the model no longer holds what it has read. It is no part of a pair."""
 
     def _stored(self, call: ToolCall) -> StoredCall:
         self._keep(_size(stored := call.stored()))
@@ -179,13 +152,22 @@ class Conversation:
 
     def add_call(self, turn: Turn, call: ToolCall) -> None:
         """Adds a call to the turn's latest reply."""
-        turn.calls.append(self._stored(call))
-        turn.calls[-1]["turn"] = len(turn.usage) - 1
+        if call.chore:
+            next(reversed(turn.replies.values())).chores.append(call.chore)
+        else:
+            turn.calls.append(self._stored(call))
+            turn.calls[-1]["turn"] = len(turn.replies) - 1
 
-    def finish(self, call_id: str, succeeded: bool | None) -> None:
+    def finish(
+        self, call_id: str, succeeded: bool | None, stamp: object = None, error: str = ""
+    ) -> None:
+        """Takes the result of the calls with that `result_id`, and the text of their failure."""
+        self.wait_for_model(stamp)
         for call in self._unfinished.pop(call_id, ()):
             if succeeded is not None:
                 call["succeeded"] = succeeded
+            if error and "edits" in call and _STALE_EDIT.search(error):
+                call["refused"] = True
 
     def delegate(
         self, key: str, call: ToolCall, origin: Origin, stamp: object, serves: Turn | float
@@ -194,6 +176,8 @@ class Conversation:
 
         In a subagent's own log, it serves what `origin.session` was doing at the time given.
         """
+        if call.chore:
+            return
         if isinstance(serves, Turn):
             session, since, pair = serves.origin.session, None, serves.id
         else:
@@ -203,44 +187,23 @@ class Conversation:
         row = DelegatedRow(key, session, self.time(stamp), position, since, False, "", pair)
         self._delegations.setdefault(key, (origin.folder, row, self._stored(call)))
 
-    def _row(self, position: int, turn: Turn, split_off: int) -> PairRow:
-        ended = as_time(turn.last_stamp) or turn.time
-        return PairRow(
-            id=turn.id,
-            session=turn.origin.session,
-            time=turn.time,
-            position=position,
-            inherited=turn.origin.inherited,
-            extent=turn.extent() + split_off,
-            agent=self._agent,
-            branch=turn.origin.branch,
-            commit_id=turn.origin.commit,
-            turns=len(turn.usage),
-            input_tokens=sum(tokens for tokens, _ in turn.usage.values()),
-            output_tokens=sum(tokens for _, tokens in turn.usage.values()),
-            seconds=round(max(ended - turn.time, 0.0), 3) if turn.time else 0.0,
-            ops=" ".join([call["op"] for call in turn.calls]),
-            intent=turn.intent,
-            previous_id=turn.previous.id,
-            previous_intent=turn.previous.intent,
-            previous_reply=turn.previous.reply,
-            previous_ops=turn.previous.ops,
-            calls=_encode(turn.calls),
-        )
-
     def contents(self) -> LogContents:
         if self._is_own:
             return LogContents("", [], [], [], Counter([OWN_SESSION]))
+        # A turn's extent covers those split off from it, which an older reader left in it.
         split_off: Counter[str | None] = Counter()
         for turn in self._turns.values():
             split_off[turn.steers] += turn.extent()
         pairs = [
-            (turn.origin.folder, self._row(position, turn, split_off[turn.id]))
+            (
+                turn.origin.folder,
+                turn.row(self._agent, position, turn.extent() + split_off[turn.id]),
+            )
             for position, turn in enumerate(self._turns.values())
             if turn.intent or turn.calls
         ]
         delegated = [
-            (folder, row._replace(finished="succeeded" in call, call=_encode(call)))
+            (folder, row._replace(finished="succeeded" in call, call=encode(call)))
             for folder, row, call in self._delegations.values()
         ]
         return LogContents(self.start, sorted(self.sessions), pairs, delegated, self.skipped)

@@ -63,3 +63,9 @@ def human_text(text: str) -> str | None:
 def starts_machine_turn(text: str) -> bool:
     """Says whether this is machine text that ends the work on the prompt before it."""
     return _unwrapped(text).startswith(_NEW_WORK)
+
+
+def is_unexpanded_command(text: str) -> bool:
+    """Recognises a slash command as it is typed. A path has a second slash."""
+    first = "".join(text.split(maxsplit=1)[:1])
+    return first.startswith("/") and first.count("/") == 1

@@ -48,6 +48,11 @@ def as_count(value: object) -> int:
 
 
 def as_time(value: object) -> float | None:
+    """Reads a time in ISO 8601, or in seconds or milliseconds since the epoch."""
+    if type(value) is int or type(value) is float:
+        if not 0 <= value <= MAX_TIME * 1000:
+            return None
+        return value / 1000 if value > MAX_TIME else float(value)
     try:
         moment = datetime.fromisoformat(as_text(value))
         seconds = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()

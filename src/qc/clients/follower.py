@@ -15,17 +15,18 @@ from typing import NamedTuple
 from qc.base.files import open_regular
 from qc.base.literals import Op
 from qc.clients.calls import ToolCall
+from qc.clients.client import Client
 from qc.clients.conversation import (
     MAX_PREVIOUS_INTENT_CHARS,
     MAX_PREVIOUS_OPS,
     MAX_PREVIOUS_REPLY_CHARS,
     Conversation,
-    Origin,
-    Previous,
-    Turn,
 )
 from qc.clients.lines import parse_object
-from qc.clients.reading import Reader, load_reader, recognise
+from qc.clients.reading import load_reader, recognise
+from qc.clients.record_reader import RecordReader
+from qc.clients.shown_lines import Lines
+from qc.clients.turns import Origin, Previous, Turn
 from qc.intent.context import Context
 
 TAIL_BYTES = 4 << 20
@@ -37,12 +38,16 @@ _CHECKED_BYTES = 256
 
 
 class Recent(NamedTuple):
-    """Holds the latest of a session's work, oldest first. `files` are as the log spells them."""
+    """Holds the latest of a session's work, oldest first.
 
-    files: list[str]
+    `files` are as the log spells them, each with the lines of it that the model still holds.
+    """
+
+    files: list[tuple[str, list[Lines]]]
     context: Context | None
     ops: tuple[Op, ...]
     commands: tuple[str, ...]
+    prompts: int
 
 
 @dataclass
@@ -58,7 +63,9 @@ class _Window(Conversation):
     def __init__(self) -> None:
         super().__init__("", Counter())
         self._calls: deque[ToolCall] = deque(maxlen=MAX_CALLS)
-        self._shown: deque[ToolCall] = deque(maxlen=MAX_CALLS)  # With the client's attachments.
+        # The calls and attachments that open files, each with the compactions before it.
+        self._shown: deque[tuple[ToolCall, int]] = deque(maxlen=MAX_CALLS)
+        self._compactions = self._prompts = 0
         self._exchanges = deque([_Exchange()], maxlen=_KEPT_EXCHANGES)
 
     def begin(
@@ -66,6 +73,7 @@ class _Window(Conversation):
     ) -> Turn:
         if prompt:
             self._exchanges.append(_Exchange(prompt))
+            self._prompts += 1
         self.turn = Turn(turn_id, origin, 0.0, prompt, Previous())
         return self.turn
 
@@ -74,13 +82,21 @@ class _Window(Conversation):
             self._exchanges[-1].reply = text
 
     def add_call(self, turn: Turn, call: ToolCall) -> None:
+        if call.chore:
+            return
         self._calls.append(call)
         self._exchanges[-1].calls.append(call)
         if call.command or call.reads or call.edits:
-            self._shown.append(call)
+            self.attach(call)
 
     def attach(self, call: ToolCall) -> None:
-        self._shown.append(call)
+        self._shown.append((call, self._compactions))
+
+    def compact(self) -> None:
+        self._compactions += 1
+
+    def _keep(self, chars: int) -> None:
+        """Needs no bound, since only the latest of everything is kept."""
 
     def delegate(self, *_: object, **__: object) -> None:
         """Drops the calls of subagents, whose reads the main agent has not seen."""
@@ -97,11 +113,19 @@ class _Window(Conversation):
         return None
 
     def recent(self, prompt: str) -> Recent:
+        last = self._exchanges[-1]
+        is_logged = bool(prompt) and last.prompt == prompt and not (last.reply or last.calls)
         return Recent(
-            [path for call in self._shown for path in call.summary[1] if path.isprintable()],
+            [
+                (path, lines if compactions == self._compactions else [])
+                for call, compactions in self._shown
+                for path, lines in call.summary[1].items()
+                if path.isprintable()
+            ],
             self._before(prompt),
             tuple([call.summary[0] for call in self._calls]),
             tuple([call.command for call in self._calls if call.command][-MAX_COMMANDS:]),
+            self._prompts - is_logged,
         )
 
 
@@ -114,7 +138,7 @@ class Follower:
 
     def _restart(self, offset: int) -> None:
         self._offset, self._last_bytes, self._window = offset, b"", _Window()
-        self._reader: Reader | None = None
+        self._reader: RecordReader | None = None
 
     def _new_bytes(self) -> bytes:
         """Returns the whole lines past the offset, or the tail of a log that was rewritten."""
@@ -131,9 +155,9 @@ class Follower:
     def _read(self) -> None:
         lines, head = io.BytesIO(data := self._new_bytes()), list[bytes]()
         if self._reader is None:
-            if isinstance(client := recognise(lines, head), str):
+            if not isinstance(client := recognise(lines, head), Client):
                 return
-            self._reader = load_reader(client)("", self._window)
+            self._reader = load_reader(client)(self._path, self._window)
         self._reader.read(chain(head, lines))
         self._offset += len(data)
         self._last_bytes = (self._last_bytes + data[-_CHECKED_BYTES:])[-_CHECKED_BYTES:]

@@ -5,9 +5,11 @@ from __future__ import annotations
 import codecs
 import io
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from importlib import import_module
+from itertools import chain
 from types import ModuleType
 from typing import IO, Any
 
@@ -20,15 +22,17 @@ MAX_LINE_BYTES = 32 << 20
 MAX_LOG_BYTES = 4 << 30
 MAX_RECOVERIES_PER_LINE = 16
 BUFFER_BYTES = 1 << 18
+# Stands between the path of a database and the id of one session in it.
+WITHIN = "\0"
 
 BROKEN_LINE = "broken lines"
 UNKNOWN_RECORD = "records of unknown type"
 LONG_LINE = f"lines over {MAX_LINE_BYTES >> 20} MB"
 DAMAGED_ZSTD = "damaged zstd files"
 LONG_LOG = "logs too large to read to the end"
-GEMINI_LOG = "Gemini logs, which qc does not read"
 
 _RECORD_OPENINGS = ('{"parentUuid"', '{"timestamp"')
+_DOCUMENT_START = re.compile(rb"(?:\xef\xbb\xbf)?\{\s*").fullmatch
 _BETWEEN_RECORDS = " \t\r\n\ufeff\x1a"
 _decode = json.JSONDecoder(strict=False).raw_decode
 
@@ -83,11 +87,26 @@ def stream_lines(file: io.BufferedReader[Any], skipped: Counter[str]) -> Iterato
     return (line.encode() for line in _bounded_lines(text, skipped))
 
 
+def _joined_if_indented(lines: Iterator[bytes], skipped: Counter[str]) -> Iterator[bytes]:
+    """Makes one line of a log that is a single indented object, as Gemini CLI's once were."""
+    for first in lines:
+        if not _DOCUMENT_START(first):
+            return chain([first], lines)
+        whole = bytearray(first)
+        for line in lines:
+            whole += line
+            if len(whole) > MAX_LINE_BYTES:
+                skipped[LONG_LOG] += 1
+                return iter(())
+        return iter([bytes(whole)])
+    return lines
+
+
 def read_lines(path: str, skipped: Counter[str]) -> Iterator[bytes]:
     """Yields a whole log's lines. Raises OSError when the file cannot be read."""
     with open_regular(path) as opened, io.BufferedReader(opened.raw, BUFFER_BYTES) as file:
         if not path.endswith(".zst"):
-            yield from stream_lines(file, skipped)
+            yield from _joined_if_indented(stream_lines(file, skipped), skipped)
             return
         with _decompressed(file) as plain:
             try:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from qc.base.literals import Op
+from qc.clients.shown_lines import WHOLE_FILE, Lines
 from qc.intent.context import Context
 
 
@@ -13,13 +16,17 @@ class Session(NamedTuple):
     """Describes a running session. `seen` is relative to the tree, the latest opened last.
 
     `context` is the previous turn, as the history would hold it. `ops` and `commands` are those of
-    the main agent's latest calls, oldest first. Nothing here is redacted.
+    the main agent's latest calls, oldest first. `parts` gives, for each file of `seen` that the
+    model does not hold whole, the ranges that it does hold. `prompts` counts the earlier prompts in
+    the log's tail. Nothing here is redacted.
     """
 
     seen: tuple[str, ...] = ()
     context: Context | None = None
     ops: tuple[Op, ...] = ()
     commands: tuple[str, ...] = ()
+    parts: Mapping[str, tuple[Lines, ...]] = MappingProxyType({})
+    prompts: int = 0
 
 
 def read_session(log: str, root: str, folder: str, prompt: str) -> Session:
@@ -31,14 +38,15 @@ def read_session(log: str, root: str, folder: str, prompt: str) -> Session:
         return Session()
     from qc.clients.follower import follow  # A first prompt has no log, and needs no reader.
 
-    paths, context, ops, commands = follow(log).catch_up(prompt)
-    prefix, real_folders, inside = f"{root}/", {}, {}
-    for given in dict.fromkeys(reversed(paths)):
+    files, context, ops, commands, prompts = follow(log).catch_up(prompt)
+    prefix, real_folders, held = f"{root}/", {}, dict[str, set[Lines]]()
+    for given, lines in reversed(files):
         if not (path := os.path.normpath(os.path.join(folder, given))).startswith(prefix):
             above, name = os.path.split(path)
             if above not in real_folders:
                 real_folders[above] = os.path.realpath(above)
             path = f"{real_folders[above]}/{name}"
         if path.startswith(prefix):
-            inside[path[len(prefix) :]] = True
-    return Session(tuple(reversed(inside)), context, ops, commands)
+            held.setdefault(path[len(prefix) :], set()).update(lines)
+    parts = {path: tuple(sorted(lines)) for path, lines in held.items() if WHOLE_FILE not in lines}
+    return Session(tuple(reversed(held)), context, ops, commands, parts, prompts)

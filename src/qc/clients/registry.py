@@ -7,9 +7,19 @@ import os
 from qc.clients.claude import CLAUDE
 from qc.clients.client import Environment
 from qc.clients.codex import CODEX
+from qc.clients.copilot import COPILOT
+from qc.clients.gemini import GEMINI
+from qc.clients.opencode import OPENCODE
+from qc.clients.pi import PI
 
-CLIENTS = {client.name: client for client in (CLAUDE, CODEX)}
+CLIENTS = {client.name: client for client in (CLAUDE, CODEX, GEMINI, COPILOT, PI, OPENCODE)}
 HOOKS = {name: client.hook for name, client in CLIENTS.items() if client.hook}
+# What the MCP server needs of the user's environment, to find its data, git's global ignore file
+# and the Read rules. Codex passes on only the variables that it is told to.
+MCP_VARIABLES = (
+    "QC_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "CLAUDE_CONFIG_DIR",
+    "QC_CLAUDE_POLICY_DIR",
+)  # fmt: skip
 
 
 def hooks_file(agent: str, project: str | None = None, environ: Environment = os.environ) -> str:

@@ -9,13 +9,16 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from qc.base.errors import InputError
-from qc.clients.lines import GEMINI_LOG
+from qc.base.settings import Settings
+from qc.clients.extensions import load_extensions
+from qc.clients.lines import WITHIN
+from qc.clients.opencode import database as opencode
 from qc.clients.registry import CLIENTS
 from qc.miner.report import UNREADABLE
 
 
 class LogFile(NamedTuple):
-    """Names a log.
+    """Names a log: a file, or one session `WITHIN` a database.
 
     `state` changes with any write, even one that keeps the size and puts the mtime back.
     """
@@ -25,9 +28,10 @@ class LogFile(NamedTuple):
     state: str
 
 
-def default_folders() -> list[str]:
-    folders = (it.user_path(name) for it in CLIENTS.values() for name in it.log_folders)
-    return [os.path.realpath(folder) for folder in folders]
+def default_folders(settings: Settings) -> list[str]:
+    folders = [it.user_path(name) for it in CLIENTS.values() for name in it.log_folders]
+    folders += [folder for extension in load_extensions()[0] for folder in extension.folders]
+    return [*dict.fromkeys(map(os.path.realpath, (*folders, *settings.log_folder)))]
 
 
 def checked_path(given: str) -> str:
@@ -66,8 +70,9 @@ def _walk(top: str, visited: set[tuple[int, int]], skipped: Counter[str]) -> Ite
                     pending += sorted(_worth_a_look(list(entries)), reverse=True)
             elif not stat.S_ISREG(status.st_mode):
                 skipped[UNREADABLE] += 1
-            elif _is_gemini_chat(os.path.basename(path)):
-                skipped[GEMINI_LOG] += 1
+            elif opencode.is_named_so(os.path.basename(path)):
+                for session, size, state in opencode.sessions(path):
+                    yield LogFile(f"{path}{WITHIN}{session}", size, state)
             else:
                 yield _log_file(path, status)
         except FileNotFoundError:
@@ -83,7 +88,8 @@ def _worth_a_look(entries: list[os.DirEntry[str]]) -> Iterator[str]:
         # A client may keep both forms for a while, and the plain one is the newer.
         compressed = name.endswith(".jsonl.zst") and name.removesuffix(".zst") not in names
         is_folder = os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()
-        if name.endswith(".jsonl") or compressed or _is_gemini_chat(name) or is_folder:
+        is_log = name.endswith(".jsonl") or _is_gemini_chat(name) or opencode.is_named_so(name)
+        if is_log or compressed or is_folder:
             yield entry.path
 
 

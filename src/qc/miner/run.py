@@ -15,6 +15,7 @@ from itertools import islice
 
 from qc.base.settings import Settings
 from qc.base.version import QC_VERSION
+from qc.clients.extensions import load_extensions
 from qc.clients.lines import zstd_module
 from qc.clients.registry import CLIENTS
 from qc.history.entries import LogContents
@@ -79,7 +80,10 @@ def mine_logs(
     if moves:
         writer.move(moves)
     # A newer reader, or an exclusion that is lifted, may get more out of an unchanged log.
-    readers = [(client.name, client.revision) for client in CLIENTS.values()]
+    extensions, failures = load_extensions()
+    writer.skipped += failures
+    readers = [(client.name, str(client.revision)) for client in CLIENTS.values()]
+    readers += [(extension.name, extension.version) for extension in extensions]
     terms = f"{QC_VERSION} {zlib.crc32(ascii((readers, sorted(settings.exclude))).encode()):x}"
     found = find_logs(paths, writer.skipped)
     changed = [log for log in found if writer.fingerprint(log.path) != f"{log.state} {terms}"]

@@ -2,28 +2,36 @@
 
 `CLAUDE` is its record. `reader.ClaudeReader` reads its logs, with `tools` for what each call does,
 `queue.PromptQueue` for text that is typed while it is busy, and `typed` for commands and refusals.
+`permissions` reads which files its settings hide.
 """
 
 from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
-from qc.clients.client import Client, Envelopes, HookSetup
+from qc.clients.client import Client, Envelopes, Environment, HookSetup
 
 
-def _rule_files(folders: Iterable[str]) -> Iterator[str]:
+def _rule_files(folders: Iterable[str], environ: Environment) -> Iterator[str]:
     """Yields the settings of the user, of their organisation, and of each of the folders."""
     on_mac = sys.platform == "darwin"
     usual = "/Library/Application Support/ClaudeCode" if on_mac else "/etc/claude-code"
-    policy = os.environ.get("QC_CLAUDE_POLICY_DIR") or usual
-    yield from map(CLAUDE.user_path, ("settings.json", "remote-settings.json"))
+    policy = environ.get("QC_CLAUDE_POLICY_DIR") or usual
+    for name in ("settings.json", "remote-settings.json"):
+        yield CLAUDE.user_path(name, environ=environ)
     yield f"{policy}/managed-settings.json"
     if os.path.isdir(parts := f"{policy}/managed-settings.d"):
         yield from (f"{parts}/{name}" for name in os.listdir(parts) if name.endswith(".json"))
     for folder in folders:
         yield from (f"{folder}/.claude/settings.json", f"{folder}/.claude/settings.local.json")
+
+
+def _can_show(fields: Mapping[str, object], environ: Environment) -> bool:
+    """Recognises a terminal with a person at it. `claude -p` and the editors name themselves."""
+    is_terminal = environ.get("CLAUDE_CODE_ENTRYPOINT", "cli") == "cli"
+    return is_terminal and environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
 
 
 CLAUDE = Client(
@@ -33,7 +41,7 @@ CLAUDE = Client(
     folder_variable="CLAUDE_CONFIG_DIR",
     log_folders=("projects",),
     reader="qc.clients.claude.reader:ClaudeReader",
-    revision=2,
+    revision=3,
     resume="claude --resume {session}",
     log_note="Claude Code deletes its logs after 30 days (its cleanupPeriodDays setting); what qc "
     "has mined stays.",
@@ -49,8 +57,7 @@ CLAUDE = Client(
         mcp_remove="claude mcp remove qc",
         subagent_event="PreToolUse",
         subagent_tools=("Agent", "Task"),
-        # Only the terminal shows why a prompt was stopped, and lets it be sent again.
-        can_show=lambda _, environ: environ.get("CLAUDE_CODE_ENTRYPOINT", "cli") == "cli",
+        can_show=_can_show,
     ),
     envelopes=Envelopes(
         wrappers=(

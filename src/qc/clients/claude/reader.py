@@ -9,9 +9,9 @@ from functools import partial
 from qc.clients.calls import ToolCall
 from qc.clients.claude import typed
 from qc.clients.claude.queue import PromptQueue
-from qc.clients.claude.tools import claude_call
-from qc.clients.conversation import Conversation, Origin, Turn
-from qc.clients.envelopes import human_text, starts_machine_turn
+from qc.clients.claude.tools import TOOLS
+from qc.clients.conversation import Conversation
+from qc.clients.envelopes import human_text, is_unexpanded_command, starts_machine_turn
 from qc.clients.fields import (
     as_count,
     as_folder,
@@ -23,6 +23,9 @@ from qc.clients.fields import (
     made_id,
 )
 from qc.clients.lines import UNKNOWN_RECORD, Record, parse_line
+from qc.clients.record_reader import RecordReader
+from qc.clients.shown_lines import WHOLE_FILE
+from qc.clients.turns import Origin, Turn
 
 MAX_REMEMBERED_BLOCKS = 64
 
@@ -41,20 +44,20 @@ _FIRST_NESTED = re.compile(
     rb'\{(?:(?P<noise>"type":"(?:hook|bash|mcp)_progress"|"type":"hook_success"|"messageId":)'
     rb'|"role":"user","content":\[\{"tool_use_id":"(?P<result>[\w-]{1,200})","type":"tool_result")'
 ).match
+_STAMPS = re.compile(rb',"timestamp":"([-:.TZ\d]{1,40})"').findall
 _BEFORE_NOISE = (b'"data":', b'"attachment":', b'"snapshot":')
 
 
-class ClaudeReader:
+class ClaudeReader(RecordReader):
     @staticmethod
     def recognises(record: Record) -> bool:
         kind = as_text(record.get("type"))
         is_message = kind in ("user", "assistant") and "message" in record
         return is_message or kind in _BOOKKEEPING or bool(kind and "sessionId" in record)
 
-    def __init__(self, name: str, log: Conversation) -> None:
-        self._log = log
+    def __init__(self, path: str, log: Conversation) -> None:
+        super().__init__(path, log)
         self._queue = PromptQueue()
-        self._origin = Origin(name, "")
         self._seen: set[str] = set()
         self._reply_id = ""
         self._reply_blocks: list[Record] = []
@@ -63,11 +66,11 @@ class ClaudeReader:
         self._begin_command: Callable[[], Turn] | None = None
 
     def read(self, lines: Iterable[bytes]) -> None:
-        skipped = self._log.skipped
+        skipped = self.log.skipped
         for line in lines:
             if not self._skim(line):
                 for record in parse_line(line, skipped):
-                    self._take(record)
+                    self.take(record)
 
     def _skim(self, line: bytes) -> bool:
         """Deals with the line from its bytes alone, if that is safe."""
@@ -79,10 +82,12 @@ class ClaudeReader:
             return line.endswith(_BEFORE_NOISE, 0, nested)
         if b'"is_error":true' in line or line.find(b'"tool_use_id"', match.end()) >= 0:
             return False
-        self._log.finish(match["result"].decode(), True)
+        if len(stamps := _STAMPS(line, match.end())) != 1:
+            return False
+        self.log.finish(match["result"].decode(), True, stamps[0].decode())
         return True
 
-    def _take(self, record: Record) -> None:
+    def take(self, record: Record) -> None:
         kind = record.get("type")
         if kind == "assistant":
             self._take_assistant(record)
@@ -94,39 +99,43 @@ class ClaudeReader:
             self._take_attachment(record)
         elif kind == "queue-operation":
             self._queue.operate(record)
+        elif record.get("subtype") == "compact_boundary" and not record.get("isSidechain"):
+            self.log.compact()
         elif as_text(kind) not in _BOOKKEEPING:
-            self._log.skipped[UNKNOWN_RECORD] += 1
+            self.log.skipped[UNKNOWN_RECORD] += 1
 
     def _locate(self, record: Record) -> Origin:
         """Returns a record's origin. What a record leaves out is as it was in the one before."""
         parent = as_name(as_record(record.get("forkedFrom")).get("sessionId"))
-        self._origin = Origin(
-            session=as_name(record.get("sessionId")) or self._origin.session,
-            folder=as_folder(record.get("cwd")) or self._origin.folder,
+        self.origin = Origin(
+            session=as_name(record.get("sessionId")) or self.origin.session,
+            folder=as_folder(record.get("cwd")) or self.origin.folder,
             branch=as_name(record.get("gitBranch")) or None,
             inherited=1 if parent else 0,
         )
-        self._log.start = self._log.start or self._origin.folder
-        self._log.sessions.update((self._origin.session, parent or self._origin.session))
-        return self._origin
+        self.log.start = self.log.start or self.origin.folder
+        self.log.sessions.update((self.origin.session, parent or self.origin.session))
+        return self.origin
 
-    def _take_results(self, blocks: list[Record]) -> bool:
+    def _take_results(self, blocks: list[Record], stamp: object = None) -> bool:
         results = [block for block in blocks if block.get("type") == "tool_result"]
         for result in results:
-            self._log.finish(as_text(result.get("tool_use_id")), not result.get("is_error"))
+            failed = result.get("is_error")
+            error = joined_text(result.get("content")) if failed else ""
+            self.log.finish(as_text(result.get("tool_use_id")), not failed, stamp, error)
         return bool(results)
 
     def _take_user(self, record: Record) -> None:
         content = as_record(record.get("message")).get("content")
         blocks = as_records(content)
-        if self._take_results(blocks):
+        if self._take_results(blocks, record.get("timestamp")):
             self._take_refusals(record, blocks)
             return
         if record.get("isMeta") or record.get("isCompactSummary"):
             return
         stamp = record.get("timestamp")
         if record.get("isSidechain"):
-            self._task_began = self._log.time(stamp)
+            self._task_began = self.log.time(stamp)
             return
         origin, text = self._locate(record), joined_text(content)
         self._queue.arrive(text)
@@ -134,14 +143,14 @@ class ClaudeReader:
         command = typed.slash_command(text)
         prompt = None if flagged else command or human_text(text)
         if prompt is None:
-            self._log.notice_fallback(text)
+            self.log.notice_fallback(text)
             has_image = any(block.get("type") == "image" for block in blocks)
             if not (flagged or has_image or starts_machine_turn(text)):
                 return
         self._deliver_queued(stamp)
         turn_id = as_name(record.get("uuid")) or made_id(origin.session, as_text(stamp), text)
         after = as_text(record.get("parentUuid"))
-        begin = partial(self._log.begin, turn_id, origin, stamp, prompt or "", after)
+        begin = partial(self.log.begin, turn_id, origin, stamp, prompt or "", after)
         # One of the client's own commands is a prompt only if the model goes on to answer it.
         is_local = command and text.lstrip().startswith(typed.LOCAL_COMMAND)
         self._begin_command = begin if is_local else None
@@ -152,19 +161,19 @@ class ClaudeReader:
         """Begins a turn with the reason that a person gave for refusing a call."""
         errors = (joined_text(block.get("content")) for block in blocks if block.get("is_error"))
         reason = next(filter(None, map(typed.refusal_reason, errors)), "")
-        turn = self._log.turn
-        # Each call of a reply is refused with the same words.
-        if reason and not record.get("isSidechain") and not (turn and turn.awaits_reply(reason)):
+        if reason and not record.get("isSidechain"):
             origin, stamp = self._locate(record), record.get("timestamp")
             turn_id = as_name(record.get("uuid")) or made_id(origin.session, as_text(stamp), reason)
-            self._log.steer(turn_id, origin, stamp, reason)
+            self.log.steer(turn_id, origin, stamp, reason)
 
     def _take_attachment(self, record: Record) -> None:
         attachment = as_record(record.get("attachment"))
         if record.get("isSidechain"):
             return
         if name := attachment.get("filename"):
-            self._log.attach(ToolCall("", folder=as_folder(record.get("cwd")), reads=[name]))
+            lines = WHOLE_FILE if attachment.get("type") == "file" else None
+            folder = as_folder(record.get("cwd"))
+            self.log.attach(ToolCall("", folder=folder, reads=[name], lines=lines))
         if attachment.get("type") != "queued_command":
             return
         text = joined_text(attachment.get("prompt"))
@@ -181,13 +190,13 @@ class ClaudeReader:
         Queued machine text starts no turn: the agent is still at the person's prompt.
         """
         for queued in self._queue.take_delivered(as_text(stamp)):
-            if (prompt := human_text(queued.text)) and not typed.is_unexpanded_command(prompt):
+            if (prompt := human_text(queued.text)) and not is_unexpanded_command(prompt):
                 self._begin_command = None
-                self._log.begin(queued.id, self._origin, queued.stamp, prompt)
+                self.log.begin(queued.id, self.origin, queued.stamp, prompt)
 
     def _take_assistant(self, record: Record) -> None:
         if record.get("isSidechain"):
-            self._take_subagent(record, self._locate(record), self._log.turn)
+            self._take_subagent(record, self._locate(record), self.log.turn)
             return
         message = as_record(record.get("message"))
         record_id = as_name(record.get("uuid"))
@@ -200,42 +209,37 @@ class ClaudeReader:
         if self._begin_command:
             self._begin_command()
             self._begin_command = None
-        turn = self._log.turn or self._log.begin(
-            record_id or made_id(self._origin.session, as_text(stamp)), self._locate(record), stamp
+        turn = self.log.turn or self.log.begin(
+            record_id or made_id(self.origin.session, as_text(stamp)), self._locate(record), stamp
         )
-        reply_id = as_text(message.get("id")) or record_id or str(len(turn.usage))
+        reply_id = as_text(message.get("id")) or record_id or str(len(turn.replies))
         usage = as_record(message.get("usage"))
+        reply = self.log.reply(turn, reply_id, stamp)
         # Each line of a reply repeats its usage, and the last has the final count.
-        turn.usage[reply_id] = (
-            sum([as_count(usage.get(name)) for name in _INPUT_TOKENS]),
-            as_count(usage.get("output_tokens")),
-        )
-        turn.last_stamp = stamp
+        reply.input_tokens = sum([as_count(usage.get(name)) for name in _INPUT_TOKENS])
+        reply.output_tokens = as_count(usage.get("output_tokens"))
         if reply_id != self._reply_id:
             self._reply_id, self._reply_blocks = reply_id, []
         content = message.get("content")
-        self._log.say(joined_text(content))
+        self.log.say(joined_text(content))
         # A line may repeat the blocks that earlier lines of its reply gave.
         blocks = [block for block in as_records(content) if block not in self._reply_blocks]
         self._reply_blocks = (self._reply_blocks + blocks)[-MAX_REMEMBERED_BLOCKS:]
-        turn.requests += sum(block.get("type") in _CALL_BLOCKS for block in blocks)
         for call_id, call in self._calls(
             blocks, as_folder(record.get("cwd")) or turn.origin.folder
         ):
-            self._log.add_call(turn, call)
+            self.log.add_call(turn, call)
             self._launched_by[call_id] = turn
 
     def _calls(self, blocks: list[Record], folder: str) -> Iterator[tuple[str, ToolCall]]:
         for block in blocks:
             if block.get("type") in _CALL_BLOCKS:
                 call_id, given = as_name(block.get("id")), as_record(block.get("input"))
-                if call := claude_call(
-                    as_name(block.get("name")), given, folder, self._log.skipped
-                ):
-                    # The result of a command in the background says only that it started.
-                    if not (given.get("run_in_background") and call.command is not None):
-                        call.result_id = call_id
-                    yield call_id, call
+                call = TOOLS.call(as_name(block.get("name")), given, folder, self.log.skipped)
+                # The result of a command in the background says only that it started.
+                if not (given.get("run_in_background") and call.command is not None):
+                    call.result_id = call_id
+                yield call_id, call
 
     def _take_progress(self, record: Record) -> None:
         """Takes a progress record.
@@ -247,7 +251,7 @@ class ClaudeReader:
             return
         echoed = as_record(data.get("message"))
         if echoed.get("type") == "assistant":
-            turn = self._launched_by.get(as_text(record.get("parentToolUseID")), self._log.turn)
+            turn = self._launched_by.get(as_text(record.get("parentToolUseID")), self.log.turn)
             self._take_subagent(echoed, self._locate(record), turn)
         else:
             self._take_results(as_records(as_record(echoed.get("message")).get("content")))
@@ -258,8 +262,8 @@ class ClaudeReader:
         for call_id, call in self._calls(blocks, origin.folder):
             key = made_id(as_text(record.get("uuid")), call_id)
             if not turn:
-                self._task_began = self._task_began or self._log.time(stamp)
-            self._log.delegate(key, call, origin, stamp, turn or self._task_began)
+                self._task_began = self._task_began or self.log.time(stamp)
+            self.log.delegate(key, call, origin, stamp, turn or self._task_began)
 
 
 def _is_from_machine(record: Record) -> bool:

@@ -25,18 +25,8 @@ def slash_command(text: str) -> str:
     return f"/{name[1]} {rest.rsplit('</command-args>', 1)[0].strip()}".strip() if name else ""
 
 
-def is_unexpanded_command(text: str) -> bool:
-    """Recognises a queued command, which is logged as typed. A path has a second slash."""
-    first = text.split(maxsplit=1)[0]
-    return first.startswith("/") and first.count("/") == 1
-
-
-def is_refusal(result: str) -> bool:
-    return result.startswith(_REFUSAL)
-
-
 def refusal_reason(result: str) -> str:
     """Returns what a person said on refusing a call, given the call's error."""
-    found = _REASON.search(result) if is_refusal(result) else None
+    found = _REASON.search(result) if result.startswith(_REFUSAL) else None
     reason = result[found.end() :].partition(_AFTER_REASON)[0].strip() if found else ""
     return "" if reason.startswith(_CLIENT_REASONS) else reason

@@ -1,37 +1,44 @@
-"""Says what each of Codex's tools does."""
+"""Says what each of Codex's tools does, and finds the calls in an item of a rollout."""
 
 from __future__ import annotations
 
-import re
 import shlex
 from collections import Counter
+from urllib.parse import unquote
 
 from qc.base import ops
-from qc.clients.calls import UNKNOWN_TOOL, ToolCall, absolute
+from qc.clients import toolbox as does
+from qc.clients.calls import ToolCall
 from qc.clients.codex.javascript import tool_calls
-from qc.clients.fields import as_name, as_text
-from qc.clients.lines import Record
+from qc.clients.fields import as_folder, as_name, as_record, as_text
+from qc.clients.lines import Record, parse_object
 
 COMPUTED_CALL = "calls that a script computes, kept as other"
 
-# Planning, asking, and minding work that is already under way are not operations.
-_NOT_OPERATIONS = frozenset(
-    """update_plan request_user_input request_permissions tool_search write_stdin wait wait_agent
-    close_agent list_agents create_goal get_goal update_goal""".split()  # noqa: SIM905
+_SHELL_TOOLS = "exec_command shell shell_command container.exec"
+TOOLS = does.Toolbox(
+    {
+        _SHELL_TOOLS: does.SHELL,
+        "apply_patch": does.PATCH,
+        "read_file view_image": does.READ,
+        "grep_files": does.SEARCH,
+        "list_dir": does.LIST,
+        "web_search web__run": does.WEB,
+        "spawn_agent resume_agent send_input send_message followup_task": does.DELEGATE,
+        "list_mcp_resources list_mcp_resource_templates read_mcp_resource": does.EXTERNAL_READ,
+        "update_plan create_goal get_goal update_goal": does.TODO,
+        "goals__create_goal goals__get_goal goals__update_goal": does.TODO,
+        "write_stdin wait wait_agent sleep clock__sleep": does.WAIT,
+        """request_user_input request_user_input_async send_message_to_user_async tool_search
+        request_permissions close_agent interrupt_agent list_agents list_agent_models curr_time
+        clock__curr_time load_workspace_dependencies""": does.CHORE,
+    },
+    mcp_mark="__",
 )
-_SHELL_TOOLS = frozenset({"exec_command", "shell", "shell_command", "container.exec"})
-_DELEGATING = frozenset(
-    {"spawn_agent", "resume_agent", "send_input", "send_message", "followup_task"}
-)
-_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): ([^\r\n]+)", re.M)
 
 
-def _command(given: Record) -> str:
-    """Returns a call's command.
-
-    Older versions give an argument list, usually a shell and its script.
-    """
-    command = given.get("cmd") or given.get("command")
+def _command_line(command: object) -> str:
+    """Returns a command, which may be given as a list of arguments: a shell's, mostly."""
     if type(command) is not list:
         return as_text(command)
     match words := [as_text(word) for word in command]:
@@ -40,47 +47,50 @@ def _command(given: Record) -> str:
     return shlex.join(words)
 
 
-def _patch_call(patch: str, folder: str) -> ToolCall:
-    files = [*dict.fromkeys(_PATCHED_FILE.findall(patch))]
-    return ToolCall("apply_patch", ops.EDIT, ops.WRITE, folder=folder, edits=files)
-
-
-def _call(tool: str, given: Record, folder: str, skipped: Counter[str]) -> ToolCall:
-    if tool in _SHELL_TOOLS:
-        command, workdir = _command(given), as_name(given.get("workdir"))
-        folder = absolute(workdir, folder) if workdir else folder
-        if command.startswith("apply_patch"):
-            return _patch_call(command, folder)
-        if command:
-            return ToolCall(
-                tool, folder=folder, command=command, description=given.get("description")
-            )
-        skipped[COMPUTED_CALL] += 1
-    elif tool == "apply_patch":
-        return _patch_call(as_text(given.get("input")), folder)
-    elif tool in ("read_file", "view_image"):
-        path = given.get("file_path") or given.get("path")
-        return ToolCall(tool, ops.READ_FILE, folder=folder, reads=[path])
-    elif tool == "grep_files":
-        return ToolCall(tool, ops.SEARCH_TEXT, patterns=[given.get("pattern")])
-    elif tool == "list_dir":
-        return ToolCall(tool, ops.LIST_DIR)
-    elif tool in ("web_search", "web__run"):
-        return ToolCall(tool, ops.WEB)
-    elif tool in _DELEGATING:
-        return ToolCall(tool, ops.DELEGATE, ops.WRITE)
-    elif "__" in tool:
-        return ToolCall(tool, ops.EXTERNAL, ops.WRITE)
+def requests(kind: str, item: Record) -> list[tuple[str, Record]]:
+    """Returns each tool that an item calls, with its arguments. A script can call several."""
+    if kind == "web_search_call":
+        return [("web_search", {})]
+    if kind == "local_shell_call":
+        action = as_record(item.get("action"))
+        return [("shell", action | {"workdir": action.get("working_directory")})]
+    tool, namespace = as_name(item.get("name")), as_name(item.get("namespace"))
+    if namespace.startswith(("mcp__", "codex_app")):
+        tool = f"{namespace}__{tool}"
+    if kind == "custom_tool_call":
+        given = {"input": item.get("input")}
+    elif type(arguments := item.get("arguments")) is str:
+        given = parse_object(arguments)
     else:
-        skipped[UNKNOWN_TOOL] += 1
-    return ToolCall(tool, ops.OTHER, ops.WRITE)
+        given = as_record(arguments)
+    return list(tool_calls(as_text(given.get("input")))) if tool == "exec" else [(tool, given)]
 
 
-def codex_calls(tool: str, given: Record, folder: str, skipped: Counter[str]) -> list[ToolCall]:
-    """Returns the operations of one call: a script can hold several, and planning is none."""
-    inner = list(tool_calls(as_text(given.get("input")))) if tool == "exec" else [(tool, given)]
-    return [
-        _call(as_name(name), argument, folder, skipped)
-        for name, argument in inner
-        if name not in _NOT_OPERATIONS
-    ]
+def codex_call(tool: str, given: Record, folder: str, skipped: Counter[str]) -> ToolCall:
+    if tool in _SHELL_TOOLS.split():
+        command = _command_line(given.get("cmd") or given.get("command"))
+        call = TOOLS.call(tool, given | {"command": command}, folder, skipped)
+        if not command.startswith("apply_patch"):
+            return call
+        tool, given, folder = "apply_patch", {"input": command}, call.folder
+    return TOOLS.call(as_name(tool), given, folder, skipped)
+
+
+def completed_call(item: Record, folder: str) -> tuple[ToolCall, bool | None] | None:
+    """Returns the agent's command or patch that an item reports, and whether it succeeded."""
+    kind, status = item.get("type"), as_text(item.get("status"))
+    succeeded = {"completed": True, "failed": False, "declined": False}.get(status)
+    if kind == "FileChange" and (files := [*as_record(item.get("changes"))]):
+        return ToolCall("apply_patch", ops.EDIT, ops.WRITE, folder, edits=files), succeeded
+    # The others are a person's own shell line, and input to a command that is running.
+    is_start = item.get("source") not in ("user_shell", "unified_exec_interaction")
+    if (
+        kind != "CommandExecution"
+        or not is_start
+        or not (line := _command_line(item.get("command")))
+    ):
+        return None
+    cwd, code = as_text(item.get("cwd")), item.get("exit_code")
+    cwd = unquote(cwd.removeprefix("file://")) if cwd.startswith("file://") else cwd
+    call = ToolCall("exec_command", folder=as_folder(cwd) or folder, command=line)
+    return call, code == 0 if type(code) is int else succeeded
