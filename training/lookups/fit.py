@@ -11,6 +11,7 @@ from qc.lookups.confidence import CONFIDENCE_FEATURES, confidence_features
 from qc.lookups.files import FEATURES, rank_files
 from qc.lookups.lines import Reading, read_files
 from qc.lookups.model import LookupModel
+from qc.lookups.paths import NAME_FEATURES
 from qc.models.network import Network
 from qc.retrieve.phrases import Phrase
 from training.listwise import Floats, Options, Query, fit_classifier, fit_ranker
@@ -19,9 +20,16 @@ from training.lookups.examples import Example
 Read = Sequence[tuple[Example, list[Reading]]]
 
 FOLDS = 4
-_FILES = Options(hidden=8, seeds=(0, 1, 2), epochs=12, decay=0.7, dropout=0.1)
+# Labelled answers seldom lie beside a copy of themselves, so a fit cannot learn how far behind
+# the original a copy stands. These are taken off its score.
+_HANDICAPS = {"declaration": 2.0, "vendored": 2.0, "is_data": 1.0, "satellite": 1.25}
+_SIGNS = {
+    **dict.fromkeys((*_HANDICAPS, "sidelined", "shadowed"), -1),
+    **dict.fromkeys((*NAME_FEATURES, "package_share", "language_share", "is_source"), 1),
+}
+_FILES = Options(hidden=12, seeds=(0, 1, 2), epochs=12, decay=1.2, dropout=0.2, signs=_SIGNS)
 _BLOCKS = Options(hidden=6, seeds=(0, 1), epochs=15, decay=0.2)
-_CONFIDENCE = Options(hidden=8, seeds=(0, 1, 2), epochs=15, batch=64, decay=1.5, dropout=0.1)
+_CONFIDENCE = Options(hidden=8, seeds=(0, 1, 2), epochs=15, batch=64, decay=1.0, dropout=0.1)
 
 
 def deal(corpora: Iterable[str], folds: int) -> list[set[str]]:
@@ -37,11 +45,14 @@ def _mask(features: Sequence[str], without: Collection[str]) -> Floats:
 def fit_files(examples: Iterable[Example], without: Collection[str] = ()) -> Network:
     mask = _mask(FEATURES, without)
     queries = [
-        Query(example.rows * mask, np.array([*map(example.is_right, example.evidence.files)]))
-        for example in examples
-        if example.found.source != "find"
+        Query(e.rows * mask, np.array([*map(e.is_right, e.evidence.files)]), e.weight)
+        for e in examples
+        if e.found.source != "find"
     ]
-    return fit_ranker(FEATURES, queries, _FILES)
+    network = fit_ranker(FEATURES, queries, _FILES, any_of=0.5, noise=0.03)
+    weights = np.array(network.weights, np.float32).reshape(-1, network.units)
+    weights[:-2, 0] -= mask * [_HANDICAPS.get(name, 0) for name in FEATURES]
+    return Network(FEATURES, weights.tobytes())
 
 
 def fit_blocks(examples: Iterable[Example]) -> Network:
@@ -78,7 +89,8 @@ def fit_confidence(read: Read, without: Collection[str] = ()) -> Network:
     ]
     labels = [example.is_right(readings[0].candidate.file) for example, readings in read]
     table = np.array(rows) * _mask(CONFIDENCE_FEATURES, without)
-    return fit_classifier(CONFIDENCE_FEATURES, table, labels, _CONFIDENCE)
+    weights = [example.weight for example, _ in read]
+    return fit_classifier(CONFIDENCE_FEATURES, table, labels, _CONFIDENCE, weights=weights)
 
 
 def fit_model(examples: Sequence[Example], without: Collection[str] = ()) -> LookupModel:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from math import log2
+from statistics import fmean
 
 from qc.answer import Answer, Hit
 from qc.base.settings import Settings
@@ -14,15 +16,15 @@ from qc.converge.question import Models, Question, parse_question
 from qc.converge.resolve import resolve
 from qc.converge.search import expand
 from qc.converge.state import State
-from qc.harness.boards.lookups import Lookup, Outcome
+from qc.harness.boards.lookups import Outcome, summarise
 from qc.lookups import paths
 from qc.lookups.confidence import ABSENCE_FEATURES, READING_FEATURES
 from qc.lookups.model import LAYOUTS, LookupModel
 from qc.repository import SECONDS_ALLOWED, Repository
 from training.lookups.examples import Example
 from training.lookups.fit import deal, fit_model
+from training.lookups.sets import LabelledSet
 
-Labelled = Sequence[tuple[Lookup, Repository]]
 Asker = Callable[[Repository, Question, LookupModel], Answer]
 
 FOLDS = 5
@@ -42,6 +44,22 @@ SIGNALS = {
     "what the first file's text shows": set(READING_FEATURES),
     "absent terms": set(ABSENCE_FEATURES),
 }
+
+
+def _ndcg(outcome: Outcome) -> float:
+    """Computes the normalised discounted gain of the first ten files."""
+    gains = [1 / log2(rank + 2) for rank in range(10)]
+    ranked = zip(gains, outcome.files, strict=False)
+    best = sum(gains[: len({place.path for place in outcome.lookup.expected})])
+    return sum(gain for gain, path in ranked if outcome.lookup.accepts(path)) / best
+
+
+def figures(outcomes: Sequence[Outcome]) -> dict[str, float | None]:
+    """Adds to the board's figures the answers' mean stated confidence, and NDCG@10."""
+    stated = [outcome.answer.confidence for outcome in outcomes if outcome.converged]
+    gains = [_ndcg(outcome) for outcome in outcomes if outcome.lookup.expected]
+    means = {"stated": stated, "NDCG@10": gains}
+    return summarise(outcomes) | {name: fmean(v) if v else None for name, v in means.items()}
 
 
 def ask_fully(repository: Repository, question: Question, model: LookupModel) -> Answer:
@@ -77,12 +95,12 @@ PARTS: dict[str, Asker] = {
 class Validation:
     """`sets` are scored apart. Each one's repositories are dealt evenly over the folds."""
 
-    sets: Sequence[Labelled]
+    sets: Sequence[LabelledSet]
     examples: Sequence[Example]
 
     def models(self, without: set[str]) -> dict[str, LookupModel]:
         """For each repository, a model that was fitted without it and without those features."""
-        dealt = [deal((lookup.corpus for lookup, _ in rows), FOLDS) for rows in self.sets]
+        dealt = [deal((lookup.corpus for lookup, _ in each.rows), FOLDS) for each in self.sets]
         models = dict[str, LookupModel]()
         for fold in range(FOLDS):
             names = set[str]().union(*(folds[fold] for folds in dealt if fold < len(folds)))
@@ -94,9 +112,9 @@ class Validation:
         return [
             [
                 Outcome(row, ask(repository, parse_question(row.query), models[row.corpus]))
-                for row, repository in rows
+                for row, repository in each.rows
             ]
-            for rows in self.sets
+            for each in self.sets
         ]
 
     def ablations(

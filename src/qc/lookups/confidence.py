@@ -20,6 +20,12 @@ _FILE = (
     "wanted", "unwanted", "coarse", "is_source", "is_test", "is_doc", "is_changelog", "lines",
     "path_is_all",
 )  # fmt: skip
+_LEADS = (
+    "anywhere", "coarse_share", "bm25", "window", "defined", "file_name_share", "concentration",
+    "lines",
+)  # fmt: skip
+# A question about how things work, or about several things, has no one place for its answer.
+_BREADTH = ("asks_how", "conjunction", "names")
 _BLOCK = ("cover", "in_context", "name_fit", "qualified_name", "line", "pair", "comment", "string")
 READING_FEATURES = (
     "block", *(f"best_{name}" for name in _BLOCK),
@@ -35,11 +41,13 @@ ABSENCE_FEATURES = (
 CONFIDENCE_FEATURES = (
     "share", "margin", "narrowed_score", "matches", *READING_FEATURES, *_FILE,
     *INTENT_FEATURES, *(f"by_{name}" for name in _SOURCES), *ABSENCE_FEATURES,
+    *(f"lead_in_{name}" for name in _LEADS), *_BREADTH,
 )  # fmt: skip
 
 _NAMED = 1 << f.NAME | 1 << f.NAME_PART | 1 << f.MINOR | f.IN_FILE_NAME | f.IN_PARENT
 _NEARBY_LINES = 15
 _MAX_MARGIN = 6
+_MAX_NAMES = 3
 _TINY = 1e-6
 
 
@@ -86,6 +94,17 @@ def _what_was_read(query: Query, first: Reading) -> list[float]:
     ]
 
 
+def _leads(readings: list[Reading]) -> list[float]:
+    """Measures how far the first file is ahead of the second in each of `_LEADS`."""
+    rows = [reading.candidate.features for reading in readings[:2]]
+    return [rows[0][COLUMNS[name]] - rows[-1][COLUMNS[name]] for name in _LEADS]
+
+
+def _breadth(query: Query) -> list[float]:
+    words = query.arguments.text.lower().split()
+    return [words[:1] == ["how"], "and" in words, min(len(query.names), _MAX_NAMES)]
+
+
 def confidence_features(
     query: Query, source: str, total: int, readings: list[Reading]
 ) -> list[float]:
@@ -103,6 +122,8 @@ def confidence_features(
         *_absent_from_the_tree(query),
         *arguments_unmet(query, source, first),
         *_absent_from_the_file(query, first),
+        *_leads(readings),
+        *_breadth(query),
     ]
 
 

@@ -14,12 +14,15 @@ _SIGNALS = {
     "recent commits": ("commits.",),
     "this session": ("context.", "seen"),
     "its kind of file": ("is_", "wanted", "hinted", "hidden", "sidelined", "private"),
+    "where it stands in the repository": (
+        "declaration", "vendored", "satellite", "cpp_header", "package_", "language_", "folder_",
+    ),
     PATH_SIGNAL: ("path", "file_name", "parent", "exact_name", "named", "attached", "scope", "kin"),
     "what it defines": ("defin", "symbol_", "_name", "member"),
     "terms close together": ("window", "neighbours", "block_", "string_line", "joined", "head"),
     "its size and depth": ("lines", "depth", "shadowed", "name_parts"),
     "how often it has the terms": ("",),
-}
+}  # fmt: skip
 _LEAST_SHOWN = 0.05
 
 

@@ -29,6 +29,7 @@ class Query(NamedTuple):
     """Holds an intent's `terms` and their `frequencies`, in the order of the request's weights.
 
     `symbol` is the name that the intent is about, if it is about one, and `symbol_stem` its term.
+    `names` are all that it spells as names: identifiers, then capitalised words.
     `respelled` is the set of terms that the tree lacks, and for which a near spelling stands in.
     `strengths` are the weights before they are scaled or cut, and 0 for a term that the tree lacks.
     """
@@ -39,6 +40,7 @@ class Query(NamedTuple):
     request: Request
     symbol: str
     symbol_stem: bytes
+    names: tuple[str, ...]
     respelled: int
     strengths: tuple[float, ...]
 
@@ -76,6 +78,8 @@ def plan_query(index: Index, arguments: Arguments) -> Query:
 
     symbol = main_symbol(arguments)
     symbol_stem = whole_stem(symbol)
+    # In a short question, a capitalised word is most often a type's name.
+    titled = [word for word in arguments.subject if word.istitle()] if is_short else []
     exact: dict[bytes, int] = {}
     loose: dict[bytes, int] = {}
     focus = respelled = 0
@@ -85,7 +89,7 @@ def plan_query(index: Index, arguments: Arguments) -> Query:
         if stem == term.base:
             exact[term.stem] = exact.get(term.stem, 0) | bit
         respelled |= bit * (stem not in (term.stem, term.base))
-        focus |= bit * (term.stem == symbol_stem if symbol else term.whole)
+        focus |= bit * (term.stem == symbol_stem if symbol else term.whole or term.word in titled)
         symbol_stem = stem if term.stem == symbol_stem else symbol_stem
         if term.joins:
             exact[term.joins] = exact.get(term.joins, 0) | bit | bit >> 1
@@ -98,7 +102,8 @@ def plan_query(index: Index, arguments: Arguments) -> Query:
         exact.setdefault(whole_stem("_".join(arguments.subject)), plain)
 
     total = sum(weight for *_, weight in found) or 1.0
-    names = [last_name(name) for name in ((symbol,) if symbol else arguments.symbols)]
+    typed = (*arguments.symbols, *titled)
+    names = [last_name(name) for name in ((symbol,) if symbol else typed)]
     if symbol and symbol not in arguments.text:
         # Plain words were joined to make it, so nothing says how the code spells it.
         first, *others = (word.capitalize() for word in symbol.split("_"))
@@ -112,4 +117,6 @@ def plan_query(index: Index, arguments: Arguments) -> Query:
         [f.name_hash(name.encode("utf-8", "replace")) for name in names[:MAX_NAMES]],
     )
     terms, frequencies = tuple(e[0] for e in found), tuple(e[2] for e in found)
-    return Query(arguments, terms, frequencies, request, symbol, symbol_stem, respelled, strengths)
+    return Query(
+        arguments, terms, frequencies, request, symbol, symbol_stem, typed, respelled, strengths
+    )
