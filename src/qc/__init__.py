@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from qc.base.literals import Op as Op
     from qc.base.literals import Outcome as Outcome
     from qc.base.literals import Status as Status
+    from qc.clients.protocol import LoggedPrompt as LoggedPrompt
+    from qc.clients.protocol import LogReader as LogReader
     from qc.compiler import Compiler as Compiler
     from qc.compiler import ask as ask
     from qc.fanout import Result as Result
@@ -49,6 +51,7 @@ _EXPORTS = {
     "answer": "Answer Hit Step",
     "base.errors": "InputError QcError",
     "base.literals": "Effect Op Outcome Status",
+    "clients.protocol": "LoggedPrompt LogReader",
     "compiler": "Compiler ask",
     "fanout": "Result",
     "harness.metrics": "Score",
