@@ -40,6 +40,7 @@ _HISTORY = Options(
     author-date-order topo-order reverse no-walk pretty format abbrev-commit no-abbrev-commit
     oneline notes no-notes relative-date date= parents children graph count objects find-object=
     no-min-parents color-moved-ws= full-diff dense sparse ours theirs base""",
+    standard=True,
 )
 _FILTERS = "contains no-contains merged no-merged points-at sort= format= color no-color column"
 _BRANCH = Options(
@@ -59,10 +60,12 @@ _GREP = Options(
     fixed-strings line-number column files-with-matches name-only files-without-match null
     only-matching count color no-color break heading show-function function-context context=
     after-context= before-context= max-count= max-depth= threads= and or not all-match quiet""",
+    standard=True,
 )
 _BLAME = Options(
     "bcefklnpstwL:M::C::",
     "porcelain line-porcelain date= show-email show-name show-number root abbrev reverse",
+    standard=True,
 )
 # With any operands, these only read.
 _QUERIES = {
@@ -77,6 +80,7 @@ _QUERIES = {
         "sbvzu::",
         """short branch porcelain long verbose untracked-files ignored ignore-submodules show-stash
         ahead-behind no-ahead-behind renames no-renames column no-column""",
+        standard=True,
     ),
     "shortlog": Options(
         "#nsec", "numbered summary email all no-merges since= until= after= author= format group="
@@ -86,6 +90,7 @@ _QUERIES = {
         """cached deleted modified others ignored stage unmerged killed directory eol exclude=
         no-empty-directory exclude-standard error-unmatch full-name recurse-submodules abbrev
         deduplicate format=""",
+        standard=True,
     ),
     "ls-tree": Options(
         "drtlz",

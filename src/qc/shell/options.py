@@ -44,13 +44,21 @@ class Options:
 
     `harmless` says that no option of the program writes, so an expansion may become any of them.
     `leading` says that options end at the first operand, as they do for a wrapper.
+    `standard` says that every implementation takes what follows `--` for operands. Without it,
+    such a word must not look like an option: to unzip, `--` only negates the next one.
     """
 
     def __init__(
-        self, short: str = "", long: str = "", *, harmless: bool = False, leading: bool = False
+        self,
+        short: str = "",
+        long: str = "",
+        *,
+        harmless: bool = False,
+        leading: bool = False,
+        standard: bool = False,
     ) -> None:
         self._short, self._long = short, long
-        self._harmless, self._leading = harmless, leading
+        self._harmless, self._leading, self._standard = harmless, leading, standard
 
     @cached_property
     def _kinds(self) -> dict[str, int]:
@@ -76,7 +84,9 @@ class Options:
                 if self._leading:
                     found.operands += rest
             elif word == "--" and type(word) is str:
-                found.operands += rest
+                operands = list(rest)
+                found.operands += operands
+                self._vet_operands(operands[:1] if self._leading else operands, found)
             elif self._harmless and type(word) is not str:
                 continue
             else:
@@ -87,6 +97,10 @@ class Options:
                     found.options[name].append(value)
                     self._vet_value(name, value, found)
         return found
+
+    def _vet_operands(self, words: list[str], found: Arguments) -> None:
+        if not (self._harmless or self._standard):
+            found.safe &= not any(may_become_option(w) or w.startswith("-") for w in words)
 
     def _vet_value(self, name: str, value: str, found: Arguments) -> None:
         if isinstance(value, Expansion) and value.many:

@@ -219,6 +219,8 @@ class _Parser(WordReader):
             variable = self._read_loop_head(piped)
             if keyword == "select":  # it may leave its variable empty
                 self.script.opaque = True
+        elif keyword in ("while", "until"):
+            self.script.loops = True
         elif keyword == "case":
             self._skip(tokens.GAP)
             self._read_argument()
@@ -234,6 +236,7 @@ class _Parser(WordReader):
         head = self._expect(tokens.LOOP_HEAD, "a loop's variable")
         command = Command(piped, self.captured, self.scope)
         if not head[1]:
+            self.script.loops = True
             self.read_arithmetic()
         else:
             values = []

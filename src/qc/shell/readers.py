@@ -37,9 +37,11 @@ def _no_output_operand(arguments: Arguments) -> bool:
 def _only_formats(arguments: Arguments) -> bool:
     """Checks that `date` is given only a format.
 
-    Any other operand of `date` sets the clock, unless BSD's `-j` forbids that.
+    Any other operand of `date` sets the clock, unless BSD's `-j` forbids that. After BSD's
+    `-f`, even one that looks like a format does.
     """
-    return arguments.has("-j") or all(word.startswith("+") for word in arguments.operands)
+    formats = all(word.startswith("+") for word in arguments.operands)
+    return arguments.has("-j") or (formats and not arguments.has("-f"))
 
 
 _CHECKSUM = _harmless(
@@ -98,7 +100,7 @@ def _archiver(listing: Options, *modes: str) -> Judge:
     def judge(words: list[str], found: Findings) -> str:
         arguments = listing.scan(words)
         lists = arguments.has(*modes) and words[0].startswith("-")
-        plain = all(is_literal(word) and ":" not in word for word in words)
+        plain = all(is_literal(word) and ":" not in word and word != "--" for word in words)
         found.require(lists and plain and arguments.safe and not arguments.mixed)
         return INSPECT if lists else FILE_OP
 

@@ -35,7 +35,7 @@ _GREP = Options(
     only-matching quiet silent binary-files= text directories= devices= recursive
     dereference-recursive include= exclude= exclude-from= exclude-dir= include-dir=
     files-without-match files-with-matches count initial-tab null before-context= after-context=
-    context group-separator= no-group-separator color colour binary""",
+    context= group-separator= no-group-separator color colour binary""",
     harmless=True,
 )
 _RIPGREP = Options(
@@ -53,6 +53,7 @@ _RIPGREP = Options(
     only-matching path-separator= passthru passthrough pretty quiet replace= sort= sortr=
     sort-files trim vimgrep with-filename no-filename count count-matches files-with-matches
     files-without-match json debug no-messages stats files no-config no-pre version""",
+    standard=True,
 )
 _SILVER_SEARCHER = Options(
     "#aA::B::C::cfFg:G:HilLm:nopQrsStuUvw",
@@ -61,6 +62,21 @@ _SILVER_SEARCHER = Options(
     smart-case case-sensitive word-regexp invert-match only-matching python js ts go rust java
     ruby cpp cc php html css json yaml markdown shell""",
 )
+
+
+def searches_own_folder(program: str, words: list[str], *, piped: bool) -> bool:
+    """Tells whether grep or rg, given no path, would search the folder in which it runs."""
+    if program != "rg" and not program.endswith("grep"):
+        return False
+    arguments = (_RIPGREP if program == "rg" else _GREP).scan(words)
+    if arguments.operands[not arguments.has("-e", "--regexp", "-f", "--file", "--files") :]:
+        return False
+    if program == "rg":
+        return not piped or arguments.has("-f", "--file", "--files")
+    return arguments.has(
+        "-r", "-R", "-d", "--recursive", "--dereference-recursive", "--directories"
+    )
+
 
 SEARCHERS: dict[str, Judge] = {
     **dict.fromkeys(("grep", "egrep", "fgrep", "ggrep", "zgrep"), _searcher(_GREP)),

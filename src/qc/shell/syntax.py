@@ -70,10 +70,12 @@ class Script:
     """Holds a parsed script.
 
     `opaque` says that the syntax itself may run code that `commands` does not show.
+    `loops` says that it has a `while` or an `until`, or a `for` over no list.
     """
 
-    __slots__ = ("commands", "opaque")
+    __slots__ = ("commands", "loops", "opaque")
 
     def __init__(self) -> None:
         self.commands: list[Command] = []
+        self.loops = False
         self.opaque = False
