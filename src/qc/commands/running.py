@@ -11,13 +11,16 @@ import re
 import shutil
 import signal
 import subprocess
+from collections.abc import Callable
+from functools import partial
 from typing import TextIO
 
-from qc import backends, fanout
+from qc import fanout
 from qc.base.errors import QcError
 from qc.base.ops import READ
 from qc.base.project import project_root
-from qc.formats.exclusions import EXCLUSIONS
+from qc.commands.git_reach import Shown, shown_by_git
+from qc.commands.reach import SECRET, UNKNOWN, is_secret_path, obstacle_in_reach
 from qc.shell.classifier import classify, stays_in_folder
 
 _ALTERS_BASH = re.compile(r"BASH_ENV|ENV|SHELLOPTS|BASHOPTS|CDPATH|GLOBIGNORE|PS4|BASH_FUNC_.*")
@@ -36,10 +39,18 @@ _OWN_SCOPES = ("system", "global", "command")
 _SUBMODULE_MODE = b"160000 "
 _GIT_SECONDS = 10.0
 _GIT_OUTPUT_BYTES = 256 << 20
+_NAMES_ONLY = ("--name-only", "--no-renames", "--no-relative", "-z")
+_TRACKED = ("ls-files", "--full-name", "-z", "--", ":/")
+_STAGED = ("diff", "--cached", *_NAMES_ONLY)
+_EVER_TRACKED = ("log", "--all", "--reflog", "--root", "-c", "--format=", *_NAMES_ONLY)
+# Ends a read that would take for ever all the same, as a regular expression may.
+_UNASKED_CPU_SECONDS = 60
+
+_AskGit = Callable[..., bytes | None]
 
 
 def obstacle_to_running_unasked(command: str, folder: str, checkout: str) -> str | None:
-    """Says why a command needs a yes, or gives None if it provably only reads.
+    """Says why a command needs a yes, or gives None if it is a read that can do no harm.
 
     `folder` is relative to `checkout`. The command is judged afresh: the history is not trusted for
     this.
@@ -47,45 +58,52 @@ def obstacle_to_running_unasked(command: str, folder: str, checkout: str) -> str
     found = classify(command)
     if found.effect != READ:
         return "it may write"
-    if _names_secret_file(f"{folder}/ {command}"):
-        return "it may show a secret file"
-    if "git" not in found.programs:
-        return None
-    if not stays_in_folder(command):
+    if "git" in found.programs and not stays_in_folder(command):
         return "it may run git in another repository"
-    return _obstacle_in_repository(os.path.join(checkout, folder), _guarded(checkout))
+    obstacle = obstacle_in_reach(command, folder, checkout)
+    if obstacle or "git" not in found.programs:
+        return obstacle
+    folder = os.path.join(checkout, folder)
+    ask_git = partial(_ask_git, folder, _guarded(checkout))
+    obstacle = _obstacle_in_repository(folder, ask_git)
+    return obstacle or _obstacle_in_shown_files(set(shown_by_git(command)), ask_git)
 
 
-def _names_secret_file(text: str) -> bool:
-    lines = EXCLUSIONS["secret"]
-    patterns = backends.tree.Patterns("\n".join(lines).encode())
-    for word in re.findall(r"[\w./-]+", text.lower()):
-        ends = [slash.end() for slash in re.finditer(r"(?<=[^/])/", word)]
-        for path in (word, *(word[:end] for end in ends)):
-            line = patterns.match(path.lstrip("/").encode())
-            if line >= 0 and not lines[line].startswith("!"):
-                return True
-    return False
+def _ask_git(folder: str, environment: dict[str, str], *arguments: str) -> bytes | None:
+    git = shutil.which("git", path=environment["PATH"])
+    if git is None:
+        return None
+    (result,) = fanout.run(
+        [(git, "-C", folder, "-c", "core.fsmonitor=false", *arguments)],
+        timeout=_GIT_SECONDS,
+        max_output=_GIT_OUTPUT_BYTES,
+        env=environment,
+    )
+    return result.stdout if result.returncode == 0 else None
 
 
-def _obstacle_in_repository(folder: str, environment: dict[str, str]) -> str | None:
+def _obstacle_in_shown_files(shown: set[Shown], ask_git: _AskGit) -> str | None:
+    """Says whether git knows of a secret file among those whose text it may print."""
+    if "anything" in shown:
+        return UNKNOWN
+    listings = []
+    if shown - {"names"}:
+        listings += [_TRACKED, _STAGED]
+    if "past text" in shown:
+        listings.append(_EVER_TRACKED)
+    for listing in listings:
+        if (names := ask_git(*listing)) is None:
+            return UNKNOWN
+        if any(map(is_secret_path, set(os.fsdecode(names).split("\0")))):
+            return SECRET
+    return None
+
+
+def _obstacle_in_repository(folder: str, ask_git: _AskGit) -> str | None:
     """Says what this repository could make git run.
 
     Even `git status` runs the monitors, filters and hooks that a repository names.
     """
-
-    def ask_git(*arguments: str) -> bytes | None:
-        git = shutil.which("git", path=environment["PATH"])
-        if git is None:
-            return None
-        (result,) = fanout.run(
-            [(git, "-C", folder, "-c", "core.fsmonitor=false", *arguments)],
-            timeout=_GIT_SECONDS,
-            max_output=_GIT_OUTPUT_BYTES,
-            env=environment,
-        )
-        return result.stdout if result.returncode == 0 else None
-
     unreadable = "git cannot say what this repository would have it run"
     if (listing := ask_git("config", "--list", "--show-scope", "--name-only", "-z")) is None:
         return unreadable
@@ -116,11 +134,13 @@ def _guarded(checkout: str) -> dict[str, str]:
         and not any(f"{form}/".startswith(tops) for form in (folder, os.path.realpath(folder)))
     ]
     kept = {name: value for name, value in os.environ.items() if not _ALTERS_BASH.fullmatch(name)}
-    return kept | {"PATH": os.pathsep.join(path) or os.defpath, "GIT_OPTIONAL_LOCKS": "0"}
+    quiet_git = {"GIT_OPTIONAL_LOCKS": "0", "GIT_PAGER": "cat", "GIT_NO_LAZY_FETCH": "1"}
+    return kept | quiet_git | {"PATH": os.pathsep.join(path) or os.defpath}
 
 
 def run_unasked(command: str, folder: str, checkout: str, output: TextIO) -> int:
-    return _run(command, folder, checkout, _guarded(checkout), subprocess.DEVNULL, output)
+    limited = f"ulimit -t {_UNASKED_CPU_SECONDS} 2>/dev/null; {command}"
+    return _run(limited, folder, checkout, _guarded(checkout), subprocess.DEVNULL, output)
 
 
 def run_confirmed(command: str, folder: str, checkout: str, output: TextIO) -> int:
