@@ -1,7 +1,7 @@
 """Finds which of a project's past commands an intent means.
 
 A `Recipe` is a command with its folder. A `Book` holds an `Entry` for each, with the phrases that
-led to it, and `propose` gives the likely ones as `Proposal`s.
+led to it, and `propose` gives the likely ones as `Proposal`s, or else the project's own `tasks`.
 
 Nothing is trained or stored for this: a `Book` is made from the history when it is asked for, so
 mining pays nothing, and what is forgotten is gone at once. Nothing here runs a command.
@@ -14,10 +14,12 @@ from array import array
 from typing import NamedTuple
 
 from qc.base.errors import InputError
+from qc.base.ops import OTHER
 from qc.history.store import History
 from qc.models.network import Network, shipped_networks, sigmoid
 from qc.recipes.book import Book, Entry
 from qc.recipes.evidence import FEATURES, gather
+from qc.recipes.tasks import fitting_tasks
 
 WEIGHTS_FILE, NETWORK_NAME = "recipes.qcn", "recipes"
 # Only a project's latest pairs are read, which bounds the wait.
@@ -25,17 +27,22 @@ MAX_PAIRS = 5000
 # Confidences: the least at which a recipe is proposed, and at which a read runs unasked.
 PLAUSIBLE = 0.01
 SURE = 0.6
+# Below this confidence, a recipe must also account for at least so much of the intent's words.
+_DOUBTFUL = 0.35
+_LEAST_FIT_IF_DOUBTFUL = 0.5
 
 
 class Proposal(NamedTuple):
     """Offers a recipe.
 
-    `confidence` is the probability that the agent would have run exactly this command.
+    `confidence` is the probability that the agent would have run exactly this command. For a task
+    that the file `declared_in` declares, it is how well the task's words fit the intent.
     """
 
     entry: Entry
     confidence: float
     sure: bool
+    declared_in: str = ""
 
 
 def shipped_network() -> Network:
@@ -55,16 +62,25 @@ def read_book(project: str) -> Book:
 
 
 def propose(book: Book, intent: str, checkout: str) -> list[Proposal]:
-    """Lists the plausible recipes, likeliest first, if the checkout has their folder."""
+    """Lists the plausible recipes, likeliest first, if the checkout has their folder.
+
+    If the history has none, it lists the declared tasks that fit. Those are never sure.
+    """
     if not intent.strip():
         raise InputError('the intent is empty; say what to do, as in: qc do "run the tests"')
     entries, rows = gather(book, intent)
     proposals = []
-    for entry, confidence in zip(entries, confidences(rows, shipped_network()), strict=True):
+    fits = rows[FEATURES.index("ever_fit") :: len(FEATURES)]
+    stated = confidences(rows, shipped_network())
+    for entry, confidence, fit in zip(entries, stated, fits, strict=True):
         spelled_out = entry.recipe.command == intent.strip()
-        if (spelled_out or confidence >= PLAUSIBLE) and _has_folder(checkout, entry.recipe.folder):
+        plausible = confidence >= (PLAUSIBLE if fit >= _LEAST_FIT_IF_DOUBTFUL else _DOUBTFUL)
+        if (spelled_out or plausible) and _has_folder(checkout, entry.recipe.folder):
             proposals.append(Proposal(entry, confidence, spelled_out or confidence >= SURE))
-    return sorted(proposals, key=lambda proposal: -proposal.confidence)
+    return sorted(proposals, key=lambda proposal: -proposal.confidence) or [
+        Proposal(Entry(task.recipe, OTHER, False, frozenset(), True), fit, False, task.source)
+        for task, fit in fitting_tasks(checkout, intent)
+    ]
 
 
 def _has_folder(checkout: str, folder: str) -> bool:

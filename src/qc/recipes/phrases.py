@@ -26,7 +26,7 @@ _GO_AHEADS = ("proceed", "continue")
 _IGNORED = frozenset(w.encode() for w in FUNCTION_WORDS.difference(_TELLING).union(_GO_AHEADS))
 
 # A project's commands may lack these words, which would make them seem rare and telling.
-_LIGHT = frozenset((b"run", b"rerun", b"execut", b"show", b"get", b"see", b"cod", b"project"))
+LIGHT_TERMS = frozenset((b"run", b"rerun", b"execut", b"show", b"get", b"see", b"cod", b"project"))
 
 
 @lru_cache(maxsize=4096)
@@ -69,7 +69,7 @@ class Phrases(Generic[Outcome]):
         for term in terms:
             if (weight := self._weights.get(term)) is None:
                 rarity = log((len(self._phrases) + 20) / (len(self._postings.get(term, ())) + 1))
-                rarity = min(rarity, 1) if term in _LIGHT else rarity
+                rarity = min(rarity, 1) if term in LIGHT_TERMS else rarity
                 weight = self._weights[term] = max(round(64 * rarity), 1) / 64
             total += weight
         return total

@@ -28,9 +28,11 @@ _NOT_RUN = 1
 def _parser() -> argparse.ArgumentParser:
     parser = command_parser(
         "do",
-        "Propose the command that this project's history holds for a task. It is always shown "
-        "first. A sure match that provably only reads then runs. Anything else runs only after a "
-        "yes on a terminal, or with --yes. Exits with 0 if the command ran and succeeded, 1 if "
+        "Propose the command that this project's history holds for a task, or else a task from "
+        "its Makefile, package.json, justfile or mise.toml. It is always shown first. A sure "
+        "match runs if it provably only reads, ends, stays in the project and shows no secret. "
+        "Anything else runs only after a yes on a terminal, or with --yes. "
+        "Exits with 0 if the command ran and succeeded, 1 if "
         "nothing was run, and 2 if it failed.",
         'qc do "run the tests"\nqc do "run the tests" --yes 5f0c1d2e3a4b6978',
     )
@@ -51,12 +53,15 @@ def run(argv: list[str]) -> int:
     book = read_book(project)
     proposals = propose(book, " ".join(args.intent), checkout)[:_OFFERED]
     returncode = None
-    if not book.entries:
-        reason = f"the history has no commands from {project}; run `qc mine`, or give --repo"
-    elif not proposals:
-        reason = "no command in this project's history fits that"
-    else:
+    if proposals:
         returncode, reason, proposals = _settle(proposals, checkout, args)
+    elif book.entries:
+        reason = "no command in this project's history fits that, and no task that it declares"
+    else:
+        reason = (
+            f"no declared task fits that, and the history has no commands from {project}; run "
+            "`qc mine`, or give --repo"
+        )
     if args.json:
         listed = [as_json(proposal) for proposal in proposals]
         print(json.dumps({"proposals": listed, "returncode": returncode, "reason": reason}))

@@ -18,11 +18,10 @@ def describe(proposal: Proposal, checkout: str) -> str:
     entry, recipe = proposal.entry, proposal.entry.recipe
     uses = f"{counted(entry.uses, 'time')} in {counted(len(entry.families), 'session')}"
     folder = os.path.join(checkout, recipe.folder) if recipe.folder else checkout
-    lines = [
-        f"recipe {recipe.id}: used {uses}, last on {_day(entry.last_time)}; "
-        f"confidence {proposal.confidence:.2f}",
-        f"in {_spelled_out(folder)}",
-    ]
+    origin = f"used {uses}, last on {_day(entry.last_time)}; confidence {proposal.confidence:.2f}"
+    if proposal.declared_in:
+        origin = f"declared in {proposal.declared_in}"
+    lines = [f"recipe {recipe.id}: {origin}", f"in {_spelled_out(folder)}"]
     command = recipe.command.split("\n")
     if any(_spelled_out(line) != line for line in command):
         lines.append("(tabs and characters outside ASCII are shown as escapes)")
@@ -42,6 +41,7 @@ def as_json(proposal: Proposal) -> dict[str, object]:
         "uses": entry.uses,
         "sessions": len(entry.families),
         "last_used": entry.last_time,
+        "declared_in": proposal.declared_in or None,
     }
 
 
