@@ -1,0 +1,124 @@
+/* Sends a call to the server, and plays back its reply. */
+#include <errno.h>
+#include <poll.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "client/client.h"
+
+#define MAX_REQUEST_BYTES (1 << 20)
+#define MAX_REPLY_BYTES (64 << 20)
+/* A server that has not taken the call by then is busy or hung, and Python is quicker. */
+#define PATIENCE_SECONDS 0.2
+
+enum { TAKEN = 'T', OUTPUT = '1', ERRORS = '2', EXIT = 'X' };
+enum { FOLDER, ARGUMENTS, ENVIRONMENT, INPUT, PARTS };
+
+typedef struct {
+    char magic[4];
+    uint32_t terminals, milliseconds, sizes[PARTS];
+} request_header;
+
+typedef struct {
+    uint32_t kind, value;
+} frame;
+
+extern char **environ;
+
+static bool append_words(qc_bytes *request, char *const *words, uint32_t *size) {
+    const size_t start = request->length;
+    for (; *words; words++)
+        if (!qc_append(request, *words, strlen(*words) + 1)) return false;
+    *size = (uint32_t)(request->length - start);
+    return true;
+}
+
+static bool build_request(qc_bytes *request, const qc_call *call, double seconds) {
+    request_header header = {{'q', 'c', '/', '1'}, 0, (uint32_t)(seconds * 1000), {0}};
+    header.terminals = (uint32_t)(isatty(STDOUT_FILENO) | isatty(STDERR_FILENO) << 1);
+    header.sizes[INPUT] = (uint32_t)call->input.length;
+    char folder[PATH_MAX];
+    if (!getcwd(folder, sizeof folder) || !qc_append(request, &header, sizeof header) ||
+        !append_words(request, (char *[]){folder, NULL}, &header.sizes[FOLDER]) ||
+        !append_words(request, call->argv + 1, &header.sizes[ARGUMENTS]) ||
+        !append_words(request, environ, &header.sizes[ENVIRONMENT]) ||
+        request->length + call->input.length > MAX_REQUEST_BYTES ||
+        !qc_append(request, call->input.data, call->input.length))
+        return false;
+    memcpy(request->data, &header, sizeof header);
+    return true;
+}
+
+static bool is_ready(int server, short event, double until) {
+    for (double left; (left = until - qc_now()) > 0;) {
+        const int count = poll(&(struct pollfd){server, event, 0}, 1, (int)(left * 1000) + 1);
+        if (count > 0) return true;
+        if (count < 0 && errno != EINTR) break;
+    }
+    return false;
+}
+
+static bool send_all(int server, const qc_bytes *request, double until) {
+    for (size_t sent = 0; sent < request->length;) {
+        const ssize_t count = write(server, request->data + sent, request->length - sent);
+        if (count >= 0) sent += (size_t)count;
+        else if (errno != EAGAIN || !is_ready(server, POLLOUT, until)) return false;
+    }
+    return true;
+}
+
+/* Reads the frame at `*at` and moves past it. False if it is not all there. */
+static bool next_frame(const qc_bytes *reply, size_t *at, frame *next) {
+    if (reply->length - *at < sizeof *next) return false;
+    memcpy(next, reply->data + *at, sizeof *next);
+    const size_t size = next->kind == OUTPUT || next->kind == ERRORS ? next->value : 0;
+    if (reply->length - *at - sizeof *next < size) return false;
+    *at += sizeof *next + size;
+    return true;
+}
+
+/* The whole reply is read before any is shown, so that a server's death repeats no output. */
+static bool receive(int server, qc_bytes *reply, double taken_by, double ended_by) {
+    size_t at = 0;
+    while (reply->length < MAX_REPLY_BYTES && is_ready(server, POLLIN, at ? ended_by : taken_by) &&
+           qc_read_some(server, reply) > 0) {
+        for (frame next; next_frame(reply, &at, &next);) {
+            if (next.kind == EXIT) return next.value <= UINT8_MAX;
+            if (next.kind != TAKEN && next.kind != OUTPUT && next.kind != ERRORS) return false;
+        }
+    }
+    return false;
+}
+
+/* A failed write ends as it does in `qc.cli.main`. */
+static int play(const qc_bytes *reply) {
+    size_t at = 0;
+    frame next = {0};
+    while (next_frame(reply, &at, &next) && next.kind != EXIT) {
+        if (next.kind == TAKEN) continue;
+        const int fd = next.kind == OUTPUT ? STDOUT_FILENO : STDERR_FILENO;
+        const int error = qc_write_all(fd, reply->data + at - next.value, next.value);
+        if (error == EPIPE) return 0;
+        if (error) {
+            fprintf(stderr, "qc: [Errno %d] %s\n", error, strerror(error));
+            return QC_EXIT_ERROR;
+        }
+    }
+    return (int)next.value;
+}
+
+int qc_exchange(int server, const qc_call *call, double seconds) {
+    qc_bytes request = {0}, reply = {0};
+    const double now = qc_now(), taken_by = now + PATIENCE_SECONDS;
+    const bool is_served = build_request(&request, call, seconds) &&
+                           send_all(server, &request, taken_by) &&
+                           receive(server, &reply, taken_by, now + seconds);
+    close(server);
+    const int code = is_served ? play(&reply) : QC_NOT_SERVED;
+    free(request.data);
+    free(reply.data);
+    return code;
+}

@@ -1,0 +1,54 @@
+"""The server's process, `python -m qc.cli.resident NAME`, and the commands that it runs.
+
+Its listening socket is its standard input. The `qc` program starts it; people do not.
+"""
+
+from __future__ import annotations
+
+import os
+import socket
+import sys
+
+from qc.cli.main import dispatch
+from qc.hooks.process import respond_to
+from qc.repository import Repository
+from qc.server import control
+from qc.server.caller import Declined
+from qc.server.loop import Server
+from qc.server.protocol import Request
+from qc.server.trees import Trees
+
+# With these, a call runs programs for long, and they must be the caller's own children.
+_OPTIONS_THAT_RUN_PROGRAMS = ("--fallback", "--engine")
+
+
+def run(request: Request) -> int:
+    command, *arguments = request.arguments
+    if command == "hook":
+        respond_to(request.input, request.seconds)
+        return 0
+    runs_programs = any(word.startswith(_OPTIONS_THAT_RUN_PROGRAMS) for word in arguments)
+    if command not in ("ask", "brief") or runs_programs:
+        raise Declined
+    return dispatch(request.arguments)
+
+
+def _warm(repository: Repository) -> None:
+    repository.warm()
+
+
+def _detach() -> socket.socket:
+    """Takes the socket, and lets go of all else that the first caller had open."""
+    os.chdir("/")
+    for name in os.listdir("/dev/fd"):
+        if (descriptor := int(name)) > 2:
+            os.closerange(descriptor, descriptor + 1)
+    listener = socket.socket(fileno=os.dup(0))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    control.listen(listener)
+    return listener
+
+
+if __name__ == "__main__":
+    Server(_detach(), sys.argv[1], Trees(_warm), run).serve()
+    os._exit(0)
