@@ -18,12 +18,26 @@ MAX_LINES_PER_FILE = 5
 
 @dataclass(frozen=True)
 class Hit(Record):
-    """A place in the repository. `probability` is the calibrated chance that the file is needed."""
+    """A place in the repository. `probability` is the calibrated chance that the file is needed.
+
+    `symbol` is what the line defines or lies in, and `start` and `end` are its lines, with its
+    comment. `column` counts bytes from 1. `code` is the source of those lines, if it was asked for.
+    """
 
     path: str
     line: int | None = None
     text: str = ""
     probability: float = 0.0
+    symbol: str | None = None
+    kind: str | None = None
+    start: int | None = None
+    end: int | None = None
+    column: int | None = None
+    code: str | None = None
+
+    def vimgrep(self) -> str:
+        """Formats the hit as `path:line:column:text`, for an editor's list of places."""
+        return f"{self.path}:{self.line or 1}:{self.column or 1}:{self.text}"
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from threading import TIMEOUT_MAX, Thread
 
 from qc.answer import DEFERRED, OUT_OF_TIME, Answer
 from qc.base.errors import InputError
 from qc.base.settings import check_threshold, load_settings
+from qc.converge.options import Options, read_globs
 from qc.converge.question import parse_question
 from qc.fallback import Fallback, check_fallback, fall_back
 from qc.intent.context import Context
@@ -57,6 +58,10 @@ class Compiler:
         *,
         timeout: float | None = None,
         explain: bool = False,
+        code: bool = False,
+        all: bool = False,
+        path: str | Iterable[str] | None = None,
+        no_tests: bool = False,
     ) -> Answer:
         """Answers one intent with at most `limit` files. `context` is the agent's last reply.
 
@@ -64,12 +69,13 @@ class Compiler:
         op and the leads. What it returns is the answer's `fallback`. After `timeout` seconds the
         answer is `deferred`, and an index that is being built is finished in the background. With
         `explain`, the trace says which signals put the first file above the second.
+
+        `code` gives each hit's source. `all` lists every line of a name or a text, or every site of
+        a relation, whatever the limit. `path` (one glob or several) and `no_tests` choose files.
         """
-        repository = self._repository
+        repository, options = self._repository, Options(code, all, read_globs(path), no_tests)
         if fallback is not None:
             check_fallback(fallback)
-            answer = self.ask(intent, limit, context, timeout=timeout, explain=explain)
-            return fall_back(fallback, intent, answer, repository.root)
 
         def answer_within(seconds: float) -> Answer:
             workspace = None
@@ -79,11 +85,12 @@ class Compiler:
                 workspace = Workspace(repository.root, Limits(None, seconds, seconds))
             else:
                 repository.begin()  # The tree is checked while the rest is imported.
-            question = parse_question(intent, limit, context)._replace(explain=explain)
+            question = parse_question(intent, limit, context, (), options)._replace(explain=explain)
             threshold = load_settings().threshold if self._threshold is None else self._threshold
             return repository.answer(question, threshold, workspace=workspace, seconds=seconds)
 
-        return answer_within(SECONDS_ALLOWED) if timeout is None else _by(timeout, answer_within)
+        answer = answer_within(SECONDS_ALLOWED) if timeout is None else _by(timeout, answer_within)
+        return answer if fallback is None else fall_back(fallback, intent, answer, repository.root)
 
 
 def _by(timeout: float, answer_within: Callable[[float], Answer]) -> Answer:
@@ -114,6 +121,21 @@ def ask(
     fallback: Fallback | None = None,
     timeout: float | None = None,
     explain: bool = False,
+    code: bool = False,
+    all: bool = False,
+    path: str | Iterable[str] | None = None,
+    no_tests: bool = False,
 ) -> Answer:
     """Answers one intent, as `Compiler(repo).ask` does."""
-    return Compiler(repo).ask(intent, limit, context, fallback, timeout=timeout, explain=explain)
+    return Compiler(repo).ask(
+        intent,
+        limit,
+        context,
+        fallback,
+        timeout=timeout,
+        explain=explain,
+        code=code,
+        all=all,
+        path=path,
+        no_tests=no_tests,
+    )

@@ -86,7 +86,6 @@ def test_a_question_mark_costs_no_confidence(shop):
     assert marked.confidence == pytest.approx(plain.confidence, abs=0.05)
 
 
-@pytest.mark.xfail(reason="two definitions of one name are not yet told apart", strict=True)
 def test_a_tie_is_not_answered(shop):
     answer = qc.ask("where is list_orders defined", shop)
     assert {hit.path for hit in answer.hits} == {"shop/api/orders.py", "shop/admin/orders.py"}
@@ -229,10 +228,10 @@ def test_a_named_file_is_shown_at_the_place_that_was_asked_for(make_tree, engine
 @pytest.mark.parametrize(
     ("intent", "cause"),
     [
-        ("where is charge_card defined in shop/retry.py", "not in that file"),
-        ("where is RetryPolicy defined in shop/payments.py", "not defined in that file"),
-        ("where is charge_card defined in sessions.py", "likeliest file"),
-        ("where is charge_card defined under docs/", "not under 'docs'"),
+        ("where is charge_card defined in shop/retry.py", "but at shop/payments.py:5"),
+        ("where is RetryPolicy defined in shop/payments.py", "but at shop/retry.py:8"),
+        ("where is charge_card defined in sessions.py", "not defined in sessions.py"),
+        ("where is charge_card defined under docs/", "not defined in docs"),
     ],
 )
 def test_a_thing_that_is_elsewhere_than_was_asked_is_not_answered(shop, intent, cause):
@@ -267,8 +266,12 @@ def test_a_repository_is_named_by_a_path_of_any_type(make_tree):
 
 @pytest.mark.parametrize(
     ("path", "cause"),
-    [("shop/api", "is a folder"), ("vendor/retry.js", "left out"), ("shop/cart.py", "no file")],
+    [
+        ("shop/api", "is a folder"),
+        ("node_modules/retry.js", "left out"),
+        ("shop/cart.py", "no file"),
+    ],
 )
 def test_the_reason_tells_what_a_typed_path_is(make_tree, path, cause):
-    root = make_tree(SHOP | {"vendor/retry.js": "wait()"})
+    root = make_tree(SHOP | {"node_modules/retry.js": "wait()"})
     assert cause in qc.ask(f"open {path}", root).reason

@@ -38,12 +38,19 @@ def test_pinpoint_needs_a_narrowed_set(precision):
 
 
 def test_the_move_with_the_greatest_delta_is_taken(make_tree):
-    engine = engine_for(make_tree(SHOP), "where is RetryPolicy defined")
+    engine = engine_for(make_tree(SHOP), 'where does "the issuing bank" come from')
     moves = {operator.name: delta for operator, _, delta in expand(engine, State(), {})}
     _, trace, _ = search(engine, {}, monotonic() + 60)
-    assert moves["define"] > moves["locate"] > 0
-    assert [step.operator for step in trace] == ["define", "narrow", "pinpoint"]
-    assert (trace[0].delta, trace[0].passed_over) == (moves["define"], ("locate",))
+    assert moves["match"] >= moves["locate"] > 0
+    assert [step.operator for step in trace] == ["match", "narrow", "pinpoint"]
+    assert (trace[0].delta, trace[0].passed_over) == (moves["match"], ("locate",))
+
+
+def test_a_verified_move_spares_the_ranker(make_tree):
+    engine = engine_for(make_tree(SHOP), "where is RetryPolicy defined")
+    ((operator, after, _),) = expand(engine, State(), {})
+    assert (operator.name, after.precision) == ("define", LINES)
+    assert "query" not in vars(engine.inputs)
 
 
 def test_the_op_model_settles_a_tie(make_tree):

@@ -65,7 +65,7 @@ def test_second_law_rank_decides_among_those_with_output_whatever_the_volume(sho
 def test_third_law_no_command_descends_into_what_is_left_out(make_tree, tools, discriminating):
     left_out = [
         "node_modules/a",
-        "src/vendor",
+        "src/node_modules",
         "src/__pycache__",
         "out",
         "copy",

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Sequence
 from typing import TextIO
 
-from qc.answer import CONVERGED, Answer, Hit, note_on_omitted_lines
+from qc.answer import CONVERGED, Answer, Hit
 from qc.base.quoting import printable
 
 _PATH, _LINE, _FAINT = "35", "32", "2"
@@ -17,7 +18,7 @@ def _paint(text: str, colour: str, stream: TextIO) -> str:
     return text if is_plain or not stream.isatty() else f"\x1b[{colour}m{text}\x1b[0m"
 
 
-def _remark(text: str) -> None:
+def remark(text: str) -> None:
     sys.stdout.flush()
     print(_paint(printable(text), _FAINT, sys.stderr), file=sys.stderr)
 
@@ -27,6 +28,25 @@ def _format_hit(hit: Hit) -> str:
     if hit.line is None:
         return path
     return f"{path}:{_paint(str(hit.line), _LINE, sys.stdout)}: {printable(hit.text)}"
+
+
+def _show_hits(hits: Sequence[Hit]) -> None:
+    """Prints each hit's line, or its source once however many hits it holds, marked as by grep."""
+    marked, shown = {(hit.path, hit.line) for hit in hits}, set[tuple[str, int]]()
+    for hit in hits:
+        if hit.code is None or hit.line is None:
+            print(_format_hit(hit))
+        elif (hit.path, hit.line) not in shown:
+            lines, start = hit.code.split("\n"), hit.start or hit.line
+            span = f"{start}-{start + len(lines) - 1}" if len(lines) > 1 else str(start)
+            name = f" {hit.kind} {hit.symbol}" if hit.symbol else ""
+            path = _paint(printable(hit.path), _PATH, sys.stdout)
+            print("\n" * bool(shown) + f"{path}:{_paint(span, _LINE, sys.stdout)}{printable(name)}")
+            for number, line in enumerate(lines, start):
+                shown.add((hit.path, number))
+                mark = ":" if (hit.path, number) in marked else "-"
+                text = "\t".join(map(printable, line.split("\t")))
+                print(f"{_paint(str(number), _LINE, sys.stdout)}{mark}{text}")
 
 
 def _explain(answer: Answer) -> None:
@@ -43,19 +63,24 @@ def _explain(answer: Answer) -> None:
     print(printable(f"{answer.status}: {answer.reason}{ending}"), end="\n\n")
 
 
-def show_answer(answer: Answer, *, explain: bool = False) -> None:
+def show_answer(answer: Answer, *, explain: bool = False, vimgrep: bool = False) -> None:
     if explain:
         _explain(answer)
     if answer.fallback is not None:
-        _remark(f"no answer: {answer.reason}. The fallback's reply:")
+        remark(f"no answer: {answer.reason}. The fallback's reply:")
         for line in answer.fallback.splitlines():
             print(printable(line))
         return
     if not explain and answer.status != CONVERGED:
-        _remark(f"no answer: {answer.reason}{'. The likeliest files:' if answer.hits else ''}")
-    for hit in answer.hits:
-        print(_format_hit(hit))
+        remark(f"no answer: {answer.reason}{'. The likeliest files:' if answer.hits else ''}")
+    if vimgrep:
+        for hit in answer.hits:
+            print(printable(hit.vimgrep()))
+    else:
+        _show_hits(answer.hits)
+    if answer.status == CONVERGED and not explain:
+        # What follows a reason's first clause qualifies the hits, as a near spelling does.
+        for note in answer.reason.split("; ")[1:]:
+            remark(note)
     if 0 < (shown := len({hit.path for hit in answer.hits})) < answer.total:
-        _remark(f"the best {shown} of {answer.total:,} files that match")
-    if note := note_on_omitted_lines(answer.hits):
-        _remark(note)
+        remark(f"the best {shown} of {answer.total:,} files that match")

@@ -7,7 +7,8 @@ from json import dumps
 from typing import Any
 
 from qc.base.errors import InputError
-from qc.cli.answers import show_answer
+from qc.cli.answers import remark, show_answer
+from qc.cli.mentions import note_mentions
 from qc.cli.options import command_parser
 from qc.compiler import Compiler
 from qc.converge.question import MAX_INTENT_CHARACTERS
@@ -20,12 +21,18 @@ def _parse(argv: list[str]) -> dict[str, Any]:
         "Answer a question about a repository with path:line hits, or show the likeliest files. "
         "Exits 0 if it answered and 1 if it did not.",
         'qc ask "where do we sign the session cookie?" --explain\n'
+        'qc ask "who calls sign_cookie" --no-tests --code\n'
         'qc ask "why is login slow?" --fallback "claude -p --safe-mode --no-session-persistence"',
     )
     add = parser.add_argument
     add("intent", nargs="+", metavar="INTENT", help='the question, or "-" for standard input')
     add("--repo", metavar="DIR", help="default: the current folder")
     add("--limit", metavar="N", help="the most files to show (default: 10)")
+    add("--code", action="store_true", help="show the source of each hit's symbol, or of a span")
+    add("--all", action="store_true", help="list every line of a name or a text, or every caller")
+    add("--path", action="append", metavar="GLOB", help='search only there; "!GLOB" excludes')
+    add("--no-tests", action="store_true", help="leave tests out")
+    add("--vimgrep", action="store_true", help="print path:line:column:text, for an editor")
     add("--explain", action="store_true", help="show each step, its Δ and its unix command")
     add("--threshold", metavar="P", help="the confidence that an answer needs (see `qc config`)")
     add("--engine", choices=("index", "unix"), help="unix runs rg or grep, and keeps no index")
@@ -51,15 +58,19 @@ def run(argv: list[str]) -> int:
     fallback = None
     if options["fallback"] is not None:
         fallback = program(options["fallback"], options["repo"])
+    intent = _read_intent(options["intent"])
     answer = compiler.ask(
-        _read_intent(options["intent"]),
+        intent,
         int(options["limit"]),
         options["context"],
         fallback,
-        explain=options["explain"],
+        **{name: options[name] for name in ("explain", "code", "all", "path", "no_tests")},
     )
     if options["json"]:
         print(dumps(answer.as_dict()))
     else:
-        show_answer(answer, explain=options["explain"])
+        show_answer(answer, explain=options["explain"], vimgrep=options["vimgrep"])
+        if (options["context"] or "").isdecimal() and not options["code"]:
+            remark("--context is the previous turn's text; for the lines around a hit, use --code")
+        note_mentions(intent, options["repo"])
     return int(answer.status != "converged" and answer.fallback is None)

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from qc.answer import Hit
 from qc.base import ops
+from qc.converge.hits import probabilities, with_span, with_symbol
 from qc.converge.operator import Inputs, Operator
+from qc.converge.question import Question
 from qc.converge.spellings import main_spellings
 from qc.converge.state import FILES, LINES, NARROWED, State
 from qc.converge.templates import Command, Templates
-from qc.intent.arguments import Arguments
 from qc.lookups import confidence, sources
 from qc.lookups.files import describe_files, rank_files
-from qc.lookups.lines import read_files
+from qc.lookups.lines import Reading, read_files
+from qc.lookups.objections import role_objection
+from qc.relations.sources import MAX_PARSED_FILES
 from qc.retrieve.contrast import PATH_SIGNAL, contrast
 from qc.retrieve.evidence import Evidence
 
@@ -47,9 +50,25 @@ def _narrow(inputs: Inputs, state: State) -> State:
     )
 
 
-def _count_terms(templates: Templates, given: Arguments, state: State, _: str) -> Command:
-    texts = state.source not in sources.BY_PATH and main_spellings(given)
+def _count_terms(templates: Templates, question: Question, state: State, _: str) -> Command:
+    texts = state.source not in sources.BY_PATH and main_spellings(question.arguments)
     return templates.count_in(texts, state.paths) if texts else templates.sizes(state.paths)
+
+
+def _hits(inputs: Inputs, reading: Reading, source: str, chance: float, place: int) -> list[Hit]:
+    file, code = (
+        inputs.sources.file(inputs.index, reading.candidate.file),
+        inputs.question.options.code,
+    )
+    hits = [
+        Hit(file.path, line, reading.shown(line), chance, column=reading.column(line))
+        for line in reading.lines(source)
+    ]
+    if source in sources.BY_PATH and [hit.line for hit in hits] == [1]:
+        return [with_span(hits[0], file, 1, len(file.lines), code)] if code else hits
+    if place >= MAX_PARSED_FILES and not code:
+        return hits
+    return [with_symbol(hit, file, file.outline.enclosing(hit.line or 0), code) for hit in hits]
 
 
 def _pinpoint(inputs: Inputs, state: State) -> State | None:
@@ -62,19 +81,21 @@ def _pinpoint(inputs: Inputs, state: State) -> State | None:
     read = {inputs.index.path(reading.candidate.file): reading for reading in readings}
     paths = (*read, *state.paths[count:])
     shares = (*(reading.candidate.share for reading in readings), *state.scores[count:])
+    first = inputs.sources.file(inputs.index, readings[0].candidate.file)
+    if objection := role_objection(query, source, first, readings[0].lines(source)):
+        chance, doubt = min(chance, objection[0]), objection[1]
     hits = list[Hit]()
-    for path, share in zip(paths[: inputs.question.limit], shares, strict=False):
-        probability, found = chance * share / (shares[0] or 1), []
-        if reading := read.get(path):
-            found = [Hit(path, n, reading.shown(n), probability) for n in reading.lines(source)]
+    chances = zip(paths[: inputs.question.limit], probabilities(chance, shares), strict=False)
+    for place, (path, probability) in enumerate(chances):
+        found = _hits(inputs, read[path], source, probability, place) if path in read else []
         hits += found or [Hit(path, None, "", probability)]
     sureness = chance * inputs.question.lookup if hits[0].line else 0.0
     total = state.total + state.unscanned
     return State(LINES, paths, shares, total, source, tuple(hits), sureness, doubt)
 
 
-def _show_lines(templates: Templates, given: Arguments, state: State, _: str) -> Command:
-    texts = state.source not in sources.BY_PATH and main_spellings(given)
+def _show_lines(templates: Templates, question: Question, state: State, _: str) -> Command:
+    texts = state.source not in sources.BY_PATH and main_spellings(question.arguments)
     return templates.lines_in(texts, state.paths) if texts else templates.head(state.paths[0])
 
 

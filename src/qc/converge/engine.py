@@ -17,7 +17,7 @@ _templates_by_path: dict[str | None, Templates] = {}
 
 class IndexEngine:
     def __init__(self, inputs: Inputs) -> None:
-        self.inputs, self.question = inputs, inputs.question
+        self.inputs, self.question, self.root = inputs, inputs.question, inputs.root
 
     def apply(self, operators: Sequence[Operator], state: State) -> list[State | None]:
         return [operator.effect(self.inputs, state) for operator in operators]
@@ -28,9 +28,9 @@ class IndexEngine:
         if not (templates := _templates_by_path.get(search_path)):
             templates = Templates(_USUAL_BOUNDS, is_installed("rg"))
             _templates_by_path[search_path] = templates
-        make = operator.stand_in or operator.command
+        make = operator.command
         shown = state._replace(paths=state.paths[:_SHOWN_PATHS])
-        if make and (command := make(templates, given, shown, self.inputs.index.root)):
+        if make and (command := make(templates, self.question, shown, self.inputs.root)):
             return pasteable([command])
         texts = main_spellings(given)
         return pasteable([templates.count(texts) if texts else templates.listing("")])

@@ -10,24 +10,20 @@ from qc.converge.state import FILES, NARROWED, NOTHING, State
 from qc.converge.templates import Command, Templates, needle
 from qc.formats import segment as f
 from qc.intent import cues
-from qc.intent.arguments import Arguments, last_name, main_symbol
 from qc.intent.chunks import FLAG, QUOTE
 from qc.leads.memories import Memories
 from qc.leads.ranking import rank_leads
 from qc.lookups import sources
 from qc.retrieve.described import files_described
-from qc.retrieve.evidence import describe, shortlist, with_named
+from qc.retrieve.evidence import shortlist, with_named
 from qc.retrieve.named import relative_to_root
 from qc.retrieve.phrases import PASTED_WORDS
 
 SHORTLIST = 40
-_DEFINED = 1 << f.NAME | 1 << f.MINOR
-_USED = 1 << f.CALL | 1 << f.CODE
 _WRITTEN = 255
 _FILES_SCANNED = 20
 # With less of the weight than this, a quoted text is a detail of the question.
 _LEAST_QUOTED = 0.4
-_DEFINERS = ("class", "def", "fn", "func", "function", "struct", "type", "interface", "define", ")")
 
 
 def _keep(inputs: Inputs) -> int:
@@ -53,7 +49,8 @@ def _find(inputs: Inputs, _: State) -> State | None:
     return _files(inputs, sources.FIND, {n: fits[n] for n in best[: _keep(inputs)]}, len(fits))
 
 
-def _list_by_name(templates: Templates, given: Arguments, *_: object) -> Command | None:
+def _list_by_name(templates: Templates, question: Question, *_: object) -> Command | None:
+    given = question.arguments
     typed = [path.strip("/").rpartition("/")[2] for path in given.paths[:1]]
     names = [name for name in map(needle, typed or main_spellings(given)) if name]
     return templates.named(names) if names else None
@@ -69,57 +66,8 @@ def _read(inputs: Inputs, _: State) -> State | None:
     return None if file is None else _files(inputs, sources.READ, {file: 1.0}, 1)
 
 
-def _show_head(templates: Templates, given: Arguments, _: State, root: str) -> Command:
-    return templates.head(relative_to_root(root, given.paths[0]))
-
-
-def _asks_for_a_definition(question: Question) -> bool:
-    given = question.arguments
-    names = (*given.symbols, *given.subject)
-    is_a_name = len(names) == 1 and (
-        given.symbols or names[0] == given.text or not names[0].islower()
-    )
-    is_typed = cues.DEFINITION in given.cues or bool(is_a_name)
-    is_plain = given.cues <= {cues.DEFINITION, cues.FILE} and not given.paths
-    return question.is_lookup and is_typed and is_plain and bool(main_symbol(given))
-
-
-def _define(inputs: Inputs, _: State) -> State | None:
-    index, query = inputs.index, inputs.query
-    if not query.request.focus:
-        return None
-    coarse, total = shortlist(index, query, _keep(inputs), query.request.focus, _DEFINED)
-    ranks = describe(index, query, coarse).column("symbol_rank")
-    if exact := {n: coarse[n] for n, rank in zip(coarse, ranks, strict=True) if rank}:
-        coarse, total = exact, total - len(coarse) + len(exact)
-    return _files(inputs, sources.DEFINE, coarse, total)
-
-
-def _count_definitions(templates: Templates, given: Arguments, *_: object) -> Command | None:
-    name = needle(last_name(main_symbol(given)))
-    return templates.count([f"{w} {name}" for w in _DEFINERS], whole_words=True) if name else None
-
-
-def _count_name(templates: Templates, given: Arguments, *_: object) -> Command | None:
-    name = needle(last_name(main_symbol(given)))
-    return templates.count([name, name.replace("_", "")]) if name else None
-
-
-def _asks_for_callers(question: Question) -> bool:
-    given = question.arguments
-    return question.is_lookup and cues.CALLERS in given.cues and bool(main_symbol(given))
-
-
-def _callers(inputs: Inputs, _: State) -> State | None:
-    if not (focus := inputs.query.request.focus):
-        return None
-    found = shortlist(inputs.index, inputs.query, _keep(inputs), focus, _USED)
-    return _files(inputs, sources.CALLERS, *found)
-
-
-def _count_calls(templates: Templates, given: Arguments, *_: object) -> Command | None:
-    name = needle(last_name(main_symbol(given)))
-    return templates.count([f"{name}("]) if name else None
+def _show_head(templates: Templates, question: Question, _: State, root: str) -> Command:
+    return templates.head(relative_to_root(root, question.arguments.paths[0]))
 
 
 def _quotes_a_text(question: Question) -> bool:
@@ -153,8 +101,8 @@ def _match(inputs: Inputs, _: State) -> State | None:
     return state
 
 
-def _count_quotes(templates: Templates, given: Arguments, *_: object) -> Command | None:
-    quotes = given.quotes[:MAX_TERMS]
+def _count_quotes(templates: Templates, question: Question, *_: object) -> Command | None:
+    quotes = question.arguments.quotes[:MAX_TERMS]
     return templates.count(quotes) if any(map(needle, quotes)) else None
 
 
@@ -178,14 +126,7 @@ LOCATE = Operator("locate", ops.SEARCH_TEXT, NOTHING, lambda asked: asked.is_loo
 OPERATORS = (
     Operator("read", ops.READ_FILE, NOTHING, _names_a_whole_path, _read, _show_head),
     Operator("find", ops.FIND_FILE, NOTHING, _names_a_file, _find, _list_by_name),
-    Operator(
-        "define", ops.SEARCH_TEXT, NOTHING, _asks_for_a_definition, _define, _count_definitions,
-        _count_name,
-    ),
-    Operator(
-        "callers", ops.SEARCH_TEXT, NOTHING, _asks_for_callers, _callers, _count_calls, _count_name
-    ),
     Operator("match", ops.SEARCH_TEXT, NOTHING, _quotes_a_text, _match, _count_quotes),
     LOCATE,
     Operator("recall", ops.FIND_FILE, NOTHING, lambda asked: not asked.is_lookup, _recall),
-)  # fmt: skip
+)

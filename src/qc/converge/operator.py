@@ -3,46 +3,63 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 from qc.base.literals import Op
 from qc.converge.question import Models, Question
-from qc.converge.state import State
+from qc.converge.state import FILES, State
 from qc.converge.templates import Command, Templates
 from qc.index.view import Index
-from qc.intent.arguments import Arguments
 from qc.lookups.model import LookupModel
+from qc.relations import Sources
 from qc.retrieve.phrases import Phrase
-from qc.retrieve.query import plan_query
+from qc.retrieve.query import Query, plan_query
 
-# Takes the question's arguments, the state before the move, and the tree's root.
-CommandMaker = Callable[[Templates, Arguments, State, str], Command | None]
+# Takes the question, the state before the move, and the tree's root.
+CommandMaker = Callable[[Templates, Question, State, str], Command | None]
 
 
 class Inputs:
-    """Holds what stays the same through one search: the question, fitted to one index."""
+    """Holds what stays the same through one search: the question, fitted to one index.
 
-    def __init__(self, index: Index, question: Question, models: Models) -> None:
-        self.index, self.question, self.models = index, question, models
-        self.query = plan_query(index, question.arguments)
-        self._phrase: Phrase | None = None
+    `sources` sees the whole tree, and `index` only the files that the question's options admit.
+    """
+
+    def __init__(
+        self, index: Index, question: Question, models: Models, sources: Sources | None = None
+    ) -> None:
+        self.question, self.models, self.root = question, models, index.root
+        self.sources, self._whole = sources or Sources(index, question.options.allow), index
+
+    @cached_property
+    def index(self) -> Index:
+        # The ranker reads a typed folder for itself.
+        whole, scope = self._whole, self.question.scope._replace(within="")
+        if not any(scope):
+            return whole
+        refused = (n for n in whole.files() if not scope.admits(whole.path(n), whole.kind(n)))
+        return Index(whole.root, whole._base, whole._delta, sorted({*whole._dead, *refused}))
+
+    @cached_property
+    def query(self) -> Query:
+        return plan_query(self.index, self.question.arguments)
+
+    @cached_property
+    def phrase(self) -> Phrase:
+        return Phrase(self.index, self.question.arguments)
 
     @property
     def lookups(self) -> LookupModel:
         return self.models.lookups or LookupModel.shipped()
-
-    @property
-    def phrase(self) -> Phrase:
-        self._phrase = self._phrase or Phrase(self.index, self.question.arguments)
-        return self._phrase
 
 
 class Operator(NamedTuple):
     """One move of the search, admissible on a state of precision `needs` if it `suits`.
 
     `effect` gives the next state, or None if it finds nothing. `command` is what the unix engine
-    runs for it, beside the count of each term that opens every search. A trace of the index engine
-    shows that command too, unless a shorter `stand_in` does roughly the same.
+    runs for it, and what a trace of the index engine shows. An operator that `gives` `LINES` cannot
+    be beaten by one that does not, and so is tried first.
     """
 
     name: str
@@ -51,7 +68,7 @@ class Operator(NamedTuple):
     suits: Callable[[Question], bool]
     effect: Callable[[Inputs, State], State | None]
     command: CommandMaker | None = None
-    stand_in: CommandMaker | None = None
+    gives: int = FILES
 
     def admits(self, state: State, question: Question) -> bool:
         return state.precision == self.needs and self.suits(question)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import logging
+import os
 from time import monotonic
 
 from qc.answer import CONVERGED, DEFERRED, OUT_OF_TIME, STALLED, Answer, Hit, note_on_omitted_lines
 from qc.base.literals import Status
+from qc.base.project import checkout_root
 from qc.converge.question import Question
 from qc.converge.search import Engine, search
 from qc.converge.state import LINES, NARROWED, State
@@ -18,20 +20,27 @@ _log = logging.getLogger(__name__)
 def _verdict(question: Question, state: State, late: bool, threshold: float) -> tuple[Status, str]:
     if late:
         return DEFERRED, OUT_OF_TIME
-    if not question.is_lookup:
+    if state.precision < LINES and not question.is_lookup:
         return DEFERRED, "not a lookup"
-    if not state.paths:
-        return STALLED, "no indexed file matches"
+    if state.precision < LINES and not state.paths:
+        return STALLED, f"no indexed file {f'{question.scope} ' * any(question.scope)}matches"
     if state.precision < LINES:
         return STALLED, "no line of the likeliest file bears it out"
-    if state.confidence == threshold == 0:
+    if state.confidence == 0:
         return STALLED, state.doubt
     if state.confidence >= threshold:
-        note = note_on_omitted_lines(state.hits)
-        return CONVERGED, f"{state.source} led to verified lines{note and '; '}{note}"
-    if question.lookup < threshold:
+        note = "" if question.options.all else note_on_omitted_lines(state.hits)
+        reason = state.reason or f"{state.source} led to verified lines"
+        return CONVERGED, f"{reason}{note and '; '}{note}"
+    if question.wanted_chance < threshold:
         return DEFERRED, "perhaps not a lookup"
     return STALLED, f"{state.doubt} (confidence {state.confidence:.2f}, below {threshold:g})"
+
+
+def _note_on_subfolder(root: str) -> str:
+    if (checkout := checkout_root(root)) in (None, root):
+        return ""
+    return f"; only the subfolder {os.path.relpath(root, checkout)}/ of the repository was searched"
 
 
 def resolve(
@@ -53,5 +62,7 @@ def resolve(
             question.lookup * hits[0].probability if hits and not question.is_lookup else 0.0
         )
     status, reason = _verdict(question, state, late, threshold)
+    if status == STALLED:
+        reason += _note_on_subfolder(engine.root)
     _log.debug("%s at %.2f against %g: %s", status, confidence, threshold, reason)
     return Answer(status, reason, confidence, hits, trace, proposals[0][0], state.total)

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from qc.answer import Step
 from qc.base.literals import Op
-from qc.converge import closing, opening
+from qc.converge import closing, opening, verified
 from qc.converge.operator import Operator
 from qc.converge.question import Question
 from qc.converge.state import LINES, PRECISIONS, State, distance
@@ -23,6 +23,9 @@ class Engine(Protocol):
     @property
     def question(self) -> Question: ...
 
+    @property
+    def root(self) -> str: ...
+
     def apply(self, operators: Sequence[Operator], state: State) -> list[State | None]:
         """Returns what each operator makes of the state, or None where it finds nothing."""
 
@@ -30,7 +33,7 @@ class Engine(Protocol):
         """Returns the unix command that the move stands for, quoted for a shell."""
 
 
-OPERATORS = (*opening.OPERATORS, *closing.OPERATORS)
+OPERATORS = (*verified.OPERATORS, *opening.OPERATORS, *closing.OPERATORS)
 MAX_DEPTH = 6
 
 
@@ -39,15 +42,19 @@ def expand(
 ) -> list[tuple[Operator, State, float]]:
     """Tries the admissible operators, and returns each with its result and Δ, greatest first.
 
-    `proposals` is the op model's chance of each op-kind. It only settles ties.
+    `proposals` is the op model's chance of each op-kind. It only settles ties. Once a move has
+    reached lines, those that could only find files are not tried.
     """
     admissible = [operator for operator in OPERATORS if operator.admits(state, engine.question)]
     admissible.sort(key=lambda operator: -proposals.get(operator.op, 0.0))
-    before = distance(state)
-    moves = [
-        (operator, after, before - distance(after)) if after else (operator, state, 0.0)
-        for operator, after in zip(admissible, engine.apply(admissible, state), strict=True)
-    ]
+    before, moves = distance(state), list[tuple[Operator, State, float]]()
+    for is_direct in (True, False):
+        batch = [operator for operator in admissible if (operator.gives == LINES) == is_direct]
+        if batch and not any(delta > 0 for _, _, delta in moves):
+            moves += [
+                (operator, after, before - distance(after)) if after else (operator, state, 0.0)
+                for operator, after in zip(batch, engine.apply(batch, state), strict=True)
+            ]
     return sorted(moves, key=lambda move: (-move[2], move[0] is opening.LOCATE))
 
 

@@ -32,6 +32,7 @@ class State(NamedTuple):
     ranked: tuple[Candidate, ...] = ()  # their features, once `narrow` has ranked them
     unscanned: int = 0  # files that are taken to match, though they were not read
     signals: tuple[tuple[str, float], ...] = ()  # as in `Step`
+    reason: str = ""  # what the hits are, if an operator can say more than that they are verified
 
 
 def distance(state: State) -> float:

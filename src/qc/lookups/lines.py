@@ -10,7 +10,7 @@ from qc.answer import MAX_LINES_PER_FILE
 from qc.formats import segment as f
 from qc.index.view import Index
 from qc.intent.arguments import asks_within_a_file, last_name, stems_of
-from qc.intent.cues import CALLERS
+from qc.intent.cues import CALLERS, DEFINITION
 from qc.lookups import sources
 from qc.lookups.files import Candidate
 from qc.models.network import Network
@@ -23,6 +23,13 @@ _BYTES_BEFORE_A_MATCH = 60
 _QUOTES = (b'"', b"'", b"`")
 _TYPE_WORDS = frozenset(("class", "struct", "trait", "enum", "interface", "type"))
 _WIDTH = len(f.BLOCK_FEATURES)
+
+
+def excerpt(line: bytes, start: int) -> str:
+    """Gives what is shown of a line from the byte `start`, with "…" at each end that was cut."""
+    text = line[start : start + 4 * MAX_SHOWN_CHARACTERS + 4].decode(errors="ignore")
+    is_cut = len(text) > MAX_SHOWN_CHARACTERS
+    return "…" * bool(start) + text[:MAX_SHOWN_CHARACTERS] + "…" * is_cut
 
 
 class Block(NamedTuple):
@@ -79,10 +86,13 @@ class Reading:
     def shown(self, number: int) -> str:
         """Returns the line, or of a long one the part that bears on the query."""
         line = self._line(number).strip()
-        start = self._excerpt_start(line) if len(line) > MAX_SHOWN_CHARACTERS else 0
-        text = line[start : start + 4 * MAX_SHOWN_CHARACTERS + 4].decode(errors="ignore")
-        is_cut = len(text) > MAX_SHOWN_CHARACTERS
-        return "…" * bool(start) + text[:MAX_SHOWN_CHARACTERS] + "…" * is_cut
+        return excerpt(line, self._excerpt_start(line) if len(line) > MAX_SHOWN_CHARACTERS else 0)
+
+    def column(self, number: int) -> int:
+        """Counts bytes from 1 to the matched phrase, or else to the end of the line's indent."""
+        line = self._line(number)
+        at = kernels.get().scan(line, self.match.text, 0) if self.match.text else -1
+        return 1 + (at if at >= 0 else len(line) - len(line.lstrip()))
 
     def _excerpt_start(self, line: bytes) -> int:
         """Finds where to start showing a long line: just before the phrase or the main term."""
@@ -163,13 +173,13 @@ class Reading:
             asks_within_a_file(given) or (source == sources.READ and given.symbols)
         ):
             return [self._typed_line()]
-        if source == sources.CALLERS or (is_by_name and CALLERS in given.cues):
+        if CALLERS in given.cues and self._query.symbol:
             return self._symbol_lines((f.CALL, f.CODE, f.STRING))
         is_pasted = match.words >= PASTED_WORDS or (match.words == 3 and match.covered > 0.7)
         if source == sources.MATCH or is_pasted or (given.quotes and match.share > 0.5):
             return self._matched_lines()
         symbol = self._query.symbol
-        if symbol and (source == sources.DEFINE or symbol in given.symbols or symbol.isupper()):
+        if symbol and (DEFINITION in given.cues or symbol in given.symbols or symbol.isupper()):
             is_qualified = last_name(symbol) != symbol and block.feature("asked_for")
             if line := block.start if is_qualified else self._definition():
                 return [line]

@@ -8,12 +8,13 @@ from __future__ import annotations
 import os
 
 from qc.index.view import Index
-from qc.intent.arguments import asks_within_a_file
+from qc.intent.arguments import asks_within_a_file, last_name
 from qc.intent.chunks import WORD
-from qc.intent.cues import DEFINITION
+from qc.intent.cues import CALLERS, DEFINITION
 from qc.lookups import sources
 from qc.lookups.files import COLUMNS
 from qc.lookups.lines import Reading
+from qc.relations import SourceFile
 from qc.retrieve.named import relative_to_root, scope_folder
 from qc.retrieve.phrases import PASTED_WORDS
 from qc.retrieve.query import Query
@@ -47,6 +48,28 @@ def _why_no_file(index: Index, typed: str) -> str:
         if os.path.lexists(whole) and index.find(path) is None:
             return f"{typed!r} is left out of the index; `qc index --skipped` says why"
     return f"there is no file {typed!r} in the index"
+
+
+def role_objection(
+    query: Query, source: str, file: SourceFile, lines: list[int]
+) -> tuple[float, str] | None:
+    """Objects to a first line that, once parsed, is not the definition or the use asked for."""
+    given = query.arguments
+    if (
+        not lines
+        or query.symbol not in given.symbols
+        or given.cues.isdisjoint((DEFINITION, CALLERS))
+    ):
+        return None
+    if source == sources.MATCH or not file.outline.language:
+        return None
+    name = last_name(query.symbol)
+    if CALLERS in given.cues:
+        used = (it.line for it in file.outline.references(name) if it.role != "mention")
+        return None if lines[0] in used else (0.3, f"the likeliest line does not use {name!r}")
+    if any(it.start <= lines[0] <= it.end for it in file.outline.definitions(name)):
+        return None
+    return 0.3, f"the likeliest line does not define {name!r}"
 
 
 def plain_objection(query: Query, source: str, first: Reading) -> tuple[float, str] | None:

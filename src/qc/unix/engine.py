@@ -7,6 +7,7 @@ content alone, without history.
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
@@ -17,9 +18,12 @@ from qc.converge.spellings import searched_terms, spellings
 from qc.converge.state import FILES, LINES, NOTHING, State
 from qc.converge.templates import Command, pasteable
 from qc.fanout import EXITED, Result
+from qc.index.kinds import classify_paths
 from qc.leads.memories import Memories
 from qc.lookups.sources import BY_PATH
+from qc.relations import EVERYWHERE
 from qc.unix.sample import Tally, choose_sample, promising, sample_index
+from qc.unix.sources import UnixSources
 from qc.unix.workspace import Workspace
 
 # An operator's own search says more than the count of one term.
@@ -39,15 +43,22 @@ def _without(state: State, paths: Collection[str]) -> State:
 
 class UnixEngine:
     def __init__(self, workspace: Workspace, question: Question) -> None:
-        self.question, self._workspace = question, workspace
+        self.question, self._workspace, self.root = question, workspace, workspace.root
         self._ran: dict[str, list[Command]] = {}
         self._with_a_term: set[str] = set()
         self._all_finished = True
 
     def apply(self, operators: Sequence[Operator], state: State) -> list[State | None]:
-        if state.precision == NOTHING:
-            return self._open(operators, state)
-        return [self._close(operator, state) for operator in operators]
+        if state.precision > NOTHING:
+            states = [self._close(operator, state) for operator in operators]
+        elif operators[0].gives == LINES:
+            states = [self._verify(operator, state) for operator in operators]
+        else:
+            states = self._open(operators, state)
+        if self._all_finished:
+            return states
+        cut_short = {"confidence": 0.0, "doubt": "a search was cut short"}
+        return [it._replace(**cut_short) if it and it.precision == LINES else it for it in states]
 
     def command(self, operator: Operator, state: State) -> str:
         return pasteable(self._ran[operator.name])
@@ -63,7 +74,17 @@ class UnixEngine:
         if reads_typed_path and not workspace.may_show(workspace.relative(given.paths[0])):
             return None
         make = operator.command
-        return make(workspace.templates, given, state, workspace.root) if make else None
+        return make(workspace.templates, self.question, state, workspace.root) if make else None
+
+    def _verify(self, operator: Operator, state: State) -> State | None:
+        """Lets the operator search for each name that it comes to, such as an alias."""
+        sources = UnixSources(self._workspace, self._run, self.question.options.allow)
+        after = operator.effect(Inputs(sources.index, self.question, Models(), sources), state)
+        own = operator.command and operator.command(
+            self._workspace.templates, self.question, state, self.root
+        )
+        self._ran[operator.name] = sources.ran or [own or self._workspace.templates.listing("")]
+        return after
 
     def _search(
         self, operators: Sequence[Operator], state: State
@@ -90,22 +111,29 @@ class UnixEngine:
                 by_operator[name] = Tally(workspace.counts_in(output), _OWN_WEIGHT)
         return by_term, by_operator
 
+    def _admitted(self, paths: list[str]) -> list[str]:
+        if not any(scope := self.question.scope._replace(within="")):
+            return paths
+        kinds, _ = classify_paths(list(map(os.fsencode, paths)))
+        return [path for path, kind in zip(paths, kinds, strict=True) if scope.admits(path, kind)]
+
     def _open(self, operators: Sequence[Operator], state: State) -> list[State | None]:
         workspace, arguments = self._workspace, self.question.arguments
         by_term, by_operator = self._search(operators, state)
         main = (tally for tally in by_term if tally.weight == by_term[0].weight)
         self._with_a_term = {path for tally in main for path in tally.counts}
-        ranked = promising(workspace, arguments, [*by_term, *by_operator.values()])
+        ranked = self._admitted(promising(workspace, arguments, [*by_term, *by_operator.values()]))
         meant = [workspace.files_meant_by(typed) for typed in arguments.paths[:_MAX_NAMED_PATHS]]
+        meant = list(map(self._admitted, meant))
         named = [path for files in meant for path in files[:_MAX_FILES_OF_A_NAME]]
         sample = choose_sample(workspace, (*named, *ranked), len(named) + self.question.limit)
         index = sample_index(workspace, sample, by_term)
-        self._inputs = Inputs(index, self.question, Models(Memories()))
+        self._inputs = Inputs(index, self.question._replace(scope=EVERYWHERE), Models(Memories()))
 
         states: list[State | None] = []
         for operator in operators:
             after, own = operator.effect(self._inputs, state), by_operator.get(operator.name)
-            matched: Iterable[str] = own.counts if own else ranked
+            matched: Iterable[str] = self._admitted(list(own.counts)) if own else ranked
             if operator.name in BY_PATH:
                 matched = meant[0] if meant else ()
             unjudged = sum(path not in sample for path in matched)
@@ -130,7 +158,4 @@ class UnixEngine:
             )
             # A file that was found by its path or a minor term has no line to confirm it.
             state = _without(state, self._with_a_term.intersection(paths).difference(found))
-        after = operator.effect(self._inputs, state) if state.paths else None
-        if after and after.precision == LINES and not self._all_finished:
-            return after._replace(confidence=0.0, doubt="a search was cut short")
-        return after
+        return operator.effect(self._inputs, state) if state.paths else None

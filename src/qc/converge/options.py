@@ -1,0 +1,37 @@
+"""Declares the options of an ask, which are the same in the library, the CLI and MCP."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from qc.base.errors import InputError
+
+
+class Options(NamedTuple):
+    """Says which files to search, and how much to give.
+
+    `code` adds each hit's source, and `all` lifts the limits on files and lines. `paths` are globs.
+    No reason names, and no verified line comes from, a path that `allow` refuses.
+    """
+
+    code: bool = False
+    all: bool = False
+    paths: tuple[str, ...] = ()
+    no_tests: bool = False
+    allow: Callable[[str], bool] | None = None
+
+
+NO_OPTIONS = Options()
+
+
+def read_globs(given: str | Iterable[str] | None) -> tuple[str, ...]:
+    """Checks one glob or several, and drops the "./" that a shell's completion adds."""
+    if given is None:
+        return ()
+    globs = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    for glob in globs:
+        if not isinstance(glob, str) or not glob.strip("! ") or "\n" in glob or "\0" in glob:
+            raise InputError(f"a path must be a glob such as 'src/api' or '*.go', not {glob!r}")
+    cleaned = (f"/{it[2:]}" if it.startswith("./") else it.replace("!./", "!/") for it in globs)
+    return tuple("*" if glob in (".", "/") else glob for glob in cleaned)

@@ -1,0 +1,133 @@
+"""Says why a search found nothing, and what is there instead."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from qc.base.plurals import counted
+from qc.intent import phrasing as p
+from qc.intent.names import Name
+from qc.relations.definitions import definitions
+from qc.relations.lines import OCCURRENCE
+from qc.relations.qualifiers import module_of, split_path
+from qc.relations.records import Found, Site
+from qc.relations.scope import EVERYWHERE, Scope
+from qc.relations.sources import Scan, Sources
+from qc.relations.uses import uses
+
+Cause = Literal["nowhere", "undefined", "library", "no member", "unused", "out of scope", "unknown"]
+
+_VERBS = {p.CALLERS: "calls", p.USES: "uses", p.SUBTYPES: "extends or implements"}
+_FEW = 3
+_FILES_FOR_AN_IMPORT = 8
+
+
+class Absence(NamedTuple):
+    """A "none" as a result. `reason` words it, and `sites` are the lines that it rests on.
+
+    `is_certain` if every indexed file that could tell was read. `skipped` lists the paths outside
+    the index that could still hold the name.
+    """
+
+    cause: Cause
+    reason: str
+    sites: tuple[Site, ...] = ()
+    is_certain: bool = True
+    skipped: tuple[str, ...] = ()
+
+
+def _listed(items: Sequence[str]) -> str:
+    more = f" and {len(items) - _FEW} more" if len(items) > _FEW else ""
+    return ", ".join(items[:_FEW]) + more
+
+
+def _holder(site: Site) -> str:
+    owners = split_path(site.symbol.owner) if site.symbol else []
+    return (owners or module_of(site.path))[-1]
+
+
+def _is_own_module(sources: Sources, module: str) -> bool:
+    """Says whether an import may lead into the tree: it is relative, or a path spells its end."""
+    parts = split_path(module)
+    if not parts or module.startswith((".", "~", "@/")) or parts[0] in ("crate", "super", "self"):
+        return True
+    return sources.has_path(parts[0]) and sources.has_path(parts[-1])
+
+
+def _undefined(sources: Sources, name: Name) -> Absence:
+    scan, seen = Scan(sources, _FILES_FOR_AN_IMPORT), list[Site]()
+    for file in scan.having(name.name, sources.proposed(name.name, EVERYWHERE)):
+        lines, outline = file.lines_with(name.name), file.outline
+        heads = {name.name, *name.qualifier[:1]}
+        heads.update(it.qualifier.partition(".")[0] for it in outline.references(name.name))
+        for it in outline.imports:
+            local = it.alias or it.name or split_path(f"_.{it.module}")[-1]
+            if local in heads and not _is_own_module(sources, it.module):
+                site = Site(file, it.line, local, "import")
+                reason = f"{name} comes from a library, {it.module}, imported at {site}"
+                return Absence("library", reason, (site,))
+        seen.append(Site(file, lines[0], name.name, OCCURRENCE, outline.enclosing(lines[0])))
+    if not seen:
+        return Absence("nowhere", f"{name.name} is in no indexed file")
+    return Absence("undefined", f"{name} is not defined, but it occurs at {seen[0]}", tuple(seen))
+
+
+def _no_definition(sources: Sources, name: Name, scope: Scope) -> Absence:
+    if any(scope) and (sites := definitions(sources, name, near=False).sites):
+        return Absence("out of scope", f"{name} is not defined {scope}, but at {sites[0]}", sites)
+    if name.qualifier and (sites := definitions(sources, Name(name.name), near=False).sites):
+        holders = list(dict.fromkeys(map(_holder, sites)))
+        others = f"{_listed(holders)} {'has' if len(holders) == 1 else 'have'}"
+        reason = f"{'.'.join(name.qualifier)} has no member {name.name}; {others}"
+        return Absence("no member", reason, sites)
+    return _undefined(sources, name)
+
+
+def _unused(sources: Sources, name: Name, relation: str, scope: Scope, complete: bool) -> Absence:
+    nothing = " ".join(
+        filter(None, ("nothing" if complete else "none of the files read", str(scope)))
+    )
+    if relation == p.IMPORTERS:
+        return Absence("unused", f"{nothing} imports {name}")
+    defined = definitions(sources, name)
+    if not defined.sites:
+        absence = _no_definition(sources, name, EVERYWHERE)
+        if absence.cause in ("nowhere", "no member"):
+            return absence
+        return Absence("unused", f"{nothing} {_VERBS[relation]} {name}", absence.sites)
+    first, others = defined.sites[0], tuple[Site, ...]()
+    if first.name != name.name:
+        return Absence("nowhere", f"{name.name} is not defined; {defined.note}", defined.sites)
+    reason = f"{name} is defined at {first} and {nothing} {_VERBS[relation]} it"
+    if relation == p.CALLERS:
+        others = tuple(it for it in uses(sources, name, scope).sites if it.role != "import")
+        reason += f" by name; it is used at {_listed(list(map(str, others)))}" if others else ""
+    return Absence("unused", reason, (*others, *defined.sites))
+
+
+def not_searched(sources: Sources, word: str) -> tuple[str, tuple[str, ...]]:
+    """Gives a remark on the paths outside the index that could hold the word, and those paths."""
+    skipped = {path: why for path, why in sources.skipped(word) if sources.allow(path)}
+    listed = ", ".join(f"{path} ({why})" for path, why in skipped.items())
+    return listed and f"; not searched: {listed}", tuple(skipped)
+
+
+def why_none(
+    sources: Sources, name: Name, relation: str, found: Found, scope: Scope = EVERYWHERE
+) -> Absence:
+    """Explains an empty `found`. `relation` is one of those in `qc.intent.phrasing`."""
+    if found.withheld:
+        reason = f"a file that has {name.name} is withheld by a Read rule"
+        return Absence("unknown", reason, is_certain=False)
+    if relation in (p.DEFINITION, p.PLACE):
+        absence = _no_definition(sources, name, scope)
+    else:
+        absence = _unused(sources, name, relation, scope, found.complete)
+    reason = absence.reason
+    if found.unread:
+        reason += f"; {counted(found.unread, 'more file')} may have it"
+    if absence.cause != "out of scope":
+        remark, skipped = not_searched(sources, name.name)
+        reason, absence = reason + remark, absence._replace(skipped=skipped)
+    return absence._replace(reason=reason, is_certain=found.complete)

@@ -1,0 +1,184 @@
+"""Reads and parses the files that may hold a name, and counts those that were passed over."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache
+
+from qc.formats import segment as f
+from qc.index.view import Index
+from qc.intent.arguments import stems_of
+from qc.relations.scope import EVERYWHERE, Scope
+from qc.relations.standing import standing
+from qc.retrieve.named import files_named
+from qc.symbols import Outline, language_of, outline
+
+IN_TEXT = 0xFF
+ANYWHERE = 0xFFFF
+
+# What one search may parse. It counts files and bytes, not time, so no cache changes an answer.
+MAX_PARSED_FILES = 80
+_BYTES_PER_FILE = 40_000
+_SPACED_LETTER = r"[^\W\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"
+
+
+def _is_letter(character: str) -> bool:
+    """Says whether a character continues a word. Scripts without spaces have no such words."""
+    if character.isascii():
+        return character.isalnum() or character == "_"
+    return bool(re.match(_SPACED_LETTER, character)) or "\u0300" <= character <= "\u036f"
+
+
+def offsets_of(word: str, text: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:
+    """Yields each offset at which `word` stands in the text, and is no part of a longer word."""
+    raw, at = word.encode(errors="replace"), start - 1
+    opens, closes = _is_letter(word[:1]), _is_letter(word[-1:])
+    while raw and (at := text.find(raw, at + 1, end)) >= 0:
+        before = text[max(at - 4, 0) : at].decode(errors="ignore")[-1:]
+        after = text[at + len(raw) : at + len(raw) + 4].decode(errors="ignore")[:1]
+        if not (opens and _is_letter(before)) and not (closes and _is_letter(after)):
+            yield at
+
+
+@lru_cache(maxsize=256)
+def terms_of(word: str) -> tuple[bytes, ...]:
+    """Lists the index's terms that a file with this word in it must have."""
+    return tuple(terms[-1] for terms in stems_of(word))
+
+
+class SourceFile:
+    """An indexed file, which is read and parsed when first needed. If it has gone, it is empty."""
+
+    def __init__(self, index: Index, number: int) -> None:
+        self.index, self.number = index, number
+        self.path, self.kind = index.path(number), index.kind(number)
+        self.standing = standing(self.path, self.kind)
+
+    @cached_property
+    def text(self) -> bytes:
+        return self.index.text(self.number) or b""
+
+    @cached_property
+    def outline(self) -> Outline:
+        return outline(self.path, self.text)
+
+    @cached_property
+    def lines(self) -> list[bytes]:
+        return self.text.removesuffix(b"\n").split(b"\n")
+
+    @property
+    def is_code(self) -> bool:
+        return f.FILE_KINDS[self.kind] in ("source", "header", "test", "example", "script")
+
+    @property
+    def is_prose(self) -> bool:
+        return f.FILE_KINDS[self.kind] in ("doc", "changelog")
+
+    def line(self, number: int) -> bytes:
+        return self.lines[number - 1] if 0 < number <= len(self.lines) else b""
+
+    def has(self, word: str) -> bool:
+        return next(offsets_of(word, self.text), None) is not None
+
+    def lines_with(self, word: str) -> list[int]:
+        found, line, counted = {}, 1, 0
+        for offset in offsets_of(word, self.text):
+            line, counted = line + self.text.count(b"\n", counted, offset), offset
+            found[line] = True
+        return list(found)
+
+    def shapes(self, word: str) -> dict[int, int]:
+        """Gives the role that the index guessed for the word's term on each line that has it."""
+        terms = terms_of(word)
+        return dict(self.index.searcher.lines_with(terms[-1], self.number)) if terms else {}
+
+
+class Sources:
+    """Serves the searches for one question, so that each file is read once.
+
+    A file that `allow` refuses is never shown or named, and leaves a search incomplete.
+    """
+
+    def __init__(self, index: Index, allow: Callable[[str], bool] | None = None) -> None:
+        self.index, self.allow = index, allow or (lambda _: True)
+        self._files: dict[str, SourceFile] = {}
+
+    def index_for(self, word: str) -> Index:
+        """Gives an index of at least the files that have the word, in any case."""
+        return self.index
+
+    def searched_all(self) -> bool:
+        """Says whether `index_for` has so far left no such file out."""
+        return True
+
+    def skipped(self, word: str) -> list[tuple[str, str]]:
+        """Lists a few files and folders outside the index that could hold the word, with why."""
+        return []
+
+    def has_path(self, word: str) -> bool:
+        """Says whether some file or folder has the word in its name."""
+        searcher, terms = self.index_for(word).searcher, terms_of(word.replace("-", "_"))
+        return any(searcher.files_with(term, ANYWHERE & ~IN_TEXT) for term in terms)
+
+    def named(self, typed: str) -> list[SourceFile]:
+        """Lists the files that a typed path or file name may mean."""
+        return self.ranked(self.index, files_named(self.index, typed), EVERYWHERE)
+
+    def file(self, index: Index, number: int) -> SourceFile:
+        path = index.path(number)
+        return self._files.get(path) or self._files.setdefault(path, SourceFile(index, number))
+
+    def at(self, path: str) -> SourceFile | None:
+        number = self.index.find(path)
+        return None if number is None or not self.allow(path) else self.file(self.index, number)
+
+    def proposed(self, word: str, scope: Scope, roles: int = IN_TEXT) -> list[SourceFile]:
+        """Lists the files in which the word's terms have one of the `roles`, best first."""
+        index, terms = self.index_for(word), terms_of(word)
+        if terms and (word.isascii() or roles != IN_TEXT):
+            numbers = set.intersection(*(set(index.searcher.files_with(t, roles)) for t in terms))
+        else:
+            numbers = set(index.files() if roles == IN_TEXT else ())
+        return self.ranked(index, numbers, scope)
+
+    def ranked(self, index: Index, numbers: Iterable[int], scope: Scope) -> list[SourceFile]:
+        files = [self.file(index, number) for number in numbers]
+        if any(scope):
+            files = [file for file in files if scope.admits(file.path, file.kind)]
+        return sorted(files, key=lambda file: (-file.standing, file.path))
+
+
+class Scan:
+    """Hands one search its files, until they would cost more than `most` files to parse."""
+
+    def __init__(self, sources: Sources, most: int | None = MAX_PARSED_FILES) -> None:
+        self._sources, self._seen = sources, set[str]()
+        self._files_left = float("inf") if most is None else most
+        self._bytes_left = self._files_left * _BYTES_PER_FILE
+        self.unread: list[SourceFile] = []
+        self.withheld = False
+
+    @property
+    def complete(self) -> bool:
+        return not self.unread and not self.withheld and self._sources.searched_all()
+
+    def stop(self) -> None:
+        """Makes every further file count as unread."""
+        self._files_left = 0
+
+    def having(self, word: str, files: Iterable[SourceFile]) -> Iterator[SourceFile]:
+        """Yields, once, each of the files that has the word. Any file has the empty word."""
+        for file in files:
+            if (key := f"{word} {file.path}") in self._seen:
+                continue
+            self._seen.add(key)
+            if not self._sources.allow(file.path):
+                self.withheld |= not word or file.has(word)
+            elif self._files_left <= 0 or self._bytes_left <= 0:
+                self.unread.append(file)
+            elif not word or file.has(word):
+                if language_of(file.path, file.text).name:
+                    self._files_left -= 1
+                    self._bytes_left -= len(file.text)
+                yield file

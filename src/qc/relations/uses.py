@@ -1,0 +1,204 @@
+"""Finds the calls and other uses of a name, also where it is imported under another."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from qc.formats import segment as f
+from qc.intent.names import Name, fold
+from qc.relations.definitions import definitions
+from qc.relations.qualifiers import fit, module_of, split_path
+from qc.relations.records import Found, Site
+from qc.relations.scope import EVERYWHERE, Scope
+from qc.relations.sources import MAX_PARSED_FILES, Scan, SourceFile, Sources
+from qc.symbols import CALLABLE_KINDS, Reference
+
+CALL, IMPORT, STRING = "call", "import", "string"
+
+_BY_ROLE = {CALL: 1.0, "use": 0.8, "type": 0.8, "assignment": 0.8, STRING: 0.8, IMPORT: 0.02}
+# In these a function is called by naming it, with no brackets.
+_BARE_CALLS = frozenset(("ruby", "haskell", "elixir", "scala"))
+_SELF = frozenset(("", "self", "this", "cls", "Self", "super", "static"))
+# The chance that `x.name` is the member that was asked for, when other types have one too.
+_OWNER_IS_NAMED, _OWNER_IS_UNKNOWN = 0.75, 0.4
+_BY_SHAPE = 0.85
+_MAX_ALIASES = 8
+# A use is worth showing wherever it is, so a file's standing counts for less than in a definition.
+_STANDING_POWER = 0.5
+
+
+class _Target(NamedTuple):
+    """A name, its own definitions, and the owners and modules of its namesakes."""
+
+    name: Name
+    own: tuple[Site, ...]
+    rivals: frozenset[str]
+
+    @property
+    def is_callable(self) -> bool:
+        return any(site.symbol and site.symbol.kind in CALLABLE_KINDS for site in self.own)
+
+
+def _holder(site: Site) -> str:
+    owners = split_path(site.symbol.owner) if site.symbol else []
+    return fold((owners or module_of(site.path))[-1])
+
+
+def _target(sources: Sources, name: Name) -> _Target:
+    every = definitions(sources, Name(name.name), near=False).sites
+    if not name.qualifier:
+        return _Target(name, every, frozenset())
+    own = definitions(sources, name).sites
+    own = tuple(site for site in own if site.name == name.name)
+    others = (site for site in every if not fit(name.qualifier, site.symbol, site.file))
+    rivals = {_holder(it) for it in others if not (it.symbol and it.symbol.is_local)}
+    return _Target(name, own, frozenset(rivals - set(map(_holder, own))))
+
+
+def _sureness(target: _Target, file: SourceFile, reference: Reference) -> float:
+    """Gives the chance that a reference is to the qualified name, and not to a namesake."""
+    if not (qualifier := target.name.qualifier):
+        return 1.0
+    owner, receiver = qualifier[-1], reference.qualifier.rpartition(".")[2]
+    imports = (
+        it for it in file.outline.imports if (it.alias or it.name) in (receiver or reference.name,)
+    )
+    named = [receiver, *(part for it in imports for part in split_path(f"{it.module}.{it.name}"))]
+    if fold(owner) in map(fold, named):
+        return 1.0
+    if not target.own or fold(receiver) in target.rivals:
+        return 0.0
+    if receiver in _SELF:
+        around = file.outline.enclosing(reference.line)
+        if fit(qualifier, around, file) == 1:
+            return 1.0
+        if around and _holder(Site(file, around.line, "", "", around)) in target.rivals:
+            return 0.0
+    if not target.rivals:
+        return 1.0
+    return _OWNER_IS_NAMED if file.has(owner) else _OWNER_IS_UNKNOWN
+
+
+def _references(target: _Target, file: SourceFile, word: str) -> Iterator[tuple[int, str, float]]:
+    """Yields each line that uses the word, with its role and sureness."""
+    outline, shapes = file.outline, None
+    for reference in outline.references(word):
+        role: str = reference.role
+        sureness = _sureness(target, file, reference) if word == target.name.name else 1.0
+        if not outline.language or role == "mention":
+            shapes = shapes or file.shapes(word)
+            shape = shapes.get(reference.line, f.COMMENT)
+            if role == "mention":
+                # A name that no code defines may be a key or a variable of the environment.
+                is_key = shape == f.STRING and all(_is_key(site) for site in target.own)
+                role = STRING if is_key else ""
+            elif shape in (f.COMMENT, f.NAME):
+                role = ""
+            else:
+                role, sureness = CALL if shape == f.CALL else "use", sureness * _BY_SHAPE
+        elif role == "use" and outline.language in _BARE_CALLS and target.is_callable:
+            role = CALL
+        if role and sureness:
+            yield reference.line, role, sureness
+
+
+def _is_key(site: Site) -> bool:
+    return bool(site.symbol and (site.symbol.kind == "key" or site.symbol.is_local))
+
+
+def _aliases(file: SourceFile, word: str) -> Iterator[tuple[str, int]]:
+    """Yields each other name that the file gives to the word, with the line that does."""
+    outline = file.outline
+    for it in outline.imports:
+        if it.alias not in ("", "_", word) and word == (
+            it.name or split_path(f"_.{it.module}")[-1]
+        ):
+            yield it.alias, it.line
+    if renamed := [it for it in outline.symbols if it.kind == "alias" and it.name != word]:
+        lines = file.lines_with(word)
+        yield from ((it.name, it.line) for it in renamed if it.line in lines)
+
+
+def _takes_alias(file: SourceFile, alias: str, origin: SourceFile) -> bool:
+    """Says whether a file's use of an alias can be the one that `origin` made."""
+    if file is origin or any(it.kind == "alias" for it in origin.outline.definitions(alias)):
+        return file is origin or not file.outline.definitions(alias)
+    home = module_of(origin.path)[-1]
+    for it in file.outline.imports:
+        parts = split_path(it.module)
+        if home in (*parts[-2:], it.name) or (not parts and it.name in (alias, "*")):
+            return True
+        if it.name == alias and parts[-1:] == [origin.path.rpartition("/")[2].partition(".")[0]]:
+            return True
+    return False
+
+
+def _search(
+    sources: Sources,
+    name: Name,
+    scope: Scope,
+    roles: Collection[str],
+    enough: int | None,
+    most: int | None,
+) -> Found:
+    target, scan, sites, paths = (
+        _target(sources, name),
+        Scan(sources, most),
+        list[Site](),
+        set[str](),
+    )
+    words: list[tuple[str, SourceFile | None]] = [(name.name, None)]
+    for word, origin in words:
+        files = [file for file in sources.proposed(word, EVERYWHERE) if not file.is_prose]
+        if origin:
+            files.sort(key=lambda file: file is not origin)
+        for file in scan.having(word, (it for it in files if _is_wanted(it, scope, word))):
+            if origin and not _takes_alias(file, word, origin):
+                continue
+            found = list(_references(target, file, word))
+            renamed = dict(_aliases(file, word)) if found else {}
+            words += [(it, file) for it in renamed if (it, file) not in words][
+                : _MAX_ALIASES - len(words)
+            ]
+            for line, role, sureness in found if scope.admits(file.path, file.kind) else ():
+                if role in roles and not (role == CALL and line in renamed.values()):
+                    weight = file.standing**_STANDING_POWER * _BY_ROLE[role] * sureness
+                    around = file.outline.enclosing(line)
+                    sites.append(Site(file, line, word, role, around, weight, sureness))
+                    if role != IMPORT and sureness == 1:
+                        paths.add(file.path)
+            if enough and len(paths) >= enough:
+                scan.stop()
+    result = Found.of(sites, scan)
+    aliases = dict.fromkeys(site.name for site in result.sites if site.name != name.name)
+    return result._replace(note=f"also as {', '.join(aliases)}" if aliases else "")
+
+
+def _is_wanted(file: SourceFile, scope: Scope, word: str) -> bool:
+    """Takes a file outside the scope only if it may rename the word for those inside."""
+    return scope.admits(file.path, file.kind) or f"{word} as ".encode(errors="replace") in file.text
+
+
+def callers(
+    sources: Sources,
+    name: Name,
+    scope: Scope = EVERYWHERE,
+    *,
+    enough: int | None = None,
+    most: int | None = MAX_PARSED_FILES,
+) -> Found:
+    """Finds the calls. It stops at `enough` files that have one, or after parsing `most`."""
+    return _search(sources, name, scope, (CALL,), enough, most)
+
+
+def uses(
+    sources: Sources,
+    name: Name,
+    scope: Scope = EVERYWHERE,
+    *,
+    enough: int | None = None,
+    most: int | None = MAX_PARSED_FILES,
+) -> Found:
+    """Finds every use in code, imports last. Strings count for a name that no code defines."""
+    return _search(sources, name, scope, _BY_ROLE, enough, most)
