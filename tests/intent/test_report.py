@@ -4,14 +4,15 @@ import pytest
 
 import qc
 from qc.intent.arguments import parse_arguments, whole_stem
-from qc.intent.report import Frame, read_report
+from qc.intent.report import read_report
+from qc.intent.traces import Frame
 
 REPORT = """Berth fee is doubled for barges
 <!-- Thanks for filing a ticket! Please search the tracker first. -->
 - [x] I have searched the existing issues
 
 ### Steps to reproduce
-A barge that stays overnight pays twice, as the tests for quotes show.
+A barge that stays overnight pays twice, as the tests for quotes show. Weird!
 
 ```python
 Ledger(tonnage=40).total()
@@ -36,8 +37,8 @@ def test_the_title_outweighs_the_prose_and_the_prose_the_code(ending):
     assert title > prose > code
 
 
-@pytest.mark.parametrize("word", ["ticket", "existing", "reproduce", "pandas", "scipy"])
-def test_the_form_and_the_versions_give_no_terms(word):
+@pytest.mark.parametrize("word", ["ticket", "existing", "reproduce", "pandas", "scipy", "weird"])
+def test_the_form_the_chatter_and_the_versions_give_no_terms(word):
     assert whole_stem(word) not in weights(REPORT)
 
 
@@ -51,6 +52,8 @@ def test_only_the_title_says_which_kind_of_file_is_wanted():
     [
         ('  File "/v/site-packages/port/fees.py", line 3, in total', "port/fees.py", "total"),
         (r'  File "C:\v\site-packages\port\fees.py", line 3, in total', "port/fees.py", "total"),
+        ("File ~/v/site-packages/port/fees.py:3, in total(n)", "port/fees.py", "total"),
+        ("port/fees.py:3: in total", "port/fees.py", "total"),
         ("    at total (/app/node_modules/port/fees.js:3:9)", "port/fees.js", "total"),
         ("\tat port.Fees.total(Fees.java:3)", "Fees.java", "port.Fees.total"),
         ("   at Port.Fees.Total(Int32 n) in src/Fees.cs:line 3", "src/Fees.cs", "Port.Fees.Total"),
@@ -68,6 +71,7 @@ def test_a_frame_gives_its_file_and_function(line, path, function):
 
 def test_the_frames_nearest_to_the_fault_are_kept_from_the_middle_of_a_long_report():
     trace = "".join(f'  File "port/step{n}.py", line 1, in run\n' for n in range(40))
+    trace += '  File "/usr/lib/python3.11/re.py", line 1, in compile\n'
     filler = "and so it goes on and on\n" * 400
     paths = parse_arguments(f"Fees crash\n{filler}{trace}{filler}").paths
     assert paths[0] == "port/step39.py"

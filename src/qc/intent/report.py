@@ -8,12 +8,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from qc.intent.lexicon import FUNCTION_WORDS, word_set
+from qc.intent.traces import Frame, innermost, match_frame
 
 _MAX_CHARACTERS = 40_000
 _MAX_LINE_CHARACTERS = 2000
 _TITLE_WORDS = range(2, 26)
-_FRAMES_KEPT = 8
-_PATH_PARTS_KEPT = 4
 _FEWEST_IN_A_DUMP = 3
 _MAX_WORDS_BESIDE_A_VERSION = 6
 
@@ -33,28 +32,25 @@ _TELLING_WORDS = word_set(
     "reproduction versions"
 )
 _CHECKED = word_set("i bug issue issues version versions minimal you")
+# How people talk about a fault. Code seldom has these words, so each would pass for a rare clue.
+_CHATTER = _TELLING_WORDS | word_set(
+    "able actually already although always annoying anymore anyone apparently appear appears "
+    "appreciate behavior behaviour believe better break breaks broken cause caused causes clearly "
+    "completely confusing consider correct correctly could crash crashes crashing doesn easily "
+    "easy either entirely especially even eventually fail failed failing fails feature fine fix "
+    "fixed following good great guess happy hello hi hope however idea impossible improve "
+    "incorrect incorrectly instead isn issue later likely longer lot maybe might myself nice note "
+    "noticed obviously occur occurs often ok perhaps please possible pr pretty probably problem "
+    "properly propose proposing quite rather really reason regression seem seemed seems should "
+    "similar simply since sometimes still strange suggest support sure surprising thank thanks "
+    "think though ticket tried trying unexpected unexpectedly unfortunately useful want weird "
+    "won work worked working works worth would wrong yet"
+)
+_PLAIN_WORD = re.compile(r"(?<![^\s(*])(?:[A-Za-z][a-z]*|[\d.:-]+)(?=[.,:;!?)*]*(?:\s|$))")
 _WORD = re.compile(r"[a-z]+")
 _VERSION = re.compile(r"(?<![^\s:=@(,/-])v?\d+\.\d+")
 _TICK_BOX = re.compile(r"\s*[-*] \[[ xX]\] ")
 _LINK = re.compile(r"https?://[^\s)>]+")
-_INSTALLED = re.compile(r"/(?:site-packages|dist-packages|node_modules|gems/[^/]+-[\d.]+)/")
-_PYTHON_FRAME = re.compile(r'\s*File "(?P<path>[^"]+)", line \d+(?:, in (?P<name>\S+))?')
-_FRAMES = (
-    _PYTHON_FRAME,
-    # JavaScript, the JVM, .NET and Rust.
-    re.compile(r"\s*at (?P<name>[^\s(]+) ?\((?P<path>[^()]+?\.\w+):\d+"),
-    re.compile(r"\s*at (?P<name>[^\s(]+)\(.*\) in (?P<path>.+\.\w+):line \d+"),
-    re.compile(r"\s*at (?P<name>)(?P<path>\S+?\.\w+):\d+"),
-    # Ruby, PHP and Go.
-    re.compile(r"\s*(?:from )?(?P<path>\S+?\.\w+):\d+:in [`'](?P<name>[^']*)"),
-    re.compile(r"\s*#\d+ (?P<path>\S+?\.\w+)\(\d+\): (?P<name>[^\s(]*)"),
-    re.compile(r"\s+(?P<name>)(?P<path>\S+?\.go):\d+"),
-)
-
-
-class Frame(NamedTuple):
-    path: str
-    function: str
 
 
 class Report(NamedTuple):
@@ -69,7 +65,12 @@ class Report(NamedTuple):
         """Gives each part as a text, with how much its words count. The title comes first."""
         calls = (f"{frame.function}()" for frame in self.frames if frame.function)
         trace = " ".join((*(frame.path for frame in self.frames), *calls))
-        return [(self.title, 3.0), (trace, 1.0), (self.prose, 1.0), (self.code, 0.5)]
+        title, prose = (_PLAIN_WORD.sub(_unless_chatter, it) for it in (self.title, self.prose))
+        return [(title, 3.0), (trace, 1.0), (prose, 1.0), (self.code, 0.5)]
+
+
+def _unless_chatter(word: re.Match[str]) -> str:
+    return word[0] if word[0].isalpha() and word[0].lower() not in _CHATTER else ""
 
 
 def _without_comments(text: str) -> str:
@@ -101,30 +102,19 @@ def _without_versions(lines: list[str]) -> Iterator[str]:
         is_dump = versions >= max(_FEWEST_IN_A_DUMP, len(paragraph) / 4)
         for line in paragraph:
             is_entry = len(line.split()) <= _MAX_WORDS_BESIDE_A_VERSION or _VERSION.search(line)
-            if not (is_dump and is_entry) or _frame_of(line):
+            if not (is_dump and is_entry) or match_frame(line):
                 yield line
-
-
-def _frame_of(line: str) -> re.Match[str] | None:
-    return next(filter(None, (pattern.match(line) for pattern in _FRAMES)), None)
-
-
-def _within_project(path: str) -> str:
-    """Cuts off where a package was installed, or else all but the end of the path."""
-    *before, inside = _INSTALLED.split(path.replace("\\", "/"))
-    return inside if before else "/".join(inside.split("/")[-_PATH_PARTS_KEPT:])
-
-
-def _innermost(found: list[re.Match[str]]) -> tuple[Frame, ...]:
-    """Lists the frames nearest to the fault. Python alone prints those last."""
-    ordered = reversed(found) if found and found[0].re is _PYTHON_FRAME else found
-    frames = (Frame(_within_project(match["path"]), match["name"] or "") for match in ordered)
-    return tuple(dict.fromkeys(frames))[:_FRAMES_KEPT]
 
 
 def _is_title(line: str) -> bool:
     is_heading = line.rstrip().endswith(":") or _form_words(line)
-    return len(line.split()) in _TITLE_WORDS and not is_heading and not _frame_of(line)
+    return len(line.split()) in _TITLE_WORDS and not is_heading and not match_frame(line)
+
+
+def _is_described(title: str, lines: list[str]) -> bool:
+    """Tells a headline over sentences from the first of several sentences."""
+    body = next(filter(None, map(str.strip, lines)), "")
+    return title.rstrip()[-1:] not in ".?!," and body[:1].isupper() and body.endswith(".")
 
 
 def _linked_file(link: re.Match[str]) -> str:
@@ -142,7 +132,7 @@ def read_report(text: str) -> Report | None:
     for line in kept:
         if line.lstrip().startswith("```"):
             is_fenced = not is_fenced
-        elif frame := _frame_of(line):
+        elif frame := match_frame(line):
             frames.append(frame)
         elif not is_fenced and (words := _form_words(line)):
             has_form |= not _TELLING_WORDS.isdisjoint(words)
@@ -150,8 +140,9 @@ def read_report(text: str) -> Report | None:
             is_code = is_fenced or line.startswith((">>>", "    ", "\t", "$ "))
             (code if is_code else prose).append(_LINK.sub(_linked_file, line))
     is_titled = _is_title(first)
-    if not (has_form or frames or len(kept) < len(lines) or (is_titled and any(code))):
+    has_body = any(code) or _is_described(first, lines)
+    if not (has_form or frames or len(kept) < len(lines) or (is_titled and has_body)):
         return None
     if not is_titled:
         prose.insert(0, first)
-    return Report(first * is_titled, "\n".join(prose), "\n".join(code), _innermost(frames))
+    return Report(first * is_titled, "\n".join(prose), "\n".join(code), innermost(frames))

@@ -12,7 +12,7 @@ from qc.lookups.files import COLUMNS, INTENT_FEATURES, intent_features
 from qc.lookups.lines import Reading
 from qc.lookups.objections import arguments_unmet, plain_objection
 from qc.models.network import Network, sigmoid
-from qc.retrieve.query import Query, rarity
+from qc.retrieve.query import NAMED, Query, rarity
 
 _FILE = (
     "anywhere", "loose_anywhere", "code", "defined", "path", "file_name_share", "window", "often",
@@ -44,7 +44,6 @@ CONFIDENCE_FEATURES = (
     *(f"lead_in_{name}" for name in _LEADS), *_BREADTH,
 )  # fmt: skip
 
-_NAMED = 1 << f.NAME | 1 << f.NAME_PART | 1 << f.MINOR | f.IN_FILE_NAME | f.IN_PARENT
 _NEARBY_LINES = 15
 _MAX_MARGIN = 6
 _MAX_NAMES = 3
@@ -57,7 +56,7 @@ def _absent_from_the_tree(query: Query) -> list[float]:
         sum(weight for _, counts, weight in terms if not counts[0]),
         any(term.whole and not counts[0] for term, counts, _ in terms),
         sum(weight for _, counts, weight in terms if not counts[1]),
-        sum(weight for _, counts, weight in terms if not counts[3] & _NAMED),
+        sum(weight for _, counts, weight in terms if not counts[3] & NAMED),
         sum(weight for at, (*_, weight) in enumerate(terms) if query.respelled >> at & 1),
     ]
 

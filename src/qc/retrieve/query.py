@@ -23,6 +23,9 @@ Frequency = tuple[int, int, int, int]
 
 # Only a short question is worth the search for other spellings of its words.
 _MAX_TERMS_RESPELLED = 12
+_FLATTENING, _NEVER_NAMED = 0.7, 0.6
+# The roles and places in which a term is part of a name.
+NAMED = 1 << f.NAME | 1 << f.NAME_PART | 1 << f.MINOR | f.IN_FILE_NAME | f.IN_PARENT
 
 
 class Query(NamedTuple):
@@ -50,6 +53,12 @@ def rarity(index: Index, frequency: Frequency) -> float:
     return log(1 + (index.file_count + 1) / (max(frequency[0], 1) + 0.5))
 
 
+def _worth_in_prose(index: Index, frequency: Frequency) -> float:
+    """Weighs a term of a long text, where a rare word is often only a turn of phrase."""
+    flattened: float = rarity(index, frequency) ** _FLATTENING
+    return flattened if frequency[3] & NAMED else flattened * _NEVER_NAMED
+
+
 def _respell(index: Index, term: Term) -> bytes | None:
     """Finds the tree's commonest term that is a slip away, or two for a long identifier."""
     if len(term.stem) < 5 or not term.stem.isalpha():
@@ -72,6 +81,8 @@ def plan_query(index: Index, arguments: Arguments) -> Query:
         if counts[0] or (is_short and stem.isascii()) or (stem.isascii() and term.whole):
             found.append((term, stem, counts, term.weight * rarity(index, counts)))
     strengths = tuple(weight if counts[0] else 0 for _, _, counts, weight in found)
+    if not is_short:
+        found = [(t, stem, n, t.weight * _worth_in_prose(index, n)) for t, stem, n, _ in found]
     if len(found) > MAX_QUERY_TERMS:
         heaviest = sorted(range(len(found)), key=lambda at: -found[at][3] * bool(found[at][2][0]))
         found = [found[at] for at in sorted(heaviest[:MAX_QUERY_TERMS])]
