@@ -42,3 +42,9 @@ foreach(binding IN LISTS bindings)
   target_link_libraries(${name} PRIVATE common Threads::Threads m)
   install(TARGETS ${name} DESTINATION qc/_ext)
 endforeach()
+
+# The `qc` program itself, which needs no Python until it runs the `qc-python` script beside it.
+file(GLOB client_sources CONFIGURE_DEPENDS "${EXT_DIR}/c/client/*.c")
+add_executable(qc ${client_sources})
+target_compile_options(qc PRIVATE ${warnings})
+install(TARGETS qc DESTINATION "${SKBUILD_SCRIPTS_DIR}")

@@ -1,7 +1,6 @@
 """Fixtures for the tests that talk to qc as an agent does: a small shop, and the hook."""
 
 import json
-import os
 import time
 
 import pytest
@@ -19,20 +18,11 @@ SHOP = {
     "README.md": "# Shop\n\nA small shop.\n",
 }
 
-# The hook's deadlines are the only sleeps of a second or more.
-SLOW_CLOCK = """import time
-sleep = time.sleep
-time.sleep = lambda seconds: sleep(seconds if seconds < 1 else 50 * seconds)
-"""
-
 
 @pytest.fixture
-def slow_clock(tmp_path_factory, monkeypatch):
+def slow_clock(monkeypatch):
     """Stretches the deadline of every hook that a test starts, so that no test races with it."""
-    folder = tmp_path_factory.mktemp("clock")
-    (folder / "sitecustomize.py").write_text(SLOW_CLOCK)
-    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
-    return folder / "sitecustomize.py"
+    monkeypatch.setenv("_QC_HOOK_SECONDS", "100")
 
 
 @pytest.fixture

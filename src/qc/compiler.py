@@ -13,7 +13,7 @@ from qc.converge.options import Options, read_globs
 from qc.converge.question import parse_question
 from qc.fallback import Fallback, check_fallback, fall_back
 from qc.intent.context import Context
-from qc.repository import SECONDS_ALLOWED, Repository
+from qc.repository import SECONDS_ALLOWED, Repository, open_repository
 
 ENGINES = ("index", "unix")
 
@@ -36,7 +36,7 @@ class Compiler:
             raise InputError(f"there is no engine {engine!r}; choose {' or '.join(ENGINES)}")
         self._threshold = None if threshold is None else check_threshold(threshold)
         self._engine = engine
-        self._repository = Repository(repo)
+        self._repository = open_repository(repo)
 
     def __getstate__(self) -> dict[str, object]:
         return self.__dict__ | {"_repository": self._repository.root}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from shutil import rmtree
 from typing import TYPE_CHECKING, TypeVar
 
@@ -99,3 +100,13 @@ class Repository:
                 self.engine(question, models, index), threshold, seconds, op_model
             )
         )
+
+
+# The resident server sets this, to lend its warm repositories to the calls that it runs.
+lender: ContextVar[Callable[[str | os.PathLike[str]], Repository]] = ContextVar("lender")
+
+
+def open_repository(root: str | os.PathLike[str], *, wait_for_build: bool = True) -> Repository:
+    """Makes a front end's repository. In the server it is a warm one, which never waits."""
+    lend = lender.get(None)
+    return lend(root) if lend else Repository(root, wait_for_build=wait_for_build)

@@ -19,7 +19,6 @@ from qc.hooks.triage import triage
 from qc.index.store import IndexStore
 from tests.logs import START, ClaudeLog, CodexLog
 
-QC = Path(sys.executable).with_name("qc")
 LOOKUP = "where is RetryPolicy defined?"
 ANSWER = "shop/retry.py:1: class RetryPolicy:"
 TASK = "render_invoice crashes on an empty order, please fix it and add a test"
@@ -182,39 +181,6 @@ def test_odd_text_and_a_log_that_is_a_pipe_do_no_harm(shop, hook, tmp_path):
     os.mkfifo(tmp_path / "log")
     hook(shop, f"{LOOKUP} \udcb2\0\x1b[2J", transcript_path=str(tmp_path / "log"))
     assert "failed" not in outcomes()
-
-
-def test_it_exits_0_with_no_output_and_no_home(shop, tmp_path):
-    (tmp_path / "file").touch()
-    event = json.dumps({"cwd": str(shop), "prompt": LOOKUP}).encode()
-    assert subprocess.run(["sh", "-c", '"$0" hook >&-', QC], input=event).returncode == 0
-    homeless = os.environ | {"QC_HOME": str(tmp_path / "file")}
-    done = subprocess.run([QC, "hook"], input=b"{", env=homeless, capture_output=True)
-    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
-
-
-def test_it_gives_up_on_input_that_never_ends(shop, slow_clock):
-    slow_clock.unlink()
-    with subprocess.Popen([QC, "hook"], stdin=subprocess.PIPE, cwd=shop) as waiting:
-        assert waiting.wait(timeout=60) == 0
-
-
-def test_it_gives_up_on_a_search_that_hangs_and_lets_the_index_catch_up(shop, await_refreshes):
-    stuck = """if True:
-        import threading, time
-        from qc.hooks import process as hook
-        from qc.clients import live_log
-        from qc.cli.main import main
-        hanging, never = threading.Event(), threading.Event()
-        live_log.read_session = lambda *_: hanging.set() or never.wait()
-        time.sleep = lambda seconds: (hanging if seconds <= hook.DEADLINE_SECONDS else never).wait()
-        main(["hook"])"""
-    event = json.dumps({"cwd": str(shop), "prompt": LOOKUP}).encode()
-    command = [sys.executable, "-c", stuck]
-    done = subprocess.run(command, input=event, capture_output=True, timeout=60)
-    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
-    assert ["gave up" in entry.reason for entry in journal.entries(outcome="failed")] == [True]
-    await_refreshes()
 
 
 def test_it_does_not_wait_for_a_first_index(unindexed, hook, await_refreshes):

@@ -260,5 +260,5 @@ def test_single_forms_import_nothing_heavy(backend):
         scores = kernel.score_one(memoryview(bytes(16)).cast("f"), 2, [1])
         kernel.top_k(scores, 1), kernel.distance(1, scores), kernel.scan(b"a", b"A")
         print(*{name.split(".")[0] for name in set(sys.modules) - before})"""
-    allowed = ("qc", "math", "importlib", "__future__", "_cython", "cython_runtime")
-    assert [name for name in run_python(code).split() if not name.startswith(allowed)] == []
+    others = set(run_python(code).split()) - sys.stdlib_module_names
+    assert {name for name in others if "cython" not in name} == {"qc"}

@@ -12,6 +12,7 @@ from qc.cli.terminal import agrees, can_ask
 from qc.derived import Target
 from qc.forget import everything, find_project, find_session, forget
 from qc.history.forgetting import EVERYTHING, PROJECT
+from qc.server.control import stop_servers
 
 
 def describe(target: Target) -> str:
@@ -50,7 +51,9 @@ def run(argv: list[str]) -> int:
     if not (args.yes or is_confirmed(target)):
         print("Nothing was forgotten.", file=sys.stderr)
         return 1
+    stop_servers()  # They hold what they have read, and may be about to store some of it.
     forget(target)
+    stop_servers()  # A prompt may have started one meanwhile.
     if args.json:
         print(json.dumps(target._asdict()))
         return 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 
 from qc.cli.options import command_parser
 
@@ -10,8 +11,8 @@ from qc.cli.options import command_parser
 def _explain() -> None:
     command_parser(
         "hook",
-        "The hook that `qc install` adds to Claude Code or Codex. It reads an event on standard "
-        "input. To a prompt it adds an answer, a few leads or nothing; at the start of a session "
+        "The hook that `qc install` adds to an agent. It reads an event on standard "
+        "input. To a prompt it adds a brief or nothing; at the start of a session "
         "it refreshes the history and the index in the background. QC_DISABLE=1 turns it off, and "
         "`qc status` shows what it did.",
         """echo '{"prompt": "where is the retry policy defined?"}' | qc hook""",
@@ -23,10 +24,9 @@ def run(argv: list[str]) -> int:
     if "-h" in argv or "--help" in argv or os.isatty(0):
         _explain()
         return 0
-    try:
+    # Every failure that can be filed has been, and not even a closed output may fail it.
+    with suppress(BaseException):
         from qc.hooks.process import respond
 
         respond()
-    finally:
-        # Every failure that can be filed has been, and not even a closed output may fail it.
-        os._exit(0)
+    return 0

@@ -6,9 +6,11 @@ import gc
 import logging
 import os
 import sys
+from contextlib import suppress
 
 from qc.base.errors import QcError
 from qc.base.quoting import printable
+from qc.base.settings import load_settings
 from qc.base.version import QC_VERSION
 
 # Each is the module `qc.cli.NAME`, with a `run(argv) -> int`. Only the chosen one is imported.
@@ -24,6 +26,7 @@ COMMANDS = {
     "hook": "the prompt hook, which an agent runs",
     "mcp": "serve qc to an agent over MCP",
     "status": "show what is mined, indexed and installed",
+    "server": "show or stop the resident server",
     "config": "show or change the settings",
     "forget": "remove a project, a session or everything",
 }
@@ -35,6 +38,7 @@ def usage() -> str:
     commands = "\n".join(f"  {name:10} {summary}" for name, summary in COMMANDS.items())
     return (
         f"usage: qc [--debug] COMMAND [--help] ...\n\ncommands:\n{commands}\n\n"
+        "`qc help COMMAND` explains a command, and -V or --version gives the version.\n"
         "--debug logs each decision to standard error.\n\n"
         'example:\n  qc ask "where do we sign the session cookie?"'
     )
@@ -48,9 +52,11 @@ def dispatch(argv: list[str]) -> int:
     if not argv:
         print(usage(), file=sys.stderr)
         return EXIT_ERROR
+    if argv[0] == "help":
+        argv = [*argv[1:2], "--help"]
     name = argv[0]
-    if name in ("-h", "--help", "--version"):
-        print(f"qc {QC_VERSION}" if name == "--version" else usage())
+    if name in ("-h", "--help", "help", "-V", "--version"):
+        print(f"qc {QC_VERSION}" if name in ("-V", "--version") else usage())
         return 0
     if name not in COMMANDS:
         raise QcError(f"there is no command {name!r}; choose from {', '.join(COMMANDS)}")
@@ -95,11 +101,28 @@ def main(argv: list[str] | None = None) -> int:
         return EXIT_INTERRUPTED
 
 
+def _start_server(name: str) -> None:
+    """Starts a server for the next call. This one has done without, and cannot fail by it."""
+    with suppress(QcError, OSError):
+        if load_settings().server:
+            from qc.server.control import start
+
+            start(name)
+
+
 def script() -> int:
-    """Runs the `qc` program. One ask is over too soon to gain from collecting or tidying up."""
-    if sys.argv[1:2] not in (["ask"], ["hook"]):
+    """Runs a command as a process.
+
+    The native `qc` runs this when no server answers, and passes on its own path and the name of
+    the server that it looked for.
+    """
+    sys.argv[0] = os.environ.pop("_QC_PROGRAM", sys.argv[0])
+    server = os.environ.pop("_QC_SERVER_NAME", "")
+    if sys.argv[1:2] not in (["ask"], ["brief"], ["hook"]):
         return main()
-    gc.disable()
+    gc.disable()  # These are over too soon to gain from collecting or tidying up.
     code = main()
     sys.stderr.flush()
+    if server and code not in (EXIT_ERROR, EXIT_INTERRUPTED):
+        _start_server(server)
     os._exit(code)

@@ -1,6 +1,7 @@
 """Runs the hook as a process: reads the event, calls the handler and writes the reply.
 
-It owns its process, which it ends at its deadline whatever is then under way.
+`respond` owns its process, which it ends at its deadline whatever is then under way. In the server,
+`respond_to` leaves that to the native `qc`.
 """
 
 from __future__ import annotations
@@ -12,17 +13,19 @@ from collections.abc import Callable
 from threading import Lock, Thread
 
 from qc.base.settings import Settings, load_settings
-from qc.clients.registry import start_folder
 from qc.hooks import events, journal
 from qc.hooks.events import Reply
 from qc.hooks.handler import handle
 from qc.hooks.journal import Entry
-from qc.repository import Repository
+from qc.repository import open_repository
 
 DEADLINE_SECONDS = 2.0
 # For the reply and the journal.
 CLOSING_SECONDS = 1.0
 
+# The native `qc` says here how much of the time is left.
+_SECONDS_VARIABLE = "_QC_HOOK_SECONDS"
+_TOO_LATE = Reply(journal.FAILED, f"gave up after {DEADLINE_SECONDS:g} s")
 _READ_BYTES = 1 << 16
 
 
@@ -60,7 +63,8 @@ def _start_refresh(root: str, job: str) -> None:
     from subprocess import DEVNULL, Popen
 
     command = [sys.executable, "-P", "-m", "qc.hooks.background", job, root]
-    Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
+    child = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
+    Thread(target=child.wait, daemon=True).start()  # A server lives long enough to reap it.
 
 
 class _Run:
@@ -79,42 +83,54 @@ class _Run:
         if not self._last_word.acquire(blocking=False):
             return False
         if not is_disabled():
-            self._note(Reply(journal.FAILED, f"gave up after {DEADLINE_SECONDS:g} s"))
+            self._note(_TOO_LATE)
         if self._root:
             # Most likely it was updating the index, which can now run to its end.
             _start_refresh(self._root, "index")
         return True
 
-    def finish(self, reply: Reply) -> None:
+    def finish(self, reply: Reply, line: str, write: Callable[[str], object]) -> None:
         self._last_word.acquire()
-        is_shown = reply.outcome == journal.SHOWN
-        if reply.text:
-            encode = events.blocking_reply if is_shown else events.context_reply
-            with open(1, "wb", closefd=False) as output:
-                output.write(f"{encode(reply.text)}\n".encode())
-        if reply.outcome and not is_shown:
+        if line:
+            write(f"{line}\n")
+        if reply.outcome and reply.outcome != journal.SHOWN:
             self._note(reply)
 
-    def handle(self) -> Reply:
-        raw = _read_input()  # Even when disabled: some clients report a hook that does not read it.
-        if is_disabled():
-            return Reply()
+    def handle(self, read: Callable[[], bytes]) -> tuple[Reply, str]:
+        """Gives the reply to an event, and the line that says it to the client."""
+        try:
+            raw = read()  # Even when disabled: some clients report a hook that does not read it.
+            return (Reply(), "") if is_disabled() else self._handle(raw)
+        except Exception as error:
+            return Reply(journal.FAILED, journal.describe(error)), ""
+
+    def _handle(self, raw: bytes) -> tuple[Reply, str]:
         self._settings = load_settings()
-        event = events.parse_event(raw, start_folder())
+        event = events.decode(raw, os.environ)
         self._root, self._session = event.tree(), event.session
-        reply = handle(event, Repository(self._root, wait_for_build=False), self._settings)
+        reply = handle(event, open_repository(self._root, wait_for_build=False), self._settings)
         if reply.job:
             _start_refresh(self._root, reply.job)
-        return reply
+        return reply, events.encode(event, reply)
+
+
+def _write(line: str) -> None:
+    with open(1, "wb", closefd=False) as output:
+        output.write(line.encode())
 
 
 def respond() -> None:
     """Reads an event on standard input, and replies on standard output or says nothing."""
-    run = _Run()
-    _exit_after(DEADLINE_SECONDS, run.give_up)
-    _exit_after(DEADLINE_SECONDS + CLOSING_SECONDS)
-    try:
-        reply = run.handle()
-    except Exception as error:
-        reply = Reply(journal.FAILED, journal.describe(error))
-    run.finish(reply)
+    run, seconds = _Run(), float(os.environ.get(_SECONDS_VARIABLE, DEADLINE_SECONDS))
+    _exit_after(seconds, run.give_up)
+    _exit_after(seconds + CLOSING_SECONDS)
+    run.finish(*run.handle(_read_input), _write)
+
+
+def respond_to(raw: bytes, seconds: float) -> None:
+    """Replies on `sys.stdout`, in the server, for a `qc hook` that leaves after `seconds`."""
+    run, deadline = _Run(), time.monotonic() + seconds
+    reply, line = run.handle(lambda: raw)
+    if time.monotonic() > deadline:
+        reply, line = _TOO_LATE, ""
+    run.finish(reply, line, sys.stdout.write)
