@@ -37,7 +37,7 @@ def check(segments: list[bytes], data: bytes) -> None:
         parts[which][at % len(parts[which])] = value
     for routines in (native, twins) if seed % INPUTS_PER_TWIN == 0 else (native,):
         with suppress(DamagedCacheError):
-            searcher = routines.Searcher(*map(memoryview, parts), [1])
+            searcher = routines.Searcher(list(map(memoryview, parts)), [1])
             views = list(map(Segment, parts))
             for view in views:
                 for file in range(view.file_count):

@@ -58,7 +58,7 @@ def test_the_home_folder_is_refused(run_qc):
 def test_a_full_disk_costs_only_the_stored_copy(make_tree):
     result = run_capped(make_tree(FILES), resource.RLIMIT_FSIZE, 200)
     assert json.loads(result.stdout)["files"] == 2
-    assert [file.name for file in Path(os.environ["QC_HOME"]).glob("indexes/*/*")] == ["root"]
+    assert {it.name for it in Path(os.environ["QC_HOME"]).glob("indexes/*/*")} == {"root", "failed"}
 
 
 @pytest.mark.skipif("asan" in os.environ.get("LD_PRELOAD", ""), reason="ASan reserves terabytes")

@@ -1,59 +1,32 @@
 import os
 import random
-import shutil
 
 import pytest
 
 from qc.base.errors import DamagedCacheError
-from qc.formats.tree import FILE, GONE, UNSETTLED, stamp_of
+from qc.formats.tree import FILE, UNSETTLED, stamp_of
 from qc.index import tree
 from qc.index.freshness import amend_manifest, list_tree
+from qc.index.selection import Selection
 from qc.index.snapshot import Snapshot
-
-FOLDERS = ["", "a/", "a/b/", "a/b/a/", "a.b/", "b/", "vendor/"]
-NAMES = ["a", "b", "x.py", "y.tmp", "z.png", ".gitignore", ".gitignore", "pyvenv.cfg"]
-RULES = ["*.tmp", "b/", "!y.tmp", "x.py", "*", "/a", "# nothing"]
-
-
-def change_at_random(chance, root, git):
-    def pick():
-        return root / (chance.choice(FOLDERS) + chance.choice(NAMES))
-
-    path, action = pick(), chance.choice("wwwwwwddmmlgu")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if action == "w":
-            path.write_text(chance.choice(RULES))
-        elif action == "d":
-            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
-        elif action == "m":
-            path.rename(pick())
-        elif action == "l":
-            path.symlink_to(".")
-        elif action == "g":
-            git(root, *chance.choice([("add", "--force", "."), ("read-tree", "--empty")]))
-        else:
-            (root / ".git/info/exclude").write_text(chance.choice(RULES))
-    except OSError:
-        pass  # The tree's present shape does not allow this change.
+from tests.index.changes import FIRST_FILES, SELECTIONS, change_at_random
 
 
 def flattened(manifest):
-    entries = manifest.listing.entries() | manifest.amendments.entries()
-    return {path: e for path, e in entries.items() if e[0] != GONE}, manifest.extras.entries()
+    return manifest.below(b""), manifest.extras.entries()
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 3))))
 def test_amending_equals_manifesting_from_scratch(backend, seed, make_tree, git):
     chance = random.Random(f"{backend}{seed}")
-    root = make_tree({f"{folder}{name}": "" for folder in FOLDERS for name in NAMES[2:5]})
+    root, selection = make_tree(FIRST_FILES), Selection(*SELECTIONS[seed % len(SELECTIONS)])
     git(root, "init", "-q")
-    manifest = list_tree(str(root))
+    manifest = list_tree(str(root), selection)
     for _ in range(30):
         for _ in range(chance.randint(1, 4)):
             change_at_random(chance, root, git)
-        manifest = amend_manifest(str(root), manifest, manifest.sweep(str(root))())
-        assert flattened(manifest) == flattened(list_tree(str(root)))
+        manifest = amend_manifest(str(root), selection, manifest, manifest.sweep(str(root))())
+        assert flattened(manifest) == flattened(list_tree(str(root), selection))
 
 
 @pytest.fixture
@@ -63,7 +36,7 @@ def wide_tree(make_tree):
 
 
 def test_the_sweep_finds_exactly_what_changed(backend, wide_tree):
-    manifest = list_tree(str(wide_tree))
+    manifest = list_tree(str(wide_tree), Selection())
     assert manifest.sweep(str(wide_tree))() == []
     (wide_tree / "p3/q0/3.py").write_text("new")
     (wide_tree / "p6/q0/6.py").unlink()
@@ -72,7 +45,7 @@ def test_the_sweep_finds_exactly_what_changed(backend, wide_tree):
 
 @pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
 def test_a_sweep_can_be_finished_after_a_fork_or_dropped(wide_tree):
-    manifest = list_tree(str(wide_tree))
+    manifest = list_tree(str(wide_tree), Selection())
     (wide_tree / "p3/q0/3.py").write_text("new")
     before = len(os.listdir("/dev/fd"))
     manifest.sweep(str(wide_tree))
@@ -92,11 +65,11 @@ def test_a_file_written_within_the_clock_tick_is_checked_again(backend, make_tre
     written = (root / "a.py").stat().st_ctime_ns
     with monkeypatch.context() as patch:
         patch.setattr(tree, "unsettled_times", lambda: (written, written + 1))
-        manifest = list_tree(str(root))
-    assert manifest.listing.get(b"a.py") == (FILE, UNSETTLED, 3)
+        manifest = list_tree(str(root), Selection())
+    assert manifest.get(b"a.py") == (FILE, UNSETTLED, 3)
     changed = manifest.sweep(str(root))()
     assert b"a.py" in changed
-    settled = amend_manifest(str(root), manifest, changed).amendments.get(b"a.py")
+    settled = amend_manifest(str(root), Selection(), manifest, changed).get(b"a.py")
     assert settled == (FILE, stamp_of((root / "a.py").stat()), 3)
 
 

@@ -12,8 +12,6 @@ from qc.formats import segment as f
 from qc.index.segment import Segment
 from tests.index.trees import answers, build_with, some_files, some_request
 
-NO_DELTA = memoryview(b"")
-
 
 def segment_of(root, files):
     return memoryview(build_with(native.build, root, files)[0])
@@ -22,10 +20,11 @@ def segment_of(root, files):
 @pytest.mark.parametrize("with_delta", [False, True])
 def test_the_searcher_equals_its_twin(make_tree, with_delta):
     base, delta = some_files(1, 25), some_files(2, 5)
-    parts = [segment_of(make_tree(base), base), NO_DELTA, []]
+    parts = [[segment_of(make_tree(base), base)], []]
     if with_delta:
-        parts[1:] = segment_of(make_tree(delta, "delta"), delta), [0, 7, 24]
-    files = [file for file in range(25 + 5 * with_delta) if file not in parts[2]]
+        later = segment_of(make_tree(delta, "delta"), delta)
+        parts = [[*parts[0], segment_of(make_tree({}), {}), later], [0, 7, 24, 26]]
+    files = [file for file in range(25 + 5 * with_delta) if file not in parts[1]]
     compiled, twin = native.Searcher(*parts), twins.Searcher(*parts)
     for seed in range(15):
         (exact, features), expected = answers(compiled, seed, files), answers(twin, seed, files)
@@ -42,7 +41,7 @@ def test_a_base_and_its_delta_answer_as_one_segment(make_tree):
     dead = sorted(Segment(base).find(path.encode()) for path in edits)
     as_in_whole = [*range(30), *dead]
     live = sorted((n for n in range(35) if n not in dead), key=as_in_whole.__getitem__)
-    joined, fresh = native.Searcher(base, delta, dead), native.Searcher(whole, NO_DELTA, [])
+    joined, fresh = native.Searcher([base, delta], dead), native.Searcher([whole], [])
     for seed in range(20):
         request = some_request(random.Random(seed))
         query = request, [1.0] * len(f.FILE_KINDS), 10, 0, 0, b""
@@ -60,7 +59,7 @@ def test_damage_is_refused_or_harmless(make_tree, routines, trials):
         for _ in range(chance.choice((1, 4, 30))):
             damaged[chance.randrange(len(whole))] = chance.choice((0, 255, chance.randrange(256)))
         with suppress(DamagedCacheError):
-            answers(routines.Searcher(memoryview(damaged), NO_DELTA, []), seed, range(4))
+            answers(routines.Searcher([memoryview(damaged)], []), seed, range(4))
             survived += 1
     assert 0 < survived < trials
 
@@ -70,4 +69,4 @@ def test_a_segment_of_the_wrong_length_is_refused(make_tree, routines):
     whole = segment_of(make_tree({"a.py": "x"}), ["a.py"])
     for damaged in (*(whole[:length] for length in range(len(whole))), bytes(whole) + b"\0"):
         with pytest.raises(DamagedCacheError):
-            routines.Searcher(memoryview(damaged), NO_DELTA, [])
+            routines.Searcher([memoryview(damaged)], [])

@@ -30,6 +30,8 @@ EXTREMES = {
     "heading.md": "# " + "many words " * 200,
     "unclosed.c": 'int f() { "\\',
     "late-nul.c": "x;\n" * 3000 + '"a\0b" /* \0 */ int\0f() {\nint g() {\n',
+    "early-nul.c": '#include "a\0b" /* \0 */ then enough letters to pass for text\nint\0f() {\n',
+    "signs.py": "seven__\ue0b0 = 1",
     "binary.txt": "\0\0\0\1",
     "/".join(["deep"] * 40) + "/" + "a_" * 100 + ".py": "x",
 }
@@ -42,8 +44,8 @@ def test_a_tiny_segment_is_these_bytes(backend, make_tree):
     assert segment == b"".join(
         [
             f.HEADER.pack(1, 4, 1, 4, 8, 22, 19),
-            f.FILE.pack(0, 0, 2, 3, 0, 1, 0, f.HASH),
-            f.FILE.pack(4, 1, 0, 0, 0, 0, 0, 0),
+            f.FILE.pack(0, 0, 2, 3, 0, 1, 0, f.HASH, f.text_digest(b"def go():\n    go()\n"), 0),
+            f.FILE.pack(4, 1, 0, 0, 0, 0, 0, 0, 0, 0),
             *map(f.TERM.pack, (0, 1, 4, 6, 8), (0, 5, 10, 17, 22)),
             f.DEFINITION.pack(1, f.name_hash(b"go"), f.FUNCTION, 0, 1, 0),
             b"a.py",

@@ -22,9 +22,9 @@ def reads(monkeypatch):
     """The paths of each segment that gets built."""
     calls, build = [], refresh.build_segment
 
-    def spy(root, paths):
+    def spy(root, paths, included):
         calls.append([os.fsdecode(path) for path in paths])
-        return build(root, paths)
+        return build(root, paths, included)
 
     monkeypatch.setattr(refresh, "build_segment", spy)
     return calls
@@ -137,7 +137,7 @@ def test_damage_is_mended_silently(make_tree, name, damage):
 def test_the_index_of_another_version_is_rebuilt(make_tree, reads, monkeypatch):
     root = make_tree(FILES)
     IndexStore(root).current()
-    monkeypatch.setattr("qc.index.generation.QC_VERSION", "99")
+    monkeypatch.setattr("qc.index.layer.QC_VERSION", "99")
     IndexStore(root).current()
     assert reads == [sorted(FILES)] * 2
 

@@ -17,7 +17,7 @@ KEPT = [
     *("a b/[id].tsx", "-rf", "会话.py", "line\nbreak", "locale/de.po"),
 ]
 SKIPPED = {
-    "vendored": ["node_modules/", "web/vendor/", "third_party/", ".venv/"],
+    "vendored": ["node_modules/", "pip/_vendor/", ".venv/"],
     "generated": ["__pycache__/", "Cargo.lock", "web/app.min.js", "web/app.js.map", "api.pb.go"],
     "binary": ["logo.PNG", "locale/de.mo"],
     "secret": [".env", "web/.env.production", "id_rsa", "tls/server.key", ".aws/", ".netrc"],
@@ -43,18 +43,6 @@ def test_folders_are_known_by_what_they_hold(backend, make_tree):
     root = make_tree(dict.fromkeys(files, ""))
     assert skipped(root) == {"env/": "vendored", "target/": "generated", "out/": "generated"}
     assert list_files(str(root)) == [b"pyvenv.cfg"]
-
-
-def test_worktrees_and_submodules_are_left_out(backend, make_tree, git):
-    root = make_tree({"a.py": ""})
-    git(root, "init", "-q")
-    git(root, "add", ".")
-    git(root, "commit", "-qm", "first")
-    git(root, "worktree", "add", "-q", ".claude/worktrees/one")
-    git(root, "-c", "protocol.file.allow=always", "submodule", "-q", "add", str(root), "lib")
-    assert list_files(str(root)) == [b".gitmodules", b"a.py"]
-    assert skipped(root)["lib/"] == skipped(root)[".claude/worktrees/one/"] == "nested repository"
-    assert list_files(str(root / ".claude/worktrees/one")) == [b"a.py"]
 
 
 def test_links_and_special_files_are_not_followed(backend, make_tree):

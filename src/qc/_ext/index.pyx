@@ -8,7 +8,7 @@ cdef extern from "<stdbool.h>":
     ctypedef bint cbool "bool"
 
 cdef extern from "common/source.h" nogil:
-    enum: QC_SOURCE_TEXT, QC_SOURCE_PADDING
+    enum: QC_SOURCE_TEXT, QC_SOURCE_NO_MEMORY, QC_SOURCE_PADDING
 
 cdef extern from "common/signals.h" nogil:
     cbool qc_python_interrupted()
@@ -34,6 +34,7 @@ cdef extern from "index/build.h" nogil:
         const char **paths
         const uint8_t *kinds
         const uint8_t *syntaxes
+        const uint8_t *included
         uint8_t *statuses
         cbool (*interrupted)()
         qc_join join
@@ -41,9 +42,19 @@ cdef extern from "index/build.h" nogil:
     void qc_join_write(qc_join *, uint8_t *)
     void qc_build_free(qc_build *)
 
+cdef extern from "index/digests.h" nogil:
+    ctypedef struct qc_digest_job:
+        int root_fd
+        size_t count
+        const char **paths
+        const uint8_t *included
+        uint8_t *statuses
+        uint64_t *digests
+    void qc_digest_files(qc_digest_job *)
+
 cdef extern from "index/search.h" nogil:
     enum: QC_MAX_QUERY_TERMS, QC_MAX_NAMES, QC_FILE_FEATURES, QC_BLOCK_FEATURES, QC_FILE_KINDS
-    enum: QC_SLASH
+    enum: QC_SLASH, QC_MAX_SEGMENTS
     ctypedef enum qc_outcome: QC_OK, QC_DAMAGED, QC_NO_MEMORY
     ctypedef struct qc_text:
         const uint8_t *bytes
@@ -85,7 +96,7 @@ cdef extern from "index/search.h" nogil:
     ctypedef struct qc_blocks:
         qc_block *items
         size_t count
-    qc_outcome qc_index_open(qc_index *, qc_text, qc_text, const uint32_t *, size_t)
+    qc_outcome qc_index_open(qc_index *, const qc_text *, size_t, const uint32_t *, size_t)
     void qc_index_close(qc_index *)
     const qc_file *qc_file_of(const qc_index *, uint32_t)
     qc_cursor qc_cursor_start(const qc_index *, qc_text)
@@ -146,8 +157,35 @@ def tokenise(bytes text not None):
     return words
 
 
-def build(int root_fd, paths, bytes kinds not None, bytes syntaxes not None, int threads):
+def digest_files(int root_fd, paths, included):
     cdef tuple names = tuple(paths)
+    cdef bytes wanted = bytes([name in included for name in names])
+    cdef size_t i, count = len(names)
+    cdef _Memory pointers = _Memory(count, sizeof(char *)), statuses = _Memory(count, 1)
+    cdef _Memory digests = _Memory(count, sizeof(uint64_t))
+    cdef qc_digest_job job
+    job.root_fd, job.count, job.included = root_fd, count, wanted
+    job.paths, job.statuses = <const char **>pointers.address, <uint8_t *>statuses.address
+    job.digests = <uint64_t *>digests.address
+    for i in range(count):
+        job.paths[i] = <bytes?>names[i]
+    with nogil:
+        qc_digest_files(&job)
+    found, skipped = {}, {}
+    for i in range(count):
+        if job.statuses[i] == QC_SOURCE_NO_MEMORY:
+            raise MemoryError
+        if job.statuses[i] == QC_SOURCE_TEXT:
+            found[names[i]] = job.digests[i]
+        else:
+            skipped[names[i]] = job.statuses[i]
+    return found, skipped
+
+
+def build(int root_fd, paths, bytes kinds not None, bytes syntaxes not None, int threads,
+          included=()):
+    cdef tuple names = tuple(paths)
+    cdef bytes wanted = bytes([name in included for name in names])
     cdef size_t i, size, count = len(names)
     if not len(names) == len(kinds) == len(syntaxes):
         raise ValueError("each path needs one kind and one syntax")
@@ -156,7 +194,8 @@ def build(int root_fd, paths, bytes kinds not None, bytes syntaxes not None, int
     memset(&job, 0, sizeof(job))
     job.root_fd, job.threads, job.count = root_fd, max(threads, 1), count
     job.paths, job.statuses = <const char **>pointers.address, <uint8_t *>statuses.address
-    job.kinds, job.syntaxes, job.interrupted = kinds, syntaxes, qc_python_interrupted
+    job.kinds, job.syntaxes, job.included = kinds, syntaxes, wanted
+    job.interrupted = qc_python_interrupted
     for i in range(count):
         if job.kinds[i] >= QC_FILE_KINDS or job.syntaxes[i] > QC_SLASH:
             raise ValueError("no such kind of file or syntax")
@@ -202,23 +241,28 @@ cdef class _Request:
 
 cdef class Searcher:
     cdef qc_index index
-    cdef Py_buffer base, delta
+    cdef Py_buffer buffers[QC_MAX_SEGMENTS]
+    cdef size_t buffer_count
 
-    def __cinit__(self, base, delta, dead):
-        PyObject_GetBuffer(base, &self.base, PyBUF_SIMPLE)
-        PyObject_GetBuffer(delta, &self.delta, PyBUF_SIMPLE)
+    def __cinit__(self, segments, dead):
+        cdef qc_text texts[QC_MAX_SEGMENTS]
         cdef size_t i, count = len(dead)
+        if len(segments) > QC_MAX_SEGMENTS:
+            _check(QC_DAMAGED)
+        for i in range(len(segments)):
+            PyObject_GetBuffer(segments[i], &self.buffers[i], PyBUF_SIMPLE)
+            self.buffer_count += 1
+            texts[i] = qc_text(<uint8_t *>self.buffers[i].buf, self.buffers[i].len)
         cdef _Memory memory = _Memory(count, sizeof(uint32_t))
+        cdef uint32_t *numbers = <uint32_t *>memory.address
         for i in range(count):
-            (<uint32_t *>memory.address)[i] = dead[i]
-        _check(qc_index_open(&self.index, qc_text(<uint8_t *>self.base.buf, self.base.len),
-                             qc_text(<uint8_t *>self.delta.buf, self.delta.len),
-                             <uint32_t *>memory.address, count))
+            numbers[i] = dead[i]
+        _check(qc_index_open(&self.index, texts, self.buffer_count, numbers, count))
 
     def __dealloc__(self):
         qc_index_close(&self.index)
-        PyBuffer_Release(&self.base)
-        PyBuffer_Release(&self.delta)
+        for i in range(self.buffer_count):
+            PyBuffer_Release(&self.buffers[i])
 
     def frequency(self, bytes term not None):
         cdef qc_cursor cursor = qc_cursor_start(&self.index, _text(term))

@@ -16,7 +16,7 @@ cdef extern from "common/source.h" nogil:
     enum:
         QC_SOURCE_NO_MEMORY
 
-    int qc_source_read(int root_fd, const char *path, qc_source *source)
+    int qc_source_read(int root_fd, const char *path, bint included, qc_source *source)
     void qc_source_free(qc_source *source)
 
 
@@ -27,9 +27,11 @@ cdef extern from "common/signals.h" nogil:
 cdef extern from "tree/walk.h" nogil:
     ctypedef struct qc_pattern:
         int line
+        bint negated
 
     ctypedef struct qc_patterns:
-        pass
+        qc_pattern *items
+        size_t count
 
     ctypedef struct qc_table:
         qc_patterns patterns
@@ -41,15 +43,19 @@ cdef extern from "tree/walk.h" nogil:
         size_t prefix_length, skip
         const qc_ignore_file *outer
 
+    ctypedef struct qc_ignores:
+        const qc_ignore_file *plain
+        const qc_ignore_file *git
+
     ctypedef struct qc_column:
         uint8_t *data
         size_t length
 
     ctypedef struct qc_walk:
         int root_fd
-        qc_table exclusions, markers
-        const qc_ignore_file *ignores
-        bint descend
+        qc_table forbidden, exclusions, markers
+        qc_ignores ignores
+        bint fold_case, descend
         int64_t settled_ns, future_ns
         size_t entries_left
         bint (*interrupted)()
@@ -83,12 +89,12 @@ cdef extern from "Python.h":
     int PyErr_CheckSignals() except -1
 
 
-def read_source(int root_fd, bytes path not None):
+def read_source(int root_fd, bytes path not None, bint included=False):
     cdef qc_source source = qc_source(NULL, 0, 0)
     cdef const char *name = path
     cdef int status
     with nogil:
-        status = qc_source_read(root_fd, name, &source)
+        status = qc_source_read(root_fd, name, included, &source)
     try:
         if status == QC_SOURCE_NO_MEMORY:
             raise MemoryError
@@ -115,6 +121,13 @@ cdef class Patterns:
         cdef const qc_pattern *found = qc_patterns_match(&self.parsed, path, len(path))
         return found.line if found else -1
 
+    def is_negated(self, int line):
+        cdef size_t i
+        for i in range(self.parsed.count):
+            if self.parsed.items[i].line == line:
+                return self.parsed.items[i].negated
+        return False
+
 
 cdef class IgnoreFile:
     """Keeps alive all that one link of the chain of ignore files points to."""
@@ -133,7 +146,16 @@ cdef class IgnoreFile:
         self.file.outer = NULL if outer is None else &outer.file
 
 
-cdef qc_table table(Patterns patterns, bytes kinds) except *:
+cdef IgnoreFile chain(files):
+    cdef IgnoreFile innermost = None
+    for patterns, prefix, skip in files:
+        innermost = IgnoreFile(patterns, prefix, skip, innermost)
+    return innermost
+
+
+cdef qc_table table(tuple pair) except *:
+    cdef Patterns patterns = pair[0]
+    cdef bytes kinds = pair[1]
     if patterns is None or len(kinds) <= patterns.text.count(b"\n"):
         raise ValueError("a table needs a kind for each line of its patterns")
     return qc_table(patterns.parsed, kinds)
@@ -143,26 +165,17 @@ cdef bytes column(qc_column *values):
     return (<char *>values.data)[:values.length]
 
 
-def walk(
-    int root_fd,
-    bytes start not None,
-    tuple exclusions not None,
-    tuple markers not None,
-    ignores,
-    bint descend,
-    settled,
-    size_t max_entries,
-):
-    cdef IgnoreFile chain = None
-    for patterns, prefix, skip in ignores:
-        chain = IgnoreFile(patterns, prefix, skip, chain)
+def walk(int root_fd, bytes start not None, rules, bint descend, settled, size_t max_entries):
+    cdef IgnoreFile plain = chain(rules.plain_ignores), git = chain(rules.git_ignores)
     cdef qc_walk job
     memset(&job, 0, sizeof(job))
     job.root_fd = root_fd
-    job.exclusions = table(exclusions[0], exclusions[1])
-    job.markers = table(markers[0], markers[1])
-    job.ignores = NULL if chain is None else &chain.file
-    job.descend = descend
+    job.forbidden = table(rules.forbidden)
+    job.exclusions = table(rules.exclusions)
+    job.markers = table(rules.markers)
+    job.ignores.plain = NULL if plain is None else &plain.file
+    job.ignores.git = NULL if git is None else &git.file
+    job.fold_case, job.descend = rules.fold_case, descend
     job.settled_ns, job.future_ns = settled
     job.entries_left = max_entries
     job.interrupted = qc_python_interrupted

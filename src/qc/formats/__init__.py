@@ -2,5 +2,5 @@
 
 `mapped` is the container of every index and model file. `segment` lays out the index of some files
 and names its features, and a `Request` is a query over it. `tree` lays out the listing of a tree,
-and `exclusions` names what no listing includes.
+`rules` holds what a listing is made under, and `exclusions` names what it leaves out by default.
 """

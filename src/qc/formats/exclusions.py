@@ -10,6 +10,41 @@ _BINARY_ENDINGS = """
     sqlite sqlite3 parquet npy npz pkl pickle pt onnx safetensors gguf h5
 """
 
+# A file of data or settings under one of these names holds secrets. Source of that name does not.
+_SECRET_STEMS = """
+    secret secrets secret.* secrets.* *[-_.]secret *[-_.]secrets credentials *[-_.]credentials
+    creds api[-_]key api[-_]keys apikey apikeys
+"""
+_DATA_ENDINGS = "json yml yaml toml ini conf cfg properties"
+_SECRET_DATA = " ".join(
+    f"{stem}.{ending}" for stem in _SECRET_STEMS.split() for ending in _DATA_ENDINGS.split()
+)
+_SECRET_NAMES = """
+    .env-* .env_* .flaskenv .dev.vars.* *.secret *.secrets *.token .env .env.* *.env .envrc
+    .dev.vars .netrc _netrc .npmrc .pypirc .pgpass .htpasswd .git-credentials .dockercfg .s3cfg
+    .vault-token .ssh/ .gnupg/ .aws/ .kube/ .secrets **/.docker/config.json kubeconfig id_rsa id_dsa
+    id_ecdsa id_ed25519 *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx *.tfstate
+    *.tfstate.backup *.tfvars *.tfvars.json *.pkrvars.hcl .terraformrc credentials.tfrc.json
+    local.settings.json appsettings.local.json appsettings.*.local.json *.pubxml.user
+    *.publishsettings wp-config.php key.properties keystore.properties signing.properties *.ovpn
+    *.keytab *.kubeconfig .my.cnf .mylogin.cnf .pg_service.conf .odbc.ini .dbpass .msmtprc .authinfo
+    .authinfo.gpg .fetchmailrc .smbcredentials .boto .passwd-s3fs rclone.conf .databrickscfg
+    .sentryclirc .vault_pass .vault_pass.txt .vault-pass .vault_password vault_pass.txt .oci/
+    **/.azure/*token* .password-store/ **/.m2/settings.xml kaggle.json .credentials id_ecdsa_sk
+    id_ed25519_sk token.json token.txt .token .tokens.json access_token.json access_token.txt
+    access_tokens.json accesstokens.json refresh_token.json refresh_token.txt auth_token.json
+    auth_token.txt oauth_token.json password.txt passwords.txt passwords.csv *accesskeys.csv
+    *_credentials.csv *firebase-adminsdk*.json serviceaccountkey.json /auth.json credentials
+    client_secret*.json service-account*.json service_account*.json .*_history .claude.json
+    **/gh/hosts.yml **/.codex/auth.json oauth_creds.json application_default_credentials.json
+"""
+_NOT_SECRET = """
+    !.env*example !.env*sample !.env*template !.env*.dist !.env*.schema !.env*.ts !secret*.example.*
+    !secret*.sample.* !secret*.template.* !secret*.schema.* !example.tfvars !*.example.tfvars
+    !sample.tfvars !**/templates/*secret*.y*ml !*.secret/ !*.token/ !**/.github/workflows/*.y*ml
+    !example.env !sample.env !template.env !*.example.env !credentials/ !kubeconfig/
+"""
+
 # By reason. They are matched in lower case, the last match wins, and "!" keeps a name.
 EXCLUSIONS: dict[str, list[str]] = {
     reason: patterns.split()
@@ -18,7 +53,7 @@ EXCLUSIONS: dict[str, list[str]] = {
         "vendored": """
             node_modules/ bower_components/ jspm_packages/ .pnpm-store/ .yarn/ site-packages/
             .venv/ .eggs/ .tox/ .nox/ .terraform/
-            vendor/ vendored/ _vendor/ third_party/ third-party/ thirdparty/ 3rdparty/
+            vendored/ _vendor/ _vendored/
         """,
         "generated": """
             __pycache__/ .mypy_cache/ .pytest_cache/ .ruff_cache/ .hypothesis/ .ipynb_checkpoints/
@@ -34,28 +69,25 @@ EXCLUSIONS: dict[str, list[str]] = {
         "binary": " ".join(f"*.{ending}" for ending in _BINARY_ENDINGS.split()) + " .ds_store",
         # Stale, and a copy of a secret file is as secret.
         "backup": r"*~ *.bak *.orig *.old \#*#",
-        "secret": """
-            .env-* .env_* .flaskenv secrets.*.json secrets.*.yml secrets.*.yaml
-            .env .env.* *.env .envrc .dev.vars .netrc _netrc .npmrc .pypirc .pgpass .htpasswd
-            .git-credentials .dockercfg .s3cfg .vault-token .ssh/ .gnupg/ .aws/ .kube/ .secrets
-            **/.docker/config.json kubeconfig id_rsa id_dsa id_ecdsa id_ed25519
-            *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx
-            *.tfstate *.tfstate.backup terraform.tfvars *.auto.tfvars
-            credentials credentials.json .credentials.json credentials.toml credentials.yml
-            credentials.yaml client_secret*.json service-account*.json service_account*.json
-            secrets.json secrets.toml secrets.yml secrets.yaml .*_history .claude.json
-            **/gh/hosts.yml **/.codex/auth.json oauth_creds.json
-            application_default_credentials.json
-            !.env*example !.env*sample !.env*template !.env*.dist !.env*.schema !.env*.ts
-            !secrets.example.* !secrets.sample.* !secrets.template.* !secrets.schema.*
-            !example.env !sample.env !template.env !*.example.env !credentials/ !kubeconfig/
-        """,
+        "secret": f"{_SECRET_DATA} {_SECRET_NAMES} {_NOT_SECRET}",
     }.items()
 }
 
-# A folder that holds one of these is left out whatever its name, unless it is the root.
+# No setting and no ignore file brings these back.
+FORBIDDEN = ("version control", "backup", "secret")
+
+# These hold others' code in some projects, and the project's own in others. So they are entered,
+# but for the folders at or below them that hold a licence, or the file of a package manager.
+VENDOR_FOLDERS = ("vendor", "third_party", "third-party", "thirdparty", "3rdparty")
+VENDOR_MARKERS = """
+    LICEN[SC]E LICEN[SC]E[-_.]* Licen[sc]e Licen[sc]e.txt Licen[sc]e.md licen[sc]e licen[sc]e.txt
+    licen[sc]e.md MIT-LICENSE* UNLICENSE COPYING* README.chromium METADATA .git
+    modules.txt vendor.json vendor.txt autoload.php .cargo-checksum.json *.dist-info/ gems/ *.gem
+    github.com/ golang.org/
+""".split()  # noqa: SIM905
+
+# A folder that holds one of these is left out whatever its name, unless it is a repository's root.
 MARKERS: dict[str, list[str]] = {
-    "nested repository": [".git"],
     "vendored": ["pyvenv.cfg", "conda-meta/"],
     "generated": ["CACHEDIR.TAG", "CMakeCache.txt"],
 }

@@ -76,6 +76,11 @@ def unpack(data: memoryview, kind: str, version: int, mtime: float = -1) -> list
     return [data[offset : offset + length] for offset, length in entries]
 
 
+def new_seal() -> int:
+    """Gives the seal for a file that is about to be written, whose mtime it must become."""
+    return (int(time.time()) - _SEAL_AGE_SECONDS) & ~1
+
+
 def write(
     path: str, kind: str, version: int, sections: Sequence[Bytes], *, sealed: bool = True
 ) -> None:
@@ -83,7 +88,7 @@ def write(
 
     Without a seal the bytes are reproducible, as shipped weights must be.
     """
-    seal = (int(time.time()) - _SEAL_AGE_SECONDS) & ~1 if sealed else 0
+    seal = new_seal() if sealed else 0
     publish(path, pack(kind, version, sections, seal), mtime=seal or None)
 
 

@@ -5,7 +5,8 @@ Integers are little-endian, and the parts follow each other without gaps.
     header       u32 files, terms, definitions, path bytes, term bytes, posting bytes;
                  u64 bytes of text covered
     files        one more than there are, in path order: u32 start of its path, first definition,
-                 lines, words; u8 kind, parts in its name, depth, syntax
+                 lines, words; u8 kind, parts in its name, depth, syntax; u64 `text_digest`;
+                 u32 1 if it may hold an ASCII word that has no term, else 0
     terms        one more than there are, in byte order: u32 start of its text, of its postings
     definitions  by file and line: u32 line, FNV-1a of the name; u8 kind, indent, parts in the name,
                  lines of comment above it
@@ -19,12 +20,14 @@ The last record of `files` and of `terms` only marks where the one before it end
 
 from __future__ import annotations
 
-from struct import Struct
+from struct import Struct, iter_unpack
 
 from qc.base.errors import DamagedCacheError
 
+MAX_SEGMENTS = 32  # that are searched as one index
+
 HEADER = Struct("<6IQ")
-FILE = Struct("<4I4B")
+FILE = Struct("<4I4BQI")
 TERM = Struct("<2I")
 DEFINITION = Struct("<2I4B")
 
@@ -77,6 +80,18 @@ def name_hash(name: bytes) -> int:
     for byte in name:
         value = (value ^ byte) * 16777619 & 0xFFFFFFFF
     return value
+
+
+def _mixed(value: int) -> int:
+    value = value * 0x9E3779B97F4A7C15 & 2**64 - 1
+    return value ^ value >> 32
+
+
+def text_digest(text: bytes) -> int:
+    digest = _mixed(len(text))
+    for (chunk,) in iter_unpack("<Q", text + bytes(-len(text) % 8)):
+        digest = _mixed(digest ^ _mixed(chunk))
+    return digest
 
 
 def split_segment(segment: memoryview) -> list[memoryview]:

@@ -18,13 +18,15 @@ from collections.abc import Mapping
 
 Entry = tuple[int, int, int]  # kind, stamp, size
 
-# From "ignored" on, each is a reason for leaving the entry out.
+# From "ignored" on, each is a reason for leaving the entry out. The first row is as in walk.h.
 KINDS = (
-    *("file", "folder", "ignored", "symlink", "special", "unreadable", "too deep"),  # as in walk.h
+    *("file", "folder", "ignored", "symlink", "special", "unreadable", "too deep", "excluded"),
     *("gone", "version control", "nested repository", "vendored", "generated", "binary", "secret"),
     *("qc's own data", "backup"),
 )
-FILE, FOLDER, IGNORED, SYMLINK, SPECIAL, UNREADABLE, TOO_DEEP, GONE = range(8)
+FILE, FOLDER, IGNORED, SYMLINK, SPECIAL, UNREADABLE, TOO_DEEP, EXCLUDED, GONE = range(9)
+VERSION_CONTROL, NESTED_REPOSITORY, VENDORED = range(9, 12)
+GIT_IGNORE, PLAIN_IGNORE = IGNORE_FILES = b".gitignore", b".ignore"
 
 # Never checked; taken too soon after a write to be trusted, so always changed; no such file.
 UNWATCHED, UNSETTLED, MISSING = range(3)
@@ -37,6 +39,8 @@ MAX_DEPTH = 64
 MAX_PATH_BYTES = 1000
 MAX_IGNORE_BYTES = 1 << 20
 MAX_FILE_BYTES = 8 << 20
+# A notebook is mostly output, so the first limit holds only for its cells.
+MAX_NOTEBOOK_BYTES = 64 << 20
 # Why a file's text is not read, as in `qc_source_status`.
 SKIP_REASONS = {1: "unreadable", 2: "too large", 3: "binary", 4: "generated", 5: "secret"}
 NOT_READABLE, TOO_LARGE, BINARY, GENERATED, SECRET = SKIP_REASONS

@@ -4,24 +4,43 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from functools import cached_property
 
-from qc.formats.tree import FILE, FOLDER, GONE, IGNORED, UNSETTLED, UNWATCHED, Entry
-from qc.index.manifest import Manifest
+from qc.formats import tree as t
+from qc.formats.rules import table_kind
+from qc.formats.tree import FILE, FOLDER, UNSETTLED, UNWATCHED, Entry
+from qc.index.manifest import ABSENT, Manifest
+from qc.index.paths import ancestors, is_folder, parent
+from qc.index.selection import Selection, marker_table
 from qc.index.snapshot import Snapshot
-from qc.index.tree import await_next_tick
-from qc.index.walk import Walker, stamp_file
+from qc.index.tree import await_next_tick, stamp_file
+from qc.index.walk import Walker
 
-_ABSENT = (GONE, UNWATCHED, 0)
-_IGNORE_FILE = b".gitignore"
-
-
-def list_tree(root: str) -> Manifest:
-    return _settled(lambda: Walker(root).manifest())
+# When an entry of one of these kinds comes or goes, so may the extras.
+_BEARING_ON_EXTRAS = (t.IGNORED, t.VERSION_CONTROL)
 
 
-def amend_manifest(root: str, manifest: Manifest, changed: list[bytes]) -> Manifest:
-    """Updates a manifest for the `changed` paths that its sweep found."""
-    return _settled(lambda: _Amender(root, manifest).apply(changed))
+def list_tree(root: str, selection: Selection) -> Manifest:
+    return _settled(lambda: Walker(root, selection).manifest())
+
+
+def amend_manifest(
+    root: str,
+    selection: Selection,
+    manifest: Manifest,
+    changed: list[bytes],
+    *,
+    settle: bool = True,
+) -> Manifest:
+    """Adds a layer to a manifest, for the `changed` paths that a check of it found.
+
+    A caller that is told of every later write need not wait for stamps to `settle`.
+    """
+
+    def look() -> Manifest:
+        return _Amender(root, selection, manifest).apply(changed)
+
+    return _settled(look) if settle else look()
 
 
 def _settled(look: Callable[[], Manifest]) -> Manifest:
@@ -36,122 +55,107 @@ def _settled(look: Callable[[], Manifest]) -> Manifest:
     return look()
 
 
-def _is_folder(path: bytes) -> bool:
-    return path[-1:] in (b"", b"/")
-
-
-def _parent(path: bytes) -> bytes:
-    return path[: path.rfind(b"/", 0, -1) + 1]
-
-
 class _Amender:
-    def __init__(self, root: str, manifest: Manifest) -> None:
-        self._root, self._listing = root, manifest.listing
-        self._amendments, self._extras = manifest.amendments.entries(), manifest.extras.entries()
-        self._made_walker: Walker | None = None
-        self._check_tracked = False
+    def __init__(self, root: str, selection: Selection, manifest: Manifest) -> None:
+        self._root, self._selection, self._before = root, selection, manifest
+        self._changes: dict[bytes, Entry] = {}
+        self._done: set[bytes] = set()  # folders that have been listed again all the way down
+        self._check_extras = False
 
-    @property
+    @cached_property
     def _walker(self) -> Walker:
         """Makes the walker on demand, since an edit in place needs no rules."""
-        self._made_walker = self._made_walker or Walker(self._root)
-        return self._made_walker
+        return Walker(self._root, self._selection)
 
     def apply(self, changed: list[bytes]) -> Manifest:
-        done: list[bytes] = []  # folders that have been listed again all the way down
-        if outside := {path for path in changed if path.startswith(b"/")}:
-            self._check_tracked = True
-            if outside != {self._walker.git_index}:
-                self._replace(b"", self._walker.list_folder(b"", descend=True).entries())
-                done.append(b"")
-        for path in sorted(set(changed) - outside):
-            if path in self._extras:
-                self._extras[path] = stamp_file(self._root, path)
-            if not any(map(path.startswith, done)):
-                done += self._revisit(path)
-        if self._check_tracked:
-            ignored = self._manifest().of_kind(IGNORED)
-            watched = {path: entry for path, entry in self._extras.items() if path[:1] == b"/"}
-            # Other files of git's keep the stamp under which the tree was listed.
-            index = self._walker.git_index
-            watched = (
-                self._walker.watched
-                if b"" in done
-                else watched | {index: self._walker.watched[index]}
-            )
-            self._extras = watched | self._walker.tracked_among(ignored)
-        return self._manifest()
+        outside = {path for path in changed if path.startswith(b"/")}
+        inside = set(changed) - outside
+        for path in sorted(inside):
+            if self._done.isdisjoint((*ancestors(path), path)):
+                self._revisit(path)
+        extras = self._before.extras
+        if outside or self._check_extras:
+            extras = Snapshot.of(self._new_extras(outside))
+        elif tracked := inside.intersection(extras.paths()):
+            stamped = {path: stamp_file(self._root, path) for path in tracked}
+            extras = Snapshot.of(extras.entries() | stamped)
+        return self._manifest()._replace(extras=extras)
+
+    def _new_extras(self, outside: set[bytes]) -> dict[bytes, Entry]:
+        """Finds the extras anew, and lists the whole tree again if git's rules have changed."""
+        before, extras = self._before.extras.entries(), self._walker.extras(self._manifest())
+        indexes = self._walker.scopes.git_indexes()
+        of_rules = {path for path in extras if path.startswith(b"/")} - indexes
+        differ = any(before.get(path, extras[path]) != extras[path] for path in of_rules)
+        if (differ or outside - indexes) and b"" not in self._done:
+            self._relist_deeply(b"")
+            return self._walker.extras(self._manifest())
+        return extras
 
     def _manifest(self) -> Manifest:
-        return Manifest(self._listing, Snapshot.of(self._amendments), Snapshot.of(self._extras))
+        return Manifest((*self._before.layers, Snapshot.of(self._changes)), self._before.extras)
 
-    def _get(self, path: bytes) -> Entry:
-        return self._amendments.get(path) or self._listing.get(path) or _ABSENT
-
-    def _revisit(self, path: bytes) -> list[bytes]:
+    def _revisit(self, path: bytes) -> None:
         """Updates one changed path.
 
         Paths come in order, so the folders above this one are already up to date.
         """
-        kind, stamp, _ = self._get(path)
+        before = self._before.get(path)
+        kind, stamp, _ = self._changes.get(path, before)
         if stamp == UNWATCHED:
-            return []
-        if _is_folder(path):
-            return self._relist(path)
-        if os.path.basename(path) == _IGNORE_FILE:
-            return self._relist_deeply(_parent(path))
-        if kind == FILE:
-            self._set(path, stamp_file(self._root, path), self._listing.get(path))
-        return []
+            return
+        if is_folder(path):
+            self._relist(path)
+        elif os.path.basename(path) in t.IGNORE_FILES:
+            self._relist_deeply(parent(path))
+        elif kind == FILE:
+            self._set(path, stamp_file(self._root, path), before)
 
-    def _relist(self, folder: bytes) -> list[bytes]:
+    def _relist(self, folder: bytes) -> None:
         found = self._walker.list_folder(folder, descend=False).entries()
-        rules = folder + _IGNORE_FILE
-        same_rules = found.get(rules, _ABSENT) == self._get(rules)
-        if not (same_rules and found[folder][0] == self._get(folder)[0] == FOLDER):
-            return self._relist_deeply(folder)
-        done = []
-        for path in self._children(folder) - found.keys():
+        before = self._before.children(folder) | {folder: self._before.get(folder)}
+        if not found[folder][0] == before[folder][0] == FOLDER or _rules_differ(
+            folder, found, before
+        ):
+            self._relist_deeply(folder)
+            return
+        for path in before.keys() - found.keys():
             self._replace(path, {})
         for path, entry in found.items():
-            if path == folder or not _is_folder(path):
-                self._set(path, entry, self._listing.get(path))
+            if path == folder or not is_folder(path):
+                self._set(path, entry, before.get(path, ABSENT))
             elif entry[0] != FOLDER:
-                self._replace(path, {path: entry})
-            elif self._get(path)[1] == UNWATCHED:
-                done += self._relist_deeply(path)
-        return done
+                if entry != before.get(path) or entry[1] == UNSETTLED:
+                    self._replace(path, {path: entry})
+            elif before.get(path, ABSENT)[1] == UNWATCHED:
+                self._relist_deeply(path)
 
-    def _relist_deeply(self, folder: bytes) -> list[bytes]:
+    def _relist_deeply(self, folder: bytes) -> None:
         self._replace(folder, self._walker.list_folder(folder, descend=True).entries())
-        return [folder]
-
-    def _span(self, path: bytes) -> range:
-        """Finds the listing's entries at and below `path`."""
-        if not path:
-            return range(len(self._listing))
-        after = path[:-1] + b"0" if _is_folder(path) else path + b"\0"
-        return range(self._listing.position(path), self._listing.position(after))
-
-    def _children(self, folder: bytes) -> set[bytes]:
-        children = {path for path in self._amendments if _parent(path) == folder}
-        span = self._span(folder)
-        number = span.start + 1
-        while number < span.stop:
-            children.add(path := self._listing.path(number))
-            number = max(number + 1, self._span(path).stop if _is_folder(path) else 0)
-        return children
 
     def _replace(self, top: bytes, found: dict[bytes, Entry]) -> None:
         """Makes `found` all that there is at and below `top`."""
-        listed = {self._listing.path(n): self._listing.entry(n) for n in self._span(top)}
-        amended = [p for p in self._amendments if p.startswith(top)] if _is_folder(top) else [top]
-        for path in {*listed, *amended, *found}:
-            self._set(path, found.get(path, _ABSENT), listed.get(path))
+        before = self._before.below(top)
+        paths = {*before, *found}
+        if is_folder(top):
+            self._done.add(top)
+            if not top or top in self._changes:
+                paths.update(path for path in self._changes if path.startswith(top))
+        for path in paths:
+            self._set(path, found.get(path, ABSENT), before.get(path, ABSENT))
 
-    def _set(self, path: bytes, entry: Entry, listed: Entry | None) -> None:
-        listed = listed or _ABSENT
-        before = self._amendments.pop(path, listed)
-        self._check_tracked |= (before[0] == IGNORED) != (entry[0] == IGNORED)
-        if entry != listed or entry[1] == UNSETTLED:
-            self._amendments[path] = entry
+    def _set(self, path: bytes, entry: Entry, before: Entry) -> None:
+        if entry[0] != before[0]:
+            self._check_extras |= entry[0] in _BEARING_ON_EXTRAS or before[0] in _BEARING_ON_EXTRAS
+        if entry != before or entry[1] == UNSETTLED:
+            self._changes[path] = entry
+        else:
+            self._changes.pop(path, None)
+
+
+def _rules_differ(folder: bytes, found: dict[bytes, Entry], before: dict[bytes, Entry]) -> bool:
+    """Says whether a folder's ignore files have changed, or a marker has come or gone."""
+    if any(found.get(folder + name) != before.get(folder + name) for name in t.IGNORE_FILES):
+        return True
+    names = (path[len(folder) :] for path in found.keys() ^ before.keys())
+    return any(table_kind(marker_table(True), name) for name in names)

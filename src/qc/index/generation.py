@@ -1,39 +1,37 @@
-"""Describes one state of a tree's index, and the two files that hold it.
+"""Describes one state of a tree's index: a base layer, and the deltas on top of it.
 
-    base   identity, segment, files skipped by content, the listing's columns, the extras' columns
-    delta  the base's identity, segment, files skipped by content, the amendments' columns,
-           the extras' columns, u32 ids of the base's files that no longer count
-
-The identity is random bytes, then qc's version and the root. A delta holds all that differs from
-its base, so losing one loses nothing: the sweep finds those changes again.
+Each delta names the layer below it, and holds all that differs from that. So losing a delta loses
+nothing: the sweep finds those changes again.
 """
 
 from __future__ import annotations
 
 import logging
 import os
-from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from qc.base.errors import DamagedCacheError
-from qc.base.version import QC_VERSION
+from qc.base.home import file_identity
 from qc.formats import mapped
-from qc.formats.tree import COLUMN_COUNT
+from qc.index.folders import FolderWriter
+from qc.index.layer import Layer
 from qc.index.manifest import Manifest
-from qc.index.segment import Segment
-from qc.index.snapshot import Bytes, Snapshot
+from qc.index.selection import Selection
 from qc.index.view import Index
 
 _log = logging.getLogger(__name__)
 
 
 # Raise it when a layout changes, and also when the same files would give another segment.
-VERSION = 4
-BASE, DELTA = "base", "delta"
-_RANDOM_BYTES = 16
-_IDENTITY, _SEGMENT, _SKIPPED, _ENTRIES = range(4)
-_EXTRAS = _ENTRIES + COLUMN_COUNT
-_DEAD = _EXTRAS + COLUMN_COUNT
+VERSION = 5
+BASE = "base"
+FILE_NAMES = (BASE, "delta", *(f"delta{number}" for number in range(2, 9)))
+_KIND = "index"
+# A smaller delta is checksummed at every load, so that writing it need not wait for the disk.
+_SEALED_DELTA_BYTES = 2 << 20
+
+FileIdentity = tuple[int, int, int] | None
 
 
 class Coverage(NamedTuple):
@@ -42,71 +40,86 @@ class Coverage(NamedTuple):
     skipped: dict[str, str]  # why, by path; a folder ends in a slash and stands for all it holds
 
 
-def _owner(root: str) -> bytes:
-    return os.fsencode(f"{QC_VERSION} {root}")
+def read_layer(path: str) -> Layer | None:
+    try:
+        return Layer.from_sections(mapped.read(path, _KIND, VERSION))
+    except (OSError, DamagedCacheError) as error:
+        _log.debug("no usable %s: %s", os.path.basename(path), error)
+        return None
 
 
-def new_identity(root: str) -> bytes:
-    return os.urandom(_RANDOM_BYTES) + _owner(root)
-
-
-def sections(
-    identity: Bytes, segment: Bytes, skipped: dict[bytes, str], entries: Snapshot, extras: Snapshot
-) -> list[Bytes]:
-    reasons = b"".join(b"%s:%s\0" % (why.encode(), path) for path, why in skipped.items())
-    return [identity, segment, reasons, *entries.columns, *extras.columns]
+def write_layer(writer: FolderWriter, depth: int, layer: Layer) -> bool:
+    """Stores a layer, and removes those that lay on the one that it replaces."""
+    seal = mapped.new_seal() if not depth or layer.text_bytes > _SEALED_DELTA_BYTES else 0
+    writer.remove(FILE_NAMES[depth + 1 :])
+    if writer.write(FILE_NAMES[depth], mapped.pack(_KIND, VERSION, layer.sections(), seal), seal):
+        return True
+    _log.debug("the %s serves from memory: %s", FILE_NAMES[depth], writer.error)
+    return False
 
 
 class Generation:
-    def __init__(self, root: str, base: Sequence[Bytes], delta: Sequence[Bytes] = ()) -> None:
-        if len(base) != _DEAD or bytes(base[_IDENTITY][_RANDOM_BYTES:]) != _owner(root):
-            raise DamagedCacheError("the index is of another tree, or another version of qc")
-        self.identity = base[_IDENTITY]
-        if len(delta) != _DEAD + 1 or delta[_IDENTITY] != self.identity or len(delta[_DEAD]) % 4:
-            delta = ()
-        self.root, self.base, self._delta = root, base, delta
-        self.base_extras = Snapshot(base[_EXTRAS:_DEAD])
-        self.manifest = Manifest(
-            Snapshot(base[_ENTRIES:_EXTRAS]),
-            Snapshot(delta[_ENTRIES:_EXTRAS]) if delta else Snapshot.of({}),
-            Snapshot(delta[_EXTRAS:_DEAD]) if delta else self.base_extras,
-        )
+    """Holds the layers. `mapped_files` identifies the files that it reads, as they were then."""
+
+    def __init__(
+        self,
+        root: str,
+        selection: Selection,
+        layers: tuple[Layer, ...],
+        mapped_files: tuple[tuple[str, FileIdentity], ...] = (),
+    ) -> None:
+        self.root, self.selection, self.layers = root, selection, layers
+        self.mapped_files = mapped_files
+        self.manifest = Manifest(tuple(layer.entries for layer in layers), layers[-1].extras)
         self._index: Index | None = None
 
     @classmethod
-    def load(cls, root: str, folder: str) -> Generation | None:
-        def read(name: str) -> list[memoryview]:
-            try:
-                return mapped.read(os.path.join(folder, name), name, VERSION)
-            except (OSError, DamagedCacheError) as error:
-                _log.debug("no usable %s: %s", name, error)
-                return []
+    def load(cls, root: str, selection: Selection, folder: str) -> Generation | None:
+        layers: list[Layer] = []
+        files = []
+        for name in FILE_NAMES:
+            identity = file_identity(path := os.path.join(folder, name))
+            layer = read_layer(path) if identity or not layers else None
+            if not layer or layer.parent != (layers[-1].identity if layers else b""):
+                break
+            if not layer.belongs_to(root, selection):
+                _log.debug("the %s is of another tree, version of qc or choice of files", name)
+                break
+            layers.append(layer)
+            files.append((path, identity))
+        return cls(root, selection, tuple(layers), tuple(files)) if layers else None
 
-        try:
-            return cls(root, read(BASE), read(DELTA))
-        except DamagedCacheError as error:
-            _log.debug("nothing stored can be used: %s", error)
-            return None
+    def is_overwritten(self) -> bool:
+        """Says whether a mapped file was written in place. To read one cut short would be fatal."""
+        for path, before in self.mapped_files[1:]:
+            now = file_identity(path)
+            if now and before and now != before and now[0] == before[0]:
+                return True
+        return False
 
-    @property
-    def base_segment(self) -> Bytes:
-        return self.base[_SEGMENT]
+    def stacked(self, depth: int, layer: Layer) -> Generation:
+        """Makes the generation in which `layer` lies on the first `depth` layers."""
+        layers = (*self.layers[:depth], layer)
+        return Generation(self.root, self.selection, layers, self.mapped_files[:depth])
 
     def index(self) -> Index:
         if self._index is None:
-            delta = self._delta
-            edits = Segment(delta[_SEGMENT]) if delta and len(delta[_SEGMENT]) else None
-            dead = memoryview(delta[_DEAD]).cast("I").tolist() if delta else []
-            self._index = Index(self.root, Segment(self.base_segment), edits, dead)
+            segments = [segment for layer in self.layers for segment in layer.segments]
+            dead = [file for layer in self.layers for file in layer.dead_files()]
+            skipped = partial(_skipped, self.manifest, self.layers)
+            self._index = Index(self.root, *segments, dead=dead, list_skipped=skipped)
         return self._index
 
     def coverage(self) -> Coverage:
-        allowed, skipped = self.manifest.files(), self.manifest.skipped()
-        indexed = set(map(os.fsencode, self.index().paths()))
-        for part in filter(None, (self.base, self._delta)):
-            for record in bytes(part[_SKIPPED]).split(b"\0")[:-1]:
-                why, _, path = record.partition(b":")
-                if path in allowed and path not in indexed:
-                    skipped[path] = os.fsdecode(why)
-        size = sum(allowed.get(path, 0) for path in indexed)
-        return Coverage(len(indexed), size, {os.fsdecode(p): skipped[p] for p in sorted(skipped)})
+        index, sizes = self.index(), self.manifest.files()
+        size = sum(sizes.get(index.raw_path(file), 0) for file in index.files())
+        return Coverage(index.file_count, size, dict(index.skipped()))
+
+
+def _skipped(manifest: Manifest, layers: tuple[Layer, ...], index: Index) -> dict[str, str]:
+    skipped = manifest.skipped()
+    for layer in layers:
+        for path, why in layer.skipped_files().items():
+            if manifest.file_size(path) is not None and index.find(path) is None:
+                skipped[path] = why
+    return {os.fsdecode(path): skipped[path] for path in sorted(skipped)}

@@ -7,6 +7,10 @@ from __future__ import annotations
 
 import os
 from bisect import bisect_left
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import compress
 
 from qc import backends
 from qc.base.cores import usable_cores
@@ -16,38 +20,76 @@ from qc.formats.tree import SKIP_REASONS
 from qc.index.kinds import classify_paths
 
 
-def build_segment(root: str, paths: list[bytes]) -> tuple[bytes, dict[bytes, str]]:
-    """Returns the segment of the sorted `paths`, and why each file not in it was skipped."""
-    kinds, syntaxes = classify_paths(paths)
+@contextmanager
+def _opened(root: str) -> Iterator[int]:
     root_fd = os.open(root, os.O_RDONLY | os.O_DIRECTORY)
     try:
-        segment, skipped = backends.index.build(root_fd, paths, kinds, syntaxes, usable_cores())
+        yield root_fd
     except MemoryError:
         raise QcError(f"not enough memory to index {root}; choose a smaller folder") from None
     finally:
         os.close(root_fd)
+
+
+def build_segment(
+    root: str, paths: list[bytes], included: Container[bytes] = ()
+) -> tuple[bytes, dict[bytes, str]]:
+    """Returns the segment of the sorted `paths`, and why each file not in it was skipped.
+
+    Files that are `included` count even if they are generated.
+    """
+    kinds, syntaxes = classify_paths(paths)
+    with _opened(root) as root_fd:
+        cores = usable_cores()
+        segment, skipped = backends.index.build(root_fd, paths, kinds, syntaxes, cores, included)
     return segment, {path: SKIP_REASONS[status] for path, status in skipped.items()}
+
+
+def digest_files(
+    root: str, paths: list[bytes], included: Container[bytes]
+) -> tuple[dict[bytes, int], dict[bytes, str]]:
+    """Returns the digest that each file would have in a segment, and why the others would not."""
+    with _opened(root) as root_fd:
+        digests, skipped = backends.index.digest_files(root_fd, paths, included)
+    return digests, {path: SKIP_REASONS[status] for path, status in skipped.items()}
 
 
 class Segment:
     def __init__(self, data: bytes | bytearray | memoryview) -> None:
         self.data = memoryview(data)
-        self._files, _, self._definitions, self._paths, *_ = f.split_segment(self.data)
-        self._fields = self._files.cast("I")
+        files, _, self._definitions, self._paths, *_ = f.split_segment(self.data)
+        words, width = files.cast("I"), f.FILE.size // 4
+        (
+            self._path_starts,
+            self._definition_starts,
+            _,
+            _,
+            self._facts,
+            *self._digests,
+            self._hiding,
+        ) = (words[field::width] for field in range(width))
         self.file_count: int
         self.text_bytes: int
         self.file_count, *_, self.text_bytes = f.HEADER.unpack_from(self.data)
 
     def path(self, file: int) -> bytes:
-        return self._paths[self._fields[5 * file] : self._fields[5 * file + 5]].tobytes()
+        return self._paths[self._path_starts[file] : self._path_starts[file + 1]].tobytes()
 
     def kind(self, file: int) -> int:
-        return self._fields[5 * file + 4] & 255
+        return self._facts[file] & 255
+
+    def digest(self, file: int) -> int:
+        return self._digests[0][file] | self._digests[1][file] << 32
 
     def definitions(self, file: int) -> list[tuple[int, int, int, int, int, int]]:
         """Lists each one's line, name hash, kind, indent, parts, and lines of comment above."""
-        start, end = (self._fields[5 * n + 1] * f.DEFINITION.size for n in (file, file + 1))
+        start, end = (self._definition_starts[n] * f.DEFINITION.size for n in (file, file + 1))
         return list(f.DEFINITION.iter_unpack(self._definitions[start:end]))
+
+    @cached_property
+    def files_hiding_words(self) -> list[int]:
+        """Lists the files that may hold an ASCII word which has no term."""
+        return list(compress(range(self.file_count), self._hiding))
 
     def find(self, path: bytes) -> int | None:
         low = bisect_left(range(self.file_count), path, key=self.path)

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import os
+import struct
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from qc import backends
 from qc.base.cores import usable_cores
 from qc.base.errors import DamagedCacheError
-from qc.formats.tree import CHANGED, DAMAGED, KINDS, SPECIAL, SYMLINK, Entry, pack_columns
+from qc.formats.tree import CHANGED, DAMAGED, FILE, Entry, pack_columns
+from qc.index.paths import path_after
 
 Bytes = bytes | bytearray | memoryview
 
-__all__ = ["KINDS", "SPECIAL", "SYMLINK", "Bytes", "Snapshot"]
-
 _MAX_SWEEP_THREADS = 4
+_FEW_ENTRIES = 256
 
 
 def _positions(values: bytes, wanted: int) -> Iterator[int]:
@@ -39,30 +40,77 @@ class Snapshot:
     def of(cls, entries: Mapping[bytes, Entry]) -> Snapshot:
         return cls(pack_columns(entries))
 
+    def replacing(self, parts: Mapping[int, Snapshot]) -> Snapshot:
+        """Puts a snapshot in the place of each of these entries."""
+        runs, start = [], 0
+        for number in sorted(parts):
+            runs += [(self, range(start, number)), (parts[number], range(len(parts[number])))]
+            start = number + 1
+        paths, starts, stamps, sizes, kinds = columns = [bytearray() for _ in self.columns]
+        starts += bytes(4)
+        for source, span in (*runs, (self, range(start, len(self)))):
+            part, shift = slice(span.start, span.stop), len(paths) - source._starts[span.start]
+            starts += struct.pack(
+                f"{len(span)}I", *(end + shift for end in source._starts[1:][part])
+            )
+            paths += source._text(span)
+            stamps += source.stamps[part]
+            sizes += source.sizes[part]
+            kinds += source._kinds[part]
+        return Snapshot(columns)
+
     def __len__(self) -> int:
         return len(self._kinds)
 
     def path(self, number: int) -> bytes:
         return bytes(self._paths[self._starts[number] : self._starts[number + 1] - 1])
 
-    def paths(self) -> list[bytes]:
-        paths = bytes(self._paths).split(b"\0")[:-1]
-        if len(paths) != len(self):
+    def _text(self, span: range) -> memoryview:
+        return self._paths[self._starts[span.start] : self._starts[span.stop]]
+
+    def paths(self, span: range | None = None) -> list[bytes]:
+        span = range(len(self)) if span is None else span
+        paths = bytes(self._text(span)).split(b"\0")[:-1]
+        if len(paths) != len(span):
             raise DamagedCacheError("a snapshot has the wrong number of paths")
         return paths
 
     def entry(self, number: int) -> Entry:
         return self._kinds[number], self.stamps[number], self.sizes[number]
 
-    def entries(self) -> dict[bytes, Entry]:
-        rows = zip(self._kinds, self.stamps, self.sizes, strict=True)
-        return dict(zip(self.paths(), rows, strict=True))
+    def entries(self, span: range | None = None) -> dict[bytes, Entry]:
+        part = slice(None) if span is None else slice(span.start, span.stop)
+        rows = zip(self._kinds[part], self.stamps[part], self.sizes[part], strict=True)
+        return dict(zip(self.paths(span), rows, strict=True))
+
+    def positions_of_kind(self, kind: int) -> Iterator[int]:
+        return _positions(bytes(self._kinds), kind)
 
     def sizes_of_kind(self, kind: int) -> dict[bytes, int]:
-        if kind not in bytes(self._kinds):
-            return {}
+        if kind != FILE:
+            return {
+                self.path(number): self.sizes[number] for number in self.positions_of_kind(kind)
+            }
         rows = zip(self.paths(), self._kinds, self.sizes, strict=True)
         return {path: size for path, found, size in rows if found == kind}
+
+    def span(self, top: bytes) -> range:
+        """Finds the entries at and below a path."""
+        stop = self.position(path_after(top)) if top else len(self)
+        return range(min(self.position(top), stop), stop)
+
+    def children(self, folder: bytes) -> dict[bytes, Entry]:
+        found, span = {}, self.span(folder)
+        number = span.start
+        while number < span.stop:
+            name, slash, rest = self.path(number)[len(folder) :].partition(b"/")
+            if name and not rest:
+                found[folder + name + slash] = self.entry(number)
+            number += 1
+            if slash:
+                after = path_after(folder + name + slash)
+                number = bisect_left(range(span.stop), after, number, key=self.path)
+        return found
 
     def position(self, path: bytes) -> int:
         """Finds the first entry that does not sort before `path`."""
@@ -74,7 +122,7 @@ class Snapshot:
 
     def sweep(self, root: str) -> Callable[[], list[bytes]]:
         """Starts the check in the background. Call the result to finish it: the changed paths."""
-        helpers = min(usable_cores(), _MAX_SWEEP_THREADS) - 1
+        helpers = min(usable_cores(), _MAX_SWEEP_THREADS) - 1 if len(self) > _FEW_ENTRIES else 0
         paths, starts, stamps = self.columns[:3]
         sweep = backends.tree.Sweep(os.fsencode(root), paths, starts, stamps, helpers)
 

@@ -10,10 +10,12 @@ from qc.formats.tree import MAX_FILE_BYTES, SKIP_REASONS
 __all__ = ["MAX_FILE_BYTES", "read_source"]
 
 
-def read_source(root: str, path: bytes) -> bytes | str:
+def read_source(root: str, path: bytes, *, included: bool = False) -> bytes | str:
     """Returns valid UTF-8 with no BOM and only "\\n" line breaks; or why the file is skipped.
 
     `path` is relative to `root`. No symlink in it is followed, and only a regular file is read.
+    A generated file is read only if it is `included`. A notebook gives its cells' source, each line
+    of it on the line of the file that holds it.
     """
     if b"\0" in path:
         return "unreadable"
@@ -22,7 +24,7 @@ def read_source(root: str, path: bytes) -> bytes | str:
     except OSError:
         return "unreadable"
     try:
-        text = backends.tree.read_source(root_fd, path)
+        text = backends.tree.read_source(root_fd, path, included)
         return SKIP_REASONS[text] if isinstance(text, int) else text
     finally:
         os.close(root_fd)

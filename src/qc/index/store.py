@@ -5,24 +5,29 @@ An unchanged tree needs only the imports at the top. What builds is imported whe
 
 from __future__ import annotations
 
-import contextlib
 import logging
 import os
 import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from qc.base.errors import DamagedCacheError, QcError
-from qc.base.home import file_identity, home_path
-from qc.base.project import folder_key, real_folder
+from qc.base.home import file_identity, home
+from qc.base.project import real_folder
 from qc.index import folders
-from qc.index.generation import BASE, DELTA, Coverage, Generation
+from qc.index.checker import Checker
+from qc.index.generation import BASE, FILE_NAMES, Coverage, FileIdentity, Generation, write_layer
+from qc.index.selection import Selection, load_selection
 from qc.index.view import Index
 
 _log = logging.getLogger(__name__)
 
 
 T = TypeVar("T")
+
+_MARK_USED_SECONDS = 2 * 3600
 
 
 class IndexNotReadyError(QcError):
@@ -38,21 +43,46 @@ class IndexStore:
     def __init__(self, root: str | os.PathLike[str]) -> None:
         self.root = real_folder(root)
         self._locks: dict[int, threading.Lock] = {}
+        self._checker = Checker(self.root)
         self._known: Generation | None = None
-        self._files: object = None  # what was on disk when `_known` was made
-        self._sweep: Callable[[], list[bytes]] | None = None
+        # The folder, its base and the settings, as they were when `_known` was made.
+        self._source: tuple[str, FileIdentity, Selection] = ("", None, Selection())
+        self._folder_in: tuple[str, str] = ("", "")
+        self._write_error: OSError | None = None
+        self._marked_at = 0.0
+        self._compactor: threading.Thread | None = None
 
     @property
     def folder(self) -> str:
-        return home_path("indexes", folder_key(self.root))
+        if (known := self._folder_in)[0] != (top := home()):
+            known = self._folder_in = top, folders.index_folder(self.root)
+        return known[1]
 
     def begin(self) -> None:
         """Starts the check for the next `current`, to run while the caller does other work.
 
         That call may miss an edit made after this one: it is for a process that is about to ask.
         """
+        if not self._checker.is_watching:
+            with self._lock(), suppress(OSError):  # A build will say if the root is gone.
+                if known := self._loaded():
+                    self._checker.begin(known.manifest)
+
+    def watch(self) -> None:
+        """Watches the tree from now on. Otherwise that starts once it has been asked repeatedly."""
         with self._lock():
-            self._sweep = self._start_sweep()
+            self._checker.is_long_lived = True
+            self._refreshed(hurried=True)
+
+    def close(self) -> None:
+        """Lets go of the tree and its index, once background work has ended. It stays usable."""
+        with self._lock():
+            self._checker.close()
+            self._checker, self._known = Checker(self.root), None
+            self._source = "", None, Selection()
+            compactor, self._compactor = self._compactor, None
+        if compactor:
+            compactor.join()
 
     def current(self, wait_for_build: bool = True) -> Index:
         """Returns the index of the tree as it is now.
@@ -63,8 +93,8 @@ class IndexStore:
             return self._current(wait_for_build).index()
 
     def consult(self, work: Callable[[Index], T], wait_for_build: bool = True) -> T:
-        """Runs `work(self.current())`, starting on the stored index while that is being checked."""
-        if not (known := self._known):
+        """Runs `work(self.current())`, starting on the stored index while that is being swept."""
+        if self._checker.is_watching or not (known := self._known):
             return work(self.current(wait_for_build))
         try:
             guess = known.index()
@@ -75,7 +105,26 @@ class IndexStore:
 
     def rebuild(self) -> Index:
         with self._lock():
-            return self._build(unless_replaced=False).index()
+            return self._build(anew=True).index()
+
+    def save(self) -> None:
+        """Stores an index that is current and holds no word of any file that no longer counts.
+
+        Raises `QcError` if it cannot be stored.
+        """
+        with self._lock():
+            known = self._refreshed(hurried=False)
+            if not known or self._write_error or any(len(layer.dead) for layer in known.layers):
+                self._build(anew=True)
+            else:
+                with folders.FolderWriter(self.folder) as writer:
+                    writer.remove(FILE_NAMES[len(known.layers) :])
+                folders.evict()
+            if error := self._write_error:
+                raise QcError(
+                    f"the index cannot be stored in {home()} ({error.strerror}), so every ask must "
+                    "build it again; make that folder writable or free space, or set QC_HOME"
+                )
 
     def coverage(self) -> Coverage:
         """Reports what `current` holds, and what it leaves out."""
@@ -86,64 +135,93 @@ class IndexStore:
         # One per process: a thread that holds it at a fork never releases the child's copy.
         return self._locks.setdefault(os.getpid(), threading.Lock())
 
-    def _stored_files(self) -> object:
-        """Identifies the base and the delta.
-
-        Both are mapped, and to read a mapped file that was cut short kills the process.
-        """
+    def _source_now(self) -> tuple[str, FileIdentity, Selection]:
         folder = self.folder
-        return folder, file_identity(f"{folder}/{BASE}"), file_identity(f"{folder}/{DELTA}")
+        return folder, file_identity(f"{folder}/{BASE}"), load_selection()
 
-    def _start_sweep(self) -> Callable[[], list[bytes]] | None:
-        if (stored := self._stored_files()) != self._files:
-            self._known, self._files = Generation.load(self.root, self.folder), stored
-            with contextlib.suppress(OSError):
-                os.utime(self.folder)
-        try:
-            return self._known.manifest.sweep(self.root) if self._known else None
-        except OSError:
-            return None  # The root is gone or closed, which the build will put into words.
+    def _loaded(self) -> Generation | None:
+        """Gives the generation in hand, or the stored one if its base has been replaced."""
+        folder, _, selection = source = self._source_now()
+        if source != self._source or (self._known and self._known.is_overwritten()):
+            self._known, self._source = Generation.load(self.root, selection, folder), source
+            self._write_error, self._marked_at = None, 0.0
+            self._checker.restart()
+        if time.time() - self._marked_at > _MARK_USED_SECONDS:
+            self._marked_at = time.time()
+            folders.mark_used(folder)
+        return self._known
 
     def _current(self, wait_for_build: bool) -> Generation:
         if known := self._refreshed(hurried=not wait_for_build):
             return known
         if not wait_for_build:
             raise IndexNotReadyError(f"{self.root} is not indexed yet; run `qc index` there")
-        return self._build(unless_replaced=True)
+        return self._build(anew=False)
 
     def _refreshed(self, *, hurried: bool) -> Generation | None:
         """Brings the stored index up to date, if that can be done without a whole build."""
-        sweep, self._sweep = self._sweep or self._start_sweep(), None
-        known = self._known
-        if sweep is None or known is None:
+        if not (known := self._loaded()):
             return None
         try:
-            known.index()  # while the sweep is still running
-            if changed := sweep():
-                from qc.index.refresh import build_delta
-
-                known = build_delta(known, changed, self.folder, hurried=hurried)
-                self._files = self._stored_files()
-            else:
-                _log.debug("the index of %s is fresh", self.root)
+            known.index()
+            try:
+                changed = self._checker.changed(known.manifest)
+            except OSError:
+                return None  # The root is gone or closed, which the build will put into words.
+            if changed:
+                return self._amended(known, changed, hurried)
         except DamagedCacheError as error:
             _log.debug("the index must be built again: %s", error)
-            known = self._known = None
-        self._known = known or self._known
+            self._known = None
+            return None
+        _log.debug("the index of %s is fresh", self.root)
         return known
 
-    def _build(self, *, unless_replaced: bool) -> Generation:
-        from qc.index.refresh import build_base
+    def _amended(self, known: Generation, changed: list[bytes], hurried: bool) -> Generation | None:
+        from qc.index import refresh
+
+        checker = self._checker
+        compacts = checker.is_long_lived and not self._write_error
+        slack = refresh.SLACK if hurried or compacts else 1
+        made = refresh.build_delta(known, changed, slack=slack, settle=not checker.is_watching)
+        if not made:
+            return None
+        self._known = known = made[0]
+        checker.follow(made[1])
+        with folders.FolderWriter(self._source[0]) as writer:
+            if not write_layer(writer, len(known.layers) - 1, known.layers[-1]):
+                self._write_error = writer.error
+        if compacts and refresh.is_overgrown(known):
+            self._start_compacting()
+        return known
+
+    def _start_compacting(self) -> None:
+        from qc.index.building import compact
+
+        if not (self._compactor and self._compactor.is_alive()):
+            folder, base, selection = self._source
+            job = self.root, selection, folder, base
+            self._compactor = threading.Thread(target=compact, args=job, daemon=True)
+            self._compactor.start()
+
+    def _build(self, *, anew: bool) -> Generation:
+        from qc.index.building import build_generation
         from qc.index.walk import check_root
 
         check_root(self.root)
-        self._sweep = None
-        with folders.BuildLock(self.folder):
-            replaced = unless_replaced and self._stored_files() != self._files
-            if replaced and (known := self._refreshed(hurried=False)):
+        with folders.BuildLock(self.folder) as lock:
+            folder, _, selection = source = self._source_now()
+            if not anew and source != self._source and (known := self._refreshed(hurried=False)):
                 return known
-            folders.prepare(self.folder, self.root)
-            self._known = known = build_base(self.root, self.folder)
-            self._files = self._stored_files()
+            may_borrow = not anew and source[1] is None
+            built, error = build_generation(self.root, selection, folder, may_borrow=may_borrow)
+            self._source, self._write_error = (
+                self._source_now()[:2] + source[2:],
+                lock.error or error,
+            )
+            # Mapped from the disk, the index can be shared with other processes and paged out.
+            stored = None if error else Generation.load(self.root, selection, folder)
+            self._known = known = stored or built
+            self._checker.restart()
         folders.evict()
         return known

@@ -7,7 +7,7 @@ import time
 from typing import TYPE_CHECKING
 
 from qc import backends
-from qc.formats.tree import COARSE_SETTLE_NS
+from qc.formats.tree import COARSE_SETTLE_NS, FILE, Entry, settled_stamp, status_of
 
 if TYPE_CHECKING:
     from qc._reference.tree import Patterns
@@ -28,6 +28,12 @@ def unsettled_times() -> tuple[int, int]:
     """Returns the range of ctimes at which a file could be written without its stamp changing."""
     now = time.clock_gettime_ns(_FILE_CLOCK)
     return now, now + _FUTURE_NS
+
+
+def stamp_file(root: str, path: bytes, unsettled: tuple[int, int] | None = None) -> Entry:
+    unsettled = unsettled or unsettled_times()
+    status = status_of(root, path)
+    return FILE, settled_stamp(status, unsettled), min(status.st_size, 2**32 - 1) if status else 0
 
 
 def await_next_tick() -> None:

@@ -1,13 +1,19 @@
-"""Presents a tree's index: a base segment, less the files that changed, plus their delta."""
+"""Presents a tree's index: its segments, less the files that have changed or gone since."""
 
 from __future__ import annotations
 
+import copy
 import os
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import accumulate
 
 from qc import backends
+from qc.formats.segment import IN_FOLDER
 from qc.index.segment import Segment
 from qc.index.source import read_source
+
+_IN_TEXT = IN_FOLDER - 1
 
 
 class Index:
@@ -17,20 +23,34 @@ class Index:
     """
 
     def __init__(
-        self, root: str, base: Segment, delta: Segment | None = None, dead: Sequence[int] = ()
+        self,
+        root: str,
+        *segments: Segment,
+        dead: Sequence[int] = (),
+        list_skipped: Callable[[Index], dict[str, str]] = lambda _: {},
     ) -> None:
-        self.root = root
-        self._base, self._delta, self._dead = base, delta, frozenset(dead)
-        edits = delta.data if delta else memoryview(b"")
-        self.searcher = backends.index.Searcher(base.data, edits, dead)
+        self.root, self._segments = root, segments
+        *self._firsts, total = accumulate((it.file_count for it in segments), initial=0)
+        self._ids = range(total)
         self._paths: dict[int, str] = {}
-        self._ids = range(base.file_count + (delta.file_count if delta else 0))
-        self.file_count = len(self._ids) - len(self._dead)
+        self._list_skipped = list_skipped
+        self._skipped: dict[str, str] | None = None
+        self._set_dead(frozenset(dead))
+
+    def _set_dead(self, dead: frozenset[int]) -> None:
+        self._dead, self.file_count = dead, len(self._ids) - len(dead)
+        self.searcher = backends.index.Searcher([it.data for it in self._segments], list(dead))
+
+    def without(self, files: Iterable[int]) -> Index:
+        """Makes an index with the same ids, in which these files do not count."""
+        narrowed = copy.copy(self)
+        narrowed._list_skipped = lambda _: dict(self.skipped())
+        narrowed._set_dead(self._dead.union(files))
+        return narrowed
 
     def _locate(self, file: int) -> tuple[Segment, int]:
-        if self._delta and file >= self._base.file_count:
-            return self._delta, file - self._base.file_count
-        return self._base, file
+        number = bisect_right(self._firsts, file) - 1
+        return self._segments[number], file - self._firsts[number]
 
     def files(self) -> list[int]:
         return [file for file in self._ids if file not in self._dead]
@@ -52,6 +72,11 @@ class Index:
         segment, number = self._locate(file)
         return segment.kind(number)
 
+    def digest(self, file: int) -> int:
+        """Returns 64 bits that stand for the text that was indexed, in any tree and any index."""
+        segment, number = self._locate(file)
+        return segment.digest(number)
+
     def definitions(self, file: int) -> list[tuple[int, int, int, int, int, int]]:
         segment, number = self._locate(file)
         return segment.definitions(number)
@@ -61,12 +86,40 @@ class Index:
             raw = os.fsencode(path)
         except UnicodeEncodeError:
             return None
-        if self._delta and (file := self._delta.find(raw)) is not None:
-            return self._base.file_count + file
-        file = self._base.find(raw)
-        return None if file in self._dead else file
+        for first, segment in zip(self._firsts, self._segments, strict=True):
+            if (file := segment.find(raw)) is not None and first + file not in self._dead:
+                return first + file
+        return None
 
     def text(self, file: int) -> bytes | None:
         """Reads the file as it is on disk now, or None if it can no longer be shown."""
-        text = read_source(self.root, self.raw_path(file))
+        text = read_source(self.root, self.raw_path(file), included=True)
         return None if isinstance(text, str) else text
+
+    def skipped(self) -> Mapping[str, str]:
+        """Says why each path is left out. A folder ends in a slash, and stands for all it holds."""
+        if self._skipped is None:
+            self._skipped = self._list_skipped(self)
+        return self._skipped
+
+    def skipped_holding(self, name: str, limit: int = 3) -> list[tuple[str, str]]:
+        """Lists skipped paths that could hold a name, the likeliest first, each with its reason."""
+        from qc.index.gaps import could_hold
+
+        return could_hold(self.root, self.skipped(), name)[:limit]
+
+    def files_that_may_hold(self, text: str) -> list[int]:
+        """Lists every file in which `text` may stand between word boundaries, in any ASCII case.
+
+        Word characters are letters, digits and "_", in any script. A text in which the terms can
+        vouch for no word gives all files.
+        """
+        raw = text.encode(errors="replace")
+        words = backends.index.tokenise(raw)
+        wholes = {terms[-1] for start, end, terms in words if terms and raw[start:end].isascii()}
+        if not wholes:
+            return self.files()
+        found = set.intersection(*(set(self.searcher.files_with(it, _IN_TEXT)) for it in wholes))
+        for first, segment in zip(self._firsts, self._segments, strict=True):
+            found.update(first + file for file in segment.files_hiding_words)
+        return sorted(found - self._dead)

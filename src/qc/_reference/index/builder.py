@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from qc._reference.index.outline import outline
-from qc._reference.index.terms import tokenise
+from qc._reference.index.terms import hides_words, tokenise
 from qc._reference.tree.source import read_source
 from qc.formats import segment as f
 
@@ -80,7 +80,10 @@ class _Builder:
             self._post(term, term_bits, lines[term])
         sizes = (text.removesuffix(b"\n").count(b"\n") + 1, len(words))
         facts = (kind, min(name_parts, 255), min(path.count(b"/"), 255), syntax)
-        self.files.append(f.FILE.pack(len(self.paths), len(self.definitions), *sizes, *facts))
+        starts = len(self.paths), len(self.definitions)
+        self.files.append(
+            f.FILE.pack(*starts, *sizes, *facts, f.text_digest(text), hides_words(text))
+        )
         for name in names:
             shape = (name.kind, name.indent, min(parts[name.line], 255), name.lead)
             name_hash = f.name_hash(text[name.start : name.end])
@@ -103,7 +106,7 @@ class _Builder:
             [
                 f.HEADER.pack(*counts, texts[-1], postings[-1], self.text_bytes),
                 *self.files,
-                f.FILE.pack(len(self.paths), len(self.definitions), 0, 0, 0, 0, 0, 0),
+                f.FILE.pack(len(self.paths), len(self.definitions), 0, 0, 0, 0, 0, 0, 0, 0),
                 *map(f.TERM.pack, texts, postings),
                 *self.definitions,
                 self.paths,
@@ -114,14 +117,36 @@ class _Builder:
 
 
 def build(
-    root_fd: int, paths: list[bytes], kinds: bytes, syntaxes: bytes, _threads: int
+    root_fd: int,
+    paths: list[bytes],
+    kinds: bytes,
+    syntaxes: bytes,
+    _threads: int,
+    included: Container[bytes] = (),
 ) -> tuple[bytes, dict[bytes, int]]:
-    """Returns the segment of the sorted `paths`, and the status of each file left out."""
+    """Returns the segment of the sorted `paths`, and the status of each file left out.
+
+    Files that are `included` count even if they are generated.
+    """
     builder, skipped = _Builder(), {}
     for path, kind, syntax in zip(paths, kinds, syntaxes, strict=True):
-        text = read_source(root_fd, path)
+        text = read_source(root_fd, path, path in included)
         if isinstance(text, int):
             skipped[path] = text
         else:
             builder.add(path, kind, syntax, text)
     return builder.segment(), skipped
+
+
+def digest_files(
+    root_fd: int, paths: list[bytes], included: Container[bytes]
+) -> tuple[dict[bytes, int], dict[bytes, int]]:
+    """Returns the digest that `build` would give each file, and the status of each left out."""
+    digests, skipped = {}, {}
+    for path in paths:
+        text = read_source(root_fd, path, path in included)
+        if isinstance(text, int):
+            skipped[path] = text
+        else:
+            digests[path] = f.text_digest(text)
+    return digests, skipped

@@ -1,4 +1,4 @@
-"""Queries over a base segment and its delta, whose files are numbered on from the base's."""
+"""Searches segments, the files of each numbered on from those of the one before."""
 
 from __future__ import annotations
 
@@ -92,16 +92,16 @@ class _Segment:
 
 
 class Searcher:
-    """Searches a base segment and its delta.
+    """Searches several segments as one. `dead` lists the files that are gone or superseded."""
 
-    `delta` may be empty. `dead` lists the base's files that are gone or superseded.
-    """
-
-    def __init__(self, base: memoryview, delta: memoryview, dead: Sequence[int]) -> None:
-        self._segments = [_Segment(base, 0)]
-        if delta:
-            self._segments.append(_Segment(delta, len(self._segments[0].files)))
-        self._files = [file for segment in self._segments for file in segment.files]
+    def __init__(self, segments: Sequence[memoryview], dead: Sequence[int]) -> None:
+        self._segments: list[_Segment] = []
+        self._files: list[File] = []
+        for data in segments:
+            self._segments.append(_Segment(data, len(self._files)))
+            self._files += self._segments[-1].files
+        if len(segments) > f.MAX_SEGMENTS or any(file >= len(self._files) for file in dead):
+            raise _damaged()
         self._dead = frozenset(dead)
         sizes = [file.lines for n, file in enumerate(self._files) if n not in self._dead]
         self._mean_lines = sum(sizes) / len(sizes) if sizes else 1.0

@@ -26,6 +26,8 @@ _UNSPACED = (
     "\U00020000-\U0003ffff"
 )
 _RUN = re.compile(f"([{_UNSPACED}]+)|([^{_UNSPACED}{_BREAKS}]+)")
+_MAYBE_SIGN = f"[^\0-\u02af\u0400-\u0481\u1e00-\u1eff{_UNSPACED}{_BREAKS}]"
+_HIDDEN_WORD = re.compile(f"[A-Za-z0-9_]{_MAYBE_SIGN}|{_MAYBE_SIGN}[A-Za-z0-9_]")
 _PART = re.compile(
     rb"[A-Z]{2,}s(?![a-z\x80-\xff])|[A-Z]+(?![a-z\x80-\xff])|[A-Z]?[a-z\x80-\xff]+|[0-9]+"
 )
@@ -84,6 +86,11 @@ def word_terms(word: bytes) -> tuple[bytes, ...]:
             whole = [b"".join(parts)] if len(parts) > 1 else []
             found += [stem(term[:MAX_TERM_BYTES]) for term in (*parts, *whole)]
     return tuple(found)
+
+
+def hides_words(text: bytes) -> bool:
+    """Says whether a sign that is read as a letter may touch an ASCII word, and so hide it."""
+    return bool(_HIDDEN_WORD.search(text.decode("utf-8", "replace")))
 
 
 def tokenise(text: bytes) -> list[tuple[int, int, tuple[bytes, ...]]]:

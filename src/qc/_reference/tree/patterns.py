@@ -31,7 +31,7 @@ class Patterns:
     """Matches paths against text in the syntax of .gitignore."""
 
     def __init__(self, text: bytes) -> None:
-        self.negated: set[int] = set()
+        self._negated: set[int] = set()
         self._patterns: list[tuple[int, re.Pattern[bytes], bool, bool]] = []
         for number, raw in enumerate(text.removeprefix(b"\xef\xbb\xbf").split(b"\n")):
             line = _UP_TO_TRAILING_SPACES.findall(raw.removesuffix(b"\r"))[0]
@@ -40,7 +40,7 @@ class Patterns:
                 regex = re.compile(_translate(body.removeprefix(b"/")), re.DOTALL)
                 self._patterns.append((number, regex, b"/" in body, line.endswith(b"/")))
             if line.startswith(b"!"):
-                self.negated.add(number)
+                self._negated.add(number)
 
     def match(self, path: bytes) -> int:
         """Finds the last line that matches, from 0, or -1. A folder's path ends in a slash."""
@@ -50,6 +50,10 @@ class Patterns:
             if (folder or not folders_only) and regex.fullmatch(path if anchored else name):
                 return number
         return -1
+
+    def is_negated(self, line: int) -> bool:
+        """Says whether a line that has matched starts with "!"."""
+        return line in self._negated
 
 
 def _translate(pattern: bytes) -> bytes:

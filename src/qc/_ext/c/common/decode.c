@@ -65,7 +65,7 @@ static size_t sequence_length(const uint8_t *text) {
     }
 }
 
-static uint8_t *put(uint8_t *out, uint32_t point) {
+uint8_t *qc_put_utf8(uint8_t *out, uint32_t point) {
     static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
     int tails = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
     *out++ = (uint8_t)(leads[tails] | point >> 6 * tails);
@@ -92,7 +92,7 @@ static uint8_t *from_legacy(uint8_t *out, const uint8_t *text, size_t length) {
     }
     for (size_t at = 0; at < length;) {
         size_t size = sequences >= strays ? sequence_length(text + at) : 0;
-        if (!size) out = put(out, windows_1252(text[at++]));
+        if (!size) out = qc_put_utf8(out, windows_1252(text[at++]));
         while (size--) *out++ = text[at++];
     }
     return out;
@@ -111,7 +111,7 @@ static uint8_t *from_utf16(uint8_t *out, const uint8_t *text, size_t length, byt
             point = 0x10000 + ((point & 0x3FF) << 10 | (next & 0x3FF));
             at += 2;
         }
-        out = put(out, point >> 11 == 0x1B ? REPLACEMENT : point);
+        out = qc_put_utf8(out, point >> 11 == 0x1B ? REPLACEMENT : point);
     }
     return out;
 }
@@ -155,7 +155,7 @@ static qc_source_status transcode(qc_source *source, byte_order order) {
     qc_source_free(source);
     *source = wide;
     pad(source);
-    return has_nul(source) || has_many_controls(source) ? QC_SOURCE_BINARY : QC_SOURCE_TEXT;
+    return has_many_controls(source) ? QC_SOURCE_BINARY : QC_SOURCE_TEXT;
 }
 
 /* Drops a BOM and turns "\r\n" and "\r" into "\n". */
@@ -178,7 +178,7 @@ static void normalise(qc_source *source) {
 qc_source_status qc_source_decode(qc_source *source) {
     pad(source);
     byte_order order = utf16_order(source);
-    if (!order && has_nul(source)) return QC_SOURCE_BINARY;
+    if (!order && has_nul(source) && has_many_controls(source)) return QC_SOURCE_BINARY;
     if (order || !is_utf8(source->text, source->length)) {
         qc_source_status status = transcode(source, order);
         if (status != QC_SOURCE_TEXT) return status;

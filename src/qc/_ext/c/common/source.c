@@ -1,4 +1,4 @@
-/* Opens, reads and vets a working file. qc/index/source.py states the same rules in short. */
+/* Opens, reads and vets a working file. qc/_reference/tree/source.py is its twin. */
 #include "common/source.h"
 
 #include <errno.h>
@@ -14,6 +14,7 @@
 #endif
 
 #include "common/decode.h"
+#include "common/notebook.h"
 
 #define HEADER_BYTES 1024
 #define HEADER_LINES 10
@@ -72,10 +73,10 @@ static int open_beneath(int root_fd, const char *path) {
     return open_stepwise(root_fd, path, flags);
 }
 
-static qc_source_status read_bytes(int file, qc_source *source) {
+static qc_source_status read_bytes(int file, off_t limit, qc_source *source) {
     struct stat status;
     if (fstat(file, &status) || !S_ISREG(status.st_mode)) return QC_SOURCE_UNREADABLE;
-    if (status.st_size > QC_SOURCE_MAX_BYTES) return QC_SOURCE_TOO_LARGE;
+    if (status.st_size > limit) return QC_SOURCE_TOO_LARGE;
     size_t size = (size_t)status.st_size;
     if (!qc_source_reserve(source, size)) return QC_SOURCE_NO_MEMORY;
     while (source->length < size) {
@@ -98,7 +99,7 @@ static bool has_generated_header(const qc_source *source) {
     size_t length = source->length < HEADER_BYTES ? source->length : HEADER_BYTES;
     for (size_t i = 0; i < length; i++) {
         uint8_t byte = source->text[i];
-        header[i] = (char)((uint8_t)(byte - 'A') < 26 ? byte | 0x20 : byte);
+        header[i] = (char)((uint8_t)(byte - 'A') < 26 ? byte | 0x20 : byte ? byte : ' ');
     }
     header[length] = 0;
     if (!strstr(header, "generated")) return false;
@@ -163,24 +164,29 @@ static bool holds_private_key(const qc_source *source) {
     return false;
 }
 
-static qc_source_status read_text(int root_fd, const char *path, qc_source *source) {
+static qc_source_status read_text(int root_fd, const char *path, bool included, qc_source *source) {
     int file = open_beneath(root_fd, path);
     /* A shortage says nothing about the file, and must not be stored as if it did. */
     if (file < 0 && (errno == ENOMEM || errno == EMFILE || errno == ENFILE)) return QC_SOURCE_NO_MEMORY;
     if (file < 0) return QC_SOURCE_UNREADABLE;
-    qc_source_status status = read_bytes(file, source);
+    const char *ending = strrchr(path, '.');
+    bool is_notebook = ending && !strcmp(ending, ".ipynb");
+    qc_source_status status = read_bytes(file, is_notebook ? QC_NOTEBOOK_MAX_BYTES : QC_SOURCE_MAX_BYTES, source);
     close(file);
     if (status == QC_SOURCE_TEXT) status = qc_source_decode(source);
     if (status != QC_SOURCE_TEXT) return status;
+    if (is_notebook && !qc_notebook_reduce(source)) return QC_SOURCE_NO_MEMORY;
+    if (is_notebook && source->length > QC_SOURCE_MAX_BYTES) return QC_SOURCE_TOO_LARGE;
     if (holds_private_key(source)) return QC_SOURCE_SECRET;
+    if (included) return QC_SOURCE_TEXT;
     if (has_generated_header(source) || (may_be_minified(path) && is_minified(source)))
         return QC_SOURCE_GENERATED;
     return QC_SOURCE_TEXT;
 }
 
-qc_source_status qc_source_read(int root_fd, const char *path, qc_source *source) {
+qc_source_status qc_source_read(int root_fd, const char *path, bool included, qc_source *source) {
     source->length = 0;
-    qc_source_status status = read_text(root_fd, path, source);
+    qc_source_status status = read_text(root_fd, path, included, source);
     if (status != QC_SOURCE_TEXT) source->length = 0;
     return status;
 }

@@ -2,6 +2,7 @@
 #ifndef QC_SOURCE_H
 #define QC_SOURCE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -9,6 +10,8 @@
 #define QC_SOURCE_PADDING 64
 /* The largest file that is read. Its text can be three times as long once it is UTF-8. */
 #define QC_SOURCE_MAX_BYTES (8 << 20)
+/* A notebook is mostly output, so the first limit holds only for its cells. */
+#define QC_NOTEBOOK_MAX_BYTES (64 << 20)
 
 typedef enum {
     QC_SOURCE_TEXT,
@@ -27,8 +30,9 @@ typedef struct {
     size_t capacity;
 } qc_source;
 
-/* On QC_SOURCE_TEXT, `source` holds valid UTF-8 with no BOM, whose lines end in "\n". */
-qc_source_status qc_source_read(int root_fd, const char *path, qc_source *source);
+/* On QC_SOURCE_TEXT, `source` holds valid UTF-8 with no BOM, whose lines end in "\n".
+ * A file that is `included` is text even if it is generated. */
+qc_source_status qc_source_read(int root_fd, const char *path, bool included, qc_source *source);
 
 void qc_source_free(qc_source *source);
 

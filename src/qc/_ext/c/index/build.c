@@ -55,7 +55,8 @@ static bool take_file(crew *c, run *own, bool failed, size_t *number)
 
 static bool add_file(qc_build *build, size_t number, qc_shard *shard, qc_source *source)
 {
-    qc_source_status status = qc_source_read(build->root_fd, build->paths[number], source);
+    qc_source_status status =
+        qc_source_read(build->root_fd, build->paths[number], build->included[number], source);
     build->statuses[number] = (uint8_t)status;
     if (status != QC_SOURCE_TEXT)
         return status != QC_SOURCE_NO_MEMORY;

@@ -12,6 +12,7 @@ typedef struct {
     size_t count;
     const char **paths; /* ascending */
     const uint8_t *kinds, *syntaxes;
+    const uint8_t *included;   /* whether each file is wanted even if it is generated */
     uint8_t *statuses;         /* receives each file's qc_source_status */
     bool (*interrupted)(void); /* asked now and then, on the calling thread */
     qc_join join;

@@ -25,6 +25,8 @@ typedef struct {
 typedef struct {
     uint32_t path, definitions, lines, words;
     uint8_t kind, name_parts, depth, syntax;
+    uint8_t digest[8];
+    uint32_t hides_words;
 } qc_file;
 
 typedef struct {

@@ -32,25 +32,35 @@ static bool open_segment(qc_segment *segment, qc_text data)
     return file->path == header->path_bytes && file->definitions == header->definitions;
 }
 
-qc_outcome qc_index_open(qc_index *index, qc_text base, qc_text delta, const uint32_t *dead,
-                         size_t dead_count)
+qc_outcome qc_index_open(qc_index *index, const qc_text *segments, size_t count,
+                         const uint32_t *dead, size_t dead_count)
 {
-    *index = (qc_index){0};
-    if (!open_segment(&index->segments[0], base) ||
-        (delta.length && !open_segment(&index->segments[1], delta)))
+    *index = (qc_index){.segment_count = count};
+    uint64_t files = 0, lines = 0, live = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!open_segment(&index->segments[i], segments[i]))
+            return QC_DAMAGED;
+        index->segments[i].first_file = (uint32_t)files;
+        files += index->segments[i].header.files;
+    }
+    if (files >= UINT32_MAX)
         return QC_DAMAGED;
-    index->files = index->segments[0].header.files + index->segments[1].header.files;
-    if (!(index->dead = calloc((size_t)index->files + 1, 1)))
+    index->files = (uint32_t)files;
+    if (!(index->dead = calloc(files + 1, 2)))
         return QC_NO_MEMORY;
+    index->holders = index->dead + files + 1;
     for (size_t i = 0; i < dead_count; i++) {
-        if (dead[i] >= index->segments[0].header.files)
+        if (dead[i] >= files)
             return QC_DAMAGED;
         index->dead[dead[i]] = 1;
     }
-    uint64_t lines = 0, live = 0;
-    for (uint32_t file = 0; file < index->files; file++)
-        if (!index->dead[file])
-            lines += qc_file_of(index, file)->lines, live++;
+    for (size_t i = 0; i < count; i++) {
+        const qc_segment *segment = &index->segments[i];
+        memset(index->holders + segment->first_file, (int)i, segment->header.files);
+        for (uint32_t file = 0; file < segment->header.files; file++)
+            if (!index->dead[segment->first_file + file])
+                lines += segment->files[file].lines, live++;
+    }
     index->mean_lines = live ? (double)lines / (double)live : 1;
     return QC_OK;
 }
@@ -98,33 +108,35 @@ uint32_t qc_term_position(const qc_segment *segment, qc_text text, bool *damaged
 
 qc_cursor qc_cursor_start(const qc_index *index, qc_text term)
 {
-    qc_cursor cursor = {.index = index};
-    for (int i = 0; i < 2; i++) {
-        const qc_segment *segment = &index->segments[i];
-        uint32_t number = qc_term_position(segment, term, &cursor.damaged);
-        qc_text found, postings;
-        if (number < segment->header.terms && qc_term_at(segment, number, &found, &postings) &&
-            !qc_compare_texts(found, term))
-            cursor.lists[i] = postings;
-    }
-    return cursor;
+    return (qc_cursor){.index = index, .term = term};
+}
+
+static void enter_next_segment(qc_cursor *cursor)
+{
+    const qc_segment *segment = &cursor->index->segments[cursor->next_segment++];
+    uint32_t number = qc_term_position(segment, cursor->term, &cursor->damaged);
+    qc_text found, postings;
+    if (number < segment->header.terms && qc_term_at(segment, number, &found, &postings) &&
+        !qc_compare_texts(found, cursor->term))
+        cursor->list = postings;
+    cursor->past = segment->first_file, cursor->end = cursor->past + segment->header.files;
 }
 
 bool qc_cursor_next(qc_cursor *cursor)
 {
     const qc_index *index = cursor->index;
+    qc_text *list = &cursor->list;
     while (!cursor->damaged) {
-        qc_text *list = &cursor->lists[cursor->segment];
         if (!list->length) {
-            if (cursor->segment)
+            if (cursor->next_segment == index->segment_count)
                 return false;
-            cursor->segment = 1, cursor->past = index->segments[0].header.files;
+            enter_next_segment(cursor);
             continue;
         }
-        uint32_t step, size, files = cursor->segment ? index->files : index->segments[0].header.files;
+        uint32_t step, size;
         cursor->damaged = !qc_take_varint(list, &step) || !qc_take_varint(list, &cursor->bits) ||
                           !qc_take_varint(list, &cursor->count) || !qc_take_varint(list, &size) ||
-                          !step || cursor->past + step > files || size > list->length;
+                          !step || cursor->past + step > cursor->end || size > list->length;
         if (cursor->damaged)
             break;
         cursor->entries = (qc_text){list->bytes, size};

@@ -1,4 +1,4 @@
-/* Reads a base segment and its delta as one index. Nothing from a segment is used unchecked. */
+/* Reads several segments as one index. Nothing from a segment is used unchecked. */
 #ifndef QC_READER_H
 #define QC_READER_H
 
@@ -7,21 +7,25 @@
 
 #include "index/format.h"
 
+#define QC_MAX_SEGMENTS 32
+
 typedef enum { QC_OK, QC_DAMAGED, QC_NO_MEMORY } qc_outcome;
 
 typedef struct {
     qc_header header;
+    uint32_t first_file;
     const qc_file *files;
     const qc_term *terms;
     const qc_definition *definitions;
     const uint8_t *paths, *term_text, *postings;
 } qc_segment;
 
-/* The delta's files are numbered on from the base's. */
+/* Each segment's files are numbered on from those of the one before. */
 typedef struct {
-    qc_segment segments[2];
+    qc_segment segments[QC_MAX_SEGMENTS];
+    size_t segment_count;
     uint32_t files;
-    uint8_t *dead; /* one a file */
+    uint8_t *dead, *holders; /* for each file: whether it counts no more, and its segment */
     double mean_lines;
 } qc_index;
 
@@ -30,21 +34,21 @@ typedef struct {
     size_t length;
 } qc_text;
 
-/* `delta` may be empty. The segments are aligned to 4 bytes and outlive the index. */
-qc_outcome qc_index_open(qc_index *index, qc_text base, qc_text delta, const uint32_t *dead,
-                         size_t dead_count);
+/* At most QC_MAX_SEGMENTS segments, which are aligned to 4 bytes and outlive the index. */
+qc_outcome qc_index_open(qc_index *index, const qc_text *segments, size_t count,
+                         const uint32_t *dead, size_t dead_count);
 void qc_index_close(qc_index *index);
 
 static inline const qc_segment *qc_segment_of(const qc_index *index, uint32_t file)
 {
-    return &index->segments[file >= index->segments[0].header.files];
+    return &index->segments[index->holders[file]];
 }
 
 /* `file` is below `index->files`. The record after it may be read too. */
 static inline const qc_file *qc_file_of(const qc_index *index, uint32_t file)
 {
-    uint32_t in_base = index->segments[0].header.files;
-    return qc_segment_of(index, file)->files + (file < in_base ? file : file - in_base);
+    const qc_segment *segment = qc_segment_of(index, file);
+    return segment->files + (file - segment->first_file);
 }
 
 static inline qc_text qc_path_of(const qc_index *index, uint32_t file)
@@ -75,15 +79,16 @@ static inline bool qc_take_varint(qc_text *from, uint32_t *value)
     return false;
 }
 
-/* Walks one term's postings, live files only, in the order of the files' numbers. */
+/* Walks one term's postings, live files only, in the order of the files' numbers. The term's
+ * bytes must outlive it. */
 typedef struct {
     uint32_t file, bits, count;
     qc_text entries;
     bool damaged;
     const qc_index *index;
-    qc_text lists[2];
-    uint64_t past;
-    int segment;
+    qc_text term, list; /* what is left of its postings in the segment in hand */
+    uint64_t past, end;
+    size_t next_segment;
 } qc_cursor;
 
 qc_cursor qc_cursor_start(const qc_index *index, qc_text term);

@@ -97,7 +97,8 @@ static bool within_slips(qc_text one, qc_text other, size_t edits)
 qc_outcome qc_similar_terms(const qc_index *index, qc_text term, size_t edits, qc_texts *found)
 {
     bool damaged = false;
-    for (const qc_segment *s = index->segments; term.length && s < index->segments + 2; s++) {
+    const qc_segment *end = index->segments + index->segment_count;
+    for (const qc_segment *s = index->segments; term.length && s < end; s++) {
         uint32_t number = qc_term_position(s, (qc_text){term.bytes, 1}, &damaged);
         for (qc_text text, postings; number < s->header.terms; number++) {
             if (!qc_term_at(s, number, &text, &postings) || !text.length)

@@ -2,6 +2,9 @@
  * text to words, words to mentions of terms, mentions to their term's draft, drafts to postings. */
 #include "index/shard.h"
 
+#include "index/digests.h"
+#include "index/terms.h"
+
 #define TEXT_PADDING 64
 #define MAX_VARINT_BYTES 5
 #define COPY_BYTES 16
@@ -274,6 +277,8 @@ bool qc_shard_add(qc_shard *s, const char *path, int kind, int syntax, const uin
         !qc_outline_read(&s->outline, text, length, syntax) || !add_definitions(s, text) ||
         !add_words(s, text, length, &file) || !stage_postings(s))
         return false;
+    memcpy(file.digest, &(uint64_t){qc_text_digest(text, length)}, sizeof file.digest);
+    file.hides_words = qc_hides_words(text, length);
     s->files.items[s->files.count++] = file;
     s->text_bytes += length;
     return true;

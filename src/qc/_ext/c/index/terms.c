@@ -144,3 +144,24 @@ void qc_word_terms(const uint8_t *word, size_t length, qc_term_sink sink, void *
         word = at;
     }
 }
+
+static bool is_ascii_word_byte(uint8_t c) { return is_upper(c & ~32) || is_digit(c) || c == '_'; }
+
+static bool may_be_a_sign(uint32_t code)
+{
+    return code >= 0x2B0 && !WITHIN(0x400, 0x481) && !WITHIN(0x1E00, 0x1EFF) && class_of(code) == LETTER;
+}
+
+bool qc_hides_words(const uint8_t *text, size_t length)
+{
+    for (size_t at = 0, size; at < length; at += size) {
+        uint64_t ahead;
+        memcpy(&ahead, text + at, sizeof ahead);
+        ahead &= 0x8080808080808080u;
+        size = ahead ? (size_t)__builtin_ctzll(ahead) / 8 : sizeof ahead;
+        if (!size && may_be_a_sign(decode(text + at, text + length, &size)) &&
+            ((at && is_ascii_word_byte(text[at - 1])) || is_ascii_word_byte(text[at + size])))
+            return true;
+    }
+    return false;
+}

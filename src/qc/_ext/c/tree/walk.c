@@ -18,7 +18,9 @@
 typedef struct {
     qc_walk *walk;
     int error;
+    size_t start_length;
     char path[PATH_ROOM];
+    uint8_t lowered[PATH_ROOM];
     uint8_t scratch[QC_WALK_MAX_PATH + PATH_ROOM];
 } walker;
 
@@ -108,26 +110,43 @@ static uint8_t table_kind(const qc_table *table, const void *path, size_t length
     return found && !found->negated ? table->kinds[found->line] : 0;
 }
 
+static void lower(uint8_t *to, const uint8_t *from, size_t length) {
+    for (size_t i = 0; i < length; i++) to[i] = (uint8_t)(from[i] - 'A') < 26 ? from[i] | 0x20 : from[i];
+}
+
+/* The pattern that decides on a path, from the innermost file that has one. */
+static const qc_pattern *deciding(walker *self, const qc_ignore_file *file, const void *path, size_t length) {
+    const qc_pattern *found = NULL;
+    for (; file && !found; file = file->outer) {
+        size_t rest = length - file->skip;
+        memcpy(self->scratch, file->prefix, file->prefix_length);
+        memcpy(self->scratch + file->prefix_length, (const uint8_t *)path + file->skip, rest);
+        found = qc_patterns_match(&file->patterns, self->scratch, file->prefix_length + rest);
+    }
+    return found;
+}
+
 /* Why the rules leave out the current path, or 0. */
-static uint8_t skipped_kind(walker *self, size_t length, const qc_ignore_file *ignores) {
-    for (size_t i = 0; i < length; i++) {
-        uint8_t byte = (uint8_t)self->path[i];
-        self->scratch[i] = (uint8_t)(byte - 'A') < 26 ? byte | 0x20 : byte;
-    }
-    uint8_t kind = table_kind(&self->walk->exclusions, self->scratch, length);
-    for (; !kind && ignores; ignores = ignores->outer) {
-        size_t rest = length - ignores->skip;
-        memcpy(self->scratch, ignores->prefix, ignores->prefix_length);
-        memcpy(self->scratch + ignores->prefix_length, self->path + ignores->skip, rest);
-        const qc_pattern *found = qc_patterns_match(&ignores->patterns, self->scratch, ignores->prefix_length + rest);
-        if (found) return found->negated ? 0 : QC_IGNORED;
-    }
-    return kind;
+static uint8_t skipped_kind(walker *self, size_t length, qc_ignores ignores) {
+    const qc_walk *walk = self->walk;
+    lower(self->lowered, (const uint8_t *)self->path, length);
+    uint8_t kind = table_kind(&walk->forbidden, self->lowered, length);
+    if (!kind) kind = table_kind(&walk->exclusions, self->lowered, length);
+    if (kind) return kind == QC_KEPT ? 0 : kind;
+    const qc_pattern *found = deciding(self, ignores.plain, self->path, length);
+    if (found) return found->negated ? 0 : QC_EXCLUDED;
+    found = deciding(self, ignores.git, walk->fold_case ? (void *)self->lowered : self->path, length);
+    return found && !found->negated ? QC_IGNORED : 0;
+}
+
+static bool is_ignore_file(const char *name) {
+    return name[-1] == QC_FILE && (!strcmp(name, ".gitignore") || !strcmp(name, ".ignore"));
 }
 
 /* Returns the text that `patterns` point into, or NULL if there is none to be had. */
-static uint8_t *load_ignore_file(walker *self, int folder, qc_patterns *patterns) {
-    int file = openat(folder, ".gitignore", O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+static uint8_t *load_ignore_file(walker *self, int folder, const char *name, bool fold_case,
+                                 qc_patterns *patterns) {
+    int file = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (file < 0) {
         note_shortage(self);
         return NULL;
@@ -139,15 +158,16 @@ static uint8_t *load_ignore_file(walker *self, int folder, qc_patterns *patterns
         length += count > 0 ? (size_t)count : 0;
     }
     close(file);
+    if (text && fold_case) lower(text, text, length);
     if (!text || !qc_patterns_parse(patterns, text, length)) self->error = ENOMEM;
     return text;
 }
 
 static void walk_folder(walker *self, int parent, const char *name, size_t length, int depth,
-                        const qc_ignore_file *ignores);
+                        qc_ignores ignores);
 
 static void walk_entry(walker *self, int folder, char *name, size_t folder_length, int depth,
-                       const qc_ignore_file *ignores) {
+                       qc_ignores ignores) {
     size_t length = folder_length + strlen(name);
     memcpy(self->path + folder_length, name, length - folder_length);
     uint8_t type = (uint8_t)name[-1], kind = skipped_kind(self, length, ignores);
@@ -159,7 +179,7 @@ static void walk_entry(walker *self, int folder, char *name, size_t folder_lengt
     if (kind == QC_FOLDER && self->walk->descend) {
         name[length - folder_length - 1] = 0; /* with its slash, O_NOFOLLOW would not hold */
         walk_folder(self, folder, name, length, depth + 1, ignores);
-    } else if (kind != QC_FILE && (type != QC_FILE || strcmp(name, ".gitignore"))) {
+    } else if (kind != QC_FILE && !is_ignore_file(name)) {
         emit(self, length, kind, QC_STAMP_UNWATCHED, 0);
     } else if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW)) {
         emit(self, length, kind, QC_STAMP_MISSING, 0);
@@ -169,7 +189,7 @@ static void walk_entry(walker *self, int folder, char *name, size_t folder_lengt
 }
 
 static void walk_folder(walker *self, int parent, const char *name, size_t length, int depth,
-                        const qc_ignore_file *ignores) {
+                        qc_ignores ignores) {
     struct stat status;
     int descriptor = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     DIR *folder = descriptor < 0 ? NULL : fdopendir(descriptor);
@@ -185,32 +205,41 @@ static void walk_folder(walker *self, int parent, const char *name, size_t lengt
     listing list = {0};
     read_listing(self, folder, &list);
     uint8_t marked = 0;
-    bool has_ignore_file = false;
-    for (size_t i = 0; i < list.count; i++) {
-        const char *entry = list.names[i];
-        if (length && !marked) marked = table_kind(&self->walk->markers, entry, strlen(entry));
-        has_ignore_file |= entry[-1] == QC_FILE && !strcmp(entry, ".gitignore");
-    }
+    for (size_t i = 0; i < list.count && !marked && length > self->start_length; i++)
+        marked = table_kind(&self->walk->markers, list.names[i], strlen(list.names[i]));
     emit(self, length, marked ? marked : QC_FOLDER, stamp, 0);
 
-    qc_ignore_file own = {.prefix = (const uint8_t *)"", .skip = length, .outer = ignores};
-    uint8_t *text = has_ignore_file && !marked ? load_ignore_file(self, descriptor, &own.patterns) : NULL;
+    qc_ignore_file own[2] = {0};
+    uint8_t *texts[2] = {0};
+    for (size_t i = 0; i < list.count && !marked; i++) {
+        if (!is_ignore_file(list.names[i])) continue;
+        bool of_git = list.names[i][1] == 'g';
+        if (texts[of_git]) continue; /* A folder that is being changed can give a name twice. */
+        const qc_ignore_file **chain = of_git ? &ignores.git : &ignores.plain;
+        own[of_git] = (qc_ignore_file){.prefix = (const uint8_t *)"", .skip = length, .outer = *chain};
+        texts[of_git] = load_ignore_file(self, descriptor, list.names[i], of_git && self->walk->fold_case,
+                                         &own[of_git].patterns);
+        if (texts[of_git]) *chain = &own[of_git];
+    }
     for (size_t i = 0; i < list.count && !marked && !self->error; i++)
-        walk_entry(self, descriptor, list.names[i], length, depth, text ? &own : ignores);
+        walk_entry(self, descriptor, list.names[i], length, depth, ignores);
 
-    qc_patterns_free(&own.patterns);
-    free(text);
+    for (int i = 0; i < 2; i++) qc_patterns_free(&own[i].patterns), free(texts[i]);
     free(list.names);
     free(list.bytes.data);
     closedir(folder);
 }
 
+static bool fits(const qc_ignore_file *file, size_t start_length) {
+    while (file && file->prefix_length <= QC_WALK_MAX_PATH && file->skip <= start_length) file = file->outer;
+    return !file;
+}
+
 int qc_walk_run(qc_walk *walk, const char *start) {
-    walker self = {.walk = walk};
     size_t length = strlen(start);
+    walker self = {.walk = walk, .start_length = length};
     if (length > QC_WALK_MAX_PATH) return ENAMETOOLONG;
-    for (const qc_ignore_file *file = walk->ignores; file; file = file->outer)
-        if (file->prefix_length > QC_WALK_MAX_PATH || file->skip > length) return EINVAL;
+    if (!fits(walk->ignores.plain, length) || !fits(walk->ignores.git, length)) return EINVAL;
 
     int depth = 0;
     for (size_t i = 0; i < length; i++) depth += start[i] == '/';

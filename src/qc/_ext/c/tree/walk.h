@@ -9,8 +9,10 @@
 #define QC_WALK_MAX_PATH 1000
 #define QC_WALK_MAX_IGNORE_BYTES (1 << 20)
 
-/* The kinds that the walk itself gives; the tables bring more. See qc/index/tree.py. */
-enum { QC_FILE, QC_FOLDER, QC_IGNORED, QC_SYMLINK, QC_SPECIAL, QC_UNREADABLE, QC_TOO_DEEP };
+/* The kinds that the walk itself gives; the tables bring more. See qc/formats/tree.py. */
+enum { QC_FILE, QC_FOLDER, QC_IGNORED, QC_SYMLINK, QC_SPECIAL, QC_UNREADABLE, QC_TOO_DEEP, QC_EXCLUDED };
+/* In a table: the path is listed, whatever the ignore files say. */
+#define QC_KEPT 255
 
 /* Patterns, and for each of their lines the kind of what it matches. */
 typedef struct {
@@ -26,6 +28,11 @@ typedef struct qc_ignore_file {
     const struct qc_ignore_file *outer;
 } qc_ignore_file;
 
+/* The innermost ignore file of each name. Any `.ignore` outranks every file of git's. */
+typedef struct {
+    const qc_ignore_file *plain, *git;
+} qc_ignores;
+
 typedef struct {
     uint8_t *data;
     size_t length, capacity;
@@ -33,9 +40,10 @@ typedef struct {
 
 typedef struct {
     int root_fd;
-    qc_table exclusions; /* matched against lower-cased paths */
-    qc_table markers;    /* names that give their kind to the folder that holds them */
-    const qc_ignore_file *ignores;
+    qc_table forbidden, exclusions; /* matched in this order, against lower-cased paths */
+    qc_table markers; /* names that give their kind to the folder that holds them, below the start */
+    qc_ignores ignores;
+    bool fold_case; /* git's patterns, given in lower case, see lower-cased paths */
     bool descend; /* if not, subfolders are given as QC_FOLDER with no stamp */
     int64_t settled_ns; /* a ctime from here to `future_ns` makes a stamp QC_STAMP_UNSETTLED */
     int64_t future_ns;

@@ -1,0 +1,99 @@
+"""Chooses how a tree is checked for changes: by a sweep, or by a watcher once that would pay."""
+
+from __future__ import annotations
+
+import logging
+import os
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from qc.index.gitconfig import user_files
+from qc.index.manifest import Manifest
+from qc.index.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from qc.index.watcher import Watcher
+
+_log = logging.getLogger(__name__)
+
+# A process that still asks after so many checks or so long is taken to be one that stays.
+CHECKS_BEFORE_WATCHING = 8
+SECONDS_BEFORE_WATCHING = 2.0
+RETRY_SECONDS = 300.0
+
+
+class Checker:
+    """Finds the paths of a manifest that have changed. Its caller holds a lock."""
+
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._watcher: Watcher | None = None
+        self._begun: tuple[Manifest, Callable[[], list[bytes]]] | None = None
+        self._checks, self._first_check_at, self._retry_at = 0, 0.0, 0.0
+        self._user_files: tuple[bytes, ...] = ()  # those that the manifest is known to cover
+        self.is_long_lived = False
+
+    @property
+    def is_watching(self) -> bool:
+        return self._watcher is not None
+
+    def begin(self, manifest: Manifest) -> None:
+        """Starts a sweep for the next `changed`, to run while the caller does other work."""
+        if not self._watcher:
+            self._begun = manifest, manifest.sweep(self._root)
+
+    def changed(self, manifest: Manifest) -> list[bytes]:
+        begun, self._begun = self._begun, None
+        self._count_check()
+        if (changed := self._watched(manifest)) is None:
+            changed = begun[1]() if begun and begun[0] is manifest else manifest.sweep(self._root)()
+        # The environment may now name other files of git's than it did for the listing.
+        if (files := user_files()) != self._user_files:
+            unknown = [path for path in files if not manifest.extras.get(path)]
+            self._user_files = () if unknown else files
+            changed += unknown
+        return changed
+
+    def follow(self, changes: Snapshot) -> None:
+        """Takes note that the manifest has been amended for all that was found."""
+        if self._watcher:
+            self._watcher.follow(changes)
+
+    def restart(self) -> None:
+        """Takes note that the manifest has been replaced by another."""
+        self._user_files, self._begun = (), None
+        if self._watcher:
+            self._watcher.restart()
+
+    def close(self) -> None:
+        watcher, self._watcher, self._begun = self._watcher, None, None
+        if watcher:
+            watcher.close()
+
+    def _count_check(self) -> None:
+        if not self.is_long_lived:
+            self._checks += 1
+            self._first_check_at = self._first_check_at or time.monotonic()
+            is_late = time.monotonic() - self._first_check_at > SECONDS_BEFORE_WATCHING
+            self.is_long_lived = is_late or self._checks > CHECKS_BEFORE_WATCHING
+
+    def _watched(self, manifest: Manifest) -> list[bytes] | None:
+        # After a fork the queue is shared, and what the child read the parent would miss.
+        if self._watcher and self._watcher.process != os.getpid():
+            self.close()
+        try:
+            if not self._watcher and self.is_long_lived and time.monotonic() >= self._retry_at:
+                from qc.index.watcher import Watcher
+
+                self._watcher = Watcher(self._root)
+                _log.debug("watching %s", self._root)
+            return self._watcher.changed(manifest) if self._watcher else None
+        except (OSError, ImportError) as error:
+            _log.debug("%s is swept, as it cannot be watched: %s", self._root, error)
+            self._retry_at = time.monotonic() + RETRY_SECONDS
+            self.close()
+            return None
+        except BaseException:
+            self.close()  # It was interrupted, and may have dropped events.
+            raise
