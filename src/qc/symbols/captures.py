@@ -14,7 +14,8 @@ from qc.symbols.records import ASSIGNMENT, CALL, IMPORT, TYPE, USE
 
 _MARKS = {"call": CALL, "assignment": ASSIGNMENT, "type": TYPE, "use": USE}
 _QUOTES_AND_SIGILS = b"\"'`:@$#<&* \t"
-_NAME_BYTES = 200
+_NAME_BYTES = 400
+_NO_OWNERS = ("prototype", "exports", "this", "self", "_G")
 # Kinds whose name may be written with its owner, as in `class A::B`.
 _QUALIFIABLE = ("module", "class", "interface", "constant")
 _BRACKETED = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\([^()]*\)|\{[^{}]*\}")
@@ -54,6 +55,10 @@ def read_matches(text: bytes, matches: Iterable[tuple[int, Captures]], findings:
             elif capture == "supertype":
                 for node in nodes:
                     reader.add_supertype(node)
+            elif capture == "derived":
+                start = nodes[0].start_byte
+                findings.blocks.append(Block(start, start, capture, reader.written(nodes[0])))
+                findings.mark(start, TYPE)
             elif capture == "import":
                 reader.add_statement(captures)
             elif capture in ("imported", "path", "default"):
@@ -105,7 +110,7 @@ class _Reader:
         reach: Reach = "type" if form == "member" else "file" if form == "global" else "here"
         owner: list[str] = []
         if written := captures.get("owner"):
-            owner = type_path(self.written(written[0]))
+            owner = [it for it in type_path(self.written(written[0])) if it not in _NO_OWNERS]
         block = Block(start, end, kind, "", -1, ".".join(owner), form == "declaration", reach, rank)
         if "declarator" in captures:
             self._add_declarator(block, captures["declarator"][0])
@@ -113,7 +118,7 @@ class _Reader:
             for node in captures["name"]:
                 self._add_named(block, node, owner)
         else:
-            self._findings.blocks.append(Block(start, end, kind))
+            self._findings.blocks.append(Block(start, end, kind, reach=reach))
 
     def _add_named(self, block: Block, node: Node, owner: list[str]) -> None:
         at, name = self._name(node)
@@ -144,6 +149,8 @@ class _Reader:
 
     def add_supertype(self, node: Node) -> None:
         if path := type_path(self.written(node)):
+            # C++ derives from `Pick<T>::type`, where the template is the name that people know.
+            path = path[:-1] if path[1:] and path[-1] == "type" else path
             self._findings.supertypes.append((node.start_byte, path[-1]))
             at = self._text.find(path[-1].encode(), node.start_byte, node.end_byte)
             self._findings.mark(max(at, node.start_byte), TYPE)

@@ -7,7 +7,14 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 _NAMES = frozenset(
-    {"identifier", "field_identifier", "type_identifier", "operator_name", "destructor_name"}
+    {
+        "identifier",
+        "field_identifier",
+        "type_identifier",
+        "primitive_type",
+        "operator_name",
+        "destructor_name",
+    }
 )
 
 

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, NamedTuple, TypeVar
 
+from qc.symbols.budget import Budget
+
+T = TypeVar("T")
 Span = tuple[int, int]
 # Where a definition belongs: where it stands, to the enclosing type (`self.x = 1`), or to the file.
 Reach = Literal["here", "type", "file"]
@@ -60,6 +63,15 @@ class Findings:
         self.separator = "."
         self.package = ""
         self.complete = True
+        self._budget = Budget()
+
+    def in_time(self, work: Iterable[T]) -> Iterator[T]:
+        """Yields a scanner's items of work until its time is up."""
+        for item in work:
+            if self._budget.has_spent():
+                self.complete = False
+                return
+            yield item
 
     def mark(self, offset: int, mark: int) -> None:
         if mark <= self.marks.get(offset, mark):

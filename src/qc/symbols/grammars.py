@@ -5,18 +5,15 @@ from __future__ import annotations
 import functools
 import importlib
 import os
-import time
 from collections.abc import Sequence
 
 import tree_sitter
 from tree_sitter import Node
 
+from qc.symbols.budget import Budget
 from qc.symbols.findings import Span
 from qc.symbols.languages import Language
 
-# After this much CPU time the parser is told that the text has ended. It is stopped after twice as
-# much, and the query after three times.
-PARSE_SECONDS = 0.35
 _CHUNK_BYTES = 2048
 
 Captures = dict[str, list[Node]]
@@ -41,14 +38,7 @@ class TimedParser:
     def __init__(self, language: Language, text: bytes) -> None:
         self._grammar, self._query = _load(language.grammar, language.queries or (language.name,))
         self._text = text
-        self._began = time.thread_time()
-        self.was_cut = False
-
-    def has_spent(self, budgets: float) -> bool:
-        """Tells whether so many times `PARSE_SECONDS` have gone by, which cuts the work short."""
-        is_late = time.thread_time() - self._began > budgets * PARSE_SECONDS
-        self.was_cut |= is_late
-        return is_late
+        self.budget = Budget()
 
     def parse(self, spans: Sequence[Span] = ()) -> Node | None:
         """Parses the text, or only these whole lines of it, as far as time allows."""
@@ -57,7 +47,7 @@ class TimedParser:
         def read(offset: int, _: object) -> bytes:
             nonlocal end, served
             if parsing and served < offset + _CHUNK_BYTES:
-                if served and self.has_spent(1):
+                if served and self.budget.has_spent():
                     end = min(end, served)
                 served = offset + _CHUNK_BYTES
             return text[offset : min(offset + _CHUNK_BYTES, end)]
@@ -66,7 +56,9 @@ class TimedParser:
         ranges = [tree_sitter.Range((start, 0), (stop, 0), start, stop) for start, stop in spans]
         parser = tree_sitter.Parser(self._grammar, included_ranges=ranges)
         try:
-            return parser.parse(read, progress_callback=lambda *_: self.has_spent(2)).root_node
+            return parser.parse(
+                read, progress_callback=lambda *_: self.budget.has_spent(2)
+            ).root_node
         except ValueError:
             return None
         finally:
@@ -75,4 +67,4 @@ class TimedParser:
 
     def matches(self, root: Node) -> list[tuple[int, Captures]]:
         cursor = tree_sitter.QueryCursor(self._query)
-        return cursor.matches(root, progress_callback=lambda _: self.has_spent(3))
+        return cursor.matches(root, progress_callback=lambda _: self.budget.has_spent(3))

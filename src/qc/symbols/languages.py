@@ -19,7 +19,7 @@ class Language(NamedTuple):
     function after a colon unless that is `language`. `queries` names files in `queries/`, by
     default the language's own. `scanner` names a function in `scanners/`, which runs first. `word`
     matches a name, and `separators` stand between a qualifier and a name. With `clauses`, adjacent
-    definitions of one function are a single symbol.
+    definitions of one function are a single symbol. `opening` must come before any code.
     """
 
     name: str
@@ -30,6 +30,7 @@ class Language(NamedTuple):
     word: bytes = _WORD
     separators: tuple[bytes, ...] = (b".",)
     clauses: bool = False
+    opening: bytes = b""
 
 
 _TS = "tree_sitter_typescript:language_typescript"
@@ -61,7 +62,7 @@ LANGUAGES = (
     Language("ruby", ".rb .rake .gemspec .ru Rakefile Gemfile #!ruby", "tree_sitter_ruby",
              word=_PREDICATE, separators=(b"::", b".")),
     Language("php", ".php .phtml #!php", "tree_sitter_php:language_php",
-             separators=(b"\\", b"::", b"->")),
+             separators=(b"\\", b"::", b"->"), opening=b"<?php"),
     Language("swift", ".swift", "tree_sitter_swift", scanner="preprocessor:scan_conditionals"),
     Language("dart", ".dart", "tree_sitter_dart_orchard"),
     Language("elixir", ".ex .exs #!elixir", "tree_sitter_elixir", word=_PREDICATE, clauses=True),

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from array import array
-from bisect import bisect_right
-from collections.abc import Iterable
-from itertools import accumulate
 from typing import NamedTuple, cast
 
-from qc.symbols.findings import Block, Findings, Span
+from qc.symbols.findings import Block, Findings
+from qc.symbols.imports import list_imports
+from qc.symbols.positions import Lines, regions
 from qc.symbols.records import (
     ASSIGNMENT,
     CALLABLE_KINDS,
@@ -17,7 +16,6 @@ from qc.symbols.records import (
     TYPE_KINDS,
     Extension,
     Facts,
-    Import,
     Kind,
     Symbol,
 )
@@ -27,34 +25,9 @@ _HAS_MEMBERS = TYPE_KINDS | {"extension"}
 _HAS_SUPERTYPES = _HAS_MEMBERS | {"module"}
 _HAS_LOCALS = CALLABLE_KINDS | {"scope"}
 _CONSTRUCTORS = frozenset({"__init__", "initialize", "constructor", "__construct"})
-# Deeper owners are cut, so that a hostile file cannot make them quadratic.
+# With these limits, deep nesting cannot take quadratic time or space.
+_SEARCHED_DEPTH = 50
 _OWNER_CHARACTERS = 300
-
-
-class _Lines:
-    """Maps offsets to lines, and finds the comments that head a line."""
-
-    def __init__(self, text: bytes, headers: Iterable[Span]) -> None:
-        self._starts = [0, *accumulate(len(line) + 1 for line in text.split(b"\n"))]
-        self._header_ending: dict[int, int] = {}
-        for start, end in sorted(headers, reverse=True):
-            first, last = self.at(start), self.at(end - 1)
-            indent = text[max(self._starts[first - 1], start - 200) : start]
-            if not indent.strip() and not text.startswith(b"#!/", start):
-                after = text[end : min(self._starts[last], end + 200)].lstrip()
-                if not after[:1].isalpha():
-                    self._header_ending[last] = first
-
-    def at(self, offset: int) -> int:
-        return bisect_right(self._starts, offset)
-
-    def span(self, block: Block) -> tuple[int, int, int]:
-        """Gives the line of the name, the first line with its header, and the last line."""
-        line = self.at(block.at if block.at >= 0 else block.start)
-        start = min(self.at(block.start), line)
-        while start - 1 in self._header_ending:
-            start = self._header_ending[start - 1]
-        return line, start, max(self.at(block.end - 1), line)
 
 
 class _Placed(NamedTuple):
@@ -70,7 +43,7 @@ class _Placed(NamedTuple):
 
 def assemble(text: bytes, findings: Findings, *, clauses: bool = False) -> Facts:
     """Builds the facts of a text from what was found in it."""
-    lines = _Lines(text, findings.comments + findings.preambles)
+    lines = Lines(text, findings.comments + findings.preambles)
     placed = _place(findings)
     symbols, extensions = [], []
     reassigned = _reassignments(placed)
@@ -92,19 +65,19 @@ def assemble(text: bytes, findings: Findings, *, clauses: bool = False) -> Facts
     offsets = sorted(findings.marks)
     return Facts(
         symbols,
-        _imports(findings, lines),
+        list_imports(findings, lines),
         extensions,
         findings.package,
         findings.complete,
         array("I", offsets),
         bytes(map(findings.marks.__getitem__, offsets)),
-        _regions(findings.comments + findings.strings, findings.interpolations),
-        _regions(findings.statements),
+        regions(findings.comments + findings.strings, findings.interpolations),
+        regions(findings.statements),
     )
 
 
 def _join_clauses(symbols: list[Symbol]) -> list[Symbol]:
-    """Makes one symbol of a function's adjacent clauses, and drops the signature that heads them."""
+    """Makes one symbol of a function's adjacent clauses and the signature that heads them."""
     joined: list[Symbol] = []
     last = -1
     for symbol in symbols:
@@ -142,14 +115,19 @@ def _place(findings: Findings) -> list[_Placed]:
     blocks.sort(key=lambda block: (block.start, -block.end, block.at))
     placed: list[_Placed] = []
     around: _Placed | None = None
+    derived: list[str] = []
     for block in blocks:
         # Several names in one statement share its span, and none holds the others.
         while around and (around.block.end <= block.start or around.block[:2] == block[:2]):
             around = around.parent
-        if block.kind != "supertype":
+        if block.kind == "derived":
+            derived.append(block.name)
+        elif block.kind != "supertype":
             around = _within(around, block)
             if placed and placed[-1].block[:3] == block[:3]:
                 around = around._replace(supertypes=placed[-1].supertypes)
+            around.supertypes.extend(derived)
+            derived.clear()
             placed.append(around)
         elif subtype := _nearest(around, _HAS_SUPERTYPES):
             subtype.supertypes.append(block.name)
@@ -157,9 +135,11 @@ def _place(findings: Findings) -> list[_Placed]:
 
 
 def _nearest(around: _Placed | None, kinds: frozenset[str]) -> _Placed | None:
-    while around and around.block.kind not in kinds:
+    for _ in range(_SEARCHED_DEPTH):
+        if around is None or around.block.kind in kinds:
+            return around
         around = around.parent
-    return around
+    return None
 
 
 def _within(parent: _Placed | None, block: Block) -> _Placed:
@@ -174,7 +154,8 @@ def _within(parent: _Placed | None, block: Block) -> _Placed:
         elif block.kind == "extension" and not block.name:
             # An anonymous class's members are out of reach.
             is_local = True
-    owner = _join(owner, block.owner)
+    if not f".{owner}".endswith(f".{block.owner}"):
+        owner = _join(owner, block.owner)
     inside = "" if block.kind in _HAS_LOCALS else _join(owner, block.name)
     return _Placed(block, parent, owner, inside, is_local, [])
 
@@ -223,56 +204,3 @@ def _reassignments(placed: list[_Placed]) -> set[int]:
             repeated.add(block.at)
         seen.add(key)
     return repeated
-
-
-def _imports(findings: Findings, lines: _Lines) -> list[Import]:
-    """Joins each imported name to the modules of the statement and the groups around it."""
-    statements = sorted(findings.statements, key=lambda span: (span[0], -span[1]))
-    items = {
-        item.at: item
-        for item in sorted(findings.imported, key=lambda it: (bool(it.alias), it.name == "*"))
-    }
-    found, filled, opened = [], set(), 0
-    around: list[Span] = []
-    for at, item in sorted(items.items()):
-        while opened < len(statements) and statements[opened][0] <= at:
-            around.append(statements[opened])
-            opened += 1
-        around = [span for span in around if span[1] > at]
-        filled.update(around)
-        parts = [*(findings.statements[span][0] for span in around), item.path]
-        module = findings.separator.join(filter(None, parts))
-        found.append(Import(module, item.name, item.alias, lines.at(at)))
-    outer, reached = "", 0
-    for span in statements:
-        module, alias = findings.statements[span]
-        # `x = require("m")` is a statement, and so is the call within it.
-        is_repeat = span[1] <= reached and module == outer
-        if module and (alias or span not in filled) and not is_repeat:
-            found.append(Import(module, "", alias, lines.at(span[0])))
-        if span[1] > reached:
-            outer, reached = module, span[1]
-    return sorted(found, key=lambda it: it.line)
-
-
-def _regions(spans: Iterable[Span], holes: Iterable[Span] = ()) -> array[int]:
-    """Lists the offsets at which the innermost span changes between one of `spans` and a hole."""
-    nested = sorted(
-        [(start, -end, True) for start, end in spans]
-        + [(start, -end, False) for start, end in holes]
-    )
-    edges = array("I")
-    stack: list[tuple[int, bool]] = []
-
-    def turn(offset: int, inside: bool) -> None:
-        if len(edges) % 2 != inside:
-            edges.append(max(offset, edges[-1]) if edges else offset)
-
-    for start, negated_end, inside in [*nested, (1 << 32, 0, False)]:
-        while stack and stack[-1][0] <= start:
-            end, _ = stack.pop()
-            turn(end, bool(stack) and stack[-1][1])
-        if negated_end:
-            turn(start, inside)
-            stack.append((-negated_end, inside))
-    return edges

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from qc.symbols.languages import Language
 from qc.symbols.records import MARKS, Facts, Reference, Role, Symbol
 
-# How far before a name its qualifier is looked for.
-_QUALIFIER_BYTES = 200
+# How far from a name its qualifier or its arguments are looked for.
+_NEAR_BYTES = 200
+_ARGUMENTS = rb"(?: ?|\?\.|<[\w ,.:?*<>\[\]]*>)\("
 _KEYWORDS = frozenset(
     b"""abstract and as assert async await begin break case catch class const continue def default
     defer defmodule defp del do done elif else elseif elsif end enum esac except export extends
@@ -109,10 +110,10 @@ class Outline:
             return "mention"
         if bisect_right(facts.importing, start) % 2:
             return "import"
-        return "call" if self._text.startswith((b"(", b" (", b"?.("), end) else "use"
+        return "call" if re.match(_ARGUMENTS, self._text[end : end + _NEAR_BYTES]) else "use"
 
     def _qualifier(self, start: int) -> str:
-        before = self._text[max(start - _QUALIFIER_BYTES, 0) : start]
+        before = self._text[max(start - _NEAR_BYTES, 0) : start]
         separators = self._language.separators
         parts: list[bytes] = []
         while before.endswith(separators) and not before.endswith(b".."):

@@ -31,8 +31,8 @@ TYPE_KINDS = frozenset({"class", "struct", "interface", "enum", "type"})
 CALLABLE_KINDS = frozenset({"function", "method", "constructor", "macro"})
 
 # What a marked name is, by its number in `Facts.marks`. Where two apply, the earlier holds.
-MARKS: tuple[Role | None, ...] = (None, "import", "call", "assignment", "type", "use")
-DEFINITION, IMPORT, CALL, ASSIGNMENT, TYPE, USE = range(len(MARKS))
+MARKS: tuple[Role | None, ...] = (None, "import", "assignment", "call", "type", "use")
+DEFINITION, IMPORT, ASSIGNMENT, CALL, TYPE, USE = range(len(MARKS))
 
 
 class Symbol(NamedTuple):

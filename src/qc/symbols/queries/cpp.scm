@@ -18,6 +18,7 @@
     (qualified_identifier name: [(template_function name: (_) @call) (qualified_identifier name: (template_function name: (_) @call))])
     (field_expression field: (template_method name: (_) @call))])
 (new_expression type: [(type_identifier) @call (template_type name: (_) @call) (qualified_identifier name: (type_identifier) @call)])
+(destructor_name (identifier) @use)
 (field_initializer (field_identifier) @assignment)
 
 (using_declaration "namespace" (_) @path) @all @import

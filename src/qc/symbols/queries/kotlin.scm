@@ -21,6 +21,7 @@
 (class_parameter ["val" "var"] (identifier) @name) @definition.field
 (property_declaration [(user_type) (nullable_type)] @owner . (variable_declaration (identifier) @name)) @definition.field
 (property_declaration (variable_declaration (identifier) @name)) @definition.variable
+(property_declaration (multi_variable_declaration (variable_declaration (identifier) @name))) @definition.variable
 [(lambda_literal) (anonymous_function) (anonymous_initializer) (getter) (setter)] @scope
 
 (call_expression . [(identifier) @call (navigation_expression (identifier) @call .)])

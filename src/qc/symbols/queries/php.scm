@@ -16,7 +16,7 @@
 (property_declaration (property_element name: (variable_name (name) @name))) @definition.field
 (property_promotion_parameter name: (variable_name (name) @name)) @member.field
 (function_call_expression
-  function: (name) @_define
+  function: [(name) @_define (qualified_name (name) @_define)]
   arguments: (arguments . (argument [(string) (encapsed_string)] @name))
   (#eq? @_define "define")) @global.constant
 (assignment_expression left: (variable_name (name) @name)) @definition.variable

@@ -22,6 +22,7 @@
 (decorator [(identifier) @call (attribute attribute: (_) @call)])
 (type [(identifier) @type (attribute attribute: (_) @type) (binary_operator (identifier) @type)])
 (generic_type (identifier) @type)
+(type (string (string_content) @type))
 
 (import_statement name: (dotted_name) @module @import)
 (import_statement name: (aliased_import name: (_) @module alias: (_) @alias) @import)

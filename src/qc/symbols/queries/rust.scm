@@ -4,6 +4,7 @@
 (enum_variant name: (_) @name) @definition.variant
 (trait_item name: (_) @name) @definition.interface
 (trait_item bounds: (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @supertype))
+(attribute (identifier) @_derive arguments: (token_tree (identifier) @derived . ["," ")"]) (#eq? @_derive "derive"))
 (type_item name: (_) @name) @definition.type
 (associated_type name: (_) @name) @declaration.type
 (impl_item trait: (_)? @supertype type: (_) @name) @extension

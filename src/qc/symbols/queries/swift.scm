@@ -8,9 +8,10 @@
 (enum_entry name: (simple_identifier) @name) @definition.variant
 (inheritance_specifier inherits_from: (_) @supertype)
 
-(function_declaration name: (simple_identifier) @name) @definition.function
-(function_declaration) @scope
 (protocol_function_declaration name: (simple_identifier) @name) @declaration.method
+; Naming `function_declaration` here would make the query several times slower to compile.
+(_ "func" . (simple_identifier) @name) @definition.function
+(function_declaration) @scope
 (macro_declaration (simple_identifier) @name) @definition.macro
 (init_declaration "init" @name body: (_)) @definition.constructor
 (init_declaration "init" @name) @declaration.constructor
@@ -21,10 +22,10 @@
 [(lambda_literal) (computed_property) (willset_didset_block)] @scope
 
 (call_expression
-  . [(simple_identifier) @call (navigation_expression suffix: (navigation_suffix suffix: (_) @call))]
+  . [(simple_identifier) @call (_ suffix: (navigation_suffix suffix: (_) @call))]
   (call_suffix (lambda_literal)))
 (constructor_expression constructed_type: (user_type (type_identifier) @call))
-(directly_assignable_expression [(simple_identifier) @assignment (navigation_expression suffix: (navigation_suffix suffix: (_) @assignment))])
+(directly_assignable_expression [(simple_identifier) @assignment (_ suffix: (navigation_suffix suffix: (_) @assignment))])
 (type_identifier) @type
 
 (import_declaration (identifier) @module) @import

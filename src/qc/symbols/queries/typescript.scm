@@ -28,8 +28,8 @@
 (call_expression
   function: [
     (identifier) @call
-    (member_expression property: (_) @call)
-    (await_expression [(identifier) @call (member_expression property: (_) @call)])]
+    (_ property: (_) @call)
+    (await_expression [(identifier) @call (_ property: (_) @call)])]
   type_arguments: (_))
 (type_identifier) @type
 

@@ -13,7 +13,7 @@ _CSS_KINDS = {b"mixin": "macro", b"function": "function"}
 
 
 def scan_css(text: bytes, findings: Findings) -> None:
-    """Finds custom properties, Sass and Less variables, mixins, functions, keyframes and classes."""
+    """Finds custom properties, variables, mixins, functions, keyframes and classes."""
     source = Source(text, findings, _CSS_COMMENTS, QUOTED)
     # Each theme sets a custom property anew, and none of them is the one definition.
     for found in source.find(rb"(?:^|(?<=[;{]))[ \t]*+(?P<name>--[\w-]++)[ \t]*+:"):
@@ -59,6 +59,6 @@ def scan_markdown(text: bytes, findings: Findings) -> None:
         if title := decode(found[group] or b"").rstrip("# \t").replace("`", ""):
             level = len(found["hashes"]) if found["title"] else 1 + found["rule"].startswith(b"-")
             close(level, found.start())
-            # A heading stays a mention of the names in it, so its own mark goes on the line's start.
+            # A heading stays a mention of the names in it, so the line's start is marked.
             opened.append((level, Block(found.start(), 0, "section", title, found.start())))
     close(0, len(text))

@@ -26,7 +26,7 @@ _MESSAGE = rb"(?:\[[ \t]*+[\w.]++|\])[ \t]++(?P<name>\w++)(?=[:\]])"
 
 
 def scan(text: bytes, findings: Findings) -> bytes:
-    """Finds classes, protocols and categories with their members, and the messages that are sent."""
+    """Finds classes, protocols and categories with their members, and the messages sent."""
     source = Source(text, findings, SLASH_COMMENTS, QUOTED)
     scanned: list[Span] = []
     for found in source.find(_CONTAINER):

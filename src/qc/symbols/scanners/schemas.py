@@ -45,7 +45,8 @@ _PROTO_KINDS = {
 }
 _PROTO_FIELD = (
     rb"(?:^|(?<=[;{]))[ \t]*+(?!option\b)(?:(?:optional|repeated|required)[ \t]++)?+"
-    rb"(?P<type>map[ \t]*+<[^<>\n]*+>[ \t]*+|[\w.]++[ \t]++(?!=))?+(?P<name>\w++)[ \t]*+=[ \t]*+-?\d"
+    rb"(?P<type>map[ \t]*+<[^<>\n]*+>[ \t]*+|[\w.]++[ \t]++(?!=))?+"
+    rb"(?P<name>\w++)[ \t]*+=[ \t]*+-?\d"
 )
 
 

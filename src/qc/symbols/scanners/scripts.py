@@ -10,9 +10,11 @@ from qc.symbols.scanners.source import HASH_COMMENTS, Source
 
 _R_STRINGS = rb""""(?:[^"\\]|\\(?s:.))*+"?|'(?:[^'\\]|\\(?s:.))*+'?"""
 _R_ASSIGNMENT = (
-    rb"""(?:^|(?<=[(,]))[ \t]*+(?:(?P<owner>[\w.]++)\$)?[`"']?(?P<name>[\w.]++|(?<=`)[^`\n]{1,80}+)[`"']?"""
+    rb"""(?:^|(?<=[(,]))[ \t]*+(?:(?P<owner>[\w.]++)\$)?"""
+    rb"""[`"']?(?P<name>[\w.]++|(?<=`)[^`\n]{1,80}+)[`"']?"""
     rb"[ \t]*+(?P<operator><<?-|=(?!=))\s{0,80}+"
-    rb"(?:(?P<function>function\b|\\(?=\())|(?P<type>(?:\w++::)?(?:R6Class|setRefClass|setClass|ggproto|new_class)\b))?"
+    rb"(?:(?P<function>function\b|\\(?=\())"
+    rb"|(?P<type>(?:\w++::)?(?:R6Class|setRefClass|setClass|ggproto|new_class)\b))?"
 )
 # A line goes on if it ends with an operator.
 _R_LINE_END = rb"(?<![-+*/|&%>=~,])\n|;"
@@ -33,7 +35,8 @@ def scan_r(text: bytes, findings: Findings) -> None:
         end = source.statement_end(found.end(), _R_LINE_END + (b"|," if is_argument else b""))
         source.define(found, kind, end, owner=source.written(found, "owner"))
     for found in source.find(
-        rb"""^[ \t]*+set(?P<kind>Class|RefClass|Generic|Method)(?P<open>\()\s*+["'](?P<name>[^"'\n]++)"""
+        rb"""^[ \t]*+set(?P<kind>Class|RefClass|Generic|Method)(?P<open>\()"""
+        rb"""\s*+["'](?P<name>[^"'\n]++)"""
     ):
         end = source.closing.get(found.start("open"), found.end())
         source.define(found, _R_REGISTERED[found["kind"].decode()], end)

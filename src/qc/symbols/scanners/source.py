@@ -72,12 +72,18 @@ class Source:
         return pair_brackets(self.code)
 
     def find(self, pattern: bytes, span: Span | None = None) -> Iterable[re.Match[bytes]]:
-        return re.compile(pattern, re.MULTILINE).finditer(self.code, *span or (0, len(self.code)))
+        start, end = span or (0, len(self.code))
+        return self._findings.in_time(
+            re.compile(pattern, re.MULTILINE).finditer(self.code, start, end)
+        )
 
     def members(
         self, pattern: bytes, span: Span, brackets: bytes = b"([{"
     ) -> Iterator[re.Match[bytes]]:
         """Finds the matches in the span that are not nested in any of these brackets."""
+        return self._findings.in_time(self._members(pattern, span, brackets))
+
+    def _members(self, pattern: bytes, span: Span, brackets: bytes) -> Iterator[re.Match[bytes]]:
         at, end = span
         wanted, opening = (
             re.compile(pattern, re.MULTILINE),

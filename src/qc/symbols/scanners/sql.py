@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from qc.symbols.findings import Findings
 from qc.symbols.scanners.source import Source, trim_end
 
@@ -34,9 +36,8 @@ _KINDS = {
     "trigger": "function",
 }
 # Within a routine's body a semicolon ends nothing: that is quoted with dollars, or ends with END.
-_ROUTINE_END = (
-    rb"(?i)\$\w*+\$[^;$]{0,200}+;|^end\b[^;\n]{0,80}+;?+(?!\s*+\$)|^go\b|;(?=\s*+(?:create\b|\Z))"
-)
+_DOLLAR_QUOTED = re.compile(rb"[^;$]*+(\$\w*+\$).*?\1[^;]*+;", re.DOTALL)
+_ROUTINE_END = re.compile(rb"(?im)^end\b[^;\n]{0,80}+;?|^go\b")
 
 
 def scan(text: bytes, findings: Findings) -> None:
@@ -44,11 +45,9 @@ def scan(text: bytes, findings: Findings) -> None:
     source = Source(text, findings, _COMMENTS, _STRINGS)
     created = list(source.find(_CREATE))
     limits = [*(found.start() for found in created[1:]), len(text)]
-    for found, limit in zip(created, limits, strict=False):
+    for found, limit in findings.in_time(zip(created, limits, strict=False)):
         kind = _KINDS.get(found["kind"].lower().decode(), "resource")
-        ends = source.find(_ROUTINE_END if kind == "function" else rb";", (found.end(), limit))
-        statement = source.code[found.start() : limit].rstrip()
-        end = next((it.end() for it in ends), found.start() + len(statement))
+        end = _end(source.code, found.end(), limit, is_routine=kind == "function")
         source.define(found, kind, end)
         opening = source.code.find(b"(", found.end(), end)
         if (
@@ -62,3 +61,12 @@ def scan(text: bytes, findings: Findings) -> None:
                 )
     for found in source.find(_ADDED_COLUMN):
         source.define(found, "field", found.end(), owner=source.written(found, "table"))
+
+
+def _end(code: bytes, at: int, limit: int, *, is_routine: bool) -> int:
+    """Finds where a statement ends, at the latest at the limit."""
+    if is_routine and (
+        body := _DOLLAR_QUOTED.match(code, at, limit) or _ROUTINE_END.search(code, at, limit)
+    ):
+        return body.end()
+    return code.find(b";", at, limit) + 1 or trim_end(code, limit)
