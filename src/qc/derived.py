@@ -6,7 +6,6 @@ A new cache is one more entry in `STORES`.
 from __future__ import annotations
 
 import json
-import shutil
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +14,7 @@ from qc.base.home import home
 from qc.base.project import folder_key, project_root
 from qc.history.forgetting import EVERYTHING, PROJECT
 from qc.history.store import History
-from qc.index.folders import list_indexes
+from qc.index.folders import list_indexes, remove_folder
 from qc.leads import memory_training
 from qc.op_model import training as op_model_training
 
@@ -47,7 +46,7 @@ class DerivedStore(NamedTuple):
         parts = None if target.kind == EVERYTHING else self.parts
         for path in parts(top, target, checkouts) if parts else [top]:
             if path.is_dir() and not path.is_symlink():
-                shutil.rmtree(path)
+                remove_folder(str(path))
             else:
                 path.unlink(missing_ok=True)
 

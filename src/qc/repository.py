@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from contextvars import ContextVar
-from shutil import rmtree
 from typing import TYPE_CHECKING, TypeVar
 
 from qc.answer import Answer
@@ -15,6 +15,7 @@ from qc.converge.engine import IndexEngine
 from qc.converge.operator import Inputs
 from qc.converge.question import Models, Question, parse_question
 from qc.converge.resolve import resolve
+from qc.index.folders import remove_folder
 from qc.index.generation import Coverage
 from qc.index.store import IndexStore
 from qc.index.view import Index
@@ -43,23 +44,37 @@ class Repository:
         """Starts to check the tree on other threads, for a caller that is about to ask."""
         self._store.begin()
 
+    def watch(self) -> None:
+        """Watches the tree from now on. Otherwise that starts once it has been asked repeatedly."""
+        self._store.watch()
+
+    def close(self) -> None:
+        """Lets go of the tree and its index, as dropping this does. It stays usable."""
+        self._store.close()
+
     def index(self) -> Index:
         return self._store.current(self._waits)
 
     def rebuild(self) -> None:
         self._store.rebuild()
 
+    def save(self) -> None:
+        """Stores a current index with no word of a file that is gone. Raises if it cannot."""
+        self._store.save()
+
     def coverage(self) -> Coverage:
         """Says what the index holds, and what it leaves out."""
         return self._store.coverage()
 
     def remove_index(self) -> None:
-        rmtree(self._store.folder, ignore_errors=True)
+        with suppress(OSError):
+            remove_folder(self._store.folder)
 
     def warm(self) -> None:
-        """Builds the index and loads the code and models that a lookup and a task need."""
+        """Builds the index, loads the code and models that an ask needs, and starts watching."""
         for lookup in (1.0, 0.0):
             self.answer(parse_question("where is main defined")._replace(lookup=lookup), 1.0)
+        self.watch()
 
     def read_rules(self, folders: Iterable[str] = ()) -> ReadRules:
         """Reads the rules on what a model may be shown, for a session that worked in `folders`."""
