@@ -26,6 +26,7 @@ class _Listing(NamedTuple):
     names: tuple[str, ...]
     environment: Mapping[str, str]
     files: dict[str, bytes]
+    may_keep: bool
 
 
 _kept: dict[str, _Listing] = {}
@@ -63,18 +64,28 @@ def _ask_git(checkout: str, environment: Mapping[str, str], seconds: float) -> _
             sources.add(source := os.path.join(checkout, origin.removeprefix("file:")))
             if section in ("include", "includeif"):
                 sources.add(os.path.join(os.path.dirname(source), os.path.expanduser(value)))
-    return _Listing(tuple(sorted(names)), environment, _contents(sources - set(files)) | files)
+    files = _contents(sources - set(files)) | files
+    # Git passes over the settings of a repository that it does not trust, but may come to trust it.
+    own_settings = os.path.realpath(f"{git_folders(checkout)[1]}/config")
+    may_keep = own_settings in map(os.path.realpath, sources) and all(
+        len(text) < _MAX_FILE_BYTES for text in files.values()
+    )
+    return _Listing(tuple(sorted(names)), environment, files, may_keep)
 
 
 def filters_off(checkout: str, environment: Mapping[str, str], seconds: float) -> list[str] | None:
     """Gives the options of git's that switch off every filter, or None if that cannot be done."""
     listing = _kept.get(checkout)
-    if not listing or (environment, _contents(listing.files)) != listing[1:]:
+    if (
+        not listing
+        or environment != listing.environment
+        or _contents(listing.files) != listing.files
+    ):
         if not (listing := _ask_git(checkout, environment, seconds)):
             return None
         if len(_kept) >= _MAX_KEPT:
             _kept.clear()
-        if all(len(text) < _MAX_FILE_BYTES for text in listing.files.values()):
+        if listing.may_keep:
             _kept[checkout] = listing
     if any("=" in name for name in listing.names):  # `-c` ends a key at its first "=".
         return None

@@ -11,9 +11,9 @@ from qc.base.errors import DamagedCacheError, InputError, QcError
 from qc.base.home import home_path
 from qc.intent.context import Context
 from qc.models import cache
-from qc.models.matrix import Matrix, softmax
+from qc.models.matrix import Matrix
 from qc.op_model.look_features import Opening, bags_of
-from qc.op_model.looks import KINDS, VIEWS
+from qc.op_model.looks import CODE, GIT, VIEWS
 
 if TYPE_CHECKING:
     from qc.clients.live_log import Session
@@ -23,13 +23,14 @@ _log = logging.getLogger(__name__)
 FILE_NAME = "first-look.qcm"
 PRIOR_PATH = cache.shipped_path(FILE_NAME)
 # Raise it whenever a feature or a label changes its meaning; run `python -m training.first_look`.
-FEATURES_VERSION = "1"
-COLUMNS = (*KINDS, *VIEWS)
+FEATURES_VERSION = "2"
+COLUMNS = (GIT, CODE, *VIEWS)
 
 
 class FirstLook(NamedTuple):
     """Holds the chances that the first look is at git, and at code. The rest is that of none.
 
+    A look that would ask for more than git's views counts toward `git` only in part.
     `views` gives each view's chance of being asked for, if the look is at git.
     """
 
@@ -43,7 +44,7 @@ def model_path() -> str:
 
 
 class FirstLookModel:
-    """Holds an immutable matrix: a softmax over the kinds of look, and a logit for each view."""
+    """Holds an immutable matrix of logits: git; code, if not git; and each view, if git."""
 
     def __init__(self, matrix: Matrix) -> None:
         if matrix.columns != COLUMNS or matrix.notes.get("features") != FEATURES_VERSION:
@@ -78,9 +79,8 @@ class FirstLookModel:
             scores = self.matrix.bag_scores(bags)
         except InputError:  # A large file's checksum is skipped, so damage may show as a NaN.
             scores = self.prior().matrix.bag_scores(bags)
-        git, code, _ = softmax(scores[: len(KINDS)])
-        chances = [(1 + tanh(score / 2)) / 2 for score in scores[len(KINDS) :]]
-        return FirstLook(git, code, dict(zip(VIEWS, chances, strict=True)))
+        git, code, *views = [(1 + tanh(score / 2)) / 2 for score in scores]
+        return FirstLook(git, (1 - git) * code, dict(zip(VIEWS, views, strict=True)))
 
 
 def _parse(path: str) -> FirstLookModel:

@@ -1,4 +1,4 @@
-"""Fits the first-look model: the kinds on every example, and each view on the looks at git."""
+"""Fits the first-look model, one logistic regression for each column."""
 
 from __future__ import annotations
 
@@ -11,55 +11,71 @@ from qc.models.linear import Examples, Floats, fit_matrix
 from qc.models.matrix import Matrix
 from qc.op_model.first_look import COLUMNS, FEATURES_VERSION, FirstLookModel
 from qc.op_model.look_features import Opening, bags_of
-from qc.op_model.looks import GIT, KINDS, VIEWS, Look
+from qc.op_model.looks import CODE, GIT, Look
 
-PENALTY = 3.0
-VIEW_PENALTY = 3.0
-_STEPS = 25
-_VIEW_STEPS = 10
-_YES_OR_NO = np.array([0.5, -0.5], np.float32)
+# How hard the weights are pulled to zero, or to a prior's.
+PENALTY = 6.0
+PENALTY_FROM_PRIOR = 4.0
+# A turn that asks for git's views among other things is only partly spared by them.
+MIXED_SHARE = 0.6
+# In a user's history an example counts half after so many more, since habits and agents change.
+HALF_LIFE = 600
+
+_STEPS = 30
+_STEPS_FROM_PRIOR = 8
+_MIN_OCCURRENCES = 2
+_ANSWERS = ("yes", "no")
+_HALVES = np.array([0.5, -0.5], np.float32)
 
 
-def _matrix(columns: Sequence[str], keys: NDArray[np.uint32], weights: Floats) -> Matrix:
-    return Matrix(columns, keys.tobytes(), weights.tobytes())
+def rows_of(openings: Sequence[Opening]) -> Examples:
+    return Examples.of_bags(map(bags_of, openings))
+
+
+def _targets(column: str, looks: Sequence[Look]) -> Floats:
+    """Gives each example's share of yes, or NaN where the column's question does not arise."""
+    if column == GIT:
+        shares = [(it.kind == GIT) * (1.0 if it.is_pure else MIXED_SHARE) for it in looks]
+    elif column == CODE:
+        shares = [np.nan if it.kind == GIT else it.kind == CODE for it in looks]
+    else:
+        shares = [column in it.views if it.kind == GIT else np.nan for it in looks]
+    return np.array(shares, np.float32)
 
 
 def fit(
-    examples: Sequence[tuple[Opening, Look]],
+    rows: Examples,
+    looks: Sequence[Look],
     prior: FirstLookModel | None = None,
     vocabulary: NDArray[np.uint32] | None = None,
 ) -> FirstLookModel:
-    rows = Examples.of_bags(bags_of(opening) for opening, _ in examples)
-    looks = [look for _, look in examples]
-    keys = np.asarray(prior.matrix.keys if prior else (), np.uint32)
-    known = np.asarray(prior.matrix.weights) if prior else np.zeros((0, len(COLUMNS)), np.float32)
-    kinds = fit_matrix(
-        rows,
-        [KINDS.index(look.kind) for look in looks],
-        KINDS,
-        penalty=PENALTY,
-        min_count=min(2, len(looks)),
-        steps=_STEPS,
-        prior=_matrix(KINDS, keys, known[:, : len(KINDS)]) if prior else None,
-        vocabulary=vocabulary,
-    )
-    all_keys = np.asarray(kinds.keys)
-    weights = np.zeros((len(all_keys), len(COLUMNS)), np.float32)
-    weights[np.searchsorted(all_keys, keys)] = known
-    weights[:, : len(KINDS)] = np.asarray(kinds.weights)
-    at_git = np.array([look.kind == GIT for look in looks])
-    git_rows = rows.select(at_git)
-    for column, view in enumerate(VIEWS if at_git.any() else (), len(KINDS)):
-        answers = ("yes", "no")
+    """Fits a model to examples. With a `prior` they are one user's, in time order."""
+    keys, counts = np.unique(rows.keys, return_counts=True)
+    keys = keys[counts >= _MIN_OCCURRENCES] if vocabulary is None else np.sort(vocabulary)
+    known = np.asarray(prior.matrix.keys if prior else (), np.uint32)
+    keys = np.concatenate((known, keys[~np.isin(keys, known, assume_unique=True)]))
+    keys.sort()
+    weights = np.zeros((len(keys), len(COLUMNS)), np.float32)
+    importance = np.ones(len(looks))
+    if prior:
+        weights[np.searchsorted(keys, known)] = np.asarray(prior.matrix.weights)
+        importance = 0.5 ** (np.arange(len(looks))[::-1] / HALF_LIFE)
+    for number, column in enumerate(COLUMNS):
+        targets = _targets(column, looks)
+        if not (chosen := ~np.isnan(targets)).any():
+            continue
+        centre = np.outer(weights[:, number], _HALVES)
         fitted = fit_matrix(
-            git_rows,
-            [view not in look.views for look in looks if look.kind == GIT],
-            answers,
-            penalty=VIEW_PENALTY,
+            rows.select(chosen),
+            np.column_stack((targets, 1 - targets))[chosen],
+            _ANSWERS,
+            penalty=PENALTY_FROM_PRIOR if prior else PENALTY,
             min_count=1,
-            steps=_VIEW_STEPS,
-            prior=_matrix(answers, all_keys, np.outer(weights[:, column], _YES_OR_NO)),
-            vocabulary=all_keys,
+            steps=_STEPS_FROM_PRIOR if prior else _STEPS,
+            importance=importance[chosen],
+            prior=Matrix(_ANSWERS, keys.tobytes(), centre.tobytes()),
+            vocabulary=keys,
         )
-        weights[:, column] = np.asarray(fitted.weights) @ (2 * _YES_OR_NO)
-    return FirstLookModel(_matrix(COLUMNS, all_keys, weights).with_notes(features=FEATURES_VERSION))
+        weights[:, number] = np.subtract(*np.asarray(fitted.weights).T)
+    notes = {"features": FEATURES_VERSION}
+    return FirstLookModel(Matrix(COLUMNS, keys.tobytes(), weights.tobytes(), notes))

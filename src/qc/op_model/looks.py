@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 GIT: Final = "git"
 CODE: Final = "code"
 NOTHING: Final = "nothing"
-KINDS = (GIT, CODE, NOTHING)
 
 STATUS: Final = "status"
 BRANCH: Final = "branch"
@@ -68,7 +67,7 @@ def _git_view(words: list[str]) -> str:
 
 @lru_cache(maxsize=4096)
 def _asked_by(command: str) -> tuple[str, ...]:
-    """Lists what a command asks for, up to its first write: views, and `_OTHER` for the rest."""
+    """Lists what a command asks for: views, and `_OTHER` for the rest."""
     if not any(word in command for word in ("status", "log", "diff", "branch", "rev-parse")):
         return (_OTHER,)
     from qc.shell.parser import parse  # Predicting a look needs no parser.

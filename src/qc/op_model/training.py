@@ -9,6 +9,7 @@ from pathlib import Path
 
 from qc.history.records import Outline, Pair
 from qc.history.store import History
+from qc.op_model.first_look import FirstLookModel
 from qc.op_model.model import PRIOR_PATH, OpModel, model_path, read_op_model
 
 # Fewer pairs than this barely move the prior, and do not repay the import of NumPy.
@@ -24,7 +25,7 @@ def fit_op_model(pairs: Sequence[Pair | Outline], prior: OpModel | None = None) 
     return fit(pairs, prior)
 
 
-def _provenance(revision: int, *models: OpModel | None) -> str:
+def provenance(revision: int, *models: OpModel | FirstLookModel | None) -> str:
     """Covers the model's own weights too, since a reader may skip the file's checksum."""
     matrices = [model.matrix for model in models if model]
     return f"{revision} {[zlib.crc32(m.weights, zlib.crc32(m.keys)) for m in matrices]}"
@@ -37,11 +38,11 @@ def refresh(history: History) -> None:
     """
     path, revision = Path(model_path()), history.revision()
     prior, current = read_op_model(PRIOR_PATH), read_op_model(str(path))
-    if current and current.matrix.notes.get("source") == _provenance(revision, prior, current):
+    if current and current.matrix.notes.get("source") == provenance(revision, prior, current):
         return
     pairs = list(deque(history.outlines(), MAX_PAIRS))
     if len(pairs) < MIN_PAIRS:
         path.unlink(missing_ok=True)
         return
     model = fit_op_model(pairs, prior)
-    model.matrix.with_notes(source=_provenance(revision, prior, model)).write(str(path))
+    model.matrix.with_notes(source=provenance(revision, prior, model)).write(str(path))

@@ -8,11 +8,11 @@ named and which files shown, and `layout` fits the rest to a budget, as a `GitBr
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 from qc.base.project import checkout_root
-from qc.briefs.git.choice import choose_views
+from qc.briefs.git.choice import choose_views, diff_limits
 from qc.op_model.first_look import FirstLook
 
 __all__ = ["GitBrief", "brief_git", "choose_views", "show_views"]
@@ -34,7 +34,8 @@ def brief_git(
     """Shows the views that `look` makes worth their characters, if any."""
     views = choose_views(look)
     _log.debug("git is the first look with chance %.2f; showing %s", look.git, views or "nothing")
-    return show_views(root, views, budget=budget, allowed=allowed, seconds=seconds)
+    limits = diff_limits(look)
+    return show_views(root, views, budget=budget, allowed=allowed, seconds=seconds, limits=limits)
 
 
 def show_views(
@@ -44,11 +45,13 @@ def show_views(
     budget: int,
     allowed: Callable[[str], bool],
     seconds: float,
+    limits: Mapping[str, int] | None = None,
 ) -> GitBrief:
     """Shows views of the checkout that holds `root`, in at most `budget` characters.
 
     `allowed` says whether a path may be named. It is given relative to `root`, or absolute if it
-    lies outside. A view that fails, or is not ready within `seconds`, is left out.
+    lies outside. A view that fails, or is not ready within `seconds`, is left out. A diff
+    that is longer than its entry in `limits`, or than the room left, is only summarised.
     """
     if not views or not (checkout := checkout_root(root)):
         return GitBrief()
@@ -58,5 +61,5 @@ def show_views(
     from qc.briefs.git.screen import Screen
 
     reading = read_views(checkout, views, seconds)
-    text, given = lay_out(reading, Screen(root, checkout, reading, allowed), budget)
+    text, given = lay_out(reading, Screen(root, checkout, reading, allowed), budget, limits or {})
     return GitBrief(text, reading.commands, given)

@@ -1,4 +1,4 @@
-"""Decides whether git's views are worth showing, and which."""
+"""Decides whether git's views are worth showing, which, and how long a diff may be."""
 
 from __future__ import annotations
 
@@ -6,22 +6,26 @@ from qc.op_model.first_look import FirstLook
 from qc.op_model.looks import BRANCH, BRANCH_DIFF, BRANCH_STAT, DIFF, LOG, STAT, STATUS
 
 # The least chance of a look at git at which anything is shown.
-MIN_CHANCE = 0.4
-# The least chance of each view, given a look at git. One view missing costs the agent its turn
-# after all, so a short view needs little.
-MIN_VIEW_CHANCES = {
-    STATUS: 0.0,
-    BRANCH: 0.0,
-    LOG: 0.05,
-    STAT: 0.05,
-    DIFF: 0.15,
-    BRANCH_STAT: 0.08,
-    BRANCH_DIFF: 0.15,
-}
+MIN_CHANCE = 0.34
+# A turn that only reads costs as much as this many needless characters do over a session.
+CHARACTERS_PER_TURN = 6800
+# A diff this short costs little more than its summary.
+SHORT_DIFF_CHARACTERS = 800
+
+# One missing view costs the agent its turn after all, so the short ones always go together.
+_ALWAYS = (STATUS, BRANCH, LOG, STAT, DIFF)
+# The least chance of each other view, given a look at git.
+_MIN_CHANCES = {BRANCH_STAT: 0.03, BRANCH_DIFF: 0.05}
 
 
 def choose_views(look: FirstLook) -> tuple[str, ...]:
     """Lists the views to show; none means silence. It runs no command."""
     if look.git < MIN_CHANCE:
         return ()
-    return tuple(view for view, least in MIN_VIEW_CHANCES.items() if look.views[view] >= least)
+    return (*_ALWAYS, *(view for view, least in _MIN_CHANCES.items() if look.views[view] >= least))
+
+
+def diff_limits(look: FirstLook) -> dict[str, int]:
+    """Gives each diff's greatest length: beyond it, the likely waste outweighs the likely gain."""
+    odds = {it: look.views[it] / max(1 - look.views[it], 0.01) for it in (DIFF, BRANCH_DIFF)}
+    return {it: SHORT_DIFF_CHARACTERS + int(CHARACTERS_PER_TURN * odds[it]) for it in odds}

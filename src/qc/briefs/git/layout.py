@@ -1,12 +1,12 @@
 """Writes git's views within a budget, and says what was left out.
 
-The short views come first, each cut to a share of the room. What remains goes to the diffs' hunks,
-a whole file at a time, the smallest first. Every other file keeps its line of the summary.
+The short views come first, each cut to a share of the room. What remains goes to the diffs' hunks.
+A diff whose hunks do not all fit stays a summary.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from qc.base.quoting import printable
@@ -20,7 +20,7 @@ MAX_LISTED = 60
 MAX_SUBJECT_CHARACTERS = 120
 
 _INCOMPLETE = "(This list is not complete.)"
-_SUMMARY = "(The diff is too long: files with no lines below them are only counted.)"
+_SUMMARY = "(This is a summary: the diff is too long to show.)"
 _ROOM_FOR_A_CUT = len("(1000000 more are not listed.)\n")
 
 
@@ -124,6 +124,7 @@ def _diff(part: str, reading: Reading, screen: Screen) -> _Section:
         lines.append(" ".join([f"{_name(change)} | {counts}", *(f"({it})" for it in remarks)]))
     is_complete = len(changes) == len(reading.diffs[part])
     notes = [_INCOMPLETE] if not is_complete else [] if changes else ["(No changes.)"]
+    notes += [_SUMMARY] if patches else []
     heading = f"$ git diff{arguments}{'' if has_patch else ' --stat'}"
     patch_view = whole if has_patch else ""
     return _Section(heading, {summary}, _safe(lines), notes, len(changes), patches, patch_view)
@@ -136,27 +137,26 @@ def _hunks(raw: bytes, path: str) -> str:
     return "\n".join(printable(a[:1] + b) for a, b in zip(lines, masked, strict=True))
 
 
-def _add_hunks(sections: list[_Section], room: int) -> None:
-    diffs = [section for section in sections if section.patch_view]
-    room -= sum(len(_SUMMARY) + 1 for section in diffs if section.patches)
-    waiting = [
-        (len(change.hunks), number, position, change.hunks, change.path)
-        for number, section in enumerate(diffs)
-        for position, change in section.patches.items()
-        if change.hunks and position < len(section.lines)
-    ]
-    for size, number, position, raw, path in sorted(waiting):
-        if size >= room or len(hunks := _hunks(raw, path)) >= room:
-            break
-        diffs[number].lines[position] += f"\n{hunks}"
-        del diffs[number].patches[position]
-        room -= len(hunks) + 1
-    for section in diffs:
-        if section.patches:
-            section.notes.append(_SUMMARY)
-    cut = {it.patch_view for it in diffs if it.patches or len(it.lines) < it.count}
-    for section in diffs:
-        section.views |= {section.patch_view} - cut
+def _add_hunks(sections: list[_Section], room: int) -> int:
+    """Completes one diff if all its hunks fit, and gives the characters added.
+
+    Part of a diff would be wasted, since the agent would have to ask for the whole.
+    """
+    files = [(it, position, change) for it in sections for position, change in it.patches.items()]
+    is_whole = all(len(it.lines) == it.count for it in sections)
+    if not is_whole or any(change.hunks is None for *_, change in files):
+        return 0
+    if sum(len(change.hunks or b"") for *_, change in files) > room:
+        return 0
+    texts = [f"\n{_hunks(change.hunks or b'', change.path)}" for *_, change in files]
+    if (size := sum(map(len, texts))) > room:
+        return 0
+    for (section, position, _), text in zip(files, texts, strict=True):
+        section.lines[position] += text
+    for section in sections:
+        section.views.add(section.patch_view)
+        section.notes = [note for note in section.notes if note != _SUMMARY]
+    return size
 
 
 def _joined(sections: Iterable[_Section], screen: Screen) -> str:
@@ -164,7 +164,9 @@ def _joined(sections: Iterable[_Section], screen: Screen) -> str:
     return "\n\n".join([*([top] if screen.prefix else []), *map(_Section.text, sections)])
 
 
-def lay_out(reading: Reading, screen: Screen, budget: int) -> tuple[str, tuple[str, ...]]:
+def lay_out(
+    reading: Reading, screen: Screen, budget: int, limits: Mapping[str, int]
+) -> tuple[str, tuple[str, ...]]:
     """Gives the text, and the views in it. A diff that was cut counts as its summary."""
     sections = [*_status(reading, screen), *_logs(reading, screen)]
     parts = [COMMITTED] if COMMITTED in reading.diffs else []
@@ -173,11 +175,12 @@ def lay_out(reading: Reading, screen: Screen, budget: int) -> tuple[str, tuple[s
     sections += [_diff(part, reading, screen) for part in parts]
 
     room = budget - len(_joined([], screen))
-    room -= sum(len(_SUMMARY) + 1 for section in sections if section.patches)
     for done, section in enumerate(sorted(sections, key=lambda it: len(it.text()))):
         section.cut_to(room // (len(sections) - done) - 2)
         room -= len(section.text()) + 2
-    _add_hunks(sections, budget - len(_joined(sections, screen)))
+    for view in (DIFF, BRANCH_DIFF):
+        parts_of_view = [section for section in sections if section.patch_view == view]
+        room -= _add_hunks(parts_of_view, min(room, limits.get(view, room)))
     sections = [section for section in sections if section.lines or not section.count]
     while sections and len(_joined(sections, screen)) > budget:
         sections.pop()

@@ -10,7 +10,13 @@ from typing import NamedTuple
 
 from qc import fanout
 from qc.briefs.git.changes import Change, Status, parse_diff, parse_status
-from qc.briefs.git.checkout import base_branch, has_split_index, operation_in_progress, short_name
+from qc.briefs.git.checkout import (
+    base_branch,
+    is_index_safe_to_read,
+    is_unborn,
+    operation_in_progress,
+    short_name,
+)
 from qc.commands.git import git_argv, git_environment
 from qc.commands.git_filters import filters_off
 from qc.op_model.looks import BRANCH, BRANCH_DIFF, BRANCH_STAT, DIFF, LOG, STAT, STATUS
@@ -24,7 +30,6 @@ MAX_OUTPUT_BYTES = 4 << 20
 STAGED, UNSTAGED, COMMITTED = "staged", "unstaged", "committed"
 _AHEAD, _IGNORED, _FILTERED = "ahead", "ignored", "filtered"
 
-# A conflict is compared with our side, which shows its markers.
 _DIFF = ("diff", "-z", "--numstat", "--no-prefix", "--find-renames", "--diff-filter=u")
 _PATCH = ("--patch", "--unified=3", "--irreversible-delete")
 _SUBJECTS = ("log", "-z", "--format=%h %s")
@@ -53,23 +58,27 @@ class Reading(NamedTuple):
 
 
 def _commands(
-    views: Collection[str], base: str | None, may_read_tree: bool, has_filters: bool
+    checkout: str, views: Collection[str], base: str | None, switches: list[str] | None
 ) -> dict[str, tuple[str, ...]]:
     """Lists the commands by the part that each gives, the slowest first."""
     commands: dict[str, tuple[str, ...]] = {}
+    may_read_tree = switches is not None
+    # A diff may show a file that the index no longer has, or has under another name.
+    tracked = ("ls-files", "-z", "--cached", *([] if is_unborn(checkout) else ["--with-tree=HEAD"]))
     if may_read_tree and (STATUS in views or BRANCH in views):
         commands[STATUS] = ("status", "-z", "--branch", "--untracked-files=normal", "--renames")
     if may_read_tree and (STAT in views or DIFF in views):
         diff = (*_DIFF, *(_PATCH if DIFF in views else ()))
+        # A conflict is compared with our side, which shows its markers.
         commands[UNSTAGED], commands[STAGED] = (*diff, "--ours"), (*diff, "--cached")
     if base and (BRANCH_STAT in views or BRANCH_DIFF in views):
         diff = (*_DIFF, *(_PATCH if BRANCH_DIFF in views else ()))
         commands[COMMITTED] = (*diff, f"{base}...HEAD", "--")
         commands[_AHEAD] = (*_SUBJECTS, f"-{MAX_BRANCH_COMMITS + 1}", f"{base}..HEAD", "--")
     if may_read_tree and any("--patch" in command for command in commands.values()):
-        commands[_IGNORED] = ("ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
-    if has_filters and commands:
-        commands[_FILTERED] = ("ls-files", "-z", "--", ".", ":(exclude,attr:!filter)")
+        commands[_IGNORED] = (*tracked, "--ignored", "--exclude-standard")
+    if switches and commands:
+        commands[_FILTERED] = (*tracked, "--", ".", ":(exclude,attr:!filter)")
     if LOG in views:
         commands[LOG] = (*_SUBJECTS, f"-{RECENT_COMMITS}", "HEAD", "--")
     return commands
@@ -79,12 +88,12 @@ def read_views(checkout: str, views: Collection[str], seconds: float) -> Reading
     end = time.monotonic() + seconds
     # A broken `.git` must not send git on to a repository further up.
     environment = git_environment() | {"GIT_CEILING_DIRECTORIES": os.path.dirname(checkout)}
-    if has_split_index(checkout):
-        switches, views = None, [view for view in views if view == LOG]
-    else:
+    if is_index_safe_to_read(checkout):
         switches = filters_off(checkout, environment, seconds)
+    else:
+        switches, views = None, [view for view in views if view == LOG]
     base = base_branch(checkout) if BRANCH_STAT in views or BRANCH_DIFF in views else None
-    commands = _commands(views, base, switches is not None, bool(switches))
+    commands = _commands(checkout, views, base, switches)
     options = (*_OPTIONS, *(switches or ()))
     argvs = tuple(git_argv(checkout, command, options) for command in commands.values())
     ran = fanout.run(
