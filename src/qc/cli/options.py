@@ -3,13 +3,24 @@
 from __future__ import annotations
 
 import argparse
+import os
 import textwrap
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from qc.base.quoting import printable
 
+# The shell sets this when it asks for completions. It counts the words that name the command.
+WORDS_BEFORE_OPTIONS = "_ARGCOMPLETE"
+
 
 class _Parser(argparse.ArgumentParser):
+    def print_help(self, file: Any = None) -> None:
+        if WORDS_BEFORE_OPTIONS in os.environ:
+            import argcomplete
+
+            argcomplete.autocomplete(self)
+        super().print_help(file)
+
     def error(self, message: str) -> NoReturn:
         """It may repeat an argument, and a glob can make that any file's name."""
         super().error(printable(message))
