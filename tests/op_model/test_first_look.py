@@ -105,6 +105,7 @@ def test_any_text_gets_chances(text, repeats):
 def test_a_users_own_command_is_learned_within_three_uses(tmp_path, command):
     assert "branch-diff" not in choose_views(predict_after_an_edit(command))
     for number in range(3):
+        qc.mine(session_log(10 + number, "/deploy", "make deploy").write(tmp_path))
         qc.mine(session_log(number, command, "git status; git diff main...HEAD").write(tmp_path))
     assert {"status", "branch-diff"} <= set(choose_views(predict_after_an_edit(command)))
     assert choose_views(predict_after_an_edit(f"{command} the cart fix"))
