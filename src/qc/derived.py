@@ -16,6 +16,7 @@ from qc.history.forgetting import EVERYTHING, PROJECT
 from qc.history.store import History
 from qc.index.folders import list_indexes, remove_folder
 from qc.leads import memory_training
+from qc.op_model import look_training
 from qc.op_model import training as op_model_training
 
 
@@ -70,6 +71,7 @@ STORES = (
     DerivedStore("journal", parts=_journals),
     DerivedStore("indexes", parts=_indexes),
     DerivedStore("call-graph.qcm", op_model_training.refresh),
+    DerivedStore("first-look.qcm", look_training.refresh),
     DerivedStore("memories", memory_training.refresh),
 )
 # The user's own data, and empty files to lock.
