@@ -26,9 +26,12 @@ foreach(binding IN LISTS bindings)
   get_filename_component(name "${binding}" NAME_WE)
   file(GLOB sources CONFIGURE_DEPENDS "${EXT_DIR}/c/${name}/*.c")
   set(generated "${PROJECT_BINARY_DIR}/${name}_binding.c")
+  # No module keeps state. The objects that do change are used under their owner's lock, since
+  # they already release the GIL.
   add_custom_command(
     OUTPUT "${generated}"
     COMMAND Python::Interpreter -m cython -3 -X auto_pickle=False -X binding=False
+            -X freethreading_compatible=True
             -I "${PROJECT_SOURCE_DIR}/src" --module-name "qc._ext.${name}"
             "${binding}" -o "${generated}"
     DEPENDS "${binding}" ${declarations}

@@ -14,6 +14,8 @@
 
 /* Intents ranked at a time: their sums stay in cache, and their rows' misses overlap. */
 #define RANK_BLOCK 64
+/* How far ahead rows of weights are prefetched. */
+#define TERMS_AHEAD 96
 /* Intents that a thread takes at a time: enough to be worth starting it. */
 #define RANK_PART 8192
 
@@ -37,8 +39,10 @@ static bool row_span(qc_batch batch, size_t row, size_t *start, size_t *end) {
 qc_numeric_status qc_score(qc_matrix weights, const int32_t *terms, qc_batch intents, float *sums) {
     const qc_path *path = chosen_path();
     for (size_t row = 0, start, end; row < intents.rows; row++) {
-        if (!row_span(intents, row, &start, &end) ||
-            !path->add_rows(&weights, terms + start, end - start, sums + row * weights.columns))
+        if (!row_span(intents, row, &start, &end)) return QC_NUMERIC_OUT_OF_RANGE;
+        const int32_t *own = terms + start;
+        const int32_t *upcoming = own + (intents.items - end >= TERMS_AHEAD ? TERMS_AHEAD : 0);
+        if (!path->add_rows(&weights, own, upcoming, end - start, sums + row * weights.columns))
             return QC_NUMERIC_OUT_OF_RANGE;
     }
     return QC_NUMERIC_OK;

@@ -28,8 +28,10 @@ typedef struct {
 } qc_share_sums;
 
 typedef struct {
-    /* False if a term is not a row of `weights`. */
-    bool (*add_rows)(const qc_matrix *weights, const int32_t *terms, size_t count, float *sums);
+    /* False if a term is not a row of `weights`. The rows of as many `upcoming` terms may be
+     * prefetched meanwhile. */
+    bool (*add_rows)(const qc_matrix *weights, const int32_t *terms, const int32_t *upcoming,
+                     size_t count, float *sums);
     /* As qc_top_k_rows for 0 < k <= QC_FEW, but may leave the last rows. Returns how many it did.
      * May be NULL. */
     size_t (*select_few)(qc_matrix scores, size_t k, int32_t *ids, float *best);

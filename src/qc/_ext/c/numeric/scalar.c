@@ -4,7 +4,9 @@
 
 #include "numeric/path.h"
 
-static bool add_rows(const qc_matrix *weights, const int32_t *terms, size_t count, float *sums) {
+static bool add_rows(const qc_matrix *weights, const int32_t *terms, const int32_t *upcoming,
+                     size_t count, float *sums) {
+    (void)upcoming;
     for (size_t column = 0; column < weights->columns; column++) sums[column] = 0;
     for (size_t i = 0; i < count; i++) {
         size_t term = (size_t)terms[i];

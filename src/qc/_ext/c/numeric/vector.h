@@ -24,10 +24,10 @@ enum { FLOATS = VECTOR_BYTES / 4, DOUBLES = VECTOR_BYTES / 8 };
 
 /* Two vectors of columns at a time stay in registers while the rows go by. The last ones overlap
  * their neighbours rather than run past the row, and arrive at the same sums again. */
-static VECTOR_TARGET bool add_rows(const qc_matrix *weights, const int32_t *terms, size_t count,
-                                   float *sums) {
+static VECTOR_TARGET bool add_rows(const qc_matrix *weights, const int32_t *terms,
+                                   const int32_t *upcoming, size_t count, float *sums) {
     const size_t columns = weights->columns;
-    if (columns < FLOATS) return qc_scalar_path.add_rows(weights, terms, count, sums);
+    if (columns < FLOATS) return qc_scalar_path.add_rows(weights, terms, upcoming, count, sums);
     const size_t last = columns - FLOATS;
     for (size_t column = 0; column < columns; column += 2 * FLOATS) {
         size_t left = column < last ? column : last;
@@ -37,6 +37,10 @@ static VECTOR_TARGET bool add_rows(const qc_matrix *weights, const int32_t *term
             size_t term = (size_t)terms[i];
             if (term >= weights->rows) return false;
             const float *row = weights->cells + term * columns;
+            /* Unchecked, since a prefetch never faults. A row may straddle two cache lines. */
+            const uintptr_t next = (uintptr_t)weights->cells + 4 * (size_t)upcoming[i] * columns;
+            __builtin_prefetch((const void *)(next + 4 * left));
+            __builtin_prefetch((const void *)(next + 4 * (right + FLOATS - 1)));
             left_sum += LOAD(floats, row + left);
             right_sum += LOAD(floats, row + right);
         }
