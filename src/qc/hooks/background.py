@@ -11,13 +11,14 @@ import sys
 import time
 from functools import partial
 
-from qc.base.errors import InputError
+from qc.base.errors import InputError, QcError
 from qc.base.home import home_path
 from qc.base.locks import Lock
 from qc.base.project import project_root
 from qc.base.settings import load_settings
 from qc.hooks import journal
 from qc.hooks.journal import Entry
+from qc.index.folders import storage_problem
 from qc.index.walk import check_root
 from qc.repository import Repository
 
@@ -43,6 +44,8 @@ def _index(root: str, *, rebuild: bool) -> None:
     if rebuild:
         repository.rebuild()
     repository.warm()
+    if problem := storage_problem(root):
+        raise QcError(problem)
 
 
 def _mine() -> None:

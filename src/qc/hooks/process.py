@@ -17,6 +17,7 @@ from qc.hooks import events, journal
 from qc.hooks.events import Reply
 from qc.hooks.handler import handle
 from qc.hooks.journal import Entry
+from qc.index.folders import storage_problem
 from qc.repository import open_repository
 
 DEADLINE_SECONDS = 2.0
@@ -62,6 +63,8 @@ def _start_refresh(root: str, job: str) -> None:
     """Starts a job that outlives the hook, and holds none of the pipes that the client waits on."""
     from subprocess import DEVNULL, Popen
 
+    if job != "all" and storage_problem(root):
+        return  # The index would be built at every prompt, and never kept.
     command = [sys.executable, "-P", "-m", "qc.hooks.background", job, root]
     child = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
     Thread(target=child.wait, daemon=True).start()  # A server lives long enough to reap it.
