@@ -1,4 +1,7 @@
-"""Has the qc that is installed beside this interpreter mine and answer, on the native back end."""
+"""Has the qc that is installed beside this interpreter mine and answer, alone and by its server.
+
+An argument names the program to run, such as a link to it.
+"""
 
 import json
 import os
@@ -10,6 +13,8 @@ from importlib import resources
 from pathlib import Path
 
 LOGS = Path(__file__).resolve().parents[1] / "examples" / "logs"
+PROGRAM = sys.argv[1] if sys.argv[1:] else Path(sysconfig.get_path("scripts"), "qc")
+QUESTION = "where is round_invoice_total defined"
 HOMES = ("HOME", "QC_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME")
 FILES = {
     "shop/billing.py": "RATE = 5\n\n\ndef round_invoice_total(cents):\n    return cents\n",
@@ -19,14 +24,26 @@ FILES = {
 
 
 def run_qc(*arguments):
-    command = [Path(sysconfig.get_path("scripts"), "qc"), *arguments, "--json"]
+    command = [PROGRAM, *arguments, "--json"]
     done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
     assert done.returncode in (0, 1), command
     return json.loads(done.stdout)
 
 
+def check_server(hits):
+    try:
+        for _ in range(20):
+            assert run_qc("ask", QUESTION)["hits"] == hits
+            if any(server.get("served") for server in run_qc("server", "status")["servers"]):
+                return
+        raise AssertionError("the server answered nothing")
+    finally:
+        run_qc("server", "stop")
+
+
 def check(scratch):
     os.environ.update({name: str(scratch / name) for name in HOMES}, QC_BACKEND="native")
+    os.environ.pop("QC_SERVER", None)
     repo = scratch / "repo"
     for path, text in FILES.items():
         (repo / path).parent.mkdir(parents=True, exist_ok=True)
@@ -39,9 +56,11 @@ def check(scratch):
     assert (resources.files("qc") / "py.typed").is_file()
     pairs = run_qc("mine", LOGS, "--map", f"/home/dev/qc={repo}")["pairs"]
     assert pairs
-    answer = run_qc("ask", "where is round_invoice_total defined")
+    answer = run_qc("ask", QUESTION)
     first = answer["hits"][0]
     assert (first["path"], first["line"]) == ("shop/billing.py", 4), answer
+    check_server(answer["hits"])
+    subprocess.run([sys.executable, "-m", "qc", "--version"], check=True)
     kernels = qc.kernels.get()
     print(f"mined {pairs} pairs and answered, on {kernels.name} with {kernels.instruction_set}")
 
