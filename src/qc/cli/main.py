@@ -29,6 +29,7 @@ COMMANDS = {
     "server": "show or stop the resident server",
     "config": "show or change the settings",
     "forget": "remove a project, a session or everything",
+    "completion": "print the code that makes a shell complete qc",
 }
 EXIT_ERROR = 2
 EXIT_INTERRUPTED = 130
@@ -45,6 +46,10 @@ def usage() -> str:
 
 
 def dispatch(argv: list[str]) -> int:
+    if "_ARGCOMPLETE" in os.environ:
+        from qc.cli.completion import command_to_complete
+
+        argv = command_to_complete(COMMANDS)
     if argv[:1] == ["--debug"]:
         logging.basicConfig(format="%(relativeCreated)5d ms %(name)s: %(message)s")
         logging.getLogger("qc").setLevel(logging.DEBUG)
