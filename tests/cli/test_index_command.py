@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from qc.index.folders import storage_problem
 from qc.index.source import MAX_FILE_BYTES
 from qc.index.walk import FOLDER_LIMITS
 
@@ -55,10 +56,22 @@ def test_the_home_folder_is_refused(run_qc):
     assert "is your home folder" in result.stderr
 
 
-def test_a_full_disk_costs_only_the_stored_copy(make_tree):
-    result = run_capped(make_tree(FILES), resource.RLIMIT_FSIZE, 200)
-    assert json.loads(result.stdout)["files"] == 2
-    assert {it.name for it in Path(os.environ["QC_HOME"]).glob("indexes/*/*")} == {"root", "failed"}
+def test_a_full_disk_is_reported_and_remembered(make_tree, run_qc):
+    result = run_capped(root := make_tree(FILES), resource.RLIMIT_FSIZE, 200)
+    assert result.returncode == 2
+    assert "cannot be stored" in result.stderr + result.stdout
+    stored = Path(os.environ["QC_HOME"]).glob("indexes/*/*")
+    assert {file.name for file in stored} == {"root", "failed"}
+    assert storage_problem(str(root))
+    assert run_qc("index", cwd=root).returncode == 0
+    assert not storage_problem(str(root))
+
+
+def test_a_home_that_cannot_be_made_is_reported(make_tree, run_qc):
+    root = make_tree(FILES)
+    result = run_qc("index", cwd=root, env={"QC_HOME": str(root / "a.py/qc")})
+    assert (result.returncode, result.stdout) == (2, "")
+    assert "cannot be stored in" in result.stderr and "QC_HOME" in result.stderr
 
 
 @pytest.mark.skipif("asan" in os.environ.get("LD_PRELOAD", ""), reason="ASan reserves terabytes")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from qc.index.store import IndexStore
 from qc.index.tree import compile_patterns
 from tests.index.trees import list_files
 
@@ -90,6 +91,75 @@ def test_a_root_that_is_itself_ignored_keeps_its_files(backend, make_tree, git, 
     root = make_tree({".gitignore": rule, "scratch/app/a.py": ""})
     git(root, "init", "-q")
     assert list_files(str(root / "scratch/app")) == [b"a.py"]
+
+
+def test_other_rules_still_hold_in_an_ignored_root(backend, make_tree, git):
+    root = make_tree({".gitignore": "*.local\nscratch/", "scratch/a.py": "", "scratch/a.local": ""})
+    git(root, "init", "-q")
+    assert list_files(str(root / "scratch")) == [b"a.py"]
+
+
+WAYS = ["includeIf", "onbranch", "GIT_CONFIG_GLOBAL", "system", "config.worktree", "ignorecase"]
+
+
+@pytest.mark.parametrize("watched", [False, True])
+@pytest.mark.parametrize("way", WAYS)
+def test_each_way_to_configure_git_counts_at_the_next_ask(
+    make_tree, git, monkeypatch, way, watched
+):
+    root = make_tree({".gitignore": "/sub/*.LOCAL", "a.py": "", "Sub/a.Local": ""})
+    home = Path(os.environ["HOME"])
+    (home / "ignores").write_text("*.Local")
+    (settings := home / "settings").write_text(f"[core]\nexcludesFile = {home}/ignores\n")
+    git(root, "init", "-q")
+    git(root, "config", "core.ignorecase", "false")
+    git(root, "config", "extensions.worktreeConfig", "true")
+    git(root, "config", "--global", f"includeIf.gitdir:{root}/.path", "later")
+    git(root, "config", "--global", "includeIf.onbranch:private.path", "settings")
+    store = IndexStore(root)
+    assert "Sub/a.Local" in store.current().paths()
+    if watched:
+        store.watch()
+    if way == "includeIf":
+        settings.rename(home / "later")
+    elif way == "onbranch":
+        git(root, "switch", "-qc", "private")
+    elif way == "config.worktree":
+        git(root, "config", "--worktree", "core.excludesFile", home / "ignores")
+    elif way == "ignorecase":
+        git(root, "config", "core.ignorecase", "true")
+    else:
+        monkeypatch.setenv("GIT_CONFIG_SYSTEM" if way == "system" else way, str(settings))
+    assert files_by_git(root) == [b".gitignore", b"a.py"]
+    assert store.current().paths() == [".gitignore", "a.py"]
+
+
+def test_tracked_files_in_a_split_index(make_tree, git):
+    root = make_tree({".gitignore": "out/", "out/a.py": "", "out/b.py": "", "out/c.py": ""})
+    git(root, "init", "-q")
+    git(root, "config", "splitIndex.maxPercentChange", "100")
+    git(root, "add", "--force", "out/a.py")
+    git(root, "update-index", "--split-index")
+    git(root, "add", "--force", "out/b.py")
+    assert list_files(str(root)) == files_by_git(root) == [b".gitignore", b"out/a.py", b"out/b.py"]
+
+
+def test_nothing_that_the_repository_configures_is_run(make_tree, git, tmp_path):
+    root = make_tree({".gitignore": "out/", ".gitattributes": "* filter=x", "out/a.py": ""})
+    git(root, "init", "-q")
+    git(root, "add", "--force", ".")
+    for name in ("core.fsmonitor", "core.pager", "pager.config", "filter.x.clean"):
+        git(root, "config", name, f"touch {tmp_path}/ran")
+    make_tree({"out/a.py": "changed"})
+    assert b"out/a.py" in list_files(str(root))
+    assert not (tmp_path / "ran").exists()
+
+
+def test_ignore_files_count_without_git(make_tree, git, monkeypatch):
+    git(root := make_tree({".gitignore": "a", "a": "", "b": "", "c": ""}), "init", "-q")
+    make_tree({".git/info/exclude": "b"})
+    monkeypatch.setenv("PATH", str(root))
+    assert list_files(str(root)) == [b".gitignore", b"c"]
 
 
 def test_tracked_files_in_a_sha256_worktree(make_tree, git):

@@ -90,6 +90,51 @@ def test_a_branch_switch_merges_the_delta_into_a_new_base(make_tree, git, reads)
     assert stored(store) == ["base", "root"]
 
 
+def test_an_edit_does_not_read_a_large_delta_again(backend, make_tree, reads):
+    root = make_tree(FILES)
+    IndexStore(root).current()
+    make_tree({f"switched/{n}.py": "text\n" * 100 for n in range(100)})
+    IndexStore(root).current()
+    for name in ("a.py", "switched/7.py"):
+        make_tree({name: "edited"})
+        index = IndexStore(root).current()
+    assert reads[2:] == [["a.py"], ["a.py", "switched/7.py"]]
+    assert list(map(index.path, index.files_that_may_hold("edited"))) == reads[-1]
+    assert index.file_count == 103
+
+
+def test_deltas_stay_few(make_tree, monkeypatch):
+    monkeypatch.setattr(refresh, "TRIFLING_BYTES", 0)
+    monkeypatch.setattr(refresh, "FILE_NAMES", refresh.FILE_NAMES[:3])
+    store = IndexStore(make_tree(FILES))
+    store.current()
+    for number in range(4):
+        make_tree({f"{number}.txt": "a" * (500_000 // 5**number)})
+        assert store.current().file_count == 4 + number
+    assert stored(store) == ["base", "delta", "delta2", "root"]
+
+
+def test_a_worktree_reads_only_what_differs_from_another(backend, make_tree, git, reads):
+    root = make_tree(FILES | {".gitignore": "out/", "out/kept.py": "kept", "blob": "\0\0"})
+    git(root, "init", "-q")
+    git(root, "add", "--force", ".")
+    git(root, "commit", "-qm", "first")
+    make_tree({"pkg/c.py": "unsaved", "mine.py": "unsaved"})
+    IndexStore(root).current()
+    git(root, "worktree", "add", "-q", "../other")
+    other = make_tree({"new.py": "gamma", "out/kept.py": "gamma"}, "other")
+    IndexStore(other).current()
+    assert reads[1:] == [["new.py", "out/kept.py", "pkg/c.py"]]
+    for _ in ("with its delta", "without"):
+        store = IndexStore(other)
+        index, coverage = store.current(), store.coverage()
+        assert list(map(index.path, index.files_that_may_hold("gamma"))) == reads[1]
+        assert index.files_that_may_hold("unsaved") == []
+        os.unlink(Path(store.folder, "delta"))
+    store.rebuild()
+    assert coverage == store.coverage()
+
+
 def test_a_caller_who_cannot_wait_gets_edits_but_no_build(make_tree):
     root = make_tree(FILES)
     with pytest.raises(IndexNotReadyError, match="qc index"):

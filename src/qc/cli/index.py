@@ -14,7 +14,8 @@ def run(argv: list[str]) -> int:
     parser = command_parser(
         "index",
         "Build or refresh a repository's index. `qc ask` does so by itself; this shows what the "
-        "index covers. A skipped folder counts once, whatever it holds.",
+        "index covers, and drops from it the words of files that are gone or ignored. A skipped "
+        "folder counts once, whatever it holds.",
         "qc index --repo ~/code/shop --skipped",
     )
     parser.add_argument("--repo", default=".", metavar="DIR", help="default: the current folder")
@@ -25,6 +26,7 @@ def run(argv: list[str]) -> int:
     repository = Repository(options.repo)
     if options.rebuild:
         repository.rebuild()
+    repository.save()
     coverage = repository.coverage()
     counts = dict(Counter(coverage.skipped.values()).most_common())
     if options.json:

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from qc.index.gitconfig import user_files
+from qc.index.gitconfig import environment_mark
 from qc.index.manifest import Manifest
 from qc.index.snapshot import Snapshot
 
@@ -31,7 +31,7 @@ class Checker:
         self._watcher: Watcher | None = None
         self._begun: tuple[Manifest, Callable[[], list[bytes]]] | None = None
         self._checks, self._first_check_at, self._retry_at = 0, 0.0, 0.0
-        self._user_files: tuple[bytes, ...] = ()  # those that the manifest is known to cover
+        self._environment = b""  # the one that the manifest is known to be of
         self.is_long_lived = False
 
     @property
@@ -49,10 +49,9 @@ class Checker:
         if (changed := self._watched(manifest)) is None:
             changed = begun[1]() if begun and begun[0] is manifest else manifest.sweep(self._root)()
         # The environment may now name other files of git's than it did for the listing.
-        if (files := user_files()) != self._user_files:
-            unknown = [path for path in files if not manifest.extras.get(path)]
-            self._user_files = () if unknown else files
-            changed += unknown
+        if (mark := environment_mark()) != self._environment:
+            self._environment = mark if manifest.extras.get(mark) else b""
+            changed += [] if self._environment else [mark]
         return changed
 
     def follow(self, changes: Snapshot) -> None:
@@ -62,7 +61,7 @@ class Checker:
 
     def restart(self) -> None:
         """Takes note that the manifest has been replaced by another."""
-        self._user_files, self._begun = (), None
+        self._environment, self._begun = b"", None
         if self._watcher:
             self._watcher.restart()
 

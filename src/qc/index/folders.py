@@ -128,10 +128,10 @@ def storage_problem(root: str) -> str | None:
     """Says why an index of this real path could not be stored, if that can be foreseen."""
     folder = index_folder(root)
     try:
-        make_private_folder(folder)
-        if not os.access(folder, os.W_OK):
+        make_private_folder(nearest := folder if os.path.isdir(folder) else os.path.dirname(folder))
+        if not os.access(nearest, os.W_OK):
             return os.strerror(errno.EACCES)
-        disk = os.statvfs(folder)
+        disk = os.statvfs(nearest)
         if disk.f_blocks and disk.f_bavail * disk.f_frsize < _LEAST_FREE_BYTES:
             return os.strerror(errno.ENOSPC)
     except OSError as error:

@@ -39,6 +39,11 @@ def user_files() -> tuple[bytes, ...]:
     return _user_files(*map(os.environ.get, _VARIABLES))
 
 
+def environment_mark() -> bytes:
+    """Makes a would-be absolute path that differs whenever `user_files` does."""
+    return b":".join(user_files())
+
+
 @lru_cache(maxsize=4)
 def _user_files(
     _home: str | None, xdg: str | None, user: str | None, system: str | None, no_system: str | None

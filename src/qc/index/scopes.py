@@ -17,7 +17,7 @@ from qc.formats import tree as t
 from qc.formats.exclusions import IGNORED_BY_DEFAULT, VENDOR_FOLDERS
 from qc.formats.rules import IgnoreFile, Rules, table_kind
 from qc.formats.tree import Entry
-from qc.index.gitconfig import TrackedFiles, git_config
+from qc.index.gitconfig import TrackedFiles, environment_mark, git_config
 from qc.index.manifest import ABSENT
 from qc.index.paths import ancestors, parent, path_after
 from qc.index.selection import Selection, exclusion_table, forbidden_table, marker_table
@@ -184,7 +184,7 @@ class Scopes:
 
     def watched(self, tops: Iterable[bytes]) -> dict[bytes, Entry]:
         """Gives git's files that bear on the root, and on these folders, which hold a `.git`."""
-        found = dict(self._watched[b""])
+        found = self._watched[b""] | {environment_mark(): (t.FILE, t.UNWATCHED, 0)}
         for top in tops:
             self.enter(top)
             found = self._watched.get(top, {}) | found
