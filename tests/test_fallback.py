@@ -32,7 +32,7 @@ def test_a_program_gets_the_miss_without_a_shell_and_cannot_reach_the_hook(shop,
     assert (arguments, folder, hook) == (["$HOME", "*", ";", "x"], str(shop), "")
     assert text.endswith(f"\n{TASK}\n")
     assert f"operation: {answer['op']}\n" in text
-    assert "  shop/invoice.py\n" in text
+    assert "\n1 def render_invoice(order):\n" in text
     assert not (shop / "pwned").exists()
 
 

@@ -12,6 +12,7 @@ from qc.answer import CONVERGED, Answer
 from qc.base.errors import InputError, QcError
 from qc.base.quoting import printable, shell_line
 from qc.clients.envelopes import FALLBACK_PREFIX
+from qc.repository import Repository
 
 # Takes the hand-over text, and returns the model's reply.
 Fallback = Callable[[str], str | None]
@@ -23,17 +24,19 @@ _NOT_ASYNC = (
 
 
 def handover(intent: str, answer: Answer, root: str) -> str:
-    """Words the hand-over. It quotes no file: what the model may read is for its client to say."""
-    places = [f"{hit.path}:{hit.line}" if hit.line else hit.path for hit in answer.hits]
+    """Words the hand-over, with a brief. The agents' read rules hold for it, as in the hook."""
+    from qc.briefs.compose import requested_brief  # Only a miss needs it.
+
+    brief = requested_brief(Repository(root), intent).text
     facts = [
         f"{FALLBACK_PREFIX} qc, a local code index, did not settle the request below.",
         f"Reason: {answer.reason}",
         f"Repository: {root}",
         f"Likeliest operation: {answer.op or 'unknown'}",
-        "Leads, best first and unconfirmed:" if places else "Leads: none",
-        *(f"  {place}" for place in places),
     ]
-    return "\n".join([*map(printable, facts), "", "Request:", intent, ""])
+    return "\n".join(
+        [*map(printable, facts), *(["", brief] if brief else []), "", "Request:", intent, ""]
+    )
 
 
 def check_fallback(fallback: Fallback) -> None:

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from qc.harness.boards.hook import HOOK
-from qc.harness.boards.verdict import Tally, opening_search, turns_saved, verdict
+from qc.harness.boards.hook import HOOK, tokens_wasted, turns_replaced
+from qc.harness.boards.verdict import Tally, opening_search, verdict
 from qc.harness.replay import Prediction, Trial
 from qc.history.records import Call
 from qc.hooks.journal import ANSWERED, LED, QUIET
@@ -19,8 +19,14 @@ def resolved(*steps, name="prompt"):
     return replace(pair(name, family=name, turns=len(steps) + 1), calls=calls)
 
 
-def trial(pair, files=(), status=LED):
-    return Trial(pair, {HOOK: Prediction(files=files, status=status)})
+def trial(pair, files=(), status=LED, views=()):
+    said = Prediction(files=files, status=status, views=views, sizes=[6800] * len(files))
+    return Trial(pair, {HOOK: said})
+
+
+def asking_git(*commands):
+    calls = tuple(Call("git", command=command) for command in commands)
+    return replace(pair("git", family="git", turns=2), calls=calls)
 
 
 LOOKUP = resolved("search-text", "read-file a", "read-file b", name="lookup")
@@ -28,35 +34,49 @@ WORK = resolved("list-dir", "search-text", "read-file a", "search-text", "edit b
 
 
 @pytest.mark.parametrize(
-    ("replayed", "turns"),
+    ("replayed", "turns", "tokens"),
     [
-        (trial(LOOKUP, ("a",), ANSWERED), 3),
-        (trial(LOOKUP, ("c", "a"), ANSWERED), -1),
-        (trial(LOOKUP, ("c", "a")), 1),
-        (trial(WORK, ("a",), ANSWERED), 2),
-        (trial(WORK, ("b",)), 2),
-        (trial(WORK, ("c",)), -1),
-        (trial(WORK, ("a",), QUIET), 0),
-        (trial(resolved("read-file a"), ("a",)), 0),
-        (trial(resolved("git", "search-text", "read-file a"), ("a",)), 0),
-        (trial(resolved(), ("a",)), -1),
+        (trial(LOOKUP, ("a",), ANSWERED), 2, 0),
+        (trial(LOOKUP, ("c", "a")), 2, 1700),
+        (trial(WORK, ("a",)), 3, 0),
+        (trial(WORK, ("b",)), 0, 0),
+        (trial(WORK, ("c",)), 0, 1700),
+        (trial(WORK, (), QUIET), 0, 0),
+        (trial(resolved("read-file a b"), ("a",)), 0, 0),
+        (trial(resolved("edit b", "read-file a"), ("a",)), 0, 0),
+        (trial(resolved(), ("a",)), 0, 1700),
+        (trial(asking_git("git status", "git diff"), views=("status", "diff", "log")), 1, 0),
+        (trial(asking_git("git status", "git diff"), views=("status",)), 0, 0),
+        (trial(asking_git("git status", "make"), views=("status",)), 0, 0),
+        (trial(WORK, views=("status",)), 0, 250),
     ],
 )
-def test_only_the_search_that_a_file_spares_is_saved(replayed, turns):
-    assert turns_saved(replayed) == turns
+def test_a_brief_replaces_only_the_turns_whose_output_it_held(replayed, turns, tokens):
+    assert (turns_replaced(replayed), tokens_wasted(replayed)) == (turns, tokens)
 
 
 def test_calls_of_one_turn_count_once():
-    together = replace(WORK, calls=tuple(replace(c, turn=c.turn // 2) for c in WORK.calls))
-    assert (turns_saved(trial(together, ("a",))), opening_search(together)) == (1, 2)
+    together = replace(LOOKUP, calls=tuple(replace(c, turn=c.turn // 2) for c in LOOKUP.calls))
+    assert (turns_replaced(trial(together, ("a",))), opening_search(together)) == (1, 2)
 
 
 def test_the_estimate_is_net_and_owns_up_to_what_it_left_out():
     early = resolved("git", name="early")
-    replayed = [trial(LOOKUP, ("c",), ANSWERED), trial(WORK, ("c",))]
+    replayed = [trial(LOOKUP, ("a",), ANSWERED), trial(WORK, ("c",))]
     found = verdict([LOOKUP, WORK, early], replayed, {})
-    assert found.estimate.answers == found.estimate.leads == Tally(1, 0, 0, 1)
+    assert found.estimate.answers == Tally(1, 1, 2, 0, 0)
+    assert found.estimate.leads == Tally(1, 0, 0, 1700, 1)
     assert (found.estimate.prompts, found.estimate.real_turns) == (2, 10)
-    assert "leads: 2 model turns lost" in found.sentences()[2]
-    assert found.sentences()[2].endswith("for free: 1 model turn lost.")
+    assert "replaced 2 model turns of 10 and wasted 1,700 tokens" in found.sentences()[1]
+    assert "1 model turn saved" in found.sentences()[2]
     assert [(p.prompts, p.reason) for p in found.left_out] == [(1, "older than its first commit")]
+
+
+@pytest.mark.parametrize(
+    ("file", "count", "worth", "words"),
+    [("a", 10, True, "looks worth"), ("c", 10, False, "does not"), ("a", 9, None, "too early")],
+)
+def test_the_headline_says_whether_to_install(file, count, worth, words):
+    found = verdict([WORK], [trial(WORK, (file,))] * count, {})
+    assert found.worth_installing is worth
+    assert words in found.headline()[0]

@@ -8,19 +8,17 @@ from pathlib import Path
 
 import pytest
 
-import qc
 from qc.base.settings import write_lines
 from qc.clients.envelopes import FALLBACK_PREFIX
 from qc.history.store import History
 from qc.hooks import journal
-from qc.hooks.advice import names
 from qc.hooks.events import Event
 from qc.hooks.triage import triage
 from qc.index.store import IndexStore
-from tests.logs import START, ClaudeLog, CodexLog
+from tests.logs import ClaudeLog, CodexLog
 
 LOOKUP = "where is RetryPolicy defined?"
-ANSWER = "shop/retry.py:1: class RetryPolicy:"
+ANSWER = "## shop/retry.py\n1 class RetryPolicy:\n2     tries = 3\n"
 TASK = "render_invoice crashes on an empty order, please fix it and add a test"
 
 
@@ -41,42 +39,13 @@ def stored_bytes():
 
 def test_an_answer_is_added_as_context_and_is_what_status_shows(shop, hook, run_qc):
     text = told(hook(shop, f"<ide_opened_file>README.md</ide_opened_file>{LOOKUP}"))
-    assert ANSWER in text.split("\n")
+    assert ANSWER in text
     assert hook(shop, "yes") is None
     assert run_qc("status", "--last").stdout == text + "\n"
     assert b"defined?" not in stored_bytes()
 
 
-def test_an_answer_says_when_a_file_may_have_more_lines(shop, hook):
-    (shop / "shop/stock.py").write_text("def restock():\n" + "    count_shelf(1)\n" * 9)
-    assert "At most 5 lines of a file" in told(hook(shop, "who calls count_shelf"))
-
-
-def test_leads_leave_out_what_was_read_or_named(shop, hook, tmp_path):
-    listed = told(hook(shop, TASK)).split("\n")[1:-1]
-    assert listed[0] == "shop/invoice.py"
-    assert len(listed) <= 5
-    live = ClaudeLog(shop).prompt("look around").read("shop/invoice.py").write(tmp_path)
-    assert "invoice.py" not in str(hook(shop, TASK, transcript_path=str(live)))
-    assert "invoice.py" not in str(hook(shop, f"{TASK} in shop/invoice.py"))
-
-
-def test_a_task_that_was_done_before_gets_its_file(shop, hook, tmp_path):
-    task = "the nightly books do not balance again, please fix the settle step"
-    for day in range(6):
-        log = ClaudeLog(shop, f"past-{day}", START + day * 3600).prompt(task)
-        log.read("vault/ledger.py").edit("vault/ledger.py").write(tmp_path / "logs")
-    qc.mine(tmp_path / "logs")
-    assert told(hook(shop, task)).split("\n")[1] == "vault/ledger.py"
-    assert hook(shop, "write me a haiku about autumn") is None
-
-
-def test_a_prompt_that_could_not_converge_still_gets_leads(shop, hook):
-    write_lines(["threshold = 1"])
-    assert "shop/retry.py" in told(hook(shop, "make RetryPolicy use backoff with jitter"))
-
-
-def test_it_is_quiet_without_a_likely_lead(shop, hook):
+def test_it_is_quiet_when_no_code_is_likely(shop, hook):
     assert hook(shop, "write me a haiku about autumn") is None
     assert hook(shop, "where is KafkaConsumerPool defined?") is None
     assert outcomes() == ["quiet", "quiet"]
@@ -93,7 +62,7 @@ def test_answer_mode_stops_a_lookup_once(shop, hook):
     reply = hook(shop, LOOKUP)
     assert reply.keys() == {"decision", "reason"}
     assert reply["decision"] == "block"
-    assert ANSWER in reply["reason"]
+    assert "shop/retry.py:1: class RetryPolicy:" in reply["reason"]
     assert "again" in reply["reason"]
     assert hook(shop, LOOKUP, session_id="another")["decision"] == "block"
     assert ANSWER in told(hook(shop, f"{LOOKUP}\n"))
@@ -119,7 +88,7 @@ def test_a_denied_answer_is_not_replaced_by_its_runner_up(shop, hook):
 
 
 def test_a_secret_in_a_source_line_is_neither_told_nor_kept(shop, hook):
-    assert "shop/config.py:1" in told(hook(shop, "where is STRIPE_API_KEY defined?")).split("\n")
+    assert '1 STRIPE_API_KEY = "[REDACTED]"' in told(hook(shop, "where is STRIPE_API_KEY defined?"))
     assert b"sk_live" not in stored_bytes()
 
 
@@ -133,7 +102,7 @@ def test_machine_turns_subagents_and_other_events_get_no_reply(shop, hook):
 
 @pytest.mark.parametrize(
     "prompt",
-    ["", "Yes, go ahead!", "commit and push", "2", "/review 12", "!ls", "?", "x" * 10**6 + "x",
+    ["", "!ls", "x" * 10**6 + "x",
      f"{FALLBACK_PREFIX} {LOOKUP}", "Implement the following plan: find the config"],
     ids=lambda prompt: prompt[:12],
 )  # fmt: skip
@@ -144,16 +113,11 @@ def test_skipped_prompts(prompt):
 
 
 @pytest.mark.parametrize(
-    "prompt", ["RetryPolicy", "/src/app.py is slow", "<div> is cut", "重试策略"]
+    "prompt",
+    ["RetryPolicy", "commit", "/review 12", "/src/app.py is slow", "<div> is cut", "重试策略"],
 )
 def test_searched_prompts(prompt):
     assert triage(prompt) == (prompt, "")
-
-
-def test_a_file_is_named_by_its_whole_name():
-    assert names("看看Cart.py吧", "shop/cart.py")
-    assert names("test_cart.py, and @shop/cart.py.", "shop/cart.py")
-    assert not names("test_cart.py and cart.pyi", "shop/cart.py")
 
 
 @pytest.mark.parametrize(
@@ -247,11 +211,11 @@ def test_which_tree_is_searched(shop, hook):
     assert Event("", str(inner), "").tree() == str(shop)
     assert Event("", str(inner), str(inner)).tree() == str(inner)
     assert Event("", str(worktree), str(shop)).tree() == str(worktree)
-    assert f"under {shop}:" in told(hook(inner, LOOKUP))
+    assert f"under {shop}." in told(hook(inner, LOOKUP))
 
 
 @pytest.mark.parametrize(
-    ("prompt", "last"), [("yes", "qc.hooks.triage"), (TASK, "qc.leads.ranking")]
+    ("prompt", "last"), [("hello", "qc.briefs.compose"), (TASK, "qc.briefs.files")]
 )
 def test_without_a_live_log_it_imports_nothing_slow(shop, prompt, last, tmp_path, monkeypatch):
     monkeypatch.setenv("QC_BACKEND", "native")

@@ -1,42 +1,22 @@
-import pytest
-
-from qc import redaction
 from qc.answer import Answer, Hit
-from qc.hooks import wording
-from qc.hooks.advice import Advice
+from qc.hooks.wording import word_answer
 
 
-def test_its_cues_cover_the_redactor_s():
-    assert [c for c in redaction._CUES if not any(own in c for own in wording.SECRET_CUES)] == []
-
-
-@pytest.mark.parametrize(
-    "line",
-    ["password: hunter", "DB = 'postgres://me:pw@db/shop'", "# the password is hunter22",
-     "Bearer abcdefGHIJ", 'ID = "AKIA' + 'ABCDEFGHIJKLMNOP"', "def login(token='abc'):"],
-)  # fmt: skip
-def test_lines_that_may_hold_a_secret(line):
-    assert wording.may_hold_secret(line)
-
-
-@pytest.mark.parametrize(
-    "line",
-    ["def check_password(self, raw: str) -> bool:", "class TokenStore:", "MAX_RETRY_ATTEMPTS = 3",
-     "func (s *Store) SigningKey() []byte {", 'raise ConnectionRefusedError("no route")'],
-)  # fmt: skip
-def test_lines_that_cannot(line):
-    assert not wording.may_hold_secret(line)
+def worded(hits, total=1, allowed=lambda path: True):
+    return word_answer(Answer("converged", "", 1, tuple(hits), total=total), allowed, "/", "/")
 
 
 def test_it_stays_text_and_short_and_says_what_it_leaves_out():
-    hits = tuple(Hit(f"{'长' * 200}\n\udcff{n}.py", 1, "\x1b[2J") for n in range(12))
-    text = wording.word(
-        Advice("answered", Answer("converged", "", 1, total=40), "", hits, 1), "/", "/"
-    )
+    text = worded((Hit(f"{'长' * 300}\n\udcff{n}.py", 1, "\x1b[2J", 0.5) for n in range(12)), 40)
     lines = text.split("\n")
     assert len(text.encode()) < 4500
     assert all(line.isprintable() for line in lines)
-    assert lines[-1] == f"The best {len(lines) - 2} of 40 matching files. Confidence 99%."
-    hits = tuple(Hit("a.py", line, "f()") for line in (1, 2, 3))
-    cut = Advice("answered", Answer("converged", "", 1, hits, total=1), "", hits[:1], 0.8)
-    assert wording.word(cut, "/", "/").endswith("at least 2.")
+    assert lines[-2] == f"The best {len(lines) - 3} of 40 matching files. Confidence 99%."
+    assert "at least 3." in worded(Hit("a.py", line, "f()", 0.9) for line in range(1, 16))
+
+
+def test_it_masks_secrets_and_leaves_out_denied_files():
+    hits = Hit("a.py", 1, 'DB_PW = "hunter2hunter2"', 0.6), Hit("vault.py", 1, "x", 0.3)
+    text = worded(hits, allowed=lambda path: path != "vault.py")
+    assert 'a.py:1: DB_PW = "[REDACTED]"' in text
+    assert "vault" not in text

@@ -53,7 +53,10 @@ class PastPrompt:
 
 @dataclass(frozen=True)
 class Prediction:
-    """Records what one method made of a prompt. `op` is None unless it committed to one."""
+    """Records what one method made of a prompt. `op` is None unless it committed to one.
+
+    A brief has git's `views` or code, and `sizes` gives the characters that it spent on each file.
+    """
 
     op: str | None = None
     files: Sequence[str] = ()
@@ -62,6 +65,8 @@ class Prediction:
     confidence: float = 0.0
     steps: int = 0
     seconds: float = 0.0
+    views: Sequence[str] = ()
+    sizes: Sequence[int] = ()
 
 
 @dataclass(frozen=True)

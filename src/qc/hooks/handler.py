@@ -1,31 +1,43 @@
-"""Turns a client's event into the hook's reply. It touches no stream and starts no process."""
+"""Turns a client's event into the hook's reply. It touches no stream and starts no job."""
 
 from __future__ import annotations
 
+import os
 import zlib
 
+from qc.answer import CONVERGED
 from qc.base.errors import DamagedCacheError
 from qc.base.project import project_root
 from qc.base.settings import Settings
+from qc.briefs.compose import Composer, Reader
+from qc.briefs.occasion import Occasion
 from qc.clients.live_log import read_session
-from qc.hooks import journal
-from qc.hooks.advice import advise
-from qc.hooks.events import PROMPT_EVENT, START_EVENT, Event, Reply
+from qc.converge.question import parse_question
+from qc.hooks import journal, told
+from qc.hooks.events import PROMPT, START, SUBAGENT, Event, Reply
 from qc.hooks.triage import triage
-from qc.hooks.wording import word
 from qc.index.store import IndexNotReadyError
 from qc.repository import Repository
 
 
 def handle(event: Event, repository: Repository, settings: Settings) -> Reply:
-    """Decides what to say. `repository` is that of `event.tree()`, and must not wait for builds."""
-    if event.name != PROMPT_EVENT:
-        return Reply(job="all" if event.name == START_EVENT else "")
+    """Decides what to say. `repository` is that of `event.tree()`, and must not wait for builds.
+
+    A brief is filed in the journal here, so its reply has no outcome.
+    """
+    if event.duplicate:
+        return Reply()
+    if event.kind == START:
+        told.note_restart(repository.root, event.session, settings)
+        return Reply(job="all")
+    if event.kind != PROMPT and not (event.kind == SUBAGENT and _may_brief(event, settings)):
+        return Reply()
     prompt, why_not = triage(event.prompt)
     if not prompt:
         return Reply(journal.QUIET, why_not)
     try:
-        return _consult(event, prompt, repository, settings)
+        shown = _show_answer(event, prompt, repository, settings)
+        return shown or _send_brief(event, prompt, repository, settings)
     except (IndexNotReadyError, DamagedCacheError) as error:
         from qc.hooks.background import is_project
 
@@ -35,18 +47,50 @@ def handle(event: Event, repository: Repository, settings: Settings) -> Reply:
         return Reply(journal.QUIET, "the index is not built yet", job=job)
 
 
-def _consult(event: Event, prompt: str, repository: Repository, settings: Settings) -> Reply:
-    repository.begin()
-    root, least = repository.root, settings.threshold
-    allowed = repository.read_rules((event.start or root, event.folder)).allow
-    session = read_session(event.transcript, root, event.folder, prompt)
-    may_show = settings.hook == "answer"
-    found = advise(repository, prompt, session, allowed, threshold=least, may_show=may_show)
-    if found.outcome == journal.SHOWN and not _may_stop(event, prompt, root, settings):
-        found = advise(repository, prompt, session, allowed, threshold=least)
-    if found.outcome == journal.QUIET:
-        return Reply(journal.QUIET, found.reason)
-    return Reply(found.outcome, text=word(found, root, event.folder))
+def _may_brief(event: Event, settings: Settings) -> bool:
+    """Says whether a subagent is briefed. One that is resumed has its context already."""
+    return settings.subagent_briefs and not (event.launch or {}).get("resume")
+
+
+def _folders(event: Event, root: str) -> tuple[str, str]:
+    return event.start or root, event.folder
+
+
+def _send_brief(event: Event, prompt: str, repository: Repository, settings: Settings) -> Reply:
+    root = repository.root
+    reader = Reader(folders=_folders(event, root), cap=event.cap, size=event.size)
+    if event.kind == SUBAGENT:
+        reader = reader._replace(is_subagent=True)
+    else:
+        session = read_session(event.transcript, root, event.folder, prompt)
+        reader = reader._replace(session=session, told=told.lines_told(root, event.session))
+    brief = Composer(repository, settings, reader).brief(prompt)
+    if not brief.text:
+        return Reply(journal.QUIET, brief.reason)
+    arm = (journal.SENT, journal.WITHHELD)[os.urandom(1)[0] % 2] if settings.trial else ""
+    is_filed = journal.note(root, told.entry_of(brief, event, root, arm), settings)
+    # A brief is withheld only on record, or nothing would be learned from it.
+    return Reply() if is_filed and arm == journal.WITHHELD else Reply(text=brief.text)
+
+
+def _show_answer(
+    event: Event, prompt: str, repository: Repository, settings: Settings
+) -> Reply | None:
+    """Answers a lookup in the model's place, if the user wants that and would see it."""
+    if settings.hook != "answer" or not event.can_show or Occasion(prompt).is_command:
+        return None
+    if (question := parse_question(prompt)).wanted_chance < settings.threshold:
+        return None
+    root, answer = repository.root, repository.answer(question, settings.threshold)
+    allowed = repository.read_rules(_folders(event, root)).allow
+    # The runner-up must not pass for the answer.
+    if answer.status != CONVERGED or not answer.hits or not allowed(answer.hits[0].path):
+        return None
+    if not _may_stop(event, prompt, root, settings):
+        return None
+    from qc.hooks.wording import word_answer
+
+    return Reply(journal.SHOWN, text=word_answer(answer, allowed, root, event.folder))
 
 
 def _may_stop(event: Event, prompt: str, root: str, settings: Settings) -> bool:

@@ -1,7 +1,8 @@
 """Records what the hook did, for `qc status`, in one file a project under `QC_HOME/journal`.
 
 A file is JSON lines, oldest first, each an `Entry` without its empty fields. It holds what the
-model was told, but never a prompt. When it outgrows `MAX_BYTES` its older half is dropped.
+model was told, but never a prompt. When it outgrows `MAX_BYTES` it is thinned: the older entries
+lose their texts, and if that is not enough, the oldest are dropped.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ import json
 import os
 import time
 import traceback
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from qc.base.errors import QcError
@@ -19,18 +21,29 @@ from qc.base.locks import Lock
 from qc.base.project import folder_key, project_root
 from qc.base.settings import Settings
 
-MAX_BYTES = 256 << 10
+MAX_BYTES = 1 << 20
 
-# What became of a prompt. An answer is `ANSWERED` to the model, or `SHOWN` in the model's place.
+# What became of a prompt. A lookup is `ANSWERED` in a brief, or `SHOWN` in the model's place. Any
+# other brief is `LED`.
 ANSWERED, SHOWN, LED, QUIET, FAILED = "answered", "shown", "led", "quiet", "failed"
 REFRESHED, REFRESH_FAILED = "refreshed", "refresh failed"
+# The session was compacted or resumed, and may no longer hold what it was told.
+RESTARTED = "restarted"
+GIT, CODE, BOTH, SUBAGENT = "git", "code", "both", "subagent"
+SENT, WITHHELD = "sent", "withheld"
 
 _MAX_REASON_CHARACTERS = 500
 _LOCK_WAIT_SECONDS = 0.1
+_EXCERPT = [str, int, int, int]
 
 
 class Entry(NamedTuple):
-    """One run. `text` is what the model was told, and `mark` recognises a `SHOWN` prompt."""
+    """One run. `text` is what the model was told, and `mark` recognises a `SHOWN` prompt.
+
+    An entry with a `kind` is of a brief, which had `size` characters and showed `views` and
+    `paths`. Its `arm` is `SENT` or `WITHHELD` if the trial's coin decided that, and else empty.
+    `lines` holds each excerpt's path, first and last line, and the time its file was changed.
+    """
 
     outcome: str
     reason: str = ""
@@ -39,6 +52,12 @@ class Entry(NamedTuple):
     mark: str = ""
     project: str = ""
     time: float = 0.0
+    kind: str = ""
+    views: Sequence[str] = ()
+    paths: Sequence[str] = ()
+    size: int = 0
+    arm: str = ""
+    lines: Sequence[tuple[str, int, int, int]] = ()
 
 
 def journal_path(project: str) -> str:
@@ -50,6 +69,20 @@ def _line(entry: Entry) -> bytes:
     return f"{json.dumps(fields)}\n".encode()
 
 
+def _thinned(journal: bytes) -> bytes:
+    """Keeps the latest entries whole, and before them the briefs without their texts."""
+    kept, size = [], 0
+    for entry in filter(None, map(_entry, reversed(journal.splitlines()))):
+        if size > MAX_BYTES // 4:
+            if not entry.kind:
+                continue
+            entry = entry._replace(text="", lines=())
+        kept.append(_line(entry))
+        if (size := size + len(kept[-1])) > MAX_BYTES * 3 // 4:
+            break
+    return b"".join(reversed(kept))
+
+
 def record(project: str, entry: Entry) -> bool:
     """Appends an entry, and says whether it could: a full disk is no reason to fail a prompt."""
     line = _line(entry._replace(project=project, time=round(time.time(), 3)))
@@ -59,9 +92,8 @@ def record(project: str, entry: Entry) -> bool:
                 return False
             descriptor = lock.descriptor
             if (size := os.fstat(descriptor).st_size) > MAX_BYTES:
-                newer = os.pread(descriptor, MAX_BYTES // 2, size - MAX_BYTES // 2)
+                line = _thinned(os.pread(descriptor, MAX_BYTES, size - MAX_BYTES)) + line
                 os.ftruncate(descriptor, 0)
-                line = newer.partition(b"\n")[2] + line
             elif size and os.pread(descriptor, 1, size - 1) != b"\n":
                 line = b"\n" + line
             return os.write(descriptor, line) == len(line)
@@ -90,9 +122,20 @@ def _entry(line: bytes) -> Entry | None:
         entry = Entry(**json.loads(line.decode()))
     except (ValueError, TypeError, RecursionError):
         return None
-    *texts, when = entry._asdict().values()
-    sound = isinstance(when, float) and 0 <= when < 1e11 and all(type(t) is str for t in texts)
-    return entry if sound else None
+    return entry if _is_sound(entry) else None
+
+
+def _is_sound(entry: Entry) -> bool:
+    lists = entry.views, entry.paths, entry.lines
+    if not all(isinstance(items, list | tuple) for items in lists):
+        return False
+    texts = (*entry[:6], entry.kind, entry.arm, *entry.views, *entry.paths)
+    return (
+        all(type(text) is str for text in texts)
+        and (type(entry.time), type(entry.size)) == (float, int)
+        and 0 <= entry.time < 1e11
+        and all(type(it) is list and [*map(type, it)] == _EXCERPT for it in lists[2])
+    )
 
 
 def _read(path: str, having: str) -> list[Entry]:
@@ -111,3 +154,9 @@ def entries(project: str | None = None, outcome: str = "") -> list[Entry]:
     """Reads one project's entries or all, oldest first, passing over damaged lines."""
     found = (entry for path in _paths(project) for entry in _read(path, outcome))
     return sorted((e for e in found if outcome in ("", e.outcome)), key=lambda entry: entry.time)
+
+
+def of_session(project: str, session: str) -> list[Entry]:
+    """Reads one session's entries, oldest first."""
+    found = _read(journal_path(project), json.dumps(session))
+    return [entry for entry in found if entry.session == session]

@@ -1,77 +1,47 @@
-"""Words the hook's advice. For a model it is facts alone: an order can trip its defences."""
+"""Words an answer that is shown to the person in the model's place."""
 
 from __future__ import annotations
 
-from qc.answer import Hit, note_on_omitted_lines
+from collections.abc import Callable
+
+from qc.answer import Answer, Hit, note_on_omitted_lines
 from qc.base.quoting import printable
-from qc.hooks.advice import Advice
-from qc.hooks.journal import LED, SHOWN
+from qc.redaction import mask
 
-# Both clients move longer context to a file: Codex from about 10,000 bytes.
-MAX_LISTING_BYTES = 4000
-
-# The miner's redactor is too slow to import here. A test holds these to the cues of its rules.
-SECRET_CUES = (
-    "pass", "_pwd", "secret", "token", "credential", "key", "auth", "_pat", "bearer", "cookie",
-    "://", "hooks", "sig=", "signature=", "code=", "jwt=", "identified by", "curl", "mysql",
-    "mariadb", "login", "mongo", "redis-cli", "-stdin", "sudo -s", "zip ", "openssl ",
-    "密", "パスワード", "비밀번호",
-)  # fmt: skip
-_IN_A_SIGNATURE = frozenset(" \t_.,:;&*<>()[]{}")
-_MIN_RANDOM_CHARACTERS = 12
+MAX_FILES, MAX_LINES, MAX_LISTING_BYTES = 5, 12, 4000
+# Below this, a file is not worth its line beside an answer.
+_RUNNER_UP = 0.05
 
 
-def _is_signature(line: str) -> bool:
-    """Recognises a line of names and brackets only, with no place for a value."""
-    line = line.replace("->", "").replace("::", "").rstrip(":")
-    plain = all(c.isalpha() or c in _IN_A_SIGNATURE for c in line)
-    return plain and ":" not in line.partition("(")[0] and "bearer " not in line.lower()
+def _line(hit: Hit) -> str:
+    place = f"{hit.path}:{hit.line}: {mask(hit.text, hit.path)}" if hit.line else hit.path
+    return printable(place)
 
 
-def _looks_random(word: str) -> bool:
-    return len(word) >= _MIN_RANDOM_CHARACTERS and 3 * sum(map(str.islower, word)) < 2 * len(word)
-
-
-def may_hold_secret(line: str) -> bool:
-    """Errs far on the safe side, since a hit without its text still leads to the line."""
-    lowered = line.lower()
-    if any(cue in lowered for cue in SECRET_CUES) and not _is_signature(line):
-        return True
-    words = "".join(c if c.isascii() and c.isalnum() else " " for c in line).split()
-    return any(map(_looks_random, words))
-
-
-def _line(hit: Hit, outcome: str) -> str:
-    if hit.line is None:
-        return printable(hit.path)
-    if outcome == LED or (outcome != SHOWN and may_hold_secret(hit.text)):
-        return printable(f"{hit.path}:{hit.line}")
-    return printable(f"{hit.path}:{hit.line}: {hit.text}")
-
-
-def word(advice: Advice, root: str, folder: str) -> str:
-    """Words the advice about the tree at `root`, for an agent that works in `folder`."""
-    lines, room = list[str](), MAX_LISTING_BYTES
-    for hit in advice.hits:
-        line = _line(hit, advice.outcome)
-        if (room := room - len(line.encode()) - 1) < 0 and lines:
+def _listed(answer: Answer, allowed: Callable[[str], bool]) -> list[Hit]:
+    hits = [hit for hit in answer.hits if hit.line and hit.probability >= _RUNNER_UP]
+    hits = [hit for hit in hits or answer.hits[:1] if allowed(hit.path)]
+    files = [*dict.fromkeys(hit.path for hit in hits)][:MAX_FILES]
+    listed, room = list[Hit](), MAX_LISTING_BYTES
+    for hit in [hit for hit in hits if hit.path in files][:MAX_LINES]:
+        if (room := room - len(_line(hit).encode()) - 1) < 0 and listed:
             break
-        lines.append(line)
-    where = "" if root == folder else f" under {printable(root)}"
-    if advice.outcome == LED:
-        opening = f"qc, a local code index, ranks these files{where} as the likeliest to be needed"
-        closing = "They are estimates, and other files may be needed too."
-        return "\n".join((f"{opening}:", *lines, closing))
-    chance = f"{min(advice.chance, 0.99):.0%}"
-    files = {hit.path for hit in advice.hits[: len(lines)]}
-    extent = f"Confidence {chance}."
-    if advice.answer.total > len(files):
-        extent = f"The best {len(files)} of {advice.answer.total:,} matching files. {extent}"
-    if (more := sum(hit.path in files for hit in advice.answer.hits) - len(lines)) > 0:
+        listed.append(hit)
+    return listed
+
+
+def word_answer(answer: Answer, allowed: Callable[[str], bool], root: str, folder: str) -> str:
+    """Words an answer about the tree at `root`, for a person who works in `folder`."""
+    listed = _listed(answer, allowed)
+    files = {hit.path for hit in listed}
+    extent = f"Confidence {min(answer.confidence, 0.99):.0%}."
+    if answer.total > len(files):
+        extent = f"The best {len(files)} of {answer.total:,} matching files. {extent}"
+    if (more := sum(hit.path in files for hit in answer.hits) - len(listed)) > 0:
         extent += f" Further matching lines in those listed: at least {more}."
-    elif note := note_on_omitted_lines(advice.hits):
+    elif note := note_on_omitted_lines(tuple(listed)):
         extent += f" {note.capitalize()}."
-    if advice.outcome == SHOWN:
-        again = "Send the same prompt again to pass it to the model."
-        return "\n".join((f"qc answered this without the model{where}:", *lines, extent, again))
-    return "\n".join((f"qc, a local code index, has just read these lines{where}:", *lines, extent))
+    where = "" if root == folder else f" under {printable(root)}"
+    opening = f"qc answered this without the model{where}:"
+    again = "Send the same prompt again to pass it to the model."
+    return "\n".join((opening, *map(_line, listed), extent, again))

@@ -60,7 +60,8 @@ def _best_by(groups: Iterable[bytes], values: Iterable[float]) -> dict[bytes, fl
 class Candidates:
     """Gathers one prompt's candidates.
 
-    `matched` counts them and the matching files that were cut.
+    `files` maps their paths to their ids, and `matched` counts them and the matching files that
+    were cut. The files `also` are candidates whatever speaks for them.
     """
 
     def __init__(
@@ -71,13 +72,14 @@ class Candidates:
         wanted: int,
         context: Context | None = None,
         seen: Sequence[str] = (),
+        also: Iterable[int] = (),
     ) -> None:
         self._index, self._prefix = index, memories.prefix
-        self._query = plan_query(index, arguments)
+        self.query = plan_query(index, arguments)
         self._words = term_keys(arguments.text.encode(errors="replace"))
-        self._coarse, total = content.shortlist(index, self._query, max(_FROM_CONTENT, wanted))
+        self._coarse, total = content.shortlist(index, self.query, max(_FROM_CONTENT, wanted))
         self._leaders = [*self._coarse.items()][: _SEEDS + 1]
-        self._files = {index.raw_path(file): file for file in self._coarse}
+        self.files = {index.raw_path(file): file for file in self._coarse}
         self._situation = {"seen.count": log1p(len(seen))}
 
         self._named = self._propose(all_named(index, arguments.paths), _FROM_NAMES)
@@ -90,13 +92,14 @@ class Candidates:
             for source, memory in sources.items()
             if memory and memory.episodes
         }
-        self.paths = list(self._files)
+        self.files.update((index.raw_path(file), file) for file in also)
+        self.paths = list(self.files)
         self.matched = max(total, len(self.paths))
 
     def _propose(self, scores: Mapping[int, float], most: int) -> dict[bytes, float]:
         """Takes the best of these files as candidates, and returns all their scores by path."""
         ranked = sorted((-score, self._index.raw_path(f), f) for f, score in scores.items())
-        self._files.update((path, file) for _, path, file in ranked[:most])
+        self.files.update((path, file) for _, path, file in ranked[:most])
         return {path: -score for score, path, _ in ranked}
 
     def _read_context(self, context: Context) -> dict[str, dict[bytes, float]]:
@@ -112,7 +115,7 @@ class Candidates:
         }
 
     def _recall(self, source: str, memory: Memory) -> dict[str, Vector]:
-        index, prefix, terms, leaders = self._index, self._prefix, self._query.terms, self._leaders
+        index, prefix, terms, leaders = self._index, self._prefix, self.query.terms, self._leaders
         seeds = {index.raw_path(f): (s / leaders[0][1]) ** 4 / 2 for f, s in leaders[:_SEEDS]}
         signals = {name: memory.prior(name) for name in _PRIORS[source]}
         nearest, signals["similar"], signals["similar_lately"] = memory.by_similarity(self._words)
@@ -130,19 +133,19 @@ class Candidates:
         }
         for path in memory.paths(sorted(proposed)):
             own = path[len(prefix) :]
-            is_new = path.startswith(prefix) and own not in self._files
+            is_new = path.startswith(prefix) and own not in self.files
             if is_new and (file := index.find(own)) is not None:
-                self._files[own] = file
+                self.files[own] = file
         return signals
 
     def _describe_situation(self) -> list[float]:
         """Describes the prompt as a whole, in the order of `SITUATION`."""
         scores = [score for _, score in self._leaders] or [0]
         facts = self._situation | {
-            "terms": log1p(len(self._query.terms)),
+            "terms": log1p(len(self.query.terms)),
             "words": log1p(len(self._words)),
-            "weight": log1p(sum(self._query.strengths)),
-            "rarest": max(self._query.strengths, default=0),
+            "weight": log1p(sum(self.query.strengths)),
+            "rarest": max(self.query.strengths, default=0),
             "best": scores[0],
             "runner_up": scores[_SEEDS] / scores[0] if len(scores) > _SEEDS else 0,
             "any_named": bool(self._named),
@@ -150,12 +153,15 @@ class Candidates:
         }
         return [facts.get(name, 0) for name in SITUATION]
 
-    def evidence(self) -> content.Evidence:
-        """Computes a row of `FEATURES` for each of `paths`."""
-        paths, coarse = self.paths, {f: self._coarse.get(f, 0.0) for f in self._files.values()}
-        table = content.describe(self._index, self._query, coarse, FEATURES)
+    def coarse_scores(self) -> dict[int, float]:
+        return {file: self._coarse.get(file, 0.0) for file in self.files.values()}
+
+    def evidence(self, features: Sequence[str] = FEATURES) -> content.Evidence:
+        """Computes a row for each of `paths`. Any `features` past `FEATURES` are left zero."""
+        paths, coarse = self.paths, self.coarse_scores()
+        table = content.describe(self._index, self.query, coarse, features)
         folders, roots = list(map(folder_of, paths)), backends.sparse.roots
-        weight = sum(self._query.strengths)
+        weight = sum(self.query.strengths)
         table.fill("strength", [log1p(score * weight) for score in coarse.values()])
         for name in _OF_BEST:
             values = table.column(name)

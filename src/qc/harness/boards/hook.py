@@ -1,29 +1,43 @@
-"""Scores the hook: each past prompt goes through its decision, with only earlier work known."""
+"""Scores the hook: each past prompt gets its brief, with only earlier work known."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import compress
+from collections.abc import Callable, Container, Iterator, Sequence
+from functools import lru_cache
+from itertools import compress, groupby
 from typing import Any
 
 from qc.answer import CONVERGED
 from qc.base.errors import InputError
+from qc.base.ops import LOCATING_OPS, READ_FILE
+from qc.base.plurals import counted
+from qc.base.settings import load_settings
+from qc.briefs.compose import LOOKUP, Composer, Reader
+from qc.briefs.git import GitBrief, choose_views
+from qc.briefs.records import Brief
 from qc.clients.live_log import Session
-from qc.converge.question import Models, parse_question
+from qc.clients.shown_lines import Lines
+from qc.converge.question import parse_question
 from qc.harness.metrics import Resampler, calibration, share
 from qc.harness.replay import Prediction, Trial, replay
 from qc.harness.tables import Board, Table, percent, span
 from qc.history.records import Pair
-from qc.hooks.advice import MIN_CHANCE, advise, names
 from qc.hooks.journal import ANSWERED, LED, QUIET
 from qc.hooks.triage import triage
 from qc.intent.context import Context
+from qc.op_model.first_look import FirstLook, FirstLookModel
+from qc.op_model.look_features import Opening
+from qc.op_model.look_training import examples_of, fit_first_look
+from qc.op_model.looks import look_of
 
 # A trial has two predictions: the hook's, and that of `qc ask`, which skips no prompt.
 HOOK, ASK = "hook", "ask"
 
-_EDGES = (0.0, 0.1, 0.2, MIN_CHANCE, 0.4, 0.5, 0.65, 1.0)
+CHARACTERS_PER_TOKEN, USUAL_GIT_CHARACTERS = 4, 1000
+
+_GROWTH, _FEWEST_NEW_PAIRS = 1.25, 10
+_EDGES = (0.0, 0.3, 0.45, 0.6, 0.7, 0.8, 1.0)
 _SHARES_OF_A_BIN = ("stated", "observed", "in_session")
 
 
@@ -36,34 +50,108 @@ def _last_uses(pairs: Sequence[Pair]) -> dict[str, dict[str, float]]:
     return uses
 
 
-def trials(project: str, pairs: Sequence[Pair], threshold: float) -> Iterator[Trial]:
-    """Puts each prompt to the hook. A quiet hook's files are those it came short of listing."""
-    uses = _last_uses(pairs)
-    for past in replay(project, pairs):
+def _first_looks(pairs: Sequence[Pair]) -> Callable[[Pair], tuple[FirstLook, Session]]:
+    """Predicts first looks from earlier pairs alone, refitting each time that they have grown."""
+    prompted = (pair for pair in pairs if pair.intent and pair.turns)
+    openings = {p.id: it for p, (it, _) in zip(prompted, examples_of(pairs), strict=True)}
+    starts = {pair.family: at for at, pair in reversed(list(enumerate(pairs)))}
+    fitted = lru_cache(1)(lambda count: fit_first_look(pairs[:count], FirstLookModel.prior()))
+
+    def predict(pair: Pair) -> tuple[FirstLook, Session]:
+        known = 0
+        while (more := int(known * _GROWTH) + _FEWEST_NEW_PAIRS) <= starts[pair.family]:
+            known = more
+        context = Context(pair.previous_intent, pair.previous_reply, pair.previous_ops)
+        opening = openings.get(pair.id) or Opening(pair.intent, context, (), ())
+        session = Session(context=None if context == Context() else context)
+        return fitted(known).predict_opening(opening), session
+
+    return predict
+
+
+def _prediction(brief: Brief) -> Prediction:
+    if not brief.text and not brief.views:
+        return Prediction(status=QUIET, reason=brief.reason)
+    spent = Counter[str]()
+    for excerpt in brief.excerpts:
+        spent[excerpt.path] += len(excerpt.text)
+    return Prediction(
+        files=tuple(spent),
+        status=ANSWERED if brief.reason == LOOKUP else LED,
+        confidence=brief.chance,
+        views=brief.views,
+        sizes=[len(brief.text) * size // max(spent.total(), 1) for size in spent.values()],
+    )
+
+
+def trials(
+    project: str, pairs: Sequence[Pair], threshold: float, only: Container[str] | None = None
+) -> Iterator[Trial]:
+    """Makes the brief for each prompt, or for those whose ids are in `only`.
+
+    Git's views are chosen but not run, since the uncommitted work of the time is gone.
+    """
+    uses, predict = _last_uses(pairs), _first_looks(pairs)
+    settings = load_settings()._replace(threshold=threshold)
+    told: dict[str, dict[str, list[Lines]]] = defaultdict(dict)
+    for past in replay(project, pairs, lambda pair, _: only is None or pair.id in only):
         pair, repository = past.pair, past.repository
         repository.index()  # A tree that cannot be indexed fails even on a skipped prompt.
+        question = parse_question(past.intent)
+        status = repository.answer(question, threshold).status if question.is_lookup else ""
         prompt, why_not = triage(past.intent)
-        if not prompt:
-            question = parse_question(past.intent)
-            status = repository.answer(question, threshold).status if question.is_lookup else ""
-            quiet = Prediction(status=QUIET, reason=why_not)
-            yield Trial(pair, {HOOK: quiet, ASK: Prediction(status=status)})
-            continue
-        context = Context(pair.previous_intent, pair.previous_reply)
-        session = Session(past.seen, None if context == Context() else context)
-        models = Models(memories=past.memories)
-        found = advise(
-            repository, prompt, session, lambda _: True, threshold=threshold, models=models
-        )
-        listed = tuple(dict.fromkeys(hit.path for hit in found.hits))
-        unnamed = frozenset(path for path in listed if not names(prompt, path))
-        said = Prediction(None, listed, found.outcome, found.reason, found.chance)
+        brief = Brief(reason=why_not)
+        if prompt:
+            look, session = predict(pair)
+            reader = Reader(session._replace(seen=past.seen), told[pair.family])
+            git = GitBrief(views=choose_views(look) if settings.git_briefs else ())
+            brief = Composer(repository, settings, reader).beside(git, prompt, look, past.memories)
+        for excerpt in brief.excerpts:
+            told[pair.family].setdefault(excerpt.path, []).append((excerpt.start, excerpt.end))
+        said = _prediction(brief)
         yield Trial(
             pair,
-            {HOOK: said, ASK: Prediction(status=found.answer.status)},
-            unnamed.intersection(past.opened),
-            frozenset(path for path in unnamed if uses[pair.family].get(path, -1) >= pair.time),
+            {HOOK: said, ASK: Prediction(status=status)},
+            frozenset(said.files).intersection(pair.files),
+            frozenset(path for path in said.files if uses[pair.family].get(path, -1) >= pair.time),
         )
+
+
+def is_used(trial: Trial) -> bool:
+    """Says whether the agent asked for a view of the brief first, or opened one of its files."""
+    said = trial.predictions[HOOK]
+    asked_for = look_of(trial.pair.calls).views.intersection(said.views)
+    return bool(asked_for) or not set(said.files).isdisjoint(trial.pair.files)
+
+
+def turns_replaced(trial: Trial) -> int:
+    """Counts the agent's opening turns whose output the brief held.
+
+    That is a first turn of git's views alone, or the search up to a first read of shown files only.
+    """
+    said, calls = trial.predictions[HOOK], trial.pair.calls
+    if (look := look_of(calls)).views:
+        return int(look.is_pure and look.views.issubset(said.views))
+    for count, (_, of_turn) in enumerate(groupby(calls, lambda call: call.turn), 1):
+        turn = list(of_turn)
+        if not LOCATING_OPS.issuperset(call.op for call in turn):
+            break
+        if read := {path for call in turn if call.op == READ_FILE for path in call.reads}:
+            return count if read.issubset(said.files) else 0
+    return 0
+
+
+def replaces_first_look(trial: Trial) -> bool:
+    return turns_replaced(trial) > 0
+
+
+def tokens_wasted(trial: Trial) -> int:
+    """Counts the brief's tokens on files that were not opened, and on views not asked for."""
+    said, opened = trial.predictions[HOOK], trial.pair.files
+    unused = sum(n for path, n in zip(said.files, said.sizes, strict=True) if path not in opened)
+    if said.views and look_of(trial.pair.calls).views.isdisjoint(said.views):
+        unused += USUAL_GIT_CHARACTERS
+    return unused // CHARACTERS_PER_TOKEN
 
 
 class HookBoard(Board):
@@ -99,14 +187,20 @@ class HookBoard(Board):
 
     def as_dict(self) -> dict[str, Any]:
         tried, said = self._trials, [trial.predictions[HOOK] for trial in self._trials]
-        spoke, helped = [it.status != QUIET for it in said], [t.hit(HOOK) for t in tried]
+        spoke, helped = [it.status != QUIET for it in said], list(map(is_used, tried))
         converged = [trial.predictions[ASK].status == CONVERGED for trial in tried]
         return {
             "spoke": self._figure(spoke, [True] * len(tried)),
             "helped": self._figure(helped, spoke),
-            "in_session": self._figure([bool(t.opened_later) for t in tried], spoke),
-            "leads_helped": self._figure(helped, [it.status == LED for it in said]),
+            "in_session": self._figure([is_used(t) or bool(t.opened_later) for t in tried], spoke),
+            "leads_helped": self._figure(
+                helped, [it.status == LED and not it.views for it in said]
+            ),
+            "git_helped": self._figure(helped, [bool(it.views) for it in said]),
             "answers_helped": self._figure(helped, [it.status == ANSWERED for it in said]),
+            "replaced": self._figure(list(map(replaces_first_look, tried)), spoke),
+            "turns_replaced": sum(map(turns_replaced, tried)),
+            "tokens_wasted": sum(map(tokens_wasted, tried)),
             "converged_on_writes": self._figure(converged, [t.pair.wrote for t in tried]),
             "quiet_because": dict(Counter(it.reason for it in said if it.reason).most_common()),
             "calibration": list(self._calibration()),
@@ -115,11 +209,13 @@ class HookBoard(Board):
     def tables(self) -> list[Table]:
         board = self.as_dict()
         labels = {
-            "spoke": "prompts on which the hook spoke",
-            "helped": "of those, a listed file was then opened",
-            "leads_helped": "  where it gave leads",
-            "answers_helped": "  where it gave an answer",
-            "in_session": "of those, the session opened one, then or later",
+            "spoke": "prompts that got a brief",
+            "helped": "of those, the agent then looked at what it showed",
+            "leads_helped": "  where it showed likely code",
+            "git_helped": "  where it showed git's views",
+            "answers_helped": "  where it answered a lookup",
+            "in_session": "of those, the session looked, then or later",
+            "replaced": "of those, it held all of the first look",
             "converged_on_writes": "prompts that led to a write, yet converged",
         }
         figures = [
@@ -129,9 +225,13 @@ class HookBoard(Board):
         ]
         note = (
             "Each prompt is replayed against its repository at that time, with only earlier "
-            "sessions learned. A file counts only if the prompt did not name it and the session "
-            'had not opened it. "Then" is by the agent itself before the next prompt; "later" '
-            "adds subagents and the rest of the session. The agent never saw the advice."
+            "sessions learned. Git's views are chosen but not run. "
+            '"Then" is by the agent itself before the next prompt; "later" '
+            "adds subagents and the rest of the session. The agent never saw the briefs."
+        )
+        worth = (
+            f"The briefs would have replaced {counted(board['turns_replaced'], 'model turn')}, "
+            f"and wasted {counted(board['tokens_wasted'], 'token')}."
         )
         quiet = [(reason, f"{count:,}") for reason, count in board["quiet_because"].items()]
         bands = [
@@ -139,10 +239,12 @@ class HookBoard(Board):
             for band in board["calibration"]
         ]
         return [
-            Table("The hook, replayed", ("", "count", "of", "share", "95%"), figures, [note]),
+            Table(
+                "The hook, replayed", ("", "count", "of", "share", "95%"), figures, [worth, note]
+            ),
             Table("Why it stayed quiet", ("reason", "prompts"), quiet),
             Table(
-                "The chance that a lead is opened",
+                "The chance that a shown file is opened",
                 ("prompts", "stated", "observed", "then or later"),
                 bands,
             ),

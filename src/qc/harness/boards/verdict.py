@@ -1,6 +1,6 @@
-"""Estimates what qc would have been worth: prompts answered or helped with, and turns saved.
+"""Estimates what qc would have been worth: turns replaced, less the cost of tokens wasted.
 
-It rests on what the hook would have said, and on the files that the agent went on to open.
+It rests on the briefs that the hook would have sent, and on what the agent went on to look at.
 """
 
 from __future__ import annotations
@@ -9,49 +9,34 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
-from qc.base.ops import LOCATING_OPS, READ_FILE
+from qc.base.ops import LOCATING_OPS
 from qc.base.plurals import counted
-from qc.harness.boards.hook import HOOK
+from qc.harness.boards.hook import HOOK, is_used, tokens_wasted, turns_replaced
 from qc.harness.metrics import Interval, Resampler
 from qc.harness.replay import Trial
 from qc.harness.tables import Board, Table, percent
 from qc.history.records import Pair
-from qc.hooks.journal import ANSWERED, LED, QUIET
+from qc.hooks.journal import ANSWERED, LED
 
-# The agent opens what it was given, finds it useless, and starts as it would have anyway.
-TURNS_LOST_TO_A_MISS = 1
+# In public logs a turn that only reads costs as much as 17,000 input tokens, and a needless token,
+# carried through the rest of its session, as much as 10.
+WASTED_TOKENS_PER_TURN = 1700
+# With fewer briefs than this, the estimate says little either way.
+_FEWEST_BRIEFS = 10
 
 _SHOWN_PROJECTS = 5
 _METHOD = (
     "Each prompt is replayed through the hook against its repository at that time, with only "
-    "earlier sessions learned. A hit saves the opening turns in which the agent only searched and "
-    "listed before it opened the file; a right answer to a prompt that needed nothing else saves "
-    "all turns but one. Any other time that qc spoke costs a turn. The agent never saw the advice, "
-    "so this is an estimate, and the few lines that the hook adds are not priced."
+    "earlier sessions learned. A brief replaces a first turn that asked only for git's views "
+    "that it held, or the agent's opening search up to a first read of files that it showed. "
+    "Tokens are wasted on files that were not opened and on views that were not asked for, and "
+    f"{WASTED_TOKENS_PER_TURN:,} of them cost as much as a turn. The agent never saw the briefs, "
+    "and an excerpt may not have been enough, so this is an estimate; `qc eval trial` measures."
 )
 
 
-def _used(trial: Trial) -> set[str]:
-    """Gives the hook's files that the agent opened. An answer stands or falls with its first."""
-    said = trial.predictions[HOOK]
-    return set(said.files[:1] if said.status == ANSWERED else said.files) & set(trial.pair.files)
-
-
-def turns_saved(trial: Trial) -> int:
-    pair, said, used = trial.pair, trial.predictions[HOOK], _used(trial)
-    if said.status == QUIET or not said.files:
-        return 0
-    if not used:
-        return -TURNS_LOST_TO_A_MISS
-    if said.status == ANSWERED and not pair.wrote and LOCATING_OPS.issuperset(pair.ops):
-        return max(pair.turns - 1, 0)
-    searching = LOCATING_OPS - {READ_FILE}
-    search_end = min(
-        call.turn
-        for call in pair.calls
-        if call.op not in searching or not used.isdisjoint((*call.reads, *call.edits))
-    )
-    return len({call.turn for call in pair.calls if call.turn < search_end})
+def _net_turns(trial: Trial) -> float:
+    return turns_replaced(trial) - tokens_wasted(trial) / WASTED_TOKENS_PER_TURN
 
 
 def opening_search(pair: Pair) -> int:
@@ -66,73 +51,87 @@ def _outcome(turns: int) -> str:
 
 @dataclass(frozen=True)
 class Tally:
-    """Counts one kind of advice and its effect on turns.
+    """Counts one kind of brief. `right` of its `prompts` showed what the agent then looked at.
 
-    `right` of the `prompts` had a file that the agent then opened.
+    `turns_saved` are those replaced, and `turns_lost` is the cost of `tokens_wasted` in turns.
     """
 
     prompts: int
     right: int
     turns_saved: int
+    tokens_wasted: int
     turns_lost: int
 
     @classmethod
-    def of(cls, trials: Sequence[Trial], status: str) -> Tally:
-        spoken = [t for t in trials if (it := t.predictions[HOOK]).files and it.status == status]
-        gains = list(map(turns_saved, spoken))
-        saved, right = sum(gain for gain in gains if gain > 0), sum(bool(_used(t)) for t in spoken)
-        return cls(len(spoken), right, saved, saved - sum(gains))
+    def of(cls, briefed: Sequence[Trial]) -> Tally:
+        replaced, wasted = sum(map(turns_replaced, briefed)), sum(map(tokens_wasted, briefed))
+        lost = round(wasted / WASTED_TOKENS_PER_TURN)
+        return cls(len(briefed), sum(map(is_used, briefed)), replaced, wasted, lost)
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """Estimates the turns saved on the replayed `prompts`, which really took `real_turns`."""
+    """Estimates the turns saved on the replayed `prompts`, which really took `real_turns`.
+
+    `answers` are the briefs for lookups, `leads` the other briefs of code, and `git` the rest.
+    """
 
     prompts: int
     real_turns: int
     answers: Tally
     leads: Tally
+    git: Tally
+    turns_replaced: int
+    tokens_wasted: int
     net_turns_saved: int
     net_interval: Interval | None
 
     @classmethod
     def of(cls, replayed: Sequence[Trial]) -> Estimate:
-        gains = list(map(turns_saved, replayed))
+        gains = list(map(_net_turns, replayed))
         mean = Resampler([one.pair.family for one in replayed]).share(gains)
+        said = [(one, one.predictions[HOOK]) for one in replayed]
         return cls(
             len(replayed),
             sum(one.pair.turns for one in replayed),
-            Tally.of(replayed, ANSWERED),
-            Tally.of(replayed, LED),
-            sum(gains),
+            Tally.of([one for one, it in said if it.status == ANSWERED]),
+            Tally.of([one for one, it in said if it.status == LED and not it.views]),
+            Tally.of([one for one, it in said if it.status == LED and it.views]),
+            sum(map(turns_replaced, replayed)),
+            sum(map(tokens_wasted, replayed)),
+            round(sum(gains)),
             (mean[0] * len(gains), mean[1] * len(gains)) if mean else None,
         )
 
+    @property
+    def briefs(self) -> int:
+        return self.answers.prompts + self.leads.prompts + self.git.prompts
+
+    def balance(self) -> str:
+        return (
+            f"{counted(self.briefs, 'brief')} would have replaced "
+            f"{counted(self.turns_replaced, 'model turn')} of {self.real_turns:,} and wasted "
+            f"{counted(self.tokens_wasted, 'token')}"
+        )
+
     def sentences(self) -> list[str]:
-        answers, leads, net = self.answers, self.leads, self.net_turns_saved
-        spread = kinder = ""
-        if leads.turns_lost:
-            kinder = (
-                " That charges a turn for every unused lead, which the logs cannot confirm. If the "
-                f"agent passes over them for free: {_outcome(net + leads.turns_lost)}."
-            )
+        net, spread = self.net_turns_saved, ""
         if self.net_interval:
             low, high = map(round, self.net_interval)
             spread = f"; 95% interval of the saving {low:,} to {high:,}"
         return [
-            f"Of {counted(self.prompts, 'prompt')} replayed, qc would have answered "
-            f"{answers.prompts:,} ({answers.right:,} rightly) and offered leads on "
-            f"{leads.prompts:,} ({leads.right:,} with a file that the agent then opened).",
-            f"Estimate, net of wrong answers and unused leads: {_outcome(net)}, of "
-            f"{self.real_turns:,} ({percent(abs(net) / max(self.real_turns, 1))}{spread}).{kinder}",
+            f"Of {counted(self.prompts, 'prompt')} replayed, {self.balance()}.",
+            f"Estimate, net of the wasted tokens: {_outcome(net)} "
+            f"({percent(abs(net) / max(self.real_turns, 1))}{spread}).",
         ]
 
     def table(self) -> Table:
+        kinds = {"lookups' answers": self.answers, "likely code": self.leads, "git": self.git}
         rows = [
             (name, *(f"{count:,}" for count in asdict(tally).values()))
-            for name, tally in (("answers", self.answers), ("leads", self.leads))
+            for name, tally in kinds.items()
         ]
-        header = ("qc gave", "prompts", "right", "turns saved", "turns lost")
+        header = ("brief", "prompts", "used", "turns replaced", "tokens wasted", "turns lost")
         return Table("Behind the estimate", header, rows, [_METHOD])
 
 
@@ -155,6 +154,25 @@ class Verdict(Board):
     opening_hunt_turns: int
     estimate: Estimate | None
     left_out: Sequence[LeftOut]
+
+    @property
+    def worth_installing(self) -> bool | None:
+        """Says whether the hook would have saved turns, or None if too little was replayed."""
+        if not self.estimate or self.estimate.briefs < _FEWEST_BRIEFS:
+            return None
+        return self.estimate.net_turns_saved > 0
+
+    def headline(self) -> list[str]:
+        """Says in a sentence or two whether the hook is worth installing, and why."""
+        if not self.estimate:
+            return ["Whether the hook is worth installing is unknown: no prompt could be replayed."]
+        opening = {
+            True: "The hook looks worth installing here",
+            False: "The hook does not look worth installing here",
+            None: "It is too early to tell whether the hook is worth installing",
+        }[self.worth_installing]
+        net = _outcome(self.estimate.net_turns_saved)
+        return [f"{opening}: an estimated {net}.", f"Its {self.estimate.balance()}."]
 
     def sentences(self) -> list[str]:
         said = [

@@ -1,0 +1,54 @@
+"""Searches the ranked files for the excerpts of a code brief."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from qc.answer import Hit
+from qc.briefs import signals
+from qc.briefs.draft import Draft, Move
+from qc.briefs.files import Prospect
+from qc.briefs.layout import FRAME_CHARACTERS
+from qc.briefs.moves import opening_plans
+from qc.briefs.needs import Needs
+from qc.briefs.records import BriefStep
+from qc.briefs.search import search
+from qc.index.view import Index
+from qc.models.network import Network
+
+# The least share of the prompt's needs that a character must cover. A question's brief may spare
+# all of the model's looking, a task's only the first turn, and a lookup needs only its answer.
+QUESTION_PRICE, TASK_PRICE, LOOKUP_PRICE = 3e-5, 6e-5, 8e-5
+
+
+class Finding(NamedTuple):
+    """Holds the moves that a search took, a step for each, and all the needs that it weighed."""
+
+    moves: list[Move]
+    trace: list[BriefStep]
+    needs: Needs
+
+
+def find_code(
+    index: Index,
+    prospect: Prospect,
+    scorer: Network,
+    room: int,
+    hits: Sequence[Hit] = (),
+    *,
+    follows: bool = True,
+) -> Finding:
+    """Searches the ranked files. `hits` are the answer's lines, if a lookup converged."""
+    occasion, query = prospect.occasion, prospect.query
+    wording = signals.Wording(query, occasion.context)
+    needs = Needs(index, occasion, wording, prospect.ranked, scorer)
+    price = QUESTION_PRICE if prospect.asks else TASK_PRICE
+    # What the model already holds covers a part of the prompt, so the rest is worth less.
+    price = LOOKUP_PRICE if hits else price / max(sum(it.share for it in prospect.unseen), 0.1)
+    draft, plans = (
+        Draft(room - FRAME_CHARACTERS, occasion),
+        opening_plans(needs, query.arguments, hits),
+    )
+    trace = search(needs, plans, draft, price, follows=follows)
+    return Finding(draft.moves, trace, needs)

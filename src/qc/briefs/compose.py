@@ -1,0 +1,201 @@
+"""Puts a brief together: git's views or code, as the first look suggests, in one safe text."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from qc.answer import CONVERGED, Hit
+from qc.base.errors import InputError
+from qc.base.quoting import printable, shell_line
+from qc.base.settings import MAX_BRIEF_BUDGET, Settings, load_settings
+from qc.briefs.asking import only_steers
+from qc.briefs.git import GitBrief, brief_git
+from qc.briefs.occasion import Occasion
+from qc.briefs.records import Brief, BriefStep
+from qc.briefs.safety import defuse
+from qc.clients.live_log import Session
+from qc.clients.shown_lines import Lines
+from qc.converge.question import Models, Question, parse_question
+from qc.index.view import Index
+from qc.intent.context import Context
+from qc.leads.memories import Memories
+from qc.op_model.first_look import FirstLook, FirstLookModel
+from qc.repository import Repository
+
+if TYPE_CHECKING:
+    from qc.briefs.code import Finding
+
+GIT_SECONDS = 0.6
+# Why code was shown, or was not.
+LOOKUP, LIKELY, ASKED_FOR = (
+    "a lookup that converged",
+    "the code is likely to be opened",
+    "asked for",
+)
+NO_SUBJECT, SWITCHED_OFF = "nothing to look for", "code briefs are off"
+GIT_FIRST, UNLIKELY = "the first look is at git", "no code is likely enough"
+NOT_NEWS, NOT_WORTH_IT = "the answer is in a file that is read or denied", "no excerpt is worth it"
+
+_log = logging.getLogger(__name__)
+
+
+class Reader(NamedTuple):
+    """Describes who will read a brief.
+
+    `told` holds the lines that earlier briefs gave the `session`. The reader works in `folders`,
+    the current one last, and takes a text whose `size` is at most `cap`. One that `insists` gets
+    code however unlikely it is to be needed.
+    """
+
+    session: Session = Session()
+    told: Mapping[str, Sequence[Lines]] = {}
+    folders: Sequence[str] = ()
+    cap: int = MAX_BRIEF_BUDGET
+    size: Callable[[str], int] = len
+    insists: bool = False
+    is_subagent: bool = False
+
+
+class Composer:
+    """Makes the briefs of one repository for one reader."""
+
+    def __init__(self, repository: Repository, settings: Settings, reader: Reader) -> None:
+        self._repository, self._settings, self._reader = repository, settings, reader
+        self._allowed = repository.read_rules(reader.folders).allow
+        self._budget = min(settings.brief_budget, reader.cap)
+
+    def brief(self, prompt: str) -> Brief:
+        reader = self._reader
+        look = FirstLookModel.load().predict(prompt, session=reader.session)
+        git = self._git(look) if self._settings.git_briefs else GitBrief()
+        return self.beside(git, prompt, look)
+
+    def beside(
+        self, git: GitBrief, prompt: str, look: FirstLook, memories: Memories | None = None
+    ) -> Brief:
+        """Adds code to git's part. `memories` replaces the tree's own, for a replay."""
+        code, commands = self._code(prompt, look, git, memories), map(shell_line, git.commands)
+        _log.debug("code: %s, at a chance of %.2f", code.reason, code.chance)
+        if not git.views:
+            return code
+        step = BriefStep("git", " ".join(git.views), round(look.git, 4), len(git.text))
+        return code.replace(
+            text="\n\n".join(filter(None, (git.text, code.text))),
+            commands=tuple(commands),
+            trace=(step, *code.trace),
+            views=git.views,
+        )
+
+    def _fits(self, text: str) -> bool:
+        return len(text) <= self._budget and self._reader.size(text) <= self._reader.cap
+
+    def _git(self, look: FirstLook) -> GitBrief:
+        """Shows git's views, in fewer characters if escapes or bytes make them too large."""
+        root, budget = self._repository.root, self._budget
+        for _ in range(3):
+            git = brief_git(root, look, budget=budget, allowed=self._allowed, seconds=GIT_SECONDS)
+            if self._fits(text := defuse(git.text)):
+                return git._replace(text=text)
+            excess = max(len(text) / self._budget, self._reader.size(text) / self._reader.cap)
+            budget = int(0.9 * len(git.text) / excess)
+        return GitBrief()
+
+    def _code(
+        self, prompt: str, look: FirstLook, git: GitBrief, memories: Memories | None
+    ) -> Brief:
+        reader = self._reader
+        occasion = Occasion.of(prompt, reader.session, reader.told, self._allowed)
+        if not self._settings.code_briefs:
+            return Brief(reason=SWITCHED_OFF)
+        if only_steers(occasion.subject):
+            return Brief(reason=NO_SUBJECT)
+        if not git.views:
+            self._repository.begin()  # The tree is checked while the prompt is parsed.
+        question = parse_question(occasion.subject, context=occasion.context)
+        hits = self._answer(question, memories)
+        if git.views and not hits and not reader.insists:
+            return Brief(reason=GIT_FIRST)
+        if hits and not (self._allowed(hits[0].path) and self._is_news(hits, occasion)):
+            return Brief(reason=NOT_NEWS)
+        return self._repository.consult(
+            lambda index: self._search(index, occasion, look, hits, git.text, memories)
+        )
+
+    def _answer(self, question: Question, memories: Memories | None) -> Sequence[Hit]:
+        threshold = self._settings.threshold
+        if question.wanted_chance < threshold:
+            return ()
+        answer = self._repository.answer(question, threshold, models=Models(memories))
+        return answer.hits if answer.status == CONVERGED else ()
+
+    @staticmethod
+    def _is_news(hits: Sequence[Hit], occasion: Occasion) -> bool:
+        """Says whether the model lacks a line of the answer, as opposed to one of a runner-up."""
+        best = (hit for hit in hits if hit.probability >= hits[0].probability / 2)
+        return any(not occasion.holds(hit.path, hit.line or 1) for hit in best)
+
+    def _search(
+        self,
+        index: Index,
+        occasion: Occasion,
+        look: FirstLook,
+        hits: Sequence[Hit],
+        before: str,
+        memories: Memories | None,
+    ) -> Brief:
+        from qc.briefs.decision import chance_of_use, least_chance
+        from qc.briefs.files import prospect_of
+        from qc.briefs.model import BriefModel
+
+        model, reader = BriefModel.shipped(), self._reader
+        prospect = prospect_of(index, occasion, memories or Memories.load(index.root), model.files)
+        if reader.is_subagent:
+            prospect = prospect._replace(asks=True)  # It was sent to find something out.
+        chance = chance_of_use(prospect, look, model.speak)
+        reason = LOOKUP if hits else LIKELY if chance >= least_chance(prospect) else ""
+        if not reason and not reader.insists:
+            return Brief(reason=UNLIKELY, chance=chance)
+        # Most prompts end above, and need not import the parsers.
+        from qc.briefs.code import find_code
+
+        found = find_code(index, prospect, model.passages, self._budget - len(before), hits)
+        return self._worded(found, before, Brief(reason=reason or ASKED_FOR, chance=chance))
+
+    def _worded(self, found: Finding, before: str, brief: Brief) -> Brief:
+        """Words as many of the moves as fit, since their sizes were estimates."""
+        from qc.briefs.layout import excerpts_of, word_code
+
+        root, folders = self._repository.root, self._reader.folders
+        where = f" under {printable(root)}" if folders and folders[-1] != root else ""
+        for count in range(len(found.moves), 0, -1):
+            text = defuse(word_code(moves := found.moves[:count], where))
+            if self._fits(f"{before}\n\n{text}" if before else text):
+                trace = tuple(found.trace[:count])
+                return brief.replace(text=text, excerpts=excerpts_of(moves), trace=trace)
+        return brief.replace(reason=NOT_WORTH_IT)
+
+
+def requested_brief(
+    repository: Repository,
+    prompt: str,
+    context: str | Context | None = None,
+    budget: int = MAX_BRIEF_BUDGET,
+    *,
+    insist: bool = True,
+    threshold: float | None = None,
+) -> Brief:
+    """Makes a brief outside any session. Unless one is to `insist`, it is what the hook sends."""
+    if isinstance(budget, bool) or not isinstance(budget, int) or budget < 0:
+        raise InputError(f"the budget must be a number of characters, 0 or more, not {budget!r}")
+    session, settings = Session(context=parse_question(prompt, 1, context).context), load_settings()
+    if threshold is not None:
+        settings = settings._replace(threshold=threshold)
+    return Composer(repository, settings, Reader(session, cap=budget, insists=insist)).brief(prompt)
+
+
+def warm(repository: Repository) -> None:
+    """Loads the code and models that a brief needs, so that the first is as quick as any."""
+    settings = Settings(git_briefs=False)
+    Composer(repository, settings, Reader(insists=True)).brief("how does main start?")

@@ -1,0 +1,70 @@
+"""Decides whether a prompt gets code, from the chance that the agent would open what is shown."""
+
+from __future__ import annotations
+
+from math import log, log1p
+
+from qc.briefs.files import Prospect
+from qc.intent.shape import shape_of
+from qc.intent.words import words
+from qc.kernels.floats import float32s
+from qc.models.network import Network, sigmoid
+from qc.op_model.first_look import FirstLook
+
+# A turn costs as much as 17,000 tokens and a needless token as 10, so a task's brief breaks even
+# near even odds. A question with no session behind it needs several turns, and may be spared all.
+TASK_CHANCE, FRESH_QUESTION_CHANCE = 0.55, 0.3
+
+_OF_THE_BEST = (
+    "named", "cited", "strength", "content", "block_cover", "window", "file_name_share", "is_doc",
+    "context.named", "context.match", "history.recent", "history.similar", "lookup.share", "seen",
+    "seen.lately", "focus_defined", "lines",
+    "terms", "words", "weight", "rarest", "best", "runner_up", "any_named", "history.any",
+    "history.nearest", "seen.count", "context.any", "cited.any",
+)  # fmt: skip
+_VERB_CLASSES = ("locate", "inspect", "mutate", "execute", "vcs")
+FEATURES = (
+    "look.code", "look.git", "first_share", "listed_share", "unseen_share", "is_fresh", "asks",
+    "is_command", "has_symbol", "has_link", "prompt_lines", "is_reply", "last_turn_edited",
+    *_VERB_CLASSES, *_OF_THE_BEST,
+)  # fmt: skip
+_LISTED = 4
+
+
+def _log_odds(chance: float) -> float:
+    return log((chance + 0.01) / (1.01 - chance))
+
+
+def situation(prospect: Prospect, look: FirstLook) -> list[float]:
+    """Computes `FEATURES` for a prompt that has an unseen file."""
+    occasion, unseen = prospect.occasion, prospect.unseen
+    prompt, context = occasion.subject, occasion.context
+    verb_class = shape_of(words(prompt)).verb_class
+    return [
+        _log_odds(look.code),
+        _log_odds(look.git),
+        _log_odds(unseen[0].share),
+        _log_odds(sum(it.share for it in unseen[:_LISTED])),
+        sum(it.share for it in unseen),
+        occasion.is_fresh,
+        prospect.asks,
+        occasion.is_command,
+        bool(prospect.query.arguments.symbols),
+        "://" in prompt,
+        log1p(prompt.count("\n")),
+        bool(context and "?" in context.reply[-200:]),
+        bool(context and "edit" in context.ops),
+        *(verb_class == name for name in _VERB_CLASSES),
+        *map(unseen[0].feature, _OF_THE_BEST),
+    ]
+
+
+def chance_of_use(prospect: Prospect, look: FirstLook, network: Network) -> float:
+    if not prospect.unseen:
+        return 0.0
+    return sigmoid(network.score(float32s(situation(prospect, look)))[0])
+
+
+def least_chance(prospect: Prospect) -> float:
+    is_fresh_question = prospect.asks and prospect.occasion.is_fresh
+    return FRESH_QUESTION_CHANCE if is_fresh_question else TASK_CHANCE

@@ -1,0 +1,146 @@
+"""Ranks the files that a brief may draw on, by the leads' signals and by the lookups' ranker."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable
+from math import exp, log, log1p
+from typing import NamedTuple
+
+from qc.briefs.asking import is_question
+from qc.briefs.occasion import Occasion
+from qc.clients.shown_lines import WHOLE_FILE
+from qc.formats.segment import FILE_KINDS
+from qc.index.view import Index
+from qc.intent.arguments import Arguments, parse_arguments
+from qc.kernels.floats import float32s
+from qc.leads import signals
+from qc.leads.memories import Memories
+from qc.lookups.files import describe_files
+from qc.lookups.model import LookupModel
+from qc.models.matrix import softmax
+from qc.models.network import Network
+from qc.retrieve.evidence import Evidence
+from qc.retrieve.named import all_named
+from qc.retrieve.query import Query
+
+FEATURES = (
+    *signals.FEATURES,
+    "lookup.share", "lookup.log_share", "seen", "seen.lately", "held.whole", "held.parts",
+    "cited", "cited.often", "cited.any", "asks",
+)  # fmt: skip
+_COLUMNS = {name: column for column, name in enumerate(FEATURES)}
+_RECENTLY_SEEN, _MOST_CITED, _DOCUMENTS_READ = 8, 16, 3
+_PATH = re.compile(rb"(?<![\w@./()\[\]-])[\w@./()\[\]-]{3,200}")
+_LEAST_SHARE = 1e-4
+
+
+class RankedFile(NamedTuple):
+    """Holds a file, its share of the candidates' softmax, and its row of `FEATURES`."""
+
+    file: int
+    path: str
+    share: float
+    row: memoryview[float]
+
+    def feature(self, name: str) -> float:
+        return self.row[_COLUMNS[name]]
+
+
+class Prospect(NamedTuple):
+    """Holds the files that a prompt may need and be shown, best first. `asks` marks a question."""
+
+    occasion: Occasion
+    query: Query
+    asks: bool
+    ranked: list[RankedFile]
+    table: Evidence
+
+    @property
+    def unseen(self) -> list[RankedFile]:
+        return [it for it in self.ranked if not self.occasion.holds_whole(it.path)]
+
+
+def cited_files(index: Index, arguments: Arguments, occasion: Occasion) -> Counter[int]:
+    """Counts the paths that are written in the documents that a prompt names, such as a plan."""
+    named, cited = all_named(index, arguments.paths), Counter[int]()
+    documents = [
+        file
+        for file, sureness in named.items()
+        if sureness == 1 and FILE_KINDS[index.kind(file)] == "doc"
+        if occasion.allowed(index.path(file))
+    ]
+    for document in documents[:_DOCUMENTS_READ]:
+        words = Counter(_PATH.findall(index.text(document) or b""))
+        for word, count in words.items():
+            file = index.find(word.strip(b"().")) if b"/" in word else None
+            if file is not None and file not in named:
+                cited[file] += count
+    return cited
+
+
+def describe_candidates(
+    index: Index, arguments: Arguments, occasion: Occasion, memories: Memories, asks: bool
+) -> tuple[Query, Evidence]:
+    """Gathers the candidates, with a row of `FEATURES` each. `asks` is true of a question."""
+    cited, seen = cited_files(index, arguments, occasion), occasion.seen
+    lately = [file for file in map(index.find, seen[-_RECENTLY_SEEN:]) if file is not None]
+    also = [*lately, *(file for file, _ in cited.most_common(_MOST_CITED))]
+    found = signals.Candidates(index, arguments, memories, 0, occasion.context, seen, also)
+    table, paths = found.evidence(FEATURES), list(map(os.fsdecode, found.paths))
+    if not paths:
+        return found.query, table
+    as_lookup = describe_files(index, found.query, found.coarse_scores())
+    shares = softmax(LookupModel.shipped().files.score(as_lookup.rows))
+    table.fill("lookup.share", shares)
+    table.fill("lookup.log_share", [log(share + _LEAST_SHARE) for share in shares])
+    table.fill("asks", [asks] * len(paths))
+    if seen:
+        ages = {path: age for age, path in enumerate(reversed(seen))}
+        table.fill("seen", [path in ages for path in paths])
+        table.fill("seen.lately", [exp(-ages[p] / 3) if p in ages else 0 for p in paths])
+        table.fill("held.parts", [log1p(len(occasion.held.get(path, ()))) for path in paths])
+    if occasion.held:
+        table.fill("held.whole", map(occasion.holds_whole, paths))
+    if cited:
+        most = max(cited.values())
+        table.fill("cited", [cited[file] / most for file in table.files])
+        table.fill("cited.often", [log1p(cited[file]) for file in table.files])
+        table.fill("cited.any", [1] * len(paths))
+    return found.query, table
+
+
+def rank_files(index: Index, table: Evidence, ranker: Network) -> list[RankedFile]:
+    """Ranks the candidates, best first."""
+    if not table.files:
+        return []
+    shares, width = softmax(ranker.score(table.rows)), len(FEATURES)
+    ranked = [
+        RankedFile(file, index.path(file), share, table.rows[at * width : (at + 1) * width])
+        for at, (file, share) in enumerate(zip(table.files, shares, strict=True))
+    ]
+    return sorted(ranked, key=lambda found: (-found.share, found.path))
+
+
+def prospect_of(index: Index, occasion: Occasion, memories: Memories, ranker: Network) -> Prospect:
+    """Ranks the files. It reads none but a document that the prompt names."""
+    arguments, asks = parse_arguments(occasion.subject), is_question(occasion.subject)
+    if arguments.attached and not occasion.is_command:
+        # The client sends such a file with the prompt.
+        attached = map(index.path, all_named(index, arguments.attached))
+        held = {**occasion.held, **dict.fromkeys(attached, (WHOLE_FILE,))}
+        occasion = occasion._replace(held=held)
+    query, table = describe_candidates(index, arguments, occasion, memories, asks)
+    ranked = [it for it in rank_files(index, table, ranker) if occasion.allowed(it.path)]
+    return Prospect(occasion, query, asks, ranked, table)
+
+
+def unranked(index: Index, file: int, ranked: Iterable[RankedFile]) -> RankedFile:
+    """Describes a file that was no candidate, by its kind alone."""
+    row = float32s([0.0] * len(FEATURES))
+    row[_COLUMNS[f"is_{FILE_KINDS[index.kind(file)]}"]] = 1
+    row[_COLUMNS["lookup.log_share"]] = log(_LEAST_SHARE)
+    row[_COLUMNS["asks"]] = next((found.feature("asks") for found in ranked), 0)
+    return RankedFile(file, index.path(file), 0.0, row)

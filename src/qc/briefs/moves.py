@@ -1,0 +1,162 @@
+"""Plans the moves that are open to a draft. To add one, give it a `Plan` in `opening_plans`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from qc.answer import Hit
+from qc.briefs.draft import REMARK_CHARACTERS, Draft, Move
+from qc.briefs.mentions import MOST_LINES, Mentions, find_mentions, statement
+from qc.briefs.needs import Need, Needs
+from qc.briefs.sources import Source, source_of
+from qc.formats import segment as f
+from qc.intent.arguments import Arguments, last_name, whole_stem
+from qc.redaction import mask
+from qc.relations import Sources
+from qc.retrieve.named import all_named
+
+# Gives the move as it stands for a draft, or None if it has nothing to add.
+Plan = Callable[[Draft], Move | None]
+
+# What it weighs that the prompt names a definition, a name's lines, or a file.
+_DEFINITION, _MENTIONS, _NAMED_FILE = 0.3, 0.3, 0.5
+_MOST_NAMES, _MOST_DEFINERS, _MOST_NAMED_FILES = 4, 3, 3
+# A definition that is asked for is shown this far, whatever its passages weigh.
+_DEFINITION_CHARACTERS = 1800
+# A symbol is shown whole if the rest is this short, or this small a share of it.
+_SMALL_REST, _SMALL_SHARE = 200, 0.3
+_OUTLINE_CHARACTERS = 2500
+# A hit that is this much less likely than the first is no part of the answer.
+_RUNNER_UP = 0.2
+_NAMING = 1 << f.NAME | 1 << f.MINOR
+
+
+def show_section(need: Need, price: float, draft: Draft) -> Move | None:
+    """Shows a symbol's signature and the passages that pay `price` a character, or all of it."""
+    source, symbol, passages = need.source, need.symbol, need.passages
+    paying = [at for at, it in enumerate(passages) if need.weights[at] >= price * it.size]
+    if not paying:
+        return None
+    new = [draft.new_lines(source, range(it.start, it.end + 1)) for it in passages]
+    sizes = [sum(source.sizes[line] for line in lines) for lines in new]
+    signature = draft.new_lines(source, [symbol.line]) if symbol else []
+    room, chosen = draft.room - draft.size_of(source, signature) - REMARK_CHARACTERS, []
+    for at in sorted(paying, key=lambda at: -need.weights[at] / passages[at].size):
+        if 0 < sizes[at] <= room:
+            room -= sizes[at]
+            chosen.append(at)
+    if not chosen:
+        return None
+    rest = sum(sizes) - sum(sizes[at] for at in chosen)
+    if is_whole := rest <= min(max(_SMALL_REST, _SMALL_SHARE * sum(sizes)), room):
+        chosen = [at for at, size in enumerate(sizes) if size]
+    lines = sorted({*signature, *(line for at in chosen for line in new[at])})
+    size = draft.size_of(source, lines) + (0 if is_whole else REMARK_CHARACTERS)
+    target = symbol.name if symbol else f"{source.path}:{passages[0].start}"
+    target += need.origin and f" from {need.origin}"
+    delta = sum(need.weights[at] for at in chosen)
+    return Move(need.operator, target, delta, size, {source: lines}, "", need, chosen)
+
+
+def _list_mentions(
+    mentions: Mentions, sources: Sequence[Source], weight: float, draft: Draft
+) -> Move | None:
+    lines, held, size = {}, [], 0
+    for holder, source in zip(mentions.listed, sources, strict=True):
+        if new := draft.new_lines(source, holder.lines):
+            lines[source] = new
+            symbols = {source.symbol_at(line) for line in new} - {None}
+            size += draft.size_of(source, new) + REMARK_CHARACTERS * len(symbols)
+        if seen := [line for line in holder.lines if draft.occasion.holds(holder.path, line)]:
+            held.append(holder._replace(lines=seen))
+    said = statement(mentions, held)
+    if not lines and (held or not said):
+        return None
+    return Move("match", mentions.text, weight, size + len(said) + 1, lines, said)
+
+
+def _read_file(source: Source, weight: float, draft: Draft) -> Move | None:
+    """Shows a file whole, or else the first line of each of its symbols."""
+    lines, operator = draft.new_lines(source, range(1, len(source.lines) + 1)), "read"
+    if draft.size_of(source, lines) > draft.room:
+        heads = sorted(symbol.line for symbol, _ in source.sections if symbol)
+        lines, operator, weight = draft.new_lines(source, heads), "outline", weight / 5
+        if draft.size_of(source, lines) > _OUTLINE_CHARACTERS:
+            return None
+    size = draft.size_of(source, lines)
+    return Move(operator, source.path, weight, size, {source: lines}) if lines else None
+
+
+def _ask_for(needs: Needs, file: int, line: int, weight: float, operator: str) -> None:
+    """Gives a bonus to a line's passage, and if the line opens a symbol, to the start of that."""
+    if not (reading := needs.read(file)) or not (place := reading.source.place(line)):
+        return
+    need, chosen = needs.need(reading, place[0]), [place[1]]
+    if need.symbol and need.symbol.line == line:
+        room = _DEFINITION_CHARACTERS
+        chosen += [at for at, it in enumerate(need.passages) if (room := room - it.size) >= 0]
+    total = sum(need.passages[at].size for at in set(chosen))
+    for at in chosen:
+        need.bonus[at] = max(need.bonus[at], weight * need.passages[at].size / total)
+    need.operator = operator
+    needs.weigh(need)
+
+
+def _define(needs: Needs, name: str, weight: float) -> None:
+    index = needs.index
+    files = index.searcher.files_with(whole_stem(name), _NAMING)
+    in_code = [file for file in files if f.FILE_KINDS[index.kind(file)] in ("source", "header")]
+    if len(files := in_code or files) > 2 * _MOST_DEFINERS:
+        return
+    found = [
+        (file, symbol.line)
+        for file in sorted(files, key=index.path)
+        if (reading := needs.read(file))
+        for symbol in reading.source.outline.definitions(name)
+        if not symbol.is_local
+    ]
+    for file, line in found if len(found) <= _MOST_DEFINERS else ():
+        _ask_for(needs, file, line, weight / len(found), "define")
+
+
+def _mentions_plan(needs: Needs, text: str, weight: float) -> Plan | None:
+    """Plans to list a name's lines, or those of its qualified form if they are too many."""
+    files = Sources(needs.index, needs.occasion.allowed)
+    is_name = last_name(text).isidentifier() and " " not in text
+    for spelling in dict.fromkeys((last_name(text) if is_name else text, text)):
+        mentions = find_mentions(files, spelling)
+        if not mentions or sum(len(holder.lines) for holder in mentions.listed) > MOST_LINES:
+            continue
+        # A quoted text that is absent was most often never meant as code.
+        if not mentions.holders and not is_name:
+            return None
+        sources = [source_of(holder.path, holder.text) for holder in mentions.listed]
+        return partial(_list_mentions, mentions, sources, weight)
+    return None
+
+
+def opening_plans(needs: Needs, arguments: Arguments, hits: Sequence[Hit]) -> Iterator[Plan]:
+    """Marks the sections that the prompt asks for outright, and yields the other opening moves.
+
+    `hits` are the lines of its answer, if it is a lookup that converged.
+    """
+    index, texts = needs.index, [*arguments.symbols, *arguments.quotes]
+    if texts:
+        masked = mask(arguments.text)  # A statement repeats its text, which must be no secret.
+        texts = [text for text in texts if text in masked]
+    likely = [hit for hit in hits if hit.probability >= _RUNNER_UP * hits[0].probability]
+    for hit in likely:
+        if (file := index.find(hit.path)) is not None:
+            _ask_for(needs, file, hit.line or 1, hit.probability / len(likely) ** 0.5, "pinpoint")
+    # The more names there are, as in a pasted log, the less is any one of them the subject.
+    share = min(2 / len(texts), 1) if texts else 0
+    for text in texts[:_MOST_NAMES]:
+        if last_name(text).isidentifier():
+            _define(needs, last_name(text), share * _DEFINITION)
+        if plan := _mentions_plan(needs, text, share * _MENTIONS):
+            yield plan
+    named = [file for file, sureness in all_named(index, arguments.paths).items() if sureness == 1]
+    for file in named if len(named) <= _MOST_NAMED_FILES else ():
+        if reading := needs.read(file):
+            yield partial(_read_file, reading.source, _NAMED_FILE / len(named))

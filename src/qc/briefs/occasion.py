@@ -1,0 +1,64 @@
+"""Describes what a brief is made for: the prompt, and what its reader holds or may not see."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from qc.clients.live_log import Session
+from qc.clients.shown_lines import WHOLE_FILE, Lines
+from qc.intent.context import Context
+
+
+def _anything(_path: str) -> bool:
+    return True
+
+
+class Occasion(NamedTuple):
+    """Holds a prompt and its session.
+
+    `seen` lists the files that the session has opened, the latest last. `held` gives the lines of
+    each file that the model has before it, whether it read them or was told them. `allowed` says
+    whether a path may be shown.
+    """
+
+    prompt: str
+    context: Context | None = None
+    seen: Sequence[str] = ()
+    held: Mapping[str, Sequence[Lines]] = {}
+    allowed: Callable[[str], bool] = _anything
+
+    @classmethod
+    def of(
+        cls,
+        prompt: str,
+        session: Session,
+        told: Mapping[str, Sequence[Lines]] | None = None,
+        allowed: Callable[[str], bool] = _anything,
+    ) -> Occasion:
+        """Joins what a session has read to what earlier briefs have `told` it."""
+        held = {path: session.parts.get(path, (WHOLE_FILE,)) for path in session.seen}
+        joined = {path: (*held.get(path, ()), *spans) for path, spans in (told or {}).items()}
+        return cls(prompt, session.context, session.seen, {**held, **joined}, allowed)
+
+    @property
+    def is_command(self) -> bool:
+        """Recognises a slash command. A path is not one."""
+        first = next(iter(self.prompt[:200].split()), "")
+        return first.startswith("/") and "/" not in first[1:] and "." not in first
+
+    @property
+    def subject(self) -> str:
+        """Gives the words that may be about code: of a slash command, its arguments."""
+        return "".join(self.prompt.split(None, 1)[1:]) if self.is_command else self.prompt
+
+    @property
+    def is_fresh(self) -> bool:
+        """Says whether the model has opened no file yet, so that it must look before it answers."""
+        return not self.seen
+
+    def holds(self, path: str, line: int) -> bool:
+        return any(start <= line <= end for start, end in self.held.get(path, ()))
+
+    def holds_whole(self, path: str) -> bool:
+        return WHOLE_FILE in self.held.get(path, ())
