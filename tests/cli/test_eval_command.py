@@ -70,7 +70,7 @@ def test_too_few_sessions_are_told_how_many_are_needed(evaluate):
 @pytest.mark.parametrize(
     ("args", "message"),
     [
-        (["nothing"], "choose from routers"),
+        (["nothing"], "choose from waste"),
         (["trace", " "], "the sentence is empty"),
         (["ops", "--project", "elsewhere"], "it has /work/shop"),
         (["recipes", "--project", "elsewhere"], "it has /work/shop"),
@@ -107,6 +107,14 @@ def test_help_lists_the_boards(capsys):
 def test_there_is_no_estimate_when_every_folder_is_gone(history, evaluate):
     text = " ".join(evaluate().split())
     assert "there is no estimate" in text and "--map OLD=NEW" in text and "saved" not in text
+
+
+def test_the_summary_opens_with_what_to_do(history, evaluate):
+    mine(ClaudeLog("/work/shop", "edits").prompt("mend it").edit("a.py").edit("b.py"))
+    opening = evaluate().partition("\n\n")[0].splitlines()
+    assert len(opening) <= 15 and opening[0] == "Verdict" and "worth installing" in opening[1]
+    assert any("edit-after-edit (1 turn)" in line for line in opening)
+    assert "qc eval waste" in "".join(opening[opening.index("What to do next") :])
 
 
 def test_the_verdict_rests_on_a_replay(history, evaluate, make_tree, git):
@@ -167,6 +175,6 @@ def test_the_page_is_self_contained_and_text_stays_text(history, evaluate, tmp_p
     evaluate("--html", tmp_path / "page.html")
     page = Page((tmp_path / "page.html").read_text(encoding="utf-8"))
     sources = [attributes["src"] for _, attributes in page.tags if "src" in attributes]
-    assert [source[:18] for source in sources] == ["data:image/svg+xml"] * 3
+    assert [source[:18] for source in sources] == ["data:image/svg+xml"] * 5
     assert not {"script", "link", "a"} & {tag for tag, _ in page.tags}
     assert "<script>alert(1)</script>" in page.text and "\x1b" not in page.text

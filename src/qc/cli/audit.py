@@ -8,13 +8,14 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 from itertools import islice
 
 from qc.base import ops
 from qc.base.errors import InputError
 from qc.base.quoting import printable, shell_word
+from qc.cli.dates import parse_time
 from qc.cli.options import command_parser
 from qc.history.records import Call, Pair
 from qc.history.store import History
@@ -23,20 +24,6 @@ from qc.searching import Mention, mentions
 INTENT_COLUMNS = 100
 FILES_SHOWN = 4
 MATCHES_SHOWN = 20
-
-
-def parse_time(text: str | None, *, end_of_day: bool = False) -> float | None:
-    """Parses a date or a time, local unless it says otherwise."""
-    if text is None:
-        return None
-    try:
-        try:
-            day = date.fromisoformat(text) + timedelta(days=end_of_day)
-        except ValueError:
-            return datetime.fromisoformat(text).timestamp()
-        return datetime.combine(day, time()).timestamp()
-    except (ValueError, OverflowError):
-        raise InputError(f"{text!r} is not a date; write it like 2026-03-31") from None
 
 
 def effect_of(pair: Pair) -> str:

@@ -1,4 +1,4 @@
-"""Runs `qc eval`: one board by name, or else the main boards and the verdict."""
+"""Runs `qc eval`: one board by name, or else the verdict and the main boards."""
 
 from __future__ import annotations
 
@@ -9,23 +9,26 @@ from functools import partial
 from importlib.util import find_spec
 
 from qc.base.errors import InputError
-from qc.cli.eval_boards import BOARDS, PROJECT, embed_option, make_encoder
+from qc.cli.eval_boards import BOARDS, PROJECT, embed_option, make_encoder, mined_work
 from qc.cli.options import command_parser
 from qc.cli.terminal import progress_line
 from qc.harness.boards import hook
+from qc.harness.boards.opening import format_opening, opening
 from qc.harness.boards.summary import main_boards, summary_page
+from qc.harness.boards.trial import trial_board
 from qc.harness.boards.verdict import verdict
+from qc.harness.boards.waste import waste_board
 from qc.harness.pairs import load_pairs
 from qc.harness.replay import run_projects
-from qc.harness.tables import format_tables, paragraph
+from qc.harness.tables import Table, format_tables
 from qc.history.store import History
 
 
 def _summary_arguments(argv: list[str]) -> Namespace:
     parser = command_parser(
         "eval",
-        "Print the main boards and a verdict: how many of your prompts qc would have answered or "
-        "helped with, and an estimate of the model turns saved.",
+        "Say whether the hook is worth installing, where your turns went and what to do next. "
+        "The main boards follow.",
         "qc eval\nqc eval --project . --html report.html\nqc eval routers --help",
     )
     boards = "\n".join(f"  {name:8} {board.summary}" for name, board in BOARDS.items())
@@ -56,13 +59,26 @@ def _summarise(args: Namespace) -> None:
         trials, failures = run_projects(prompts, hook.trials, show)
     why = {at: str(e) if os.path.isdir(at) else "its folder is gone" for at, e in failures.items()}
     found = verdict(prompts, trials, why)
+    waste = waste_board(mined_work(args.project), lambda _: trials)
+    trial = trial_board(project)
+    lead = opening(found, waste, trial)
+    tables = [
+        Table("The hook's worth", (), [], [*found.sentences(), *boards.notes]),
+        *found.tables(),
+    ]
+    tables += trial.tables() if trial.kinds else []
     if args.json:
-        print(json.dumps({"verdict": found.as_dict(), **boards.as_dict()}))
+        parts = {"verdict": found, "waste": waste, "trial": trial}
+        data = {name: part.as_dict() for name, part in parts.items()}
+        print(json.dumps({"opening": [vars(it) for it in lead], **data, **boards.as_dict()}))
     else:
-        print(format_tables([*boards.tables(), *found.tables()]), end="\n\nVerdict\n")
-        print("\n\n".join(map(paragraph, [*found.sentences(), *boards.notes])))
+        print(
+            format_opening(lead),
+            format_tables([waste.overview(), *tables, *boards.tables()]),
+            sep="\n\n",
+        )
     if args.html:
-        text = summary_page(found, boards)
+        text = summary_page(lead, waste, tables, boards)
         with open(args.html, "w", encoding="utf-8") as file:
             file.write(text)
 

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from qc.base.errors import InputError, QcError
 from qc.base.quoting import printable
 from qc.base.settings import load_settings
+from qc.cli.dates import parse_time
 from qc.cli.terminal import progress_line
 from qc.compiler import ENGINES, Compiler
 from qc.harness.boards import (
@@ -26,13 +27,16 @@ from qc.harness.boards import (
     recipes,
     routers,
     trace,
+    trial,
     verify,
+    waste,
 )
 from qc.harness.folds import DEFAULT_FOLDS, Folds
 from qc.harness.pairs import LABELS, chosen_project, load_pairs, with_label
 from qc.harness.replay import RunTrials, Trial, run_projects
 from qc.harness.routers.embedding import EmbeddingUnavailableError, Encoder
 from qc.harness.tables import Board
+from qc.history.records import Pair
 from qc.history.store import History
 from qc.intent.context import Context
 from qc.unix.workspace import Limits
@@ -148,7 +152,52 @@ def _recipes(args: Namespace) -> Board:
     return recipes.recipes_board(pairs, live=args.live)
 
 
+def mined_work(project: str | None, until: float | None = None) -> list[Pair]:
+    """Loads all of the main chain's work, whether or not a prompt set it off."""
+    with History.open() as history:
+        chosen = chosen_project(history, project)
+        return list(history.pairs(chosen, with_calls=False, unprompted=True, until=until))
+
+
+def _replay_first_looks(prompts: Sequence[Pair]) -> list[Trial]:
+    """Gives the trials of those prompts that can be replayed."""
+    with progress_line() as show:
+        return run_projects(prompts, partial(hook.trials, only={p.id for p in prompts}), show)[0]
+
+
+def _trial(args: Namespace) -> Board:
+    with History.open() as history:
+        project = chosen_project(history, args.project)
+    return trial.trial_board(project)
+
+
+def _waste(args: Namespace) -> Board:
+    since = parse_time(args.since)
+    pairs = mined_work(args.project, parse_time(args.until, end_of_day=True))
+    return waste.waste_board(pairs, _replay_first_looks, since)
+
+
 BOARDS = {
+    "waste": BoardCommand(
+        "where the turns went, and what would spare them",
+        "Count the model turns that a session could have done without, by class and by project, "
+        "with examples and remedies. Nothing is written to your files.",
+        "qc eval waste --project .\nqc eval waste --project . --since 2026-04-01",
+        [
+            PROJECT,
+            option("--since", metavar="DATE", help="from this day or time on"),
+            option("--until", metavar="DATE", help="up to and including this day"),
+        ],
+        _waste,
+    ),
+    "trial": BoardCommand(
+        "what the briefs really saved, from `qc config trial on`",
+        "Compare the prompts that got their brief with those from which the trial withheld it: "
+        "looks, turns, tokens and time, for each kind of brief.",
+        "qc config trial on\nqc mine && qc eval trial",
+        [PROJECT],
+        _trial,
+    ),
     "routers": BoardCommand(
         "how well each way of routing predicts the op",
         "Score every way of routing a prompt to an op, on sessions that it did not learn from.",

@@ -20,6 +20,8 @@ body { font: 16px/1.55 system-ui, sans-serif; color: #1c2128; background: #fff;
 h1 { font-size: 1.7rem; margin: 0 0 1rem }
 h2 { font-size: 1.15rem; margin: 2.5rem 0 .6rem }
 .lead { background: #eef5fd; border-radius: .5rem; padding: .4rem 1.25rem; font-size: 1.05rem }
+.lead h2 { font-size: 1rem; margin: .8rem 0 .2rem }
+.lead ul { margin: 0 0 .8rem; padding-left: 1.25rem; overflow-wrap: anywhere }
 .note { color: #555e69; font-size: .88rem; overflow-wrap: anywhere }
 .scroll { overflow-x: auto }
 table { border-collapse: collapse; width: 100%; font-size: .9rem }
@@ -39,6 +41,12 @@ img { width: 100% }
 class Plot:
     caption: str
     svg: bytes
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    lines: Sequence[str]
 
 
 def _text(text: str) -> str:
@@ -74,8 +82,13 @@ def _plot(plot: Plot) -> str:
     )
 
 
-def page(title: str, lead: Sequence[str], parts: Sequence[Table | Plot]) -> str:
-    summary = "".join(f"<p>{_text(sentence)}</p>" for sentence in lead)
+def _section(section: Section) -> str:
+    items = "".join(f"<li>{_text(line)}</li>" for line in section.lines)
+    return f"<h2>{_text(section.title)}</h2><ul>{items}</ul>\n"
+
+
+def page(title: str, lead: Sequence[Section], parts: Sequence[Table | Plot]) -> str:
+    summary = "".join(map(_section, lead))
     body = "".join(_table(part) if isinstance(part, Table) else _plot(part) for part in parts)
     return (
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'

@@ -13,6 +13,7 @@ from matplotlib.ticker import PercentFormatter
 from qc.harness.boards.ops import OpsBoard
 from qc.harness.boards.recall import DEPTHS, RecallBoard
 from qc.harness.boards.routers import RoutersBoard
+from qc.harness.boards.waste import WasteBoard
 from qc.harness.routers import LEARNED
 
 if TYPE_CHECKING:
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
 _COLOURS = ("#0b62c4", "#d55e00", "#009e73", "#8a4fbf", "#b8860b", "#cc79a7", "#3a3f47", "#56b4e9")
 _MARKERS = "osD^v<>P"
 _PLOTTED_OPS = 10
+_PLOTTED_CLASSES = 4
+# A week with less than this part of the usual turns would show only noise.
+_QUIET_WEEK = 0.2
 
 
 def _axes(x_label: str, y_label: str, height: float = 3.6) -> tuple[Figure, Axes]:
@@ -32,8 +36,8 @@ def _axes(x_label: str, y_label: str, height: float = 3.6) -> tuple[Figure, Axes
     return figure, axes
 
 
-def _finish_shares(axes: Axes) -> None:
-    axes.set_ylim(0, 1.03)
+def _finish_shares(axes: Axes, top: float | None = 1.03) -> None:
+    axes.set_ylim(0, top)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(color="#e4e7eb")
     axes.set_axisbelow(True)
@@ -45,6 +49,32 @@ def _svg(figure: Figure) -> bytes:
     with rc_context({"svg.hashsalt": "qc"}):
         figure.savefig(buffer, format="svg", metadata={"Date": None})
     return buffer.getvalue()
+
+
+def waste_shares(board: WasteBoard) -> bytes:
+    figure, axes = _axes("", "", height=3)
+    shares = [it.share for it in board.classes]
+    bars = axes.barh([it.name for it in board.classes], shares, color=_COLOURS[0], height=0.7)
+    axes.bar_label(bars, [f"{share:.1%}" for share in shares], padding=4)
+    axes.invert_yaxis()
+    axes.set_xticks([])
+    return _svg(figure)
+
+
+def waste_by_week(board: WasteBoard) -> bytes:
+    figure, axes = _axes("", "share of the week's turns")
+    usual = np.median([week.turns for week in board.weeks])
+    weeks = [week for week in board.weeks if week.turns >= _QUIET_WEEK * usual]
+    days = np.array([week.name for week in weeks], "datetime64[D]")
+    for kind, colour, marker in zip(
+        board.classes[:_PLOTTED_CLASSES], _COLOURS, _MARKERS, strict=False
+    ):
+        shares = [it.share for week in weeks for it in week.classes if it.name == kind.name]
+        axes.plot(days, shares, marker=marker, markersize=4, color=colour, label=kind.name)
+    ticks = days[:: 1 + len(days) // 7]
+    axes.set_xticks(ticks, np.datetime_as_string(ticks), fontsize=9)
+    _finish_shares(axes, top=None)
+    return _svg(figure)
 
 
 def accuracy_against_coverage(board: RoutersBoard) -> bytes:

@@ -6,13 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from qc.harness.boards import plots
 from qc.harness.boards.ops import OpsBoard, ops_board
 from qc.harness.boards.recall import RecallBoard, recall_board
 from qc.harness.boards.routers import RoutersBoard, routers_board
-from qc.harness.boards.verdict import Verdict
+from qc.harness.boards.waste import WasteBoard
 from qc.harness.folds import Folds, TooFewSessionsError
-from qc.harness.report import Plot, page
+from qc.harness.report import Plot, Section, page
 from qc.harness.routers.embedding import Encoder
 from qc.harness.tables import Board, Table
 from qc.history.records import Pair
@@ -42,6 +41,8 @@ class MainBoards(Board):
 
     def illustrated(self) -> list[Table | Plot]:
         """Gives the tables with their plots, which need matplotlib."""
+        from qc.harness.boards import plots
+
         parts: list[Table | Plot] = []
         if self.routers:
             curve = Plot("Accuracy against coverage", plots.accuracy_against_coverage(self.routers))
@@ -62,6 +63,13 @@ def main_boards(pairs: Sequence[Pair], make_encoder: Callable[[], Encoder]) -> M
     return MainBoards(ops_board(pairs), routers_board(folds, make_encoder), recall_board(folds))
 
 
-def summary_page(verdict: Verdict, boards: MainBoards) -> str:
-    lead = [*verdict.sentences(), *boards.notes]
-    return page("qc on your history", lead, [*verdict.tables(), *boards.illustrated()])
+def summary_page(
+    opening: Sequence[Section], waste: WasteBoard, tables: Sequence[Table], boards: MainBoards
+) -> str:
+    """Writes the page. `tables` stand between the waste and the main boards."""
+    from qc.harness.boards import plots
+
+    shares = Plot("Where the turns go, as shares of all model turns", plots.waste_shares(waste))
+    trend = Plot("The largest classes, by week", plots.waste_by_week(waste))
+    parts = [shares, trend, *waste.tables(), *tables, *boards.illustrated()]
+    return page("qc on your history", opening, parts)

@@ -1,0 +1,55 @@
+"""Words what `qc eval` opens with: the hook's worth, the largest wastes, and what to do next."""
+
+from __future__ import annotations
+
+from qc.base.plurals import counted
+from qc.base.quoting import printable
+from qc.harness.boards.trial import TrialBoard
+from qc.harness.boards.verdict import Verdict
+from qc.harness.boards.waste import WasteBoard
+from qc.harness.report import Section
+from qc.harness.tables import percent
+
+_LINE_CHARS = 160
+_LARGEST = 3
+_STEPS = 4
+
+
+def _next_steps(verdict: Verdict, waste: WasteBoard, trial: TrialBoard) -> list[str]:
+    steps = [it.sentence() for it in trial.kinds if it.finding == "harms"][:1]
+    if verdict.worth_installing and not trial.kinds:
+        steps.append("Run `qc install`, then `qc config trial on` to measure the briefs live.")
+    elif verdict.left_out and not verdict.estimate:
+        steps.append(
+            "If a project's folder has moved, run `qc mine --map OLD=NEW`, and this again."
+        )
+    elif trial.kinds and not steps:
+        steps.append("Read `qc eval trial`, which measures the briefs that were sent.")
+    if waste.wasted:
+        steps.append(waste.classes[0].remedy)
+        lines = [
+            f"In {it.project}, add to CLAUDE.md or AGENTS.md: {it.line}" for it in waste.remedies
+        ]
+        steps += [line for line in lines if len(line) <= _LINE_CHARS][:1]
+        steps.append("See examples and every remedy with `qc eval waste`.")
+    return steps[:_STEPS] or ["Keep working, run `qc mine`, and ask again."]
+
+
+def opening(verdict: Verdict, waste: WasteBoard, trial: TrialBoard) -> list[Section]:
+    wastes = [
+        f"{percent(it.share)} {it.name} ({counted(it.turns, 'turn')}): {it.description}"
+        for it in waste.classes[:_LARGEST]
+        if it.turns
+    ]
+    return [
+        Section("Verdict", verdict.headline()),
+        Section("The largest wastes, each a ceiling on what could be saved", wastes or ["None."]),
+        Section("What to do next", _next_steps(verdict, waste, trial)),
+    ]
+
+
+def format_opening(sections: list[Section]) -> str:
+    lines = []
+    for section in sections:
+        lines += [section.title, *(f"  {printable(line)}" for line in section.lines)]
+    return "\n".join(lines)

@@ -1,0 +1,244 @@
+"""Shows where the model's turns went: each class of waste, by project and by week."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from qc.base.errors import InputError
+from qc.base.plurals import counted
+from qc.harness.boards.hook import replaces_first_look
+from qc.harness.replay import Trial
+from qc.harness.tables import Board, Table, percent, shorten
+from qc.harness.waste.classes import CLASSES, FIRST_LOOK, WasteClass
+from qc.harness.waste.remedies import Remedy, by_worth, remedies_for
+from qc.harness.waste.turns import Turn, turns_of
+from qc.history.records import Pair
+
+_EXAMPLES = 2
+_EXAMPLE_CHARS = 60
+_PROJECT_CHARS = 36
+_SHOWN_PROJECTS = 5
+_SHOWN_REMEDIES = 5
+_CEILING = (
+    "Each figure is a ceiling: the logs show what the turns cost, not whether an agent would heed "
+    "the remedy. Classes overlap. Tokens include cached input, and time includes the tools' own."
+)
+
+
+@dataclass(frozen=True)
+class Example:
+    project: str
+    session: str
+    time: float
+    prompt: str
+    did: str
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Sums the turns of one class. `share` is of all main-chain turns."""
+
+    name: str
+    turns: int
+    share: float
+    tokens: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Waste(Cost):
+    description: str
+    remedy: str
+    examples: Sequence[Example]
+
+
+@dataclass(frozen=True)
+class Part:
+    """Holds the classes of one project or one week, which is named by its Monday."""
+
+    name: str
+    turns: int
+    classes: Sequence[Cost]
+
+
+@dataclass(frozen=True)
+class Replaced:
+    """Counts, of the first looks that could be `replayed`, those that a brief would have made."""
+
+    replayed: int
+    turns: int
+
+
+@dataclass(frozen=True)
+class WasteBoard(Board):
+    """Holds the classes, the largest first.
+
+    `wasted` counts the turns in any class. `averaged` counts those whose cost and chores the
+    history lacks, because their log had expired before qc kept them.
+    """
+
+    turns: int
+    wasted: int
+    averaged: int
+    classes: Sequence[Waste]
+    replaced_by_briefs: Replaced
+    remedies: Sequence[Remedy]
+    projects: Sequence[Part]
+    weeks: Sequence[Part]
+
+    def _notes(self) -> list[str]:
+        replaced = self.replaced_by_briefs
+        notes = [
+            f"{self.wasted:,} of {counted(self.turns, 'turn')} ({percent(self.wasted / self.turns)}"
+            f") are in some class. {_CEILING}"
+        ]
+        if replaced.replayed:
+            notes.append(
+                f"A brief would have replaced {replaced.turns:,} of the "
+                f"{counted(replaced.replayed, 'first look')} that could be replayed."
+            )
+        elif any(it.turns for it in self.classes if it.name == FIRST_LOOK.name):
+            notes.append(
+                "How many first looks a brief would replace is unknown: a replay needs the "
+                "project's git history. If its folder has moved, run `qc mine --map OLD=NEW`."
+            )
+        if self.averaged:
+            notes.append(
+                f"For {counted(self.averaged, 'turn')} the history has only the prompt's total "
+                "cost, which is spread evenly, and no to-do updates, waits or refusals. `qc mine` "
+                "fills them in where the logs still exist."
+            )
+        return notes
+
+    def overview(self) -> Table:
+        rows = [
+            (it.name, *_cost_cells(it), percent(it.share), it.description) for it in self.classes
+        ]
+        header = ("class", "turns", "tokens", "minutes", "share", "a turn that")
+        return Table("Where the turns went", header, rows, self._notes())
+
+    def details(self) -> list[Table]:
+        found = [it for it in self.classes if it.turns]
+        examples = [
+            (it.name, shorten(one.prompt, _EXAMPLE_CHARS // 2), shorten(one.did, _EXAMPLE_CHARS))
+            for it in found
+            for one in it.examples
+        ]
+        lines = [
+            f"{_short(it.project)}, at most {counted(it.turns, 'turn')}: {it.line}"
+            for it in self.remedies[:_SHOWN_REMEDIES]
+        ]
+        tables = [
+            self._by_project(),
+            Table("Examples", ("class", "prompt", "the turn"), examples),
+            Table("Remedies", ("class", "remedy"), [(it.name, it.remedy) for it in found]),
+            Table("Lines for CLAUDE.md or AGENTS.md", (), [], lines),
+        ]
+        return [table for table in tables if table.rows or table.notes]
+
+    def _by_project(self) -> Table:
+        rows = [
+            (_short(project.name), it.name, *_cost_cells(it), percent(it.share))
+            for project in self.projects[:_SHOWN_PROJECTS]
+            for it in project.classes[:3]
+            if it.turns and len(self.projects) > 1
+        ]
+        notes = ["`--project` shows one in full, and `--json` all of them."] if rows else []
+        header = ("project", "class", "turns", "tokens", "minutes", "share")
+        return Table("The largest projects' three largest classes", header, rows, notes)
+
+    def tables(self) -> list[Table]:
+        return [self.overview(), *self.details()]
+
+
+def _short(project: str) -> str:
+    return project if len(project) <= _PROJECT_CHARS else f"…{project[1 - _PROJECT_CHARS :]}"
+
+
+def _cost_cells(cost: Cost) -> tuple[str, str, str]:
+    return f"{cost.turns:,}", f"{cost.tokens:,}", f"{cost.seconds / 60:,.0f}"
+
+
+def _cost(name: str, turns: Sequence[Turn], among: int) -> Cost:
+    tokens, seconds = sum(turn.tokens for turn in turns), sum(turn.seconds for turn in turns)
+    return Cost(name, len(turns), len(turns) / among, tokens, round(seconds, 1))
+
+
+def _example(turn: Turn) -> Example:
+    pair = turn.pair
+    return Example(pair.project, pair.session, pair.time, pair.intent, turn.summary)
+
+
+def _waste(kind: WasteClass, turns: Sequence[Turn], among: int) -> Waste:
+    """Takes its examples from the latest prompts, preferring those that can be shown whole."""
+    ranked = sorted(turns, key=lambda turn: (len(turn.summary) <= _EXAMPLE_CHARS, turn.pair.time))
+    of_pair = {turn.pair.id: turn for turn in ranked if turn.pair.intent}
+    examples = [_example(turn) for turn in [*reversed(of_pair.values())][:_EXAMPLES]]
+    cost = vars(_cost(kind.name, turns, among))
+    return Waste(**cost, description=kind.description, remedy=kind.remedy, examples=examples)
+
+
+def _week(pair: Pair) -> str:
+    day = date.fromtimestamp(pair.time)
+    return (day - timedelta(day.weekday())).isoformat()
+
+
+def _parts(
+    pairs: Sequence[Pair], found: Mapping[str, Sequence[Turn]], part_of: Callable[[Pair], str]
+) -> list[Part]:
+    totals, turns = Counter[str](), defaultdict(list)
+    for pair in pairs:
+        totals[part_of(pair)] += pair.turns
+    for name, of_class in found.items():
+        for turn in of_class:
+            turns[part_of(turn.pair), name].append(turn)
+    parts = []
+    for part, total in (+totals).most_common():
+        costs = [_cost(name, turns[part, name], total) for name in found]
+        parts.append(Part(part, total, sorted(costs, key=lambda cost: -cost.turns)))
+    return parts
+
+
+def waste_board(
+    pairs: Sequence[Pair],
+    replay: Callable[[Sequence[Pair]], Sequence[Trial]],
+    since: float | None = None,
+) -> WasteBoard:
+    """Counts from `since` on. Earlier `pairs` only say which files earlier sessions read.
+
+    `replay` is given the prompts that began with a look, and gives the hook's trials of them.
+    """
+    start = since or 0
+    chosen = [pair for pair in pairs if pair.time >= start]
+    if not (total := sum(pair.turns for pair in chosen)):
+        raise InputError("the history has no model turn in that time")
+    projects = defaultdict(list)
+    for pair in pairs:
+        projects[pair.project].append(turns_of(pair))
+    found = {
+        kind.name: [
+            t for work in projects.values() for t in kind.find(work) if t.pair.time >= start
+        ]
+        for kind in CLASSES
+    }
+    remedies = (
+        remedy
+        for project, work in projects.items()
+        for remedy in remedies_for(project, [t for t in work if t and t[0].pair.time >= start])
+    )
+    looked = {turn.pair.id: turn.pair for turn in found[FIRST_LOOK.name]}
+    replayed = [trial for trial in replay([*looked.values()]) if trial.pair.id in looked]
+    classes = [_waste(kind, found[kind.name], total) for kind in CLASSES]
+    return WasteBoard(
+        total,
+        len({(turn.pair.id, turn.number) for turns in found.values() for turn in turns}),
+        sum(pair.turns for pair in chosen if not pair.replies),
+        sorted(classes, key=lambda waste: -waste.turns),
+        Replaced(len(replayed), sum(map(replaces_first_look, replayed))),
+        by_worth(remedies),
+        _parts(chosen, found, lambda pair: pair.project),
+        sorted(_parts(chosen, found, _week), key=lambda week: week.name),
+    )
