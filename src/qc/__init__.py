@@ -25,6 +25,9 @@ if TYPE_CHECKING:
     from qc.base.literals import Op as Op
     from qc.base.literals import Outcome as Outcome
     from qc.base.literals import Status as Status
+    from qc.briefs.records import Brief as Brief
+    from qc.briefs.records import BriefStep as BriefStep
+    from qc.briefs.records import Excerpt as Excerpt
     from qc.clients.protocol import LoggedPrompt as LoggedPrompt
     from qc.clients.protocol import LogReader as LogReader
     from qc.compiler import Compiler as Compiler
@@ -51,6 +54,7 @@ _EXPORTS = {
     "answer": "Answer Hit Step",
     "base.errors": "InputError QcError",
     "base.literals": "Effect Op Outcome Status",
+    "briefs.records": "Brief BriefStep Excerpt",
     "clients.protocol": "LoggedPrompt LogReader",
     "compiler": "Compiler ask",
     "fanout": "Result",

@@ -129,8 +129,10 @@ def test_the_verdict_rests_on_a_replay(history, evaluate, make_tree, git):
     mine(log.prompt("commit").bash("git commit -am done"))
     verdict = evaluate("--json")["verdict"]
     estimate = verdict["estimate"]
-    assert estimate["answers"] == {"prompts": 2, "right": 1, "turns_saved": 3, "turns_lost": 1}
-    assert (estimate["prompts"], estimate["net_turns_saved"]) == (3, 2)
+    answers = estimate["answers"]
+    assert 0 < answers.pop("tokens_wasted") < 200
+    assert answers == {"prompts": 2, "right": 1, "turns_saved": 3, "turns_lost": 0}
+    assert (estimate["prompts"], estimate["net_turns_saved"]) == (3, 3)
     assert verdict["left_out"] == [
         {"project": "/work/shop", "prompts": 54, "reason": "its folder is gone"}
     ]

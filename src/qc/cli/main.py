@@ -16,6 +16,7 @@ from qc.base.version import QC_VERSION
 # Each is the module `qc.cli.NAME`, with a `run(argv) -> int`. Only the chosen one is imported.
 COMMANDS = {
     "ask": "answer a question about a repository",
+    "brief": "print what the hook would send for a prompt",
     "do": "propose the command that this project uses for a task",
     "mine": "learn from coding agents' logs",
     "index": "build or refresh a repository's index",
