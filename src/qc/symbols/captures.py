@@ -104,8 +104,6 @@ class _Reader:
 
     def add_block(self, capture: str, captures: Captures, rank: int) -> None:
         start, end = captures[capture][0].byte_range
-        if "end" in captures:
-            end = captures["end"][-1].end_byte
         form, _, kind = capture.rpartition(".")
         reach: Reach = "type" if form == "member" else "file" if form == "global" else "here"
         owner: list[str] = []

@@ -64,7 +64,7 @@ LANGUAGES = (
     Language("php", ".php .phtml #!php", "tree_sitter_php:language_php",
              separators=(b"\\", b"::", b"->"), opening=b"<?php"),
     Language("swift", ".swift", "tree_sitter_swift", scanner="preprocessor:scan_conditionals"),
-    Language("dart", ".dart", "tree_sitter_dart_orchard"),
+    Language("dart", ".dart", scanner="dart:scan"),
     Language("elixir", ".ex .exs #!elixir", "tree_sitter_elixir", word=_PREDICATE, clauses=True),
     Language("lua", ".lua #!lua #!luajit", "tree_sitter_lua", separators=(b".", b":")),
     Language("haskell", ".hs", "tree_sitter_haskell", word=rb"\w[\w\x80-\xff']*", clauses=True),

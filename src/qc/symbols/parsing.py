@@ -76,10 +76,11 @@ class _Recovery:
                 yield from self.mend(root, statement.body, (*around, statement))
 
     def _is_misread(self, faulty: list[Node], statement: Statement) -> bool:
-        """Tells whether a node with an error is one itself, or overruns the statement."""
+        """Tells whether a node with an error is one itself, or does not span just the statement."""
         return any(
             node.is_error
             or node.start_byte < statement.start
+            or (statement.tail and node.end_byte < statement.tail[0].start)
             or self._text[statement.end : min(node.end_byte, statement.end + 200)].strip()
             for node in faulty
         )
