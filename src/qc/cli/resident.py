@@ -9,6 +9,7 @@ import os
 import socket
 import sys
 
+from qc.briefs import compose
 from qc.cli.main import dispatch
 from qc.hooks.process import respond_to
 from qc.repository import Repository
@@ -35,6 +36,7 @@ def run(request: Request) -> int:
 
 def _warm(repository: Repository) -> None:
     repository.warm()
+    compose.warm(repository)
 
 
 def _detach() -> socket.socket:
