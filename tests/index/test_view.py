@@ -3,7 +3,7 @@ import re
 
 from qc.index import refresh
 from qc.index.store import IndexStore
-from tests.index.trees import WORDS, some_files
+from tests.index.trees import WORDS, some_files, terms_of
 
 ODD = {
     "icon.sh": "echo \ue0b0prompt",
@@ -63,5 +63,5 @@ def test_a_tree_built_in_parts_answers_as_one(backend, make_tree, monkeypatch):
     parts = store.rebuild()
     assert len(parts._segments) > 2
     assert [parts.find(path) for path in whole.paths()] == list(map(whole.find, whole.paths()))
-    for term in (b"retry", b"cook", b"py"):
+    for term in terms_of("retry settings py"):
         assert parts.searcher.frequency(term) == whole.searcher.frequency(term) != (0, 0, 0, 0)
