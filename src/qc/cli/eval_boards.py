@@ -191,7 +191,7 @@ BOARDS = {
         _waste,
     ),
     "trial": BoardCommand(
-        "what the briefs really saved, from `qc config trial on`",
+        "what the briefs really did, from `qc config trial on`",
         "Compare the prompts that got their brief with those from which the trial withheld it: "
         "looks, turns, tokens and time, for each kind of brief.",
         "qc config trial on\nqc mine && qc eval trial",

@@ -43,7 +43,7 @@ def opening(verdict: Verdict, waste: WasteBoard, trial: TrialBoard) -> list[Sect
     ]
     return [
         Section("Verdict", verdict.headline()),
-        Section("The largest wastes, each a ceiling on what could be saved", wastes or ["None."]),
+        Section("The largest wastes (ceilings)", wastes or ["None."]),
         Section("What to do next", _next_steps(verdict, waste, trial)),
     ]
 
