@@ -70,6 +70,8 @@ def _indexes(top: Path, target: Target, checkouts: Iterable[str]) -> list[Path]:
 STORES = (
     DerivedStore("journal", parts=_journals),
     DerivedStore("indexes", parts=_indexes),
+    # Entries are found by content and name no project, so all of them go.
+    DerivedStore("symbols"),
     DerivedStore("call-graph.qcm", op_model_training.refresh),
     DerivedStore("first-look.qcm", look_training.refresh),
     DerivedStore("memories", memory_training.refresh),
