@@ -51,7 +51,7 @@ def ask(root, intent, engine="unix", **options):
 def test_it_finds_what_the_index_finds_and_stores_nothing(make_tree, tools):
     root = make_tree(SHOP)
     answers = {intent: ask(root, intent) for intent in QUESTIONS}
-    assert set(os.listdir(os.environ["QC_HOME"])) <= {"symbols"}
+    assert not os.listdir(os.environ["QC_HOME"])
     for intent, (path, line) in QUESTIONS.items():
         answer, indexed = answers[intent], ask(root, intent, "index")
         assert answer.hits[0].path == path, intent

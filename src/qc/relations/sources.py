@@ -50,8 +50,8 @@ def terms_of(word: str) -> tuple[bytes, ...]:
 class SourceFile:
     """An indexed file, which is read and parsed when first needed. If it has gone, it is empty."""
 
-    def __init__(self, index: Index, number: int) -> None:
-        self.index, self.number = index, number
+    def __init__(self, index: Index, number: int, store: bool) -> None:
+        self.index, self.number, self._store = index, number, store
         self.path, self.kind = index.path(number), index.kind(number)
         self.standing = standing(self.path, self.kind)
 
@@ -61,7 +61,7 @@ class SourceFile:
 
     @cached_property
     def outline(self) -> Outline:
-        return outline(self.path, self.text)
+        return outline(self.path, self.text, store=self._store)
 
     @cached_property
     def lines(self) -> list[bytes]:
@@ -97,10 +97,12 @@ class SourceFile:
 class Sources:
     """Serves the searches for one question, so that each file is read once.
 
-    A file that `allow` refuses is never shown or named, and leaves a search incomplete.
+    A file that `allow` refuses is never shown or named, and leaves a search incomplete. Without
+    `store`, nothing that is parsed is kept on disk.
     """
 
-    def __init__(self, index: Index, allow: Callable[[str], bool] | None = None) -> None:
+    def __init__(self, index: Index, allow: Callable[[str], bool] | None = None, *, store: bool = True) -> None:
+        self._store = store
         self.index, self.allow = index, allow or (lambda _: True)
         self._files: dict[str, SourceFile] = {}
 
@@ -127,7 +129,7 @@ class Sources:
 
     def file(self, index: Index, number: int) -> SourceFile:
         path = index.path(number)
-        return self._files.get(path) or self._files.setdefault(path, SourceFile(index, number))
+        return self._files.get(path) or self._files.setdefault(path, SourceFile(index, number, self._store))
 
     def at(self, path: str) -> SourceFile | None:
         number = self.index.find(path)

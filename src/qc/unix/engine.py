@@ -21,7 +21,7 @@ from qc.fanout import EXITED, Result
 from qc.index.kinds import classify_paths
 from qc.leads.memories import Memories
 from qc.lookups.sources import BY_PATH
-from qc.relations import EVERYWHERE
+from qc.relations import EVERYWHERE, Sources
 from qc.unix.sample import Tally, choose_sample, promising, sample_index
 from qc.unix.sources import UnixSources
 from qc.unix.workspace import Workspace
@@ -128,7 +128,9 @@ class UnixEngine:
         named = [path for files in meant for path in files[:_MAX_FILES_OF_A_NAME]]
         sample = choose_sample(workspace, (*named, *ranked), len(named) + self.question.limit)
         index = sample_index(workspace, sample, by_term)
-        self._inputs = Inputs(index, self.question._replace(scope=EVERYWHERE), Models(Memories()))
+        sources = Sources(index, self.question.options.allow, store=False)
+        question = self.question._replace(scope=EVERYWHERE)
+        self._inputs = Inputs(index, question, Models(Memories()), sources)
 
         states: list[State | None] = []
         for operator in operators:

@@ -28,7 +28,7 @@ class UnixSources(Sources):
         run: Callable[[Sequence[Command]], list[Result]],
         allow: Callable[[str], bool] | None,
     ) -> None:
-        super().__init__(_index_of(workspace.root, ()), allow)
+        super().__init__(_index_of(workspace.root, ()), allow, store=False)
         self._workspace, self._run = workspace, run
         self._indexes: dict[str, Index] = {}
         self.ran: list[Command] = []
