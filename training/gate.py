@@ -136,6 +136,8 @@ def set_name(prompt: Prompt) -> str:
 def print_validation(prompts: Sequence[Prompt], stated: Numbers) -> None:
     print_shares([set_name(prompt) for prompt in prompts], stated)
     wrote = [at for at, prompt in enumerate(prompts) if prompt.wrote]
+    real = [at for at, prompt in enumerate(prompts) if prompt.origin == REAL]
+    print_shares([f"real, lookup: {prompts[at].is_lookup}" for at in real], stated[real])
     print_shares([f"wrote in {prompts[at].group}" for at in wrote], stated[wrote])
     print_calibration(stated, np.array([prompt.is_lookup for prompt in prompts]))
 

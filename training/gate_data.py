@@ -1,5 +1,6 @@
 """Gathers the prompts that the gate learns from: written, generated and real."""
 
+import hashlib
 import json
 import os
 import random
@@ -8,6 +9,7 @@ import tempfile
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
@@ -95,10 +97,20 @@ def written_prompts() -> list[Prompt]:
     return [_punctuated(prompt, chance) for prompt in prompts]
 
 
+@cache
+def _real_lookups() -> frozenset[str]:
+    lines = (DATA / "gate_real_lookups.txt").read_text(encoding="utf-8").splitlines()
+    return frozenset(line for line in lines if not line.startswith("#"))
+
+
+def is_real_lookup(text: str) -> bool:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16] in _real_lookups()
+
+
 def real_prompts(logs: Path) -> Iterator[Prompt]:
     """Takes people's prompts from logs.
 
-    `logs` holds AGENT/REPOSITORY folders. So few real prompts are lookups that none counts.
+    `logs` holds AGENT/REPOSITORY folders. The few lookups among them are listed by digest.
     """
     for source in sorted(path for path in logs.glob("*/*") if path.is_dir()):
         with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, QC_HOME=home):
@@ -107,4 +119,4 @@ def real_prompts(logs: Path) -> Iterator[Prompt]:
                 pairs = list(history.pairs())
         for pair in pairs:
             if text := PLACEHOLDER.sub("", pair.intent).strip():
-                yield Prompt(text, False, REAL, source.name, pair.wrote)
+                yield Prompt(text, is_real_lookup(text), REAL, source.name, pair.wrote)

@@ -36,10 +36,7 @@ ANSWERED = [
         8,
     ),
     ("where are refunds tested", None, "tests/test_payments.py", 4),
-    pytest.param(
-        *("where do the docs explain partial refunds", None, "docs/refunds.md", 5),
-        marks=pytest.mark.xfail(reason="the right line is found, but doubted", strict=True),
-    ),
+    ("where do the docs explain partial refunds", None, "docs/refunds.md", 5),
     ("where is list_orders defined under shop/api", "define", "shop/api/orders.py", 1),
     ("where is refund_ordre defined", "define", "shop/payments.py", 12),
 ]
@@ -102,7 +99,7 @@ def test_the_back_ends_give_the_same_answers(shop, monkeypatch, tmp_path):
     def answers(backend):
         monkeypatch.setenv("QC_BACKEND", backend)
         monkeypatch.setenv("QC_HOME", str(tmp_path / backend))
-        intents = [getattr(row, "values", row)[0] for row in ANSWERED] + [
+        intents = [row[0] for row in ANSWERED] + [
             "fix the refund total",
             "where is zebra",
         ]

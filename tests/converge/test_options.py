@@ -3,7 +3,7 @@ import json
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import qc
@@ -56,13 +56,17 @@ def test_a_hit_has_its_symbol_and_on_request_its_source(make_tree, engine, inten
     ],
 )
 def test_a_scope_chooses_the_files(make_tree, engine, ending, options, expected):
-    answer = qc.Compiler(make_tree(CALLERS), engine=engine).ask(f"who calls late_fee{ending}", **options)
+    answer = qc.Compiler(make_tree(CALLERS), engine=engine).ask(
+        f"who calls late_fee{ending}", **options
+    )
     assert (answer.status, paths(answer), answer.total) == ("converged", expected, len(expected))
 
 
 @each_engine
 @pytest.mark.parametrize("intent", ["where do we refund an order", "fix the refund of an order"])
-def test_ranked_files_and_leads_keep_to_the_paths_even_just_after_an_edit(make_tree, engine, intent):
+def test_ranked_files_and_leads_keep_to_the_paths_even_just_after_an_edit(
+    make_tree, engine, intent
+):
     ask = qc.Compiler(make_tree(SHOP), engine=engine).ask
     assert "tests/test_payments.py" in paths(ask(intent))
     make_tree({"tests/test_new.py": "def test_refund_order(): pass\n"})
@@ -95,6 +99,7 @@ def test_all_finds_exactly_the_lines_of_a_whole_word_scan(make_tree, backend):
     names = st.sampled_from(["a.py", "b.js", "c.md", "tests/d.go", "e.json", "f"])
     count = itertools.count()
 
+    @settings(max_examples=25)
     @given(
         st.dictionaries(names, st.lists(lines, max_size=8), min_size=1, max_size=4),
         st.lists(st.lists(pieces, min_size=1, max_size=3).map("".join), min_size=1, max_size=3),

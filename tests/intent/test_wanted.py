@@ -1,7 +1,8 @@
 import pytest
 
+from qc.intent.exclusions import split_exclusion
 from qc.intent.frames import Frame, parse_frames
-from qc.intent.wanted import parse_wanted, split_exclusion
+from qc.intent.wanted import parse_wanted
 
 
 @pytest.mark.parametrize(

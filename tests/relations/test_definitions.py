@@ -58,7 +58,13 @@ def test_a_definition_beats_its_users_whatever_its_shape(make_tree, path, text):
 
 @pytest.mark.parametrize(
     "copy",
-    ["types/rope.d.ts", "web/dist/rope.js", "test/rope.test.ts", "web-extra/rope.ts", "examples/a.ts"],
+    [
+        "types/rope.d.ts",
+        "web/dist/rope.js",
+        "test/rope.test.ts",
+        "web-extra/rope.ts",
+        "examples/a.ts",
+    ],
 )
 def test_source_beats_its_copies(make_tree, copy):
     text = "export class RopeCoil {}\n"
@@ -126,11 +132,16 @@ def test_a_library_s_name_is_not_answered_with_its_caller(make_tree, path, text,
 
 
 def test_several_names_are_each_answered(make_tree):
-    ask = qc.Compiler(make_tree({"a.py": "LATE_FEE = 1\n", "b.go": "package b\nvar DueDay = 1"})).ask
+    ask = qc.Compiler(
+        make_tree({"a.py": "LATE_FEE = 1\n", "b.go": "package b\nvar DueDay = 1"})
+    ).ask
     for intent in ("where are LATE_FEE and DueDay defined", "LATE_FEE|DueDay|NO_SUCH"):
         answer = ask(intent)
         assert answer.status == "converged"
-        assert [(hit.path, hit.symbol) for hit in answer.hits] == [("a.py", "LATE_FEE"), ("b.go", "DueDay")]
+        assert [(hit.path, hit.symbol) for hit in answer.hits] == [
+            ("a.py", "LATE_FEE"),
+            ("b.go", "DueDay"),
+        ]
         assert sum(hit.probability for hit in answer.hits) <= 1
     answer = ask("where are LATE_FEE and NO_SUCH defined")
     assert answer.status == "stalled" and "NO_SUCH is in no indexed file" in answer.reason
@@ -139,7 +150,9 @@ def test_several_names_are_each_answered(make_tree):
 @pytest.mark.parametrize(("limit", "listed"), [(3, 3), (20, 11)])
 def test_a_bare_name_counts_the_files_that_use_it(make_tree, limit, listed):
     users = {f"use{n}.py": "tide_chart()\n" for n in range(10)}
-    answer = qc.ask("tide_chart", make_tree({"a.py": "def tide_chart(): pass", **users}), limit=limit)
+    answer = qc.ask(
+        "tide_chart", make_tree({"a.py": "def tide_chart(): pass", **users}), limit=limit
+    )
     assert (answer.hits[0].path, len(answer.hits), answer.total) == ("a.py", listed, 11)
 
 
@@ -168,3 +181,10 @@ def test_a_frame_whose_function_has_moved_is_not_answered(make_tree):
     root = make_tree({"gate.py": "x = 1\n" * 5 + "def open_gate():\n  pass\n"})
     answer = qc.ask('File "gate.py", line 2, in open_gate', root)
     assert first(answer) == ("stalled", "gate.py", 6) and "no longer in open_gate" in answer.reason
+
+
+@pytest.mark.parametrize("engine", ["index", "unix"])
+def test_an_absence_mentions_what_was_not_searched(make_tree, engine):
+    files = {"a.js": "fetchTides();\n", "node_modules/tides/a.js": "function fetchTides() {}\n"}
+    answer = qc.Compiler(make_tree(files), engine=engine).ask("where is fetchTides defined")
+    assert answer.status == "stalled" and "not searched: node_modules/ (vendored)" in answer.reason

@@ -95,7 +95,9 @@ def test_subtypes_are_given_and_not_the_type(make_tree, path, text):
 
 
 def test_a_method_s_implementations_are_its_overrides(make_tree):
-    text = "interface Store {\n void stow();\n}\nclass Disk implements Store {\n void stow() {}\n}\n"
+    text = (
+        "interface Store {\n void stow();\n}\nclass Disk implements Store {\n void stow() {}\n}\n"
+    )
     root = make_tree({"A.java": text, "B.java": "class Van {\n void stow() {}\n}\n"})
     assert places(qc.ask("what overrides Store.stow", root)) == [("A.java", 5)]
 

@@ -101,6 +101,7 @@ def test_each_expand_is_one_fan_out_and_the_trace_shows_what_ran(make_tree, monk
     batches, run = [], fanout.run
     monkeypatch.setattr(fanout, "run", lambda batch, **o: batches.append(batch) or run(batch, **o))
     trace = ask(make_tree(SHOP), "where is the cart total").trace
+    batches = [batch for batch in batches if batch[0][0] != "git"]
     assert len(batches) == len(trace) == 3
     for step, batch in zip(trace, batches, strict=True):
         assert sorted(step.command.split("; ")) == sorted(pasteable([argv]) for argv in batch)

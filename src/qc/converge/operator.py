@@ -39,7 +39,7 @@ class Inputs:
         if not any(scope):
             return whole
         refused = (n for n in whole.files() if not scope.admits(whole.path(n), whole.kind(n)))
-        return Index(whole.root, whole._base, whole._delta, sorted({*whole._dead, *refused}))
+        return whole.without(refused)
 
     @cached_property
     def query(self) -> Query:

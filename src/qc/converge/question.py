@@ -10,9 +10,10 @@ from qc.converge.options import NO_OPTIONS, Options, read_globs
 from qc.intent.arguments import Arguments, parse_arguments
 from qc.intent.chunks import split_quotes
 from qc.intent.context import Context
+from qc.intent.exclusions import split_exclusion
 from qc.intent.frames import Frame, parse_frames
 from qc.intent.phrasing import PLACE
-from qc.intent.wanted import Wanted, parse_wanted, split_exclusion
+from qc.intent.wanted import Wanted, parse_wanted
 from qc.leads.memories import Memories
 from qc.lookups.gate import lookup_probability
 from qc.lookups.model import LookupModel

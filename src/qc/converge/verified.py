@@ -25,8 +25,8 @@ from qc.relations.sources import MAX_PARSED_FILES
 _VERIFIED = 0.99
 # A plain word may be meant as a topic, though something has it as its name.
 _PLAIN_WORD = 0.9
-# A file that was not read may hold a likelier definition.
-_UNREAD = 0.9
+# A file that may not be read could hold a likelier definition.
+_WITHHELD = 0.9
 _NOUNS = {p.CALLERS: "call", p.USES: "use", p.SUBTYPES: "subtype", p.IMPORTERS: "import"}
 
 
@@ -79,7 +79,7 @@ def _definition(inputs: Inputs, lookup: Lookup) -> State:
     first, share = found.sites[0], weights[0] / sum(weights)
     is_word = not lookup.name.is_code and lookup.name.name.islower()
     chance = _VERIFIED * share * first.sureness
-    chance *= (_PLAIN_WORD if is_word else 1) * (_UNREAD if found.unread or found.withheld else 1)
+    chance *= (_PLAIN_WORD if is_word else 1) * (_WITHHELD if found.withheld else 1)
     state = _state(inputs, sources.DEFINE, found, probabilities(chance, weights))
     rivals = f"{first.name} is defined in {counted(len(weights), 'file')}"
     doubt = rivals if share < first.sureness else found.note or "no parser bears the line out"

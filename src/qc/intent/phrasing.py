@@ -79,7 +79,7 @@ OPENING = (
 CLOSING = word_set(
     "please pls plz thanks thx again at from now right today currently still actually exactly "
     "anywhere somewhere everywhere else all is are be being get gets getting live lives located "
-    "here these days anymore ever even really for me which what file where directly then"
+    "here these days anymore ever even really which what file where directly then"
 )
 # Says no more than "here".
 WHOLE_TREE = word_set("codebase repo repository project code tree")

@@ -6,7 +6,6 @@ question is left to the ranker.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -24,12 +23,6 @@ _SCOPE_WORDS = frozenset(("in", "under", "inside", "within", "below"))
 _FOLDER_WORDS = frozenset(("folder", "directory", "dir", "package"))
 _REPLIES = frozenset(("done", "same", "fine", "wait", "cancel", "abort", "skip", "accept", "none"))
 _TESTS = ("tests", "test", "specs")
-_EXCLUSION = (
-    r"(?i)[\s,(]+(?:but\s+)?(?:not\s+(?:in|under|from)|outside(?:\s+of)?|excluding|ignoring"
-    r"|(?:except|other\s+than|apart\s+from)(?:\s+(?:in|for|under))?)\s+(?:the\s+)?"
-    r"(?:(tests?|specs?)(?:\s+(?:files|code|suite))?|(docs)|`?(\S*[/.]\w*)`?"
-    r"|([\w-]+)\s+(?:folder|directory))[\s).?]*$"
-)
 
 
 class Wanted(NamedTuple):
@@ -57,19 +50,9 @@ class _Token(NamedTuple):
     mark: str = ""
 
 
-def split_exclusion(text: str) -> tuple[str, str]:
-    """Takes a closing "not in tests" or "outside src/old" off a question, and gives both."""
-    hints = ("not ", "outside", "exc", "ignoring", "other than", "apart")
-    if len(text) > MAX_CHARACTERS or not any(hint in text.lower() for hint in hints):
-        return text, ""
-    if not (found := re.search(_EXCLUSION, text)) or not found.start():
-        return text, ""
-    place = "tests" if found[1] else found[2] or found[3].rstrip(".") if not found[4] else found[4]
-    return (text[: found.start()], place) if place else (text, "")
-
-
 def _tokens(text: str) -> list[_Token]:
     tokens = []
+    text = text.replace(" for me", " please") if text.rstrip("?!. ").endswith(" for me") else text
     pieces = text.replace("\\|", "|").replace("|", " | ").replace(", ", " , ").split()
     for at, piece in enumerate(pieces, 1):
         # Ruby's `empty?` keeps its mark, unless that ends the question.
@@ -107,8 +90,13 @@ def _take_scope(tokens: list[_Token]) -> tuple[list[_Token], str]:
 def _one_name(tokens: Sequence[_Token], relation: str) -> Name | None:
     """Reads "the Pool class", "retry policy", "Pool's close" or "the close method of Pool"."""
     tokens = [token for token in tokens if token.word not in ("the", "a", "an", "our", "my")]
-    while len(tokens) > 1 and (tokens[0].word in p.DESCRIBING or tokens[-1].word in p.DESCRIBING):
-        tokens = tokens[:-1] if tokens[-1].word in p.DESCRIBING else tokens[1:]
+    is_described = len(tokens) > 1 and tokens[-1].word in p.DESCRIBING
+    tokens = tokens[:-1] if is_described else tokens
+    has_code = any(token.typed != token.word for token in tokens)
+    while len(tokens) > 1 and tokens[-1].word in p.DESCRIBING and has_code:
+        tokens = tokens[:-1]
+    while len(tokens) > 1 and tokens[0].word in p.DESCRIBING and (has_code or not is_described):
+        tokens = tokens[1:]
     if len(tokens) == 4 and tokens[1].word in p.DESCRIBING:
         tokens = [tokens[0], *tokens[2:]]
     if len(tokens) == 3 and tokens[1].word in ("of", "on", "in"):
@@ -213,11 +201,15 @@ def parse_wanted(text: str) -> Wanted | None:
     tokens, within = _take_scope(_without_afterthought(_tokens(text)))
     words = [token.word for token in tokens]
     relation, start, end, is_question = _frame(words)
+    if start and words[start - 1] in p.DESCRIBING and words[end - 1] in p.DESCRIBING:
+        start -= 1  # "the method view class"
     if not relation or not (names := _names(tokens[start:end], relation)):
         return None
     # In "class Pool" the word describes the name, and in "which class calls Pool" it does not.
     near = words[start - (relation == p.PLACE and start > 0) : end]
-    described = set(near) - {name.name.lower() for name in names}
+    described = set(near) - {
+        word for name in names for word in name.name.lower().split("_") if not name.is_code
+    }
     kind = (
         "type" if described & p.TYPE_WORDS else "function" if described & p.FUNCTION_WORDS else ""
     )
@@ -228,6 +220,7 @@ def parse_wanted(text: str) -> Wanted | None:
     is_either = not {"|", "or"}.isdisjoint(words[start:end])
     is_question &= all(name.is_code or _is_proper(name) for name in names)
     is_bare = relation == p.PLACE and end - start == len(words) and all(map(_stands_alone, names))
+    is_bare |= bool(kind) and p.ASKING.isdisjoint(words) and all(name.is_code for name in names)
     return Wanted(relation, names, within, kind, is_either, is_question, is_bare)
 
 

@@ -10,7 +10,7 @@ from qc.intent import phrasing as p
 from qc.intent.names import Name
 from qc.relations.definitions import definitions
 from qc.relations.lines import OCCURRENCE
-from qc.relations.qualifiers import module_of, split_path
+from qc.relations.qualifiers import holders, split_path
 from qc.relations.records import Found, Site
 from qc.relations.scope import EVERYWHERE, Scope
 from qc.relations.sources import Scan, Sources
@@ -40,11 +40,6 @@ class Absence(NamedTuple):
 def _listed(items: Sequence[str]) -> str:
     more = f" and {len(items) - _FEW} more" if len(items) > _FEW else ""
     return ", ".join(items[:_FEW]) + more
-
-
-def _holder(site: Site) -> str:
-    owners = split_path(site.symbol.owner) if site.symbol else []
-    return (owners or module_of(site.path))[-1]
 
 
 def _is_own_module(sources: Sources, module: str) -> bool:
@@ -77,8 +72,8 @@ def _no_definition(sources: Sources, name: Name, scope: Scope) -> Absence:
     if any(scope) and (sites := definitions(sources, name, near=False).sites):
         return Absence("out of scope", f"{name} is not defined {scope}, but at {sites[0]}", sites)
     if name.qualifier and (sites := definitions(sources, Name(name.name), near=False).sites):
-        holders = list(dict.fromkeys(map(_holder, sites)))
-        others = f"{_listed(holders)} {'has' if len(holders) == 1 else 'have'}"
+        owners = list(dict.fromkeys(holders(it.symbol, it.file)[0] for it in sites))
+        others = f"{_listed(owners)} {'has' if len(owners) == 1 else 'have'}"
         reason = f"{'.'.join(name.qualifier)} has no member {name.name}; {others}"
         return Absence("no member", reason, sites)
     return _undefined(sources, name)

@@ -5,12 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from qc.formats import segment as f
-from qc.intent.arguments import stems_of, whole_stem
 from qc.intent.names import Name, fold
-from qc.relations.qualifiers import fit, module_of
+from qc.relations.qualifiers import fit
 from qc.relations.records import DEFINITION, Found, Site
 from qc.relations.scope import EVERYWHERE, Scope
-from qc.relations.sources import ANYWHERE, MAX_PARSED_FILES, Scan, SourceFile, Sources, terms_of
+from qc.relations.sources import (
+    ANYWHERE,
+    IN_TEXT,
+    MAX_PARSED_FILES,
+    NAMING,
+    Scan,
+    SourceFile,
+    Sources,
+    terms_of,
+)
+from qc.relations.spellings import near_spellings
 from qc.relations.standing import SATELLITE, is_satellite
 from qc.symbols import CALLABLE_KINDS, TYPE_KINDS, Symbol
 
@@ -19,15 +28,14 @@ _BY_KIND = {
     "constant": 0.4, "method": 0.3, "variable": 0.25, "alias": 0.1, "constructor": 0.1,
     "field": 0.08, "variant": 0.08, "key": 0.05,
 }  # fmt: skip
-_NESTED, _DECLARED, _LOCAL, _OTHER_KIND, _NAMESAKE_FILE = 0.4, 0.1, 0.02, 0.05, 4.0
+_NESTED, _DECLARED, _LOCAL, _OTHER_KIND, _NAMESAKE_FILE = 0.4, 0.05, 0.02, 0.05, 4.0
 # The chance that the index's guess is right: with no grammar, and beside a syntax error.
 _BY_SHAPE, _BY_SHAPE_IN_ERROR = 0.9, 0.6
-_RESPELLED, _MISTYPED, _INHERITED = 0.9, 0.8, 0.9
-# With a definition this weighty, files in which the index saw none are not parsed.
-_CONVINCING = 0.02
+_INHERITED, _OTHER_SPELLING = 0.9, 0.45
+# A definition this weighty, in a file of this standing, spares those in which the index saw none.
+_CONVINCING, _WELL_PLACED = 0.02, 0.15
 _FEW_FILES = 4
 _MAX_ANCESTORS = 8
-_NAMING = 1 << f.NAME | 1 << f.MINOR
 
 
 def _weight(symbol: Symbol, file: SourceFile, kind: str) -> float:
@@ -38,7 +46,7 @@ def _weight(symbol: Symbol, file: SourceFile, kind: str) -> float:
         weight *= _NESTED if _is_in_a_type(symbol, file) else 1
     if kind and symbol.kind not in (TYPE_KINDS if kind == "type" else CALLABLE_KINDS):
         weight *= _OTHER_KIND
-    if fold(module_of(file.path)[-1]) == fold(symbol.name):
+    if fold(file.path.rpartition("/")[2].rpartition(".")[0]) == fold(symbol.name):
         weight *= _NAMESAKE_FILE
     return weight * (_DECLARED if symbol.is_declaration else 1)
 
@@ -73,66 +81,62 @@ def _defined_in(file: SourceFile, name: Name, kind: str) -> list[Site]:
     return [Site(file, line, name.name, DEFINITION, None, weight, sureness) for line in lines]
 
 
+def _is_shaped(file: SourceFile, word: str) -> bool:
+    """Says whether the index saw a definition of the word, perhaps under a dotted name."""
+    if _shaped_lines(file, word):
+        return True
+    rows = file.index.definitions(file.number)
+    dotted = {row[0] for row in rows if row[2] <= f.TYPE}.intersection(file.shapes(word))
+    return file.standing >= _WELL_PLACED and any(
+        word.encode(errors="replace") in file.line(n) for n in dotted
+    )
+
+
+def _is_convincing(site: Site) -> bool:
+    is_declaration = site.symbol and site.symbol.is_declaration
+    return site.weight >= _CONVINCING and site.file.standing >= _WELL_PLACED and not is_declaration
+
+
 def _exact(
     sources: Sources, name: Name, scope: Scope, kind: str, scan: Scan, thorough: bool
 ) -> tuple[list[Site], bool]:
     """Gives the sites, and whether files that have the name were passed over as unlikely."""
-    word, index = name.name, sources.index_for(name.name)
-    owners = terms_of(name.qualifier[-1]) if name.qualifier else ()
-    near_owner = set(index.searcher.files_with(owners[-1], ANYWHERE)) if owners else None
+    word, searcher = name.name, sources.index_for(name.name).searcher
+    terms, owners = terms_of(word), terms_of(name.qualifier[-1]) if name.qualifier else ()
+    near_owner = set(searcher.files_with(owners[-1], ANYWHERE)) if owners else None
+    may_stop = not thorough and bool(terms) and searcher.frequency(terms[-1])[0] > _FEW_FILES
+
+    def proposed(roles: int) -> list[SourceFile]:
+        return [it for it in sources.proposed(word, scope, roles, near_owner) if not it.is_prose]
 
     def search(files: Iterable[SourceFile]) -> list[Site]:
-        files = (it for it in files if near_owner is None or it.number in near_owner)
-        code = (file for file in files if not file.is_prose)
-        return [it for file in scan.having(word, code) for it in _defined_in(file, name, kind)]
+        return [it for file in scan.having(word, files) for it in _defined_in(file, name, kind)]
 
-    shaped, sites = sources.proposed(word, scope, _NAMING), list[Site]()
-    for file in shaped:
-        if (near_owner is None or file.number in near_owner) and _shaped_lines(file, word):
-            sites += search([file])
-    terms = terms_of(word)
-    is_common = bool(terms) and index.searcher.frequency(terms[-1])[0] > _FEW_FILES
-    if not thorough and is_common and any(site.weight >= _CONVINCING for site in sites):
+    shaped = proposed(NAMING)
+    likely = {*proposed(f.IS_FILE_NAME), *(it for it in shaped if _is_shaped(it, word))}
+    sites, lesser = list[Site](), 0
+    for file in sorted(likely, key=lambda it: (-it.standing, it.path)):
+        lesser += file.standing < _WELL_PLACED and any(map(_is_convincing, sites))
+        if may_stop and lesser > _FEW_FILES:
+            scan.stop()
+        sites += search([file])
+    if may_stop and any(map(_is_convincing, sites)):
         return sites, True
-    for file in (*shaped, *sources.proposed(word, scope)):
+    for file in (*shaped, *proposed(IN_TEXT)):
         sites += (more := search([file]))
-        if not thorough and is_common and any(site.weight >= _CONVINCING for site in more):
+        # Past the source files, only a weaker definition than those at hand could be found.
+        is_outranked = bool(sites) and file.standing < max(it.weight for it in sites) * _DECLARED
+        if may_stop and (any(map(_is_convincing, more)) or (is_outranked and file not in shaped)):
             return sites, True
     return sites, False
 
 
-def _mistyped_terms(sources: Sources, word: str) -> list[tuple[str, bytes]]:
-    """Lists terms a slip or two from a word that the tree lacks, each with a part of the word."""
-    term = whole_stem(word)
-    if len(term) < 6 or not term.isalpha():
-        return []
-    parts = [part.decode(errors="ignore") for terms in stems_of(word) for part in terms[:-1]]
-    found = {}
-    for part in parts or [word[:3]]:
-        for other in sources.index_for(part).searcher.similar_terms(term, 1 + (len(term) >= 14)):
-            found[other] = part
-    return [(part, other) for other, part in found.items() if other != term]
-
-
 def _near(sources: Sources, name: Name, scope: Scope, kind: str, scan: Scan) -> list[Site]:
-    """Finds the name in another case or with other marks, or else with a slip of the keys."""
-    folded = fold(name.name)
-    sites = [
-        site._replace(sureness=_RESPELLED)
-        for file in scan.having("", sources.proposed(name.name, scope, _NAMING))
-        for site in _sites(
-            file, (it for it in file.outline.symbols if fold(it.name) == folded), name, kind
-        )
+    return [
+        site._replace(sureness=sureness)
+        for file, symbol, sureness in near_spellings(sources, name, scope, scan)
+        for site in _sites(file, [symbol], name, kind)
     ]
-    if sites or not name.is_code or sources.proposed(name.name, EVERYWHERE):
-        return sites
-    for part, term in _mistyped_terms(sources, name.name):
-        index = sources.index_for(part)
-        files = sources.ranked(index, index.searcher.files_with(term, _NAMING), scope)
-        for file in scan.having("", files):
-            alike = (it for it in file.outline.symbols if whole_stem(it.name) == term)
-            sites += [it._replace(sureness=_MISTYPED) for it in _sites(file, alike, name, kind)]
-    return sites
 
 
 def _inherited(sources: Sources, name: Name, scope: Scope, kind: str) -> Found:
@@ -152,6 +156,31 @@ def _inherited(sources: Sources, name: Name, scope: Scope, kind: str) -> Found:
                     note = f"{name.qualifier[-1]} inherits it from {parent}"
                     return found._replace(sites=sites, note=note)
     return Found()
+
+
+def _is_reopened(site: Site, main: Site) -> bool:
+    """Says whether a site only adds to the main one's type, as in Ruby or a partial class of C#."""
+    if not site.symbol or not main.symbol or site is main or site.symbol[:3] != main.symbol[:3]:
+        return False
+    is_open = site.file.outline.language == "ruby" and site.symbol.kind in ("class", "module")
+    return is_open or " partial " in f" {site.text}"
+
+
+def _beside_each_other(sites: list[Site]) -> list[Site]:
+    """Weighs down the sites in satellite packages, and those that reopen the largest one."""
+    if len(paths := {site.path for site in sites}) < 2:
+        return sites
+    main = max(
+        sites, key=lambda it: it.weight * (it.symbol.end - it.symbol.start if it.symbol else 0)
+    )
+    satellites = {path for path in paths if is_satellite(path, paths)}
+    factors = (
+        (SATELLITE if it.path in satellites else 1) * (_DECLARED if _is_reopened(it, main) else 1)
+        for it in sites
+    )
+    return [
+        it._replace(weight=it.weight * factor) for it, factor in zip(sites, factors, strict=True)
+    ]
 
 
 def _is_in_code(sources: Sources, word: str) -> bool:
@@ -181,17 +210,12 @@ def definitions(
         if name.qualifier and (inherited := _inherited(sources, name, scope, kind)).sites:
             return inherited
         if name.qualifier or not name.is_code or not _is_in_code(sources, name.name):
-            sites = [it for it in _near(sources, name, scope, kind, scan) if it.name != name.name]
+            sites = _near(sources, name, scope, kind, scan)
     elif near and not name.is_code and name.name.islower():
         # Plain words say nothing of how the code spells them.
-        others = (it for it in _near(sources, name, scope, kind, scan) if it.name != name.name)
-        sites += [site._replace(weight=site.weight * _RESPELLED / 2) for site in others]
-    paths = {site.path for site in sites}
-    sites = [
-        site._replace(weight=site.weight * SATELLITE) if is_satellite(site.path, paths) else site
-        for site in sites
-    ]
-    found = Found.of(sites, scan)
+        others = _near(sources, name, scope, kind, scan)
+        sites += [site._replace(weight=site.weight * _OTHER_SPELLING) for site in others]
+    found = Found.of(_beside_each_other(sites), scan)
     if found.sites and found.sites[0].name != name.name:
         note = f"{found.sites[0].name} is a near spelling of {name.name}"
     return found._replace(complete=found.complete and not is_cut, note=note)

@@ -13,6 +13,16 @@ from qc.relations.sources import MAX_PARSED_FILES, Scan, SourceFile, Sources
 from qc.symbols import Import, language_of
 
 _SUBMODULE = 0.5
+# The languages of a family import each other's files.
+_FAMILIES = (
+    ("c", "cpp", "objective-c"),
+    ("javascript", "typescript", "tsx", "vue", "svelte"),
+    ("java", "kotlin", "scala"),
+)
+
+
+def _family(language: str) -> str:
+    return next((family[0] for family in _FAMILIES if language in family), language)
 
 
 def _parts(typed: str) -> list[str]:
@@ -31,7 +41,7 @@ def _resolved(file: SourceFile, module: str) -> list[str]:
     if dots := len(module) - len(module.lstrip(".")):
         above = os.path.normpath(os.path.join(folder, *[".."] * (dots - 1)))
         return split_path(f"{above}/{module}")
-    is_path = "/" in module or file.outline.language in ("c", "cpp", "objc", "shell", "bash")
+    is_path = "/" in module or _family(file.outline.language) in ("c", "shell")
     return [it for it in (_parts(module) if is_path else split_path(module)) if it != "crate"]
 
 
@@ -68,6 +78,8 @@ def importers(
         return Found()
     word, is_path = wanted[-1], wanted != split_path(typed) or "/" in typed
     files = [file for file in sources.proposed(word, scope) if not file.is_prose]
+    if is_path and (language := language_of(typed).name):
+        files = [it for it in files if _family(language_of(it.path).name) == _family(language)]
     for file in scan.having(word, files):
         for imported in file.outline.imports:
             if weight := _weight(file, imported, wanted, is_path):

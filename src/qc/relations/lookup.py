@@ -10,7 +10,7 @@ from qc.intent.wanted import Wanted
 from qc.relations.absence import Absence, why_none
 from qc.relations.definitions import definitions
 from qc.relations.importers import importers
-from qc.relations.records import Found
+from qc.relations.records import Found, Site
 from qc.relations.scope import Scope
 from qc.relations.sources import MAX_PARSED_FILES, Sources
 from qc.relations.subtypes import subtypes
@@ -21,7 +21,7 @@ from qc.symbols import CALLABLE_KINDS, TYPE_KINDS
 _LEAST_FOR_A_WORD = 0.01
 # Any name that is asked for alone may also be a key in some data, which is seldom what is meant.
 _LEAST_FOR_A_PLACE = 0.001
-_NAMED_KINDS = TYPE_KINDS | CALLABLE_KINDS | {"module", "constant"}
+_NAMED_KINDS = TYPE_KINDS | CALLABLE_KINDS | {"module", "constant", "variable"}
 
 
 class Lookup(NamedTuple):
@@ -31,6 +31,11 @@ class Lookup(NamedTuple):
     relation: str
     found: Found
     absence: Absence | None = None
+
+
+def _is_named(site: Site) -> bool:
+    """Says whether a symbol is of a kind that people refer to by a bare word, as a field is not."""
+    return site.symbol is None or site.symbol.kind in _NAMED_KINDS
 
 
 def _related(
@@ -69,6 +74,14 @@ def _defined(
     is_place = wanted.relation == p.PLACE
     is_name = name.is_code or (wanted.is_question and not is_place and not name.qualifier)
     least = _LEAST_FOR_A_PLACE * is_place if is_name else _LEAST_FOR_A_WORD
+    if (
+        found.sites
+        and not is_name
+        and is_place
+        and not name.qualifier
+        and not _is_named(found.sites[0])
+    ):
+        return None
     if found.sites and (
         found.sites[0].weight >= least or (is_name and found.sites[0].file.is_code)
     ):
@@ -89,17 +102,21 @@ def look_up(
         return None
     if relation in (p.PLACE, p.DEFINITION):
         return _defined(sources, wanted, name, scope, enough)
-    is_word = False
-    if not name.is_code:
-        first = next(iter(definitions(sources, name).sites), None)
-        if first and first.symbol and first.symbol.kind in _NAMED_KINDS and relation != p.IMPORTERS:
-            name = name._replace(name=first.name)
-        else:
-            is_word = True
+    if name.is_code and (found := _related(sources, name, relation, scope, enough)).sites:
+        return Lookup(name, relation, found)
+    defined = Found() if relation == p.IMPORTERS else definitions(sources, name)
+    first = next((site for site in defined.sites[:1] if name.is_code or _is_named(site)), None)
+    is_word = not name.is_code and not first
     if is_word and relation == p.USES:
         return None
-    if (found := _related(sources, name, relation, scope, enough)).sites:
-        return Lookup(name, relation, found)
+    spelled = name._replace(name=first.name) if first else name
+    if spelled != name or not name.is_code:
+        found = _related(sources, spelled, relation, scope, enough)
+    if found.sites and first and spelled != name:
+        sites = (it._replace(sureness=it.sureness * first.sureness) for it in found.sites)
+        found = found._replace(sites=tuple(sites), note=defined.note)
+    if found.sites:
+        return Lookup(spelled, relation, found)
     if is_word and not wanted.is_question:
         return None
     return Lookup(name, relation, found, why_none(sources, name, relation, found, scope))

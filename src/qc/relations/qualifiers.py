@@ -27,6 +27,13 @@ def module_of(path: str) -> list[str]:
     return folders if stem in _FOLDER_FILES and folders else [*folders, stem]
 
 
+def holders(symbol: Symbol | None, file: SourceFile) -> list[str]:
+    """Lists the names that may stand just before a symbol's: its owner, or else its module's."""
+    if symbol and symbol.owner:
+        return split_path(symbol.owner)[-1:]
+    return [*split_path(file.outline.package)[-1:], module_of(file.path)[-1]]
+
+
 def _in_order(wanted: Sequence[str], names: Sequence[str]) -> bool:
     rest = map(fold, names)
     return all(fold(part) in rest for part in wanted)
@@ -54,11 +61,6 @@ def fit(qualifier: Sequence[str], symbol: Symbol | None, file: SourceFile) -> fl
         return 1.0
     if _is_type(file, last):
         return 0.0
-    if not owners or (
-        all(not _is_type(file, owner) for owner in owners[-1:])
-        and symbol
-        and symbol.kind != "method"
-    ):
-        is_own_module = fold(last) in map(fold, (*module_of(file.path)[-1:], *modules[-1:]))
-        return 1.0 if is_own_module else _THROUGH_A_MODULE
-    return _THROUGH_A_MODULE if last[:1].islower() else 0.0
+    if owners and (_is_type(file, owners[-1]) or (symbol and symbol.kind == "method")):
+        return _THROUGH_A_MODULE if last[:1].islower() else 0.0
+    return 1.0 if fold(last) in map(fold, holders(None, file)) else _THROUGH_A_MODULE

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from qc.formats import segment as f
 from qc.index.view import Index
@@ -16,10 +16,12 @@ from qc.symbols import Outline, language_of, outline
 
 IN_TEXT = 0xFF
 ANYWHERE = 0xFFFF
+NAMING = 1 << f.NAME | 1 << f.MINOR
 
 # What one search may parse. It counts files and bytes, not time, so no cache changes an answer.
 MAX_PARSED_FILES = 80
 _BYTES_PER_FILE = 40_000
+MAX_SKIPPED = 3
 _SPACED_LETTER = r"[^\W\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"
 
 
@@ -54,18 +56,25 @@ class SourceFile:
         self.index, self.number, self._store = index, number, store
         self.path, self.kind = index.path(number), index.kind(number)
         self.standing = standing(self.path, self.kind)
+        self._text: bytes | None = None
+        self._outline: Outline | None = None
+        self._lines: list[bytes] | None = None
 
-    @cached_property
+    @property
     def text(self) -> bytes:
-        return self.index.text(self.number) or b""
+        if self._text is None:
+            self._text = self.index.text(self.number) or b""
+        return self._text
 
-    @cached_property
+    @property
     def outline(self) -> Outline:
-        return outline(self.path, self.text, store=self._store)
+        self._outline = self._outline or outline(self.path, self.text, store=self._store)
+        return self._outline
 
-    @cached_property
+    @property
     def lines(self) -> list[bytes]:
-        return self.text.removesuffix(b"\n").split(b"\n")
+        self._lines = self._lines or self.text.removesuffix(b"\n").split(b"\n")
+        return self._lines
 
     @property
     def is_code(self) -> bool:
@@ -101,7 +110,9 @@ class Sources:
     `store`, nothing that is parsed is kept on disk.
     """
 
-    def __init__(self, index: Index, allow: Callable[[str], bool] | None = None, *, store: bool = True) -> None:
+    def __init__(
+        self, index: Index, allow: Callable[[str], bool] | None = None, *, store: bool = True
+    ) -> None:
         self._store = store
         self.index, self.allow = index, allow or (lambda _: True)
         self._files: dict[str, SourceFile] = {}
@@ -116,7 +127,7 @@ class Sources:
 
     def skipped(self, word: str) -> list[tuple[str, str]]:
         """Lists a few files and folders outside the index that could hold the word, with why."""
-        return []
+        return self.index.skipped_holding(word, MAX_SKIPPED)
 
     def has_path(self, word: str) -> bool:
         """Says whether some file or folder has the word in its name."""
@@ -129,20 +140,25 @@ class Sources:
 
     def file(self, index: Index, number: int) -> SourceFile:
         path = index.path(number)
-        return self._files.get(path) or self._files.setdefault(path, SourceFile(index, number, self._store))
+        return self._files.get(path) or self._files.setdefault(
+            path, SourceFile(index, number, self._store)
+        )
 
     def at(self, path: str) -> SourceFile | None:
         number = self.index.find(path)
         return None if number is None or not self.allow(path) else self.file(self.index, number)
 
-    def proposed(self, word: str, scope: Scope, roles: int = IN_TEXT) -> list[SourceFile]:
+    def proposed(
+        self, word: str, scope: Scope, roles: int = IN_TEXT, among: set[int] | None = None
+    ) -> list[SourceFile]:
         """Lists the files in which the word's terms have one of the `roles`, best first."""
         index, terms = self.index_for(word), terms_of(word)
-        if terms and (word.isascii() or roles != IN_TEXT):
-            numbers = set.intersection(*(set(index.searcher.files_with(t, roles)) for t in terms))
+        if roles == IN_TEXT:
+            numbers = set(index.files_that_may_hold(word))
         else:
-            numbers = set(index.files() if roles == IN_TEXT else ())
-        return self.ranked(index, numbers, scope)
+            each = [set(index.searcher.files_with(term, roles)) for term in terms]
+            numbers = set.intersection(*each) if each else set()
+        return self.ranked(index, numbers if among is None else numbers & among, scope)
 
     def ranked(self, index: Index, numbers: Iterable[int], scope: Scope) -> list[SourceFile]:
         files = [self.file(index, number) for number in numbers]

@@ -17,7 +17,9 @@ _BY_FOLDER = {
     **dict.fromkeys(word_set("dist generated gen _build esm cjs umd amalgamation"), 0.05),
     **dict.fromkeys(word_set("vendor vendored _vendor third_party third-party deps"), 0.1),
     **dict.fromkeys(word_set("build out v1 old legacy deprecated compat archive"), 0.2),
-    **dict.fromkeys(word_set("contrib extras addons playground sandbox tools mock mocks"), 0.3),
+    **dict.fromkeys(
+        word_set("win win32 windows contrib extras addons playground sandbox tools mock mocks"), 0.3
+    ),
 }
 _DECLARED = 0.1
 _PER_FOLDER = 0.93
@@ -39,11 +41,18 @@ def is_declarations(path: str) -> bool:
 
 
 def is_satellite(path: str, rivals: Collection[str]) -> bool:
-    """Says whether a package is named after a rival's, as `web-extra` is after `web`."""
+    """Says whether a package is named after a rival's, as `web-extra` is after `web`.
+
+    An older version beside a newer one, as `v3` is beside `v4`, counts as one too.
+    """
     own = path.split("/")[:-1]
     for rival in rivals:
         pairs = zip(own, rival.split("/")[:-1], strict=False)
         mine, theirs = next((pair for pair in pairs if pair[0] != pair[1]), ("", ""))
+        if mine[:1] == theirs[:1] == "v" and (mine[1:] + theirs[1:]).isdecimal():
+            if (len(mine), mine) < (len(theirs), theirs):
+                return True
+            continue
         main = theirs.removesuffix("-core").removesuffix("_core")
         if mine.startswith((f"{main}-", f"{main}_", f"{main}.")) and not mine.endswith("core"):
             return bool(main)

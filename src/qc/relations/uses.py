@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from qc.formats import segment as f
 from qc.intent.names import Name, fold
 from qc.relations.definitions import definitions
-from qc.relations.qualifiers import fit, module_of, split_path
+from qc.relations.qualifiers import fit, holders, module_of, split_path
 from qc.relations.records import Found, Site
 from qc.relations.scope import EVERYWHERE, Scope
 from qc.relations.sources import MAX_PARSED_FILES, Scan, SourceFile, Sources
@@ -40,20 +40,18 @@ class _Target(NamedTuple):
         return any(site.symbol and site.symbol.kind in CALLABLE_KINDS for site in self.own)
 
 
-def _holder(site: Site) -> str:
-    owners = split_path(site.symbol.owner) if site.symbol else []
-    return fold((owners or module_of(site.path))[-1])
+def _holders(sites: Iterable[Site]) -> set[str]:
+    return {fold(name) for site in sites for name in holders(site.symbol, site.file)}
 
 
 def _target(sources: Sources, name: Name) -> _Target:
     every = definitions(sources, Name(name.name), near=False).sites
     if not name.qualifier:
         return _Target(name, every, frozenset())
-    own = definitions(sources, name).sites
-    own = tuple(site for site in own if site.name == name.name)
-    others = (site for site in every if not fit(name.qualifier, site.symbol, site.file))
-    rivals = {_holder(it) for it in others if not (it.symbol and it.symbol.is_local)}
-    return _Target(name, own, frozenset(rivals - set(map(_holder, own))))
+    own = tuple(site for site in definitions(sources, name).sites if site.name == name.name)
+    others = (it for it in every if it.symbol and not it.symbol.is_local)
+    rivals = _holders(it for it in others if not fit(name.qualifier, it.symbol, it.file))
+    return _Target(name, own, frozenset(rivals - _holders(own)))
 
 
 def _sureness(target: _Target, file: SourceFile, reference: Reference) -> float:
@@ -73,7 +71,7 @@ def _sureness(target: _Target, file: SourceFile, reference: Reference) -> float:
         around = file.outline.enclosing(reference.line)
         if fit(qualifier, around, file) == 1:
             return 1.0
-        if around and _holder(Site(file, around.line, "", "", around)) in target.rivals:
+        if not target.rivals.isdisjoint(map(fold, (*holders(around, file), *holders(None, file)))):
             return 0.0
     if not target.rivals:
         return 1.0

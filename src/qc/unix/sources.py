@@ -8,10 +8,12 @@ from collections.abc import Callable, Iterable, Sequence
 
 from qc.converge.templates import Command, needle
 from qc.fanout import Result
+from qc.index.gaps import could_hold
 from qc.index.segment import Segment, build_segment
 from qc.index.view import Index
 from qc.intent.names import fold
 from qc.relations import SourceFile, Sources
+from qc.relations.sources import MAX_SKIPPED
 from qc.unix.workspace import Workspace
 
 
@@ -51,4 +53,4 @@ class UnixSources(Sources):
         return [self.file(index, number) for number in index.files()]
 
     def skipped(self, word: str) -> list[tuple[str, str]]:
-        return []
+        return could_hold(self._workspace.root, self._workspace.skipped, word)[:MAX_SKIPPED]

@@ -94,8 +94,8 @@ class Workspace:
         sizes = {os.fsdecode(path): size for path, size in manifest.files().items()}
         self.files = {path: size for path, size in sizes.items() if size <= MAX_FILE_BYTES}
         self.folders = _folders_above(self.files)
-        skipped = manifest.skipped().items()
-        unwanted = [os.fsdecode(path) for path, why in skipped if why not in _NEVER_OPENED]
+        self.skipped = {os.fsdecode(path): why for path, why in manifest.skipped().items()}
+        unwanted = [path for path, why in self.skipped.items() if why not in _NEVER_OPENED]
         unwanted += sizes.keys() - self.files.keys()
         bounds = _bounds(self.files, self.folders, unwanted)
         self.templates = Templates(bounds, is_installed("rg"))
