@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable
 from threading import TIMEOUT_MAX, Thread
+from typing import TYPE_CHECKING
 
 from qc.answer import DEFERRED, OUT_OF_TIME, Answer
 from qc.base.errors import InputError
@@ -14,6 +15,9 @@ from qc.converge.question import parse_question
 from qc.fallback import Fallback, check_fallback, fall_back
 from qc.intent.context import Context
 from qc.repository import SECONDS_ALLOWED, Repository, open_repository
+
+if TYPE_CHECKING:
+    from qc.briefs.records import Brief
 
 ENGINES = ("index", "unix")
 
@@ -91,6 +95,18 @@ class Compiler:
 
         answer = answer_within(SECONDS_ALLOWED) if timeout is None else _by(timeout, answer_within)
         return answer if fallback is None else fall_back(fallback, intent, answer, repository.root)
+
+    def brief(
+        self, prompt: str, context: str | Context | None = None, budget: int = 10_000
+    ) -> Brief:
+        """Makes what the hook would send with this prompt, in at most `budget` characters.
+
+        Its `text` is empty if there is nothing to say. The settings and read rules apply.
+        """
+        from qc.briefs.compose import requested_brief
+
+        repository, least = self._repository, self._threshold
+        return requested_brief(repository, prompt, context, budget, insist=False, threshold=least)
 
 
 def _by(timeout: float, answer_within: Callable[[float], Answer]) -> Answer:

@@ -13,7 +13,7 @@ from qc.converge.templates import Command, Templates
 from qc.lookups import confidence, sources
 from qc.lookups.files import describe_files, rank_files
 from qc.lookups.lines import Reading, read_files
-from qc.lookups.objections import is_asked_heading, plain_objection, role_objection
+from qc.lookups.objections import role_objection
 from qc.relations.sources import MAX_PARSED_FILES
 from qc.retrieve.contrast import PATH_SIGNAL, contrast
 from qc.retrieve.evidence import Evidence
@@ -22,7 +22,6 @@ from qc.retrieve.evidence import Evidence
 _WORTH_READING = 0.02
 # The confidence needs a runner-up, whatever the limit.
 _FEWEST_KEPT = 2
-_HEADING = 0.95
 
 
 def evidence_for(inputs: Inputs, state: State) -> Evidence:
@@ -86,9 +85,6 @@ def _pinpoint(inputs: Inputs, state: State) -> State | None:
     lines = readings[0].lines(source)
     if objection := role_objection(query, source, first, lines):
         chance, doubt = min(chance, objection[0]), objection[1]
-    elif is_asked_heading(query, first, lines) and not plain_objection(query, source, readings[0]):
-        # The tree has the thing, so all that is left to doubt is whether another file has it too.
-        chance = max(chance, _HEADING * shares[0])
     hits = list[Hit]()
     chances = zip(paths[: inputs.question.limit], probabilities(chance, shares), strict=False)
     for place, (path, probability) in enumerate(chances):

@@ -42,7 +42,8 @@ _PHRASES = {
     "|we describe|described|we say|i say|did we list|did i|notes on|note about|notes about"
     "|note on|we tell people|we tell users|instructions|written up|write up|man page for"
     "|which page|what page|we note|i note|we recommend|written down|doc explaining|page about"
-    "|page on|section on|section about|talk about",
+    "|page on|section on|section about|talk about"
+    "|docs explain|docs describe|docs say|docs cover|docs mention|docs discuss|doc explains",
     EXAMPLE: "+example|+examples|+sample|+demo|+benchmark|+benchmarks",
     CONFIG: "+workflow|+ci|+github +actions|+config $|+config file|+dependencies|+dependency"
     "|+makefile|+dockerfile|+cmake|+lint|+pinned",

@@ -8,7 +8,7 @@ from typing import NamedTuple
 _MAX_LINES = 200
 _PATH = r"(?:file://)?(?P<path>[^\s():\"']+\.\w+)"
 _LINE = r"(?P<line>\d{1,9})"
-# As Python, the JVM and JavaScript, .NET, Ruby, PHP, gdb, Rust and Go print them.
+# As Python, the JVM and JavaScript, .NET, Ruby, PHP, gdb, pytest, Rust and Go print them.
 _FRAMES = (
     rf'File "(?P<path>[^"]+)", line {_LINE}(?:, in (?P<name>\S+))?',
     rf"at (?:async |new )?(?P<name>[^\s(]+)(?: \[as \w+\])? ?\({_PATH}:{_LINE}(?::\d+)?\)",
@@ -16,6 +16,7 @@ _FRAMES = (
     rf"(?:from )?{_PATH}:{_LINE}:in [`'](?P<name>.+)'",
     rf"#\d+ {_PATH}\({_LINE}\): .*",
     rf"#\d+ .* (?:at|in \S+) {_PATH}:{_LINE}(?::\d+)?",
+    rf"(?:File )?{_PATH}:{_LINE}[,:] in (?P<name>[\w.<>]+)(?:\(.*\))?",
     rf"(?:at|-->) {_PATH}:{_LINE}(?::\d+)?",
     rf"{_PATH}:{_LINE} \+0x[0-9a-f]+",
 )
@@ -60,4 +61,4 @@ def parse_frames(text: str) -> tuple[Frame, ...]:
         if not (frame := _frame(line)):
             return ()
         frames.append(frame)
-    return tuple(reversed(frames) if lines[0].startswith("File ") else frames)
+    return tuple(reversed(frames) if frames[0].path.endswith(".py") else frames)

@@ -8,9 +8,9 @@ from __future__ import annotations
 import os
 
 from qc.index.view import Index
-from qc.intent.arguments import asks_within_a_file, last_name, parse_arguments
+from qc.intent.arguments import asks_within_a_file, last_name
 from qc.intent.chunks import WORD
-from qc.intent.cues import CALLERS, DEFINITION, DOC
+from qc.intent.cues import CALLERS, DEFINITION
 from qc.lookups import sources
 from qc.lookups.files import COLUMNS
 from qc.lookups.lines import Reading
@@ -70,17 +70,6 @@ def role_objection(
     if any(it.start <= lines[0] <= it.end for it in file.outline.definitions(name)):
         return None
     return 0.3, f"the likeliest line does not define {name!r}"
-
-
-def is_asked_heading(query: Query, file: SourceFile, lines: list[int]) -> bool:
-    """Says whether docs were asked for, and the first line is a heading of just those words."""
-    wanted = {term.stem for term in query.terms}
-    if DOC not in query.arguments.cues or not lines or len(wanted) < 2:
-        return False
-    around = file.outline.enclosing(lines[0])
-    if not around or (around.kind, around.line) != ("section", lines[0]):
-        return False
-    return wanted == {term.stem for term in parse_arguments(around.name).terms}
 
 
 def plain_objection(query: Query, source: str, first: Reading) -> tuple[float, str] | None:
