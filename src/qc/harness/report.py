@@ -5,6 +5,7 @@ All text is escaped, and the page may load and run nothing.
 
 from __future__ import annotations
 
+import re
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -53,6 +54,10 @@ def _text(text: str) -> str:
     return escape(printable(text))
 
 
+def _prose(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", _text(text))
+
+
 def _table(table: Table) -> str:
     def style(column: int) -> str:
         cells = [row[column] for row in table.rows]
@@ -68,7 +73,7 @@ def _table(table: Table) -> str:
 
     body = "".join(line("td", row) for row in table.rows)
     grid = f"<table><thead>{line('th', table.header)}</thead><tbody>{body}</tbody></table>"
-    notes = "".join(f'<p class="note">{_text(note)}</p>\n' for note in table.notes)
+    notes = "".join(f'<p class="note">{_prose(note)}</p>\n' for note in table.notes)
     return (
         f'<h2>{_text(table.title)}</h2>\n<div class="scroll">{grid if body else ""}</div>\n{notes}'
     )
@@ -83,7 +88,7 @@ def _plot(plot: Plot) -> str:
 
 
 def _section(section: Section) -> str:
-    items = "".join(f"<li>{_text(line)}</li>" for line in section.lines)
+    items = "".join(f"<li>{_prose(line)}</li>" for line in section.lines)
     return f"<h2>{_text(section.title)}</h2><ul>{items}</ul>\n"
 
 

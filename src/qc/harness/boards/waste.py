@@ -24,7 +24,7 @@ _SHOWN_PROJECTS = 5
 _SHOWN_REMEDIES = 5
 _CEILING = (
     "Each figure is a ceiling: the logs show what the turns cost, not whether an agent would heed "
-    "the remedy. Classes overlap. Tokens include cached input, and time includes the tools' own."
+    "the remedy. Classes overlap. Tokens include cached input, and time is the model's alone."
 )
 
 

@@ -9,6 +9,9 @@ from qc.base.ops import BUILD, EDIT, GIT, INSPECT, LOCATING_OPS, READ, TEST
 from qc.history.records import Call, ModelTurn, Pair
 
 _LOOKING_OPS = LOCATING_OPS | {INSPECT, GIT}
+_CHORES = {"todo": "(updates its to-do list)", "wait": "(waits)", "other": "(does a chore)"}
+# A reply that seems to have taken longer was suspended with the machine.
+_LONGEST_REPLY_SECONDS = 1200.0
 
 
 class Turn(NamedTuple):
@@ -40,7 +43,7 @@ class Turn(NamedTuple):
             call.command or " ".join((call.tool, *call.patterns, *call.edits, *call.reads))
             for call in self.calls
         ]
-        return "; ".join(said or self.chores)
+        return "; ".join(said or dict.fromkeys(_CHORES[chore] for chore in self.chores))
 
 
 def is_look(call: Call) -> bool:
@@ -56,7 +59,8 @@ def turns_of(pair: Pair) -> list[Turn]:
     for number in range(pair.turns):
         reply = pair.replies[number] if number < len(pair.replies) else _average_turn(pair)
         tokens = reply.input_tokens + reply.output_tokens
-        turns.append(Turn(pair, number, tuple(calls[number]), reply.chores, tokens, reply.seconds))
+        seconds = min(reply.seconds, _LONGEST_REPLY_SECONDS)
+        turns.append(Turn(pair, number, tuple(calls[number]), reply.chores, tokens, seconds))
     return turns
 
 
