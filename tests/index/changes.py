@@ -65,6 +65,7 @@ def change_at_random(chance, root, git):
             (other := folder()).rename(one)
             (root / "aside").rename(other)
         elif action == "l":
+            path.unlink(missing_ok=True)
             path.symlink_to(".")
         elif action == "g":
             git(chance.choice([root, root, root / "a"]), *chance.choice(GIT_COMMANDS))

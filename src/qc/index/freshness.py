@@ -112,8 +112,14 @@ class _Amender:
             self._set(path, stamp_file(self._root, path), before)
 
     def _relist(self, folder: bytes) -> None:
+        children, own = self._before.children(folder), self._before.get(folder)
+        stamp = stamp_file(self._root, folder)[1]
+        # Many editors save by renaming a new file over the old. That needs no rules either.
+        if own[0] == FOLDER and _has_same_names(self._root, folder, children):
+            self._set(folder, (FOLDER, stamp, 0), own)
+            return
         found = self._walker.list_folder(folder, descend=False).entries()
-        before = self._before.children(folder) | {folder: self._before.get(folder)}
+        before = children | {folder: own}
         if not found[folder][0] == before[folder][0] == FOLDER or _rules_differ(
             folder, found, before
         ):
@@ -151,6 +157,31 @@ class _Amender:
             self._changes[path] = entry
         else:
             self._changes.pop(path, None)
+
+
+def _has_same_names(root: str, folder: bytes, children: dict[bytes, Entry]) -> bool:
+    """Says whether a folder holds just these entries, each surely of the same type as before."""
+    try:
+        with os.scandir(os.path.join(os.fsencode(root), folder)) as entries:
+            now = {
+                folder + it.name + b"/" * it.is_dir(follow_symlinks=False): _type_of(it)
+                for it in entries
+            }
+    except OSError:
+        return False
+    # An ignore file with no stamp was a link or the like, which its kind need not show.
+    if any(
+        children.get(folder + name, (FILE, t.MISSING))[1] == UNWATCHED for name in t.IGNORE_FILES
+    ):
+        return False
+    odd = t.SYMLINK, t.SPECIAL
+    return now == {path: kind if kind in odd else FILE for path, (kind, _, _) in children.items()}
+
+
+def _type_of(entry: os.DirEntry[bytes]) -> int:
+    if entry.is_symlink():
+        return t.SYMLINK
+    return FILE if entry.is_file() or entry.is_dir() else t.SPECIAL
 
 
 def _rules_differ(folder: bytes, found: dict[bytes, Entry], before: dict[bytes, Entry]) -> bool:

@@ -51,7 +51,8 @@ def read_layer(path: str) -> Layer | None:
 def write_layer(writer: FolderWriter, depth: int, layer: Layer) -> bool:
     """Stores a layer, and removes those that lay on the one that it replaces."""
     seal = mapped.new_seal() if not depth or layer.text_bytes > _SEALED_DELTA_BYTES else 0
-    writer.remove(FILE_NAMES[depth + 1 :])
+    # An old delta goes first too: on ext4, to rename over a file is to flush the new one.
+    writer.remove(FILE_NAMES[max(depth, 1) :])
     if writer.write(FILE_NAMES[depth], mapped.pack(_KIND, VERSION, layer.sections(), seal), seal):
         return True
     _log.debug("the %s serves from memory: %s", FILE_NAMES[depth], writer.error)
