@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 import sys
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from qc.base.errors import InputError, QcError
@@ -30,7 +31,12 @@ def chosen(name: str | None = None) -> str:
 
 def load(module: str, backend: str | None = None) -> Any:
     """Imports a back end's form of a module. Numba's own routines are in `qc.kernels`."""
-    name = f"qc._reference.{module}" if chosen(backend) == "python" else f"qc._ext.{module}"
+    return _imported("qc._reference" if chosen(backend) == "python" else "qc._ext", module)
+
+
+@cache
+def _imported(package: str, module: str) -> Any:
+    name = f"{package}.{module}"
     try:
         __import__(name)
     except ImportError as error:

@@ -12,12 +12,12 @@ from qc.base.errors import InputError
 from qc.base.settings import check_threshold, load_settings
 from qc.converge.options import Options, read_globs
 from qc.converge.question import parse_question
-from qc.fallback import Fallback, check_fallback, fall_back
 from qc.intent.context import Context
 from qc.repository import SECONDS_ALLOWED, Repository, open_repository
 
 if TYPE_CHECKING:
     from qc.briefs.records import Brief
+    from qc.fallback import Fallback
 
 ENGINES = ("index", "unix")
 
@@ -79,6 +79,8 @@ class Compiler:
         """
         repository, options = self._repository, Options(code, all, read_globs(path), no_tests)
         if fallback is not None:
+            from qc.fallback import check_fallback, fall_back
+
             check_fallback(fallback)
 
         def answer_within(seconds: float) -> Answer:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 from qc.answer import Answer
 from qc.base.errors import DamagedCacheError
-from qc.clients.read_rules import ReadRules
 from qc.converge.engine import IndexEngine
 from qc.converge.operator import Inputs
 from qc.converge.question import Models, Question, parse_question
@@ -21,6 +20,7 @@ from qc.index.store import IndexStore
 from qc.index.view import Index
 
 if TYPE_CHECKING:
+    from qc.clients.read_rules import ReadRules
     from qc.unix.workspace import Workspace
 
 
@@ -78,6 +78,8 @@ class Repository:
 
     def read_rules(self, folders: Iterable[str] = ()) -> ReadRules:
         """Reads the rules on what a model may be shown, for a session that worked in `folders`."""
+        from qc.clients.read_rules import ReadRules
+
         return ReadRules(self.root, folders)
 
     def consult(self, work: Callable[[Index], T]) -> T:

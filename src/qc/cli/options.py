@@ -11,9 +11,19 @@ from qc.base.quoting import printable
 
 # The shell sets this when it asks for completions. It counts the words that name the command.
 WORDS_BEFORE_OPTIONS = "_ARGCOMPLETE"
+_WIDTH = 78
 
 
 class _Parser(argparse.ArgumentParser):
+    def parse_intermixed_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """Tries a plain parse first. It is far quicker, and agrees if it leaves nothing over."""
+        parsed, rest = self.parse_known_args(args)
+        return super().parse_intermixed_args(args, namespace) if rest or namespace else parsed
+
+    def format_help(self) -> str:
+        self.description = textwrap.fill(self.description or "", _WIDTH)
+        return super().format_help()
+
     def print_help(self, file: Any = None) -> None:
         if WORDS_BEFORE_OPTIONS in os.environ:
             import argcomplete
@@ -31,9 +41,9 @@ def command_parser(
 ) -> argparse.ArgumentParser:
     parser = _Parser(
         prog=f"qc {name}",
-        description=textwrap.fill(description, 78),
+        description=description,
         epilog=f"example:\n{textwrap.indent(example, '  ')}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=_WIDTH),
         allow_abbrev=False,
     )
     if json:
