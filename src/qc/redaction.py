@@ -22,7 +22,7 @@ def storable(text: str) -> str:
 
 def redact(text: str) -> str:
     """Replaces each secret in a prompt or a command."""
-    pieces, position = [], 0
+    pieces, position = list[str](), 0
     for start, end in find_secrets(text):
         pieces += text[position:start], REDACTED
         position = end
@@ -31,7 +31,7 @@ def redact(text: str) -> str:
 
 def mask(text: str, path: str = "") -> str:
     """Replaces each secret in source code or a diff, and keeps every line where it was."""
-    pieces, position = [], 0
+    pieces, position = list[str](), 0
     for start, end in find_secrets(text, is_code=not path.lower().endswith(_SETTINGS_ENDINGS)):
         pieces += text[position:start], "\n".join([REDACTED] * (text.count("\n", start, end) + 1))
         position = end

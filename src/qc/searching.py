@@ -55,7 +55,7 @@ def _mention(pair: Pair, phrases: Sequence[Phrase]) -> Mention:
     for call in (*pair.calls, *pair.delegated):
         texts.update(dict.fromkeys(("file", path) for path in (*call.reads, *call.edits)))
         texts["command", call.command or ""] = None
-    (source, text), most = ("prompt", pair.intent), 0
+    (source, text), most = next(iter(texts)), 0
     for candidate in texts:
         if (held := len(_held(candidate[1], phrases))) > most:
             (source, text), most = candidate, held

@@ -15,10 +15,9 @@ def _scrubbed(call: dict[str, Any]) -> dict[str, Any]:
     """Redacts a call's texts, and drops arguments that were taken from its command's secrets."""
     command = call.get("command", "")
     secrets = [command[start:end] for start, end in find_secrets(command)]
-    changed = {name: redact(call[name]) for name in ("command", "description") if name in call}
+    call = call | {name: redact(call[name]) for name in ("command", "description") if name in call}
     if "patterns" in call:
-        changed["patterns"] = list(map(redact, call["patterns"]))
-    call = call | changed
+        call["patterns"] = list(map(redact, call["patterns"]))
     for name in _LISTS:
         if secrets and name in call:
             call[name] = [item for item in call[name] if not item.endswith(tuple(secrets))]
