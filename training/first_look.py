@@ -26,7 +26,7 @@ from qc.mining import mine
 from qc.op_model.first_look import PRIOR_PATH, FirstLookModel
 from qc.op_model.look_features import Opening
 from qc.op_model.look_fit import fit, rows_of
-from qc.op_model.look_training import MAX_PAIRS, MIN_EXAMPLES, examples_of
+from qc.op_model.look_training import MAX_PAIRS, MIN_EXAMPLES, examples_of, has_news
 from qc.op_model.looks import BRANCH, CODE, DIFF, GIT, LOG, NOTHING, STAT, STATUS, Look
 from training.prior import MIN_SOURCES, PLACEHOLDER
 
@@ -84,9 +84,11 @@ def _replay(
 ) -> Iterator[tuple[str, ...]]:
     """Yields the views chosen for each example, having learned only from earlier sessions."""
     rows, places, done = rows_of([it.opening for it in source]), np.arange(len(source)), 0
+    model, learned = prior, 0
     for _, session in groupby(source, key=lambda example: example.session):
-        model, first = prior, max(done - MAX_PAIRS, 0)
-        if learns and done >= MIN_EXAMPLES:
+        unlearned = [(it.opening, it.look) for it in source[learned:done]]
+        if learns and done >= MIN_EXAMPLES and (not learned or has_news(model, unlearned)):
+            first, learned = max(done - MAX_PAIRS, 0), done
             earlier = rows.select((first <= places) & (places < done))
             model = fit(earlier, [it.look for it in source[first:done]], prior)
         for example in session:

@@ -141,6 +141,18 @@ def test_the_model_is_refitted_only_when_stale_or_damaged(tmp_path):
     assert predict("/ship") == learned
 
 
+def test_a_prompt_that_went_as_predicted_costs_no_fit_but_a_surprise_does(tmp_path):
+    def mine(number, prompt, command):
+        qc.mine(session_log(number, prompt, command).write(tmp_path))
+        return Path(model_path()).read_bytes()
+
+    qc.mine(session_log(1, "run the tests", "make test").write(tmp_path))
+    fitted = mine(2, "run the tests", "make test")
+    assert mine(3, "run the tests", "make test") == fitted
+    assert (surprised := mine(4, "run the tests", "git status")) != fitted
+    assert mine(0, "run the tests", "git status") != surprised  # An older log, found late.
+
+
 def test_predicting_needs_neither_numpy_nor_sqlite():
     program = """import sys
 from qc.briefs.git import choose_views

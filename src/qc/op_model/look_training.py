@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from qc.history.records import Pair
@@ -11,13 +11,17 @@ from qc.history.store import History
 from qc.intent.context import Context
 from qc.op_model.first_look import FirstLookModel, model_path, read_model
 from qc.op_model.look_features import MAX_COMMANDS, MAX_OPS, Opening
-from qc.op_model.looks import Look, look_of
-from qc.op_model.training import provenance
+from qc.op_model.looks import GIT, Look, look_of
+from qc.op_model.training import checksums
 
 # A feature of the user's own is learned once it recurs, and fewer do not repay the import of NumPy.
 MIN_EXAMPLES = 3
 # Only the newest are learned from, which bounds the time of a refresh.
 MAX_PAIRS = 1500
+# Most prompts go as predicted, and teach little. A fit waits for one whose chance was out by more
+# than this, or for so many of the others.
+SURPRISE = 0.25
+MAX_UNLEARNED = 40
 
 
 def examples_of(pairs: Iterable[Pair]) -> list[tuple[Opening, Look]]:
@@ -49,14 +53,49 @@ def fit_first_look(pairs: Iterable[Pair], prior: FirstLookModel) -> FirstLookMod
     return fit(rows_of(openings), looks, prior)
 
 
+def has_news(model: FirstLookModel, unlearned: Sequence[tuple[Opening, Look]]) -> bool:
+    """Says whether examples that `model` was not fitted on are worth a new fit."""
+    if len(unlearned) > MAX_UNLEARNED:
+        return True
+    for opening, look in unlearned:
+        expected = model.predict_opening(opening)
+        if abs(expected.git - (look.kind == GIT)) > SURPRISE:
+            return True
+        if any(expected.views[view] < SURPRISE for view in look.views):
+            return True
+    return False
+
+
+def _is_current(model: FirstLookModel, prior: FirstLookModel, history: History) -> bool:
+    """Says whether a model is whole, and the history has only grown by what it foresaw."""
+    notes, counts = model.matrix.notes, history.counts()
+    if notes.get("weights") != checksums(prior, model):
+        return False
+    if notes["revision"] == str(history.revision()):
+        return True
+    added = counts.prompts - int(notes["prompts"])
+    if not 0 <= added <= MAX_UNLEARNED:
+        return False
+    # The last prompt learned is read again, since its reply may have been under way.
+    last = float(notes["newest"])
+    newest = list(history.pairs(with_calls=False, unprompted=True, since=last))
+    later = sum(bool(pair.intent) and pair.time > last for pair in newest)
+    return later == added and not has_news(model, examples_of(newest))
+
+
 def refresh(history: History) -> None:
-    """Fits the user's model again if it is stale. It depends only on the pairs and the prior."""
-    path, revision = Path(model_path()), history.revision()
-    prior, current = FirstLookModel.prior(), read_model(str(path))
-    if current and current.matrix.notes.get("source") == provenance(revision, prior, current):
+    """Fits the user's model again, unless the history holds nothing that would change it much."""
+    path, prior, current = Path(model_path()), FirstLookModel.prior(), read_model(model_path())
+    if current and _is_current(current, prior, history):
         return
     pairs = history.pairs(with_calls=False, unprompted=True, newest=MAX_PAIRS)
     if (model := fit_first_look(pairs, prior)) is prior:
         path.unlink(missing_ok=True)
-    else:
-        model.matrix.with_notes(source=provenance(revision, prior, model)).write(str(path))
+        return
+    counts = history.counts()
+    model.matrix.with_notes(
+        weights=checksums(prior, model),
+        revision=str(history.revision()),
+        prompts=str(counts.prompts),
+        newest=str(counts.newest),
+    ).write(str(path))

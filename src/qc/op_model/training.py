@@ -25,10 +25,14 @@ def fit_op_model(pairs: Sequence[Pair | Outline], prior: OpModel | None = None) 
     return fit(pairs, prior)
 
 
-def provenance(revision: int, *models: OpModel | FirstLookModel | None) -> str:
-    """Covers the model's own weights too, since a reader may skip the file's checksum."""
+def checksums(*models: OpModel | FirstLookModel | None) -> str:
+    """Identifies a prior and a model's own weights, since a reader may skip a file's checksum."""
     matrices = [model.matrix for model in models if model]
-    return f"{revision} {[zlib.crc32(m.weights, zlib.crc32(m.keys)) for m in matrices]}"
+    return str([zlib.crc32(m.weights, zlib.crc32(m.keys)) for m in matrices])
+
+
+def _provenance(revision: int, *models: OpModel | None) -> str:
+    return f"{revision} {checksums(*models)}"
 
 
 def refresh(history: History) -> None:
@@ -38,11 +42,11 @@ def refresh(history: History) -> None:
     """
     path, revision = Path(model_path()), history.revision()
     prior, current = read_op_model(PRIOR_PATH), read_op_model(str(path))
-    if current and current.matrix.notes.get("source") == provenance(revision, prior, current):
+    if current and current.matrix.notes.get("source") == _provenance(revision, prior, current):
         return
     pairs = list(deque(history.outlines(), MAX_PAIRS))
     if len(pairs) < MIN_PAIRS:
         path.unlink(missing_ok=True)
         return
     model = fit_op_model(pairs, prior)
-    model.matrix.with_notes(source=provenance(revision, prior, model)).write(str(path))
+    model.matrix.with_notes(source=_provenance(revision, prior, model)).write(str(path))
