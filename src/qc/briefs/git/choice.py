@@ -6,7 +6,7 @@ from qc.op_model.first_look import FirstLook
 from qc.op_model.looks import BRANCH, BRANCH_DIFF, BRANCH_STAT, DIFF, LOG, STAT, STATUS
 
 # The least chance of a look at git at which anything is shown.
-MIN_CHANCE = 0.34
+MIN_CHANCE = 0.35
 # A turn that only reads costs as much as this many needless characters do over a session.
 CHARACTERS_PER_TURN = 6800
 # A diff this short costs little more than its summary.
