@@ -74,3 +74,10 @@ def test_a_name_beyond_what_was_read_is_still_referred_to(monkeypatch):
 def test_a_dump_of_data_gives_only_its_first_keys():
     found = outline("a.json", b"{%b}" % b",".join(b'"k%d":1' % n for n in range(MAX_KEYS + 9)))
     assert (len(found.symbols), found.complete) == (MAX_KEYS, False)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"), [("a.sql", "create table\xa0berth (a int);"), ("a.yml", "berth:\xa01")]
+)
+def test_a_no_break_space_is_a_space(path, text):
+    assert outline(path, text.encode()).symbols[0].name == "berth"

@@ -21,7 +21,8 @@ def extract(language: Language, text: bytes) -> Facts:
     findings = Findings()
     findings.separator = language.separators[0].decode()
     findings.complete = len(text) <= MAX_BYTES
-    code = text = text[:MAX_BYTES]
+    # A pasted no-break space is read as a space. Two of them keep the offsets.
+    code = text = text[:MAX_BYTES].replace("\N{NO-BREAK SPACE}".encode(), b"  ")
     if language.scanner:
         module, _, function = language.scanner.partition(":")
         scan: Scanner = getattr(importlib.import_module(f"qc.symbols.scanners.{module}"), function)

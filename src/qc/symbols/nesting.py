@@ -21,6 +21,7 @@ from qc.symbols.records import (
 )
 
 _VALUES = frozenset({"variable", "field", "constant"})
+_CHAINED = _VALUES | {"function", "method"}
 _HAS_MEMBERS = TYPE_KINDS | {"extension"}
 _HAS_SUPERTYPES = _HAS_MEMBERS | {"module"}
 _HAS_LOCALS = CALLABLE_KINDS | {"scope"}
@@ -52,7 +53,8 @@ def assemble(text: bytes, findings: Findings, *, clauses: bool = False) -> Facts
         supertypes = tuple(dict.fromkeys(it.supertypes))
         if block.kind == "extension":
             traits = supertypes or (("",) if block.name else ())
-            extensions += [Extension(block.name, trait, *lines.span(block)) for trait in traits]
+            extended = block.name or (it.owner.rpartition(".")[2] if block.reach == "type" else "")
+            extensions += [Extension(extended, trait, *lines.span(block)) for trait in traits]
         elif block.at in reassigned:
             findings.mark(block.at, ASSIGNMENT)
         elif block.name:
@@ -117,8 +119,7 @@ def _place(findings: Findings) -> list[_Placed]:
     around: _Placed | None = None
     derived: list[str] = []
     for block in blocks:
-        # Several names in one statement share its span, and none holds the others.
-        while around and (around.block.end <= block.start or around.block[:2] == block[:2]):
+        while around and not _holds(around.block, block):
             around = around.parent
         if block.kind == "derived":
             derived.append(block.name)
@@ -132,6 +133,12 @@ def _place(findings: Findings) -> list[_Placed]:
         elif subtype := _nearest(around, _HAS_SUPERTYPES):
             subtype.supertypes.append(block.name)
     return placed
+
+
+def _holds(outer: Block, inner: Block) -> bool:
+    """Tells whether a block holds a later one. The names in `a, b` or `a = b = 1` are equals."""
+    is_chained = outer.kind in _VALUES and inner.kind in _CHAINED and outer.end == inner.end
+    return inner.start < outer.end and outer[:2] != inner[:2] and not is_chained
 
 
 def _nearest(around: _Placed | None, kinds: frozenset[str]) -> _Placed | None:
@@ -148,7 +155,7 @@ def _within(parent: _Placed | None, block: Block) -> _Placed:
         owner, is_local = parent.inside, parent.is_local or parent.block.kind in _HAS_LOCALS
         if block.reach == "type":
             owner, is_local = _receiver(parent)
-        elif block.kind in TYPE_KINDS and parent.block.kind in ("type", *_VALUES):
+        elif block.kind in TYPE_KINDS and parent.block.at >= block.end:
             # In `typedef struct a {} b`, the struct is not a member of the alias.
             owner = parent.owner
         elif block.kind == "extension" and not block.name:

@@ -96,10 +96,15 @@
 ; The keys of an object that has a name, and of the objects in it.
 (variable_declarator value: (object (pair key: [(property_identifier) (string)] @name) @definition.field))
 (variable_declarator value: (object (pair value: (object (pair key: (property_identifier) @name) @definition.field))))
+; Schemas and routers: `const user = table({ name: text() })`.
+(variable_declarator
+  value: (_ arguments: (arguments (object (pair key: (property_identifier) @name value: (call_expression)) @definition.field))))
 (export_statement value: (object (pair key: (property_identifier) @name) @definition.field))
 (_ right: (object (pair key: (property_identifier) @name value: (_) @_value (#not-eq? @name @_value)) @definition.field))
 
 [(arrow_function) (function_expression) (generator_function) (class_static_block)] @scope
+; A store's actions are its members: `const useStore = create((set) => ({ add() {} }))`.
+(variable_declarator value: (_ arguments: (arguments (arrow_function body: (parenthesized_expression (object))) @open)))
 ; A function that wraps a whole module hides nothing.
 (program (expression_statement [
   (_ function: (parenthesized_expression [(function_expression) (arrow_function)] @open))

@@ -10,8 +10,10 @@
   (#eq? @_keyword "defprotocol")) @definition.interface
 (_
   target: (identifier) @_keyword
-  (arguments . (alias) @supertype (keywords . (pair value: [(alias) @name (list (alias) @name)]))?)
+  (arguments . (alias) @supertype (keywords . (pair value: [(alias) @name (list (alias) @name)])))
   (#eq? @_keyword "defimpl")) @extension
+; Without `for:`, it is for the module around it.
+(_ target: (identifier) @_keyword (arguments . (alias) @supertype) (#eq? @_keyword "defimpl")) @member.extension
 (_
   operator: "@"
   operand: (_ target: (identifier) @_attribute (arguments (alias) @supertype))

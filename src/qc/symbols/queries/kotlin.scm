@@ -7,6 +7,9 @@
 (type_alias type: (identifier) @name) @definition.type
 (enum_entry (identifier) @name) @definition.variant
 (object_literal) @extension
+; A companion's members are its class's, but its supertypes are its own.
+(companion_object name: (_) @name @definition.class)
+(companion_object (delegation_specifiers) @extension)
 (delegation_specifier [
   (user_type) @supertype
   (constructor_invocation (user_type) @supertype)

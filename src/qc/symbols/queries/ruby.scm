@@ -2,7 +2,7 @@
 
 (class name: (_) @name) @definition.class
 (module name: (_) @name) @definition.module
-(superclass (_) @supertype)
+(superclass [(constant) @supertype (scope_resolution) @supertype (element_reference) @supertype (_ receiver: (_) @supertype)])
 (_
   method: (identifier) @_mixin
   arguments: (argument_list [(constant) (scope_resolution)] @supertype)
