@@ -46,6 +46,30 @@ def test_an_uncalled_function_is_said_to_be(make_tree, path, text):
     assert answer.reason == f"scrapeHull is defined at {path}:1 and nothing calls it"
 
 
+def test_every_file_s_own_alias_is_followed(make_tree):
+    files = {f"u{n}.py": f"from a import moor_ship as m{n}\nm{n}()\n" for n in range(12)}
+    root = make_tree(files | {"z.py": "m1()\n"})
+    assert sorted(places(qc.ask("who calls moor_ship", root, all=True))) == sorted(
+        (it, 2) for it in files
+    )
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", "class TideChart: pass\nx = TideChart()\ny: TideChart\n"),
+        ("a.go", "package a; type TideChart struct{}\nvar x = &TideChart{}\nvar y TideChart\n"),
+        (
+            "a.rs",
+            "struct TideChart { n: u8 }\nfn a() { TideChart { n: 1 }; }\nfn b(y: TideChart) {}\n",
+        ),
+        ("a.rb", "class TideChart; end\nx = TideChart.new\ny = TideChart\n"),
+    ],
+)
+def test_what_creates_a_type_is_its_caller(make_tree, path, text):
+    assert places(qc.ask("what creates a TideChart?", make_tree({path: text}))) == [(path, 2)]
+
+
 def test_a_function_that_is_only_passed_is_used_but_not_called(make_tree):
     ask = qc.Compiler(make_tree({"a.py": "def on_tide(): pass\nregister(on_tide)\n"})).ask
     assert places(ask("where is on_tide used")) == [("a.py", 2)]

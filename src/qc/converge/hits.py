@@ -21,9 +21,8 @@ def with_symbol(hit: Hit, file: SourceFile, symbol: Symbol | None, code: bool) -
     if symbol is None:
         return hit.replace(code=source_of(file, hit.line, hit.line)) if code and hit.line else hit
     source = source_of(file, symbol.start, symbol.end) if code else None
-    return Hit(
-        *(hit.path, hit.line, hit.text, hit.probability),
-        *(symbol.name, symbol.kind, symbol.start, symbol.end, hit.column, source),
+    return hit.replace(
+        symbol=symbol.name, kind=symbol.kind, start=symbol.start, end=symbol.end, code=source
     )
 
 

@@ -36,7 +36,8 @@ NOUNS = _phrases(
 VERBS = _phrases(
     {
         DEFINITION: "define|defines|declare|declares|defining",
-        CALLERS: "calls|call|calling|invokes|invoke|invoking|instantiates|instantiate|constructs",
+        CALLERS: "calls|call|calling|invokes|invoke|invoking|instantiates|instantiate|constructs"
+        "|runs|run|triggers|creates|create",
         USES: "uses|use|using|references|reference|referencing|refers to|refer to|depends on"
         "|depend on|relies on|rely on",
         SUBTYPES: "implements|implement|implementing|extends|extend|extending|inherits from"
@@ -50,7 +51,8 @@ ENDINGS = _phrases(
     {
         DEFINITION: "defined|declared|implemented|definition|declaration|implementation|source"
         "|source code|def",
-        CALLERS: "called|invoked|instantiated|constructed|callers|call sites|callsites",
+        CALLERS: "called|invoked|instantiated|constructed|callers|call sites|callsites|run|executed"
+        "|triggered|created",
         USES: "used|referenced|in use|usages|usage|uses|references|refs|consumed",
         SUBTYPES: "subclassed|extended|inherited|overridden|subclasses|subtypes|implementations"
         "|implementers|implementors",
@@ -58,12 +60,16 @@ ENDINGS = _phrases(
     }
 )
 LONGEST_PHRASE = 3
+# Said of a function or a type these mean a call, but they are said of much else too.
+LOOSE = word_set("run runs executed triggers triggered create creates created")
 
 # One of these, before the name, makes the text a question about where something is.
 LOCATING = word_set("where wheres find locate show list jump goto everywhere places")
 # These ask too, but only with a relation: "what calls X", and not "what is X".
 ASKING = LOCATING | word_set("who whos what whats which when anything anyone anybody everything")
 YES_OR_NO = word_set("is are do does")
+# Before a verb, these ask what to do and not what the code does.
+WISHING = word_set("can could would want need to")
 OPENING = (
     ASKING
     | YES_OR_NO
@@ -73,7 +79,7 @@ OPENING = (
         "question btw tell give get take point go look up for see want need know remind there "
         "file files place code class classes type types struct structs function functions method "
         "methods module modules package packages other directly ever even did was were has have "
-        "got this codebase repo project hmm um wait"
+        "got this codebase repo project hmm um wait normally usually"
     )
 )
 CLOSING = word_set(

@@ -11,18 +11,15 @@ from typing import NamedTuple
 
 from qc.intent import phrasing as p
 from qc.intent.chunks import PATH, read_chunk
-from qc.intent.lexicon import FUNCTION_WORDS, QUESTION_WORDS, VERB_CLASSES
+from qc.intent.lexicon import FUNCTION_WORDS, VERB_CLASSES
 from qc.intent.names import Name, read_name
+from qc.intent.sentence import Token, take_scope, tokens_of
 
 MAX_CHARACTERS = 300
 MAX_NAMES = 8
 _MAX_WORDS_IN_A_NAME = 4
-_MAX_WORDS_AFTERWARDS = 8
 _JOINERS = frozenset(("and", "or", ",", "|", "&"))
-_SCOPE_WORDS = frozenset(("in", "under", "inside", "within", "below"))
-_FOLDER_WORDS = frozenset(("folder", "directory", "dir", "package"))
 _REPLIES = frozenset(("done", "same", "fine", "wait", "cancel", "abort", "skip", "accept", "none"))
-_TESTS = ("tests", "test", "specs")
 
 
 class Wanted(NamedTuple):
@@ -31,6 +28,7 @@ class Wanted(NamedTuple):
     `within` is a typed file or folder, or "tests". `kind` is "type" or "function" if the question
     says so. `is_either` when one name will do, and `is_question` when the wording alone shows that
     this is a lookup, and `is_bare` when it is nothing but names that no request would be.
+    `is_loose` when the verb may have another meaning, so that finding nothing proves nothing.
     """
 
     relation: str
@@ -40,66 +38,24 @@ class Wanted(NamedTuple):
     is_either: bool = False
     is_question: bool = False
     is_bare: bool = False
+    is_loose: bool = False
 
 
-class _Token(NamedTuple):
-    """`word` is for matching phrases, and is empty if the token was in backticks or quotes."""
-
-    typed: str
-    word: str
-    mark: str = ""
-
-
-def _tokens(text: str) -> list[_Token]:
-    tokens = []
-    text = text.replace(" for me", " please") if text.rstrip("?!. ").endswith(" for me") else text
-    pieces = text.replace("\\|", "|").replace("|", " | ").replace(", ", " , ").split()
-    for at, piece in enumerate(pieces, 1):
-        # Ruby's `empty?` keeps its mark, unless that ends the question.
-        piece = piece.rstrip("?!.:;" if at == len(pieces) else ".:;")
-        if len(piece) > 2 and piece[0] in "`'\"" and piece[-1] == piece[0]:
-            tokens.append(_Token(piece[1:-1], "", piece[0]))
-        elif piece not in ("", "-", "—", "?"):
-            tokens.append(_Token(piece, piece.lower().replace("'", "").replace("’", "")))
-    return tokens
-
-
-def _without_afterthought(tokens: list[_Token]) -> list[_Token]:
-    """Drops a second question about the same thing: "... and what is it used for"."""
-    words = [token.word for token in tokens]
-    for at in range(max(len(words) - _MAX_WORDS_AFTERWARDS, 2), len(words) - 2):
-        if words[at] == "and" and words[at + 1] in QUESTION_WORDS and "it" in words[at:]:
-            return tokens[: at - (words[at - 1] == ",")]
-    return tokens
-
-
-def _take_scope(tokens: list[_Token]) -> tuple[list[_Token], str]:
-    """Removes "under src/api", "in the api folder", "in tests" or "in this repo"."""
-    words = [*(token.word for token in tokens), ""]
-    for start in (at for at, word in enumerate(words[:-2]) if word in _SCOPE_WORDS):
-        at = min(start + 1 + (words[start + 1] in ("the", "this", "our")), len(tokens) - 1)
-        kind, path = read_chunk(tokens[at].typed)
-        end = at + 1 + (words[at + 1] in _FOLDER_WORDS)
-        if words[at] in p.WHOLE_TREE:
-            return tokens[:start] + tokens[at + 1 :], ""
-        if kind == PATH or end > at + 1 or words[at] in _TESTS:
-            return tokens[:start] + tokens[end:], "tests" if words[at] in _TESTS else path
-    return tokens, ""
-
-
-def _one_name(tokens: Sequence[_Token], relation: str) -> Name | None:
+def _one_name(tokens: Sequence[Token], relation: str) -> Name | None:
     """Reads "the Pool class", "retry policy", "Pool's close" or "the close method of Pool"."""
     tokens = [token for token in tokens if token.word not in ("the", "a", "an", "our", "my")]
     is_described = len(tokens) > 1 and tokens[-1].word in p.DESCRIBING
     tokens = tokens[:-1] if is_described else tokens
-    has_code = any(token.typed != token.word for token in tokens)
+    has_code = any(not token.word.islower() for token in tokens)
     while len(tokens) > 1 and tokens[-1].word in p.DESCRIBING and has_code:
         tokens = tokens[:-1]
     while len(tokens) > 1 and tokens[0].word in p.DESCRIBING and (has_code or not is_described):
         tokens = tokens[1:]
     if len(tokens) == 4 and tokens[1].word in p.DESCRIBING:
         tokens = [tokens[0], *tokens[2:]]
-    if len(tokens) == 3 and tokens[1].word in ("of", "on", "in"):
+    # "Who calls close in Pool" says where to look, and not whose `close` it is.
+    links = ("of", "on", "in") if relation in (p.PLACE, p.DEFINITION) else ("of", "on")
+    if len(tokens) == 3 and tokens[1].word in links:
         tokens = [tokens[2]._replace(typed=f"{tokens[2].typed}'s"), tokens[0]]
     if len(tokens) == 2 and tokens[0].typed.endswith(("'s", "’s")):
         owner, member = read_name(tokens[0].typed[:-2]), read_name(tokens[1].typed)
@@ -116,7 +72,7 @@ def _one_name(tokens: Sequence[_Token], relation: str) -> Name | None:
     return Name("_".join(token.typed for token in tokens), is_code=False)
 
 
-def _lone_name(token: _Token, relation: str) -> Name | None:
+def _lone_name(token: Token, relation: str) -> Name | None:
     is_path = read_chunk(token.typed)[0] == PATH
     if relation == p.IMPORTERS and is_path:
         return Name(token.typed)
@@ -132,8 +88,8 @@ def _lone_name(token: _Token, relation: str) -> Name | None:
     return name._replace(is_code=name.is_code or is_backticked)
 
 
-def _names(tokens: Sequence[_Token], relation: str) -> tuple[Name, ...]:
-    groups: list[list[_Token]] = [[]]
+def _names(tokens: Sequence[Token], relation: str) -> tuple[Name, ...]:
+    groups: list[list[Token]] = [[]]
     for token in tokens:
         if token.word in _JOINERS:
             groups.append([])
@@ -159,69 +115,89 @@ def _phrase(
     return "", 0
 
 
-def _frame(words: Sequence[str]) -> tuple[str, int, int, bool]:
-    """Finds the relation, where the names start and end, and whether the words ask a question."""
-    start, end, before = 0, len(words), ""
+class _Frame(NamedTuple):
+    """The relation that a sentence asks for, where its names start and end, and if it asks."""
+
+    relation: str
+    start: int
+    end: int
+    is_question: bool
+
+
+def _before_closing(words: Sequence[str], end: int) -> int:
     while end > 1 and words[end - 1] in p.CLOSING:
         end -= 1
+    return end
+
+
+def _verb_frame(words: Sequence[str], relation: str, at: int, names: range) -> _Frame | None:
+    """Takes "who calls X", but not "where do we need to call X"."""
+    asking = max((n for n in range(at) if words[n] in p.ASKING), default=0)
+    if not p.WISHING.isdisjoint(words[asking:at]):
+        return None
+    is_own = words[at] == "implement" and "we" in words[:at]
+    return _Frame(p.DEFINITION if is_own else relation, names.start, names.stop, True)
+
+
+def _frame(words: Sequence[str]) -> _Frame | None:
+    start, end = 0, _before_closing(words, len(words))
     after, size = _phrase(p.ENDINGS, words[:end], -1)
-    end -= size
-    while size and end > 1 and words[end - 1] in p.CLOSING:
-        end -= 1
+    ending, end = words[end - 1] if after else "", _before_closing(words, end - size)
     while start < end - 1:
-        before, size = _phrase(p.NOUNS, words[start:end], 1)
+        noun, size = _phrase(p.NOUNS, words[start:end], 1)
+        if noun:
+            return None if after else _Frame(noun, start + size, end, True)
+        verb, size = _phrase(p.VERBS, words[start:end], 1)
         is_asked = not p.ASKING.isdisjoint(words[:start]) or words[0] in p.YES_OR_NO
-        if before:
-            return before, start + size, end + bool(after), True
-        before, size = _phrase(p.VERBS, words[start:end], 1)
-        if before and is_asked and not after:
-            # "Where do we implement X" wants X itself.
-            is_own = words[start] == "implement" and "we" in words[:start]
-            return (
-                p.DEFINITION if is_own else before,
-                start + size,
-                end,
-                "can" not in words[1:start],
-            )
+        if verb and is_asked and not after:
+            return _verb_frame(words, verb, start, range(start + size, end))
         if words[start] not in p.OPENING and words[start] != ",":
             break
         start += 1
-    opening = words[:start]
-    is_asked = not p.ASKING.isdisjoint(opening) or not p.YES_OR_NO.isdisjoint(opening)
-    if after and words[end : end + 1] == ["called"] and not {"what", "whats"}.isdisjoint(opening):
-        return "", 0, 0, False  # It asks for a name.
-    is_question = is_asked if after else not p.LOCATING.isdisjoint(opening)
-    return after or p.PLACE, start, end, is_question
+    opening = set(words[:start])
+    if ending in ("called", "uses", "references") and opening & {"what", "whats", "which"}:
+        return None  # "What is X called" asks for a name, and "what X uses" looks the other way.
+    if start and words[start - 1] in p.DESCRIBING and words[end - 1] in p.DESCRIBING:
+        start -= 1  # "the method view class"
+    is_question = opening & (p.ASKING | p.YES_OR_NO if after else p.LOCATING)
+    return _Frame(after or p.PLACE, start, end, bool(is_question))
+
+
+def _kind(words: Sequence[str], names: Sequence[Name]) -> str:
+    own = {word for name in names if not name.is_code for word in name.name.split("_")}
+    if (described := set(words) - own) & p.TYPE_WORDS:
+        return "type"
+    return "function" if described & p.FUNCTION_WORDS else ""
 
 
 def parse_wanted(text: str) -> Wanted | None:
     """Gives what the question wants, or None if it is not plainly about named symbols."""
     if len(text) > MAX_CHARACTERS or "\n" in text.strip():
         return None
-    tokens, within = _take_scope(_without_afterthought(_tokens(text)))
+    tokens, within = take_scope(tokens_of(text))
+    if [token.word for token in tokens[-3:-1]] in (["defined", "in"], ["defined", "on"]):
+        tokens[-3:] = [*tokens[-2:], tokens[-3]]
     words = [token.word for token in tokens]
-    relation, start, end, is_question = _frame(words)
-    if start and words[start - 1] in p.DESCRIBING and words[end - 1] in p.DESCRIBING:
-        start -= 1  # "the method view class"
-    if not relation or not (names := _names(tokens[start:end], relation)):
+    if not words or not (frame := _frame(words)):
+        return None
+    relation, start, end, is_question = frame
+    if not (names := _names(tokens[start:end], relation)):
         return None
     # In "class Pool" the word describes the name, and in "which class calls Pool" it does not.
-    near = words[start - (relation == p.PLACE and start > 0) : end]
-    described = set(near) - {
-        word for name in names for word in name.name.lower().split("_") if not name.is_code
-    }
-    kind = (
-        "type" if described & p.TYPE_WORDS else "function" if described & p.FUNCTION_WORDS else ""
-    )
-    if relation == p.PLACE and kind:
-        relation = p.DEFINITION
-    elif relation == p.PLACE and any(not it.is_code and not _is_proper(it) for it in names):
+    kind = _kind(words[start - (relation == p.PLACE and start > 0) : end], names)
+    are_names = all(name.is_code or _is_proper(name) for name in names)
+    if relation == p.PLACE and not kind and not are_names:
         return None
-    is_either = not {"|", "or"}.isdisjoint(words[start:end])
-    is_question &= all(name.is_code or _is_proper(name) for name in names)
     is_bare = relation == p.PLACE and end - start == len(words) and all(map(_stands_alone, names))
     is_bare |= bool(kind) and p.ASKING.isdisjoint(words) and all(name.is_code for name in names)
-    return Wanted(relation, names, within, kind, is_either, is_question, is_bare)
+    is_loose = not p.LOOSE.isdisjoint((*words[:start], *words[end:]))
+    if is_loose and not all(name.is_code for name in names):
+        return None
+    is_either = not {"|", "or"}.isdisjoint(words[start:end])
+    relation = p.DEFINITION if relation == p.PLACE and kind else relation
+    return Wanted(
+        relation, names, within, kind, is_either, is_question and are_names, is_bare, is_loose
+    )
 
 
 def _stands_alone(name: Name) -> bool:

@@ -50,6 +50,11 @@ def _is_own_module(sources: Sources, module: str) -> bool:
     return sources.has_path(parts[0]) and sources.has_path(parts[-1])
 
 
+def _withheld(name: Name) -> Absence:
+    reason = f"a file that has {name.name} is withheld by a Read rule"
+    return Absence("unknown", reason, is_certain=False)
+
+
 def _undefined(sources: Sources, name: Name) -> Absence:
     scan, seen = Scan(sources, _FILES_FOR_AN_IMPORT), list[Site]()
     for file in scan.having(name.name, sources.proposed(name.name, EVERYWHERE)):
@@ -63,6 +68,8 @@ def _undefined(sources: Sources, name: Name) -> Absence:
                 reason = f"{name} comes from a library, {it.module}, imported at {site}"
                 return Absence("library", reason, (site,))
         seen.append(Site(file, lines[0], name.name, OCCURRENCE, outline.enclosing(lines[0])))
+    if scan.withheld and not seen:
+        return _withheld(name)
     if not seen:
         return Absence("nowhere", f"{name.name} is in no indexed file")
     return Absence("undefined", f"{name} is not defined, but it occurs at {seen[0]}", tuple(seen))
@@ -113,8 +120,7 @@ def why_none(
 ) -> Absence:
     """Explains an empty `found`. `relation` is one of those in `qc.intent.phrasing`."""
     if found.withheld:
-        reason = f"a file that has {name.name} is withheld by a Read rule"
-        return Absence("unknown", reason, is_certain=False)
+        return _withheld(name)
     if relation in (p.DEFINITION, p.PLACE):
         absence = _no_definition(sources, name, scope)
     else:
@@ -125,4 +131,4 @@ def why_none(
     if absence.cause != "out of scope":
         remark, skipped = not_searched(sources, name.name)
         reason, absence = reason + remark, absence._replace(skipped=skipped)
-    return absence._replace(reason=reason, is_certain=found.complete)
+    return absence._replace(reason=reason, is_certain=absence.is_certain and found.complete)

@@ -117,6 +117,7 @@ def look_up(
         found = found._replace(sites=tuple(sites), note=defined.note)
     if found.sites:
         return Lookup(spelled, relation, found)
-    if is_word and not wanted.is_question:
+    is_function = first and first.symbol and first.symbol.kind in CALLABLE_KINDS
+    if not is_function and (wanted.is_loose or not (name.is_code or wanted.is_question)):
         return None
     return Lookup(name, relation, found, why_none(sources, name, relation, found, scope))

@@ -11,7 +11,7 @@ from qc.relations.definitions import definitions
 from qc.relations.qualifiers import fit, holders, module_of, split_path
 from qc.relations.records import Found, Site
 from qc.relations.scope import EVERYWHERE, Scope
-from qc.relations.sources import MAX_PARSED_FILES, Scan, SourceFile, Sources
+from qc.relations.sources import MAX_PARSED_FILES, Scan, SourceFile, Sources, offsets_of
 from qc.symbols import CALLABLE_KINDS, Reference
 
 CALL, IMPORT, STRING = "call", "import", "string"
@@ -23,7 +23,6 @@ _SELF = frozenset(("", "self", "this", "cls", "Self", "super", "static"))
 # The chance that `x.name` is the member that was asked for, when other types have one too.
 _OWNER_IS_NAMED, _OWNER_IS_UNKNOWN = 0.75, 0.4
 _BY_SHAPE = 0.85
-_MAX_ALIASES = 8
 # A use is worth showing wherever it is, so a file's standing counts for less than in a definition.
 _STANDING_POWER = 0.5
 
@@ -95,10 +94,17 @@ def _references(target: _Target, file: SourceFile, word: str) -> Iterator[tuple[
                 role = ""
             else:
                 role, sureness = CALL if shape == f.CALL else "use", sureness * _BY_SHAPE
-        elif role == "use" and outline.language in _BARE_CALLS and target.is_callable:
+        elif (role == "use" and outline.language in _BARE_CALLS and target.is_callable) or (
+            role in ("use", "type") and _is_constructed(word, file.line(reference.line))
+        ):
             role = CALL
         if role and sureness:
             yield reference.line, role, sureness
+
+
+def _is_constructed(word: str, line: bytes) -> bool:
+    """Recognises Ruby's `Pool.new` and Rust's `Pool::new`, which call a type."""
+    return any(next(offsets_of(f"{word}{mark}new", line), -1) >= 0 for mark in (".", "::"))
 
 
 def _is_key(site: Site) -> bool:
@@ -118,18 +124,37 @@ def _aliases(file: SourceFile, word: str) -> Iterator[tuple[str, int]]:
         yield from ((it.name, it.line) for it in renamed if it.line in lines)
 
 
-def _takes_alias(file: SourceFile, alias: str, origin: SourceFile) -> bool:
-    """Says whether a file's use of an alias can be the one that `origin` made."""
-    if file is origin or any(it.kind == "alias" for it in origin.outline.definitions(alias)):
-        return file is origin or not file.outline.definitions(alias)
+def _is_symbol(alias: str, origin: SourceFile) -> bool:
+    return any(it.kind == "alias" for it in origin.outline.definitions(alias))
+
+
+def _may_import(file: SourceFile, alias: str, origin: SourceFile) -> bool:
+    """Says, without parsing it, whether a file could take the alias that `origin` made."""
     home = module_of(origin.path)[-1]
+    is_inside = f"/{home}/" in f"/{file.path}"
+    return _is_symbol(alias, origin) or is_inside or home.encode(errors="replace") in file.text
+
+
+def _takes_alias(file: SourceFile, alias: str, origin: SourceFile) -> bool:
+    if _is_symbol(alias, origin):
+        return not file.outline.definitions(alias)
+    names = {module_of(origin.path)[-1], origin.path.rpartition("/")[2].partition(".")[0]}
     for it in file.outline.imports:
         parts = split_path(it.module)
-        if home in (*parts[-2:], it.name) or (not parts and it.name in (alias, "*")):
-            return True
-        if it.name == alias and parts[-1:] == [origin.path.rpartition("/")[2].partition(".")[0]]:
+        if not names.isdisjoint((*parts[-2:], it.name)) or (not parts and it.name in (alias, "*")):
             return True
     return False
+
+
+def _sites(target: _Target, file: SourceFile, word: str, renamed: dict[str, int]) -> Iterator[Site]:
+    """Yields a file's uses of the word, and of the other names that the file gives it."""
+    for spelled in (word, *renamed):
+        for line, role, sureness in _references(target, file, spelled):
+            if role != CALL or line not in renamed.values():
+                weight = file.standing**_STANDING_POWER * _BY_ROLE[role] * sureness
+                yield Site(
+                    file, line, spelled, role, file.outline.enclosing(line), weight, sureness
+                )
 
 
 def _search(
@@ -140,33 +165,31 @@ def _search(
     enough: int | None,
     most: int | None,
 ) -> Found:
-    target, scan, sites, paths = (
-        _target(sources, name),
-        Scan(sources, most),
-        list[Site](),
-        set[str](),
-    )
-    words: list[tuple[str, SourceFile | None]] = [(name.name, None)]
-    for word, origin in words:
-        files = [file for file in sources.proposed(word, EVERYWHERE) if not file.is_prose]
-        if origin:
-            files.sort(key=lambda file: file is not origin)
-        for file in scan.having(word, (it for it in files if _is_wanted(it, scope, word))):
-            if origin and not _takes_alias(file, word, origin):
+    target, scan = _target(sources, name), Scan(sources, most)
+    sites, words, origins = list[Site](), [name.name], dict[str, list[SourceFile]]()
+    settled = set[str]()
+    for word in words:
+        makers = origins.get(word, []).copy()
+        files = [
+            file
+            for file in sources.proposed(word, EVERYWHERE)
+            if not file.is_prose
+            and file not in makers
+            and _is_wanted(file, scope, word)
+            and (not makers or any(_may_import(file, word, it) for it in makers))
+        ]
+        for file in scan.having(word, files):
+            if makers and not any(_takes_alias(file, word, it) for it in makers):
                 continue
-            found = list(_references(target, file, word))
-            renamed = dict(_aliases(file, word)) if found else {}
-            words += [(it, file) for it in renamed if (it, file) not in words][
-                : _MAX_ALIASES - len(words)
-            ]
-            for line, role, sureness in found if scope.admits(file.path, file.kind) else ():
-                if role in roles and not (role == CALL and line in renamed.values()):
-                    weight = file.standing**_STANDING_POWER * _BY_ROLE[role] * sureness
-                    around = file.outline.enclosing(line)
-                    sites.append(Site(file, line, word, role, around, weight, sureness))
-                    if role != IMPORT and sureness == 1:
-                        paths.add(file.path)
-            if enough and len(paths) >= enough:
+            renamed = dict(_aliases(file, word))
+            for alias in (it for it in renamed if it != name.name):
+                words += [alias] * (alias not in origins)
+                origins.setdefault(alias, []).append(file)
+            if scope.admits(file.path, file.kind):
+                found = [it for it in _sites(target, file, word, renamed) if it.role in roles]
+                settled.update(it.path for it in found if it.role != IMPORT and it.sureness == 1)
+                sites += found
+            if enough and len(settled) >= enough:
                 scan.stop()
     result = Found.of(sites, scan)
     aliases = dict.fromkeys(site.name for site in result.sites if site.name != name.name)

@@ -57,7 +57,7 @@ class UnixEngine:
             states = self._open(operators, state)
         if self._all_finished:
             return states
-        cut_short = {"confidence": 0.0, "doubt": "a search was cut short"}
+        cut_short: dict[str, Any] = {"confidence": 0.0, "doubt": "a search was cut short"}
         return [it._replace(**cut_short) if it and it.precision == LINES else it for it in states]
 
     def command(self, operator: Operator, state: State) -> str:
