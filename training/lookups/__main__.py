@@ -18,6 +18,9 @@ from training.lookups.fit import fit_model
 from training.lookups.sets import OWN_LOOKUPS, load_searches, load_set
 from training.lookups.validation import Validation, ask_fully, figures
 
+# The own set is far the largest, and all in one voice.
+_ALSO_WEIGHT = 2.0
+
 
 def report(validation: Validation, ablate: bool) -> None:
     models = validation.models(without=set())
@@ -53,7 +56,7 @@ def main() -> None:
         os.environ["QC_HOME"] = home
         sets = [load_set("own", OWN_LOOKUPS.glob("*.jsonl"), args.corpora)]
         if args.also:
-            sets.append(load_set("also", args.also[:1], args.also[1]))
+            sets.append(load_set("also", args.also[:1], args.also[1], _ALSO_WEIGHT))
         if args.searches:
             sets += load_searches(*args.searches)
         examples = [example for labelled in sets for example in examples_of(labelled)]

@@ -27,9 +27,11 @@ _SIGNS = {
     **dict.fromkeys((*_HANDICAPS, "sidelined", "shadowed"), -1),
     **dict.fromkeys((*NAME_FEATURES, "package_share", "language_share", "is_source"), 1),
 }
-_FILES = Options(hidden=12, seeds=(0, 1, 2), epochs=12, decay=1.2, dropout=0.2, signs=_SIGNS)
+_FILES = Options(hidden=12, seeds=(0, 1, 2), epochs=12, decay=0.8, dropout=0.2, signs=_SIGNS)
 _BLOCKS = Options(hidden=6, seeds=(0, 1), epochs=15, decay=0.2)
 _CONFIDENCE = Options(hidden=8, seeds=(0, 1, 2), epochs=15, batch=64, decay=1.0, dropout=0.1)
+# Only some of the sets ask for things that are not there, so those rows stand in for the rest.
+_ABSENT_WEIGHT = 1.4
 
 
 def deal(corpora: Iterable[str], folds: int) -> list[set[str]]:
@@ -49,7 +51,7 @@ def fit_files(examples: Iterable[Example], without: Collection[str] = ()) -> Net
         for e in examples
         if e.found.source != "find"
     ]
-    network = fit_ranker(FEATURES, queries, _FILES, any_of=0.5, noise=0.03)
+    network = fit_ranker(FEATURES, queries, _FILES, any_of=0.6, noise=0.03)
     weights = np.array(network.weights, np.float32).reshape(-1, network.units)
     weights[:-2, 0] -= mask * [_HANDICAPS.get(name, 0) for name in FEATURES]
     return Network(FEATURES, weights.tobytes())
@@ -89,7 +91,7 @@ def fit_confidence(read: Read, without: Collection[str] = ()) -> Network:
     ]
     labels = [example.is_right(readings[0].candidate.file) for example, readings in read]
     table = np.array(rows) * _mask(CONFIDENCE_FEATURES, without)
-    weights = [example.weight for example, _ in read]
+    weights = [e.weight * (1 if e.lookup.expected else _ABSENT_WEIGHT) for e, _ in read]
     return fit_classifier(CONFIDENCE_FEATURES, table, labels, _CONFIDENCE, weights=weights)
 
 

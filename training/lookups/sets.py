@@ -26,9 +26,10 @@ class LabelledSet:
     weight: float = 1.0
 
 
-def load_set(name: str, files: Iterable[Path], corpora: Path) -> LabelledSet:
+def load_set(name: str, files: Iterable[Path], corpora: Path, weight: float = 1.0) -> LabelledSet:
     lookups = [lookup for file in sorted(files) for lookup in read_lookups(file)]
-    return LabelledSet(name, [(lookup, _repository(corpora / lookup.corpus)) for lookup in lookups])
+    rows = [(lookup, _repository(corpora / lookup.corpus)) for lookup in lookups]
+    return LabelledSet(name, rows, weight)
 
 
 def _asked_in(folder: str, row: dict[str, Any], trees: Path) -> tuple[Lookup, Repository]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from qc.intent import cues as c
@@ -64,6 +65,7 @@ def stems_of(text: str) -> list[tuple[bytes, ...]]:
     return [terms for _, _, terms in tokenise(text.encode("utf-8", "replace")) if terms]
 
 
+@lru_cache(maxsize=1 << 12)
 def whole_stem(name: str) -> bytes:
     """Returns the term that stands for all of a symbol's last name."""
     words = stems_of(name)

@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from qc.intent.frames import Frame, parse_frames
 from qc.intent.lexicon import FUNCTION_WORDS, word_set
-from qc.intent.traces import Frame, innermost, match_frame
 
 _MAX_CHARACTERS = 40_000
 _MAX_LINE_CHARACTERS = 2000
 _TITLE_WORDS = range(2, 26)
+_FRAMES_KEPT = 8
+_PATH_PARTS_KEPT = 4
 _FEWEST_IN_A_DUMP = 3
 _MAX_WORDS_BESIDE_A_VERSION = 6
 
@@ -50,6 +52,8 @@ _PLAIN_WORD = re.compile(r"(?<![^\s(*])(?:[A-Za-z][a-z]*|[\d.:-]+)(?=[.,:;!?)*]*
 _WORD = re.compile(r"[a-z]+")
 _VERSION = re.compile(r"(?<![^\s:=@(,/-])v?\d+\.\d+")
 _TICK_BOX = re.compile(r"\s*[-*] \[[ xX]\] ")
+_INSTALLED = re.compile(r"/(?:site-packages|dist-packages|node_modules|gems/[^/]+-[\d.]+)/")
+_RUNTIME = re.compile(r"/lib/(?:python[\d.]+|ruby)/|^<|/rustc/|/go/src/runtime/|^(?:java|jdk|sun)/")
 _LINK = re.compile(r"https?://[^\s)>]+")
 
 
@@ -102,13 +106,29 @@ def _without_versions(lines: list[str]) -> Iterator[str]:
         is_dump = versions >= max(_FEWEST_IN_A_DUMP, len(paragraph) / 4)
         for line in paragraph:
             is_entry = len(line.split()) <= _MAX_WORDS_BESIDE_A_VERSION or _VERSION.search(line)
-            if not (is_dump and is_entry) or match_frame(line):
+            if not (is_dump and is_entry) or parse_frames(line):
                 yield line
+
+
+def _in_project(frame: Frame) -> Frame | None:
+    """Cuts off where the code was installed. A frame of the runtime's own library gives None."""
+    *before, path = _INSTALLED.split(frame.path)
+    if before:
+        return frame._replace(path=path)
+    if _RUNTIME.search(path):
+        return None
+    return frame._replace(path="/".join(path.split("/")[-_PATH_PARTS_KEPT:]))
+
+
+def _innermost(frames: list[Frame]) -> tuple[Frame, ...]:
+    """Lists the frames nearest to the fault. Python alone prints those last."""
+    ordered = reversed(frames) if frames and frames[-1].path.endswith(".py") else frames
+    return tuple(dict.fromkeys(filter(None, map(_in_project, ordered))))[:_FRAMES_KEPT]
 
 
 def _is_title(line: str) -> bool:
     is_heading = line.rstrip().endswith(":") or _form_words(line)
-    return len(line.split()) in _TITLE_WORDS and not is_heading and not match_frame(line)
+    return len(line.split()) in _TITLE_WORDS and not is_heading and not parse_frames(line)
 
 
 def _is_described(title: str, lines: list[str]) -> bool:
@@ -127,13 +147,13 @@ def read_report(text: str) -> Report | None:
     whole = _without_comments(text[:_MAX_CHARACTERS])
     first, *lines = [line[:_MAX_LINE_CHARACTERS] for line in whole.splitlines()] or [""]
     kept = list(_without_versions(lines))
-    prose, code, frames = list[str](), list[str](), list[re.Match[str]]()
+    prose, code, frames = list[str](), list[str](), list[Frame]()
     is_fenced = has_form = False
     for line in kept:
         if line.lstrip().startswith("```"):
             is_fenced = not is_fenced
-        elif frame := match_frame(line):
-            frames.append(frame)
+        elif found := parse_frames(line):
+            frames += found
         elif not is_fenced and (words := _form_words(line)):
             has_form |= not _TELLING_WORDS.isdisjoint(words)
         elif not _is_checklist(line):
@@ -145,4 +165,4 @@ def read_report(text: str) -> Report | None:
         return None
     if not is_titled:
         prose.insert(0, first)
-    return Report(first * is_titled, "\n".join(prose), "\n".join(code), innermost(frames))
+    return Report(first * is_titled, "\n".join(prose), "\n".join(code), _innermost(frames))

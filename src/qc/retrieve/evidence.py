@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from math import log2
 
 from qc.formats import segment as f
@@ -35,20 +36,26 @@ FEATURES = (
 )
 
 
+@cache
+def _columns_of(features: tuple[str, ...]) -> dict[str, int]:
+    return {name: column for column, name in enumerate(features)}
+
+
 class Evidence:
     """A table of float32 with a row for each of `files` and a column for each of `features`."""
 
-    __slots__ = ("features", "files", "rows")
+    __slots__ = ("_columns", "features", "files", "rows")
 
     def __init__(self, files: list[int], features: Sequence[str], rows: bytearray) -> None:
         self.files, self.features = files, features
+        self._columns = _columns_of(tuple(features))
         self.rows = memoryview(rows).cast("f")
 
     def column(self, name: str) -> list[float]:
-        return self.rows[self.features.index(name) :: len(self.features)].tolist()  # type: ignore[return-value]
+        return self.rows[self._columns[name] :: len(self.features)].tolist()  # type: ignore[return-value]
 
     def fill(self, name: str, values: Iterable[float]) -> None:
-        self.rows[self.features.index(name) :: len(self.features)] = float32s(values)
+        self.rows[self._columns[name] :: len(self.features)] = float32s(values)
 
 
 def wanted_kinds(arguments: Arguments) -> frozenset[str]:
