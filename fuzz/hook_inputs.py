@@ -36,9 +36,9 @@ def check_installer(path: Path) -> None:
     hook = HOOKS["claude"]
     before = install.SettingsFile.load(str(path), hook)
     after = install.SettingsFile("", before.installed(), hook)
-    assert tuple(after.programs()) == hook.events
+    assert tuple(after.entries()) == hook.events
     assert after.installed() == after.text
-    assert not install.SettingsFile("", after.uninstalled(), hook).programs()
+    assert not install.SettingsFile("", after.uninstalled(), hook).entries()
 
 
 def check(folder: str, data: bytes) -> None:
@@ -51,7 +51,7 @@ def check(folder: str, data: bytes) -> None:
     triage.triage(text)
     live_log.read_session(str(path), folder, folder, "next")
     with suppress(InputError):
-        protocol.parse_event(data).tree()
+        protocol.decode(data, os.environ).tree()
     with suppress(InputError):
         check_installer(path)
     rules = {"permissions": {"deny": [text, f"Read({text})", "Read(secret)"]}}

@@ -255,3 +255,24 @@ def test_skimming_a_line_gives_what_parsing_it_gives(monkeypatch, tmp_path):
     log.lines = lambda: [json.dumps(record).encode() + b"\n" for record in log.records]
     assert pairs_of(log) == skimmed
     assert [call.succeeded for call in skimmed[0].calls] == [True, False, True]
+
+
+def test_each_reply_has_its_tokens_its_time_and_its_chores():
+    log = ClaudeLog().prompt("go").call("TodoWrite", tokens=(5, 1)).bash("make", ok=None)
+    log.time += 60  # The command's time is not the model's.
+    (pair,) = pairs_of(log.result(log.last_call).call("TaskOutput").call("ListAgents"))
+    assert pair.ops == ("build",)
+    assert [(it.input_tokens, it.seconds, it.chores) for it in pair.replies] == [
+        (5, 1, ("todo",)),
+        (100, 1, ()),
+        (100, 1, ("wait",)),
+        (100, 1, ("other",)),
+    ]
+
+
+def test_an_edit_of_a_file_that_was_not_read_is_marked():
+    log = ClaudeLog().prompt("go")
+    for error in ("File has not been read yet.", "File has been modified since read", "No match"):
+        result = {"type": "tool_result", "is_error": True, "content": error}
+        log.edit("a.py", ok=None).prompt([result | {"tool_use_id": log.last_call}])
+    assert [call.refused for call in pairs_of(log)[0].calls] == [True, True, False]

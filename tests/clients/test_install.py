@@ -67,7 +67,7 @@ def test_install_every_event_and_uninstall(agent, unindexed, run_qc, await_refre
     assert fire("SessionStart", source="startup") == ""
     await_refreshes()
     lookup = "where is RetryPolicy defined?"
-    assert "shop/retry.py:1" in fire("UserPromptSubmit", prompt=lookup)
+    assert "class RetryPolicy:" in fire("UserPromptSubmit", prompt=lookup)
     assert fire("UserPromptSubmit", prompt=f"<task-notification>{lookup}") == ""
     run_qc("config", "hook", "answer")
     assert json.loads(fire("UserPromptSubmit", prompt=lookup))["decision"] == "block"
@@ -207,6 +207,45 @@ HOOKS = st.dictionaries(st.sampled_from([*EVENTS, "Stop"]), GROUPS, min_size=1)
 def test_uninstall_undoes_install_to_the_byte(content, indent, newline, bom):
     text = bom + json.dumps(content, indent=indent, ensure_ascii=False).replace("\n", newline)
     installed = SettingsFile("", SettingsFile("", text, SETUP).installed(), SETUP)
-    assert list(installed.programs()) == [*EVENTS, "PreToolUse"]
+    assert list(installed.entries()) == [*EVENTS, "PreToolUse"]
     assert installed.installed() == installed.text
     assert installed.uninstalled() == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['{\n  // "hooks": {}\n  "ui": "http://x/*" /* } */\n}\n', "// Mine.\n{ /* none yet */ }"],
+)
+def test_gemini_gets_its_own_event_and_unit_and_keeps_its_comments(run_qc, text):
+    path = Path(clients.hooks_file("gemini"))
+    path.parent.mkdir()
+    path.write_text(text)
+    assert f"gemini mcp add --scope user qc {QC} mcp" in run_qc("install", "gemini", "-y").stdout
+    entries = SettingsFile.load(str(path), clients.HOOKS["gemini"]).entries()
+    timeouts = {event: entry.handler["timeout"] for event, entry in entries.items()}
+    assert timeouts == {"BeforeAgent": 10_000, "SessionStart": 10_000}
+    run_qc("uninstall", "gemini", "-y")
+    assert path.read_text() == text
+
+
+def test_status_says_what_codex_is_skipping_or_withholding(run_qc):
+    hooks = Path(clients.hooks_file("codex"))
+    hooks.write_text(settings({"type": "command", "command": "qc hook", "timeout": 10}).text)
+    assert "not running: Codex skips UserPromptSubmit" in run_qc("status").stdout
+    digest = "cfa2d0d92a956bbd3cfc9f6d54cf6434e977daa5c0ba19991fd8540e041cb0bd"
+    hooks.with_name("config.toml").write_text(
+        f'[hooks.state."{hooks}:user_prompt_submit:0:0"]\ntrusted_hash = "sha256:{digest}"\n'
+        '[mcp_servers.qc]\nenv_vars = ["CLAUDE_CONFIG_DIR", "QC_CLAUDE_POLICY_DIR"]\n'
+    )
+    printed = run_qc("status").stdout
+    assert "not running" not in printed
+    assert "Codex does not pass QC_HOME to the MCP server" in printed
+    assert f"QC_HOME={os.environ['QC_HOME']}" in run_qc("install", "codex", "-y").stdout
+
+
+def test_status_knows_the_plugin_unless_the_project_turns_it_off(unindexed, run_qc):
+    Path(clients.hooks_file("claude")).write_text('{"enabledPlugins": {"qc@mine": true}}')
+    assert "Claude Code: the plugin, in " in run_qc("status", cwd=unindexed).stdout
+    (unindexed / ".claude").mkdir()
+    (unindexed / ".claude/settings.json").write_text('{"enabledPlugins": {"qc@mine": false}}')
+    assert "nowhere" in run_qc("status", cwd=unindexed).stdout

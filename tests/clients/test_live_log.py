@@ -93,3 +93,32 @@ def test_a_tree_may_be_logged_through_a_link(tmp_path):
 @pytest.mark.parametrize("path", ["", "/", "/no/such/log", "a\0b"])
 def test_no_log_is_an_empty_session(path):
     assert read(path) == Session()
+
+
+@pytest.mark.parametrize(
+    ("command", "held"),
+    [
+        ("cat a.py", None),
+        ("sed -n '3,9p;20p' a.py && sed -n 1,5p b.py", ((3, 9), (20, 20))),
+        ("nl -ba a.py | sed -n '10,40p'", ((10, 40),)),
+        ("head -n 30 a.py 2>&1", ((1, 30),)),
+        ("head a.py", ((1, 10),)),
+        ("cat a.py | grep x", ()),
+        ("cat a.py > copy.txt", ()),
+        ("tail -5 a.py", ()),
+    ],
+)
+def test_a_command_shows_only_the_lines_that_it_prints(command, held, tmp_path):
+    session = read(ClaudeLog(ROOT).bash(command).write(tmp_path))
+    assert ("a.py" in session.seen, session.parts.get("a.py")) == (True, held)
+
+
+def test_the_model_holds_what_it_read_or_wrote_since_the_last_compaction(tmp_path):
+    log = (
+        ClaudeLog(ROOT).prompt("first").read("old.py").record("system", subtype="compact_boundary")
+    )
+    log.call("Read", {"file_path": "part.py", "offset": 10, "limit": 5}).edit("part.py")
+    log.read("whole.py").call("Write", {"file_path": "new.py"}).edit("edited.py").prompt("next")
+    session = read(log.write(tmp_path))
+    assert session.parts == {"old.py": (), "part.py": ((10, 14),), "edited.py": ()}
+    assert (len(session.seen), session.prompts) == (5, 1)

@@ -96,3 +96,57 @@ def test_rules_that_cannot_be_read_hide_everything(root, text):
     Path(os.environ["CLAUDE_CONFIG_DIR"], "settings.json").write_text(text)
     with pytest.raises(QcError, match=r"settings\.json"):
         hidden(root)
+
+
+@pytest.mark.parametrize("rule", ["Read([x] (1)/**)", "Read(./[x] (1)/n.md)", "Read([x] (1)/n.md"])
+def test_a_rule_also_holds_as_a_plain_path(root, rule):
+    deny(root / ".claude/settings.json", rule)
+    assert hidden(root) == {"[x] (1)/n.md"}
+
+
+def test_a_rule_that_is_no_valid_pattern_guards_its_path(root):
+    deny(root / ".claude/settings.json", "Read(notes[1/**)", "Read(a.pem)")
+    rules = ReadRules(str(root))
+    assert [*map(rules.allow, ("notes[1/a.md", "a.pem", "notes/a.md"))] == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("lists", "expected"),
+    [
+        ({"denyRead": ["./src/db/", "a.pem"]}, {"src/db/Key.pem", "a.pem"}),
+        ({"denyRead": ["src/**"]}, {"src/app.py", "src/db/Key.pem"}),
+        ({"denyRead": ["/src"]}, set()),
+        ({"denyRead": ["/"]}, PATHS),
+        ({"denyRead": ["~/"]}, PATHS),
+        ({"denyRead": ["~/"], "allowRead": ["."]}, set()),
+        ({"denyRead": ["src"], "allowRead": ["src/app.py"]}, {"src/db/Key.pem"}),
+        ({"denyRead": ["a.pem"], "allowRead": ["."]}, {"a.pem"}),
+        ({"denyRead": ["~/**/*.pem"], "allowRead": ["."]}, {"a.pem", "src/db/Key.pem"}),
+    ],
+)
+def test_the_sandboxs_lists_hide(root, lists, expected):
+    (root / ".claude").mkdir()
+    (root / ".claude/settings.json").write_text(json.dumps({"sandbox": {"filesystem": lists}}))
+    assert hidden(root) == expected
+
+
+def test_nothing_reopens_a_credential_and_a_users_dot_is_not_the_project(root):
+    files = [{"path": "~/*/src", "mode": "mask"}, {"path": "a.pem", "mode": "deny"}]
+    sandbox = {"credentials": {"files": files}, "filesystem": {"allowRead": ["~/"]}}
+    settings = Path(os.environ["CLAUDE_CONFIG_DIR"], "settings.json")
+    settings.write_text(json.dumps({"sandbox": sandbox}))
+    assert hidden(root) == {"src/app.py", "src/db/Key.pem"}
+    settings.write_text('{"sandbox": {"filesystem": {"denyRead": ["~/"], "allowRead": ["."]}}}')
+    assert hidden(root) == PATHS
+
+
+def test_geminis_ignore_file_hides(root):
+    (root / ".geminiignore").write_text("*.pem\r\n!a.pem\r\nvendor/\r\n")
+    assert hidden(root) == {"src/db/Key.pem", "vendor/src/lib.js"}
+
+
+def test_a_change_counts_at_once_and_the_agents_environment_says_where(root, tmp_path):
+    for name in ("a.pem", "b.pem"):
+        deny(tmp_path / "settings.json", f"Read({name})")
+        rules = ReadRules(str(root), environ=os.environ | {"CLAUDE_CONFIG_DIR": str(tmp_path)})
+        assert rules.allow("a.pem") == (name != "a.pem")

@@ -6,7 +6,6 @@ import argparse
 import difflib
 import os
 import sys
-from importlib.util import find_spec
 
 from qc.base.errors import InputError
 from qc.base.project import checkout_root
@@ -75,8 +74,6 @@ def run(argv: list[str]) -> int:
     else:
         return 1
     print("\nTo let the agent ask qc itself, register the MCP server too:")
-    if find_spec("mcp") is None:
-        print("  pip install 'query-compiler[mcp]'")
     passed = [f"{name}={os.environ[name]}" for name in MCP_VARIABLES if os.environ.get(name)]
     add = file.hook.mcp_add.format(
         scope="user" if args.project is None else file.hook.project_scope,

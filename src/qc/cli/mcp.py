@@ -1,17 +1,21 @@
-"""`qc mcp`."""
+"""Runs `qc mcp`."""
 
 from __future__ import annotations
 
-from qc.base.errors import QcError
+import sys
+
 from qc.cli.options import command_parser
 from qc.clients.registry import start_folder
+from qc.mcp_server.catalogue import TOOLS
+from qc.mcp_server.server import Server
+from qc.mcp_server.wire import Connection
 
 
 def run(argv: list[str]) -> int:
     parser = command_parser(
         "mcp",
-        "Serve one read-only tool, `ask`, over MCP on standard input and output. It sees only the "
-        "files of one project. An agent starts it; `qc install` prints how to register it.",
+        f"Serve read-only tools over MCP on standard input and output: {', '.join(TOOLS)}. They "
+        "see only one project. An agent starts it; `qc install` prints how to register it.",
         "claude mcp add --scope user qc -- qc mcp",
         json=False,
     )
@@ -19,11 +23,6 @@ def run(argv: list[str]) -> int:
         "--repo", metavar="DIR", help="default: CLAUDE_PROJECT_DIR, else the current folder"
     )
     args = parser.parse_args(argv)
-    try:
-        from qc.mcp_server import make_server
-    except ImportError as error:
-        raise QcError(
-            f"the MCP server needs its extra ({error}); run pip install 'query-compiler[mcp]'"
-        ) from None
-    make_server(args.repo or start_folder() or ".").run()
+    connection = Connection(sys.stdin.buffer, sys.stdout.buffer)
+    Server(connection, args.repo or start_folder() or ".", follows=not args.repo).run()
     return 0

@@ -19,18 +19,26 @@ from qc.base.project import checkout_root, project_root
 from qc.base.quoting import printable
 from qc.base.settings import load_settings
 from qc.base.version import QC_VERSION
+from qc.cli.installed import describe_installs, gather_installs
 from qc.cli.options import command_parser
-from qc.clients.hook_file import SettingsFile
-from qc.clients.registry import CLIENTS, HOOKS, hooks_file
 from qc.history.store import History
 from qc.hooks import journal
+from qc.hooks.briefed import repeated_looks
+from qc.hooks.journal import WITHHELD
 from qc.hooks.process import is_disabled
 from qc.index.folders import list_indexes
 
 _INDEXES_SHOWN = 5
 RECENT_FAILURES = 5
 
-_OF_A_PROMPT = (journal.ANSWERED, journal.SHOWN, journal.LED, journal.QUIET, journal.FAILED)
+_OF_A_PROMPT = (
+    WITHHELD,
+    journal.ANSWERED,
+    journal.SHOWN,
+    journal.LED,
+    journal.QUIET,
+    journal.FAILED,
+)
 
 
 def _backend() -> dict[str, str]:
@@ -51,20 +59,9 @@ def _indexes() -> list[dict[str, Any]]:
     ]
 
 
-def _installation(agent: str, path: str) -> dict[str, Any] | None:
-    programs = SettingsFile.load(path, HOOKS[agent]).programs()
-    if not programs:
-        return None
-    gone = [name for name in programs.values() if "/" in name and not os.access(name, os.X_OK)]
-    if gone and os.path.isabs(gone[0]):
-        raise QcError(f"{path} runs {gone[0]}, which is gone; run `qc install {agent}` again")
-    missing = [event for event in HOOKS[agent].events if event not in programs]
-    return {"agent": agent, "file": path, "events": list(programs), "missing_events": missing}
-
-
 def _hook_counts(project: str | None) -> dict[str, Any]:
     entries = journal.entries(project)
-    outcomes = Counter(entry.outcome for entry in entries)
+    outcomes = Counter(WITHHELD if it.arm == WITHHELD else it.outcome for it in entries)
     quiet = Counter(entry.reason for entry in entries if entry.outcome == journal.QUIET)
     failures = [e for e in entries if e.outcome in (journal.FAILED, journal.REFRESH_FAILED)]
     refreshes = [entry.time for entry in entries if entry.outcome == journal.REFRESHED]
@@ -88,16 +85,13 @@ def gather(repo: str | None) -> dict[str, Any]:
     folder = os.path.realpath(repo or ".")
     project, problems = project_root(folder), list[str]()
 
-    def part(read: Callable[..., Any], *arguments: str) -> Any:
+    def part(read: Callable[..., Any], *arguments: str | None) -> Any:
         try:
             return read(*arguments)
         except (QcError, OSError) as error:
             problems.append(str(error))
             return None
 
-    scopes = (None, folder, checkout_root(folder), project)
-    files = {hooks_file(agent, scope): agent for agent in HOOKS for scope in scopes}
-    installed = [part(_installation, agent, path) for path, agent in files.items()]
     return {
         "version": QC_VERSION,
         "home": home(),
@@ -106,8 +100,8 @@ def gather(repo: str | None) -> dict[str, Any]:
         "settings": part(lambda: load_settings()._asdict()),
         "history": part(_history, project),
         "indexes": part(_indexes),
-        "installed": [found for found in installed if found],
-        "hook": _hook_counts(repo and project),
+        **gather_installs((project, checkout_root(folder) or folder, folder), problems),
+        "hook": _hook_counts(repo and project) | {"briefs": part(repeated_looks, repo and project)},
         "problems": problems,
     }
 
@@ -145,21 +139,20 @@ def _hook(hook: dict[str, Any]) -> list[str]:
         f"answered {hook['answered'] + hook['shown']:,}{shown}, led {hook['led']:,}, "
         f"quiet {hook['quiet']:,}, failed {hook['failed']:,} since {_when(hook['since'])}"
     )
+    if hook[WITHHELD]:
+        lines.append(f"withheld {hook[WITHHELD]:,}, for the trial")
+    if (briefs := hook["briefs"]) and briefs["mined"]:
+        again, mined = briefs["looked_anyway"], briefs["mined"]
+        lines.append(
+            f"the agent made the same look anyway after {again:,} of {counted(mined, 'brief')} "
+            f"({again / mined:.1%})"
+        )
     lines += [f"quiet {count:,}: {reason}" for reason, count in hook["quiet_because"].items()]
     return lines + ([f"last refreshed {_when(hook['refreshed'])}"] if hook["refreshed"] else [])
 
 
-def _installed(found: dict[str, Any]) -> list[str]:
-    agent, lines = found["agent"], [f"{CLIENTS[found['agent']].title}: {found['file']}"]
-    if missing := found["missing_events"]:
-        scope = "" if found["file"] == hooks_file(agent) else " --project"
-        lines.append(f"  run `qc install {agent}{scope}` again to add {', '.join(missing)}")
-    return lines
-
-
 def describe(report: dict[str, Any]) -> str:
     backend, settings, history = report["backend"], report["settings"], report["history"]
-    installed = [line for found in report["installed"] for line in _installed(found)]
     sections = {
         "version": [report["version"]],
         "back end": backend and [f"{backend['name']} ({backend['instruction_set']})"],
@@ -169,10 +162,11 @@ def describe(report: dict[str, Any]) -> str:
             f"hook {settings['hook']}, threshold {settings['threshold']:g}, "
             f"record {'on' if settings['record'] else 'off'}",
             *(f"exclude {folder}" for folder in settings["exclude"]),
+            *(f"log_folder {folder}" for folder in settings["log_folder"]),
         ],
         "mined": history and _mined(history),
         "indexed": None if report["indexes"] is None else _indexed(report["indexes"]),
-        "installed": installed or ["nowhere; " + " or ".join(f"`qc install {it}`" for it in HOOKS)],
+        "installed": describe_installs(report),
         "hook": _hook(report["hook"]),
         "failures": [f"{_when(it['time'])}  {it['reason']}" for it in report["hook"]["failures"]],
         "problems": report["problems"],
@@ -185,7 +179,11 @@ def describe(report: dict[str, Any]) -> str:
 
 
 def show_last(repo: str | None, as_json: bool) -> int:
-    told = [entry for entry in journal.entries(repo and project_root(repo)) if entry.text]
+    told = [
+        entry
+        for entry in journal.entries(repo and project_root(repo))
+        if entry.text and entry.arm != WITHHELD
+    ]
     entry = told[-1] if told else None
     if as_json:
         names = ("time", "project", "session", "outcome", "text")

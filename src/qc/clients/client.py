@@ -32,6 +32,7 @@ class HookSetup(NamedTuple):
     mcp_remove: str
     project_scope: str = "local"  # Its word for one project, as the `{scope}` of `mcp_add`.
     allows_comments: bool = False  # In its settings.
+    setup: str = ""  # `MODULE:CLASS` of its `setup.Setup`, if it has plugins or asks for trust.
     note: str = ""  # Shown after installing.
     subagent_event: str = ""  # Comes before a call of one of `subagent_tools`.
     subagent_tools: tuple[str, ...] = ()

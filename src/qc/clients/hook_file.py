@@ -16,6 +16,7 @@ from qc.base.errors import InputError, QcError
 from qc.base.home import publish
 from qc.clients import json_text
 from qc.clients.client import HookSetup
+from qc.clients.setup import Entry
 
 _ASSIGNMENT = re.compile(r"\w+=")
 _AS_MODULE = (["-m", "qc", "hook"], ["-P", "-m", "qc", "hook"])
@@ -49,7 +50,7 @@ def _hook_program(handler: Any) -> str | None:
 def _own_handlers(text: str, event: str) -> list[tuple[json_text.Route, Any]]:
     return [
         (("hooks", event, group_at, "hooks", at), handler)
-        for group_at, group in enumerate(json.loads(text).get("hooks", {}).get(event, []))
+        for group_at, group in enumerate(json_text.parse(text).get("hooks", {}).get(event, []))
         if isinstance(group, dict) and isinstance(group.get("hooks"), list)
         for at, handler in enumerate(group["hooks"])
         if _hook_program(handler)
@@ -59,7 +60,7 @@ def _own_handlers(text: str, event: str) -> list[tuple[json_text.Route, Any]]:
 def _remove(text: str, route: json_text.Route) -> str:
     """Removes a handler, with its group, its event and `hooks` if it was the last in each."""
     _, event, group, _, _ = route
-    events = json.loads(text)["hooks"]
+    events = json_text.parse(text)["hooks"]
     siblings = {5: events[event][group]["hooks"], 3: events[event], 2: events}
     depth = next((depth for depth, members in siblings.items() if len(members) > 1), 1)
     return json_text.remove(text, route[:depth])
@@ -82,7 +83,7 @@ def _with_hook(text: str, event: str, hook: HookSetup) -> str:
     if event == hook.subagent_event:
         group["matcher"] = "|".join(hook.subagent_tools)
     group["hooks"] = [{"type": "command", "command": command, "timeout": hook.timeout}]
-    if "hooks" not in (settings := json.loads(text)):
+    if "hooks" not in (settings := json_text.parse(text)):
         return json_text.append(text, (), {event: [group]}, "hooks")
     if event not in settings["hooks"]:
         return json_text.append(text, ("hooks",), [group], event)
@@ -118,7 +119,10 @@ class SettingsFile:
         path = os.path.realpath(path)
         loaded = cls(path, _read(path), hook)
         try:
-            settings = json.loads(loaded._body, parse_constant=_refuse_constant)
+            body = (
+                json_text.without_comments(loaded._body) if hook.allows_comments else loaded._body
+            )
+            settings = json.loads(body, parse_constant=_refuse_constant)
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path} is not valid JSON: {error}. {_LEFT_ALONE}") from None
         if not isinstance(settings, dict) or not isinstance(settings.get("hooks", {}), dict):
@@ -136,12 +140,12 @@ class SettingsFile:
     def _as_text(self, body: str) -> str:
         return self.text if body == self._body else _BOM * self.text.startswith(_BOM) + body
 
-    def programs(self) -> dict[str, str]:
-        """Returns the program that qc's entry runs, for each event that has one."""
+    def entries(self) -> dict[str, Entry]:
+        """Returns qc's entry for each event that has one."""
         return {
-            event: program
+            event: Entry(program, handler, (int(route[2]), int(route[4])))
             for event in self.hook.events
-            for _, handler in _own_handlers(self._body, event)
+            for route, handler in _own_handlers(self._body, event)
             if (program := _hook_program(handler))
         }
 

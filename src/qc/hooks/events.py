@@ -161,16 +161,3 @@ def encode(event: Event, reply: Reply) -> str:
         # Without a `permissionDecision`, the user's own rules still decide whether it may run.
         output["updatedInput"] = {**event.launch, "prompt": f"{event.prompt}\n\n{reply.text}"}
     return json.dumps({"hookSpecificOutput": output})
-
-
-def parse_event(raw: bytes, start: str = "") -> Event:
-    return decode(raw, {"CLAUDE_PROJECT_DIR": start})
-
-
-def context_reply(text: str) -> str:
-    output = {"hookEventName": PROMPT_EVENT, "additionalContext": text}
-    return json.dumps({"hookSpecificOutput": output})
-
-
-def blocking_reply(text: str) -> str:
-    return json.dumps({"decision": "block", "reason": text})

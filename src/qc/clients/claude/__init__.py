@@ -2,7 +2,7 @@
 
 `CLAUDE` is its record. `reader.ClaudeReader` reads its logs, with `tools` for what each call does,
 `queue.PromptQueue` for text that is typed while it is busy, and `typed` for commands and refusals.
-`permissions` reads which files its settings hide.
+`permissions` reads which files its settings hide, and `plugins` whether it has qc's plugin.
 """
 
 from __future__ import annotations
@@ -57,6 +57,7 @@ CLAUDE = Client(
         mcp_remove="claude mcp remove qc",
         subagent_event="PreToolUse",
         subagent_tools=("Agent", "Task"),
+        setup="qc.clients.claude.plugins:ClaudeSetup",
         can_show=_can_show,
     ),
     envelopes=Envelopes(

@@ -2,7 +2,7 @@
 
 `CODEX` is its record. `reader.CodexReader` reads its logs, which it calls rollouts, with `tools`
 for what each call does, `javascript` for the calls within a script, and `outcomes` for how they
-ended. `trust` tells whether it will run a hook.
+ended. `config` tells whether it will run a hook.
 """
 
 from __future__ import annotations
@@ -50,6 +50,7 @@ CODEX = Client(
         note="Codex runs a hook only once you trust it: type /hooks in its next session.",
         cap_in_bytes=True,
         sent=lambda fields, _: "turn_id" in fields,
+        setup="qc.clients.codex.config:CodexSetup",
         can_show=_can_show,
     ),
     envelopes=Envelopes(

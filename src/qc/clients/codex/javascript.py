@@ -38,7 +38,9 @@ def _string(token: str) -> str | None:
 
 
 def _value(tokens: list[str], constants: dict[str, str]) -> str | None:
-    """Evaluates a string, or the name of one. Anything that is computed is unknown."""
+    """Evaluates a string, the name of one, or digits. Anything that is computed is unknown."""
+    if len(tokens) == 1 and tokens[0].isdecimal():
+        return tokens[0]
     return constants.get(tokens[0]) or _string(tokens[0]) if len(tokens) == 1 else None
 
 
