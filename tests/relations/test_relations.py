@@ -160,6 +160,11 @@ def test_a_search_that_stops_early_says_that_it_is_incomplete(make_tree):
     assert not absence.is_certain and "4 more files may have it" in absence.reason
 
 
+def test_files_past_those_that_are_listed_are_counted(make_tree):
+    root = make_tree({f"u{n}.py": "tide_chart()\n" for n in range(170)})
+    assert qc.ask("who calls tide_chart", root).total == 170
+
+
 def test_a_refused_file_is_never_named_and_nothing_is_complete_past_it(make_tree):
     files = {"a.py": "def tide_chart(): pass\n", "private/b.py": "tide_chart()\ndef hush(): pass\n"}
     sources = Sources(Repository(make_tree(files)).index(), lambda path: "private" not in path)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import sys
+from argparse import ArgumentParser
+from functools import cache
 from json import dumps
 from typing import Any
 
@@ -12,10 +14,10 @@ from qc.cli.mentions import note_mentions
 from qc.cli.options import command_parser
 from qc.compiler import Compiler
 from qc.converge.question import MAX_INTENT_CHARACTERS
-from qc.fallback import program
 
 
-def _parse(argv: list[str]) -> dict[str, Any]:
+@cache  # The server parses many.
+def _parser() -> ArgumentParser:
     parser = command_parser(
         "ask",
         "Answer a question about a repository with path:line hits, or show the likeliest files. "
@@ -39,6 +41,11 @@ def _parse(argv: list[str]) -> dict[str, Any]:
     add("--context", metavar="TEXT", help="the previous turn, which the intent may refer to")
     add("--fallback", metavar="COMMAND", help="gets an unanswered intent on its standard input")
     parser.set_defaults(repo=".", limit="10", engine="index")
+    return parser
+
+
+def _parse(argv: list[str]) -> dict[str, Any]:
+    parser = _parser()
     # Parsing options between the intent's words would read what follows "--" as options too.
     return vars((parser.parse_args if "--" in argv else parser.parse_intermixed_args)(argv))
 
@@ -57,6 +64,8 @@ def run(argv: list[str]) -> int:
     compiler = Compiler(options["repo"], threshold=options["threshold"], engine=options["engine"])
     fallback = None
     if options["fallback"] is not None:
+        from qc.fallback import program
+
         fallback = program(options["fallback"], options["repo"])
     intent = _read_intent(options["intent"])
     answer = compiler.ask(

@@ -11,8 +11,6 @@ from qc.converge.templates import Command, Templates, needle
 from qc.formats import segment as f
 from qc.intent import cues
 from qc.intent.chunks import FLAG, QUOTE
-from qc.leads.memories import Memories
-from qc.leads.ranking import rank_leads
 from qc.lookups import sources
 from qc.retrieve.described import files_described
 from qc.retrieve.evidence import shortlist, with_named
@@ -112,6 +110,9 @@ def _locate(inputs: Inputs, _: State) -> State | None:
 
 
 def _recall(inputs: Inputs, _: State) -> State | None:
+    from qc.leads.memories import Memories  # A lookup does without them.
+    from qc.leads.ranking import rank_leads
+
     index, asked = inputs.index, inputs.question
     memories = inputs.models.memories or Memories.load(index.root)
     leads = rank_leads(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from qc.base.errors import InputError
 from qc.converge.options import NO_OPTIONS, Options, read_globs
@@ -14,11 +14,13 @@ from qc.intent.exclusions import split_exclusion
 from qc.intent.frames import Frame, parse_frames
 from qc.intent.phrasing import PLACE
 from qc.intent.wanted import Wanted, parse_wanted
-from qc.leads.memories import Memories
 from qc.lookups.gate import lookup_probability
 from qc.lookups.model import LookupModel
 from qc.op_model.model import OpModel
 from qc.relations.scope import EVERYWHERE, TESTS, Scope
+
+if TYPE_CHECKING:
+    from qc.leads.memories import Memories
 
 MAX_INTENT_CHARACTERS = 1_000_000
 MAX_LIMIT = 10_000

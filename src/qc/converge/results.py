@@ -14,8 +14,6 @@ from qc.intent import phrasing as p
 from qc.lookups import sources
 from qc.relations import Found
 from qc.relations.lookup import Lookup
-from qc.retrieve.evidence import shortlist
-from qc.retrieve.query import plan_query
 
 # The share of lone, exactly spelled sites that are what was asked for.
 VERIFIED = 0.99
@@ -23,7 +21,6 @@ VERIFIED = 0.99
 _PLAIN_WORD = 0.9
 # A file that may not be read could hold a likelier definition.
 _WITHHELD = 0.9
-_SHORTLIST = 80
 _NOUNS = {p.CALLERS: "call", p.USES: "use", p.SUBTYPES: "subtype", p.IMPORTERS: "import"}
 
 
@@ -60,19 +57,19 @@ def tally(found: Found, noun: str) -> str:
 def _with_users(inputs: Inputs, state: State, word: str) -> State:
     """Follows a bare name's hits with the other files that have it, by the index's coarse score."""
     tree, question = inputs.sources, inputs.question
-    files = tree.proposed(word, question.scope)
-    others = [it for it in files if it.path not in state.paths and tree.allow(it.path)]
-    room, checked, hits = question.limit - len(state.paths), 0, list[Hit]()
-    if len(others) > 1 and room > 0:
-        index = tree.index_for(word)
-        scores, _ = shortlist(index, plan_query(index, question.arguments), _SHORTLIST)
-        others.sort(key=lambda file: -scores.get(file.number, 0.0))
-    for file in others[: _SHORTLIST + room]:
+    room, hits = question.limit - len(state.paths), list[Hit]()
+    if any(question.scope) or not word.isidentifier():
+        total = len(files := tree.proposed(word, question.scope))
+    else:
+        files, total = tree.likeliest(word, 3 * question.limit)
+    for file in (it for it in files if it.path not in state.paths):
         if len(hits) >= room:
             break
-        checked += 1
-        hits += [Hit(file.path)] * file.has(word)
-    total = len(state.paths) + len(hits) + len(others) - checked
+        if tree.allow(file.path) and file.has(word):
+            hits.append(Hit(file.path))
+        else:
+            total -= 1
+    total = max(total, len(state.paths) + len(hits))
     return state._replace(hits=(*state.hits, *hits), total=total)
 
 

@@ -173,7 +173,8 @@ def _beside_each_other(sites: list[Site]) -> list[Site]:
     main = max(
         sites, key=lambda it: it.weight * (it.symbol.end - it.symbol.start if it.symbol else 0)
     )
-    satellites = {path for path in paths if is_satellite(path, paths)}
+    rivals = {it.path for it in sorted(sites, key=lambda it: -it.weight)[:_FEW_FILES]}
+    satellites = {path for path in paths if is_satellite(path, rivals)}
     factors = (
         (SATELLITE if it.path in satellites else 1) * (_DECLARED if _is_reopened(it, main) else 1)
         for it in sites

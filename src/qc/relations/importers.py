@@ -77,7 +77,11 @@ def importers(
     if not wanted:
         return Found()
     word, is_path = wanted[-1], wanted != split_path(typed) or "/" in typed
-    files = [file for file in sources.proposed(word, scope) if not file.is_prose]
+    files = [
+        file
+        for file in (sources.proposed(word, scope) if any(scope) else scan.proposed(word))
+        if not file.is_prose
+    ]
     if is_path and (language := language_of(typed).name):
         files = [it for it in files if _family(language_of(it.path).name) == _family(language)]
     for file in scan.having(word, files):

@@ -64,7 +64,7 @@ class Found(NamedTuple):
         for site in sorted(sites, key=lambda site: (-site.weight, site.path, site.line)):
             by_file.setdefault(site.path, {}).setdefault(site.line, site)
         ordered = tuple(site for lines in by_file.values() for site in lines.values())
-        unread = len({file.path for file in scan.unread} - by_file.keys())
+        unread = len({file.path for file in scan.unread} - by_file.keys()) + scan.unlisted
         return cls(ordered, scan.complete, unread, scan.withheld, note)
 
     def by_file(self) -> dict[str, list[Site]]:

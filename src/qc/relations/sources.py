@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from qc.formats import segment as f
+from qc.formats.request import Request
 from qc.index.view import Index
 from qc.intent.arguments import stems_of
 from qc.relations.scope import EVERYWHERE, Scope
-from qc.relations.standing import standing
+from qc.relations.standing import PRIORS, standing
 from qc.retrieve.named import files_named
 from qc.symbols import Outline, language_of, outline
 
@@ -160,6 +161,13 @@ class Sources:
             numbers = set.intersection(*each) if each else set()
         return self.ranked(index, numbers if among is None else numbers & among, scope)
 
+    def likeliest(self, word: str, most: int) -> tuple[list[SourceFile], int]:
+        """Lists the best files by the index's coarse score, and counts all that have the term."""
+        index, terms = self.index_for(word), terms_of(word)[-1:]
+        request = Request([(term, 1, False) for term in terms], [1.0], [1], 0, [])
+        best, total = index.searcher.shortlist(request, PRIORS, most, 1, IN_TEXT, b"")
+        return [self.file(index, number) for number, _ in best], total
+
     def ranked(self, index: Index, numbers: Iterable[int], scope: Scope) -> list[SourceFile]:
         files = [self.file(index, number) for number in numbers]
         if any(scope):
@@ -173,13 +181,24 @@ class Scan:
     def __init__(self, sources: Sources, most: int | None = MAX_PARSED_FILES) -> None:
         self._sources, self._seen = sources, set[str]()
         self._files_left = float("inf") if most is None else most
+        self._most_listed = most and max(2 * most, 2 * MAX_PARSED_FILES)
         self._bytes_left = self._files_left * _BYTES_PER_FILE
         self.unread: list[SourceFile] = []
+        self.unlisted = 0
         self.withheld = False
 
     @property
     def complete(self) -> bool:
-        return not self.unread and not self.withheld and self._sources.searched_all()
+        return not (self.unread or self.unlisted or self.withheld) and self._sources.searched_all()
+
+    def proposed(self, word: str) -> list[SourceFile]:
+        """Lists the files that may have a word, and only counts those far past the budget."""
+        if self._most_listed and word.isidentifier():
+            files, total = self._sources.likeliest(word, self._most_listed)
+            if total > len(files):
+                self.unlisted += total - len(files)
+                return sorted(files, key=lambda file: (-file.standing, file.path))
+        return self._sources.proposed(word, EVERYWHERE)
 
     def stop(self) -> None:
         """Makes every further file count as unread."""

@@ -12,6 +12,8 @@ _BY_KIND = {
     "source": 1.0, "header": 1.0, "script": 0.4, "config": 0.2, "markup": 0.2, "example": 0.08,
     "test": 0.06, "translation": 0.03, "doc": 0.02, "data": 0.01, "changelog": 0.005,
 }  # fmt: skip
+# For the index's coarse score, by kind of file.
+PRIORS = [_BY_KIND[kind] ** 0.5 for kind in FILE_KINDS]
 _DECLARATION_FILES = (".d.ts", ".d.cts", ".d.mts", ".pyi", ".pxd", ".rbi", ".rbs")
 _BY_FOLDER = {
     **dict.fromkeys(word_set("dist generated gen _build esm cjs umd amalgamation"), 0.05),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from qc.relations.qualifiers import fit, holders, module_of, split_path
 from qc.relations.records import Found, Site
 from qc.relations.scope import EVERYWHERE, Scope
 from qc.relations.sources import MAX_PARSED_FILES, Scan, SourceFile, Sources, offsets_of
-from qc.symbols import CALLABLE_KINDS, Reference
+from qc.symbols import CALLABLE_KINDS, TYPE_KINDS, Reference
 
 CALL, IMPORT, STRING = "call", "import", "string"
 
@@ -33,6 +34,11 @@ class _Target(NamedTuple):
     name: Name
     own: tuple[Site, ...]
     rivals: frozenset[str]
+
+    @property
+    def is_type(self) -> bool:
+        """Says whether it may be a type, as anything from a library may."""
+        return not self.own or any(it.symbol and it.symbol.kind in TYPE_KINDS for it in self.own)
 
     @property
     def is_callable(self) -> bool:
@@ -95,16 +101,27 @@ def _references(target: _Target, file: SourceFile, word: str) -> Iterator[tuple[
             else:
                 role, sureness = CALL if shape == f.CALL else "use", sureness * _BY_SHAPE
         elif (role == "use" and outline.language in _BARE_CALLS and target.is_callable) or (
-            role in ("use", "type") and _is_constructed(word, file.line(reference.line))
+            role in ("use", "type")
+            and target.is_type
+            and _is_constructed(word, file.line(reference.line), outline.language)
         ):
             role = CALL
         if role and sureness:
             yield reference.line, role, sureness
 
 
-def _is_constructed(word: str, line: bytes) -> bool:
-    """Recognises Ruby's `Pool.new` and Rust's `Pool::new`, which call a type."""
-    return any(next(offsets_of(f"{word}{mark}new", line), -1) >= 0 for mark in (".", "::"))
+def _is_constructed(word: str, line: bytes, language: str) -> bool:
+    """Recognises `Pool.new`, `Pool::new` and the literal `Pool{...}`, which call a type."""
+    for at in offsets_of(word, line):
+        before, after = line[:at].rstrip(), line[at + len(word.encode(errors="replace")) :]
+        if re.match(rb"(?:\.|::)new\b", after):
+            return True
+        if language == "go" and after.startswith(b"{") and not re.search(rb"\][\w.*]*$", before):
+            return True
+        is_header = re.search(rb"(?:->|\b(?:for|impl|dyn))[^{(]*$", before)
+        if language == "rust" and after.startswith(b" {") and not is_header:
+            return True
+    return False
 
 
 def _is_key(site: Site) -> bool:
@@ -172,7 +189,7 @@ def _search(
         makers = origins.get(word, []).copy()
         files = [
             file
-            for file in sources.proposed(word, EVERYWHERE)
+            for file in (sources.proposed(word, EVERYWHERE) if any(scope) else scan.proposed(word))
             if not file.is_prose
             and file not in makers
             and _is_wanted(file, scope, word)
