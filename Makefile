@@ -6,7 +6,7 @@ NATIVE := $(shell find src/qc/_ext -type f ! -name '*.pyc')
 
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: setup demo test lint format bench wheel clean
+.PHONY: setup demo test test-clients lint format bench wheel clean
 
 setup: $(VENV)/.tools $(VENV)/.built
 
@@ -29,6 +29,10 @@ demo: $(VENV)/.built
 
 test: setup
 	$(BIN)/pytest $(ARGS)
+
+# Real coding agents against a scripted model. It downloads them, and needs micromamba.
+test-clients:
+	e2e/run $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check

@@ -6,6 +6,7 @@ A new cache is one more entry in `STORES`.
 from __future__ import annotations
 
 import json
+import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +19,8 @@ from qc.index.folders import list_indexes, remove_folder
 from qc.leads import memory_training
 from qc.op_model import look_training
 from qc.op_model import training as op_model_training
+
+MAX_WAIT_SECONDS = 24 * 3600
 
 
 class Target(NamedTuple):
@@ -36,11 +39,17 @@ class DerivedStore(NamedTuple):
 
     `refresh` brings it in step with the history. `parts` is given the folder, a session or a
     project to forget, and that project's checkouts, and names what must go. Without it, all goes.
+    One that `can_wait` is slow to make and little changed by a few more pairs.
     """
 
     name: str
     refresh: Callable[[History], None] | None = None
     parts: Callable[[Path, Target, Iterable[str]], Iterable[Path]] | None = None
+    can_wait: bool = False
+
+    def is_recent(self) -> bool:
+        path = Path(home(), self.name)
+        return path.exists() and 0 <= time.time() - path.stat().st_mtime < MAX_WAIT_SECONDS
 
     def remove(self, target: Target, checkouts: Iterable[str]) -> None:
         top = Path(home(), self.name)
@@ -72,19 +81,22 @@ STORES = (
     DerivedStore("indexes", parts=_indexes),
     # Entries are found by content and name no project, so all of them go.
     DerivedStore("symbols"),
-    DerivedStore("call-graph.qcm", op_model_training.refresh),
-    DerivedStore("first-look.qcm", look_training.refresh),
+    DerivedStore("call-graph.qcm", op_model_training.refresh, can_wait=True),
+    DerivedStore("first-look.qcm", look_training.refresh, can_wait=True),
     DerivedStore("memories", memory_training.refresh),
 )
 # The user's own data, and empty files to lock.
 NOT_DERIVED = ("history.sqlite", "settings", "history.lock", "refresh.lock")
 
 
-def refresh_derived(history: History) -> None:
-    """Rebuilds whatever is behind the history. The caller holds the writer's lock."""
+def refresh_derived(history: History, *, may_wait: bool = False) -> None:
+    """Rebuilds whatever is behind the history. The caller holds the writer's lock.
+
+    If it `may_wait`, a store that can is left as it is, unless it is missing or a day old.
+    """
     for store in STORES:
         # A killed writer's draft may hold what has since been forgotten.
         for draft in Path(home()).glob(f"{store.name}.*.tmp"):
             draft.unlink()
-        if store.refresh:
+        if store.refresh and not (may_wait and store.can_wait and store.is_recent()):
             store.refresh(history)

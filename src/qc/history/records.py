@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from qc.base.literals import Effect, Op
 from qc.base.ops import READ, WRITE
@@ -98,6 +98,16 @@ class Pair:
     @property
     def wrote(self) -> bool:
         return any(call.effect == WRITE for call in self.calls)
+
+
+class Footprint(NamedTuple):
+    """Holds the files of a pair, and those of its subagents, without the cost of their calls."""
+
+    family: str
+    time: float
+    intent: str
+    files: tuple[str, ...]
+    delegated_files: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from qc.base.project import project_root
 from qc.history.database import connect, to_bytes, to_folder
 from qc.history.fulltext import Phrase, matching_pairs
 from qc.history.places import relative
-from qc.history.records import Call, ModelTurn, Outline, Pair
+from qc.history.records import Call, Footprint, ModelTurn, Outline, Pair
 
 # Rows are fetched a page at a time, so that a slow consumer never holds up a miner.
 PAGE_ROWS = 400
@@ -28,6 +28,8 @@ _DETAIL = """agent, checkout, root, branch, commit_id, input_tokens, output_toke
     replies,
     (SELECT json_group_array(json_array(time, position, id, json(call)))
      FROM delegated WHERE pair = pairs.id)"""
+_FOOTPRINT = """pairs.id, family, time, intent, root, calls,
+    (SELECT json_group_array(json(call)) FROM delegated WHERE pair = pairs.id)"""
 _JOINED = "pairs JOIN places ON places.id = place JOIN sessions ON sessions.id = session"
 
 Folder = str | os.PathLike[str]
@@ -94,6 +96,16 @@ def _pair(row: sqlite3.Row) -> Pair:
         seconds=row["seconds"],
         replies=tuple([ModelTurn(i, o, s, tuple(c)) for i, o, s, c in json.loads(row["replies"])]),
     )
+
+
+def _files(calls: str, root: str) -> tuple[str, ...]:
+    paths = (p for it in json.loads(calls) for p in (*it.get("reads", ()), *it.get("edits", ())))
+    return tuple(dict.fromkeys(_paths([*dict.fromkeys(paths)], root)))
+
+
+def _footprint(row: sqlite3.Row) -> Footprint:
+    _, family, time, intent, root, *chains = row
+    return Footprint(family, time, intent, *(_files(calls, to_folder(root)) for calls in chains))
 
 
 def _project_key(project: Folder | None) -> bytes | None:
@@ -165,6 +177,11 @@ class History:
         """Yields the same pairs as `pairs` gives, without the cost of their calls."""
         rows = self._rows(_OUTLINE, self._choose(project, with_calls))
         return (Outline(**_outline_fields(row), ops=tuple(row["ops"].split())) for row in rows)
+
+    def footprints(self, project: Folder, newest: int) -> Iterator[Footprint]:
+        """Yields the files of a project's `newest` pairs that have calls, prompted or not."""
+        chosen = self._choose(project, with_calls=True, unprompted=True)
+        return map(_footprint, self._rows(_FOOTPRINT, chosen[max(len(chosen) - newest, 0) :]))
 
     def projects(self) -> list[str]:
         rows = self._database.execute("SELECT project FROM revisions ORDER BY project")

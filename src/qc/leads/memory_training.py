@@ -10,7 +10,7 @@ from itertools import chain
 
 from qc.base.errors import DamagedCacheError
 from qc.base.home import home_path
-from qc.history.records import Pair
+from qc.history.records import Footprint, Pair
 from qc.history.store import History
 from qc.leads.memory import Memory, memory_path, path_bytes
 from qc.leads.memory_builder import TermKeys, build_memory, fading, fading_by_day, use_of
@@ -34,9 +34,13 @@ def _inside(paths: Iterable[str]) -> list[bytes]:
 
 
 def turn_of(pair: Pair, keys: TermKeys) -> Turn:
+    delegated = tuple(path for call in pair.delegated for path in (*call.reads, *call.edits))
+    return _turn(Footprint(pair.family, pair.time, pair.intent, pair.files, delegated), keys)
+
+
+def _turn(pair: Footprint, keys: TermKeys) -> Turn:
     opened = _inside(pair.files)
-    delegated = _inside(path for call in pair.delegated for path in (*call.reads, *call.edits))
-    touched = {*opened, *delegated}
+    touched = {*opened, *_inside(pair.delegated_files)}
     terms = keys.of(pair.intent.encode(errors="replace")) if touched else set()
     return Turn(pair.family, pair.time, terms, opened, touched)
 
@@ -72,8 +76,8 @@ def refresh(history: History) -> None:
     for project in history.projects():
         path, source = memory_path(project), b"%d" % history.revision(project)
         if not _is_current(path, source):
-            pairs = history.pairs(project, unprompted=True, newest=MAX_PAIRS)
-            learn_memory((turn_of(pair, keys) for pair in pairs), source).write(path)
+            pairs = history.footprints(project, MAX_PAIRS)
+            learn_memory((_turn(pair, keys) for pair in pairs), source).write(path)
         kept.add(path)
     with suppress(FileNotFoundError), os.scandir(home_path("memories")) as entries:
         for entry in entries:
