@@ -22,6 +22,8 @@ Remap = Mapping[str, Folder] | Iterable[tuple[Folder, Folder]]
 
 # With fewer, training is over before a second interpreter has started.
 PAIRS_FOR_TWO_CORES = 500
+SHORT_HISTORY_PAIRS = 500
+PAIRS_PER_REFIT = 50
 
 
 def _sources(paths: Folder | Iterable[Folder] | None, settings: Settings) -> list[str]:
@@ -47,6 +49,21 @@ def _moves(remap: Remap | None) -> Moves:
         source = os.path.normpath(os.path.expanduser(posix_path(old)))
         moves.append((source, source if new == old else os.path.realpath(os.path.expanduser(new))))
     return moves
+
+
+def _is_refit_due(report: MiningReport, history: History) -> bool:
+    """Says whether the models that all projects share should be fitted again now.
+
+    One more pair barely moves those of a long history, so they are fitted at every so many. A slash
+    command is the exception, since its first few uses are all that there is to learn it from.
+    """
+    before = report.total_pairs - report.pairs
+    if before < SHORT_HISTORY_PAIRS or report.updated >= PAIRS_PER_REFIT:
+        return True
+    if before // PAIRS_PER_REFIT != report.total_pairs // PAIRS_PER_REFIT:
+        return True
+    latest = history.pairs(newest=report.pairs) if report.pairs else ()
+    return any(pair.intent.startswith("/") for pair in latest)
 
 
 def refresh_op_model() -> None:
@@ -95,7 +112,13 @@ def mine(
     with writer_lock() as lock, connect(create=True) as database:
         report = mine_logs(database, sources, settings, moves, progress)
         sweep(database)
-        if (report.pairs or report.updated) and report.total_pairs >= PAIRS_FOR_TWO_CORES:
-            _refresh_on_two_cores(History(database), lock.descriptor)
-        refresh_derived(History(database))
+        history = History(database)
+        is_due = bool(moves) or _is_refit_due(report, history)
+        if (
+            is_due
+            and (report.pairs or report.updated)
+            and report.total_pairs >= PAIRS_FOR_TWO_CORES
+        ):
+            _refresh_on_two_cores(history, lock.descriptor)
+        refresh_derived(history, may_wait=not is_due)
     return report
