@@ -102,7 +102,7 @@ def _figures(examples: Sequence[Example], chosen: Sequence[tuple[str, ...]]) -> 
     used = [bool(views & it.look.views) for it, views in cases if views]
     spared = [(it, it.look.views <= views) for it, views in cases if it.look.is_pure]
     others = [hit for it, hit in spared if "commit" not in it.opening.prompt.lower()]
-    shares = (np.mean(hits or [0]) for hits in (used, [hit for _, hit in spared], others))
+    shares = (np.mean(hits or [False]) for hits in (used, [hit for _, hit in spared], others))
     return "precision {:.2f}, recall {:.2f}, and without the word commit {:.2f}".format(*shares)
 
 

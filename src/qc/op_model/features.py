@@ -9,14 +9,17 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from qc.base.ops import EDIT, GIT
-from qc.history.records import Outline, Pair
 from qc.intent.context import Context
 from qc.intent.shape import Shape, shape_of
 from qc.intent.words import words
 from qc.models.matrix import Bag, prefixed_keys
 from qc.op_model.themes import themes_of
+
+if TYPE_CHECKING:
+    from qc.history.records import Outline, Pair
 
 _INTENT_CHARACTERS = 600
 _PROMPT_CHARACTERS = 200
