@@ -13,7 +13,7 @@ from qc.symbols.records import Facts
 # A scanner adds what it finds. Before a grammar, it returns the text to parse, of the same length.
 Scanner = Callable[[bytes, Findings], bytes | None]
 # No more of a file than this is scanned or parsed.
-MAX_BYTES = 1 << 20
+MAX_BYTES = 2 << 20
 
 
 def extract(language: Language, text: bytes) -> Facts:

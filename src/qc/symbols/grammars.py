@@ -15,6 +15,9 @@ from qc.symbols.findings import Span
 from qc.symbols.languages import Language
 
 _CHUNK_BYTES = 2048
+# These bound the memory and the time that a query takes on absurdly nested code.
+_QUERY_DEPTH = 500
+_OPEN_MATCHES = 4096
 
 Captures = dict[str, list[Node]]
 
@@ -66,5 +69,6 @@ class TimedParser:
             parsing = False
 
     def matches(self, root: Node) -> list[tuple[int, Captures]]:
-        cursor = tree_sitter.QueryCursor(self._query)
+        cursor = tree_sitter.QueryCursor(self._query, match_limit=_OPEN_MATCHES)
+        cursor.set_max_start_depth(_QUERY_DEPTH)
         return cursor.matches(root, progress_callback=lambda _: self.budget.has_spent(3))
