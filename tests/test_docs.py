@@ -22,7 +22,7 @@ def as_pattern(shown):
     return ".*".join(pieces)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/guide.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/guide.md", "docs/asking.md"])
 def test_commands_print_what_is_shown(page):
     examples = [
         example.partition("\n")[::2]
