@@ -22,16 +22,21 @@ PHRASES = {
     b"\x04": b"do not edit",
     b"\x05": b"a{};" * 128,
     b"\x06": b"x" * 1990,
+    b"\x07": b'{"cells": [{"source": ["',
+    b"\x08": b'"cell_type": "',
+    b"\x0e": b";base64,",
+    b"\x0f": b"\\ud83d",
 }
 
 
 def check(folder: str, data: bytes) -> None:
     for byte, phrase in PHRASES.items() if len(data) % 2 else ():
         data = data.replace(byte, phrase)
-    Path(folder, "file.js").write_bytes(data)
+    name = "file.ipynb" if b"cells" in data else "file.js"
+    Path(folder, name).write_bytes(data)
     results = []
     for os.environ["QC_BACKEND"] in ("native", "python"):
-        results.append(read_source(folder, b"file.js"))
+        results.append(read_source(folder, name.encode()))
     assert results[0] == results[1], results
     assert isinstance(results[0], str) or "\r" not in results[0].decode()
 

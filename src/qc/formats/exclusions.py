@@ -43,6 +43,7 @@ _NOT_SECRET = """
     !secret*.sample.* !secret*.template.* !secret*.schema.* !example.tfvars !*.example.tfvars
     !sample.tfvars !**/templates/*secret*.y*ml !*.secret/ !*.token/ !**/.github/workflows/*.y*ml
     !example.env !sample.env !template.env !*.example.env !credentials/ !kubeconfig/
+    !**/doc*/**/password*.txt
 """
 
 # By reason. They are matched in lower case, the last match wins, and "!" keeps a name.

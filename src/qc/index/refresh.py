@@ -10,6 +10,7 @@ import logging
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from qc.formats.segment import MAX_SEGMENTS
 from qc.formats.tree import MAX_FILE_BYTES, UNSETTLED, Entry
 from qc.index.freshness import amend_manifest
 from qc.index.generation import FILE_NAMES, Generation
@@ -34,23 +35,23 @@ SLACK = 8
 TRIFLING_BYTES = 32 << 10
 _BYTES_PER_ENTRY = 512
 # Building takes about as much memory as the text that goes into one segment.
-SEGMENT_BYTES = 96 << 20
-_MOST_PARTS = 16
+SEGMENT_BYTES = 128 << 20
+_MOST_PARTS = MAX_SEGMENTS - len(FILE_NAMES)
 
 
-def _parts(sizes: dict[bytes, int]) -> Iterator[list[bytes]]:
-    """Divides the files, in order, into runs of about equal size."""
-    total = _bytes_to_read(sizes.values())
-    share = total / min(total // SEGMENT_BYTES + 1, _MOST_PARTS)
-    part: list[bytes] = []
-    filled = 0
+def _parts(sizes: dict[bytes, int]) -> list[list[bytes]]:
+    """Divides the files, in order, into runs. They get shorter, as the finished ones fill memory."""
+    left = _bytes_to_read(sizes.values())
+    room = SEGMENT_BYTES if left <= SEGMENT_BYTES else 0
+    parts: list[list[bytes]] = [[]]
     for path in sorted(sizes):
-        if filled > share:
-            yield part
-            part, filled = [], 0
-        part.append(path)
-        filled += sizes[path] * (sizes[path] <= MAX_FILE_BYTES)
-    yield part
+        if room <= 0 and len(parts) <= _MOST_PARTS:
+            room = min(max(left // 3, SEGMENT_BYTES // 4), SEGMENT_BYTES)
+            parts.append([])
+        parts[-1].append(path)
+        size = sizes[path] * (sizes[path] <= MAX_FILE_BYTES)
+        room, left = room - size, left - size
+    return parts
 
 
 def _bytes_to_read(sizes: Iterable[int]) -> int:
@@ -69,7 +70,7 @@ def _segments(
 
 
 def build_base(root: str, selection: Selection, manifest: Manifest) -> Layer:
-    segments, skipped = _segments(root, selection, list(_parts(manifest.files())))
+    segments, skipped = _segments(root, selection, _parts(manifest.files()))
     identity = new_identity(root, selection)
     return Layer(identity, b"", skipped, b"", manifest.layers[0], manifest.extras, segments)
 
