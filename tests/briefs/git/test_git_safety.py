@@ -100,7 +100,7 @@ def test_a_filter_is_switched_off_wherever_and_whenever_it_is_set(
 def test_a_filter_that_cannot_be_switched_off_leaves_the_trees_views_out(repo, trap):
     repo.git("config", "filter.a=b.clean", trap)
     shown = repo.write({".git/info/attributes": "* filter=a=b\n", "tax.py": "rate = 8\n"}).show()
-    assert not {"status", "stat", "diff"} & set(shown.views) and not has_run(trap)
+    assert shown.views == ("log", "branch-stat") and not has_run(trap)
     assert "Add discounts" in shown.text
     assert_armed(repo, trap, "diff")
 

@@ -126,7 +126,7 @@ def _diff(part: str, reading: Reading, screen: Screen) -> _Section:
     notes = [_INCOMPLETE] if not is_complete else [] if changes else ["(No changes.)"]
     notes += [_SUMMARY] if patches else []
     heading = f"$ git diff{arguments}{'' if has_patch else ' --stat'}"
-    patch_view = whole if has_patch else ""
+    patch_view = whole if has_patch and screen.is_informed else ""
     return _Section(heading, {summary}, _safe(lines), notes, len(changes), patches, patch_view)
 
 

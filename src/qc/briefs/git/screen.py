@@ -45,7 +45,7 @@ class Screen:
     ) -> None:
         self._checkout, self._allowed = checkout, cache(allowed)
         self.prefix = os.path.join(os.path.realpath(root), "").removeprefix(f"{checkout}/")
-        self._is_informed = reading.ignored is not None and reading.filtered is not None
+        self.is_informed = reading.ignored is not None and reading.filtered is not None
         self._ignored, self.filtered = set(reading.ignored or ()), set(reading.filtered or ())
         self._other_names: dict[str, set[str]] = {}
         entries = reading.status.entries if reading.status else ()
@@ -78,7 +78,7 @@ class Screen:
                 return "filtered"
             if not name.startswith(self.prefix):
                 return "outside this folder"
-        return "" if self._is_informed else "unchecked"
+        return "" if self.is_informed else "unchecked"
 
     def without_denied(self, text: str) -> str:
         """Replaces the denied paths that a commit's subject mentions."""
