@@ -97,6 +97,14 @@ def test_a_module_or_a_namespace_qualifies(make_tree, intent, path):
     assert first(qc.ask(intent, make_tree(files)))[:2] == ("converged", path)
 
 
+def test_a_value_s_member_is_a_guess_and_a_library_s_is_none(make_tree):
+    text = "import os.path\nclass Rig:\n  def join(self): pass\nrig2.join(os.path.join('a'))\n"
+    ask = qc.Compiler(make_tree({"a.py": text})).ask
+    answer = ask("where is rig2.join defined")
+    assert first(answer) == ("converged", "a.py", 3) and "was not checked" in answer.reason
+    assert "comes from a library" in ask("where is os.path.join defined").reason
+
+
 def test_an_inherited_member_is_said_to_be(make_tree):
     files = {"a.py": "class Rig:\n  def stow(self): pass\n", "b.py": "class Crane(Rig): pass\n"}
     answer = qc.ask("where is Crane.stow defined", make_tree(files))

@@ -118,6 +118,14 @@ def test_subtypes_are_given_and_not_the_type(make_tree, path, text):
     assert ask("subclasses of Disk").status == "stalled"
 
 
+def test_a_go_type_may_get_methods_from_one_that_it_embeds(make_tree):
+    text = (
+        "package a\ntype Store interface {\n Stow()\n Close()\n}\ntype base struct{}\n"
+        "type Disk struct{ *base }\nfunc (b *base) Close() {}\nfunc (d *Disk) Stow() {}\n"
+    )
+    assert places(qc.ask("what implements Store", make_tree({"a.go": text}))) == [("a.go", 7)]
+
+
 def test_a_method_s_implementations_are_its_overrides(make_tree):
     text = (
         "interface Store {\n void stow();\n}\nclass Disk implements Store {\n void stow() {}\n}\n"

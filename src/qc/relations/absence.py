@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from qc.base.plurals import counted
+from qc.formats.segment import COMMENT
 from qc.intent import phrasing as p
 from qc.intent.names import Name
 from qc.relations.definitions import definitions
@@ -43,11 +44,13 @@ def _listed(items: Sequence[str]) -> str:
 
 
 def _is_own_module(sources: Sources, module: str) -> bool:
-    """Says whether an import may lead into the tree: it is relative, or a path spells its end."""
+    """Says whether an import may lead into the tree: it is relative, or paths spell its ends."""
     parts = split_path(module)
     if not parts or module.startswith((".", "~", "@/")) or parts[0] in ("crate", "super", "self"):
         return True
-    return sources.has_path(parts[0]) and sources.has_path(parts[-1])
+    # A module may start with a host's or a vendor's name, which no folder need have.
+    is_hosted = "." in module.partition("/")[0] and "/" in module
+    return sources.has_path(parts[-1]) and (is_hosted or sources.has_path(parts[0]))
 
 
 def _withheld(name: Name) -> Absence:
@@ -55,29 +58,46 @@ def _withheld(name: Name) -> Absence:
     return Absence("unknown", reason, is_certain=False)
 
 
+def _from_library(sources: Sources, name: Name) -> Absence | None:
+    """Looks for an import, from outside the tree, of the name or of what stands before it."""
+    typed, scan = name.typed or str(name), Scan(sources, _FILES_FOR_AN_IMPORT)
+    files = (it for it in sources.proposed(typed, EVERYWHERE) if not it.is_prose)
+    for file in scan.having(typed, files):
+        outline = file.outline
+        written = (it.qualifier.partition(".")[0] for it in outline.references(name.name))
+        heads = name.qualifier[:1] or (name.name, *written)
+        for it in outline.imports:
+            parts = split_path(it.module) or [""]
+            local = {it.alias or it.name} if it.alias or it.name else {parts[0], parts[-1]}
+            if not local.isdisjoint(filter(None, heads)) and not _is_own_module(sources, it.module):
+                site = Site(file, it.line, name.name, "import")
+                reason = f"{name} comes from a library, {it.module}, imported at {site}"
+                return Absence("library", reason, (site,))
+    return None
+
+
 def _undefined(sources: Sources, name: Name) -> Absence:
     scan, seen = Scan(sources, _FILES_FOR_AN_IMPORT), list[Site]()
     for file in scan.having(name.name, sources.proposed(name.name, EVERYWHERE)):
-        lines, outline = file.lines_with(name.name), file.outline
-        heads = {name.name, *name.qualifier[:1]}
-        heads.update(it.qualifier.partition(".")[0] for it in outline.references(name.name))
-        for it in outline.imports:
-            local = it.alias or it.name or split_path(f"_.{it.module}")[-1]
-            if local in heads and not _is_own_module(sources, it.module):
-                site = Site(file, it.line, local, "import")
-                reason = f"{name} comes from a library, {it.module}, imported at {site}"
-                return Absence("library", reason, (site,))
-        seen.append(Site(file, lines[0], name.name, OCCURRENCE, outline.enclosing(lines[0])))
-    if scan.withheld and not seen:
-        return _withheld(name)
-    if not seen:
-        return Absence("nowhere", f"{name.name} is in no indexed file")
-    return Absence("undefined", f"{name} is not defined, but it occurs at {seen[0]}", tuple(seen))
+        shapes = file.shapes(name.name)
+        line = min(file.lines_with(name.name), key=lambda number: shapes.get(number) == COMMENT)
+        seen.append(Site(file, line, name.name, OCCURRENCE, file.outline.enclosing(line)))
+    if seen:
+        return Absence(
+            "undefined", f"{name} is not defined, but it occurs at {seen[0]}", tuple(seen)
+        )
+    return (
+        _withheld(name)
+        if scan.withheld
+        else Absence("nowhere", f"{name.name} is in no indexed file")
+    )
 
 
 def _no_definition(sources: Sources, name: Name, scope: Scope) -> Absence:
     if any(scope) and (sites := definitions(sources, name, near=False).sites):
         return Absence("out of scope", f"{name} is not defined {scope}, but at {sites[0]}", sites)
+    if library := _from_library(sources, name):
+        return library
     if name.qualifier and (sites := definitions(sources, Name(name.name), near=False).sites):
         owners = list(dict.fromkeys(holders(it.symbol, it.file)[0] for it in sites))
         others = f"{_listed(owners)} {'has' if len(owners) == 1 else 'have'}"
@@ -128,7 +148,7 @@ def why_none(
     reason = absence.reason
     if found.unread:
         reason += f"; {counted(found.unread, 'more file')} may have it"
-    if absence.cause != "out of scope":
+    if absence.cause not in ("out of scope", "no member"):
         remark, skipped = not_searched(sources, name.name)
         reason, absence = reason + remark, absence._replace(skipped=skipped)
     return absence._replace(reason=reason, is_certain=absence.is_certain and found.complete)

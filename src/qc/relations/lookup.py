@@ -11,7 +11,7 @@ from qc.relations.absence import Absence, why_none
 from qc.relations.definitions import definitions
 from qc.relations.importers import importers
 from qc.relations.records import Found, Site
-from qc.relations.scope import Scope
+from qc.relations.scope import EVERYWHERE, Scope
 from qc.relations.sources import MAX_PARSED_FILES, Sources
 from qc.relations.subtypes import subtypes
 from qc.relations.uses import CALL, callers, uses
@@ -21,6 +21,7 @@ from qc.symbols import CALLABLE_KINDS, TYPE_KINDS
 _LEAST_FOR_A_WORD = 0.01
 # Any name that is asked for alone may also be a key in some data, which is seldom what is meant.
 _LEAST_FOR_A_PLACE = 0.001
+_OF_A_VALUE = 0.85
 _NAMED_KINDS = TYPE_KINDS | CALLABLE_KINDS | {"module", "constant", "variable"}
 
 
@@ -33,9 +34,14 @@ class Lookup(NamedTuple):
     absence: Absence | None = None
 
 
-def _is_named(site: Site) -> bool:
-    """Says whether a symbol is of a kind that people refer to by a bare word, as a field is not."""
-    return site.symbol is None or site.symbol.kind in _NAMED_KINDS
+def _is_acronym(name: Name, site: Site) -> bool:
+    """Says whether a word such as "JSON" is a topic, which something is only named after."""
+    return name.name.isupper() and site.name != name.name
+
+
+def _is_named(name: Name, site: Site) -> bool:
+    """Says whether people would refer to a symbol by this bare word, unlike a field."""
+    return not _is_acronym(name, site) and (not site.symbol or site.symbol.kind in _NAMED_KINDS)
 
 
 def _related(
@@ -48,49 +54,67 @@ def _related(
     return search(sources, name, scope, enough=enough, most=most and max(most, enough or 0))
 
 
-def _place_without_definition(
-    sources: Sources, name: Name, scope: Scope, found: Found, enough: int | None
-) -> Lookup | None:
-    """Handles a bare name that nothing defines. It may be a file's, a text or a key."""
-    absence = why_none(sources, name, p.PLACE, found, scope)
-    if absence.cause in ("out of scope", "unknown"):
-        return Lookup(name, p.PLACE, found, absence)
-    typed = str(name)
-    is_text = name.qualifier and any(it.has(typed) for it in sources.proposed(typed, scope))
-    if absence.cause != "library" and (is_text or sources.named(name.name)):
-        return None
-    if absence.cause == "undefined":
-        used = _related(sources, name, p.USES, scope, enough)
-        if not any(site.role in (CALL, "type") for site in used.sites):
-            return None
-    return Lookup(name, p.PLACE, found, absence)
+def _is_written(sources: Sources, name: Name) -> bool:
+    """Says whether a qualified name stands in some file just as it was typed."""
+    typed = name.typed or str(name)
+    files = sources.proposed(typed, EVERYWHERE) if name.qualifier else ()
+    return any(file.has(typed) for file in files)
+
+
+def _is_no_symbol(sources: Sources, name: Name, scope: Scope, absence: Absence) -> bool:
+    """Says whether a bare name that nothing defines may be a file's, a text or a key."""
+    if absence.cause in ("out of scope", "unknown", "library"):
+        return False
+    if _is_written(sources, name) or sources.named(name.name):
+        return True
+    if absence.cause != "undefined":
+        return False
+    used = (it for it in uses(sources, name, scope, enough=1).sites if it.file.outline.language)
+    return not any(
+        it.role in (CALL, "type") or (it.role == "use" and f".{name.name}" not in it.text)
+        for it in used
+    )
+
+
+def _of_a_value(sources: Sources, name: Name, scope: Scope, absence: Absence) -> Found:
+    """Reads `app.route` as any `route`, if the code has it so and `app` is thus some value."""
+    if (
+        absence.cause != "no member"
+        or not name.qualifier[-1].islower()
+        or not _is_written(sources, name)
+    ):
+        return Found()
+    found = definitions(sources, Name(name.name), scope, near=False)
+    sites = tuple(site._replace(sureness=site.sureness * _OF_A_VALUE) for site in found.sites)
+    return found._replace(sites=sites, note=f"the type of {name.qualifier[-1]} was not checked")
 
 
 def _defined(
     sources: Sources, wanted: Wanted, name: Name, scope: Scope, enough: int | None
 ) -> Lookup | None:
-    most = MAX_PARSED_FILES if enough else None
+    relation, most = wanted.relation, MAX_PARSED_FILES if enough else None
     found = definitions(sources, name, scope, kind=wanted.kind, thorough=not enough, most=most)
-    is_place = wanted.relation == p.PLACE
+    is_place = relation == p.PLACE
     is_name = name.is_code or (wanted.is_question and not is_place and not name.qualifier)
-    least = _LEAST_FOR_A_PLACE * is_place if is_name else _LEAST_FOR_A_WORD
-    if (
-        found.sites
-        and not is_name
-        and is_place
-        and not name.qualifier
-        and not _is_named(found.sites[0])
-    ):
+    if found.sites:
+        first = found.sites[0]
+        if name.is_code:
+            is_meant = not is_place or first.file.is_code or first.weight >= _LEAST_FOR_A_PLACE
+        elif is_place and not name.qualifier:
+            is_meant = _is_named(name, first) and first.weight >= _LEAST_FOR_A_WORD
+        else:
+            is_meant = (is_name or first.weight >= _LEAST_FOR_A_WORD) and not _is_acronym(
+                name, first
+            )
+        return Lookup(name, relation, found) if is_meant else None
+    if not is_name:
         return None
-    if found.sites and (
-        found.sites[0].weight >= least or (is_name and found.sites[0].file.is_code)
-    ):
-        return Lookup(name, wanted.relation, found)
-    if not is_name or found.sites:
+    absence = why_none(sources, name, relation, found, scope)
+    if (guessed := _of_a_value(sources, name, scope, absence)).sites:
+        return Lookup(name, relation, guessed)
+    if is_place and _is_no_symbol(sources, name, scope, absence):
         return None
-    if is_place:
-        return _place_without_definition(sources, name, scope, found, enough)
-    return Lookup(name, wanted.relation, found, why_none(sources, name, p.DEFINITION, found, scope))
+    return Lookup(name, relation, found, absence)
 
 
 def look_up(
@@ -105,7 +129,9 @@ def look_up(
     if name.is_code and (found := _related(sources, name, relation, scope, enough)).sites:
         return Lookup(name, relation, found)
     defined = Found() if relation == p.IMPORTERS else definitions(sources, name)
-    first = next((site for site in defined.sites[:1] if name.is_code or _is_named(site)), None)
+    first = next(
+        (site for site in defined.sites[:1] if name.is_code or _is_named(name, site)), None
+    )
     is_word = not name.is_code and not first
     if is_word and relation == p.USES:
         return None

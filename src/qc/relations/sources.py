@@ -50,6 +50,12 @@ def terms_of(word: str) -> tuple[bytes, ...]:
     return tuple(terms[-1] for terms in stems_of(word))
 
 
+def names_part(word: str, path: str) -> bool:
+    """Says whether a word is a whole name in a path, as a module or a crate would spell it."""
+    wanted = word.lower().replace("-", "_")
+    return wanted in re.split(r"[/.]", path.lower().replace("-", "_"))
+
+
 class SourceFile:
     """An indexed file, which is read and parsed when first needed. If it has gone, it is empty."""
 
@@ -131,9 +137,10 @@ class Sources:
         return self.index.skipped_holding(word, MAX_SKIPPED)
 
     def has_path(self, word: str) -> bool:
-        """Says whether some file or folder has the word in its name."""
-        searcher, terms = self.index_for(word).searcher, terms_of(word.replace("-", "_"))
-        return any(searcher.files_with(term, ANYWHERE & ~IN_TEXT) for term in terms)
+        """Says whether some file or folder is named by the word, whatever its ending."""
+        index, terms = self.index, terms_of(word.replace("-", "_"))
+        files = index.searcher.files_with(terms[-1], ANYWHERE & ~IN_TEXT) if terms else ()
+        return any(names_part(word, index.path(number)) for number in files)
 
     def named(self, typed: str) -> list[SourceFile]:
         """Lists the files that a typed path or file name may mean."""

@@ -13,7 +13,7 @@ from qc.index.segment import Segment, build_segment
 from qc.index.view import Index
 from qc.intent.names import fold
 from qc.relations import SourceFile, Sources
-from qc.relations.sources import MAX_SKIPPED
+from qc.relations.sources import MAX_SKIPPED, names_part
 from qc.unix.workspace import Workspace
 
 
@@ -46,7 +46,7 @@ class UnixSources(Sources):
         return self._indexes[word]
 
     def has_path(self, word: str) -> bool:
-        return any(word.lower() in path.lower() for path in self._workspace.files)
+        return any(names_part(word, path) for path in self._workspace.files)
 
     def named(self, typed: str) -> list[SourceFile]:
         index = _index_of(self._workspace.root, self._workspace.files_meant_by(typed))
