@@ -12,12 +12,14 @@ from pathlib import Path
 import pytest
 
 from bench import inputs, timing
-from bench.installation import Installation
+from bench.installation import Installation, Resident, run
+from bench.questions import questions_about
 from bench.report import Report
 
 REPORT = pytest.StashKey[Report]()
 MADE_UP_SESSIONS = 400
 SMOKE_SESSIONS = 30
+QUESTIONS_OF_EACH_KIND = 10
 # Enough that a search is real work, and little enough that the slow contenders take seconds.
 SMALL_TREE_BYTES = 3e6
 
@@ -33,6 +35,7 @@ def pytest_configure(config):
     for option in "--tree", "--logs":
         if (folder := config.getoption(option)) and not os.path.isdir(folder):
             raise pytest.UsageError(f"{option} takes a folder, and {folder} is not one")
+    config.addinivalue_line("markers", "scale: takes minutes; leave out with -k 'not scale'")
     config.stash[REPORT] = Report(config.getoption("--smoke"))
     config.option.benchmark_columns = config.option.benchmark_columns or ["median", "iqr", "rounds"]
     # The installer's cache is under the real home, which is about to be swapped out.
@@ -117,6 +120,31 @@ def home(installed, logs, workspace):
 def qc_command(installed, home):
     """Runs the installed `qc` in that home."""
     return partial(installed.run, home)
+
+
+@pytest.fixture
+def resident(installed, home):
+    """Runs the installed `qc` in that home, with the server that a user would have."""
+    with Resident(installed, home) as command:
+        yield command
+
+
+@pytest.fixture(scope="session")
+def questions(tree, smoke):
+    return questions_about(tree, 1 if smoke else QUESTIONS_OF_EACH_KIND)
+
+
+@pytest.fixture(scope="session")
+def search(ripgrep, tree, questions):
+    """Gives the peer: one `rg` for the main word of the round's question."""
+    return lambda number: run([ripgrep, "-il", questions[number].word, tree])
+
+
+@pytest.fixture
+def indexed(qc_command, tree):
+    """Gives the tree, with an index that no earlier edit has left a delta on."""
+    qc_command("index", "--rebuild", "--repo", tree)
+    return tree
 
 
 @pytest.fixture(scope="session")

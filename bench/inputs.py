@@ -1,4 +1,4 @@
-"""Makes the trees, questions and logs that the benchmarks work on."""
+"""Makes the trees and logs that the benchmarks work on."""
 
 import os
 import random
@@ -12,15 +12,6 @@ from tests.logs import START, ClaudeLog
 
 # Beside the native one.
 BACK_ENDS = ("python", "numba") if find_spec("numba") else ("python",)
-# Each question, and the one word that a person would give to `rg`. They suit any web or
-# general-purpose Python code.
-QUESTIONS = (
-    ("where is urlencode defined", "urlencode"),
-    ("where do we parse the cookie header", "cookie"),
-    ("who calls unquote", "unquote"),
-    ("where is the connection timeout set", "timeout"),
-    ('find the "is not a valid" error message', "valid"),
-)
 WORDS = (
     *("cookie", "timeout", "urlencode", "socket", "boundary", "charset", "deprecated", "signal"),
     *("locale", "redirect", "traceback", "pickle", "timezone", "digest", "cursor", "template"),
@@ -34,14 +25,6 @@ TASKS = (
 )
 PROMPTS_PER_SESSION = 8
 MIDDLE_OF_A_UUID = re.compile(rb"-[0-9a-f]{4}(?=-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12})")
-
-
-def question(number):
-    return QUESTIONS[number % len(QUESTIONS)][0]
-
-
-def word(number):
-    return QUESTIONS[number % len(QUESTIONS)][1]
 
 
 def files_under(folder, pattern="*"):
@@ -60,8 +43,10 @@ def text_of(folder):
 
 
 def multiply_tree(source, target, copies):
-    for copy in range(copies):
-        copy_tree(source, target / f"copy{copy}", also_without=[".git"])
+    """Makes one real copy. The others are hard links to it, which qc reads as any other file."""
+    first = copy_tree(source, target / "copy0", also_without=[".git"])
+    for copy in range(1, copies):
+        shutil.copytree(first, target / f"copy{copy}", symlinks=True, copy_function=os.link)
     return target
 
 
@@ -98,6 +83,19 @@ def make_up_logs(folder, tree, sessions):
             log.say("Done.")
         log.write(folder / "project")
     return folder
+
+
+def live_log(tree, size):
+    """Makes the log of a running session, of about `size` bytes, that reads some files."""
+    chance, log = random.Random(1), ClaudeLog(tree, "live")
+    sources = files_under(tree, "*.py")[::4]
+    while len(log.bytes()) < size:
+        log.prompt(f"look into the {chance.choice(WORDS)} handling")
+        for source in chance.choices(sources, k=8):
+            result = log.read(source.relative_to(tree)).records[-1]["message"]["content"][0]
+            result["content"] = source.read_text(errors="replace")[:20_000]
+        log.say("Done.")
+    return log
 
 
 def multiply_logs(source, target, copies):

@@ -45,9 +45,9 @@ class Installation:
             pip = [sys.executable, "-m", "pip", "--python", self.python]
             subprocess.run([*pip, "install", "-q", CHECKOUT], check=True)
 
-    def run(self, home, *arguments, stdin=b""):
+    def run(self, home, *arguments, stdin=b"", server=False):
         """Gives what `qc ARGUMENTS` printed, with `home` as QC_HOME."""
-        return run([self.qc, *arguments], stdin=stdin, QC_HOME=str(home))
+        return run([self.qc, *arguments], stdin, QC_HOME=str(home), QC_SERVER=str(int(server)))
 
     def json(self, home, *arguments):
         return json.loads(self.run(home, *arguments, "--json"))
@@ -65,6 +65,35 @@ class Installation:
             code, alone = map(int, parent.stdout.read().split())
         assert code in (0, 1)
         return max(alone, together)
+
+
+class Resident:
+    """Runs qc with its server, which it starts as a user does and stops at the end of a `with`."""
+
+    def __init__(self, installed, home):
+        self._installed, self._home = installed, home
+
+    def __call__(self, *arguments, stdin=b""):
+        return self._installed.run(self._home, *arguments, stdin=stdin, server=True)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self("server", "stop")
+
+    def status(self):
+        servers = self._installed.json(self._home, "server", "status")["servers"]
+        return servers[0] if servers and servers[0]["responding"] else {"served": 0}
+
+    def start(self, *arguments):
+        """Repeats a call until the server has answered it."""
+        before = self.status()["served"]
+        for _ in range(20):
+            self(*arguments)
+            if self.status()["served"] > before:
+                return
+        raise AssertionError("the server does not answer")
 
 
 def environment(**settings):

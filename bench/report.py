@@ -68,6 +68,11 @@ class Report:
         shown = (unit(ours), f"{peer}: {unit(theirs)}", f"{figure(ratio)}×")
         self._target(work, *shown, f"≤ {at_most:.3g}×", ratio <= at_most)
 
+    def beside(self, work, ours, peer, theirs):
+        """Records a ratio that has no target."""
+        shown = (duration(ours), f"{peer}: {duration(theirs)}", f"{figure(ours / theirs)}×")
+        self._rows[TARGETS].append((work, *shown, "", ""))
+
     def memory(self, work, size, at_most):
         self._target(work, megabytes(size), "", "", f"≤ {at_most / MB:g} MB", size <= at_most)
 

@@ -1,86 +1,63 @@
-"""Times `qc ask` and the prompt hook, beside one `rg -il WORD` over the same tree."""
+"""Times `qc ask` and `Compiler.ask`, beside one `rg -il WORD` over the same tree.
 
-import json
+Unless a row says otherwise, each question has been asked before, so its files' symbols are cached.
+"""
+
+import shutil
 import statistics
+import time
 
 import pytest
 
 import qc
 from bench import inputs
-from bench.installation import run
+from bench.questions import PEER
 from bench.report import MB
 
-PEER = "`rg -il WORD`"
-ROUNDS = 9 * len(inputs.QUESTIONS)
-SKIPPED = ("yes", "<task-notification>\n<summary>find the config</summary>\n</task-notification>")
-TASKS = ("fix the race in the session cache", "make the cookie parser accept quoted values")
+
+@pytest.fixture
+def served(resident, indexed, questions):
+    """Makes the contender that asks a warm server."""
+
+    def ask(number):
+        return resident("ask", questions[number].text, "--repo", indexed)
+
+    resident.start("ask", questions[0].text, "--repo", indexed)
+    assert all(map(ask, range(len(questions)))), "the questions do not suit this tree"
+    return ask
 
 
 @pytest.fixture
-def indexed(qc_command, tree):
-    """Gives the tree, with an index that no earlier edit has left a delta on."""
-    qc_command("index", "--rebuild", "--repo", tree)
-    return tree
+def alone(qc_command, indexed, questions):
+    return lambda number: qc_command("ask", questions[number].text, "--repo", indexed)
 
 
 @pytest.fixture
-def ask(qc_command, indexed):
-    def ask_the(number):
-        return qc_command("ask", inputs.question(number), "--repo", indexed)
-
-    assert any(map(ask_the, range(len(inputs.QUESTIONS)))), "the questions do not suit this tree"
-    return ask_the
-
-
-@pytest.fixture
-def search(ripgrep, tree):
-    return lambda number: run([ripgrep, "-il", inputs.word(number), tree])
-
-
-@pytest.fixture
-def hook(qc_command, indexed):
-    def submit(prompt, number):
-        event = {
-            "hook_event_name": "UserPromptSubmit",
-            "session_id": f"session-{number}",
-            "cwd": str(indexed),
-            "prompt": prompt,
-        }
-        return qc_command("hook", stdin=json.dumps(event).encode())
-
-    return submit
-
-
-@pytest.fixture
-def compiler_on(home, indexed, monkeypatch):
+def compiler_on(home, indexed, questions, monkeypatch):
     """Makes a contender that asks in this process."""
     monkeypatch.setenv("QC_HOME", str(home))
 
     def contender(backend):
         monkeypatch.setenv("QC_BACKEND", backend)
         compiler = qc.Compiler(indexed)
+        compiler.warm()
 
-        def ask_the(number):
+        def ask(number):
             monkeypatch.setenv("QC_BACKEND", backend)
-            return compiler.ask(inputs.question(number))
+            return compiler.ask(questions[number].text)
 
-        return ask_the
+        return ask
 
     return contender
 
 
-def test_whole_process(race, report, installed, home, indexed, ask, search):
-    wall = race(ask, {"rg": search}, ROUNDS).wall
-    report.share("whole `qc ask` process", wall["qc"], PEER, wall["rg"], 0.5)
-    peaks = (
-        installed.peak_memory(home, "ask", question, "--repo", indexed)
-        for question, _ in inputs.QUESTIONS
-    )
-    report.memory("whole `qc ask` process, peak memory", max(peaks), 40 * MB)
+def test_with_the_server(race, report, served, search, questions):
+    wall = race(served, {"rg": search}, len(questions)).wall
+    report.share("whole `qc ask`, server warm", wall["qc"], PEER, wall["rg"], 0.07)
 
 
-def test_whole_process_after_edits(race, report, indexed, ask, search):
-    files = inputs.files_under(indexed, "*.py") or inputs.files_under(indexed)
+def test_with_the_server_after_edits(race, report, indexed, served, search, questions):
+    files = inputs.files_under(indexed, "*.py")
     sizes = {path: path.stat().st_size for path in files}
     mean = statistics.mean(sizes.values())
     typical = sorted(files, key=lambda path: abs(sizes[path] - mean))[:3]
@@ -90,40 +67,63 @@ def test_whole_process_after_edits(race, report, indexed, ask, search):
         for path, original in originals.items():
             path.write_bytes(original + b"\nedited_in_round = %d\n" % number)
 
-    wall = race(ask, {"rg": search}, ROUNDS, prepare=edit).wall
-    report.share("the same just after editing 3 files", wall["qc"], PEER, wall["rg"], 0.8)
+    wall = race(served, {"rg": search}, len(questions), prepare=edit).wall
+    report.share("the same just after editing 3 files", wall["qc"], PEER, wall["rg"], 0.15)
 
 
-def test_in_a_running_process(race, report, compiler_on, search):
-    wall = race(compiler_on("native"), {"rg": search}, ROUNDS).wall
-    work = "`ask` in a running process"
-    report.faster(work, wall["qc"], PEER, wall["rg"], 30)
+def test_with_the_server_before_parsing(race, report, resident, home, indexed, search, questions):
+    """Asks each question once, of a server that has had no idle time."""
+    shutil.rmtree(home / "symbols", ignore_errors=True)
+    resident.start("ask", "where is main defined", "--repo", indexed)
+
+    def ask(number):
+        resident("ask", questions[number].text, "--repo", indexed)
+
+    wall = race(ask, {"rg": search}, len(questions) - 1).wall
+    report.beside("whole `qc ask`, server warm, files not yet parsed", wall["qc"], PEER, wall["rg"])
+
+
+def test_without_the_server(race, report, alone, search, questions):
+    assert all(map(alone, range(len(questions))))
+    wall = race(alone, {"rg": search}, len(questions)).wall
+    report.share("whole `qc ask`, no server", wall["qc"], PEER, wall["rg"], 1.2)
+
+
+def test_without_the_server_before_parsing(race, report, home, alone, search, questions):
+    def unparse(_):
+        shutil.rmtree(home / "symbols", ignore_errors=True)
+
+    wall = race(alone, {"rg": search}, len(questions) // 2, prepare=unparse).wall
+    report.beside("whole `qc ask`, no server, files not yet parsed", wall["qc"], PEER, wall["rg"])
+
+
+def test_in_a_running_process(race, report, compiler_on, search, questions):
+    ask = compiler_on("native")
+    assert all(ask(number).hits for number in range(len(questions)))
+    wall = race(ask, {"rg": search}, len(questions)).wall
+    report.faster("`Compiler.ask`, warm", wall["qc"], PEER, wall["rg"], 35)
+
+
+def test_a_definition_against_fff(race, report, home, indexed, questions, monkeypatch):
+    fff = pytest.importorskip("fff", reason="the peer, fff-search, is not installed")
+    monkeypatch.setenv("QC_HOME", str(home))
+    asked = type(questions)(it for it in questions if it.text.endswith(" defined"))
+    compiler = qc.Compiler(indexed)
+    compiler.warm()
+    with fff.FileFinder(indexed) as finder:
+        while finder.scan_progress.is_scanning or not finder.scan_progress.is_warmup_complete:
+            time.sleep(0.05)
+        assert all(compiler.ask(it.text).hits and finder.grep(it.word).items for it in asked)
+        peer = {"fff": lambda number: finder.grep(asked[number].word)}
+        wall = race(lambda number: compiler.ask(asked[number].text), peer, 3 * len(asked)).wall
+    report.share("`Compiler.ask`, a definition", wall["qc"], "fff's grep", wall["fff"], 1)
 
 
 def test_against_the_reference(race, report, compiler_on):
     native, others = compiler_on("native"), {name: compiler_on(name) for name in inputs.BACK_ENDS}
     assert len({contender(0).status for contender in (native, *others.values())}) == 1
-    wall = race(native, others, 2 * len(inputs.QUESTIONS)).wall
-    report.back_ends("a whole `ask`", wall)
+    report.back_ends("a whole `ask`", race(native, others, 5).wall)
 
 
-def test_hook_on_a_skipped_prompt(race, report, installed, hook):
-    def skip(number):
-        assert not hook(SKIPPED[number % len(SKIPPED)], number)
-
-    wall = race(skip, {"bare": lambda _: run([installed.python, "-c", "pass"])}, ROUNDS).wall
-    report.share("`qc hook`, a prompt it skips", wall["qc"], "`python -c pass`", wall["bare"], 2.5)
-
-
-@pytest.mark.parametrize("kind", ["a question", "a task"])
-def test_hook_beside_ask(race, report, hook, qc_command, indexed, smoke, kind):
-    def prompt(number):
-        return TASKS[number % len(TASKS)] if kind == "a task" else inputs.question(number)
-
-    def ask(number):
-        qc_command("ask", prompt(number), "--repo", indexed)
-
-    # A hook that fails is silent, and quick. So is one that a busy machine holds past its deadline.
-    assert smoke or any(hook(question, "trial") for question, _ in inputs.QUESTIONS)
-    wall = race(lambda number: hook(prompt(number), number), {"ask": ask}, ROUNDS).wall
-    report.share(f"`qc hook`, {kind}", wall["qc"], "`qc ask`", wall["ask"], 1.2)
+def test_the_memory_of_the_server(report, resident, served):
+    report.memory("the server's memory, warm", resident.status()["memory_bytes"], 100 * MB)

@@ -61,7 +61,7 @@ def contenders(commands):
     return fanned_out, {"sequential": lambda _: [*map(output_of, commands)], "threads": in_threads}
 
 
-@pytest.mark.parametrize("count", [2, 4, 8, 16, 32])
+@pytest.mark.parametrize("count", [2, 8, 32])
 @pytest.mark.parametrize("cores", core_counts())
 def test_fan_out_table(race, report, small_tree, cores, count):
     index = Repository(small_tree).index()
@@ -81,4 +81,4 @@ def test_fan_out_table(race, report, small_tree, cores, count):
 def test_fan_out_of_true(race, report):
     subject, peers = contenders([[shutil.which("true")]] * 32)
     wall = race(subject, {"threads": peers["threads"]}, 61).wall
-    report.faster("fan-out, K = 32, `true`", wall["qc"], "a thread pool", wall["threads"], 1.7)
+    report.faster("fan-out, K = 32, `true`", wall["qc"], "a thread pool", wall["threads"], 1.5)

@@ -7,7 +7,6 @@ import pytest
 import tantivy
 
 from bench import inputs
-from bench.report import megabytes
 from bench.timing import all_cores, core_counts, pinned
 from qc.intent.tokeniser import tokenise
 from qc.repository import Repository
@@ -54,7 +53,7 @@ def test_build_against_tantivy(race, report, tree, tmp_path, monkeypatch, cores)
         index_with_tantivy(tmp_path / str(number), str(tree), paths, cores)
 
     with pinned(cores):
-        wall = race(build, {"tantivy": peer}, 9).wall
+        wall = race(build, {"tantivy": peer}, 5).wall
     shutil.rmtree(tmp_path)
     work = f"index build, written to disk, {cores} thread{'s' * (cores > 1)}"
     report.faster(work, wall["qc"], "tantivy", wall["tantivy"], 2)
@@ -76,24 +75,3 @@ def test_tokeniser_against_the_reference(race, report, small_tree, monkeypatch):
     )
     wall = race(native, {"python": python}, 5).wall
     report.back_ends(f"tokenise into Python objects, {len(text) // 1000} kB", wall)
-
-
-@pytest.fixture(scope="module")
-def tenfold_tree(tree, workspace):
-    folder = inputs.multiply_tree(tree, workspace / "tenfold-tree", 10)
-    yield folder
-    shutil.rmtree(folder)
-
-
-@pytest.mark.parametrize(
-    ("command", "rounds"), [(("index", "--rebuild"), 3), (("ask", inputs.question(1)), 15)]
-)
-def test_ten_times_the_tree(race, report, installed, home, tree, tenfold_tree, command, rounds):
-    def on(folder):
-        return lambda _: installed.run(home, *command, "--repo", folder)
-
-    wall = race(on(tenfold_tree), {"one": on(tree)}, rounds).wall
-    ten, one = (installed.peak_memory(home, *command, "--repo", at) for at in (tenfold_tree, tree))
-    work = f"ten times the tree, `qc {command[0]}`"
-    report.share(f"{work}, time", wall["qc"], "once", wall["one"], 12)
-    report.share(f"{work}, memory", ten, "once", one, 12, megabytes)

@@ -6,7 +6,9 @@ import scipy.sparse
 import stringzilla
 
 from bench import inputs
+from bench.timing import core_counts, pinned
 from qc import kernels
+from qc.base.plurals import counted
 
 TERMS, OPS, TERMS_PER_INTENT, K = 50_000, 16, 10, 5
 CANDIDATES_PER_STATE = 50
@@ -50,8 +52,9 @@ def test_rank_against_scipy(race, report, intents):
 
     native, _ = on_each_back_end("rank", *intents, K)
     assert (native(0)[0] == with_scipy(0)).mean() > 0.999
-    wall = race(native, {"scipy": with_scipy}, 21).wall
-    work = f"score and top-{K}, {len(offsets) - 1:,} intents"
+    with pinned(core_counts()[0]):
+        wall = race(native, {"scipy": with_scipy}, 21).wall
+    work = f"score and top-{K}, {len(offsets) - 1:,} intents, {counted(core_counts()[0], 'thread')}"
     report.faster(work, wall["qc"], "SciPy sparse with argpartition", wall["scipy"], 5)
 
 

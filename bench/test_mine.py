@@ -1,12 +1,9 @@
 """Times mining and the routers' board, as whole processes, beside merely parsing the same logs."""
 
-import shutil
-
 import pytest
 
-from bench import inputs
 from bench.installation import run
-from bench.report import MB, megabytes
+from bench.report import MB
 
 BARE_LOOP = """import json, pathlib, sys
 for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
@@ -57,20 +54,3 @@ def test_eval_routers(race, report, qc_command, bare_loop):
 
     wall = race(evaluate, {"loop": bare_loop}, 3, warm_up=False).wall
     report.share("`qc eval routers`", wall["qc"], PEER, wall["loop"], 15)
-
-
-def test_ten_times_the_logs(race, report, installed, logs, workspace):
-    """Times one round, which gives the memory too: ten times real logs are gigabytes."""
-    folder = workspace / "tenfold-logs"
-    many, peaks = inputs.multiply_logs(logs, folder / "logs", 10), {}
-
-    def mining(name, source):
-        return lambda _: peaks.update({name: installed.peak_memory(folder / name, "mine", source)})
-
-    wall = race(mining("ten", many), {"one": mining("one", logs)}, 1, warm_up=False).wall
-    one, ten = (installed.json(folder / name, "mine")["total_pairs"] for name in ("one", "ten"))
-    shutil.rmtree(folder)
-    assert ten >= 9.5 * one > 0
-    work = "ten times the logs, first `qc mine`"
-    report.share(f"{work}, time", wall["qc"], "once", wall["one"], 12)
-    report.share(f"{work}, memory", peaks["ten"], "once", peaks["one"], 12, megabytes)
