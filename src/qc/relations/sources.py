@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from qc.formats import segment as f
 from qc.formats.request import Request
+from qc.index.kinds import TEST
 from qc.index.view import Index
 from qc.intent.arguments import stems_of
 from qc.relations.scope import EVERYWHERE, Scope
@@ -137,10 +138,11 @@ class Sources:
         return self.index.skipped_holding(word, MAX_SKIPPED)
 
     def has_path(self, word: str) -> bool:
-        """Says whether some file or folder is named by the word, whatever its ending."""
+        """Says whether the word names a file of code, or a folder that holds one."""
         index, terms = self.index, terms_of(word.replace("-", "_"))
         files = index.searcher.files_with(terms[-1], ANYWHERE & ~IN_TEXT) if terms else ()
-        return any(names_part(word, index.path(number)) for number in files)
+        code = (number for number in files if index.kind(number) <= TEST)
+        return any(names_part(word, index.path(number)) for number in code)
 
     def named(self, typed: str) -> list[SourceFile]:
         """Lists the files that a typed path or file name may mean."""
