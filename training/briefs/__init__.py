@@ -1,1 +1,1 @@
-"""Fits what chooses the code in a brief, and when to send one."""
+"""Fits the ranker of the files in a code brief, and the decision to send one."""

@@ -1,52 +1,62 @@
-"""Fits the three networks of code briefs."""
+"""Fits the two networks of code briefs."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatch
-from typing import cast
+from typing import NamedTuple
 
 import numpy as np
 
-from qc.briefs import decision, files, signals
+from qc.briefs import decision, files
 from qc.models.network import Network
-from training.briefs.examples import Graded, Outcome
-from training.leads.examples import Flags
+from qc.op_model.first_look import FirstLookModel
+from training.briefs.examples import Example
+from training.briefs.openings import Opening
 from training.leads.fitting import UNUSED
 from training.listwise import Options, Query, fit_classifier, fit_ranker
 
 FILES = Options(hidden=16, seeds=(0, 1), epochs=4, rate=0.005, decay=0.7, batch=48)
-PASSAGES = Options(
-    hidden=16, seeds=(0, 1), epochs=6, rate=0.005, decay=0.5, signs=dict.fromkeys(signals.LINKS, 1)
-)
 SPEAK = Options(hidden=8, seeds=(0, 1, 2), epochs=12, batch=64, rate=0.005, decay=1.0)
-# Questions are fewer than tasks, and theirs are the briefs that are mostly sent.
-_QUESTION_WEIGHT = 2.0
+# A brief usually shows about this many files.
+_FILES_SHOWN = 5
 
 
-def _queries(examples: Sequence[Graded], columns: list[int]) -> list[Query]:
-    # The ranker takes a grade from 0 to 1 wherever it takes a flag.
-    return [
-        Query(it.rows[:, columns], cast("Flags", it.grades), _QUESTION_WEIGHT if it.asks else 1)
-        for it in examples
-        if it.grades.any()
-    ]
+class Situation(NamedTuple):
+    """Holds what the decision knows of a prompt, and whether one of its best files was opened."""
+
+    opening: Opening
+    row: list[float]
+    least_chance: float
+    is_hit: bool
 
 
-def fit_files(examples: Sequence[Graded]) -> Network:
+def fit_files(examples: Sequence[Example]) -> Network:
     names = [name for name in files.FEATURES if not any(fnmatch(name, p) for p in UNUSED)]
-    queries = _queries(examples, [files.FEATURES.index(name) for name in names])
+    columns = [files.FEATURES.index(name) for name in names]
+    queries = [
+        Query(it.rows[:, columns], np.array([path in it.opening.opened for path in it.paths]))
+        for it in examples
+        if not it.opening.opened.isdisjoint(it.paths)
+    ]
     return fit_ranker(names, queries, FILES, any_of=0.5, noise=0.05).over(files.FEATURES)
 
 
-def fit_passages(examples: Sequence[Graded]) -> Network:
-    queries = _queries(examples, list(range(len(signals.FEATURES))))
-    return fit_ranker(signals.FEATURES, queries, PASSAGES, any_of=0.0)
+def situations(examples: Sequence[Example], ranker: Network) -> Iterator[Situation]:
+    """Describes each prompt as it was met. `ranker` should not have been fitted on them."""
+    first_look = FirstLookModel.prior()
+    for example in examples:
+        if example.as_met and (prospect := example.ranked_by(ranker)).unseen:
+            opening = example.opening
+            look = first_look.predict(opening.prompt, session=opening.session)
+            is_hit = any(it.path in opening.opened for it in prospect.unseen[:_FILES_SHOWN])
+            row = decision.situation(prospect, look)
+            yield Situation(opening, row, decision.least_chance(prospect), is_hit)
 
 
-def fit_speak(outcomes: Sequence[Outcome], without: Sequence[str] = ()) -> Network:
-    """Fits the decision on the prompts whose work is visible, and that have code to show."""
+def fit_speak(known: Sequence[Situation], without: Sequence[str] = ()) -> Network:
+    """Fits the decision on the prompts whose work is not hidden in a subagent."""
     names = [name for name in decision.FEATURES if name not in without]
-    known = [it for it in outcomes if it.size and not it.opening.is_delegated]
-    rows = np.array([it.situation for it in known])[:, [*map(decision.FEATURES.index, names)]]
-    return fit_classifier(names, rows, [it.is_used for it in known], SPEAK).over(decision.FEATURES)
+    known = [it for it in known if not it.opening.is_delegated]
+    rows = np.array([it.row for it in known])[:, [*map(decision.FEATURES.index, names)]]
+    return fit_classifier(names, rows, [it.is_hit for it in known], SPEAK).over(decision.FEATURES)

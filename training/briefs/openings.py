@@ -20,7 +20,6 @@ from qc.leads.memories import Memories
 from qc.leads.memory import Memory
 from qc.leads.memory_builder import TermKeys
 from qc.leads.memory_training import MAX_PAIRS, learn_memory, turn_of
-from training.briefs.clues import Clues, clues_in
 from training.leads.examples import mine_repository
 
 
@@ -34,7 +33,6 @@ class Opening(NamedTuple):
     session: Session
     opened: frozenset[str]
     is_delegated: bool
-    clues: Clues
 
     @property
     def occasion(self) -> Occasion:
@@ -59,17 +57,16 @@ class Corpus(NamedTuple):
         assert isinstance(prompts, list)
         lines, written = (self.transcripts / name).read_bytes().splitlines(True), 0
         live = os.path.join(scratch, Path(name).name)
-        ends = [prompt["line"] for prompt in prompts[1:]] + [len(lines)]
         with open(live, "ab", buffering=0) as growing:
-            for prompt, end in zip(prompts, ends, strict=True):
+            for prompt in prompts:
                 growing.write(b"".join(lines[written : prompt["line"]]))
                 written = prompt["line"]
                 session = read_session(live, folder, folder, prompt["text"])
+                session = session._replace(parts=dict(session.parts))  # To be pickled.
                 text = prompt["text"].replace(f"{folder}/", "")
-                clues = clues_in(lines[written:end], folder)
                 opened, delegated = frozenset(prompt["opened"]), prompt["delegated"]
                 key = name, written
-                yield Opening(key, self.name, commit, text, session, opened, delegated, clues)
+                yield Opening(key, self.name, commit, text, session, opened, delegated)
         os.unlink(live)
 
     def _prepare(self) -> list[Opening]:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from qc.answer import Hit
-from qc.briefs import signals
 from qc.briefs.draft import Draft, Move
 from qc.briefs.files import Prospect
 from qc.briefs.layout import FRAME_CHARACTERS
@@ -15,11 +14,10 @@ from qc.briefs.needs import Needs
 from qc.briefs.records import BriefStep
 from qc.briefs.search import search
 from qc.index.view import Index
-from qc.models.network import Network
 
 # The least share of the prompt's needs that a character must cover. A question's brief may spare
 # all of the model's looking, a task's only the first turn, and a lookup needs only its answer.
-QUESTION_PRICE, TASK_PRICE, LOOKUP_PRICE = 3e-5, 6e-5, 8e-5
+QUESTION_PRICE, TASK_PRICE, LOOKUP_PRICE = 3.3e-5, 1e-4, 5e-5
 
 
 class Finding(NamedTuple):
@@ -33,7 +31,6 @@ class Finding(NamedTuple):
 def find_code(
     index: Index,
     prospect: Prospect,
-    scorer: Network,
     room: int,
     hits: Sequence[Hit] = (),
     *,
@@ -41,8 +38,7 @@ def find_code(
 ) -> Finding:
     """Searches the ranked files. `hits` are the answer's lines, if a lookup converged."""
     occasion, query = prospect.occasion, prospect.query
-    wording = signals.Wording(query, occasion.context)
-    needs = Needs(index, occasion, wording, prospect.ranked, scorer)
+    needs = Needs(index, prospect)
     price = QUESTION_PRICE if prospect.asks else TASK_PRICE
     # What the model already holds covers a part of the prompt, so the rest is worth less.
     price = LOOKUP_PRICE if hits else price / max(sum(it.share for it in prospect.unseen), 0.1)

@@ -160,7 +160,7 @@ class Composer:
         # Most prompts end above, and need not import the parsers.
         from qc.briefs.code import find_code
 
-        found = find_code(index, prospect, model.passages, self._budget - len(before), hits)
+        found = find_code(index, prospect, self._budget - len(before), hits)
         return self._worded(found, before, Brief(reason=reason or ASKED_FOR, chance=chance))
 
     def _worded(self, found: Finding, before: str, brief: Brief) -> Brief:

@@ -13,7 +13,7 @@ from qc.op_model.first_look import FirstLook
 
 # A turn costs as much as 17,000 tokens and a needless token as 10, so a task's brief breaks even
 # near even odds. A question with no session behind it needs several turns, and may be spared all.
-TASK_CHANCE, FRESH_QUESTION_CHANCE = 0.55, 0.3
+TASK_CHANCE, FRESH_QUESTION_CHANCE = 0.6, 0.35
 
 _OF_THE_BEST = (
     "named", "cited", "strength", "content", "block_cover", "window", "file_name_share", "is_doc",

@@ -10,14 +10,14 @@ from qc.briefs.occasion import Occasion
 from qc.briefs.sources import Source
 
 # What a file's heading costs besides its path, and a remark on a symbol that is shown in part.
-_HEADING_CHARACTERS, REMARK_CHARACTERS = 6, 45
+_HEADING_CHARACTERS, REMARK_CHARACTERS, CUT_CHARACTERS = 6, 40, 10
 
 
 class Move(NamedTuple):
     """Describes what a move would add: lines of some files, and perhaps a statement of fact.
 
-    It lowers the distance by `delta` and costs about `size` characters. `passages` are those of
-    `need` that it shows.
+    It lowers the distance by `delta` and costs about `size` characters. If it shows lines of a
+    `need`, `gains` gives each one's part of `delta`.
     """
 
     operator: str
@@ -27,7 +27,7 @@ class Move(NamedTuple):
     lines: Mapping[Source, Sequence[int]]
     statement: str = ""
     need: Need | None = None
-    passages: Sequence[int] = ()
+    gains: Mapping[int, float] = {}
 
     @property
     def worth(self) -> float:

@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
 from math import exp, log, log1p
 from typing import NamedTuple
 
-from qc.briefs.asking import is_question
+from qc.briefs.asking import is_question, without_chat
 from qc.briefs.occasion import Occasion
 from qc.clients.shown_lines import WHOLE_FILE
 from qc.formats.segment import FILE_KINDS
@@ -35,6 +34,8 @@ _COLUMNS = {name: column for column, name in enumerate(FEATURES)}
 _RECENTLY_SEEN, _MOST_CITED, _DOCUMENTS_READ = 8, 16, 3
 _PATH = re.compile(rb"(?<![\w@./()\[\]-])[\w@./()\[\]-]{3,200}")
 _LEAST_SHARE = 1e-4
+# An agent opens the files that it works in. A question's answer is as often where its words are.
+_AS_A_LOOKUP = 0.6
 
 
 class RankedFile(NamedTuple):
@@ -56,7 +57,6 @@ class Prospect(NamedTuple):
     query: Query
     asks: bool
     ranked: list[RankedFile]
-    table: Evidence
 
     @property
     def unseen(self) -> list[RankedFile]:
@@ -112,35 +112,35 @@ def describe_candidates(
     return found.query, table
 
 
-def rank_files(index: Index, table: Evidence, ranker: Network) -> list[RankedFile]:
+def rank_files(paths: list[str], table: Evidence, ranker: Network, asks: bool) -> list[RankedFile]:
     """Ranks the candidates, best first."""
     if not table.files:
         return []
-    shares, width = softmax(ranker.score(table.rows)), len(FEATURES)
+    scores, width = ranker.score(table.rows), len(FEATURES)
+    if asks:
+        as_lookup = zip(scores, table.column("lookup.log_share"), strict=True)
+        scores = [(1 - _AS_A_LOOKUP) * own + _AS_A_LOOKUP * other for own, other in as_lookup]
+    shares = softmax(scores)
     ranked = [
-        RankedFile(file, index.path(file), share, table.rows[at * width : (at + 1) * width])
-        for at, (file, share) in enumerate(zip(table.files, shares, strict=True))
+        RankedFile(file, path, share, table.rows[at * width : (at + 1) * width])
+        for at, (file, path, share) in enumerate(zip(table.files, paths, shares, strict=True))
     ]
     return sorted(ranked, key=lambda found: (-found.share, found.path))
 
 
 def prospect_of(index: Index, occasion: Occasion, memories: Memories, ranker: Network) -> Prospect:
     """Ranks the files. It reads none but a document that the prompt names."""
-    arguments, asks = parse_arguments(occasion.subject), is_question(occasion.subject)
+    arguments, asks = parse_arguments(without_chat(occasion.subject)), is_question(occasion.subject)
     if arguments.attached and not occasion.is_command:
         # The client sends such a file with the prompt.
         attached = map(index.path, all_named(index, arguments.attached))
         held = {**occasion.held, **dict.fromkeys(attached, (WHOLE_FILE,))}
         occasion = occasion._replace(held=held)
     query, table = describe_candidates(index, arguments, occasion, memories, asks)
-    ranked = [it for it in rank_files(index, table, ranker) if occasion.allowed(it.path)]
-    return Prospect(occasion, query, asks, ranked, table)
+    ranked = rank_files(list(map(index.path, table.files)), table, ranker, asks)
+    return Prospect(occasion, query, asks, [it for it in ranked if occasion.allowed(it.path)])
 
 
-def unranked(index: Index, file: int, ranked: Iterable[RankedFile]) -> RankedFile:
-    """Describes a file that was no candidate, by its kind alone."""
-    row = float32s([0.0] * len(FEATURES))
-    row[_COLUMNS[f"is_{FILE_KINDS[index.kind(file)]}"]] = 1
-    row[_COLUMNS["lookup.log_share"]] = log(_LEAST_SHARE)
-    row[_COLUMNS["asks"]] = next((found.feature("asks") for found in ranked), 0)
-    return RankedFile(file, index.path(file), 0.0, row)
+def unranked(index: Index, file: int) -> RankedFile:
+    """Stands for a file that was no candidate."""
+    return RankedFile(file, index.path(file), 0.0, float32s([0.0] * len(FEATURES)))

@@ -14,8 +14,11 @@ from qc.index.view import Index
 from qc.intent.arguments import whole_stem
 from qc.symbols import CALLABLE_KINDS
 
-# A move that covers less than this is not followed into a file that has not been read.
-_WORTH_A_FILE = 0.04
+# A definition gains this multiple of the weight of a line that uses it, and more if its name has
+# the prompt's terms. A symbol's users share a part of its Δ.
+PASSED_ON, PASSED_ON_IF_ASKED, PASSED_BACK, _MOST_PASSED = 0.3, 4.0, 0.1, 0.5
+# Less weight than this is not followed into a file that has not been read.
+_WORTH_A_FILE = 0.01
 _LEAST_DELTA = 0.01
 _MOST_DEFINERS, _MOST_USERS, _MOST_FOLLOWED = 3, 8, 12
 _USING = 1 << f.CALL | 1 << f.CODE
@@ -25,9 +28,9 @@ _stem_of = lru_cache(maxsize=1 << 14)(whole_stem)
 
 
 @lru_cache(maxsize=1 << 12)
-def _names_in(source: Source, passage: Passage) -> frozenset[str]:
+def _names_in(source: Source, passage: Passage) -> tuple[tuple[str, int], ...]:
     references = source.outline.references_in(passage.start, passage.end)
-    return frozenset(it.name for it in references if it.role != "import")
+    return tuple((it.name, it.line) for it in references if it.role != "import")
 
 
 def _code_files(index: Index, name: str, roles: int, most: int) -> list[int]:
@@ -40,62 +43,61 @@ def _code_files(index: Index, name: str, roles: int, most: int) -> list[int]:
 
 
 def _need(needs: Needs, reading: Reading, section: int, operator: str, origin: str) -> Need:
-    is_new = (reading.file.file, section) not in needs.all
+    """Gives a section's need, credited to this move unless the prompt's words gave it weight."""
     need = needs.need(reading, section)
-    if is_new:
+    if need.operator == "open" and sum(need.weights) < _LEAST_DELTA:
         need.operator, need.origin = operator, origin
     return need
 
 
 def _definitions(needs: Needs, shown: Need, move: Move) -> Iterator[Need]:
-    """Links the definitions of the names that the shown passages use."""
-    strengths: dict[str, float] = {}
-    for at in move.passages:
-        for name in _names_in(shown.source, shown.passages[at]):
-            strengths[name] = strengths.get(name, 0) + shown.weights[at]
-    wording, origin = needs.wording, move.target.partition(" ")[0]
-    asked = {name: wording.cover[wording.terms_of(name)[0]] for name in strengths}
-    followed = 0
-    for name in sorted(strengths, key=lambda name: (-strengths[name] * (0.1 + asked[name]), name)):
-        is_near = name in shown.source.defined
-        near = [shown.reading] if is_near else [*needs.readings.values()]
+    """Passes weight on to the definitions of the names that the shown lines use."""
+    strengths, terms = dict[str, float](), needs.terms
+    for passage in shown.passages:
+        if not move.gains.keys().isdisjoint(range(passage.start, passage.end + 1)):
+            for name, line in _names_in(shown.source, passage):
+                strengths[name] = max(strengths.get(name, 0), move.gains.get(line, 0))
+    asked = {name: terms.cover[terms.in_name(name)[0]] for name in strengths}
+    weights = {
+        name: strengths[name] * (PASSED_ON + PASSED_ON_IF_ASKED * asked[name]) for name in asked
+    }
+    origin = move.target.partition(" ")[0]
+    for name in sorted(weights, key=lambda name: (-weights[name], name))[:_MOST_FOLLOWED]:
+        near = [shown.reading] if name in shown.source.defined else [*needs.readings.values()]
         readings = [reading for reading in near if name in reading.source.defined]
-        if not readings and asked[name] and move.delta >= _WORTH_A_FILE:
+        if not readings and weights[name] >= _WORTH_A_FILE:
             files = _code_files(needs.index, name, 1 << f.NAME, _MOST_DEFINERS)
             readings = list(filter(None, map(needs.follow_into, files)))
         found = [(it, at) for it in readings for at in it.source.defined.get(name, ())]
         for reading, section in found if len(found) <= _MOST_DEFINERS else ():
             if (need := _need(needs, reading, section, "follow", origin)) is not shown:
-                need.link("is_used_by_shown", min(strengths[name], 1) ** 0.5)
+                need.add(weights[name] / len(found))
                 yield need
-        if (followed := followed + bool(found)) == _MOST_FOLLOWED:
-            return
 
 
 def _users(needs: Needs, shown: Need, move: Move) -> Iterator[Need]:
-    """Links the passages that call the shown function, or that use the shown type or value."""
-    if not (symbol := shown.symbol) or symbol.kind == "section":
+    """Passes weight back to the passages that call the shown function, or use the type or value."""
+    if not (symbol := shown.symbol) or symbol.kind == "section" or symbol.line not in move.gains:
         return
-    name, strength, users = symbol.name, min(move.delta, 1) ** 0.5, []
+    name, weight, users = symbol.name, PASSED_BACK * min(move.delta, _MOST_PASSED), []
     for file in _code_files(needs.index, name, _USING, _MOST_USERS):
-        is_worth_it = move.delta >= _WORTH_A_FILE
+        is_worth_it = weight >= 2 * _WORTH_A_FILE
         if reading := needs.follow_into(file) if is_worth_it else needs.readings.get(file):
             references = reading.source.outline.references(name)
             lines = [it.line for it in references if it.role not in ("mention", "import")]
             users += [(reading, place) for place in map(reading.source.place, lines) if place]
-    operator = "callers" if symbol.kind in CALLABLE_KINDS else "uses"
-    for reading, (section, passage) in users if len(users) <= _MOST_FOLLOWED else ():
+    operator, users = (
+        "callers" if symbol.kind in CALLABLE_KINDS else "uses",
+        [*dict.fromkeys(users)],
+    )
+    for reading, (section, passage) in users if len(users) <= _MOST_USERS else ():
         if (need := _need(needs, reading, section, operator, name)) is not shown:
-            need.link("uses_shown", strength / len(users) ** 0.25, [passage])
-            need.link("section.uses_shown", strength / len(users) ** 0.25)
+            need.weights[passage] += weight / len(users)
             yield need
 
 
 def follow(needs: Needs, move: Move) -> list[Need]:
-    """Weighs again, and returns, the needs that a move's result bears on. Some will be new."""
+    """Returns the needs that gain weight from a move's result. Some will be new."""
     if not (shown := move.need) or move.delta < _LEAST_DELTA:
         return []
-    linked = list(dict.fromkeys((*_definitions(needs, shown, move), *_users(needs, shown, move))))
-    for need in linked:
-        needs.weigh(need)
-    return linked
+    return list(dict.fromkeys((*_definitions(needs, shown, move), *_users(needs, shown, move))))

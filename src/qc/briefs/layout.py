@@ -13,7 +13,7 @@ from qc.redaction import mask
 from qc.symbols import Symbol
 
 CUT = "…"
-_LEGEND = f"Blank lines are left out, and {CUT} marks any other cut."
+_LEGEND = f" Blank lines are left out, and {CUT} marks any other cut."
 _SCOPE = "Searched for whole words in all files but ignored, generated, huge and secret ones:"
 # What the opening lines cost, so that the search can leave room for them.
 FRAME_CHARACTERS = 220
@@ -48,20 +48,25 @@ def _is_whole(source: Source, first: int, last: int, lines: set[int]) -> bool:
     )
 
 
-def _listing(source: Source, lines: set[int], outlined: bool) -> Iterator[str]:
+def _listing(source: Source, lines: set[int]) -> Iterator[str]:
+    """Lists the lines. A cut says where a symbol ends, and which one it enters without its head."""
     is_whole = _is_whole(source, 1, len(source.lines), lines)
     yield f"\n## {printable(source.path)}{' (whole file)' * is_whole}"
-    remarked: set[Symbol | None] = {None}
-    for number, run in enumerate(_runs(source, sorted(lines))):
-        for line in run:
-            symbol, is_cut = source.symbol_at(line), number and line == run[0]
-            is_new = symbol not in remarked and not (outlined and len(run) == 1)
-            remarked.add(symbol)
-            if symbol and is_new and not _is_whole(source, symbol.start, symbol.end, lines):
-                yield printable(f"{CUT} part of {symbol.name}, {symbol.start}-{symbol.end}")
-            elif is_cut:
-                yield CUT
-            yield f"{line} {_shown(source, line)}"
+    runs, entered = list(_runs(source, sorted(lines))), set[Symbol]()
+    for run, following in zip(runs, (*runs[1:], None), strict=True):
+        if (
+            (symbol := source.symbol_at(run[0]))
+            and symbol not in entered
+            and symbol.line not in lines
+        ):
+            entered.add(symbol)
+            yield printable(f"{CUT} in {symbol.name}, {symbol.start}-{symbol.end}")
+        yield from (f"{line} {_shown(source, line)}" for line in run)
+        symbol = source.symbol_at(run[-1])
+        if symbol and run[-1] < symbol.end < (following[0] if following else symbol.end + 1):
+            yield CUT if symbol in entered else f"{CUT} to {symbol.end}"
+        elif following:
+            yield CUT
 
 
 def _by_file(moves: Sequence[Move]) -> dict[Source, set[int]]:
@@ -74,14 +79,13 @@ def _by_file(moves: Sequence[Move]) -> dict[Source, set[int]]:
 
 def word_code(moves: Sequence[Move], where: str = "") -> str:
     """Words the lines file by file, then what is known to be complete. `where` names the tree."""
-    outlined = {source for move in moves if move.operator == "outline" for source in move.lines}
     files = _by_file(moves)
-    said = [f"qc, a local code index, has just read the code{where}. {_LEGEND * bool(files)}"]
+    said = [f"qc, a local code index, has just read the code{where}.{_LEGEND * bool(files)}"]
     for source, lines in files.items():
-        said += _listing(source, lines, source in outlined)
+        said += _listing(source, lines)
     if statements := [printable(move.statement) for move in moves if move.statement]:
         said += ["", _SCOPE, *map(mask, statements)]
-    return "\n".join(said)
+    return "\n".join(said).replace(f"\n{CUT}\n{CUT} in ", f"\n{CUT} in ")
 
 
 def excerpts_of(moves: Sequence[Move]) -> tuple[Excerpt, ...]:

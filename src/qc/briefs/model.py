@@ -12,10 +12,9 @@ WEIGHTS = "briefs.qcn"
 
 
 class BriefModel(NamedTuple):
-    """Holds the fitted networks: two rank files and passages, and one decides whether to speak."""
+    """Holds the fitted networks: one ranks files, and one decides whether to speak."""
 
     files: Network
-    passages: Network
     speak: Network
 
     @classmethod
@@ -26,4 +25,4 @@ class BriefModel(NamedTuple):
     def read(cls, path: str) -> BriefModel:
         networks = load_networks(path)
         ranker, speak = networks["files"].over(files.FEATURES), networks["speak"]
-        return cls(ranker, networks["passages"], speak.over(decision.FEATURES))
+        return cls(ranker, speak.over(decision.FEATURES))

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 
 from qc.answer import Hit
-from qc.briefs.draft import REMARK_CHARACTERS, Draft, Move
+from qc.briefs.draft import CUT_CHARACTERS, REMARK_CHARACTERS, Draft, Move
 from qc.briefs.mentions import MOST_LINES, Mentions, find_mentions, statement
 from qc.briefs.needs import Need, Needs
 from qc.briefs.sources import Source, source_of
@@ -24,39 +25,74 @@ _DEFINITION, _MENTIONS, _NAMED_FILE = 0.3, 0.3, 0.5
 _MOST_NAMES, _MOST_DEFINERS, _MOST_NAMED_FILES = 4, 3, 3
 # A definition that is asked for is shown this far, whatever its passages weigh.
 _DEFINITION_CHARACTERS = 1800
-# A symbol is shown whole if the rest is this short, or this small a share of it.
-_SMALL_REST, _SMALL_SHARE = 200, 0.3
+# A passage or a symbol is shown whole if the rest is this short, or this small a share of it.
+_SMALL_GAP, _SMALL_REST, _SMALL_SHARE = 30, 120, 0.2
+_MOST_EMPHASIS = 4
 _OUTLINE_CHARACTERS = 2500
 # A hit that is this much less likely than the first is no part of the answer.
 _RUNNER_UP = 0.2
 _NAMING = 1 << f.NAME | 1 << f.MINOR
 
 
+def _line_weights(need: Need, price: float, draft: Draft) -> dict[int, float]:
+    """Shares out the weight of each passage that may pay, among its lines that are still new."""
+    weights, source = {}, need.source
+    head = need.symbol.line if need.symbol else 0
+    for at, (start, end, size) in enumerate(need.passages):
+        if need.weights[at] * _MOST_EMPHASIS + need.bonus[at] >= price * size:
+            lines = range(start, end + 1)
+            told = {line: need.reading.emphasis(line, head) * source.sizes[line] for line in lines}
+            unit = need.weights[at] / sum(told.values())
+            for line in draft.new_lines(source, lines):
+                weights[line] = unit * told[line] + need.bonus[at] * source.sizes[line] / size
+    return weights
+
+
+def _filled(source: Source, chosen: set[int], lines: Sequence[int], small: int) -> list[int]:
+    """Gives the rest of some lines if the chosen are nearly all of them, and else none."""
+    rest = [line for line in lines if line not in chosen]
+    missing = sum(source.sizes[line] for line in rest)
+    whole = sum(source.sizes[line] for line in lines)
+    return rest if missing < whole and missing <= max(small, _SMALL_SHARE * whole) else []
+
+
 def show_section(need: Need, price: float, draft: Draft) -> Move | None:
-    """Shows a symbol's signature and the passages that pay `price` a character, or all of it."""
-    source, symbol, passages = need.source, need.symbol, need.passages
-    paying = [at for at, it in enumerate(passages) if need.weights[at] >= price * it.size]
+    """Shows a symbol's signature and the lines that pay `price` a character, or all of it."""
+    source, symbol, weights = need.source, need.symbol, _line_weights(need, price, draft)
+    paying = [line for line, weight in weights.items() if weight >= price * source.sizes[line]]
     if not paying:
         return None
-    new = [draft.new_lines(source, range(it.start, it.end + 1)) for it in passages]
-    sizes = [sum(source.sizes[line] for line in lines) for lines in new]
-    signature = draft.new_lines(source, [symbol.line]) if symbol else []
-    room, chosen = draft.room - draft.size_of(source, signature) - REMARK_CHARACTERS, []
-    for at in sorted(paying, key=lambda at: -need.weights[at] / passages[at].size):
-        if 0 < sizes[at] <= room:
-            room -= sizes[at]
-            chosen.append(at)
-    if not chosen:
+    chosen = set(draft.new_lines(source, [symbol.line] if symbol else []))
+    room = draft.room - draft.size_of(source, [*chosen] or paying[:1]) - REMARK_CHARACTERS
+    paying.sort(key=lambda line: -weights[line] / source.sizes[line])
+    for line in paying:
+        # A line without the condition that governs it would mislead.
+        condition = source.condition_of(line)
+        governed = [line, *draft.new_lines(source, [condition] if condition else [])]
+        if (size := sum(source.sizes[n] for n in governed if n not in chosen)) <= room:
+            room -= size
+            chosen.update(governed)
+    new = [draft.new_lines(source, range(it.start, it.end + 1)) for it in need.passages]
+    everything = [line for lines in new for line in lines]
+    for lines, small in (*((lines, _SMALL_GAP) for lines in new), (everything, _SMALL_REST)):
+        rest = _filled(source, chosen, lines, small)
+        if (size := sum(source.sizes[line] for line in rest)) <= room:
+            room -= size
+            chosen.update(rest)
+    for before, line, after in zip(everything, everything[1:], everything[2:], strict=False):
+        # A closing bracket costs little more than the mark of its absence.
+        if source.sizes[line] <= CUT_CHARACTERS and before in chosen and after in chosen:
+            chosen.add(line)
+    if not (lines := sorted(chosen)):
         return None
-    rest = sum(sizes) - sum(sizes[at] for at in chosen)
-    if is_whole := rest <= min(max(_SMALL_REST, _SMALL_SHARE * sum(sizes)), room):
-        chosen = [at for at, size in enumerate(sizes) if size]
-    lines = sorted({*signature, *(line for at in chosen for line in new[at])})
-    size = draft.size_of(source, lines) + (0 if is_whole else REMARK_CHARACTERS)
-    target = symbol.name if symbol else f"{source.path}:{passages[0].start}"
+    cuts = sum(a in chosen and b not in chosen for a, b in pairwise(everything))
+    remarks = 0 if len(lines) >= len(everything) else CUT_CHARACTERS + 2 * cuts
+    target = symbol.name if symbol else f"{source.path}:{lines[0]}"
     target += need.origin and f" from {need.origin}"
-    delta = sum(need.weights[at] for at in chosen)
-    return Move(need.operator, target, delta, size, {source: lines}, "", need, chosen)
+    gains = {line: weights.get(line, 0) for line in lines}
+    delta = sum(gains.values())
+    size = draft.size_of(source, lines) + remarks
+    return Move(need.operator, target, delta, size, {source: lines}, "", need, gains)
 
 
 def _list_mentions(
@@ -100,7 +136,6 @@ def _ask_for(needs: Needs, file: int, line: int, weight: float, operator: str) -
     for at in chosen:
         need.bonus[at] = max(need.bonus[at], weight * need.passages[at].size / total)
     need.operator = operator
-    needs.weigh(need)
 
 
 def _define(needs: Needs, name: str, weight: float) -> None:

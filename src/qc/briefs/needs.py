@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from math import exp, log
+from math import exp
 
-from qc.briefs.files import RankedFile, unranked
-from qc.briefs.occasion import Occasion
-from qc.briefs.signals import FEATURES, LINKS, Reading, Wording
+from qc.briefs.files import Prospect, unranked
+from qc.briefs.signals import Reading
 from qc.briefs.sources import source_of
+from qc.briefs.terms import Terms
 from qc.index.view import Index
-from qc.models.network import Network
 
-MOST_FILES, MOST_FOLLOWED_FILES = 8, 6
-_LEAST_FILE_SHARE = 0.01
-_MOST_SECTIONS, _SECTIONS_OF_EACH_FILE = 40, 2
+MOST_FILES, MOST_FOLLOWED_FILES, MOST_SECTIONS = 8, 6, 48
+_LEAST_FILE_SHARE, _READS = 0.01, 0.25
+# The rest of the room goes to headings, signatures and what later moves reveal.
+_SHARE_FOR_PASSAGES = 0.6
 # A larger file is parsed only if the prompt asks for it outright.
 _MAX_FILE_BYTES = 300_000
 
@@ -22,51 +21,46 @@ _MAX_FILE_BYTES = 300_000
 class Need:
     """Holds one section in play, with the weight of each of its passages.
 
-    `operator` names the move that would show it, and `origin` the name that led to it. A passage
-    that the prompt asks for outright has a `bonus`.
+    `operator` names the move that would show it, and `origin` the symbol that led to it. A passage
+    that the prompt asks for outright has a `bonus`, which each of its characters shares alike.
     """
 
     def __init__(self, reading: Reading, section: int) -> None:
         self.reading, self.section, self.source = reading, section, reading.source
         self.symbol, self.passages = reading.source.sections[section]
-        self.rows = reading.rows(section)
+        scores = zip(reading.passage_scores(section), self.passages, strict=True)
+        self.odds = [exp(score) * passage.size for score, passage in scores]
         self.weights = [0.0] * len(self.passages)
         self.bonus = [0.0] * len(self.passages)
         self.operator, self.origin = "open", ""
 
-    def link(self, name: str, strength: float, passages: Iterable[int] | None = None) -> None:
-        """Raises one of the `LINKS` of these passages, or of all."""
-        for passage in range(len(self.passages)) if passages is None else passages:
-            at = passage * len(FEATURES) + LINKS.index(name)
-            self.rows[at] = max(self.rows[at], strength)
+    def add(self, weight: float) -> None:
+        """Shares more weight among the passages, by how each bears on the prompt."""
+        unit = weight / sum(self.odds)
+        self.weights = [
+            own + unit * odds for own, odds in zip(self.weights, self.odds, strict=True)
+        ]
 
 
 class Needs:
-    """Holds the needs of one prompt. Those that it starts with weigh 1 in all.
+    """Holds the needs of one prompt. Those that its words give weigh 1 in all.
 
     A file that may not be shown is never read.
     """
 
-    def __init__(
-        self,
-        index: Index,
-        occasion: Occasion,
-        wording: Wording,
-        ranked: Sequence[RankedFile],
-        scorer: Network,
-    ) -> None:
-        self.index, self.occasion, self.wording = index, occasion, wording
-        self._scorer = scorer.over(FEATURES)
-        self._ranked = {found.file: found for found in ranked}
+    def __init__(self, index: Index, prospect: Prospect) -> None:
+        self.index, self.occasion = index, prospect.occasion
+        self.terms = Terms(prospect.query, self.occasion.context)
+        self._ranked = {found.file: found for found in prospect.ranked}
         self.readings: dict[int, Reading] = {}
         self.all: dict[tuple[int, int], Need] = {}
-        self._offset = 0.0
-        best = [it for it in ranked if it.share >= _LEAST_FILE_SHARE * ranked[0].share]
-        for found in best:
-            if len(self.readings) < MOST_FILES and not occasion.holds_whole(found.path):
+        for found in prospect.unseen[:MOST_FILES]:
+            if found.share >= _LEAST_FILE_SHARE * prospect.ranked[0].share:
                 self.read(found.file, _MAX_FILE_BYTES)
         self._opening_files = len(self.readings)
         self._open()
+        if not prospect.asks:
+            self._expect_reads()
 
     def read(self, file: int, most_bytes: int | None = None) -> Reading | None:
         if file not in self.readings:
@@ -74,8 +68,8 @@ class Needs:
             text = self.index.text(file) if self.occasion.allowed(path) else None
             if not text or (most_bytes and len(text) > most_bytes):
                 return None
-            found = self._ranked.get(file) or unranked(self.index, file, self._ranked.values())
-            self.readings[file] = Reading(self.index, self.wording, found, source_of(path, text))
+            found = self._ranked.get(file) or unranked(self.index, file)
+            self.readings[file] = Reading(self.index, self.terms, found, source_of(path, text))
         return self.readings[file]
 
     def follow_into(self, file: int) -> Reading | None:
@@ -86,32 +80,38 @@ class Needs:
         return self.read(file, _MAX_FILE_BYTES)
 
     def _open(self) -> None:
-        promising: list[tuple[float, int, int]] = []
+        """Puts in play the best of the sections that have a term, or that the last turn named."""
+        scored = []
         for file, reading in self.readings.items():
-            sections = reading.source.sections
-            echoed = self.wording.last_names.intersection(reading.source.defined)
-            chosen = {*reading.hits, *(at for n in echoed for at in reading.source.defined[n])}
-            if not chosen:
-                largest = sorted(range(len(sections)), key=lambda at: -len(sections[at].passages))
-                chosen = set(largest[:_SECTIONS_OF_EACH_FILE])
-            own = sorted((-reading.promise(section), file, section) for section in chosen)
-            promising += [(-1e9, *entry[1:]) for entry in own[:_SECTIONS_OF_EACH_FILE]]
-            promising += own[_SECTIONS_OF_EACH_FILE:]
-        for _, file, section in sorted(promising)[:_MOST_SECTIONS]:
-            self.all[file, section] = Need(self.readings[file], section)
-        scores = [self._scorer.score(need.rows) for need in self.all.values()]
-        if flat := [score for own in scores for score in own]:
-            top = max(flat)
-            self._offset = top + log(sum(exp(score - top) for score in flat))
-        for need, own in zip(self.all.values(), scores, strict=True):
-            need.weights = [exp(score - self._offset) for score in own]
+            defined = reading.source.defined
+            echoed = (at for name in self.terms.last_names for at in defined.get(name, ()))
+            chosen = {*reading.hits, *echoed} or range(len(reading.source.sections))[:MOST_SECTIONS]
+            scored += [(-reading.section_score(section), file, section) for section in chosen]
+        best = sorted(scored)[:MOST_SECTIONS]
+        needs = [self.need(self.readings[file], section) for _, file, section in best]
+        odds = [exp(best[0][0] - it[0]) * sum(n.odds) for it, n in zip(best, needs, strict=True)]
+        total = sum(odds)
+        for need, own in zip(needs, odds, strict=True):
+            need.add(own / total)
+
+    def _expect_reads(self) -> None:
+        """Weighs each file's best section by the file's share, since a task's words say little."""
+        for reading in self.readings.values():
+            if sections := reading.hits or range(len(reading.source.sections))[:MOST_SECTIONS]:
+                best = max(sections, key=reading.section_score)
+                self.need(reading, best).add(_READS * reading.file.share**0.5)
 
     def need(self, reading: Reading, section: int) -> Need:
-        """Gives a section's need, which weighs nothing until it is weighed."""
+        """Gives a section's need. A new one weighs nothing."""
         key = reading.file.file, section
         return self.all.get(key) or self.all.setdefault(key, Need(reading, section))
 
-    def weigh(self, need: Need) -> None:
-        """Weighs a need again, after its links or its bonus have changed."""
-        scores = zip(self._scorer.score(need.rows), need.bonus, strict=True)
-        need.weights = [exp(min(score - self._offset, 0)) + bonus for score, bonus in scores]
+    def price_within(self, room: int) -> float:
+        """Finds the price of a character at which the passages that pay would fill the room."""
+        weighed = (zip(need.weights, need.passages, strict=True) for need in self.all.values())
+        prices = [(weight / it.size, it.size) for own in weighed for weight, it in own]
+        left = room * _SHARE_FOR_PASSAGES
+        for at, (price, size) in enumerate(sorted(prices, reverse=True)):
+            if (left := left - size) < 0 and at:
+                return price
+        return 0.0

@@ -18,6 +18,9 @@ from qc.briefs.records import BriefStep
 
 MAX_MOVES = 40
 _PASSED_OVER_NAMED = 3
+OUTRIGHT = 2.0
+# A move's lines each pay the price. With its headings and signature it must still pay this share.
+_LEAST_NET_SHARE = 0.6
 _log = logging.getLogger(__name__)
 
 
@@ -34,32 +37,31 @@ def search(
     Without `follows` no move depends on another's result, which is for measuring what that gains.
     """
     plans: dict[Need | Plan, Plan] = {plan: plan for plan in openings}
-    moves: dict[Need | Plan, Move | None] = {}
+    # What the prompt asks for outright is most of what it asks, so the rest is worth less.
+    outright = min(sum(sum(need.bonus) for need in needs.all.values()), 1)
+    price = max(price * (1 + OUTRIGHT * outright), needs.price_within(draft.room))
+    plans |= {need: partial(show_section, need, price) for need in needs.all.values()}
+    moves: dict[Need | Plan, Move] = {}
     trace: list[BriefStep] = []
-    while len(trace) < MAX_MOVES:
-        for need in needs.all.values():
-            if need not in plans:
-                plans[need] = partial(show_section, need, price)
-        moves |= {key: plan(draft) for key, plan in plans.items() if key not in moves}
-        paying = [
-            (key, move)
-            for key, move in moves.items()
-            if move and move.size <= draft.room and move.worth >= price / 2
-        ]
-        if not paying:
-            break
-        (key, best), *others = sorted(paying, key=lambda entry: -entry[1].worth)
+
+    def plan(key: Need | Plan) -> Move | None:
+        moves.pop(key, None)
+        move = plans[key](draft)
+        if move and move.size <= draft.room and move.worth >= _LEAST_NET_SHARE * price:
+            moves[key] = move
+        return moves.get(key)
+
+    for key in plans:
+        plan(key)
+    while moves and len(trace) < MAX_MOVES:
+        key, *others = sorted(moves, key=lambda key: -moves[key].worth)
+        # It was planned for an earlier draft, which had fewer lines and more room.
+        if not (best := plan(key)):
+            continue
         _log.debug("%s %s: Δ %.3f for %d", best.operator, best.target, best.delta, best.size)
-        trace.append(_step(best, (move for _, move in others[:_PASSED_OVER_NAMED])))
-        draft.take(best)
-        if not best.need:
-            del plans[key]
-        # A plan holds until its file gains lines, its need is weighed again or the room runs out.
-        linked = follow(needs, best) if follows else []
-        moves = {
-            other: move
-            for other, move in moves.items()
-            if other is not key and other not in linked
-            if not move or (move.size <= draft.room and best.lines.keys().isdisjoint(move.lines))
-        }
+        trace.append(_step(best, map(moves.__getitem__, others[:_PASSED_OVER_NAMED])))
+        draft.take(moves.pop(key))
+        for need in follow(needs, best) if follows else ():
+            plans[need] = partial(show_section, need, price)
+            plan(need)
     return trace

@@ -2,36 +2,42 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
-from math import log
 from typing import NamedTuple
 
-from qc.symbols import CALLABLE_KINDS, TYPE_KINDS, Symbol, outline
+from qc.symbols import Symbol, outline
 
 # A longer line is cut.
-MAX_LINE_CHARACTERS = 240
+MAX_LINE_CHARACTERS = 200
 # What a line costs besides its text: its number, a space and its end.
 LINE_OVERHEAD = 5
 _FEWEST_LINES, _USUAL_LINES, _MOST_LINES = 2, 6, 10
 _PART_OF_THEIR_OWNER = frozenset(("field", "variant", "key"))
-_COMMENT_MARKS = ("//", "#", "/*", "*", "--", '"""')
 _CLOSERS = ("}", ")", "]", "</", "end", "else")
 
-TRAITS = (
-    "size", "lines", "comment_share", "is_head", "is_preamble", "offset", "section.lines",
-    "section.callable", "section.type", "section.value", "section.loose", "is_import", "file.size",
-)  # fmt: skip
+
+SIGNATURE, CONDITION, ORDINARY, COMMENT, ROUTINE = range(5)
+# A closing bracket, passing an error on, or logging says little of what code does.
+_ROUTINE = re.compile(
+    r".{0,11}$|if err != nil|return (?:\w+, )*(?:err\b|fmt\.Errorf)"
+    r"|(?i:_?s?log(?:ger|ging)?|console)\.\w+\("
+)
+_CONDITION = re.compile(
+    r"(?:\} )?(?:else )?(?:if|elif|elsif|unless|guard|case|when|switch|match)\b"
+)
+_COMMENT_MARKS = ("//", "# ", "/*", "* ", "-- ")
+_GOVERNED_LINES = 12
 
 
 class Passage(NamedTuple):
-    """Holds some lines that belong together, what they cost to show, and their `TRAITS`."""
+    """Holds some lines that belong together, and what they cost to show."""
 
     start: int
     end: int
     size: int
-    traits: tuple[float, ...]
 
 
 class Section(NamedTuple):
@@ -44,6 +50,10 @@ class Section(NamedTuple):
 def line_size(line: str) -> int:
     """Says what a line costs to show. A blank one is left out."""
     return min(len(line), MAX_LINE_CHARACTERS) + LINE_OVERHEAD if line.strip() else 0
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _cut(lines: Sequence[str], first: int, last: int) -> Iterator[tuple[int, int]]:
@@ -73,12 +83,12 @@ class Source:
         self.path, self.text, self.outline = path, text, outline(path, text)
         self.lines = text.decode(errors="replace").removesuffix("\n").split("\n")
         self.sizes = [0, *map(line_size, self.lines)]
-        self._imports = {found.line for found in self.outline.imports}
+        self.imports = {found.line for found in self.outline.imports}
         self.sections = list(self._sections())
         self.places: list[tuple[int, int] | None] = [None] * (len(self.lines) + 1)
         self.defined: dict[str, list[int]] = {}
         for at, (symbol, passages) in enumerate(self.sections):
-            for place, (start, end, _, _) in enumerate(passages):
+            for place, (start, end, _) in enumerate(passages):
                 self.places[start : end + 1] = [(at, place)] * (end + 1 - start)
             if symbol and symbol.kind != "section":
                 self.defined.setdefault(symbol.name, []).append(at)
@@ -89,6 +99,22 @@ class Source:
 
     def symbol_at(self, line: int) -> Symbol | None:
         return self.sections[place[0]].symbol if (place := self.place(line)) else None
+
+    def kind_of(self, line: int) -> int:
+        text = self.lines[line - 1].strip()
+        if _ROUTINE.match(text):
+            return ROUTINE
+        if text.startswith(_COMMENT_MARKS):
+            return COMMENT
+        return CONDITION if _CONDITION.match(text) else ORDINARY
+
+    def condition_of(self, line: int) -> int | None:
+        """Finds the nearby condition whose block a line stands directly in."""
+        indent = _indent(self.lines[line - 1])
+        for above in range(line - 1, max(line - _GOVERNED_LINES, 0), -1):
+            if self.sizes[above] and _indent(self.lines[above - 1]) < indent:
+                return above if self.kind_of(above) == CONDITION else None
+        return None
 
     def _sections(self) -> Iterator[Section]:
         owners: list[Symbol | None] = [None] * len(self.lines)
@@ -103,30 +129,13 @@ class Source:
             spans.setdefault(owner, []).extend(_cut(self.lines, first, last))
             first = last + 1
         for span in spans.pop(None, ()):
-            yield Section(None, (self._passage(None, *span),))
+            yield Section(None, (self._passage(*span),))
         for owner, own in spans.items():
             if own:
-                yield Section(owner, tuple(self._passage(owner, *span) for span in own))
+                yield Section(owner, tuple(self._passage(*span) for span in own))
 
-    def _passage(self, symbol: Symbol | None, start: int, end: int) -> Passage:
-        lines, size = self.lines[start - 1 : end], sum(self.sizes[start : end + 1])
-        head, kind = (symbol.line, symbol.kind) if symbol else (0, "")
-        traits = (
-            log(size),
-            log(len(lines)),
-            sum(line.lstrip().startswith(_COMMENT_MARKS) for line in lines) / len(lines),
-            start <= head <= end,
-            end < head,
-            log(max(start - head, 1)) if symbol else 0,
-            log(symbol.end - symbol.start + 1) if symbol else 0,
-            kind in CALLABLE_KINDS,
-            kind in TYPE_KINDS,
-            kind in ("variable", "constant"),
-            not symbol,
-            not self._imports.isdisjoint(range(start, end + 1)),
-            log(len(self.lines)),
-        )
-        return Passage(start, end, size, traits)
+    def _passage(self, start: int, end: int) -> Passage:
+        return Passage(start, end, sum(self.sizes[start : end + 1]))
 
 
 @lru_cache(maxsize=128)
