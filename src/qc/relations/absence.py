@@ -146,7 +146,7 @@ def why_none(
     else:
         absence = _unused(sources, name, relation, scope, found.complete)
     reason = absence.reason
-    if found.unread:
+    if found.unread and absence.cause != "library":
         reason += f"; {counted(found.unread, 'more file')} may have it"
     if absence.cause not in ("out of scope", "no member"):
         remark, skipped = not_searched(sources, name.name)

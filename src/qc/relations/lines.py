@@ -14,7 +14,7 @@ def lines_of(sources: Sources, text: str, scope: Scope = EVERYWHERE) -> Found:
     scan = Scan(sources, None)
     sites = [
         Site(file, line, text, OCCURRENCE, None, file.standing)
-        for file in scan.having(text, sources.proposed(text, scope))
+        for file in scan.having(text, sources.all_that_may_hold(text, scope))
         for line in file.lines_with(text)
     ]
     return Found.of(sites, scan)

@@ -163,12 +163,17 @@ class Sources:
     ) -> list[SourceFile]:
         """Lists the files in which the word's terms have one of the `roles`, best first."""
         index, terms = self.index_for(word), terms_of(word)
-        if roles == IN_TEXT:
+        each = [set(index.searcher.files_with(term, roles)) for term in terms]
+        numbers = set.intersection(*each) if each else set()
+        # Only in prose can a sign hide a name, and dozens of files have one that might.
+        if roles == IN_TEXT and not (numbers and word.isascii() and word.isidentifier()):
             numbers = set(index.files_that_may_hold(word))
-        else:
-            each = [set(index.searcher.files_with(term, roles)) for term in terms]
-            numbers = set.intersection(*each) if each else set()
         return self.ranked(index, numbers if among is None else numbers & among, scope)
+
+    def all_that_may_hold(self, text: str, scope: Scope) -> list[SourceFile]:
+        """Lists every file in which the text may stand, also in prose, best first."""
+        index = self.index_for(text)
+        return self.ranked(index, index.files_that_may_hold(text), scope)
 
     def likeliest(self, word: str, most: int) -> tuple[list[SourceFile], int]:
         """Lists the best files by the index's coarse score, and counts all that have the term."""
