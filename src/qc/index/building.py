@@ -50,8 +50,11 @@ def _completed(known: Generation) -> Generation | None:
 def compact(root: str, selection: Selection, folder: str, base: FileIdentity) -> None:
     """Replaces a stored base and its deltas by a new base, for whoever next looks at the folder.
 
-    It is for a background thread, and does nothing if that base has been replaced or forgotten.
+    It is for a background thread, and does nothing if that base has been replaced or forgotten,
+    or if a new one could not be stored.
     """
+    if file_identity(f"{folder}/{BASE}") != base or folders.storage_problem(root):
+        return
     try:
         with folders.BuildLock(folder, 0) as lock:
             if lock.held and file_identity(f"{folder}/{BASE}") == base:

@@ -40,7 +40,7 @@ _MOST_PARTS = MAX_SEGMENTS - len(FILE_NAMES)
 
 
 def _parts(sizes: dict[bytes, int]) -> list[list[bytes]]:
-    """Divides the files, in order, into runs. They get shorter, as the finished ones fill memory."""
+    """Divides the files, in order, into runs that get shorter as the finished ones fill memory."""
     left = _bytes_to_read(sizes.values())
     room = SEGMENT_BYTES if left <= SEGMENT_BYTES else 0
     parts: list[list[bytes]] = [[]]

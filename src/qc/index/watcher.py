@@ -111,8 +111,10 @@ class Watcher:
                     self._suspects.add(folder)
         while self._swept:
             self._suspects.add(path := self._swept.pop())
-            if is_folder(path) and path not in self._watches:
-                self._to_watch.add(path)
+            if watch_before := self._watches.get(path):  # Something may be mounted over it.
+                self._watch(path)
+                if self._watches.get(path) != watch_before:
+                    self._to_watch.add(path)
 
     def _watch_anew(self, manifest: Manifest) -> None:
         tops, self._to_watch = self._to_watch, set()
