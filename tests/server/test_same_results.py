@@ -7,11 +7,12 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from qc.base.settings import write_lines
 from qc.hooks import journal
-from tests.serving import ANSWER, LOOKUP, QC, call, event
+from tests.serving import ANSWER, LOOKUP, QC, call, event, eventually
 
 ALONE = {"QC_SERVER": "0"}
 
@@ -143,3 +144,34 @@ def test_the_program_works_through_a_link_and_installs_that_link(servers, tmp_pa
     search_path = {"PATH": f"{link.parent}:{os.environ['PATH']}"}
     assert call("install", "claude", "--yes", program="qc", env=search_path)[0] == 0
     assert str(link) in Path(os.environ["CLAUDE_CONFIG_DIR"], "settings.json").read_text()
+
+
+def test_briefs_are_the_same_and_run_the_callers_git(servers, shop, git, tmp_path):
+    git(shop, "init", "-q")
+    git(shop, "add", "shop/cart.py")
+    git(shop, "commit", "-qm", "Add the cart")
+    servers.start()
+
+    def brief(prompt, **env):
+        return call("brief", prompt, "--explain", cwd=shop, env=env)
+
+    for prompt, shown in [
+        ("how does backoff_delay work?", b"def backoff_delay"),
+        ("commit my changes", b"Add the cart"),
+    ]:
+        # Git's part is left out if it is slow, as it may be on a busy machine.
+        def agree(prompt=prompt, shown=shown):
+            served = servers.through(lambda: brief(prompt))
+            return shown in served[1] and served == brief(prompt, **ALONE)
+
+        assert any(agree() for _ in range(5))
+    without_git = servers.through(lambda: brief("commit my changes", PATH=str(tmp_path)))
+    assert b"Add the cart" not in without_git[1]
+
+
+def test_a_job_that_the_server_starts_is_reaped(servers, shop, await_refreshes):
+    server = psutil.Process(servers.start())
+    start = event(shop, hook_event_name="SessionStart")
+    assert servers.through(lambda: call("hook", input=start)) == (0, b"", b"")
+    assert await_refreshes()[0].outcome == "refreshed"
+    eventually(lambda: not server.children())
