@@ -67,10 +67,12 @@ cdef extern from "index/search.h" nogil:
         uint8_t kind
     ctypedef struct qc_index:
         uint32_t files
+        uint8_t *holders
     ctypedef struct qc_cursor:
         uint32_t file, bits, count
         qc_text entries
         cbool damaged
+        size_t next_segment
     ctypedef struct qc_probe:
         qc_text term
         uint64_t credit
@@ -290,6 +292,8 @@ cdef class Searcher:
         cdef qc_cursor cursor = qc_cursor_start(&self.index, _text(term))
         cdef uint32_t line = 0, role = 0
         found = []
+        if file < self.index.files:
+            cursor.next_segment = self.index.holders[file]
         while qc_cursor_next(&cursor) and cursor.file <= file:
             while cursor.file == file and qc_take_entry(
                     &cursor.entries, qc_file_of(&self.index, file).lines, &line, &role,
