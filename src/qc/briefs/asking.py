@@ -20,16 +20,16 @@ _STEERING = word_set(
 # People say these to an agent whatever the subject. In code they are rare, and so would weigh much.
 _CHAT = word_set(
     """actually again already also always anymore anything anywhere basically better case cases
-    clarification confirm consider correct could currently definitely differ difference easily easy
-    else especially even everything exactly example except explain explanation feel feels figure
-    fine fully going good guess happen happening happens help hmm however idea instead investigate
-    investigation issue issues just kind know let lets like likely look looking looks made make
-    makes maybe mean means might much need needed needs never normally noticed now okay only
-    possible pretty probably problem problems properly question questions quick rather really right
-    said say see seem seems sense since situation situations somehow something sort sounds still
-    stuff summary sure technically tell thing things think though thought today told try trying
-    understand use used uses using want way ways well whether wonder wondering work working works
-    would wrong yeah yes yet"""
+    clarification confirm consider correct could currently definitely differ difference doing easily
+    easy else especially even everything exactly example except explain explanation feel feels
+    figure fine fully going good guess happen happening happens help hmm however idea instead
+    investigate investigation issue issues just kind know let lets like likely look looking looks
+    made make makes maybe mean means might much need needed needs never normally noticed now okay
+    only possible pretty probably problem problems properly question questions quick rather really
+    right said say see seem seems sense since situation situations somehow something sort sounds
+    still stuff summary sure technically tell thing things think though thought today told try
+    trying understand use used uses using want way ways well whether wonder wondering work working
+    works would wrong yeah yes yet"""
 )
 _PLAIN_WORD = re.compile(
     r"""(`[^`]*`|"[^"]*")|(?<![^\s(])([A-Za-z]+)(?:'s)?(?=[,.?!:)]*(?:\s|$))"""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
 
 from qc.answer import Hit
@@ -17,7 +18,7 @@ from qc.index.view import Index
 
 # The least share of the prompt's needs that a character must cover. A question's brief may spare
 # all of the model's looking, a task's only the first turn, and a lookup needs only its answer.
-QUESTION_PRICE, TASK_PRICE, LOOKUP_PRICE = 3.3e-5, 1e-4, 5e-5
+QUESTION_PRICE, TASK_PRICE, LOOKUP_PRICE = 3.6e-5, 1e-4, 5e-5
 
 
 class Finding(NamedTuple):
@@ -34,11 +35,12 @@ def find_code(
     room: int,
     hits: Sequence[Hit] = (),
     *,
+    deadline: float = inf,
     follows: bool = True,
 ) -> Finding:
     """Searches the ranked files. `hits` are the answer's lines, if a lookup converged."""
     occasion, query = prospect.occasion, prospect.query
-    needs = Needs(index, prospect)
+    needs = Needs(index, prospect, deadline)
     price = QUESTION_PRICE if prospect.asks else TASK_PRICE
     # What the model already holds covers a part of the prompt, so the rest is worth less.
     price = LOOKUP_PRICE if hits else price / max(sum(it.share for it in prospect.unseen), 0.1)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
+from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from qc.answer import CONVERGED, Hit
 from qc.base.errors import InputError
 from qc.base.quoting import printable, shell_line
 from qc.base.settings import MAX_BRIEF_BUDGET, Settings, load_settings
-from qc.briefs.asking import only_steers
+from qc.briefs.asking import is_question, only_steers
 from qc.briefs.git import GitBrief, brief_git
 from qc.briefs.occasion import Occasion
 from qc.briefs.records import Brief, BriefStep
@@ -18,6 +19,7 @@ from qc.briefs.safety import defuse
 from qc.clients.live_log import Session
 from qc.clients.shown_lines import Lines
 from qc.converge.question import Models, Question, parse_question
+from qc.index.store import IndexNotReadyError
 from qc.index.view import Index
 from qc.intent.context import Context
 from qc.leads.memories import Memories
@@ -46,7 +48,7 @@ class Reader(NamedTuple):
 
     `told` holds the lines that earlier briefs gave the `session`. The reader works in `folders`,
     the current one last, and takes a text whose `size` is at most `cap`. One that `insists` gets
-    code however unlikely it is to be needed.
+    code however unlikely it is to be needed. After the `deadline`, the search widens no further.
     """
 
     session: Session = Session()
@@ -56,6 +58,7 @@ class Reader(NamedTuple):
     size: Callable[[str], int] = len
     insists: bool = False
     is_subagent: bool = False
+    deadline: float = inf
 
 
 class Composer:
@@ -76,14 +79,19 @@ class Composer:
         self, git: GitBrief, prompt: str, look: FirstLook, memories: Memories | None = None
     ) -> Brief:
         """Adds code to git's part. `memories` replaces the tree's own, for a replay."""
-        code, commands = self._code(prompt, look, git, memories), map(shell_line, git.commands)
+        try:
+            code = self._code(prompt, look, git, memories)
+        except IndexNotReadyError:
+            if not git.views:
+                raise
+            code = Brief(reason=GIT_FIRST)
         _log.debug("code: %s, at a chance of %.2f", code.reason, code.chance)
         if not git.views:
             return code
         step = BriefStep("git", " ".join(git.views), round(look.git, 4), len(git.text))
         return code.replace(
             text="\n\n".join(filter(None, (git.text, code.text))),
-            commands=tuple(commands),
+            commands=tuple(map(shell_line, git.commands)),
             trace=(step, *code.trace),
             views=git.views,
         )
@@ -115,7 +123,7 @@ class Composer:
             self._repository.begin()  # The tree is checked while the prompt is parsed.
         question = parse_question(occasion.subject, context=occasion.context)
         hits = self._answer(question, memories)
-        if git.views and not hits and not reader.insists:
+        if git.views and not (hits or reader.insists or is_question(occasion.subject)):
             return Brief(reason=GIT_FIRST)
         if hits and not (self._allowed(hits[0].path) and self._is_news(hits, occasion)):
             return Brief(reason=NOT_NEWS)
@@ -145,7 +153,7 @@ class Composer:
         before: str,
         memories: Memories | None,
     ) -> Brief:
-        from qc.briefs.decision import chance_of_use, least_chance
+        from qc.briefs.decision import TASK_CHANCE, chance_of_use, least_chance
         from qc.briefs.files import prospect_of
         from qc.briefs.model import BriefModel
 
@@ -154,13 +162,15 @@ class Composer:
         if reader.is_subagent:
             prospect = prospect._replace(asks=True)  # It was sent to find something out.
         chance = chance_of_use(prospect, look, model.speak)
-        reason = LOOKUP if hits else LIKELY if chance >= least_chance(prospect) else ""
+        least = max(least_chance(prospect), TASK_CHANCE if before else 0)
+        reason = LOOKUP if hits else LIKELY if chance >= least else ""
         if not reason and not reader.insists:
             return Brief(reason=UNLIKELY, chance=chance)
         # Most prompts end above, and need not import the parsers.
         from qc.briefs.code import find_code
 
-        found = find_code(index, prospect, self._budget - len(before), hits)
+        room = self._budget - len(before)
+        found = find_code(index, prospect, room, hits, deadline=reader.deadline)
         return self._worded(found, before, Brief(reason=reason or ASKED_FOR, chance=chance))
 
     def _worded(self, found: Finding, before: str, brief: Brief) -> Brief:

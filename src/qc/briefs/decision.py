@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import log, log1p
+from math import inf, log, log1p
 
 from qc.briefs.files import Prospect
 from qc.intent.shape import shape_of
@@ -13,7 +13,7 @@ from qc.op_model.first_look import FirstLook
 
 # A turn costs as much as 17,000 tokens and a needless token as 10, so a task's brief breaks even
 # near even odds. A question with no session behind it needs several turns, and may be spared all.
-TASK_CHANCE, FRESH_QUESTION_CHANCE = 0.6, 0.35
+TASK_CHANCE, FRESH_QUESTION_CHANCE = 0.6, 0.4
 
 _OF_THE_BEST = (
     "named", "cited", "strength", "content", "block_cover", "window", "file_name_share", "is_doc",
@@ -66,5 +66,9 @@ def chance_of_use(prospect: Prospect, look: FirstLook, network: Network) -> floa
 
 
 def least_chance(prospect: Prospect) -> float:
-    is_fresh_question = prospect.asks and prospect.occasion.is_fresh
-    return FRESH_QUESTION_CHANCE if is_fresh_question else TASK_CHANCE
+    """Gives the chance of use from which a brief is sent."""
+    if prospect.asks and prospect.occasion.is_fresh:
+        return FRESH_QUESTION_CHANCE
+    # A document that leads without being named only resembles the prompt, as old plans do.
+    best = next(iter(prospect.unseen), None)
+    return inf if best and best.feature("is_doc") and best.feature("named") < 1 else TASK_CHANCE

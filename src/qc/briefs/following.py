@@ -16,7 +16,8 @@ from qc.symbols import CALLABLE_KINDS
 
 # A definition gains this multiple of the weight of a line that uses it, and more if its name has
 # the prompt's terms. A symbol's users share a part of its Δ.
-PASSED_ON, PASSED_ON_IF_ASKED, PASSED_BACK, _MOST_PASSED = 0.3, 4.0, 0.1, 0.5
+PASSED_ON, PASSED_ON_IF_ASKED, PASSED_BACK, _MOST_PASSED = 0.6, 4.0, 0.1, 0.5
+_IF_NAMED = 3
 # Less weight than this is not followed into a file that has not been read.
 _WORTH_A_FILE = 0.01
 _LEAST_DELTA = 0.01
@@ -80,6 +81,7 @@ def _users(needs: Needs, shown: Need, move: Move) -> Iterator[Need]:
     if not (symbol := shown.symbol) or symbol.kind == "section" or symbol.line not in move.gains:
         return
     name, weight, users = symbol.name, PASSED_BACK * min(move.delta, _MOST_PASSED), []
+    weight *= _IF_NAMED if name in needs.terms.names else 1
     for file in _code_files(needs.index, name, _USING, _MOST_USERS):
         is_worth_it = weight >= 2 * _WORTH_A_FILE
         if reading := needs.follow_into(file) if is_worth_it else needs.readings.get(file):

@@ -60,7 +60,7 @@ def _listing(source: Source, lines: set[int]) -> Iterator[str]:
             and symbol.line not in lines
         ):
             entered.add(symbol)
-            yield printable(f"{CUT} in {symbol.name}, {symbol.start}-{symbol.end}")
+            yield printable(f"{CUT} in {mask(symbol.name)}, {symbol.start}-{symbol.end}")
         yield from (f"{line} {_shown(source, line)}" for line in run)
         symbol = source.symbol_at(run[-1])
         if symbol and run[-1] < symbol.end < (following[0] if following else symbol.end + 1):
@@ -95,7 +95,7 @@ def excerpts_of(moves: Sequence[Move]) -> tuple[Excerpt, ...]:
             run[0],
             run[-1],
             "\n".join(_shown(source, line) for line in range(run[0], run[-1] + 1)),
-            symbol.name if (symbol := source.symbol_at(run[0])) else None,
+            mask(symbol.name) if (symbol := source.symbol_at(run[0])) else None,
         )
         for source, lines in _by_file(moves).items()
         for run in _runs(source, sorted(lines))

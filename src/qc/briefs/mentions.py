@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import os
+import re
 from typing import NamedTuple
 
+from qc.base.files import read_regular
 from qc.base.plurals import counted
 from qc.formats.segment import FILE_KINDS
+from qc.index.view import Index
 from qc.relations import EVERYWHERE, Sources, lines_of
 from qc.relations.sources import terms_of
 
 MOST_LINES = 30
+_HIDING, _MOST_SKIPPED, _SKIPPED_BYTES = ("secret", "too large"), 16, 4 << 20
+_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+\d*")
 _MOST_FILES, _PLACES_NAMED = 60, 4
 _ASIDE = {
     "test": "tests",
@@ -47,6 +53,16 @@ def _count(holders: list[Holder]) -> int:
     return sum(len(holder.lines) for holder in holders)
 
 
+def _is_in_a_skipped_file(index: Index, text: str) -> bool:
+    """Says whether a file of the project's own that is not indexed has the text."""
+    paths = [path for path, why in index.skipped().items() if why in _HIDING and path[-1] != "/"]
+    for path in paths[:_MOST_SKIPPED]:
+        content = read_regular(os.path.join(index.root, path), _SKIPPED_BYTES, follow=False)
+        if text.encode() in content:
+            return True
+    return False
+
+
 def find_mentions(sources: Sources, text: str) -> Mentions | None:
     """Finds the text as whole words, in its own case. It gives None if that is too common."""
     if not text.isprintable() or not terms_of(text):
@@ -57,7 +73,17 @@ def find_mentions(sources: Sources, text: str) -> Mentions | None:
     for path, sites in found.by_file().items():
         file, lines = sites[0].file, [site.line for site in sites]
         holders.append(Holder(path, file.text, lines, _ASIDE.get(FILE_KINDS[file.kind], "")))
-    return Mentions(text, holders, found.complete)
+    return Mentions(
+        text, holders, found.complete and not _is_in_a_skipped_file(sources.index, text)
+    )
+
+
+def spellings(name: str) -> list[str]:
+    """Spells a name of several words in the other styles, as a key and its field often differ."""
+    parts = [part.lower() for part in _PART.findall(name)]
+    pascal = "".join(map(str.capitalize, parts))
+    styles = (pascal, pascal[:1].lower() + pascal[1:], "_".join(parts), "-".join(parts))
+    return [style for style in styles if style != name] if len(parts) > 1 else []
 
 
 def _places(holders: list[Holder]) -> str:

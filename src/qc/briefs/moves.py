@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from qc.answer import Hit
 from qc.briefs.draft import CUT_CHARACTERS, REMARK_CHARACTERS, Draft, Move
-from qc.briefs.mentions import MOST_LINES, Mentions, find_mentions, statement
+from qc.briefs.mentions import MOST_LINES, Mentions, find_mentions, spellings, statement
 from qc.briefs.needs import Need, Needs
 from qc.briefs.sources import Source, source_of
 from qc.formats import segment as f
@@ -27,6 +27,7 @@ _MOST_NAMES, _MOST_DEFINERS, _MOST_NAMED_FILES = 4, 3, 3
 _DEFINITION_CHARACTERS = 1800
 # A passage or a symbol is shown whole if the rest is this short, or this small a share of it.
 _SMALL_GAP, _SMALL_REST, _SMALL_SHARE = 30, 120, 0.2
+_SHORT_SYMBOL, _MATTERS = 1500, 0.8
 _MOST_EMPHASIS = 4
 _OUTLINE_CHARACTERS = 2500
 # A hit that is this much less likely than the first is no part of the answer.
@@ -74,7 +75,11 @@ def show_section(need: Need, price: float, draft: Draft) -> Move | None:
             chosen.update(governed)
     new = [draft.new_lines(source, range(it.start, it.end + 1)) for it in need.passages]
     everything = [line for lines in new for line in lines]
-    for lines, small in (*((lines, _SMALL_GAP) for lines in new), (everything, _SMALL_REST)):
+    # A model reads a short symbol again if it has holes, so one that matters is given whole.
+    matters = sum(need.weights) + sum(need.bonus) >= _MATTERS * price * _SHORT_SYMBOL
+    is_short = sum(passage.size for passage in need.passages) <= _SHORT_SYMBOL
+    whole = everything, _SHORT_SYMBOL if matters and is_short else _SMALL_REST
+    for lines, small in (*((lines, _SMALL_GAP) for lines in new), whole):
         rest = _filled(source, chosen, lines, small)
         if (size := sum(source.sizes[line] for line in rest)) <= room:
             room -= size
@@ -87,7 +92,8 @@ def show_section(need: Need, price: float, draft: Draft) -> Move | None:
         return None
     cuts = sum(a in chosen and b not in chosen for a, b in pairwise(everything))
     remarks = 0 if len(lines) >= len(everything) else CUT_CHARACTERS + 2 * cuts
-    target = symbol.name if symbol else f"{source.path}:{lines[0]}"
+    is_heading = symbol and symbol.kind == "section"  # Its name is prose, and may hold a secret.
+    target = symbol.name if symbol and not is_heading else f"{source.path}:{lines[0]}"
     target += need.origin and f" from {need.origin}"
     gains = {line: weights.get(line, 0) for line in lines}
     delta = sum(gains.values())
@@ -155,7 +161,7 @@ def _define(needs: Needs, name: str, weight: float) -> None:
         _ask_for(needs, file, line, weight / len(found), "define")
 
 
-def _mentions_plan(needs: Needs, text: str, weight: float) -> Plan | None:
+def _mentions_plan(needs: Needs, text: str, weight: float, *, typed: bool = True) -> Plan | None:
     """Plans to list a name's lines, or those of its qualified form if they are too many."""
     files = Sources(needs.index, needs.occasion.allowed)
     is_name = last_name(text).isidentifier() and " " not in text
@@ -164,7 +170,7 @@ def _mentions_plan(needs: Needs, text: str, weight: float) -> Plan | None:
         if not mentions or sum(len(holder.lines) for holder in mentions.listed) > MOST_LINES:
             continue
         # A quoted text that is absent was most often never meant as code.
-        if not mentions.holders and not is_name:
+        if not (mentions.listed or (typed and (is_name or mentions.holders))):
             return None
         sources = [source_of(holder.path, holder.text) for holder in mentions.listed]
         return partial(_list_mentions, mentions, sources, weight)
@@ -191,6 +197,9 @@ def opening_plans(needs: Needs, arguments: Arguments, hits: Sequence[Hit]) -> It
             _define(needs, last_name(text), share * _DEFINITION)
         if plan := _mentions_plan(needs, text, share * _MENTIONS):
             yield plan
+        for other in spellings(last_name(text)) if text.isidentifier() and len(texts) <= 2 else ():
+            if plan := _mentions_plan(needs, other, _MENTIONS / 3, typed=False):
+                yield plan
     named = [file for file, sureness in all_named(index, arguments.paths).items() if sureness == 1]
     for file in named if len(named) <= _MOST_NAMED_FILES else ():
         if reading := needs.read(file):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from math import exp
+from math import exp, inf
+from time import monotonic
 
 from qc.briefs.files import Prospect, unranked
 from qc.briefs.signals import Reading
@@ -11,6 +12,7 @@ from qc.briefs.terms import Terms
 from qc.index.view import Index
 
 MOST_FILES, MOST_FOLLOWED_FILES, MOST_SECTIONS = 8, 6, 48
+_FEWEST_FILES = 2
 _LEAST_FILE_SHARE, _READS = 0.01, 0.25
 # The rest of the room goes to headings, signatures and what later moves reveal.
 _SHARE_FOR_PASSAGES = 0.6
@@ -45,16 +47,20 @@ class Need:
 class Needs:
     """Holds the needs of one prompt. Those that its words give weigh 1 in all.
 
-    A file that may not be shown is never read.
+    A file that may not be shown is never read. Past the `deadline`, as on a busy machine, further
+    files are read only if the prompt asks for them outright.
     """
 
-    def __init__(self, index: Index, prospect: Prospect) -> None:
+    def __init__(self, index: Index, prospect: Prospect, deadline: float = inf) -> None:
+        self._deadline = deadline
         self.index, self.occasion = index, prospect.occasion
         self.terms = Terms(prospect.query, self.occasion.context)
         self._ranked = {found.file: found for found in prospect.ranked}
         self.readings: dict[int, Reading] = {}
         self.all: dict[tuple[int, int], Need] = {}
         for found in prospect.unseen[:MOST_FILES]:
+            if len(self.readings) >= _FEWEST_FILES and monotonic() > deadline:
+                break
             if found.share >= _LEAST_FILE_SHARE * prospect.ranked[0].share:
                 self.read(found.file, _MAX_FILE_BYTES)
         self._opening_files = len(self.readings)
@@ -75,7 +81,11 @@ class Needs:
     def follow_into(self, file: int) -> Reading | None:
         """Reads a file that a result points to, unless enough have been read for that reason."""
         is_full = len(self.readings) >= self._opening_files + MOST_FOLLOWED_FILES
-        if is_full or self.occasion.holds_whole(self.index.path(file)):
+        if (
+            is_full
+            or monotonic() > self._deadline
+            or self.occasion.holds_whole(self.index.path(file))
+        ):
             return self.readings.get(file)
         return self.read(file, _MAX_FILE_BYTES)
 

@@ -18,7 +18,7 @@ from qc.briefs.records import BriefStep
 
 MAX_MOVES = 40
 _PASSED_OVER_NAMED = 3
-OUTRIGHT = 2.0
+_OUTRIGHT_MARKUP = 2.0
 # A move's lines each pay the price. With its headings and signature it must still pay this share.
 _LEAST_NET_SHARE = 0.6
 _log = logging.getLogger(__name__)
@@ -39,7 +39,8 @@ def search(
     plans: dict[Need | Plan, Plan] = {plan: plan for plan in openings}
     # What the prompt asks for outright is most of what it asks, so the rest is worth less.
     outright = min(sum(sum(need.bonus) for need in needs.all.values()), 1)
-    price = max(price * (1 + OUTRIGHT * outright), needs.price_within(draft.room))
+    usual = price
+    price = max(price * (1 + _OUTRIGHT_MARKUP * outright), needs.price_within(draft.room))
     plans |= {need: partial(show_section, need, price) for need in needs.all.values()}
     moves: dict[Need | Plan, Move] = {}
     trace: list[BriefStep] = []
@@ -47,7 +48,8 @@ def search(
     def plan(key: Need | Plan) -> Move | None:
         moves.pop(key, None)
         move = plans[key](draft)
-        if move and move.size <= draft.room and move.worth >= _LEAST_NET_SHARE * price:
+        least = _LEAST_NET_SHARE * (price if isinstance(key, Need) else usual)
+        if move and move.size <= draft.room and move.worth >= least:
             moves[key] = move
         return moves.get(key)
 

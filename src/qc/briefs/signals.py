@@ -15,7 +15,7 @@ from qc.lookups.model import LookupModel
 # What each signal adds to the log of a character's worth. A cover is the weight of the prompt's
 # terms that are present, and `local` discounts the terms that are all over the file.
 WEIGHTS = {
-    "file.log_share": 0.5, "file.is_test": -1.0, "file.is_doc": -0.5,
+    "file.log_share": 0.5, "file.is_test": -2.0, "file.is_doc": -0.5,
     "section.block": 0.4, "section.cover": 1.0, "section.has_symbol": 1.0,
     "section.log_lines": -0.4,
     "name.cover": 1.0, "name.share": 1.5, "name.is_asked": 1.0, "name.in_last_turn": 1.5,

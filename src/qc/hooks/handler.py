@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import zlib
+from time import monotonic
 
 from qc.answer import CONVERGED
 from qc.base.errors import DamagedCacheError
@@ -18,6 +19,9 @@ from qc.hooks.events import PROMPT, START, SUBAGENT, Event, Reply
 from qc.hooks.triage import triage
 from qc.index.store import IndexNotReadyError
 from qc.repository import Repository
+
+# A smaller brief is better than none, which is what the hook's own deadline would leave.
+_SEARCH_SECONDS = 0.6
 
 
 def handle(event: Event, repository: Repository, settings: Settings) -> Reply:
@@ -58,7 +62,8 @@ def _folders(event: Event, root: str) -> tuple[str, str]:
 
 def _send_brief(event: Event, prompt: str, repository: Repository, settings: Settings) -> Reply:
     root = repository.root
-    reader = Reader(folders=_folders(event, root), cap=event.cap, size=event.size)
+    folders, deadline = _folders(event, root), monotonic() + _SEARCH_SECONDS
+    reader = Reader(folders=folders, cap=event.cap, size=event.size, deadline=deadline)
     if event.kind == SUBAGENT:
         reader = reader._replace(is_subagent=True)
     else:

@@ -92,7 +92,8 @@ def record(project: str, entry: Entry) -> bool:
                 return False
             descriptor = lock.descriptor
             if (size := os.fstat(descriptor).st_size) > MAX_BYTES:
-                line = _thinned(os.pread(descriptor, MAX_BYTES, size - MAX_BYTES)) + line
+                latest = os.pread(descriptor, 2 * MAX_BYTES, max(size - 2 * MAX_BYTES, 0))
+                line = _thinned(latest) + line
                 os.ftruncate(descriptor, 0)
             elif size and os.pread(descriptor, 1, size - 1) != b"\n":
                 line = b"\n" + line

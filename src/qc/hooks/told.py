@@ -13,8 +13,7 @@ from qc.clients.shown_lines import Lines
 from qc.hooks import journal
 from qc.hooks.events import SUBAGENT, Event
 
-# A name that is not in the code comes from the prompt alone, of which nothing is kept.
-_ABSENT_NAME = re.compile(r"^`.*`(?= occurs nowhere\.$)", re.MULTILINE)
+_STATED_NAME = re.compile(r"^`(.*)`(?= occurs nowhere| is on \d)", re.MULTILINE)
 
 
 def _changed_at(root: str, path: str) -> int:
@@ -56,5 +55,7 @@ def entry_of(brief: Brief, event: Event, root: str, arm: str) -> journal.Entry:
     if arm == journal.WITHHELD:
         return entry._replace(outcome=journal.QUIET, reason="withheld for the trial")
     lines = [(it.path, it.start, it.end, _changed_at(root, it.path)) for it in brief.excerpts]
-    text = _ABSENT_NAME.sub("`…`", brief.text)
+    # A name that no excerpt shows comes from the prompt alone, of which nothing is kept.
+    code = "\n".join(excerpt.text for excerpt in brief.excerpts)
+    text = _STATED_NAME.sub(lambda name: name[0] if name[1] in code else "`…`", brief.text)
     return entry._replace(text=text, lines=() if event.kind == SUBAGENT else lines)

@@ -72,6 +72,7 @@ def _commits(checkout: str, root: str) -> Memory:
 
     memory = learn_commits(checkout, source=mark)
     try:
+        os.stat(os.path.dirname(path))  # An index that was forgotten must not get its folder back.
         memory.write(path)
     except OSError:
         cache.keep(path, Memory.read, memory, file_identity(path))

@@ -1,0 +1,116 @@
+"""What the hook's handler sends, given a session, a client and the settings."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+import qc
+from qc.base.settings import Settings
+from qc.briefs.compose import requested_brief
+from qc.hooks import journal
+from qc.repository import Repository
+from tests.logs import START, ClaudeLog
+
+LOOKUP = "where is is_overweight defined?"
+DEFINITION = "4 def is_overweight(parcel):"
+
+
+def test_code_is_not_told_twice_until_it_changes_or_the_session_restarts(courier, hear):
+    assert DEFINITION in hear(courier, LOOKUP)
+    assert hear(courier, LOOKUP) == ""
+    assert DEFINITION in hear(courier, LOOKUP, session_id="another")
+    hear(courier, hook_event_name="SessionStart", source="compact")
+    assert DEFINITION in hear(courier, LOOKUP)
+    with (courier / "courier/weigh.py").open("a") as file:
+        file.write("# Checked.\n")
+    assert DEFINITION in hear(courier, LOOKUP)
+
+
+def test_only_the_lines_that_the_session_has_read_are_left_out(courier, hear, tmp_path):
+    part = {"file_path": str(courier / "courier/weigh.py"), "offset": 6, "limit": 2}
+    log = ClaudeLog(courier).prompt("look").call("Read", part)
+    text = hear(courier, LOOKUP, transcript_path=str(log.write(tmp_path)))
+    assert DEFINITION in text
+    assert "parcel.grams" not in text
+    whole = log.read("courier/weigh.py").write(tmp_path)
+    assert hear(courier, LOOKUP, transcript_path=str(whole), session_id="s2") == ""
+
+
+@pytest.mark.parametrize("prompt", ["thanks", "write me a haiku about autumn", "/exit", "!ls"])
+def test_most_prompts_get_nothing(courier, hear, prompt):
+    assert hear(courier, prompt) == ""
+
+
+def test_a_slash_command_s_arguments_are_briefed(courier, hear):
+    assert DEFINITION in hear(courier, f"/ask {LOOKUP}")
+
+
+def test_a_task_that_was_done_before_gets_its_file(courier, tmp_path):
+    task = "the nightly books do not balance again, please fix that"
+    assert "def accept" not in requested_brief(Repository(courier), task).text
+    for day in range(6):
+        log = ClaudeLog(courier, f"past-{day}", START + day * 3600).prompt(task)
+        log.read("courier/depot.py").edit("courier/depot.py").write(tmp_path / "logs")
+    qc.mine(tmp_path / "logs")
+    assert "def accept" in requested_brief(Repository(courier), task).text
+
+
+def test_a_subagent_s_prompt_gains_a_brief_and_no_permission(courier, send, hear):
+    launch = {"prompt": LOOKUP, "subagent_type": "Explore", "description": "Find it"}
+    call = {"hook_event_name": "PreToolUse", "tool_name": "Agent", "tool_input": launch}
+    reply = send(courier, **call)
+    assert reply.keys() == {"hookEventName", "updatedInput"}
+    assert reply["updatedInput"] | {"prompt": LOOKUP} == launch
+    assert reply["updatedInput"]["prompt"].startswith(f"{LOOKUP}\n\n")
+    assert DEFINITION in reply["updatedInput"]["prompt"]
+    assert DEFINITION in hear(courier, LOOKUP)  # The session itself has not been told.
+    assert send(courier, settings=Settings(subagent_briefs=False), **call) is None
+    assert [entry.kind for entry in journal.entries()] == ["subagent", "code"]
+
+
+def test_each_kind_can_be_switched_off_and_the_budget_set(make_tree, git, hear):
+    root = make_tree({"a.py": "def is_overweight(parcel):\n" + "    weigh(parcel)\n" * 60})
+    git(root, "init", "-q")
+    assert "a.py" in hear(root, "commit this")
+    assert hear(root, "commit this", Settings(git_briefs=False)) == ""
+    assert hear(root, LOOKUP, Settings(code_briefs=False)) == ""
+    assert 0 < len(hear(root, LOOKUP, Settings(brief_budget=500))) <= 500
+    assert [entry.kind for entry in journal.entries() if entry.kind] == ["git", "code"]
+
+
+def test_codex_s_cap_is_in_bytes(make_tree, hear):
+    body = "".join(f'    say("{"长" * 60}", {n})\n' for n in range(100))
+    root = make_tree({"talk.py": f"def greet_all():\n{body}"})
+    prompt = "what does talk.py say?"
+    assert len(hear(root, prompt).encode()) > 10_000
+    assert 1000 < len(hear(root, prompt, turn_id="t", session_id="codex").encode()) <= 10_000
+
+
+def test_the_trial_withholds_by_a_coin_and_records_both_arms(courier, hear, monkeypatch):
+    real = os.urandom
+    coins = iter([b"\1", b"\0"])
+    monkeypatch.setattr(os, "urandom", lambda count: next(coins) if count == 1 else real(count))
+    assert hear(courier, LOOKUP, Settings(trial=True)) == ""
+    text = hear(courier, LOOKUP, Settings(trial=True))
+    withheld, sent = journal.entries()
+    assert (withheld.arm, withheld.text, sent.arm, sent.text) == ("withheld", "", "sent", text)
+    for entry in (withheld, sent):
+        assert (entry.session, entry.kind, entry.size) == ("s1", "code", len(text))
+        assert "courier/weigh.py" in entry.paths
+
+
+def test_the_journal_keeps_no_name_that_only_the_prompt_holds(courier, hear):
+    assert "`zebra_9x` occurs nowhere" in hear(courier, "how does is_overweight use zebra_9x?")
+    kept = b"".join(path.read_bytes() for path in Path(os.environ["QC_HOME"]).glob("journal/*"))
+    assert b"is_overweight" in kept
+    assert b"zebra" not in kept
+
+
+def test_old_briefs_stay_in_the_journal_without_their_texts(monkeypatch):
+    monkeypatch.setattr(journal, "MAX_BYTES", 20_000)
+    for number in range(100):
+        journal.record("/p", journal.Entry("led", text="x" * 1000, kind="code", size=number))
+    entries = journal.entries("/p")
+    assert [entry.size for entry in entries] == list(range(100))
+    assert entries[-1].text and not entries[0].text
