@@ -51,6 +51,8 @@ def test_only_the_title_says_which_kind_of_file_is_wanted():
     [
         ('  File "/v/site-packages/port/fees.py", line 3, in total', "port/fees.py", "total"),
         (r'  File "C:\v\site-packages\port\fees.py", line 3, in total', "port/fees.py", "total"),
+        ("File ~/v/site-packages/port/fees.py:3, in total(n)", "port/fees.py", "total"),
+        ("port/fees.py:3: in total", "port/fees.py", "total"),
         ("    at total (/app/node_modules/port/fees.js:3:9)", "port/fees.js", "total"),
         ("\tat port.Fees.total(Fees.java:3)", "port/Fees.java", "total"),
         ("   at Port.Fees.Total(Int32 n) in src/Fees.cs:line 3", "src/Fees.cs", "Total"),
@@ -85,6 +87,16 @@ def test_the_frames_nearest_to_the_fault_are_kept_from_the_middle_of_a_long_repo
 )
 def test_a_prompt_of_several_lines_is_no_report(text):
     assert read_report(text) is None
+
+
+def test_the_request_around_an_untitled_paste_is_kept():
+    paste = '  File "port/fees.py", line 3, in total\n' * 2000
+    given = parse_arguments(f'which tests cover this:\n{paste}it says "fee could not be 12"')
+    assert (given.cues, given.quotes) == ({"test"}, ("fee could not be 12",))
+
+
+def test_a_line_in_another_script_is_no_heading_of_the_form():
+    assert "退款" in read_report(f"{REPORT}\n退款 bug").prose
 
 
 def test_a_report_leads_to_its_subject_and_not_to_what_prints_versions(tmp_path):

@@ -1,5 +1,6 @@
 """Reads a prompt, without looking at any repository.
 
-`parse_arguments` gives its `Arguments`: the paths, symbols and `Term`s to look for. `shape_of`
-gives its `Shape`: its verb and how many targets it has. A `Context` is the turn before it.
+`parse_arguments` gives its `Arguments`: the paths, symbols and `Term`s to look for. A pasted
+`Report` is first taken apart, so that its title counts most. `shape_of` gives a prompt's `Shape`:
+its verb and how many targets it has. A `Context` is the turn before it.
 """

@@ -10,8 +10,7 @@ from typing import NamedTuple
 from qc.intent.frames import Frame, parse_frames
 from qc.intent.lexicon import FUNCTION_WORDS, word_set
 
-_MAX_CHARACTERS = 40_000
-_MAX_LINE_CHARACTERS = 2000
+_HEAD_CHARACTERS, _TAIL_CHARACTERS = 36_000, 4000
 _TITLE_WORDS = range(2, 26)
 _FRAMES_KEPT = 8
 _PATH_PARTS_KEPT = 4
@@ -48,8 +47,12 @@ _CHATTER = _TELLING_WORDS | word_set(
     "think though ticket tried trying unexpected unexpectedly unfortunately useful want weird "
     "won work worked working works worth would wrong yet"
 )
-_PLAIN_WORD = re.compile(r"(?<![^\s(*])(?:[A-Za-z][a-z]*|[\d.:-]+)(?=[.,:;!?)*]*(?:\s|$))")
-_WORD = re.compile(r"[a-z]+")
+# A quoted text, or else a word or number that stands alone.
+_PIECE = re.compile(
+    r"""(?<![^\s(*])(?:(?P<quote>["'`]).{1,300}?(?P=quote)"""
+    r"|(?:[A-Za-z][a-z]{0,20}|[\d.:-]{1,20})(?=[.,:;!?)*]{0,4}(?:\s|$)))"
+)
+_WORD = re.compile(r"[^\W\d_]+")
 _VERSION = re.compile(r"(?<![^\s:=@(,/-])v?\d+\.\d+")
 _TICK_BOX = re.compile(r"\s*[-*] \[[ xX]\] ")
 _INSTALLED = re.compile(r"/(?:site-packages|dist-packages|node_modules|gems/[^/]+-[\d.]+)/")
@@ -66,15 +69,18 @@ class Report(NamedTuple):
     frames: tuple[Frame, ...]
 
     def weighted_parts(self) -> list[tuple[str, float]]:
-        """Gives each part as a text, with how much its words count. The title comes first."""
+        """Gives each part as a text, with how much its words count. The first holds the request."""
         calls = (f"{frame.function}()" for frame in self.frames if frame.function)
         trace = " ".join((*(frame.path for frame in self.frames), *calls))
-        title, prose = (_PLAIN_WORD.sub(_unless_chatter, it) for it in (self.title, self.prose))
+        title, prose = (_PIECE.sub(_unless_chatter, it) for it in (self.title, self.prose))
+        if not self.title:
+            return [(prose, 1.0), (trace, 1.0), (self.code, 0.5)]
         return [(title, 3.0), (trace, 1.0), (prose, 1.0), (self.code, 0.5)]
 
 
-def _unless_chatter(word: re.Match[str]) -> str:
-    return word[0] if word[0].isalpha() and word[0].lower() not in _CHATTER else ""
+def _unless_chatter(piece: re.Match[str]) -> str:
+    is_telling = piece["quote"] or (piece[0].isalpha() and piece[0].lower() not in _CHATTER)
+    return piece[0] if is_telling else ""
 
 
 def _without_comments(text: str) -> str:
@@ -127,7 +133,7 @@ def _innermost(frames: list[Frame]) -> tuple[Frame, ...]:
 
 
 def _is_title(line: str) -> bool:
-    is_heading = line.rstrip().endswith(":") or _form_words(line)
+    is_heading = line.rstrip().endswith(":") or "```" in line or _form_words(line)
     return len(line.split()) in _TITLE_WORDS and not is_heading and not parse_frames(line)
 
 
@@ -144,8 +150,10 @@ def _linked_file(link: re.Match[str]) -> str:
 
 def read_report(text: str) -> Report | None:
     """Takes a report apart, or returns None if the text does not read as one."""
-    whole = _without_comments(text[:_MAX_CHARACTERS])
-    first, *lines = [line[:_MAX_LINE_CHARACTERS] for line in whole.splitlines()] or [""]
+    if len(text) > _HEAD_CHARACTERS + _TAIL_CHARACTERS:
+        text = f"{text[:_HEAD_CHARACTERS]}\n{text[-_TAIL_CHARACTERS:]}"
+    lines = _without_comments(text).strip().splitlines()
+    title = lines.pop(0) if lines and _is_title(lines[0]) else ""
     kept = list(_without_versions(lines))
     prose, code, frames = list[str](), list[str](), list[Frame]()
     is_fenced = has_form = False
@@ -159,10 +167,7 @@ def read_report(text: str) -> Report | None:
         elif not _is_checklist(line):
             is_code = is_fenced or line.startswith((">>>", "    ", "\t", "$ "))
             (code if is_code else prose).append(_LINK.sub(_linked_file, line))
-    is_titled = _is_title(first)
-    has_body = any(code) or _is_described(first, lines)
-    if not (has_form or frames or len(kept) < len(lines) or (is_titled and has_body)):
+    has_body = any(code) or _is_described(title, lines)
+    if not (has_form or frames or len(kept) < len(lines) or (title and has_body)):
         return None
-    if not is_titled:
-        prose.insert(0, first)
-    return Report(first * is_titled, "\n".join(prose), "\n".join(code), _innermost(frames))
+    return Report(title, "\n".join(prose), "\n".join(code), _innermost(frames))
