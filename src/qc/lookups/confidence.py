@@ -31,7 +31,7 @@ READING_FEATURES = (
     "block", *(f"best_{name}" for name in _BLOCK),
     "run_words", "run_share", "run_cover", "quoted_share", "quoted_cover",
 )  # fmt: skip
-_SOURCES = (*sources.BY_PATH, sources.DEFINE, sources.CALLERS, sources.MATCH)
+_SOURCES = (*sources.BY_PATH, sources.MATCH)
 _PLACES = ("file", "block", "code", "names")
 ABSENCE_FEATURES = (
     "unseen", "unseen_name", "not_in_source", "never_named", "respelled",
@@ -134,6 +134,6 @@ def judge(
     chance = sigmoid(score)
     if objection := plain_objection(query, source, readings[0]):
         return min(chance, objection[0]), objection[1]
-    if readings[0].candidate.share < 0.6 and source != sources.CALLERS:
+    if readings[0].candidate.share < 0.6:
         return chance, "several files fit about equally well"
     return chance, "no one place bears out all of the question"
