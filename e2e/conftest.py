@@ -36,4 +36,6 @@ def model(loopback):
 
 @pytest.fixture
 def workspace(tmp_path_factory, model):
-    return Workspace(tmp_path_factory.mktemp("w").resolve(), model)
+    made = Workspace(tmp_path_factory.mktemp("w").resolve(), model)
+    yield made
+    made.qc("server", "stop")

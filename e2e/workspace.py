@@ -44,6 +44,7 @@ class Workspace:
             "PWD": str(self.project),
             "QC_HOME": str(top / "qc"),
             "QC_CLAUDE_POLICY_DIR": str(top / "policy"),
+            "_QC_HOOK_SECONDS": "9",  # So that no test races with the hook's deadline.
             "LANG": "C.UTF-8",
             "SHELL": "/bin/bash",
             "TERM": "dumb",
