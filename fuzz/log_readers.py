@@ -2,8 +2,8 @@
 
 pip install atheris && python -m fuzz.log_readers claude -max_total_time=300
 
-The first argument is `claude` or `codex`. An input is a list of edits to a well-formed log, since
-coverage cannot guide a fuzzer through the JSON parser.
+The first argument names one of `LOGS`. An input is a list of edits to a well-formed log, since
+coverage cannot guide a fuzzer through the JSON parser. The hook's follower reads the log too.
 """
 
 import gc
@@ -15,6 +15,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -22,11 +23,13 @@ import atheris
 
 from qc.base.ops import OP_KINDS
 from qc.base.settings import Settings
+from qc.clients.follower import Follower
 from qc.clients.lines import stream_lines
 from qc.clients.reading import read_stream
 from qc.history.database import connect
 from qc.history.store import History
 from qc.history.writer import Writer
+from tests.clients.other_logs import CopilotLog, GeminiLog, OpenCodeLog, PiLog
 from tests.logs import ClaudeLog, CodexLog, Log
 
 ODD_VALUES = [None, True, -1, 2**70, 1e999, "", " ", "/", "~", "..", "\0", "\udcb2", "C:\\", [], {}]
@@ -39,6 +42,11 @@ def claude_log() -> Log:
     subagent = ClaudeLog(time=log.time, sidechain=True).prompt("Search.").edit("a.py")
     log.echo(subagent, log.last_call).records.extend(subagent.records)
     log.prompt("<bash-input>ls", forkedFrom={"sessionId": "s"}, origin={"kind": "human"})
+    log.prompt("<command-name>/plan</command-name><command-args>x</command-args>").call("TodoWrite")
+    log.call("Read", {"file_path": "a.py", "offset": 2, "limit": 3}).edit("a.py", ok=None)
+    refusal = "The user doesn't want to proceed; the user said: no"
+    log.prompt([{"type": "tool_result", "is_error": True, "content": refusal}])
+    log.record("system", subtype="compact_boundary").bash("sed -n 1,2p a.py | head -n 1")
     return log.queue("dequeue").queue("popAll").say("Done.").prompt("yes", isMeta=False)
 
 
@@ -52,6 +60,56 @@ def codex_log() -> Log:
     log.event("item_completed", item={"type": "UserMessage", "content": "yes"})
     source = {"subagent": {"thread_spawn": {"parent_thread_id": "thread-1"}}}
     return log.record("session_meta", id="t", source=source, forked_from_id="thread-1")
+
+
+def paginated_log() -> Log:
+    log = CodexLog(history_mode="paginated", source={"custom": "x"}).prompt("look")
+    script = "tools.exec_command({cmd: 'ls'}); tools.write_stdin({session_id: 7}); tools.f(x)"
+    log.call("exec", script, [{"text": '{"session_id": 7}'}, {"text": '{"exit_code": 1}'}])
+    ran = {"type": "CommandExecution", "command": ["ls"], "cwd": "file:///a%20b", "exit_code": 0}
+    patched = {"type": "FileChange", "changes": {"a.py": {}}, "status": "failed"}
+    for item in (ran, ran | {"source": "agent"}, patched, {"type": "AgentMessage", "content": []}):
+        log.event("item_completed", item=item | {"id": "i"})
+    return log.record("compacted")
+
+
+def worked(log: Any) -> Any:
+    return log.prompt("look").bash("cat a.py", ok=False).read("a.py").edit("a.py").say("Done.")
+
+
+def gemini_log() -> Log:
+    log = worked(GeminiLog()).plan().call("read_many_files", {"include": ["a.py"]})
+    log.prompt("Expanded.", displayContent="/ship").raw({"$set": {"messages": log.records[1:6]}})
+    return log.raw(log.records[0] | {"kind": "subagent"}).bash("ls")
+
+
+def copilot_log() -> Log:
+    log = worked(CopilotLog()).call("task", {"agent_type": "explore"})
+    log.read("b.py", parentToolCallId=log.last_call).plan().prompt("more", source="user")
+    log.call("bash", {"command": "ls"}, shellExecution={"exitCode": 0})
+    return log.call("str_replace_editor", {"command": "view", "view_range": [1, 2]})
+
+
+def pi_log() -> Log:
+    log = worked(PiLog()).fork("tree-2").prompt('<skill name="a">b</skill> c')
+    return log.raw({"type": "compaction"})
+
+
+def opencode_log() -> Log:
+    log = worked(OpenCodeLog()).plan().call("edit", {"filePath": "a"}, "error", error="x")
+    log.records += OpenCodeLog(session="ses-2", parent="ses-1").prompt("Search.").bash("ls").records
+    return log
+
+
+LOGS = {
+    "claude": claude_log,
+    "codex": codex_log,
+    "paginated": paginated_log,
+    "gemini": gemini_log,
+    "copilot": copilot_log,
+    "pi": pi_log,
+    "opencode": opencode_log,
+}
 
 
 def slots(value: Any) -> Iterator[tuple[Any, Any]]:
@@ -87,7 +145,10 @@ def edited(lines: list[bytes], values: list[Any], data: bytes) -> bytes:
 
 def check(lines: list[bytes], values: list[Any], data: bytes) -> None:
     skipped: Counter[str] = Counter()
-    file = io.BufferedReader(io.BytesIO(edited(lines, values, data)))
+    path = Path(os.environ["QC_HOME"], "log")
+    path.write_bytes(log := edited(lines, values, data))
+    Follower(str(path)).catch_up("look")
+    file = io.BufferedReader(io.BytesIO(log))
     contents = read_stream("log", stream_lines(file, skipped), skipped)
     with connect(create=False) as database:
         readings = []
@@ -109,7 +170,7 @@ def instrument(modules: tuple[str, ...]) -> None:
 
 
 if __name__ == "__main__":
-    log = {"claude": claude_log, "codex": codex_log}[sys.argv.pop(1)]()
+    log = LOGS[sys.argv.pop(1)]()
     known = [container[key] for container, key in slots(log.records)]
     with tempfile.TemporaryDirectory() as os.environ["QC_HOME"]:
         instrument(("qc.clients", "qc.history", "qc.redaction"))

@@ -15,7 +15,6 @@ from tests.mining import stored
 STRIDE = 1 if os.environ.get("QC_TEST_ALL_LOGS") else 8
 WRAPPER = re.compile(r"<(ide_\w+|system-reminder|system[_-]instruction)>.*?</\1>", re.S)
 NEW_WORK = (
-    "<command-",
     "<bash-input>",
     "<task-notif",
     "<teammate-",
@@ -49,7 +48,9 @@ def plain_reading(folder):
                     text = "\n".join(block.get("text", "") for block in text)
                 text = WRAPPER.sub("", text).strip()
                 flagged = any(map(record.get, ("isMeta", "isSidechain", "isCompactSummary")))
-                if flagged or not text or text.startswith(NEW_WORK + NOTICES):
+                if text.startswith("<command-name>") and not flagged:
+                    prompt = None  # The client's own command, which the model seldom answers.
+                elif flagged or not text or text.startswith(NEW_WORK + NOTICES):
                     machine.add(record["uuid"])
                     prompt = None if text.startswith(NEW_WORK) and not flagged else prompt
                 else:
@@ -68,7 +69,7 @@ def test_real_logs(shared, tmp_path):
     assert len(fruitful) > 3000 / STRIDE
     assert len(fruitful & {pair.id for pair in prompts if pair.ops}) >= 0.98 * len(fruitful)
     assert machine.isdisjoint(pair.id for pair in prompts)
-    assert not [pair for pair in prompts if pair.intent.startswith(('{"task_id"', *NEW_WORK))]
+    assert not [pair for pair in prompts if pair.intent.startswith(('{"task_id"', "<command-", *NEW_WORK))]
     assert sum(pair.agent == "codex" for pair in prompts) > 100 / STRIDE
     claude = [pair for pair in pairs if pair.agent == "claude"]
     shell = [call.op for pair in claude for call in pair.calls if call.command]
