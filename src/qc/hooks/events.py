@@ -117,9 +117,10 @@ def decode(raw: bytes, environ: Environment, cwd: str = ".") -> Event:
     # A prompt within a subagent was written by a model, and was briefed at its launch.
     prompt = "" if fields.get("agent_id") else text("prompt")
     if kind == SUBAGENT:
-        launch = fields.get("tool_input")
-        if not isinstance(launch, dict) or not isinstance(prompt := launch.get("prompt"), str):
+        given = fields.get("tool_input")
+        if not isinstance(given, dict) or not isinstance(given.get("prompt"), str):
             raise InputError("the event's tool_input has no prompt")
+        launch, prompt = given, given["prompt"]
     start = start and os.path.realpath(os.path.join(cwd, start))
     return Event(
         name,

@@ -81,7 +81,8 @@ class Server:
         with self._opening:
             from qc.repository import Repository
 
-            self._repositories[folder] = self._repositories.pop(folder, None) or Repository(folder)
+            known = self._repositories.pop(folder, None)  # The latest used is kept last.
+            self._repositories[folder] = known or Repository(folder)
             if len(self._repositories) > MAX_CHECKOUTS:
                 del self._repositories[next(iter(self._repositories))]
             return self._repositories[folder]

@@ -39,7 +39,7 @@ class Connection:
     def ask(self, method: str, seconds: float) -> object:
         """Sends a request to the client. Returns its result, or None if it fails or is late."""
         key = f"qc-{next(self._ids)}"
-        self._awaited[key] = box = SimpleQueue()
+        self._awaited[key] = box = SimpleQueue[object]()
         self._send(id=key, method=method)
         try:
             return box.get(timeout=seconds)

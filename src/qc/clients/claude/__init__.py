@@ -1,8 +1,9 @@
 """Describes Claude Code.
 
 `CLAUDE` is its record. `reader.ClaudeReader` reads its logs, with `tools` for what each call does,
-`queue.PromptQueue` for text that is typed while it is busy, and `typed` for commands and refusals.
-`permissions` reads which files its settings hide, and `plugins` whether it has qc's plugin.
+`queue.PromptQueue` for text that is typed while it is busy, `typed` for commands and refusals, and
+`skimming` for speed. `permissions` reads which files its settings hide, and `plugins` whether it
+has qc's plugin.
 """
 
 from __future__ import annotations

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from qc.clients.calls import ToolCall
 from qc.clients.claude import typed
 from qc.clients.claude.queue import PromptQueue
+from qc.clients.claude.skimming import skim
 from qc.clients.claude.tools import TOOLS
 from qc.clients.conversation import Conversation
 from qc.clients.envelopes import human_text, is_unexpanded_command, starts_machine_turn
@@ -22,7 +22,7 @@ from qc.clients.fields import (
     joined_text,
     made_id,
 )
-from qc.clients.lines import UNKNOWN_RECORD, Record, parse_line
+from qc.clients.lines import UNKNOWN_RECORD, Record
 from qc.clients.record_reader import RecordReader
 from qc.clients.shown_lines import WHOLE_FILE
 from qc.clients.turns import Origin, Turn
@@ -37,15 +37,6 @@ _BOOKKEEPING = frozenset(
 )
 _CALL_BLOCKS = ("tool_use", "server_tool_use")
 _INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
-
-# Half of a log's bytes need no parsing. These patterns know the client's own spelling of such
-# lines; a line spelled in any other way is parsed, with the same outcome.
-_FIRST_NESTED = re.compile(
-    rb'\{(?:(?P<noise>"type":"(?:hook|bash|mcp)_progress"|"type":"hook_success"|"messageId":)'
-    rb'|"role":"user","content":\[\{"tool_use_id":"(?P<result>[\w-]{1,200})","type":"tool_result")'
-).match
-_STAMPS = re.compile(rb',"timestamp":"([-:.TZ\d]{1,40})"').findall
-_BEFORE_NOISE = (b'"data":', b'"attachment":', b'"snapshot":')
 
 
 class ClaudeReader(RecordReader):
@@ -66,26 +57,7 @@ class ClaudeReader(RecordReader):
         self._begin_command: Callable[[], Turn] | None = None
 
     def read(self, lines: Iterable[bytes]) -> None:
-        skipped = self.log.skipped
-        for line in lines:
-            if not self._skim(line):
-                for record in parse_line(line, skipped):
-                    self.take(record)
-
-    def _skim(self, line: bytes) -> bool:
-        """Deals with the line from its bytes alone, if that is safe."""
-        nested = line.find(b"{", 1)
-        match = _FIRST_NESTED(line, nested) if nested > 0 else None
-        if not match or not line.endswith(b"}\n") or line.find(b'{"parentUuid"', nested) >= 0:
-            return False
-        if match["noise"]:
-            return line.endswith(_BEFORE_NOISE, 0, nested)
-        if b'"is_error":true' in line or line.find(b'"tool_use_id"', match.end()) >= 0:
-            return False
-        if len(stamps := _STAMPS(line, match.end())) != 1:
-            return False
-        self.log.finish(match["result"].decode(), True, stamps[0].decode())
-        return True
+        super().read(line for line in lines if not skim(line, self.log))
 
     def take(self, record: Record) -> None:
         kind = record.get("type")
