@@ -112,13 +112,9 @@ def mine(
     with writer_lock() as lock, connect(create=True) as database:
         report = mine_logs(database, sources, settings, moves, progress)
         sweep(database)
-        history = History(database)
+        history, has_grown = History(database), report.pairs or report.updated
         is_due = bool(moves) or _is_refit_due(report, history)
-        if (
-            is_due
-            and (report.pairs or report.updated)
-            and report.total_pairs >= PAIRS_FOR_TWO_CORES
-        ):
+        if is_due and has_grown and report.total_pairs >= PAIRS_FOR_TWO_CORES:
             _refresh_on_two_cores(history, lock.descriptor)
         refresh_derived(history, may_wait=not is_due)
     return report

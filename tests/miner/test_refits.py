@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from qc import derived, mining
+from qc.op_model import training
 from tests.logs import ClaudeLog
 from tests.mining import mine
 
@@ -15,13 +16,14 @@ def grow(monkeypatch):
     """Adds a prompt to a history that counts as long. Returns the stores that were made again."""
     monkeypatch.setattr(mining, "SHORT_HISTORY_PAIRS", 10)
     monkeypatch.setattr(mining, "PAIRS_PER_REFIT", 13)
+    monkeypatch.setattr(training, "MIN_PAIRS", 10)
     log, home = ClaudeLog(), Path(os.environ["QC_HOME"])
     for number in range(10):
         log.prompt(f"mend part {number}").read(f"{number}.py")
     mine(log)
 
     def made():
-        paths = {"model": home / "first-look.qcm", "memory": next(home.glob("memories/*"))}
+        paths = {"model": home / "call-graph.qcm", "memory": next(home.glob("memories/*"))}
         return {(name, path.read_bytes()) for name, path in paths.items()}
 
     def add(prompt):
@@ -36,7 +38,7 @@ def test_the_memory_follows_each_pair_and_the_models_every_so_many(grow):
     assert [grow(f"more {n}") for n in range(3)] == [{"memory"}, {"memory"}, {"memory", "model"}]
 
 
-def test_a_slash_command_is_learned_at_once(grow):
+def test_a_slash_command_does_not_wait(grow):
     assert "model" in grow("/ship")
 
 
