@@ -69,7 +69,9 @@ def test_real_logs(shared, tmp_path):
     assert len(fruitful) > 3000 / STRIDE
     assert len(fruitful & {pair.id for pair in prompts if pair.ops}) >= 0.98 * len(fruitful)
     assert machine.isdisjoint(pair.id for pair in prompts)
-    assert not [pair for pair in prompts if pair.intent.startswith(('{"task_id"', "<command-", *NEW_WORK))]
+    assert not [
+        pair for pair in prompts if pair.intent.startswith(('{"task_id"', "<command-", *NEW_WORK))
+    ]
     assert sum(pair.agent == "codex" for pair in prompts) > 100 / STRIDE
     claude = [pair for pair in pairs if pair.agent == "claude"]
     shell = [call.op for pair in claude for call in pair.calls if call.command]
