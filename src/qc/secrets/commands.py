@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from qc.secrets.patterns import TELLING_NAME
-from qc.secrets.tools import SETTERS, USAGES, Usage
+from qc.secrets.tools import RUNNERS, SETTERS, USAGES, VALUED_FLAGS, Usage
 from qc.secrets.values import REDACTED, Span, compiled, is_no_word, is_password_like, is_value
 from qc.shell.parser import parse
 from qc.shell.syntax import Command, ShellSyntaxError
@@ -18,19 +19,28 @@ _BETWEEN_NAMES = bytes(b if chr(b).isalnum() or chr(b) in "-_." else 32 for b in
 _PROGRAMS = frozenset(name.encode() for name in (*USAGES, *SETTERS))
 _AROUND_A_WORD = "`'\"[](),"
 _LOGICAL_LINE = re.compile(r"(?:\\\n|[^\n])++")
+_SECRET_FILE = r"(?<![a-z])(?:(?:pg)?pass(?:word)?|secret|token|netrc)(?:\.txt)?"
+_WRITES_SECRET_FILE = rf">[ ]?[^\s>]{{0,200}}?{_SECRET_FILE}(?![\w./-])"
 _MAX_LINE_CHARS = 8192
 _MAX_ARGUMENTS = 60
 _MAX_DEPTH = 3
 
 
+def _names(text: str) -> set[bytes]:
+    narrow = text.encode("ascii", "replace").replace(b".exe", b"")
+    return set(narrow.translate(_BETWEEN_NAMES).split())
+
+
 def _is_cued(text: str) -> bool:
     """Says, without parsing, whether the text names a tool and the words that its usage needs."""
-    names = set(text.encode("ascii", "replace").translate(_BETWEEN_NAMES).split())
+    names = _names(text)
+    if (b"echo" in names or b"printf" in names) and compiled(_WRITES_SECRET_FILE).search(text):
+        return True
     for program in map(bytes.decode, _PROGRAMS & names):
         if program in SETTERS and re.search(r"(?i:pass|secret|token|key)\S{0,20} ", text):
             return True
         for usage in USAGES.get(program, ()):
-            if names.issuperset(usage.after.encode().split()):
+            if names >= _names(usage.after):
                 return True
     return False
 
@@ -55,8 +65,10 @@ def _flag_values(words: Sequence[str], usage: Usage) -> Iterator[_Found]:
     for at, word in enumerate(words):
         for flag in (*usage.flags.split(), *usage.attached.split()):
             # Short flags may be bundled, with the one that takes a value last.
-            is_bundled = len(flag) == 2 and re.fullmatch(f"-[a-zA-Z]{{1,3}}{flag[1]}", word)
-            if word.startswith(flag) and word != flag and (flag[1] != "-" or f"{flag}=" in word):
+            others = 6 if usage.separator else 3
+            is_bundled = len(flag) == 2 and re.fullmatch(f"-[a-zA-Z]{{1,{others}}}{flag[1]}", word)
+            attaches = re.match("-[^-]|/.*:", flag) or f"{flag}=" in word
+            if word.startswith(flag) and word != flag and attaches:
                 if not re.fullmatch(r"-(?:k[a-z]+|pa\w+|port|cert\w*)", word):
                     yield word[len(flag) :].removeprefix("="), word
             elif (word == flag or is_bundled) and flag in usage.flags.split():
@@ -66,7 +78,11 @@ def _flag_values(words: Sequence[str], usage: Usage) -> Iterator[_Found]:
 def _by_usage(words: Sequence[str], usage: Usage, is_sure: bool) -> Iterator[_Found]:
     """`is_sure` says that these words are a command, and not prose that mentions one."""
     start = max((words.index(word) + 1 for word in usage.after.split()), default=0)
-    operands = [word for word in words[start:] if not word.startswith(("-", "/"))]
+    operands = [
+        word
+        for before, word in pairwise(("", *words[start:]))
+        if not word.startswith(("-", "/")) and before not in VALUED_FLAGS
+    ]
     found = list(_flag_values(words, usage))
     if usage.operands:
         found += [(word, word) for word in operands]
@@ -82,11 +98,17 @@ def _by_usage(words: Sequence[str], usage: Usage, is_sure: bool) -> Iterator[_Fo
             yield secret, word
 
 
+def _printed_by(command: Command) -> list[str]:
+    if command.words[:1] not in (["echo"], ["printf"], ["yes"]):
+        return []
+    given = [word for word in command.words[1:] if not re.fullmatch("-[neE]+", word)]
+    return given[1:] if command.words[0] == "printf" and len(given) > 1 else given
+
+
 def _input_of(command: Command, before: Command | None) -> Iterator[_Found]:
     texts = [target for operator, target in command.redirects if operator.startswith("<<")]
-    if command.piped and before and before.words[:1] in (["echo"], ["printf"]):
-        given = [word for word in before.words[1:] if not re.fullmatch("-[neE]+", word)]
-        texts += given[1:] if before.words[0] == "printf" and len(given) > 1 else given
+    if command.piped and before:
+        texts += _printed_by(before)
     yield from ((line, line) for text in texts for line in text.split("\n"))
 
 
@@ -94,8 +116,8 @@ def _in_command(command: Command, before: Command | None, is_code: bool) -> Iter
     """Looks for a tool at every word, since `sudo`, `ssh`, `npx` or a sentence may come first."""
     words = list(map(_bare, command.words))
     for at, word in enumerate(words):
-        program, rest = word.rpartition("/")[2], words[at + 1 : at + _MAX_ARGUMENTS]
-        is_run = not at or words[0] in ("sudo", "npx", "env", "docker", "kubectl", "ssh", "time")
+        program = "" if word == "/etc/passwd" else word.rpartition("/")[2].removesuffix(".exe")
+        rest, is_run = words[at + 1 : at + _MAX_ARGUMENTS], not at or words[0] in RUNNERS
         for usage in USAGES.get(program, ()):
             if set(rest).issuperset(usage.after.split()):
                 # What `sshpass` runs has flags of its own.
@@ -109,9 +131,14 @@ def _in_command(command: Command, before: Command | None, is_code: bool) -> Iter
 
 
 def _secrets(text: str, is_code: bool, depth: int = 0) -> Iterator[_Found]:
-    commands = _commands(text)
-    for before, command in zip((None, *commands), commands, strict=False):
+    before = None
+    for command in _commands(text):
         yield from _in_command(command, before, is_code)
+        written = (target for operator, target in command.redirects if operator[0] == ">")
+        if any(compiled(f"{_SECRET_FILE}$").search(target) for target in written):
+            yield from ((word, word) for word in _printed_by(command))
+        if not (command.piped and command.words[:1] in (["base64"], ["tr"])):
+            before = command
         for word in command.words if depth < _MAX_DEPTH else ():
             if " " in word and _is_cued(word):  # A command for another shell, as after `sh -c`.
                 yield from _secrets(word, is_code, depth + 1)

@@ -76,6 +76,7 @@ _RULES = (
     ),
     _Rule(("://",), r"://(?P<secret>[\w-]{20,256}+)@"),
     _Rule(("@tcp", "@unix(", "@udp("), r"\w:(?P<secret>[^\s'\"]{1,256}?)@(?:tcp[46]?|unix|udp)\("),
+    _Rule(("@/",), r"(?<=[\s'\"=])\w{1,64}+:(?P<secret>[^\s'\"/@]{1,256}+)@/\w"),
     _Rule(("jdbc:oracle",), r"jdbc:oracle:\w{1,8}:\w{1,128}/(?P<secret>[^\s@]{1,256}+)@"),
     _Rule(
         ("hooks",),
@@ -115,7 +116,7 @@ _RULES = (
         rf"[ \t]{{0,20}}+[:=]",
     ),
     # Apart from the rule above, since `PASS: TestName` is how test runners report.
-    _Rule(("pass=", "pass ="), rf"PASS(?:={_QUOTE}|[ ]=[ ][\"']){_VALUE}"),
+    _Rule(("pass=", "pass ="), rf"(?<!BY)(?<!COM)PASS(?:={_QUOTE}|[ ]=[ ][\"']){_VALUE}"),
     _Rule(
         ("#define",),
         rf"\#define[ \t]++\w{{0,40}}?(?i:{_TELLING}{_NAME_ENDING})[ \t]++\"{_VALUE}",
@@ -132,7 +133,7 @@ _RULES = (
     _Rule(
         _ANY_TELLING,
         rf"""(?:--[\w-]{{0,40}}?|(?<=\s)-(?:src|dest)?)(?i:{_TELLING}{_NAME_ENDING})
-        [ ]++(?![-<>]){_QUOTE}{_VALUE}""",
+        (?<!--secret-id)[ ]++(?![-<>]|id=){_QUOTE}{_VALUE}""",
         accepts_in_code=_PASSWORD_LIKE,
         hint=rf"-[\w-]{{0,40}}?{_ANY_TELLING_WORD}[\w-]{{0,20}}+[ ]",
     ),
@@ -155,9 +156,13 @@ _RULES = (
         rf"<[\w:.-]{{0,40}}?(?i:{_TELLING})>(?P<secret>[^\s<]{{1,4096}}+)</",
     ),
     _Rule(
-        ("identified by", "password '"),
-        rf"(?i:identified[ ]by|(?:with|encrypted|login|user[ ]\w{{1,64}})[ ]password)[ ]'{_VALUE}",
+        ("identified ", "password '", "set password"),
+        rf"""(?i:identified(?:[ ]with[ ]\w{{1,64}})?[ ]by|set[ ]password[ ]for[ ]\S{{1,128}}[ ]=
+        | (?:with|encrypted|login|(?:user|role)[ ]\w{{1,64}})[ ]password)[ ]'{_VALUE}""",
     ),
+    _Rule(("db.auth(",), rf"db\.auth\([^,\n]{{1,128}}+,[ ]?\\?[\"']{_VALUE}"),
+    _Rule(("http-basic.",), rf"http-basic\.[\w.-]{{1,128}}+[ ]\S{{1,128}}+[ ]{_QUOTE}{_VALUE}"),
+    _Rule(("securestring",), rf"(?i:ConvertTo-SecureString(?:[ ]-String)?)[ ][\"']{_VALUE}"),
     _Rule(("pass:",), rf"-pass(?:in|out|word)?[ ]{_QUOTE}pass:{_VALUE}"),
 )
 _SHAPES = (

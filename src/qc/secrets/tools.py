@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import permutations
 from typing import NamedTuple
 
 
@@ -21,6 +22,13 @@ class Usage(NamedTuple):
     stdin: bool = False
 
 
+# With `-b`, alone or in a bundle, htpasswd takes the password as its last operand.
+_BATCH_FLAGS = [
+    "-" + "".join(letters)
+    for length in (1, 2, 3)
+    for letters in permutations("bcnBm", length)
+    if "b" in letters
+]
 _USAGES = {
     # Databases.
     "sqlcmd bcp osql isql tsql bsqldb sqsh mssql-cli": [Usage(flags="-P -z -Z")],
@@ -34,16 +42,20 @@ _USAGES = {
         Usage("AUTH", operand=-1),
         Usage("auth", operand=-1),
         Usage("requirepass", operand=0),
+        Usage("masterauth", operand=0),
     ],
     "sqlplus sqlldr expdp impdp rman sqlcl": [Usage(operands=True, separator="/")],
+    "neo4j-admin": [Usage("set-initial-password", operand=0)],
+    "vsql": [Usage(flags="-w")],
     "db2": [Usage("using", operand=0)],
     "etcdctl": [Usage(flags="--user", separator=":")],
     # Directories, shares and devices.
-    "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldapcompare ldapmodrdn": [
+    "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldapcompare ldapmodrdn dsconf dsidm": [
         Usage(flags="-w")
     ],
     "ldappasswd slappasswd": [Usage(flags="-w -s -a")],
     "smbclient rpcclient smbget smbcacls samba-tool": [Usage(flags="-U --user", separator="%")],
+    "samba-tool": [Usage("user create", operand=1), Usage("user add", operand=1)],
     "ipmitool": [Usage(flags="-P")],
     "snmpwalk snmpget snmpset snmpbulkwalk": [Usage(flags="-c -A -X")],
     "xfreerdp": [Usage(attached="/p:")],
@@ -51,6 +63,7 @@ _USAGES = {
     "lftp": [Usage(flags="-u", separator=",")],
     "curl": [Usage(flags="-u -U --user --proxy-user", separator=":")],
     "xh httpie": [Usage(flags="-a --auth", separator=":")],
+    "http https": [Usage(flag, flags=flag, separator=":") for flag in ("-a", "--auth")],
     "wpa_passphrase": [Usage(operand=1)],
     "nmcli": [Usage("password", operand=0), Usage("wifi-sec.psk", operand=0)],
     # Brokers.
@@ -61,17 +74,24 @@ _USAGES = {
     ],
     # Archives and keys.
     "7z 7za 7zr 7zz rar unrar": [Usage(attached="-p -hp")],
-    "zip unzip": [Usage(flags="-P")],
+    "zip unzip zipcloak": [Usage(flags="-P")],
+    "unar lsar": [Usage(flags="-p")],
+    "qpdf": [Usage("--encrypt", operand=at) for at in (0, 1)],
+    "pdftk": [Usage(word, operand=0) for word in ("input_pw", "user_pw", "owner_pw")],
+    "signtool": [Usage(flags="/p")],
     "openssl": [Usage(flags="-k -K"), Usage("passwd", operand=-1)],
     "ssh-keygen": [Usage(flags="-N -P")],
     "gpg gpg2": [Usage("--passphrase-fd", stdin=True)],
     "cryptsetup kinit chpasswd passwd smbpasswd": [Usage(stdin=True)],
     # Accounts.
     "useradd usermod groupadd": [Usage(flags="-p")],
-    "htpasswd mosquitto_passwd": [
-        Usage(flag, operand=-1) for flag in ("-b", "-cb", "-bc", "-nb", "-bn", "-Bb", "-bB", "-nbB")
+    "htpasswd mosquitto_passwd": [Usage(flag, operand=-1) for flag in _BATCH_FLAGS],
+    "mkpasswd": [Usage(operand=0, stdin=True)],
+    "grafana-cli grafana": [Usage("reset-admin-password", operand=0)],
+    "net": [
+        Usage("user", operand=1),
+        *(Usage(mode, flags="-U", separator="%") for mode in ("ads", "rpc")),
     ],
-    "net": [Usage("user", operand=1)],
     "dscl": [Usage("-passwd", operand=-1)],
     "security": [
         Usage("unlock-keychain", flags="-p"),
@@ -89,7 +109,9 @@ _USAGES = {
         Usage("secret set", flags="--value"),
     ],
     "cargo": [Usage("login", operand=0)],
-    "poetry": [Usage("publish", flags="-p")],
+    "poetry uv": [Usage("publish", flags="-p")],
+    "conan": [Usage("login", flags="-p"), Usage("user", flags="-p")],
+    "az": [Usage(f"{kind} create", flags="-p") for kind in ("server", "flexible-server")],
     "dotnet": [Usage("nuget push", flags="-k"), Usage("user-secrets set", operand=1)],
     "ngrok": [Usage("authtoken", operand=0), Usage("add-authtoken", operand=0)],
     "mc": [Usage("alias set", operand=3)],
@@ -105,6 +127,8 @@ _USAGES = {
         Usage("auth login", stdin=True),
     ],
     "vercel": [Usage("env add", stdin=True)],
+    "netlify": [Usage("env:set", operand=1)],
+    "ansible-vault": [Usage("encrypt_string", operand=0, stdin=True)],
     "fly flyctl supabase doppler infisical": [Usage("secrets set", operands=True, separator="=")],
     "kubectl": [Usage("create secret", flags="--from-literal", separator="=")],
     "aws": [Usage("put-parameter", flags="--value")],
@@ -112,8 +136,18 @@ _USAGES = {
     "pulumi": [Usage("set --secret", operand=-1)],
     "bw": [Usage("unlock", operand=0), Usage("login", operand=1)],
     "secret-tool": [Usage("store", stdin=True)],
-    "gopass": [Usage("insert", stdin=True)],
+    "pass gopass": [Usage("insert", stdin=True)],
 }
-USAGES = {program: usages for programs, usages in _USAGES.items() for program in programs.split()}
+USAGES: dict[str, list[Usage]] = {}
+for _programs, _usages in _USAGES.items():
+    for _program in _programs.split():
+        USAGES.setdefault(_program, []).extend(_usages)
+# The word after one of these is its value, and no operand.
+VALUED_FLAGS = ("--env", "--name", "--project", "--registry", "--method", "-method", "-m")
+# What one of these is given is a command, and not prose that mentions one.
+RUNNERS = frozenset(
+    """sudo doas env time timeout nice nohup ssh sshpass docker podman docker-compose kubectl
+    npx bunx pnpm uv uvx pipx poetry python python3""".split()  # noqa: SIM905
+)
 # These set a secret as `... NAME VALUE`, which only the name gives away.
 SETTERS = frozenset(("config", "configure", "setx"))
