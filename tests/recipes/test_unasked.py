@@ -35,7 +35,7 @@ def test_a_read_that_could_do_harm_waits_and_says_why(project):
             *("cat .e''nv", "cat alias", "cat < alias", "head conf/*", "grep -r x conf"),
             *("grep -falias notes.txt", "grep --file=alias notes.txt", "diff -r src conf"),
             *("cat .git/config", "grep -r --context 3 notes.txt", "ls | grep -d recurse x"),
-            "bash -c 'cat alias'",
+            *("bash -c 'cat alias'", "ls | rg PASSWORD <&-"),
         ],
         UNKNOWN: [
             *("printenv", "env", "export -p", "set", "echo $HOME", "ps eww", "cat $(ls -A)"),
@@ -65,6 +65,14 @@ def test_a_read_that_could_do_harm_waits_and_says_why(project):
             assert reason in str(obstacle(command, project)), command
 
 
+@pytest.mark.parametrize("name", ["secrets.yaml.bak", "id_rsa.old", "prod.tfvars~", "#.netrc#"])
+def test_a_backup_of_a_secret_file_is_as_secret(project, name):
+    (project / "src/app.py.orig").write_text("PASSWORD\n")
+    assert obstacle("grep -r PASSWORD src", project) is None
+    (project / "src" / name).write_text("PASSWORD\n")
+    assert SECRET in obstacle("grep -r PASSWORD src", project)
+
+
 def test_ordinary_reads_run(project):
     commands = [
         *("cat notes.txt", "ls -la", "grep -rn TODO src", "rg TODO src", "wc -l src/*.py"),
@@ -76,6 +84,7 @@ def test_ordinary_reads_run(project):
             "tail notes.txt",
         ),
         *("git log --oneline -5 | rg fix", "git branch -a", "git grep TODO"),
+        *("git stash list", "git blame -- notes.txt"),
     ]
     assert {command: obstacle(command, project) for command in commands} == dict.fromkeys(commands)
 
@@ -96,7 +105,10 @@ def test_git_shows_no_text_where_it_knows_a_secret_file(project, git):
 
 @pytest.mark.parametrize(
     "command",
-    ["unzip -l -- -lo a.zip", "unzip -l -- a.zip", "sort -- a -o b", "date -f +%Y +2020"],
+    [
+        *("unzip -l -- -lo a.zip", "unzip -l -- a.zip", "sort -- a -o b", "date -f +%Y +2020"),
+        *("git stash list -- --output=made", "git blame -- notes.txt --output=made"),
+    ],
 )
 def test_a_flag_behind_dashes_or_a_format_is_not_taken_for_a_read(project, command):
     assert obstacle(command, project) == "it may write"

@@ -43,14 +43,18 @@ _PLAIN_SCRIPTS = {
 _FOLLOWS = re.compile(r"-[^-]*[fF].*|--follow.*|--retry|\+.*[fF]")
 _FOLLOWS_LINKS = re.compile(r"-[^-]*L.*|--?follow|--dereference")
 _SIMPLE_GLOB = re.compile(r"[\w./*?-]+")
+_BACKUP_MARKS = re.compile(r"(?:~|\.(?:bak|orig|old))+$|#")
 _MAX_WALKED = 20_000
 
 
 def is_secret_path(path: str) -> bool:
-    """Tells whether a path, or a folder on the way to it, is named as secret files are."""
+    """Tells whether a path, or a folder on the way to it, is named as secret files are.
+
+    A backup of a secret file is as secret.
+    """
     lines = EXCLUSIONS["secret"]
     patterns = _secret_patterns()
-    path = path.lower().lstrip("/")
+    path = _BACKUP_MARKS.sub("", path.lower().lstrip("/"))
     ends = [slash.end() for slash in re.finditer(r"(?<=[^/])/", path)]
     matches = (patterns.match(os.fsencode(path[:end])) for end in (len(path), *ends))
     return any(line >= 0 and not lines[line].startswith("!") for line in matches)
@@ -120,7 +124,8 @@ class _Reach:
         if _follows_links(program, rest):
             yield _OUTSIDE
         paths = [path for word in rest for path in _possible_paths(word)]
-        if searches_own_folder(program, rest, piped=command.piped):
+        is_redirected = any(operator[0] == "<" for operator, _ in command.redirects)
+        if searches_own_folder(program, rest, piped=command.piped and not is_redirected):
             paths.append(".")
         yield from self._in_files(paths, shows_text=program in _SHOW_TEXT)
 

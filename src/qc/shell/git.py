@@ -62,10 +62,10 @@ _GREP = Options(
     after-context= before-context= max-count= max-depth= threads= and or not all-match quiet""",
     standard=True,
 )
+# Not `standard`: in `blame -- FILE WORD`, the last word may be an option of `log`'s.
 _BLAME = Options(
     "bcefklnpstwL:M::C::",
     "porcelain line-porcelain date= show-email show-name show-number root abbrev reverse",
-    standard=True,
 )
 # With any operands, these only read.
 _QUERIES = {
@@ -168,6 +168,8 @@ def _only_reads(name: str, words: list[str]) -> bool:
         return False
     if options := _QUERIES.get(name):
         return options.scan(words).safe
+    if name == "stash" and "--" in words:
+        return False  # It drops the dashes, and hands the rest to `log` as options.
     if name in _VERBS:
         options, verbs = _VERBS[name]
         arguments = options.scan(words)
