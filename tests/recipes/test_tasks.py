@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from qc.recipes.tasks import declared_tasks
+from qc.recipes.tasks import declared_tasks, fitting_tasks
 
 MAKEFILE = """\
 CC := gcc
@@ -84,6 +84,19 @@ def test_a_declared_task_is_proposed_and_waits_for_a_yes(repo, run_qc):
     assert not (repo / "made").exists()
     run_qc("do", intent, "--yes", first["id"], cwd=repo)
     assert (repo / "made").exists()
+
+
+def test_a_task_does_not_fit_its_own_opposite(make_tree):
+    folder = make_tree({"Makefile": "server:\ntest:\ndeploy:\nclean: ## Remove the cache\n"})
+    expected = {
+        "start the server": ["server"],
+        "stop the server": [],
+        "delete the tests": [],
+        "don't deploy": [],
+        "remove the cache": ["clean"],
+    }
+    found = {it: [task.name for task, _ in fitting_tasks(str(folder), it)] for it in expected}
+    assert found == expected
 
 
 def test_the_history_comes_before_the_declared_tasks(repo, teach, run_qc):

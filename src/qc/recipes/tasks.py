@@ -19,6 +19,8 @@ from qc.recipes.phrases import LIGHT_TERMS, terms_of
 
 _MAX_FILE_BYTES = 1 << 20
 _LEAST_FIT = 0.5
+# A task that lacks one of these words does something else: `server` does not "stop the server".
+_REVERSING = "not dont stop kill down delete remove drop undo revert uninstall disable skip cancel"
 _NAME = re.compile(r"[A-Za-z0-9][\w:.-]*", re.ASCII)
 _COMMENT_ABOVE = r"^(?:#+ *(?P<above>.*)\n)?"
 _MAKE_RULE = re.compile(
@@ -121,6 +123,8 @@ def _fit(task: Task, intent: str) -> float:
     name, said = terms_of(task.name), terms_of(f"{task.description} {task.runner}")
     wanted = terms_of(intent) - (LIGHT_TERMS - name)
     if not (name and wanted & (name | terms_of(task.description))):
+        return 0.0
+    if (wanted - name - said) & terms_of(_REVERSING):
         return 0.0
     return len(wanted & (name | said)) / len(wanted) * (1 + len(wanted & name) / len(name)) / 2
 
