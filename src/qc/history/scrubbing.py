@@ -14,13 +14,15 @@ _LISTS = ("patterns", "reads", "edits")
 def _scrubbed(call: dict[str, Any]) -> dict[str, Any]:
     """Redacts a call's texts, and drops arguments that were taken from its command's secrets."""
     command = call.get("command", "")
-    secrets = [command[start:end] for start, end in find_secrets(command)]
     call = call | {name: redact(call[name]) for name in ("command", "description") if name in call}
+    # A password such as "test" may also be the name of a file that the command really read.
+    found = (command[start:end] for start, end in find_secrets(command))
+    secrets = tuple(secret for secret in found if secret not in call["command"])
     if "patterns" in call:
         call["patterns"] = list(map(redact, call["patterns"]))
     for name in _LISTS:
         if secrets and name in call:
-            call[name] = [item for item in call[name] if not item.endswith(tuple(secrets))]
+            call[name] = [item for item in call[name] if not item.endswith(secrets)]
     return call
 
 
