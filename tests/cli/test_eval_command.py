@@ -117,6 +117,12 @@ def test_the_summary_opens_with_what_to_do(history, evaluate):
     assert "qc eval waste" in "".join(opening[opening.index("What to do next") :])
 
 
+def test_the_next_steps_advise_no_hook_that_the_verdict_does_not(history, evaluate):
+    opening = evaluate().partition("\n\n")[0]
+    assert "is unknown" in opening and "first-look" in opening.splitlines()[3]
+    assert "qc install" not in opening
+
+
 def test_the_verdict_rests_on_a_replay(history, evaluate, make_tree, git):
     files = {"retry.py": "class RetryPolicy:\n    pass\n", "tax.py": "def tax_rate():\n    pass\n"}
     repo, date = make_tree(files | {"cart.py": "ITEMS = []\n"}), f"{START - 60} +0000"

@@ -9,6 +9,7 @@ from qc.harness.boards.verdict import Verdict
 from qc.harness.boards.waste import WasteBoard
 from qc.harness.report import Section
 from qc.harness.tables import percent
+from qc.harness.waste.classes import FIRST_LOOK
 
 _LINE_CHARS = 160
 _LARGEST = 3
@@ -26,7 +27,8 @@ def _next_steps(verdict: Verdict, waste: WasteBoard, trial: TrialBoard) -> list[
     elif trial.kinds and not steps:
         steps.append("Read `qc eval trial`, which measures the briefs that were sent.")
     if waste.wasted:
-        steps.append(waste.classes[0].remedy)
+        # The remedy for first looks is the hook, on which the verdict has already spoken.
+        steps += [it.remedy for it in waste.classes if it.turns and it.name != FIRST_LOOK.name][:1]
         lines = [
             f"In {it.project}, add to CLAUDE.md or AGENTS.md: {it.line}" for it in waste.remedies
         ]
