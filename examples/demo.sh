@@ -20,6 +20,8 @@ show() {
 }
 
 show mine examples/logs --map "/home/dev/qc=$PWD"
+show brief "what happens if SQLite is too old?" --budget 900
 show ask "which file parses heredocs" --limit 3
 show ask "where is IndexStore defined" --explain
 show ask "make the miner redact more kinds of secrets" --limit 5
+show audit --search redaction --limit 1

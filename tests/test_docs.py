@@ -22,7 +22,9 @@ def as_pattern(shown):
     return ".*".join(pieces)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/guide.md", "docs/asking.md"])
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name
+)
 def test_commands_print_what_is_shown(page):
     examples = [
         example.partition("\n")[::2]
