@@ -3,7 +3,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 QC_HOME=$(mktemp -d)
-export QC_HOME
+export QC_HOME QC_SERVER=0
 trap 'rm -rf "$QC_HOME"' EXIT
 
 # Exit code 1 only means that qc leaves the prompt to the model.

@@ -57,7 +57,7 @@ class Pair:
     as the log's commands spell it. `time` is in seconds since the epoch. `calls` is the main
     chain, and `delegated` what subagents did for it.
     The `previous_` fields describe the turn before it in the same session. Work that no
-    person's prompt set off (a slash command, a plan, a notification) has an empty `intent`.
+    person's prompt set off (a plan, a notification) has an empty `intent`.
     """
 
     id: str
