@@ -122,6 +122,25 @@ _RULES = (
         rf"\#define[ \t]++\w{{0,40}}?(?i:{_TELLING}{_NAME_ENDING})[ \t]++\"{_VALUE}",
         _NO_WORD,
     ),
+    # A name and its value apart: in a call, in XML, in a list of YAML, or in a Dockerfile.
+    _Rule(
+        ("pass", "secret", "token", "key"),
+        rf"""(?:define|put|[sS]et\w{{0,12}}+)\([ ]?["'][\w.-]{{0,40}}?(?i:{_TELLING})["'],[ ]?["']
+        {_VALUE}""",
+        _NO_WORD,
+        hint=r"(?:pass\w{0,6}|secret|token|key)[\"'],",
+    ),
+    _Rule(
+        ('" value="', " value: "),
+        rf"""(?i:{_TELLING})(?:"[ ]value=|"?\r?\n[ ]{{1,40}}+value:[ ]){_QUOTE}{_VALUE}""",
+        accepts_in_code=_NO_WORD,
+    ),
+    _Rule(
+        ("env ",),
+        rf"\bENV[ ]\w{{0,40}}?(?i:{_TELLING})[ ]++(?!=){_QUOTE}{_VALUE}",
+        _NO_WORD,
+        hint=rf"env[ ]\w{{0,40}}?{_ANY_TELLING_WORD}",
+    ),
     # A setter, or a default for a variable of the environment.
     _Rule(
         ("pass", "secret", "token", "key"),
@@ -132,10 +151,10 @@ _RULES = (
     ),
     _Rule(
         _ANY_TELLING,
-        rf"""(?:--[\w-]{{0,40}}?|(?<=\s)-(?:src|dest)?)(?i:{_TELLING}{_NAME_ENDING})
+        rf"""(?:--[\w.-]{{0,40}}?|(?<=\s)-(?:src|dest)?)(?i:{_TELLING}{_NAME_ENDING})
         (?<!--secret-id)[ ]++(?![-<>]|id=){_QUOTE}{_VALUE}""",
         accepts_in_code=_PASSWORD_LIKE,
-        hint=rf"-[\w-]{{0,40}}?{_ANY_TELLING_WORD}[\w-]{{0,20}}+[ ]",
+        hint=rf"-[\w.-]{{0,40}}?{_ANY_TELLING_WORD}[\w-]{{0,20}}+[ ]",
     ),
     _Rule(
         ("pass", "secret", "token", "key"),

@@ -35,7 +35,7 @@ _USAGES = {
     "mysql mysqldump mysqlimport mysqlcheck mysqlshow mysqlsh mysqlpump mycli mariadb mariadb-dump "
     "mysqladmin mariadb-admin": [Usage(attached="-p"), Usage("password", operand=0)],
     "mongo mongosh mongodump mongorestore mongoexport mongoimport mongostat cqlsh cypher-shell "
-    "couchbase-cli cbq beeline hdbsql rethinkdb-dump": [Usage(flags="-p")],
+    "couchbase-cli cbq cbimport cbexport beeline hdbsql rethinkdb-dump": [Usage(flags="-p")],
     "influx": [Usage(flags="-t -p")],
     "redis-cli valkey-cli keydb-cli redis-benchmark": [
         Usage(flags="-a"),
@@ -55,6 +55,7 @@ _USAGES = {
     ],
     "ldappasswd slappasswd": [Usage(flags="-w -s -a")],
     "smbclient rpcclient smbget smbcacls samba-tool": [Usage(flags="-U --user", separator="%")],
+    "smbpasswd": [Usage(flags="-w")],
     "samba-tool": [Usage("user create", operand=1), Usage("user add", operand=1)],
     "ipmitool": [Usage(flags="-P")],
     "snmpwalk snmpget snmpset snmpbulkwalk": [Usage(flags="-c -A -X")],
@@ -75,6 +76,7 @@ _USAGES = {
     # Archives and keys.
     "7z 7za 7zr 7zz rar unrar": [Usage(attached="-p -hp")],
     "zip unzip zipcloak": [Usage(flags="-P")],
+    "ccrypt ccencrypt ccdecrypt": [Usage(flags="-K")],
     "unar lsar": [Usage(flags="-p")],
     "qpdf": [Usage("--encrypt", operand=at) for at in (0, 1)],
     "pdftk": [Usage(word, operand=0) for word in ("input_pw", "user_pw", "owner_pw")],
@@ -127,6 +129,7 @@ _USAGES = {
         Usage("auth login", stdin=True),
     ],
     "vercel": [Usage("env add", stdin=True)],
+    "doppler": [Usage("secrets set", operand=1)],
     "netlify": [Usage("env:set", operand=1)],
     "ansible-vault": [Usage("encrypt_string", operand=0, stdin=True)],
     "fly flyctl supabase doppler infisical": [Usage("secrets set", operands=True, separator="=")],
