@@ -49,3 +49,9 @@ def questions_about(tree, of_each_kind):
         columns.append([Question(form.format(it), max(it.split(), key=len)) for it in drawn])
     rows = zip_longest(*columns)
     return Cycle(question for row in rows for question in row if question)
+
+
+def ask_each(ask, questions):
+    """Asks every question once, untimed, and checks that nearly all of them find something."""
+    found = sum(bool(ask(number)) for number in range(len(questions)))
+    assert found >= 0.8 * len(questions), "the questions do not suit this tree"

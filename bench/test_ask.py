@@ -11,7 +11,7 @@ import pytest
 
 import qc
 from bench import inputs
-from bench.questions import PEER
+from bench.questions import PEER, Cycle, ask_each
 from bench.report import MB
 
 
@@ -23,7 +23,7 @@ def served(resident, indexed, questions):
         return resident("ask", questions[number].text, "--repo", indexed)
 
     resident.start("ask", questions[0].text, "--repo", indexed)
-    assert all(map(ask, range(len(questions)))), "the questions do not suit this tree"
+    ask_each(ask, questions)
     return ask
 
 
@@ -84,7 +84,7 @@ def test_with_the_server_before_parsing(race, report, resident, home, indexed, s
 
 
 def test_without_the_server(race, report, alone, search, questions):
-    assert all(map(alone, range(len(questions))))
+    ask_each(alone, questions)
     wall = race(alone, {"rg": search}, len(questions)).wall
     report.share("whole `qc ask`, no server", wall["qc"], PEER, wall["rg"], 1.2)
 
@@ -99,7 +99,7 @@ def test_without_the_server_before_parsing(race, report, home, alone, search, qu
 
 def test_in_a_running_process(race, report, compiler_on, search, questions):
     ask = compiler_on("native")
-    assert all(ask(number).hits for number in range(len(questions)))
+    ask_each(lambda number: ask(number).hits, questions)
     wall = race(ask, {"rg": search}, len(questions)).wall
     report.faster("`Compiler.ask`, warm", wall["qc"], PEER, wall["rg"], 35)
 
@@ -107,13 +107,14 @@ def test_in_a_running_process(race, report, compiler_on, search, questions):
 def test_a_definition_against_fff(race, report, home, indexed, questions, monkeypatch):
     fff = pytest.importorskip("fff", reason="the peer, fff-search, is not installed")
     monkeypatch.setenv("QC_HOME", str(home))
-    asked = type(questions)(it for it in questions if it.text.endswith(" defined"))
+    asked = Cycle(it for it in questions if it.text.endswith(" defined"))
     compiler = qc.Compiler(indexed)
     compiler.warm()
     with fff.FileFinder(indexed) as finder:
         while finder.scan_progress.is_scanning or not finder.scan_progress.is_warmup_complete:
             time.sleep(0.05)
-        assert all(compiler.ask(it.text).hits and finder.grep(it.word).items for it in asked)
+        ask_each(lambda number: compiler.ask(asked[number].text).hits, asked)
+        ask_each(lambda number: finder.grep(asked[number].word).items, asked)
         peer = {"fff": lambda number: finder.grep(asked[number].word)}
         wall = race(lambda number: compiler.ask(asked[number].text), peer, 3 * len(asked)).wall
     report.share("`Compiler.ask`, a definition", wall["qc"], "fff's grep", wall["fff"], 1)

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from bench import inputs
-from bench.questions import questions_about
+from bench.questions import ask_each, questions_about
 from bench.report import MB, megabytes
 from tests.logs import START, ClaudeLog
 
@@ -30,7 +30,7 @@ def test_a_hundred_thousand_files(
             return resident("ask", questions[number].text, "--repo", folder)
 
         resident.start("ask", questions[0].text, "--repo", folder)
-        assert all(map(ask, range(len(questions))))
+        ask_each(ask, questions)
         return ask
 
     wall = race(asking(large), {"one": asking(indexed)}, len(questions)).wall
