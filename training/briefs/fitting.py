@@ -16,10 +16,10 @@ from training.briefs.openings import Opening
 from training.leads.fitting import UNUSED
 from training.listwise import Options, Query, fit_classifier, fit_ranker
 
-FILES = Options(hidden=16, seeds=(0, 1), epochs=4, rate=0.005, decay=0.7, batch=48)
-SPEAK = Options(hidden=8, seeds=(0, 1, 2), epochs=12, batch=64, rate=0.005, decay=1.0)
+FILES = Options(hidden=16, seeds=(0, 1, 2), epochs=5, rate=0.005, decay=0.7, batch=48)
+SPEAK = Options(hidden=8, seeds=(0, 1, 2, 3, 4), epochs=12, batch=64, rate=0.005, decay=1.0)
 # A brief usually shows about this many files.
-_FILES_SHOWN = 5
+_FILES_SHOWN = 7
 
 
 class Situation(NamedTuple):

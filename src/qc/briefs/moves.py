@@ -27,7 +27,8 @@ _MOST_NAMES, _MOST_DEFINERS, _MOST_NAMED_FILES = 4, 3, 3
 _DEFINITION_CHARACTERS = 1800
 # A passage or a symbol is shown whole if the rest is this short, or this small a share of it.
 _SMALL_GAP, _SMALL_REST, _SMALL_SHARE = 30, 120, 0.2
-_SHORT_SYMBOL, _MATTERS = 1500, 0.8
+# A symbol is also shown whole if it pays this share of the price, or more if it is long.
+_SHORT_SYMBOL, _LONG_SYMBOL, _MATTERS, _LONG_MARKUP = 1500, 4000, 0.8, 1.5
 _MOST_EMPHASIS = 4
 _OUTLINE_CHARACTERS = 2500
 # A hit that is this much less likely than the first is no part of the answer.
@@ -57,6 +58,14 @@ def _filled(source: Source, chosen: set[int], lines: Sequence[int], small: int) 
     return rest if missing < whole and missing <= max(small, _SMALL_SHARE * whole) else []
 
 
+def _is_wanted_whole(need: Need, price: float) -> bool:
+    """Says whether a symbol matters so much that a model would read it again if it had holes."""
+    size, weight = sum(passage.size for passage in need.passages), sum(need.weights + need.bonus)
+    if size <= _SHORT_SYMBOL:
+        return weight >= _MATTERS * price * _SHORT_SYMBOL
+    return size <= _LONG_SYMBOL and weight >= _MATTERS * price * size * _LONG_MARKUP
+
+
 def show_section(need: Need, price: float, draft: Draft) -> Move | None:
     """Shows a symbol's signature and the lines that pay `price` a character, or all of it."""
     source, symbol, weights = need.source, need.symbol, _line_weights(need, price, draft)
@@ -75,10 +84,7 @@ def show_section(need: Need, price: float, draft: Draft) -> Move | None:
             chosen.update(governed)
     new = [draft.new_lines(source, range(it.start, it.end + 1)) for it in need.passages]
     everything = [line for lines in new for line in lines]
-    # A model reads a short symbol again if it has holes, so one that matters is given whole.
-    matters = sum(need.weights) + sum(need.bonus) >= _MATTERS * price * _SHORT_SYMBOL
-    is_short = sum(passage.size for passage in need.passages) <= _SHORT_SYMBOL
-    whole = everything, _SHORT_SYMBOL if matters and is_short else _SMALL_REST
+    whole = everything, _LONG_SYMBOL if _is_wanted_whole(need, price) else _SMALL_REST
     for lines, small in (*((lines, _SMALL_GAP) for lines in new), whole):
         rest = _filled(source, chosen, lines, small)
         if (size := sum(source.sizes[line] for line in rest)) <= room:
@@ -138,9 +144,7 @@ def _ask_for(needs: Needs, file: int, line: int, weight: float, operator: str) -
     if need.symbol and need.symbol.line == line:
         room = _DEFINITION_CHARACTERS
         chosen += [at for at, it in enumerate(need.passages) if (room := room - it.size) >= 0]
-    total = sum(need.passages[at].size for at in set(chosen))
-    for at in chosen:
-        need.bonus[at] = max(need.bonus[at], weight * need.passages[at].size / total)
+    need.ask_for(chosen, weight)
     need.operator = operator
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from math import exp, inf
 from time import monotonic
 
@@ -13,7 +14,8 @@ from qc.index.view import Index
 
 MOST_FILES, MOST_FOLLOWED_FILES, MOST_SECTIONS = 8, 6, 48
 _FEWEST_FILES = 2
-_LEAST_FILE_SHARE, _READS = 0.01, 0.25
+_LEAST_FILE_SHARE, _READS = 0.01, 0.2
+_GLIMPSE_CHARACTERS = 300
 # The rest of the room goes to headings, signatures and what later moves reveal.
 _SHARE_FOR_PASSAGES = 0.6
 # A larger file is parsed only if the prompt asks for it outright.
@@ -42,6 +44,19 @@ class Need:
         self.weights = [
             own + unit * odds for own, odds in zip(self.weights, self.odds, strict=True)
         ]
+
+    def best(self, characters: int) -> Iterator[int]:
+        """Yields the passages that bear most on the prompt, until they hold this much."""
+        for at in sorted(range(len(self.odds)), key=lambda at: -self.odds[at]):
+            if characters > 0:
+                characters -= self.passages[at].size
+                yield at
+
+    def ask_for(self, passages: Iterable[int], weight: float) -> None:
+        """Shares a bonus among some passages, by their sizes."""
+        sizes = {at: self.passages[at].size for at in passages}
+        for at, size in sizes.items():
+            self.bonus[at] = max(self.bonus[at], weight * size / sum(sizes.values()))
 
 
 class Needs:
@@ -105,11 +120,14 @@ class Needs:
             need.add(own / total)
 
     def _expect_reads(self) -> None:
-        """Weighs each file's best section by the file's share, since a task's words say little."""
+        """Asks for the best passages of each likely file, since a task's words say little."""
         for reading in self.readings.values():
             if sections := reading.hits or range(len(reading.source.sections))[:MOST_SECTIONS]:
-                best = max(sections, key=reading.section_score)
-                self.need(reading, best).add(_READS * reading.file.share**0.5)
+                # A section of a line or two would show nothing of how the file works.
+                sizes = {at: reading.source.sections[at].size for at in sections}
+                ample = [at for at in sections if sizes[at] >= _GLIMPSE_CHARACTERS]
+                need = self.need(reading, max(ample or sections, key=reading.section_score))
+                need.ask_for(need.best(_GLIMPSE_CHARACTERS), _READS * reading.file.share**0.25)
 
     def need(self, reading: Reading, section: int) -> Need:
         """Gives a section's need. A new one weighs nothing."""

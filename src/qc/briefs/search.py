@@ -38,7 +38,8 @@ def search(
     """
     plans: dict[Need | Plan, Plan] = {plan: plan for plan in openings}
     # What the prompt asks for outright is most of what it asks, so the rest is worth less.
-    outright = min(sum(sum(need.bonus) for need in needs.all.values()), 1)
+    asked_for = (need for need in needs.all.values() if need.operator != "open")
+    outright = min(sum(sum(need.bonus) for need in asked_for), 1)
     usual = price
     price = max(price * (1 + _OUTRIGHT_MARKUP * outright), needs.price_within(draft.room))
     plans |= {need: partial(show_section, need, price) for need in needs.all.values()}

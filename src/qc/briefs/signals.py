@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from math import log
+from math import log, sqrt
 
 from qc.briefs.files import RankedFile
 from qc.briefs.sources import COMMENT, CONDITION, ORDINARY, ROUTINE, SIGNATURE, Source
@@ -111,4 +111,4 @@ class Reading:
     def emphasis(self, line: int, head: int) -> float:
         """Says how much a line tells, against an ordinary one. `head` is its symbol's signature."""
         plain = WORTHS[SIGNATURE if line == head else self.source.kind_of(line)]
-        return plain * (1 + _HIT_WORTH * self._local[self._lines.get(line, 0)] ** 0.5)
+        return plain * (1 + _HIT_WORTH * sqrt(self._local[self._lines.get(line, 0)]))

@@ -46,6 +46,10 @@ class Section(NamedTuple):
     symbol: Symbol | None
     passages: tuple[Passage, ...]
 
+    @property
+    def size(self) -> int:
+        return sum(passage.size for passage in self.passages)
+
 
 def line_size(line: str) -> int:
     """Says what a line costs to show. A blank one is left out."""

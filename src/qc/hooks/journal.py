@@ -135,7 +135,7 @@ def _is_sound(entry: Entry) -> bool:
         all(type(text) is str for text in texts)
         and (type(entry.time), type(entry.size)) == (float, int)
         and 0 <= entry.time < 1e11
-        and all(type(it) is list and [*map(type, it)] == _EXCERPT for it in lists[2])
+        and all(isinstance(it, list | tuple) and [*map(type, it)] == _EXCERPT for it in lists[2])
     )
 
 
