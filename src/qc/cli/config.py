@@ -50,7 +50,8 @@ def run(argv: list[str]) -> int:
         "Show the settings, or change one.",
         "qc config threshold 0.9\nqc config exclude ~/work/client",
     )
-    parser.add_argument("name", nargs="?", help=", ".join(settings.SETTINGS))
+    name = parser.add_argument("name", nargs="?", help=", ".join(settings.SETTINGS))
+    vars(name)["completer"] = lambda **_: list(settings.SETTINGS)
     parser.add_argument("value", nargs="?")
     parser.add_argument("--unset", action="store_true", help="go back to the default")
     args = parser.parse_args(argv)
