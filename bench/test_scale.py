@@ -2,11 +2,14 @@
 
 import math
 import shutil
+from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
 from bench import inputs
-from bench.questions import ask_each, questions_about
+from bench.installation import run
+from bench.questions import Cycle, ask_each, questions_about
 from bench.report import MB, megabytes
 from tests.logs import START, ClaudeLog
 
@@ -54,32 +57,55 @@ def test_the_memory_of_a_server_in_long_use(report, resident, indexed, smoke):
     report.share(work, sizes[1], f"after {asks // 10:,}", sizes[0], 1.1, megabytes)
 
 
-def test_ten_times_the_logs(race, report, installed, logs, tree, workspace):
-    """Times `qc mine` after one new prompt, and compares the first runs' memory."""
+class Mined(NamedTuple):
+    logs: Path
+    home: Path
+    peak_memory: int
+
+
+@pytest.fixture(scope="module")
+def tenfold(installed, logs, workspace):
+    """Mines ten times the logs, once for all that need such a history."""
     folder = workspace / "tenfold-logs"
-    sources = {"one": logs, "ten": inputs.multiply_logs(logs, folder / "logs", 10)}
-    live = ClaudeLog(tree, "live", START + 10**7).prompt("look around").bash("ls").say("Done.")
-    live.write(folder / "live")
-    peaks = {
-        name: installed.peak_memory(folder / name, "mine", source, folder / "live")
-        for name, source in sources.items()
-    }
-    one, ten = (installed.json(folder / name, "mine")["total_pairs"] for name in sources)
-    assert ten >= 9 * one > 0
+    many, home = inputs.multiply_logs(logs, folder / "logs", 10), folder / "home"
+    yield Mined(many, home, installed.peak_memory(home, "mine", many))
+    shutil.rmtree(folder)
 
-    def mining(name):
-        def mine(_):
-            assert installed.json(folder / name, "mine", sources[name], folder / "live")["pairs"]
 
-        return mine
+def test_the_memory_of_mining_ten_times_the_logs(report, installed, logs, tenfold, tmp_path):
+    once = installed.peak_memory(tmp_path, "mine", logs)
+    one, ten = (installed.json(home, "mine")["total_pairs"] for home in (tmp_path, tenfold.home))
+    assert ten >= 9.5 * one > 0
+    work = "ten times the logs, first `qc mine`, memory"
+    report.share(work, tenfold.peak_memory, "once", once, 12, megabytes)
+
+
+def test_one_new_prompt_in_ten_times_the_logs(race, report, installed, tree, tenfold):
+    live = ClaudeLog(tree, "live", START + 10**7)
 
     def add_prompt(number):
         live.prompt(f"where is the {inputs.WORDS[number]} handled").grep(inputs.WORDS[number])
-        live.say("There.").write(folder / "live")
+        live.say("There.").write(tenfold.logs / "live")
 
-    wall = race(mining("ten"), {"new": add_prompt, "one": mining("one")}, 5).wall
-    shutil.rmtree(folder)
-    work = "ten times the logs"
-    report.share(f"{work}, `qc mine` with one new prompt", wall["qc"], "once", wall["one"], 2)
-    memory = f"{work}, first `qc mine`, memory"
-    report.share(memory, peaks["ten"], "once", peaks["one"], 12, megabytes)
+    def mining(is_new):
+        def mine(_):
+            assert bool(installed.json(tenfold.home, "mine", tenfold.logs)["pairs"]) == is_new
+
+        return mine
+
+    wall = race(mining(True), {"same": mining(False)}, 5, prepare=add_prompt).wall
+    work = "ten times the logs, `qc mine` with one new prompt"
+    report.share(work, wall["qc"], "with nothing new", wall["same"], 2)
+
+
+def test_a_search_of_ten_times_the_logs(race, report, installed, tenfold, ripgrep):
+    words, found = Cycle(inputs.WORDS), []
+
+    def search(number):
+        found.append(installed.run(tenfold.home, "audit", "--search", words[number]))
+
+    peer = {"rg": lambda number: run([ripgrep, "-iw", "--count", words[number], tenfold.logs])}
+    wall = race(search, peer, len(words)).wall
+    assert any(found)
+    work = "`qc audit --search`, ten times the logs"
+    report.faster(work, wall["qc"], "`rg -iwc`", wall["rg"], 10)
