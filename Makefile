@@ -28,7 +28,7 @@ demo: $(VENV)/.built
 	@sh examples/demo.sh
 
 test: setup
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n auto $(ARGS)
 
 # Real coding agents against a scripted model. It downloads them, and needs micromamba.
 test-clients:

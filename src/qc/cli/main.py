@@ -59,7 +59,7 @@ def dispatch(argv: list[str]) -> int:
         print(usage(), file=sys.stderr)
         return EXIT_ERROR
     if argv[0] == "help":
-        argv = [*argv[1:2], "--help"]
+        argv = [*argv[1:], "--help"]
     name = argv[0]
     if name in ("-h", "--help", "help", "-V", "--version"):
         print(f"qc {QC_VERSION}" if name in ("-V", "--version") else usage())
