@@ -79,7 +79,8 @@ def test_install_every_event_and_uninstall(agent, unindexed, run_qc, await_refre
     assert status["history"]["pairs_here"] == 1
     assert [index["root"] for index in status["indexes"]] == [str(repo)]
     assert [status["hook"][name] for name in ("answered", "shown", "quiet")] == [1, 1, 1]
-    assert "answered 2 (1 without the model), led 0, quiet 1" in run_qc("status").stdout
+    counts = "answered 2 (1 without the model), sent 0 other briefs, quiet 1"
+    assert counts in run_qc("status").stdout
 
     assert run_qc("uninstall", agent, "--yes").returncode == 0
     assert path.read_text() == THEIRS

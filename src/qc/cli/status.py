@@ -61,8 +61,9 @@ def _indexes() -> list[dict[str, Any]]:
 
 def _hook_counts(project: str | None) -> dict[str, Any]:
     entries = journal.entries(project)
-    outcomes = Counter(WITHHELD if it.arm == WITHHELD else it.outcome for it in entries)
-    quiet = Counter(entry.reason for entry in entries if entry.outcome == journal.QUIET)
+    became = [(WITHHELD if it.arm == WITHHELD else it.outcome, it.reason) for it in entries]
+    outcomes = Counter(outcome for outcome, _ in became)
+    quiet = Counter(reason for outcome, reason in became if outcome == journal.QUIET)
     failures = [e for e in entries if e.outcome in (journal.FAILED, journal.REFRESH_FAILED)]
     refreshes = [entry.time for entry in entries if entry.outcome == journal.REFRESHED]
     return {
@@ -136,7 +137,8 @@ def _hook(hook: dict[str, Any]) -> list[str]:
         return [*lines, "no run is on record"]
     shown = f" ({hook['shown']:,} without the model)" if hook["shown"] else ""
     lines.append(
-        f"answered {hook['answered'] + hook['shown']:,}{shown}, led {hook['led']:,}, "
+        f"answered {hook['answered'] + hook['shown']:,}{shown}, "
+        f"sent {counted(hook['led'], 'other brief')}, "
         f"quiet {hook['quiet']:,}, failed {hook['failed']:,} since {_when(hook['since'])}"
     )
     if hook[WITHHELD]:
@@ -200,7 +202,7 @@ def run(argv: list[str]) -> int:
     parser = command_parser(
         "status",
         "Show what is mined, indexed and installed, which back end is in use, and how often the "
-        "hook answered, led, stayed quiet or failed.",
+        "hook answered a lookup, sent another brief, stayed quiet or failed.",
         "qc status\nqc status --last",
     )
     parser.add_argument("--last", action="store_true", help="what the hook last told the model")

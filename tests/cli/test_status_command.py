@@ -1,0 +1,17 @@
+import json
+
+from qc.cli.main import main
+from qc.hooks import journal
+
+
+def test_a_withheld_brief_is_not_counted_as_quiet_too(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    withheld = journal.Entry(journal.QUIET, "for the trial", kind=journal.GIT, arm=journal.WITHHELD)
+    for entry in (withheld, journal.Entry(journal.QUIET, "nothing to look for")):
+        journal.record(str(tmp_path), entry)
+    main(["status", "--json"])
+    hook = json.loads(capsys.readouterr().out)["hook"]
+    assert (hook["withheld"], hook["quiet"]) == (1, 1)
+    assert hook["quiet_because"] == {"nothing to look for": 1}
+    main(["status"])
+    assert capsys.readouterr().out.count("for the trial") == 1
