@@ -12,19 +12,13 @@ import re
 import shlex
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from functools import cache
 from itertools import islice
-from typing import TYPE_CHECKING
 
-from qc import backends
-from qc.formats.exclusions import EXCLUSIONS
+from qc.secrets.paths import is_secret_path
 from qc.shell.classifier import classify
 from qc.shell.parser import parse
 from qc.shell.searchers import searches_own_folder
 from qc.shell.syntax import Command, is_literal
-
-if TYPE_CHECKING:
-    from qc._reference.tree import Patterns
 
 SECRET = "it may show a secret file"
 _ENDLESS = "it may not end"
@@ -43,26 +37,7 @@ _PLAIN_SCRIPTS = {
 _FOLLOWS = re.compile(r"-[^-]*[fF].*|--follow.*|--retry|\+.*[fF]")
 _FOLLOWS_LINKS = re.compile(r"-[^-]*L.*|--?follow|--dereference")
 _SIMPLE_GLOB = re.compile(r"[\w./*?-]+")
-_BACKUP_MARKS = re.compile(r"(?:~|\.(?:bak|orig|old))+$|#")
 _MAX_WALKED = 20_000
-
-
-def is_secret_path(path: str) -> bool:
-    """Tells whether a path, or a folder on the way to it, is named as secret files are.
-
-    A backup of a secret file is as secret.
-    """
-    lines = EXCLUSIONS["secret"]
-    patterns = _secret_patterns()
-    path = _BACKUP_MARKS.sub("", path.lower().lstrip("/"))
-    ends = [slash.end() for slash in re.finditer(r"(?<=[^/])/", path)]
-    matches = (patterns.match(os.fsencode(path[:end])) for end in (len(path), *ends))
-    return any(line >= 0 and not lines[line].startswith("!") for line in matches)
-
-
-@cache
-def _secret_patterns() -> Patterns:
-    return backends.tree.Patterns("\n".join(EXCLUSIONS["secret"]).encode())
 
 
 def obstacle_in_reach(command: str, folder: str, checkout: str) -> str | None:

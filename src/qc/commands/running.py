@@ -20,7 +20,8 @@ from qc.base.errors import QcError
 from qc.base.ops import READ
 from qc.base.project import project_root
 from qc.commands.git_reach import Shown, shown_by_git
-from qc.commands.reach import SECRET, UNKNOWN, is_secret_path, obstacle_in_reach
+from qc.commands.reach import SECRET, UNKNOWN, obstacle_in_reach
+from qc.secrets.paths import is_secret_path
 from qc.shell.classifier import classify, stays_in_folder
 
 _ALTERS_BASH = re.compile(r"BASH_ENV|ENV|SHELLOPTS|BASHOPTS|CDPATH|GLOBIGNORE|PS4|BASH_FUNC_.*")

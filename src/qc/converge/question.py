@@ -69,9 +69,6 @@ class Models(NamedTuple):
     lookups: LookupModel | None = None
 
 
-USUAL_MODELS = Models()
-
-
 def _listed(text: str, arguments: Arguments, wanted: Wanted | None) -> tuple[str, ...]:
     """Gives the texts whose lines `all` wants: bare names, quoted texts, or the whole intent."""
     if wanted and wanted.relation != PLACE and (wanted.is_question or not wanted.kind):

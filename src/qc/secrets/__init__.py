@@ -2,7 +2,8 @@
 
 `find_secrets` gives the `Span` of each. `patterns` knows a secret by its own shape or by what
 stands before it, and `commands` by its place on the command line of one of the `tools`. `values`
-judges whether what stands in such a place is a secret, or only a name or a placeholder.
+judges whether what stands in such a place is a secret, or only a name or a placeholder. `paths`
+knows a whole file as secret by its name.
 
 Source code is full of keys and tokens that are no secrets, so `is_code` asks for more evidence.
 """

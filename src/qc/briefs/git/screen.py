@@ -7,32 +7,11 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import chain
-from typing import TYPE_CHECKING
 
 from qc.briefs.git.reading import Reading
-from qc.formats.exclusions import EXCLUSIONS
-from qc.index.tree import compile_patterns
-
-if TYPE_CHECKING:
-    from qc._reference.tree import Patterns
+from qc.secrets.paths import why_excluded
 
 _PATH_LIKE = re.compile(r"[\w.~@+-]*[./][\w./~@+-]*\w")
-
-
-@cache
-def _exclusions() -> tuple[Patterns, list[str]]:
-    """Compiles the names that no index holds, and gives each line's reason; "" for an exception."""
-    rules = [(line, why) for why, lines in EXCLUSIONS.items() for line in lines]
-    patterns = compile_patterns("\n".join(line for line, _ in rules).encode())
-    return patterns, ["" if line.startswith("!") else why for line, why in rules]
-
-
-def _exclusion(path: str) -> str:
-    patterns, reasons = _exclusions()
-    name = os.fsencode(path).lower()
-    folders = (name[: at + 1] for at in range(len(name)) if name[at] == ord("/"))
-    lines = map(patterns.match, (name, *folders))
-    return next((reasons[line] for line in lines if line >= 0 and reasons[line]), "")
 
 
 class Screen:
@@ -70,7 +49,7 @@ class Screen:
     def why_withheld(self, path: str) -> str:
         """Gives the reason why a file's lines are not shown, or "" if they may be."""
         for name in self._names(path):
-            if why := _exclusion(name):
+            if why := why_excluded(name):
                 return why
             if name in self._ignored:
                 return "ignored"
