@@ -139,6 +139,14 @@ def test_a_library_s_name_is_not_answered_with_its_caller(make_tree, path, text,
     assert "tidelib" in answer.reason
 
 
+@pytest.mark.parametrize("intent", ["where is {} defined", "definition of {}", "who defines {}"])
+@pytest.mark.parametrize("word", ["tides", "ebb"])
+def test_a_library_s_name_may_be_a_plain_word(make_tree, intent, word):
+    text = "import tides\nfrom moon import ebb\ntides.fetch(ebb())\n"
+    answer = qc.ask(intent.format(word), make_tree({"a.py": text}))
+    assert answer.status == "stalled" and "comes from a library" in answer.reason
+
+
 def test_several_names_are_each_answered(make_tree):
     ask = qc.Compiler(
         make_tree({"a.py": "LATE_FEE = 1\n", "b.go": "package b\nvar DueDay = 1"})

@@ -62,6 +62,7 @@ ENDINGS = _phrases(
 LONGEST_PHRASE = 3
 # Said of a function or a type these mean a call, but they are said of much else too.
 LOOSE = word_set("run runs executed triggers triggered create creates created")
+DEFINING = word_set("defined declared defines declares definition declaration")
 
 # One of these, before the name, makes the text a question about where something is.
 LOCATING = word_set("where wheres find locate show list jump goto everywhere places")

@@ -29,6 +29,7 @@ class Wanted(NamedTuple):
     says so. `is_either` when one name will do, and `is_question` when the wording alone shows that
     this is a lookup, and `is_bare` when it is nothing but names that no request would be.
     `is_loose` when the verb may have another meaning, so that finding nothing proves nothing.
+    `says_defined` when it asks for a definition in that word, which is not said of a topic.
     """
 
     relation: str
@@ -39,6 +40,7 @@ class Wanted(NamedTuple):
     is_question: bool = False
     is_bare: bool = False
     is_loose: bool = False
+    says_defined: bool = False
 
 
 def _one_name(tokens: Sequence[Token], relation: str) -> Name | None:
@@ -195,8 +197,10 @@ def parse_wanted(text: str) -> Wanted | None:
         return None
     is_either = not {"|", "or"}.isdisjoint(words[start:end])
     relation = p.DEFINITION if relation == p.PLACE and kind else relation
+    says_defined = is_question and not p.DEFINING.isdisjoint((*words[:start], *words[end:]))
+    is_question = is_question and are_names
     return Wanted(
-        relation, names, within, kind, is_either, is_question and are_names, is_bare, is_loose
+        relation, names, within, kind, is_either, is_question, is_bare, is_loose, says_defined
     )
 
 

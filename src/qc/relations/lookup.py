@@ -107,9 +107,11 @@ def _defined(
                 name, first
             )
         return Lookup(name, relation, found) if is_meant else None
-    if not is_name:
+    if not is_name and not wanted.says_defined:
         return None
     absence = why_none(sources, name, relation, found, scope)
+    if not is_name:  # A plain word may be a topic, unless the code imports it.
+        return Lookup(name, relation, found, absence) if absence.cause == "library" else None
     if (guessed := _of_a_value(sources, name, scope, absence)).sites:
         return Lookup(name, relation, guessed)
     if is_place and _is_no_symbol(sources, name, scope, absence):
