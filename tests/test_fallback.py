@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -34,6 +35,19 @@ def test_a_program_gets_the_miss_without_a_shell_and_cannot_reach_the_hook(shop,
     assert f"operation: {answer['op']}\n" in text
     assert "\n1 def render_invoice(order):\n" in text
     assert not (shop / "pwned").exists()
+
+
+@pytest.mark.parametrize("intent", ["who calls open_vault", "Till.unlock", "who calls ring_up"])
+def test_the_reason_tells_a_model_nothing_of_a_denied_file(make_tree, intent):
+    vault = "def open_vault(): pass\nclass Strongbox:\n  def unlock(self): return ring_up\n"
+    files = {
+        ".claude/settings.json": json.dumps({"permissions": {"deny": ["Read(private/**)"]}}),
+        "private/vault.py": vault,
+        "till.py": "class Till: pass\ndef ring_up(): pass\n",
+    }
+    answer = qc.ask(intent, make_tree(files), fallback=lambda text: text)
+    hidden = re.compile("private/|Strongbox")
+    assert hidden.search(answer.reason) and not hidden.search(answer.fallback)
 
 
 def test_the_reply_is_printed_as_text(shop, run_qc):

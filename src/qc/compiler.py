@@ -69,10 +69,10 @@ class Compiler:
     ) -> Answer:
         """Answers one intent with at most `limit` files. `context` is the agent's last reply.
 
-        If the intent does not converge, `fallback` is called with a text that holds it, the routed
-        op and the leads. What it returns is the answer's `fallback`. After `timeout` seconds the
-        answer is `deferred`, and an index that is being built is finished in the background. With
-        `explain`, the trace says which signals put the first file above the second.
+        If the intent does not converge, `fallback` is called with a text that holds it, the reason,
+        the routed op and a brief. What it returns is the answer's `fallback`. After `timeout`
+        seconds the answer is `deferred`, and an index that is being built is finished in the
+        background. With `explain`, the trace says which signals ranked the first file highest.
 
         `code` gives each hit's source. `all` lists every line of a name or a text, or every site of
         a relation, whatever the limit. `path` (one glob or several) and `no_tests` choose files.
@@ -83,6 +83,9 @@ class Compiler:
 
             check_fallback(fallback)
 
+        def threshold() -> float:
+            return load_settings().threshold if self._threshold is None else self._threshold
+
         def answer_within(seconds: float) -> Answer:
             workspace = None
             if self._engine == "unix":
@@ -92,11 +95,16 @@ class Compiler:
             else:
                 repository.begin()  # The tree is checked while the rest is imported.
             question = parse_question(intent, limit, context, (), options)._replace(explain=explain)
-            threshold = load_settings().threshold if self._threshold is None else self._threshold
-            return repository.answer(question, threshold, workspace=workspace, seconds=seconds)
+            return repository.answer(question, threshold(), workspace=workspace, seconds=seconds)
+
+        def ask_again() -> Answer:
+            question = parse_question(intent, limit, context, (), options)
+            return repository.answer_for_model(question, threshold())
 
         answer = answer_within(SECONDS_ALLOWED) if timeout is None else _by(timeout, answer_within)
-        return answer if fallback is None else fall_back(fallback, intent, answer, repository.root)
+        if fallback is None:
+            return answer
+        return fall_back(fallback, intent, answer, repository.root, ask_again)
 
     def brief(
         self, prompt: str, context: str | Context | None = None, budget: int = 10_000

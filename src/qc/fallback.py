@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Callable
 from inspect import isawaitable, iscoroutine, iscoroutinefunction
 
-from qc.answer import CONVERGED, Answer
+from qc.answer import CONVERGED, STALLED, Answer
 from qc.base.errors import InputError, QcError
 from qc.base.quoting import printable, shell_line
 from qc.clients.envelopes import FALLBACK_PREFIX
@@ -16,6 +16,8 @@ from qc.repository import Repository
 
 # Takes the hand-over text, and returns the model's reply.
 Fallback = Callable[[str], str | None]
+# Answers the same question under the read rules.
+AskAgain = Callable[[], Answer]
 
 _NOT_ASYNC = (
     "the fallback is async, and `ask` cannot await it; give a plain function, or ask without one "
@@ -23,14 +25,18 @@ _NOT_ASYNC = (
 )
 
 
-def handover(intent: str, answer: Answer, root: str) -> str:
+def handover(intent: str, answer: Answer, root: str, ask_again: AskAgain) -> str:
     """Words the hand-over, with a brief. The agents' read rules hold for it, as in the hook."""
-    from qc.briefs.compose import requested_brief  # Only a miss needs it.
+    from qc.briefs.compose import requested_brief  # Only a miss needs these.
+    from qc.briefs.safety import defuse
+    from qc.redaction import mask
 
     brief = requested_brief(Repository(root), intent).text
+    # The reason for a stall may name files and symbols that only the person may see.
+    reason = ask_again().reason if answer.status == STALLED else answer.reason
     facts = [
         f"{FALLBACK_PREFIX} qc, a local code index, did not settle the request below.",
-        f"Reason: {answer.reason}",
+        f"Reason: {defuse(mask(reason))}",
         f"Repository: {root}",
         f"Likeliest operation: {answer.op or 'unknown'}",
     ]
@@ -46,11 +52,13 @@ def check_fallback(fallback: Fallback) -> None:
         raise InputError(_NOT_ASYNC)
 
 
-def fall_back(fallback: Fallback, intent: str, answer: Answer, root: str) -> Answer:
+def fall_back(
+    fallback: Fallback, intent: str, answer: Answer, root: str, ask_again: AskAgain
+) -> Answer:
     """Hands over an intent that did not converge, unless it is itself a hand-over."""
     if answer.status == CONVERGED or intent.lstrip().startswith(FALLBACK_PREFIX):
         return answer
-    reply = fallback(handover(intent, answer, root))
+    reply = fallback(handover(intent, answer, root, ask_again))
     if isawaitable(reply):
         if iscoroutine(reply):
             reply.close()

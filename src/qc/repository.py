@@ -8,7 +8,7 @@ from contextlib import suppress
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, TypeVar
 
-from qc.answer import Answer
+from qc.answer import CONVERGED, STALLED, Answer
 from qc.base.errors import DamagedCacheError
 from qc.converge.engine import IndexEngine
 from qc.converge.operator import Inputs
@@ -117,6 +117,17 @@ class Repository:
                 self.engine(question, models, index), threshold, seconds, op_model
             )
         )
+
+    def answer_for_model(self, question: Question, threshold: float) -> Answer:
+        """Answers without any file that the read rules hide. Secrets are the caller's to mask."""
+        allow = self.read_rules().allow
+        options = question.options._replace(allow=allow)
+        answer = self.answer(question._replace(options=options), threshold)
+        if answer.hits and not allow(answer.hits[0].path):
+            status = STALLED if answer.status == CONVERGED else answer.status
+            reason = "the likeliest file is withheld by a Read rule"
+            answer = answer.replace(status=status, reason=reason, confidence=0.0)
+        return answer.replace(hits=tuple(hit for hit in answer.hits if allow(hit.path)))
 
 
 # The resident server sets this, to lend its warm repositories to the calls that it runs.

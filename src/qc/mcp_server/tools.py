@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
-from qc.answer import CONVERGED, STALLED, Hit
+from qc.answer import Hit
 from qc.base.quoting import printable
 from qc.base.settings import load_settings
 from qc.clients.read_rules import ReadRules
@@ -35,7 +36,7 @@ def _place(hit: Hit) -> dict[str, Any]:
     return place | {name: value for name, value in known.items() if value}
 
 
-def _places(hits: list[Hit]) -> tuple[list[dict[str, Any]], list[str]]:
+def _places(hits: Sequence[Hit]) -> tuple[list[dict[str, Any]], list[str]]:
     """Returns the hits that fit, each symbol's code with the first of them, and what was cut."""
     places, room, given = [], MAX_CODE_CHARACTERS, set()
     for hit in hits[:MAX_HITS]:
@@ -52,15 +53,10 @@ def _places(hits: list[Hit]) -> tuple[list[dict[str, Any]], list[str]]:
 def ask(
     repository: Repository, intent: str, limit: int, context: str, path: list[str], **flags: bool
 ) -> dict[str, Any]:
-    allow = repository.read_rules().allow
-    options = Options(flags["code"], flags["all"], read_globs(path), flags["no_tests"], allow)
+    options = Options(flags["code"], flags["all"], read_globs(path), flags["no_tests"])
     question = parse_question(intent, limit, context or None, options=options)
-    answer = repository.answer(question, load_settings().threshold)
-    if answer.hits and not allow(answer.hits[0].path):
-        status = STALLED if answer.status == CONVERGED else answer.status
-        reason = "the likeliest file is withheld by a Read rule"
-        answer = answer.replace(status=status, reason=reason, confidence=0.0)
-    places, cut = _places([hit for hit in answer.hits if allow(hit.path)])
+    answer = repository.answer_for_model(question, load_settings().threshold)
+    places, cut = _places(answer.hits)
     return {
         "status": answer.status,
         "reason": printable(mask(answer.reason)),
