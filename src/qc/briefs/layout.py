@@ -25,6 +25,7 @@ def _masked_lines(source: Source) -> list[str]:
     return mask("\n".join(source.lines), source.path).split("\n")
 
 
+@lru_cache(maxsize=1024)
 def _shown(source: Source, line: int) -> str:
     text = _masked_lines(source)[line - 1]
     is_long = len(text) > MAX_LINE_CHARACTERS

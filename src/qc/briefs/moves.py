@@ -39,23 +39,22 @@ _NAMING = 1 << f.NAME | 1 << f.MINOR
 def _line_weights(need: Need, price: float, draft: Draft) -> dict[int, float]:
     """Shares out the weight of each passage that may pay, among its lines that are still new."""
     weights, source = {}, need.source
-    head = need.symbol.line if need.symbol else 0
-    for at, (start, end, size) in enumerate(need.passages):
-        if need.weights[at] * _MOST_EMPHASIS + need.bonus[at] >= price * size:
-            lines = range(start, end + 1)
-            told = {line: need.reading.emphasis(line, head) * source.sizes[line] for line in lines}
-            unit = need.weights[at] / sum(told.values())
-            for line in draft.new_lines(source, lines):
-                weights[line] = unit * told[line] + need.bonus[at] * source.sizes[line] / size
+    for at, (weight, bonus) in enumerate(zip(need.weights, need.bonus, strict=True)):
+        if weight * _MOST_EMPHASIS + bonus >= price * (size := need.passages[at].size):
+            shares = need.shares(at)
+            for line in draft.new_lines(source, shares):
+                weights[line] = weight * shares[line] + bonus * source.sizes[line] / size
     return weights
 
 
 def _filled(source: Source, chosen: set[int], lines: Sequence[int], small: int) -> list[int]:
     """Gives the rest of some lines if the chosen are nearly all of them, and else none."""
+    if chosen.isdisjoint(lines):
+        return []
     rest = [line for line in lines if line not in chosen]
     missing = sum(source.sizes[line] for line in rest)
     whole = sum(source.sizes[line] for line in lines)
-    return rest if missing < whole and missing <= max(small, _SMALL_SHARE * whole) else []
+    return rest if missing <= max(small, _SMALL_SHARE * whole) else []
 
 
 def _is_wanted_whole(need: Need, price: float) -> bool:

@@ -37,6 +37,17 @@ class Need:
         self.weights = [0.0] * len(self.passages)
         self.bonus = [0.0] * len(self.passages)
         self.operator, self.origin = "open", ""
+        self._shares: dict[int, dict[int, float]] = {}
+
+    def shares(self, passage: int) -> dict[int, float]:
+        """Gives each line's share of a passage's weight."""
+        if passage not in self._shares:
+            start, end, _ = self.passages[passage]
+            head, sizes = self.symbol.line if self.symbol else 0, self.source.sizes
+            told = {n: self.reading.emphasis(n, head) * sizes[n] for n in range(start, end + 1)}
+            total = sum(told.values())
+            self._shares[passage] = {line: worth / total for line, worth in told.items()}
+        return self._shares[passage]
 
     def add(self, weight: float) -> None:
         """Shares more weight among the passages, by how each bears on the prompt."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -89,6 +89,7 @@ class Source:
         self.sizes = [0, *map(line_size, self.lines)]
         self.imports = {found.line for found in self.outline.imports}
         self.sections = list(self._sections())
+        self.kind_of, self.condition_of = cache(self._kind_of), cache(self._condition_of)
         self.places: list[tuple[int, int] | None] = [None] * (len(self.lines) + 1)
         self.defined: dict[str, list[int]] = {}
         for at, (symbol, passages) in enumerate(self.sections):
@@ -104,7 +105,7 @@ class Source:
     def symbol_at(self, line: int) -> Symbol | None:
         return self.sections[place[0]].symbol if (place := self.place(line)) else None
 
-    def kind_of(self, line: int) -> int:
+    def _kind_of(self, line: int) -> int:
         text = self.lines[line - 1].strip()
         if _ROUTINE.match(text):
             return ROUTINE
@@ -112,7 +113,7 @@ class Source:
             return COMMENT
         return CONDITION if _CONDITION.match(text) else ORDINARY
 
-    def condition_of(self, line: int) -> int | None:
+    def _condition_of(self, line: int) -> int | None:
         """Finds the nearby condition whose block a line stands directly in."""
         indent = _indent(self.lines[line - 1])
         for above in range(line - 1, max(line - _GOVERNED_LINES, 0), -1):
