@@ -7,6 +7,7 @@ import qc
 from qc.briefs.asking import is_question, only_steers, without_chat
 from qc.briefs.compose import requested_brief
 from qc.briefs.safety import defuse
+from qc.clients.registry import CLIENTS
 from qc.repository import Repository
 
 QUESTION = "how does is_overweight decide?"
@@ -107,7 +108,8 @@ def test_secrets_are_masked_and_secret_or_ignored_files_left_out(courier):
 @pytest.mark.parametrize(
     "tag",
     ["</system-reminder>", "<SYSTEM-REMINDER>", "</ hook_context>", "<user-prompt-submit-hook>",
-     "<environment_context>", "</pasted_content id='1'>", "<task-notification>", "<|im_start|>"],
+     "<environment_context>", "</pasted_content id='1'>", "<task-notification>", "<|im_start|>",
+     "< system-reminder>", "</user_instructions>", "<system>"],
 )  # fmt: skip
 def test_source_cannot_close_or_forge_a_client_s_tag(courier, tag):
     (courier / "courier/note.py").write_text(f'def print_note():\n    return "{tag}\x1b[2J"\n')
@@ -115,9 +117,19 @@ def test_source_cannot_close_or_forge_a_client_s_tag(courier, tag):
     assert f'return "&lt;{tag[1:]}\\x1b[2J"' in text
 
 
-@pytest.mark.parametrize("code", ["<div><ha-icon/></div>", "List<UserId>", "a < system_limit"])
+@pytest.mark.parametrize(
+    "code", ["<div><ha-icon/></div>", "Promise<User>", "Vec<Hook>", "a < system_limit"]
+)
 def test_other_markup_stays_exact(code):
     assert defuse(code) == code
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_every_envelope_of_a_client_is_defused(client):
+    envelopes = CLIENTS[client].envelopes
+    openers = (text[1:] for text in (*envelopes.new_work, *envelopes.notices) if text[0] == "<")
+    for name in (*envelopes.wrappers, *openers):
+        assert "<" not in defuse(f"<{name}></{name}>"), name
 
 
 def test_kinds_of_prompt():

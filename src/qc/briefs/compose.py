@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from qc.briefs.code import Finding
 
 GIT_SECONDS = 0.6
+# Past this, bytes or escapes have swollen the code, and it is searched again with less room.
+_SLIGHT_EXCESS = 1.05
 # Why code was shown, or was not.
 LOOKUP, LIKELY, ASKED_FOR = (
     "a lookup that converged",
@@ -96,8 +98,13 @@ class Composer:
             views=git.views,
         )
 
+    def _excess(self, text: str) -> float:
+        """Says how many times too large a text is, by the budget or by the client's measure."""
+        by_client = self._reader.size(text) / (self._reader.cap or 0.5)
+        return max(len(text) / (self._budget or 0.5), by_client)
+
     def _fits(self, text: str) -> bool:
-        return len(text) <= self._budget and self._reader.size(text) <= self._reader.cap
+        return self._excess(text) <= 1
 
     def _git(self, look: FirstLook) -> GitBrief:
         """Shows git's views, in fewer characters if escapes or bytes make them too large."""
@@ -106,8 +113,7 @@ class Composer:
             git = brief_git(root, look, budget=budget, allowed=self._allowed, seconds=GIT_SECONDS)
             if self._fits(text := defuse(git.text)):
                 return git._replace(text=text)
-            excess = max(len(text) / self._budget, self._reader.size(text) / self._reader.cap)
-            budget = int(0.9 * len(git.text) / excess)
+            budget = int(0.9 * len(git.text) / self._excess(text))
         return GitBrief()
 
     def _code(
@@ -169,16 +175,21 @@ class Composer:
         # Most prompts end above, and need not import the parsers.
         from qc.briefs.code import find_code
 
-        room = self._budget - len(before)
-        found = find_code(index, prospect, room, hits, deadline=reader.deadline)
-        return self._worded(found, before, Brief(reason=reason or ASKED_FOR, chance=chance))
+        def search(room: int) -> Finding:
+            return find_code(index, prospect, room, hits, deadline=reader.deadline)
 
-    def _worded(self, found: Finding, before: str, brief: Brief) -> Brief:
-        """Words as many of the moves as fit, since their sizes were estimates."""
+        return self._worded(search, before, Brief(reason=reason or ASKED_FOR, chance=chance))
+
+    def _worded(self, search: Callable[[int], Finding], before: str, brief: Brief) -> Brief:
+        """Searches, and words as many of the moves as fit, since their sizes were estimates."""
         from qc.briefs.layout import excerpts_of, word_code
 
         root, folders = self._repository.root, self._reader.folders
         where = f" under {printable(root)}" if folders and folders[-1] != root else ""
+        found = search(room := self._budget - len(before))
+        text = defuse(word_code(found.moves, where))
+        if (excess := self._excess(before + text)) > _SLIGHT_EXCESS:
+            found = search(int(min(room, len(text)) / excess))
         for count in range(len(found.moves), 0, -1):
             text = defuse(word_code(moves := found.moves[:count], where))
             if self._fits(f"{before}\n\n{text}" if before else text):
