@@ -147,6 +147,16 @@ def test_a_library_s_name_may_be_a_plain_word(make_tree, intent, word):
     assert answer.status == "stalled" and "comes from a library" in answer.reason
 
 
+@pytest.mark.parametrize("asking", ["where is {}", "where is {} defined?", "who calls {}"])
+def test_a_question_that_is_asked_twice_over_is_answered_for_both_names(make_tree, asking):
+    files = {f"{it}.py": f"def {it}_fee(): pass\n{it}_fee()\n" for it in ("late", "early")}
+    ask = qc.Compiler(make_tree(files)).ask
+    both = ask(f"{asking.format('late_fee')} and {asking.format('early_fee')}")
+    assert both.status == "converged" and {it.path for it in both.hits if it.line} == set(files)
+    one = ask(f"{asking.format('late_fee')} and {asking.format('no_such')}")
+    assert one.status == "stalled" and "no_such" in one.reason
+
+
 def test_several_names_are_each_answered(make_tree):
     ask = qc.Compiler(
         make_tree({"a.py": "LATE_FEE = 1\n", "b.go": "package b\nvar DueDay = 1"})

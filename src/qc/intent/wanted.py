@@ -6,6 +6,7 @@ question is left to the ranker.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ MAX_CHARACTERS = 300
 MAX_NAMES = 8
 _MAX_WORDS_IN_A_NAME = 4
 _JOINERS = frozenset(("and", "or", ",", "|", "&"))
+_NEXT_QUESTION = re.compile(r"[,?]?\s+and\s+(?=(?:where|who|what)\b)", re.IGNORECASE)
 _REPLIES = frozenset(("done", "same", "fine", "wait", "cancel", "abort", "skip", "accept", "none"))
 
 
@@ -176,6 +178,8 @@ def parse_wanted(text: str) -> Wanted | None:
     """Gives what the question wants, or None if it is not plainly about named symbols."""
     if len(text) > MAX_CHARACTERS or "\n" in text.strip():
         return None
+    if len(parts := _NEXT_QUESTION.split(text)) > 1 and (joined := _joined(parts)):
+        return joined
     tokens, within = take_scope(tokens_of(text))
     if [token.word for token in tokens[-3:-1]] in (["defined", "in"], ["defined", "on"]):
         tokens[-3:] = [*tokens[-2:], tokens[-3]]
@@ -202,6 +206,15 @@ def parse_wanted(text: str) -> Wanted | None:
     return Wanted(
         relation, names, within, kind, is_either, is_question, is_bare, is_loose, says_defined
     )
+
+
+def _joined(questions: Sequence[str]) -> Wanted | None:
+    """Reads "where is A and where is B" as one question, if its parts differ only in the names."""
+    each = [wanted for wanted in map(parse_wanted, questions) if wanted]
+    if len(each) < len(questions) or len({it._replace(names=()) for it in each}) > 1:
+        return None
+    names = tuple(dict.fromkeys(name for it in each for name in it.names))
+    return each[0]._replace(names=names) if len(names) <= MAX_NAMES else None
 
 
 def _stands_alone(name: Name) -> bool:
