@@ -82,6 +82,7 @@ def test_the_sdk_s_client_over_a_pipe(unindexed, tmp_path):
 
             found = await call("ask", intent=LOOKUP, code=True)
             assert (found["status"], found["root"]) == ("converged", str(repo))
+            assert found["hits"][0]["column"] == len("class R")
             assert found["hits"][0]["code"].rstrip() == "class RetryPolicy:\n    tries = 3"
             assert "tries = 3" in await call("brief", prompt=LOOKUP)
             (mention,) = (await call("search_history", words="ledger"))["mentions"]

@@ -128,6 +128,7 @@ ASK = Tool(
                 kind=_field("string", "That symbol's kind", default=""),
                 start=_field("integer", "That symbol's first line", default=0),
                 end=_field("integer", "That symbol's last line", default=0),
+                column=_field("integer", "Where in the line, in bytes from 1", default=0),
                 code=_field("string", "Its source from `start` on, given once", default=""),
             ),
         ),

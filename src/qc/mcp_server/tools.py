@@ -33,6 +33,7 @@ def _place(hit: Hit) -> dict[str, Any]:
     }
     symbol = hit.symbol and printable(mask(hit.symbol))
     known = {"symbol": symbol, "kind": hit.kind, "start": hit.start, "end": hit.end}
+    known["column"] = hit.column
     return place | {name: value for name, value in known.items() if value}
 
 
