@@ -1,7 +1,9 @@
 """qc, a query compiler: answers questions about a repository without a model.
 
 `Compiler` answers an intent with an `Answer`, which holds `Hit`s and the `Step`s that found them.
-`mine` learns from a coding agent's logs, and `harness` scores what was learned.
+It also makes a `Brief`: the `Excerpt`s of code, or git's views, that a model would fetch first.
+`mine` learns from coding agents' logs, `search_history` searches them, and `harness` scores what
+was learned.
 """
 
 from __future__ import annotations

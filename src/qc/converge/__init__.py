@@ -1,4 +1,4 @@
-"""The search that turns a question into an `Answer`.
+"""Turns a question into an `Answer`, by a search.
 
 A `Question` is a parsed intent. A `State` holds the candidate files found for it, at some
 precision, and has a distance from the goal of verified lines. An `Operator` is one move: it holds

@@ -4,7 +4,7 @@ Everything starts from the history's `Pair`s. To score ops, `Folds` splits them 
 `Router` answers the held-out ones, and the result is a `Score`. To score files, `replay` walks
 through a project's past and gives each `PastPrompt` with its `Repository` as it was then; what
 each method made of it is a `Prediction` in a `Trial`. A `Board` sums up scores or trials, as JSON
-data or as `Table`s.
+data or as `Table`s. `waste` finds the turns that a session could have done without.
 
     score = qc.harness.score_router(lambda intent: "git" if "commit" in intent else None)
     score.accuracy, score.coverage

@@ -171,11 +171,9 @@ class History:
             chosen = chosen[max(len(chosen) - newest, 0) :]
         return map(_pair, self._rows(f"{_OUTLINE}, {_DETAIL}", chosen))
 
-    def outlines(
-        self, project: Folder | None = None, *, with_calls: bool = True
-    ) -> Iterator[Outline]:
-        """Yields the same pairs as `pairs` gives, without the cost of their calls."""
-        rows = self._rows(_OUTLINE, self._choose(project, with_calls))
+    def outlines(self) -> Iterator[Outline]:
+        """Yields every prompted pair that has calls, without the cost of reading them."""
+        rows = self._rows(_OUTLINE, self._choose(None, with_calls=True))
         return (Outline(**_outline_fields(row), ops=tuple(row["ops"].split())) for row in rows)
 
     def footprints(self, project: Folder, newest: int) -> Iterator[Footprint]:

@@ -34,11 +34,11 @@ def _is_letter(character: str) -> bool:
     return bool(re.match(_SPACED_LETTER, character)) or "\u0300" <= character <= "\u036f"
 
 
-def offsets_of(word: str, text: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:
+def offsets_of(word: str, text: bytes) -> Iterator[int]:
     """Yields each offset at which `word` stands in the text, and is no part of a longer word."""
-    raw, at = word.encode(errors="replace"), start - 1
+    raw, at = word.encode(errors="replace"), -1
     opens, closes = _is_letter(word[:1]), _is_letter(word[-1:])
-    while raw and (at := text.find(raw, at + 1, end)) >= 0:
+    while raw and (at := text.find(raw, at + 1)) >= 0:
         before = text[max(at - 4, 0) : at].decode(errors="ignore")[-1:]
         after = text[at + len(raw) : at + len(raw) + 4].decode(errors="ignore")[:1]
         if not (opens and _is_letter(before)) and not (closes and _is_letter(after)):
