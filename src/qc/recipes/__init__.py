@@ -29,7 +29,7 @@ PLAUSIBLE = 0.01
 SURE = 0.6
 # Below this confidence, a recipe must also account for at least so much of the intent's words.
 _DOUBTFUL = 0.35
-_LEAST_FIT_IF_DOUBTFUL = 0.5
+_LEAST_FIT_IF_DOUBTFUL = 0.4
 
 
 class Proposal(NamedTuple):
