@@ -28,6 +28,7 @@ demo: $(VENV)/.built
 	@sh examples/demo.sh
 
 test: setup
+	$(BIN)/python -m compileall -q src  # Many tests start qc, and some shells forbid caching.
 	$(BIN)/pytest -n auto $(ARGS)
 
 # Real coding agents against a scripted model. It downloads them, and needs micromamba.

@@ -32,6 +32,7 @@ def point_homes_at(folder, patch):
         (folder / name.lower()).mkdir()
         patch.setenv(name, str(folder / name.lower()))
     patch.setenv("QC_SERVER", "0")
+    patch.setenv("_QC_HOOK_SECONDS", "100")  # So that no test races with the hook's deadline.
     for name in (*UNSET, *(name for name in os.environ if name.startswith("GIT_"))):
         patch.delenv(name, raising=False)
 

@@ -20,12 +20,6 @@ SHOP = {
 
 
 @pytest.fixture
-def slow_clock(monkeypatch):
-    """Stretches the deadline of every hook that a test starts, so that no test races with it."""
-    monkeypatch.setenv("_QC_HOOK_SECONDS", "100")
-
-
-@pytest.fixture
 def unindexed(make_tree):
     root = make_tree(SHOP)
     (root / ".git").mkdir()
@@ -39,7 +33,7 @@ def shop(unindexed):
 
 
 @pytest.fixture
-def hook(run_qc, slow_clock):
+def hook(run_qc):
     """Sends one event to the real `qc hook`, and returns its reply, or None."""
 
     def send(cwd, prompt=None, env=None, **fields):
@@ -52,7 +46,7 @@ def hook(run_qc, slow_clock):
 
 
 @pytest.fixture
-def await_refreshes(slow_clock):
+def await_refreshes():
     def wait(count=1):
         for _ in range(3000):
             ended = [entry for entry in journal.entries() if entry.outcome.startswith("refresh")]

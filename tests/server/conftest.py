@@ -8,7 +8,7 @@ from tests.serving import Servers, eventually
 
 
 @pytest.fixture
-def servers(shop, monkeypatch, slow_clock, tmp_path):
+def servers(shop, monkeypatch, tmp_path):
     """Turns the server on. Afterwards it stops it, and fails the test if any process is left."""
     monkeypatch.delenv("QC_SERVER")
     monkeypatch.setenv("STARTED_BY_TEST", mark := str(tmp_path))

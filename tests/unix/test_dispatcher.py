@@ -75,7 +75,7 @@ def test_third_law_no_command_descends_into_what_is_left_out(make_tree, tools, d
     root = make_tree(
         SHOP
         | {f"{folder}/util.py": "retry\n" for folder in left_out}
-        | {".gitignore": "/out/\netc.\n", "copy/.git": "gitdir: x\n", "my [env]/pyvenv.cfg": ""}
+        | {".gitignore": "/out/\netc.\n", "copy/CACHEDIR.TAG": "", "my [env]/pyvenv.cfg": ""}
         | {"src/out/util.py": "retry\n"}
     )
     found = dispatch_ops(Workspace(root), "the retry util", READS, discriminating=discriminating)
