@@ -1,4 +1,4 @@
-"""`python -m qc`."""
+"""Runs `python -m qc`."""
 
 import sys
 

@@ -74,7 +74,7 @@ def refresh_op_model() -> None:
 def _refresh_on_two_cores(history: History, lock: int) -> None:
     """Fits the op model in a second process.
 
-    Only a head start: whatever the helper fails to do, `refresh_derived` does after it.
+    Only a head start: whatever that process fails to do, `refresh_derived` does after it.
 
     It shares the lock, so that if this process is killed it cannot publish after a `qc forget`.
     """

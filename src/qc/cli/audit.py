@@ -1,4 +1,4 @@
-"""Runs `qc audit`."""
+"""Runs `qc audit`, which lists or searches the history."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`qc config`."""
+"""Runs `qc config`."""
 
 from __future__ import annotations
 

@@ -266,9 +266,10 @@ BOARDS = {
         lambda args: files.FilesBoard(replay_projects(args, files.trials)),
     ),
     "hook": BoardCommand(
-        "how often the hook would have spoken, and how often that helped",
+        "which briefs the hook would have sent, and how often they helped",
         "Replay every mined prompt through the hook's decision, in time order: how often it would "
-        "have spoken, and how often the agent then opened a file that it listed.",
+        "have sent a brief, how often the agent then looked at what that held, and the turns "
+        "replaced and tokens wasted.",
         "qc eval hook --project .",
         [PROJECT],
         lambda args: hook.HookBoard(replay_projects(args, hook.trials)),

@@ -1,4 +1,4 @@
-"""`qc index`: builds or refreshes a tree's index, and says what it leaves out."""
+"""Runs `qc index`, which builds or refreshes a tree's index, and says what it leaves out."""
 
 from __future__ import annotations
 

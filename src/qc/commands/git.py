@@ -63,7 +63,7 @@ def git_environment() -> dict[str, str]:
 def run_git(
     folder: str, commands: Iterable[Sequence[str]], timeout: float = TIMEOUT_SECONDS
 ) -> list[fanout.Result]:
-    """Runs `log`, `show` or `ls-tree` commands in `folder`. Without git they merely fail."""
+    """Runs commands that read no working file, in `folder`. Without git they merely fail."""
     return fanout.run(
         [git_argv(folder, command) for command in commands],
         timeout=timeout,

@@ -17,7 +17,7 @@ MAX_WORDS_IN_A_NAME = 4
 
 _WEAK = 0.3
 _PART_OF_SYMBOL = 0.35
-_SCOPE_WORDS = frozenset(("in", "under", "inside", "within", "below"))
+SCOPE_WORDS = frozenset(("in", "under", "inside", "within", "below"))
 _FOLDER_WORDS = frozenset(("folder", "directory", "dir"))
 _OPENERS = frozenset(("hey", "ok", "okay", "so", "please", "pls", "can", "could", "you", "just"))
 _CLOSERS = frozenset(("please", "pls", "plz", "thanks", "thx", "again", "at"))
@@ -97,7 +97,7 @@ def asks_within_a_file(arguments: Arguments) -> bool:
     ):
         return False
     before = arguments.text.rpartition(arguments.paths[0])[0].rstrip("`'\"@").lower().split()
-    return bool(before) and before[-1] in _SCOPE_WORDS and c.FILE not in arguments.cues
+    return bool(before) and before[-1] in SCOPE_WORDS and c.FILE not in arguments.cues
 
 
 def _chunks(text: str) -> list[tuple[str, str]]:
@@ -138,7 +138,7 @@ def _scope(chunks: list[tuple[str, str]], words: list[str]) -> tuple[str, set[in
     """Finds a scope, such as "under src/api" or "in the api folder", and the chunks that say so."""
     for at, (kind, text) in enumerate(chunks):
         before = [word for word in words[max(at - 2, 0) : at] if word != "the"][-1:]
-        if not before or before[0] not in _SCOPE_WORDS or "." in text.rpartition("/")[2][1:]:
+        if not before or before[0] not in SCOPE_WORDS or "." in text.rpartition("/")[2][1:]:
             continue
         is_called_folder = not _FOLDER_WORDS.isdisjoint(words[at + 1 : at + 2])
         if kind == PATH or (is_called_folder and words[at] not in c.FRAME_WORDS):

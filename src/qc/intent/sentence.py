@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from qc.intent import phrasing as p
+from qc.intent.arguments import SCOPE_WORDS
 from qc.intent.chunks import PATH, read_chunk
 from qc.intent.lexicon import QUESTION_WORDS
 
 _MAX_WORDS_AFTERWARDS = 8
-_SCOPE_WORDS = frozenset(("in", "under", "inside", "within", "below"))
 _FOLDER_WORDS = frozenset(("folder", "directory", "dir", "package"))
 _TESTS = ("tests", "test", "specs")
 
@@ -60,7 +60,7 @@ def _without_afterthought(tokens: list[Token]) -> list[Token]:
 def take_scope(tokens: list[Token]) -> tuple[list[Token], str]:
     """Removes "under src/api", "in the api folder", "in tests" or "in this repo"."""
     words = [*(token.word for token in tokens), ""]
-    for start in (at for at, word in enumerate(words[:-2]) if word in _SCOPE_WORDS):
+    for start in (at for at, word in enumerate(words[:-2]) if word in SCOPE_WORDS):
         at = min(start + 1 + (words[start + 1] in ("the", "this", "our")), len(tokens) - 1)
         kind, path = read_chunk(tokens[at].typed)
         end = at + 1 + (words[at + 1] in _FOLDER_WORDS)

@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from qc.intent import phrasing as p
+from qc.intent.arguments import MAX_WORDS_IN_A_NAME
 from qc.intent.chunks import PATH, read_chunk
 from qc.intent.lexicon import FUNCTION_WORDS, VERB_CLASSES
 from qc.intent.names import Name, read_name
@@ -18,7 +19,6 @@ from qc.intent.sentence import Token, take_scope, tokens_of
 
 MAX_CHARACTERS = 300
 MAX_NAMES = 8
-_MAX_WORDS_IN_A_NAME = 4
 _JOINERS = frozenset(("and", "or", ",", "|", "&"))
 _NEXT_QUESTION = re.compile(r"[,?]?\s+and\s+(?=(?:where|who|what)\b)", re.IGNORECASE)
 _REPLIES = frozenset(("done", "same", "fine", "wait", "cancel", "abort", "skip", "accept", "none"))
@@ -71,7 +71,7 @@ def _one_name(tokens: Sequence[Token], relation: str) -> Name | None:
     names = [read_name(token.typed) for token in tokens]
     is_plain = all(name and not name.is_code for name in names)
     is_prose = any(not token.word or token.word in FUNCTION_WORDS for token in tokens)
-    if not is_plain or is_prose or not 1 < len(tokens) <= _MAX_WORDS_IN_A_NAME:
+    if not is_plain or is_prose or not 1 < len(tokens) <= MAX_WORDS_IN_A_NAME:
         return None
     return Name("_".join(token.typed for token in tokens), is_code=False)
 
