@@ -42,6 +42,22 @@ def test_most_prompts_get_nothing(courier, hear, prompt):
     assert hear(courier, prompt) == ""
 
 
+def test_a_question_about_a_file_that_is_not_shown_gets_no_other(courier, hear):
+    (courier / ".env").write_text("A=1\n")
+    (courier / "courier/env.py").write_text("def read_env(env):\n    return env\n")
+    assert hear(courier, "what is in .env?") == ""
+
+
+def test_a_denied_caller_does_not_hide_the_others(courier, hear, deny):
+    for path in ("courier/a.py", "courier/z.py"):
+        (courier / path).write_text((courier / "courier/depot.py").read_text())
+    deny(courier, "courier/a.py")
+    text = hear(courier, "who calls is_overweight")
+    assert "courier/z.py" in text
+    assert "courier/a.py" not in text
+    assert "all shown" not in text
+
+
 def test_a_slash_command_s_arguments_are_briefed(courier, hear):
     assert DEFINITION in hear(courier, f"/ask {LOOKUP}")
 

@@ -41,6 +41,7 @@ LOOKUP, LIKELY, ASKED_FOR = (
 NO_SUBJECT, SWITCHED_OFF = "nothing to look for", "code briefs are off"
 GIT_FIRST, UNLIKELY = "the first look is at git", "no code is likely enough"
 NOT_NEWS, NOT_WORTH_IT = "the answer is in a file that is read or denied", "no excerpt is worth it"
+HIDDEN = "the file asked about is not one that is shown"
 
 _log = logging.getLogger(__name__)
 
@@ -131,10 +132,11 @@ class Composer:
         hits = self._answer(question, memories)
         if git.views and not (hits or reader.insists or is_question(occasion.subject)):
             return Brief(reason=GIT_FIRST)
-        if hits and not (self._allowed(hits[0].path) and self._is_news(hits, occasion)):
+        shown = [hit for hit in hits if self._allowed(hit.path)]
+        if hits and not self._is_news(shown, hits[0].probability, occasion):
             return Brief(reason=NOT_NEWS)
         return self._repository.consult(
-            lambda index: self._search(index, occasion, look, hits, git.text, memories)
+            lambda index: self._search(index, occasion, look, shown, git.text, memories)
         )
 
     def _answer(self, question: Question, memories: Memories | None) -> Sequence[Hit]:
@@ -145,9 +147,9 @@ class Composer:
         return answer.hits if answer.status == CONVERGED else ()
 
     @staticmethod
-    def _is_news(hits: Sequence[Hit], occasion: Occasion) -> bool:
+    def _is_news(hits: Sequence[Hit], surest: float, occasion: Occasion) -> bool:
         """Says whether the model lacks a line of the answer, as opposed to one of a runner-up."""
-        best = (hit for hit in hits if hit.probability >= hits[0].probability / 2)
+        best = (hit for hit in hits if hit.probability >= surest / 2)
         return any(not occasion.holds(hit.path, hit.line or 1) for hit in best)
 
     def _search(
@@ -160,11 +162,13 @@ class Composer:
         memories: Memories | None,
     ) -> Brief:
         from qc.briefs.decision import TASK_CHANCE, chance_of_use, least_chance
-        from qc.briefs.files import prospect_of
+        from qc.briefs.files import asks_only_for_hidden_files, prospect_of
         from qc.briefs.model import BriefModel
 
         model, reader = BriefModel.shipped(), self._reader
         prospect = prospect_of(index, occasion, memories or Memories.load(index.root), model.files)
+        if not hits and asks_only_for_hidden_files(index, prospect):
+            return Brief(reason=HIDDEN)
         if reader.is_subagent:
             prospect = prospect._replace(asks=True)  # It was sent to find something out.
         chance = chance_of_use(prospect, look, model.speak)

@@ -22,7 +22,7 @@ from qc.lookups.model import LookupModel
 from qc.models.matrix import softmax
 from qc.models.network import Network
 from qc.retrieve.evidence import Evidence
-from qc.retrieve.named import all_named
+from qc.retrieve.named import all_named, relative_to_root
 from qc.retrieve.query import Query
 
 FEATURES = (
@@ -139,6 +139,15 @@ def prospect_of(index: Index, occasion: Occasion, memories: Memories, ranker: Ne
     query, table = describe_candidates(index, arguments, occasion, memories, asks)
     ranked = rank_files(list(map(index.path, table.files)), table, ranker, asks)
     return Prospect(occasion, query, asks, [it for it in ranked if occasion.allowed(it.path)])
+
+
+def asks_only_for_hidden_files(index: Index, prospect: Prospect) -> bool:
+    """Says whether a prompt's whole subject is files that are denied, secret or not indexed."""
+    given, allowed = prospect.query.arguments, prospect.occasion.allowed
+    if not given.paths or given.subject or given.symbols or given.quotes:
+        return False
+    paths = (relative_to_root(index.root, path) for path in given.paths)
+    return all(not allowed(path) or path in index.skipped() for path in paths)
 
 
 def unranked(index: Index, file: int) -> RankedFile:
