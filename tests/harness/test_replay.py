@@ -12,11 +12,12 @@ def test_the_board_counts_every_prompt(unindexed, git, run_qc, tmp_path):
     log = ClaudeLog(repo).prompt("where is RetryPolicy defined?").read("shop/retry.py")
     log.prompt("where is backoff_delay defined?").say("In the same file.")
     log.prompt("where is settle_ledger defined?").edit("shop/cart.py")
-    log.prompt("commit").bash("git commit -am x")
+    log.prompt("commit").bash("git status").bash("git commit -am x")
     qc.mine(log.write(tmp_path))
     board = json.loads(run_qc("eval", "hook", "--json").stdout)
-    counts = {name: (it["count"], it["of"]) for name, it in board.items() if "of" in it}
-    assert counts["spoke"] == (2, 4)
-    assert counts["helped"] == (1, 2)
-    assert counts["converged_on_writes"] == (1, 2)
-    assert sum(board["quiet_because"].values()) == 2
+    shares = ("spoke", "helped", "git_helped", "replaced", "converged_on_writes")
+    counts = [(board[name]["count"], board[name]["of"]) for name in shares]
+    assert counts == [(3, 4), (2, 3), (1, 1), (2, 3), (1, 2)]
+    assert sum(board["quiet_because"].values()) == 1
+    assert board["turns_replaced"] == 2
+    assert 0 < board["tokens_wasted"] < 500
