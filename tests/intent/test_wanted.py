@@ -66,6 +66,8 @@ def test_an_order_or_another_question_is_not_taken_for_one(text):
         (" (not in tests)", "tests"),
         (", excluding test files?", "tests"),
         (" outside of src/old.", "src/old"),
+        (", not in src", "src"),
+        (" except examples?", "examples"),
         (" except in the legacy folder", "legacy"),
     ],
 )

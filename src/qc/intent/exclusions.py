@@ -6,10 +6,12 @@ import re
 
 from qc.intent.wanted import MAX_CHARACTERS
 
+# Any other bare word may be no folder at all, as in "not in production".
 _EXCLUSION = (
     r"(?i)[\s,(]+(?:but\s+)?(?:not\s+(?:in|under|from)|outside(?:\s+of)?|excluding|ignoring"
     r"|(?:except|other\s+than|apart\s+from)(?:\s+(?:in|for|under))?)\s+(?:the\s+)?"
-    r"(?:(tests?|specs?)(?:\s+(?:files|code|suite))?|(docs)|`?(\S*[/.]\w*)`?"
+    r"(?:(tests?|specs?)(?:\s+(?:files|code|suite))?"
+    r"|(docs|src|lib|examples|scripts|vendor)|`?(\S*[/.]\w*)`?"
     r"|([\w-]+)\s+(?:folder|directory))[\s).?]*$"
 )
 
