@@ -8,25 +8,40 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from qc.base.errors import InputError, QcError
 
 if TYPE_CHECKING:
-    from qc._reference import index, network, numeric, sparse, spawn, tree
+    from qc._reference import index, network, numeric, sparse, spawn, text, tree
 
-__all__ = ["index", "network", "numeric", "sparse", "spawn", "tree"]
+__all__ = ["index", "network", "numeric", "sparse", "spawn", "text", "tree"]
 
 NAMES = ("native", "numba", "python")
+
+_held: ContextVar[str] = ContextVar("backend", default="")
 
 
 def chosen(name: str | None = None) -> str:
     """Returns the back end to use: `name`, else `QC_BACKEND`, else native."""
-    name = name or os.environ.get("QC_BACKEND") or "native"
+    name = name or _held.get() or os.environ.get("QC_BACKEND") or "native"
     if name not in NAMES:
         raise InputError(f"there is no back end {name!r}; choose from {', '.join(NAMES)}")
     return name
+
+
+@contextmanager
+def held() -> Iterator[None]:
+    """Reads `QC_BACKEND` once for a block of work, as the environment is slow to read."""
+    token = _held.set(os.environ.get("QC_BACKEND") or "native")
+    try:
+        yield
+    finally:
+        _held.reset(token)
 
 
 def load(module: str, backend: str | None = None) -> Any:

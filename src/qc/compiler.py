@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from threading import TIMEOUT_MAX, Thread
 from typing import TYPE_CHECKING
 
+from qc import backends
 from qc.answer import DEFERRED, OUT_OF_TIME, Answer
 from qc.base.errors import InputError
 from qc.base.settings import check_threshold, load_settings
@@ -86,6 +87,7 @@ class Compiler:
         def threshold() -> float:
             return load_settings().threshold if self._threshold is None else self._threshold
 
+        @backends.held()
         def answer_within(seconds: float) -> Answer:
             workspace = None
             if self._engine == "unix":

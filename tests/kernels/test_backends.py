@@ -19,3 +19,11 @@ def test_the_choice_follows_the_environment_at_each_use(monkeypatch):
     for name, package in ("python", "_reference"), ("native", "_ext"), ("numba", "_ext"):
         monkeypatch.setenv("QC_BACKEND", name)
         assert backends.tree.__name__ == f"qc.{package}.tree"
+
+
+def test_a_held_choice_lasts_to_the_end_of_its_block(monkeypatch):
+    monkeypatch.setenv("QC_BACKEND", "python")
+    with backends.held():
+        monkeypatch.setenv("QC_BACKEND", "native")
+        assert backends.chosen() == "python"
+    assert backends.chosen() == "native"

@@ -3,7 +3,7 @@
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stddef cimport ptrdiff_t
-from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uintptr_t
+from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uint32_t, uintptr_t
 
 cdef extern from "numeric/numeric.h" nogil:
     ctypedef enum qc_numeric_status:
@@ -105,6 +105,25 @@ def score_one(weights, size_t columns, terms):
     cdef qc_batch intent = qc_batch(&offsets[0], 1, ids.count)
     _check(qc_score(_matrix(cells, columns), <int32_t *>ids.data, intent, <float *>sums.data))
     return [(<float *>sums.data)[i] for i in range(columns)]
+
+
+def find_sorted(keys, wanted):
+    cdef _Items items = _borrow(keys, 4)
+    cdef const uint32_t *ascending = <uint32_t *>items.data
+    cdef size_t low, high, middle
+    cdef uint32_t key
+    found = []
+    for key in wanted:
+        low, high = 0, items.count
+        while low < high:
+            middle = (low + high) // 2
+            if ascending[middle] < key:
+                low = middle + 1
+            else:
+                high = middle
+        if low < items.count and ascending[low] == key:
+            found.append(low)
+    return found
 
 
 def top_k(scores, size_t k):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from qc import kernels
+from qc import backends, kernels
 from qc.answer import MAX_LINES_PER_FILE
 from qc.formats import segment as f
 from qc.index.view import Index
@@ -67,7 +67,6 @@ class Reading:
     ) -> None:
         self.index, self._query, self._text = index, query, text
         self.candidate, self.block, self.match = candidate, block, match
-        self._lines = [text]
 
     def mentions(self, stem: bytes) -> list[tuple[int, int]]:
         """Lists each line that has the term, and the term's role there."""
@@ -78,10 +77,7 @@ class Reading:
         return self.index.raw_path(self.candidate.file)
 
     def _line(self, number: int) -> bytes:
-        if number >= len(self._lines):
-            # Split only as far as is needed; the last item is the rest of the text.
-            self._lines[-1:] = self._lines[-1].split(b"\n", number + 1 - len(self._lines))
-        return self._lines[number - 1] if number <= len(self._lines) else b""
+        return backends.text.line(self._text, number)
 
     def shown(self, number: int) -> str:
         """Returns the line, or of a long one the part that bears on the query."""
@@ -123,7 +119,7 @@ class Reading:
         merits, line, counted, offset = dict[int, int](), 1, 0, self.match.offset
         while offset >= 0 and len(merits) < _MAX_LINES_WEIGHED:
             line, counted, end = (
-                line + text.count(b"\n", counted, offset),
+                line + backends.text.count_breaks(text, counted, offset),
                 offset,
                 offset + len(run),
             )

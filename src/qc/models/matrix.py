@@ -10,12 +10,12 @@ A feature is any string, and is known by its CRC-32, so the file holds no words.
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 from math import exp
 from zlib import crc32
 
+from qc import backends
 from qc.base.errors import DamagedCacheError
 from qc.formats import mapped
 from qc.kernels import get as get_backend
@@ -85,18 +85,15 @@ class Matrix:
     def with_notes(self, **notes: str) -> Matrix:
         return Matrix(self.columns, self.keys.tobytes(), self.weights.tobytes(), self.notes | notes)
 
-    def _rows(self, wanted: Iterable[int]) -> list[int]:
-        keys, last = self.keys, len(self.keys) - 1
-        return [row for key in wanted if keys[row := bisect_left(keys, key, 0, last)] == key]
-
     def scores(self, features: Iterable[str]) -> list[float]:
         """Sums the rows of the features that the matrix knows."""
         return self.bag_scores([(feature_keys(features), 1.0)])
 
     def bag_scores(self, bags: Iterable[Bag]) -> list[float]:
         backend, scores = get_backend(), [0.0] * len(self.columns)
+        find_sorted = backends.numeric.find_sorted
         for keys, scale in bags:
-            if rows := self._rows(keys):
+            if keys and (rows := find_sorted(self.keys, keys)):
                 sums = backend.score_one(self._cells, len(scores), rows)
                 scores = [score + scale * more for score, more in zip(scores, sums, strict=True)]
         return scores

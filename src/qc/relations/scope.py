@@ -49,6 +49,8 @@ class Scope(NamedTuple):
     outside: tuple[str, ...] = ()
 
     def admits(self, path: str, kind: int) -> bool:
+        if not any(self):
+            return True
         if self.within and not _lies_in(self.within, path, kind):
             return False
         if any(_lies_in(place, path, kind) for place in self.outside):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
+from qc import backends
 from qc.formats import segment as f
 from qc.formats.request import Request
 from qc.index.kinds import TEST
@@ -36,9 +37,9 @@ def _is_letter(character: str) -> bool:
 
 def offsets_of(word: str, text: bytes) -> Iterator[int]:
     """Yields each offset at which `word` stands in the text, and is no part of a longer word."""
-    raw, at = word.encode(errors="replace"), -1
+    raw, at, find = word.encode(errors="replace"), -1, backends.text.find
     opens, closes = _is_letter(word[:1]), _is_letter(word[-1:])
-    while raw and (at := text.find(raw, at + 1)) >= 0:
+    while (at := find(text, raw, at + 1)) >= 0:
         before = text[max(at - 4, 0) : at].decode(errors="ignore")[-1:]
         after = text[at + len(raw) : at + len(raw) + 4].decode(errors="ignore")[:1]
         if not (opens and _is_letter(before)) and not (closes and _is_letter(after)):
@@ -67,6 +68,7 @@ class SourceFile:
         self._text: bytes | None = None
         self._outline: Outline | None = None
         self._lines: list[bytes] | None = None
+        self._has: dict[str, bool] = {}
 
     @property
     def text(self) -> bytes:
@@ -93,15 +95,17 @@ class SourceFile:
         return f.FILE_KINDS[self.kind] in ("doc", "changelog")
 
     def line(self, number: int) -> bytes:
-        return self.lines[number - 1] if 0 < number <= len(self.lines) else b""
+        return backends.text.line(self.text, number)
 
     def has(self, word: str) -> bool:
-        return next(offsets_of(word, self.text), None) is not None
+        if word not in self._has:
+            self._has[word] = next(offsets_of(word, self.text), None) is not None
+        return self._has[word]
 
     def lines_with(self, word: str) -> list[int]:
-        found, line, counted = {}, 1, 0
+        found, line, counted, count_breaks = {}, 1, 0, backends.text.count_breaks
         for offset in offsets_of(word, self.text):
-            line, counted = line + self.text.count(b"\n", counted, offset), offset
+            line, counted = line + count_breaks(self.text, counted, offset), offset
             found[line] = True
         return list(found)
 

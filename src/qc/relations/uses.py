@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple
+from functools import cached_property
 
 from qc.formats import segment as f
 from qc.intent.names import Name, fold
@@ -28,12 +28,32 @@ _BY_SHAPE = 0.85
 _STANDING_POWER = 0.5
 
 
-class _Target(NamedTuple):
-    """A name, its own definitions, and the owners and modules of its namesakes."""
+def _holders(sites: Iterable[Site]) -> set[str]:
+    return {fold(name) for site in sites for name in holders(site.symbol, site.file)}
 
-    name: Name
-    own: tuple[Site, ...]
-    rivals: frozenset[str]
+
+class _Target:
+    """A name, with its definitions. They are sought only if a reference's role depends on them."""
+
+    def __init__(self, sources: Sources, name: Name) -> None:
+        self._sources, self.name = sources, name
+
+    @cached_property
+    def _namesakes(self) -> tuple[Site, ...]:
+        return definitions(self._sources, Name(self.name.name), near=False).sites
+
+    @cached_property
+    def own(self) -> tuple[Site, ...]:
+        if not (name := self.name).qualifier:
+            return self._namesakes
+        return tuple(it for it in definitions(self._sources, name).sites if it.name == name.name)
+
+    @cached_property
+    def rivals(self) -> set[str]:
+        """Gives the owners and modules of the namesakes that the qualifier rules out."""
+        others = (it for it in self._namesakes if it.symbol and not it.symbol.is_local)
+        unfit = (it for it in others if not fit(self.name.qualifier, it.symbol, it.file))
+        return _holders(unfit) - _holders(self.own)
 
     @property
     def is_type(self) -> bool:
@@ -43,20 +63,6 @@ class _Target(NamedTuple):
     @property
     def is_callable(self) -> bool:
         return any(site.symbol and site.symbol.kind in CALLABLE_KINDS for site in self.own)
-
-
-def _holders(sites: Iterable[Site]) -> set[str]:
-    return {fold(name) for site in sites for name in holders(site.symbol, site.file)}
-
-
-def _target(sources: Sources, name: Name) -> _Target:
-    every = definitions(sources, Name(name.name), near=False).sites
-    if not name.qualifier:
-        return _Target(name, every, frozenset())
-    own = tuple(site for site in definitions(sources, name).sites if site.name == name.name)
-    others = (it for it in every if it.symbol and not it.symbol.is_local)
-    rivals = _holders(it for it in others if not fit(name.qualifier, it.symbol, it.file))
-    return _Target(name, own, frozenset(rivals - _holders(own)))
 
 
 def _sureness(target: _Target, file: SourceFile, reference: Reference) -> float:
@@ -102,8 +108,8 @@ def _references(target: _Target, file: SourceFile, word: str) -> Iterator[tuple[
                 role, sureness = CALL if shape == f.CALL else "use", sureness * _BY_SHAPE
         elif (role == "use" and outline.language in _BARE_CALLS and target.is_callable) or (
             role in ("use", "type")
-            and target.is_type
             and _is_constructed(word, file.line(reference.line), outline.language)
+            and target.is_type
         ):
             role = CALL
         if role and sureness:
@@ -163,11 +169,13 @@ def _takes_alias(file: SourceFile, alias: str, origin: SourceFile) -> bool:
     return False
 
 
-def _sites(target: _Target, file: SourceFile, word: str, renamed: dict[str, int]) -> Iterator[Site]:
+def _sites(
+    target: _Target, file: SourceFile, word: str, renamed: dict[str, int], roles: Collection[str]
+) -> Iterator[Site]:
     """Yields a file's uses of the word, and of the other names that the file gives it."""
     for spelled in (word, *renamed):
         for line, role, sureness in _references(target, file, spelled):
-            if role != CALL or line not in renamed.values():
+            if role in roles and (role != CALL or line not in renamed.values()):
                 weight = file.standing**_STANDING_POWER * _BY_ROLE[role] * sureness
                 yield Site(
                     file, line, spelled, role, file.outline.enclosing(line), weight, sureness
@@ -182,7 +190,7 @@ def _search(
     enough: int | None,
     most: int | None,
 ) -> Found:
-    target, scan = _target(sources, name), Scan(sources, most)
+    target, scan = _Target(sources, name), Scan(sources, most)
     sites, words, origins = list[Site](), [name.name], dict[str, list[SourceFile]]()
     settled = set[str]()
     for word in words:
@@ -203,7 +211,7 @@ def _search(
                 words += [alias] * (alias not in origins)
                 origins.setdefault(alias, []).append(file)
             if scope.admits(file.path, file.kind):
-                found = [it for it in _sites(target, file, word, renamed) if it.role in roles]
+                found = list(_sites(target, file, word, renamed, roles))
                 settled.update(it.path for it in found if it.role != IMPORT and it.sureness == 1)
                 sites += found
             if enough and len(settled) >= enough:

@@ -51,6 +51,7 @@ class Phrase:
             for word, content in zip(self._words, self._is_content, strict=True)
         ]
         self._scan = kernels.get().scan
+        self._runs: dict[tuple[int, int], bytes] = {}
         self._shortest_runs: list[tuple[int, int]] = []
         for start in range(len(words)):
             ends = (end for end in range(start + 1, len(words) + 1) if self._counts(start, end))
@@ -69,14 +70,17 @@ class Phrase:
             self._read[file] = text, self._find(text) if text else _NO_MATCH
         return self._read[file]
 
+    def _run(self, start: int, end: int) -> bytes:
+        run = b" ".join(self._words[start:end])
+        return self._runs.setdefault((start, end), run.strip(_EDGES).removeprefix(b"--") or run)
+
     def _find(self, text: bytes) -> Match:
         words, sizes, total = self._words, self._sizes, sum(self._sizes)
         best, longest, covered, reached = (-1, 0, b""), 0, 0, 0
         for start, shortest in self._shortest_runs:
             offset = 0
             for end in range(max(reached + 1, shortest), len(words) + 1):
-                run = b" ".join(words[start:end])
-                run = run.strip(_EDGES).removeprefix(b"--") or run
+                run = self._runs.get((start, end)) or self._run(start, end)
                 if (offset := self._scan(text, run, offset)) < 0:
                     break
                 covered, reached = covered + sum(sizes[max(reached, start) : end]), end

@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
+from qc import backends
 from qc.symbols.languages import Language
 from qc.symbols.records import MARKS, Facts, Reference, Role, Symbol
 
@@ -59,7 +60,7 @@ class Outline:
 
     def enclosing(self, line: int) -> Symbol | None:
         """Finds the innermost symbol that spans the line and is not local."""
-        around = (it for it in self.symbols if it.start <= line <= it.end and not it.is_local)
+        around = [it for it in self.symbols if it.start <= line <= it.end and not it.is_local]
         return min(around, key=lambda it: it.end - it.start, default=None)
 
     def references(self, name: str) -> Sequence[Reference]:
@@ -83,18 +84,17 @@ class Outline:
 
     def _occurrences(self, name: bytes) -> Iterator[tuple[int, int]]:
         text, word = self._text, re.compile(self._language.word)
-        at = text.find(name) if name else -1
-        while at >= 0:
+        at, find = -1, backends.text.find
+        while (at := find(text, name, at + 1)) >= 0:
             end = at + len(name)
             if not _runs_on(word, text, at) and not _runs_on(word, text, end):
                 yield at, end
-            at = text.find(name, at + 1)
 
     def _describe(self, spans: Iterable[tuple[int, int]]) -> list[Reference]:
-        found, line, counted = [], 1, 0
+        found, line, counted, count_breaks = [], 1, 0, backends.text.count_breaks
         for start, end in spans:
             if role := self._role(start, end):
-                line += self._text.count(b"\n", counted, start)
+                line += count_breaks(self._text, counted, start)
                 counted = start
                 name = self._text[start:end].decode(errors="replace")
                 found.append(Reference(name, role, line, self._qualifier(start)))

@@ -1,0 +1,18 @@
+"""Finds words and lines in a file's text, under the names of `qc._ext.text`."""
+
+from __future__ import annotations
+
+
+def find(text: bytes, word: bytes, start: int) -> int:
+    """Gives the word's first offset from `start`, or -1. The empty word is nowhere."""
+    return text.find(word, start) if word else -1
+
+
+def count_breaks(text: bytes, start: int, end: int) -> int:
+    return text.count(b"\n", start, end)
+
+
+def line(text: bytes, number: int) -> bytes:
+    """Gives a line, counted from 1, without its break. One that is not there is empty."""
+    lines = text.split(b"\n", number) if 0 < number <= len(text) else []
+    return lines[number - 1] if 0 < number <= len(lines) else b""

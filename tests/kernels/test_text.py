@@ -1,0 +1,31 @@
+import random
+from array import array
+
+from qc import backends
+
+
+def texts():
+    chance = random.Random(0)
+    return [bytes(chance.choices(b"ab\n\0\xff", k=size)) for size in (*range(12), 70, 300)]
+
+
+def test_a_line_is_what_splitting_gives(backend):
+    for text in texts():
+        lines = dict(enumerate(text.split(b"\n"), 1))
+        for number in (*range(-1, len(text) + 3), 10**30):
+            assert backends.text.line(text, number) == lines.get(number, b"")
+
+
+def test_words_and_breaks_are_found_as_bytes_finds_them(backend):
+    for text in texts():
+        assert backends.text.find(text, b"", 0) == -1
+        for at in range(len(text) + 2):
+            for word in b"a", b"b\0", b"a\nb":
+                assert backends.text.find(text, word, at) == text.find(word, at)
+            assert backends.text.count_breaks(text, at, 40) == text.count(b"\n", at, 40)
+
+
+def test_sorted_keys_are_found_and_others_left_out(backend):
+    keys, find = array("I", [3, 7, 2**31, 2**32 - 2]), backends.numeric.find_sorted
+    assert find(keys, [0, 3, 5, 2**31, 2**32 - 2, 2**32 - 1]) == [0, 2, 3]
+    assert find(keys[:0], [3]) == []
