@@ -13,7 +13,7 @@ from qc.intent.arguments import parse_arguments
 from qc.intent.context import Context
 from qc.leads import memory
 from qc.leads.memories import Memories
-from qc.leads.ranking import chance_of_any, rank_leads
+from qc.leads.ranking import rank_leads
 from tests.logs import START, ClaudeLog
 
 FILES = {
@@ -79,9 +79,8 @@ def test_nothing_is_made_up(repo, prompt):
 
 
 def test_a_lone_chance_match_is_not_a_sure_lead(repo):
-    assert (
-        chance_of_any([p for _, p in leads(repo, "thanks, that is all for today, send it")]) < 0.5
-    )
+    chances = [chance for _, chance in leads(repo, "thanks, that is all for today, send it")]
+    assert 1 - math.prod(1 - chance for chance in chances) < 0.5
 
 
 def test_the_limit_may_exceed_the_shortlist(make_tree):
@@ -176,12 +175,6 @@ def test_forgetting_removes_what_was_remembered(repo, mined, run_qc):
     assert b"ledger" not in mined.read_bytes() and b"mail" in mined.read_bytes()
     assert run_qc("forget", "--project", repo, "--yes").returncode == 0
     assert not mined.parent.exists() or os.listdir(mined.parent) == []
-
-
-def test_the_chance_of_any_lies_between_the_best_lead_and_independence():
-    assert chance_of_any([]) == 0 and chance_of_any([0.3]) == pytest.approx(0.3)
-    assert 0.4 < chance_of_any([0.2, 0.4, 0.1]) <= 1 - math.prod([0.8, 0.6, 0.9]) + 1e-6
-    assert chance_of_any([0.1] * 9) == chance_of_any([0.1] * 5) and chance_of_any([1, 1]) <= 1
 
 
 def test_ranking_imports_nothing_slow(repo, mined, git):

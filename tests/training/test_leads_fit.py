@@ -29,6 +29,6 @@ def test_a_repository_is_ranked_by_what_the_others_teach():
 
 def test_the_stated_chance_counts_the_prompts_that_open_nothing():
     rankings = rank_held_out([*examples("a", "bm25", 1500), *examples("b", "bm25", 1500)], seeds=1)
-    network, _ = fit_chances(rankings)
+    network = fit_chances(rankings)
     best, second, *_ = chances_of(network, rankings[0].chance_rows.data)
     assert best == pytest.approx(0.5, abs=0.1) and second < 0.05

@@ -55,7 +55,7 @@ def main() -> None:
     fair = [r for r in rankings if r.example.setting in (SESSION, FIRST_DAY) and len(r.opened)]
     save_networks(args.output, fit_networks(examples, fair))
     os.chmod(args.output, 0o644)
-    print(format_tables([report.by_repository(rankings), *report.calibration_tables(fair)]))
+    print(format_tables([report.by_repository(rankings), report.calibration_table(fair)]))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatch
@@ -10,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qc.leads.ranking import CHANCE_FEATURES, MAX_LISTED, chance_rows, chances_of, hazards
+from qc.leads.ranking import CHANCE_FEATURES, MAX_LISTED, chance_rows
 from qc.leads.signals import FEATURES
 from qc.models.network import Network
 from training.leads.examples import COMMITS, CONTENT, HISTORY, Example, Flags
@@ -75,29 +74,15 @@ def _rank(network: Network, example: Example) -> Ranking:
     return Ranking(example, table.reshape(-1, len(CHANCE_FEATURES)), opened)
 
 
-def chance_of_listed(chances: Sequence[float], discount: float) -> float:
-    best, others = hazards(chances)
-    return float(1 - np.exp(-best - discount * others))
-
-
-def fit_chances(rankings: Sequence[Ranking]) -> tuple[Network, float]:
-    """Fits a lead's chance, and the discount at which as many lists are stated to help as do.
+def fit_chances(rankings: Sequence[Ranking]) -> Network:
+    """Fits the chance that a lead is opened.
 
     `rankings` must be a fair sample of all prompts, with those that opened nothing.
     """
     rows = np.vstack([ranking.chance_rows for ranking in rankings])
     labels = np.concatenate([opened[:_CALIBRATED] for _, _, opened in rankings])
-    network = fit_classifier(CHANCE_FEATURES, rows, labels, _CHANCE)
-    chances = [chances_of(network, ranking.chance_rows.data) for ranking in rankings]
-    helped = sum(bool(opened[:MAX_LISTED].any()) for _, _, opened in rankings)
-
-    def error(discount: float) -> float:
-        return abs(sum(chance_of_listed(own, discount) for own in chances) - helped)
-
-    return network, min((step / 20 for step in range(21)), key=error)
+    return fit_classifier(CHANCE_FEATURES, rows, labels, _CHANCE)
 
 
 def fit_networks(examples: Sequence[Example], fair: Sequence[Ranking]) -> dict[str, Network]:
-    chance, discount = fit_chances(fair)
-    others = Network(["hazard"], array("f", [discount, 0, 1]))
-    return {"rank": fit_rank(examples), "chance": chance, "others": others}
+    return {"rank": fit_rank(examples), "chance": fit_chances(fair)}

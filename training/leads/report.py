@@ -10,7 +10,7 @@ from qc.harness.metrics import calibration
 from qc.harness.tables import Table
 from qc.leads.ranking import MAX_LISTED, chances_of
 from training.leads.examples import SETTINGS, Example
-from training.leads.fitting import Ranking, chance_of_listed, fit_chances, rank_held_out
+from training.leads.fitting import Ranking, fit_chances, rank_held_out
 
 SIGNALS = {
     "similar prompts": ["history.similar*", "history.nearest"],
@@ -55,19 +55,11 @@ def _reliability(title: str, outcomes: Sequence[tuple[float, bool]]) -> Table:
     return Table(title, ("count", "stated", "observed"), rows)
 
 
-def calibration_tables(fair: Sequence[Ranking]) -> list[Table]:
-    each: list[tuple[float, bool]] = []
-    lists: list[tuple[float, bool]] = []
+def calibration_table(fair: Sequence[Ranking]) -> Table:
+    outcomes: list[tuple[float, bool]] = []
     for name in dict.fromkeys(example.repository for example, _, _ in fair):
-        network, discount = fit_chances([r for r in fair if r.example.repository != name])
+        network = fit_chances([r for r in fair if r.example.repository != name])
         for ranking in (r for r in fair if r.example.repository == name):
-            chances, opened = (
-                chances_of(network, ranking.chance_rows.data),
-                ranking.opened[:MAX_LISTED],
-            )
-            each += zip(chances, opened, strict=False)
-            lists.append((chance_of_listed(chances, discount), bool(opened.any())))
-    return [
-        _reliability("A lead is opened", each),
-        _reliability("One of five leads is opened", lists),
-    ]
+            chances = chances_of(network, ranking.chance_rows.data)
+            outcomes += zip(chances, ranking.opened[:MAX_LISTED], strict=False)
+    return _reliability("A lead is opened", outcomes)

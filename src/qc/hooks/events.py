@@ -17,7 +17,6 @@ from qc.clients.client import Environment, HookSetup
 from qc.clients.registry import HOOKS, start_folder
 from qc.hooks.journal import SHOWN
 
-PROMPT_EVENT, START_EVENT = "UserPromptSubmit", "SessionStart"
 PROMPT, START, SUBAGENT, OTHER = "prompt", "start", "subagent", "other"
 MAX_EVENT_BYTES = 16 << 20
 _MAX_SESSION_CHARACTERS = 128

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from math import exp, log, log1p, prod
+from math import exp, log, prod
 from typing import NamedTuple
 
 from qc.base.errors import DamagedCacheError
@@ -29,7 +29,6 @@ _EVIDENCE = (
 CHANCE_FEATURES = ("log_share", "first_share", "listed_share", "asked_before", *_EVIDENCE)
 _COLUMNS = tuple(map(FEATURES.index, _EVIDENCE))
 _ASKED_BEFORE = tuple(map(FEATURES.index, ("history.similar", "history.nearest", "terms")))
-_SUREST = 0.999
 # A file is no surer for being the only one that matches, so absent rivals are made up for.
 _USUAL_CANDIDATES, _ODDS_OF_A_RIVAL = 50, 0.05
 
@@ -99,19 +98,3 @@ def rank_leads(
     if explain and len(best) > 1:
         return leads._replace(signals=contrast(ranker, *best[:2]))
     return leads
-
-
-def hazards(probabilities: Sequence[float]) -> tuple[float, float]:
-    """Gives minus the log of the chance of not being opened: for the best lead, and the others."""
-    listed = sorted(-log1p(-min(chance, _SUREST)) for chance in probabilities[:MAX_LISTED])
-    return sum(listed[-1:]), sum(listed[:-1])
-
-
-def chance_of_any(probabilities: Sequence[float]) -> float:
-    """Estimates the chance that at least one of the first five of these leads is opened.
-
-    Leads tend to be right or wrong together, so all but the best count for a fitted fraction.
-    """
-    best, others = hazards(probabilities)
-    (discounted,) = shipped_networks(WEIGHTS)["others"].score(float32s([others]))
-    return 1 - exp(-best - discounted)
