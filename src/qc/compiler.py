@@ -95,7 +95,7 @@ class Compiler:
 
                 workspace = Workspace(repository.root, Limits(None, seconds, seconds))
             else:
-                repository.begin()  # The tree is checked while the rest is imported.
+                repository.begin()  # The tree is checked while the question is answered.
             question = parse_question(intent, limit, context, (), options)._replace(explain=explain)
             return repository.answer(question, threshold(), workspace=workspace, seconds=seconds)
 

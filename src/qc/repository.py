@@ -74,6 +74,7 @@ class Repository:
         """Builds the index, loads the code and models that an ask needs, and starts watching."""
         for lookup in (1.0, 0.0):
             self.answer(parse_question("where is main defined")._replace(lookup=lookup), 1.0)
+        self.answer(parse_question("where do we read the main file"), 1.0)  # for the ranker
         self.watch()
 
     def read_rules(self, folders: Iterable[str] = ()) -> ReadRules:

@@ -102,6 +102,15 @@ def test_asking_imports_nothing_heavy(run_qc, shop, intent):
     assert "qc.compiler" in imported and not heavy & imported
 
 
+def test_a_cached_symbol_needs_no_ranker_and_no_parser(run_qc, shop):
+    intent = "where is RetryPolicy defined"
+    assert run_qc("ask", intent, cwd=shop).returncode == 0
+    probe = "import sys; from qc.cli.main import main; main(sys.argv[1:]); print(*sys.modules)"
+    printed = subprocess.check_output([sys.executable, "-c", probe, "ask", intent], cwd=shop)
+    needless = {"qc.lookups.files", "qc.retrieve.query", "qc.symbols.extraction", "tree_sitter"}
+    assert b"class RetryPolicy" in printed and needless.isdisjoint(printed.decode().split())
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_has_help_with_an_example(run_qc, command):
     done = run_qc(command, "--help")

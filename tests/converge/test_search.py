@@ -6,13 +6,15 @@ from hypothesis import strategies as st
 
 from qc.converge.question import Question, parse_question
 from qc.converge.resolve import resolve
-from qc.converge.search import OPERATORS, expand, search
+from qc.converge.search import expand, operator_tiers, search
 from qc.converge.state import FILES, LINES, NARROWED, NOTHING, State, distance
 from qc.intent.arguments import parse_arguments
 from qc.repository import Repository
 from tests.converge.shop import SHOP
 
 scores = st.lists(st.floats(2**-10, 1024, width=32), min_size=1, max_size=300).map(tuple)
+
+OPERATORS = [operator for tier in operator_tiers() for operator in tier]
 
 
 def engine_for(root, intent):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser
 from functools import cache
-from json import dumps
 from typing import Any
 
 from qc.base.errors import InputError
@@ -76,6 +75,8 @@ def run(argv: list[str]) -> int:
         **{name: options[name] for name in ("explain", "code", "all", "path", "no_tests")},
     )
     if options["json"]:
+        from json import dumps
+
         print(dumps(answer.as_dict()))
     else:
         show_answer(answer, explain=options["explain"], vimgrep=options["vimgrep"])

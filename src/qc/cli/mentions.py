@@ -10,17 +10,18 @@ from qc.base.errors import QcError
 from qc.base.quoting import printable, shell_word
 from qc.intent.lexicon import FUNCTION_WORDS
 
-_ASKS_FOR_A_MENTION = re.compile(
-    r"\b(?:where|when) (?:did|have|had) (?:i|we) (?:\w+ )?"
-    r"(?:mention|discuss|talk|ask|say|said|bring|brought)\w*(?: about| up| for)? (.+)",
-    re.IGNORECASE,
+_ASKS_FOR_A_MENTION = (
+    r"(?i)\b(?:where|when) (?:did|have|had) (?:i|we) (?:\w+ )?"
+    r"(?:mention|discuss|talk|ask|say|said|bring|brought)\w*(?: about| up| for)? (.+)"
 )
 _SHOWN = 3
 
 
 def note_mentions(intent: str, repo: str) -> None:
     """Prints this project's best matches on standard error, if the intent asks for a mention."""
-    if not (asked := _ASKS_FOR_A_MENTION.search(intent[:1000])):
+    # Most intents lack these words, and so compile no pattern.
+    has_verb = not {"did", "have", "had"}.isdisjoint(intent[:1000].lower().split())
+    if not (asked := has_verb and re.search(_ASKS_FOR_A_MENTION, intent[:1000])):
         return
     from qc.searching import search_history  # Other asks do without SQLite.
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from qc.answer import Hit
-from qc.lookups.lines import MAX_SHOWN_CHARACTERS, excerpt
+from qc.lookups.excerpts import MAX_SHOWN_CHARACTERS, excerpt
 from qc.relations import Site, SourceFile
 from qc.symbols import Symbol
 

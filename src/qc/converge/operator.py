@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from qc.base.literals import Op
 from qc.converge.question import Models, Question
 from qc.converge.state import FILES, State
 from qc.converge.templates import Command, Templates
 from qc.index.view import Index
-from qc.lookups.model import LookupModel
 from qc.relations import Sources
-from qc.retrieve.phrases import Phrase
-from qc.retrieve.query import Query, plan_query
+
+if TYPE_CHECKING:  # A question about symbols does without the ranker.
+    from qc.lookups.model import LookupModel
+    from qc.retrieve.phrases import Phrase
+    from qc.retrieve.query import Query
 
 # Takes the question, the state before the move, and the tree's root.
 CommandMaker = Callable[[Templates, Question, State, str], Command | None]
@@ -43,14 +45,20 @@ class Inputs:
 
     @cached_property
     def query(self) -> Query:
+        from qc.retrieve.query import plan_query
+
         return plan_query(self.index, self.question.arguments)
 
     @cached_property
     def phrase(self) -> Phrase:
+        from qc.retrieve.phrases import Phrase
+
         return Phrase(self.index, self.question.arguments)
 
     @property
     def lookups(self) -> LookupModel:
+        from qc.lookups.model import LookupModel
+
         return self.models.lookups or LookupModel.shipped()
 
 

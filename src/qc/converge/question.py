@@ -15,12 +15,12 @@ from qc.intent.frames import Frame, parse_frames
 from qc.intent.phrasing import PLACE
 from qc.intent.wanted import Wanted, parse_wanted
 from qc.lookups.gate import lookup_probability
-from qc.lookups.model import LookupModel
 from qc.op_model.model import OpModel
 from qc.relations.scope import EVERYWHERE, TESTS, Scope
 
 if TYPE_CHECKING:
     from qc.leads.memories import Memories
+    from qc.lookups.model import LookupModel
 
 MAX_INTENT_CHARACTERS = 1_000_000
 MAX_LIMIT = 10_000

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from time import monotonic
 from typing import Protocol
 
 from qc.answer import Step
 from qc.base.literals import Op
-from qc.converge import closing, opening, verified
+from qc.converge import verified
 from qc.converge.operator import Operator
 from qc.converge.question import Question
 from qc.converge.state import LINES, PRECISIONS, State, distance
+from qc.lookups import sources
 
 _log = logging.getLogger(__name__)
 
@@ -33,8 +34,15 @@ class Engine(Protocol):
         """Returns the unix command that the move stands for, quoted for a shell."""
 
 
-OPERATORS = (*verified.OPERATORS, *opening.OPERATORS, *closing.OPERATORS)
 MAX_DEPTH = 6
+
+
+def operator_tiers() -> Iterator[Sequence[Operator]]:
+    """Yields the operators that reach lines in one move, and then, importing them, the others."""
+    yield verified.OPERATORS
+    from qc.converge import closing, opening
+
+    yield *opening.OPERATORS, *closing.OPERATORS
 
 
 def expand(
@@ -45,17 +53,17 @@ def expand(
     `proposals` is the op model's chance of each op-kind. It only settles ties. Once a move has
     reached lines, those that could only find files are not tried.
     """
-    admissible = [operator for operator in OPERATORS if operator.admits(state, engine.question)]
-    admissible.sort(key=lambda operator: -proposals.get(operator.op, 0.0))
     before, moves = distance(state), list[tuple[Operator, State, float]]()
-    for is_direct in (True, False):
-        batch = [operator for operator in admissible if (operator.gives == LINES) == is_direct]
-        if batch and not any(delta > 0 for _, _, delta in moves):
+    for tier in operator_tiers():
+        if batch := [operator for operator in tier if operator.admits(state, engine.question)]:
+            batch.sort(key=lambda operator: -proposals.get(operator.op, 0.0))
             moves += [
                 (operator, after, before - distance(after)) if after else (operator, state, 0.0)
                 for operator, after in zip(batch, engine.apply(batch, state), strict=True)
             ]
-    return sorted(moves, key=lambda move: (-move[2], move[0] is opening.LOCATE))
+        if any(delta > 0 for _, _, delta in moves):
+            break
+    return sorted(moves, key=lambda move: (-move[2], move[0].name == sources.LOCATE))
 
 
 def search(

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from qc import kernels
 from qc.answer import Hit
-from qc.lookups.files import Candidate
+
+if TYPE_CHECKING:
+    from qc.lookups.files import Candidate
 
 NOTHING, FILES, NARROWED, LINES = range(4)
 PRECISIONS = ("nothing", "files", "narrowed files", "verified lines")

@@ -20,6 +20,7 @@ The last record of `files` and of `terms` only marks where the one before it end
 
 from __future__ import annotations
 
+from functools import lru_cache
 from struct import Struct, iter_unpack
 
 from qc.base.errors import DamagedCacheError
@@ -75,6 +76,7 @@ FILE_FEATURES = (
 )  # fmt: skip
 
 
+@lru_cache(maxsize=256)
 def name_hash(name: bytes) -> int:
     value = 2166136261
     for byte in name:

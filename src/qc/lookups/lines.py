@@ -12,24 +12,17 @@ from qc.index.view import Index
 from qc.intent.arguments import asks_within_a_file, last_name, stems_of
 from qc.intent.cues import CALLERS, DEFINITION
 from qc.lookups import sources
+from qc.lookups.excerpts import MAX_SHOWN_CHARACTERS, excerpt
 from qc.lookups.files import Candidate
 from qc.models.network import Network
 from qc.retrieve.phrases import PASTED_WORDS, Match, Phrase
 from qc.retrieve.query import Query
 
-MAX_SHOWN_CHARACTERS = 200
 _MAX_LINES_WEIGHED = 30
 _BYTES_BEFORE_A_MATCH = 60
 _QUOTES = (b'"', b"'", b"`")
 _TYPE_WORDS = frozenset(("class", "struct", "trait", "enum", "interface", "type"))
 _WIDTH = len(f.BLOCK_FEATURES)
-
-
-def excerpt(line: bytes, start: int) -> str:
-    """Gives what is shown of a line from the byte `start`, with "…" at each end that was cut."""
-    text = line[start : start + 4 * MAX_SHOWN_CHARACTERS + 4].decode(errors="ignore")
-    is_cut = len(text) > MAX_SHOWN_CHARACTERS
-    return "…" * bool(start) + text[:MAX_SHOWN_CHARACTERS] + "…" * is_cut
 
 
 class Block(NamedTuple):

@@ -83,13 +83,14 @@ def _defined_in(file: SourceFile, name: Name, kind: str) -> list[Site]:
 
 def _is_shaped(file: SourceFile, word: str) -> bool:
     """Says whether the index saw a definition of the word, perhaps under a dotted name."""
-    if _shaped_lines(file, word):
+    raw, rows = word.encode(errors="replace"), file.index.definitions(file.number)
+    wanted = f.name_hash(raw)
+    if any(row[2] != f.HEADING for row in rows if row[1] == wanted):
         return True
-    rows = file.index.definitions(file.number)
+    if file.standing < _WELL_PLACED:
+        return False
     dotted = {row[0] for row in rows if row[2] <= f.TYPE}.intersection(file.shapes(word))
-    return file.standing >= _WELL_PLACED and any(
-        word.encode(errors="replace") in file.line(n) for n in dotted
-    )
+    return any(raw in file.line(number) for number in dotted)
 
 
 def _is_convincing(site: Site) -> bool:

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import hashlib
 import logging
 import marshal
 import os
@@ -18,6 +17,7 @@ import zlib
 from array import array
 from collections import OrderedDict
 from importlib.machinery import PathFinder
+from importlib.util import source_hash
 
 from qc.base.files import read_regular
 from qc.base.home import home, publish
@@ -72,9 +72,8 @@ def clear_memory() -> None:
 
 def facts_of(language: Language, text: bytes, *, store: bool) -> Facts:
     """Gives a text's facts from memory, else from disk, else by reading the text."""
-    digest = hashlib.sha256(_version(language))
-    digest.update(text)
-    key = digest.hexdigest()[:32]
+    # SipHash, by which Python knows its own compiled files. `hashlib` would load OpenSSL.
+    key = source_hash(_version(language) + source_hash(text)).hex()
     if facts := _memory.get(key):
         return facts
     path = os.path.join(home(), "symbols", key[:2], key[2:])
@@ -102,7 +101,7 @@ def _version(language: Language) -> bytes:
     folders = [here, os.path.join(here, "queries"), os.path.join(here, "scanners")]
     if language.grammar and (spec := PathFinder.find_spec(language.grammar.partition(":")[0])):
         folders += spec.submodule_search_locations or ()
-    return repr((sys.version, language, [_listing(folder) for folder in folders])).encode()
+    return source_hash(repr((sys.version, language, list(map(_listing, folders)))).encode())
 
 
 @functools.cache
