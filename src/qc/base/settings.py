@@ -1,7 +1,5 @@
 """Reads the settings: `name = value` lines in `QC_HOME/settings`, which `qc config` edits."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 from typing import Any, NamedTuple

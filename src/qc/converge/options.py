@@ -1,7 +1,5 @@
 """Declares the options of an ask, which are the same in the library, the CLI and MCP."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 

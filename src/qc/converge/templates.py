@@ -5,8 +5,6 @@ Text from an intent stands only as a fixed string after `-e`, or escaped inside 
 The flags are common to GNU, BSD and BusyBox. With `-a`, a stray NUL hides no source file.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Defines the form in which a query is handed to the searcher."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -3,8 +3,6 @@
 Git is asked once, and again only when a file that the answer rests on has changed.
 """
 
-from __future__ import annotations
-
 import os
 import stat
 from bisect import bisect_left

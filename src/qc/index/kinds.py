@@ -4,8 +4,6 @@ What a tool wrote, such as a bundle or generated bindings, counts as data: it is
 ranks below its source. An index stores the kinds, so a change here raises its `VERSION`.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple, TypeVar
 
 from qc.formats import segment as f

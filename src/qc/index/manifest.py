@@ -1,7 +1,5 @@
 """Holds all that qc knows of a tree's names: one whole listing, and what has changed since."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Reads the settings `index_include` and `index_exclude`, and compiles them with qc's own lists."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Fills the operators' arguments from an intent, by rule: paths, symbols, quoted texts, terms."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Recognises an intent that is only a place: a stack trace's frames, or `path:FROM-TO`."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Reads a name as it is typed in any language, such as `(*Crane).Lift` or `Fees.total/2`."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Splits a short question into tokens, and takes off what only says where to look."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -3,8 +3,6 @@
 The first clause that opens with a question word or a verb, politeness aside, is the request.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

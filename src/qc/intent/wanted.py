@@ -4,8 +4,6 @@ Every word must be accounted for, as a name, a scope or a word of `qc.intent.phr
 question is left to the ranker.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

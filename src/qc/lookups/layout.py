@@ -1,7 +1,5 @@
 """Reads from a path where a file stands in its repository: its module, package and folders."""
 
-from __future__ import annotations
-
 from collections.abc import Set
 from functools import lru_cache
 from typing import NamedTuple

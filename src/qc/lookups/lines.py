@@ -1,7 +1,5 @@
 """Reads one file from disk, and picks the lines that a person would want to be shown."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

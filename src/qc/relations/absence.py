@@ -1,7 +1,5 @@
 """Says why a search found nothing, and what is there instead."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 

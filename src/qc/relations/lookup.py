@@ -1,7 +1,5 @@
 """Answers what a question wants of one name: with verified sites, or with why there are none."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from qc.intent import phrasing as p

@@ -1,7 +1,5 @@
 """Finds runs of an intent's words in a file, as they were typed: the index keeps no word order."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from qc import kernels

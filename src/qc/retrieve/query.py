@@ -1,7 +1,5 @@
 """Fits an intent's arguments to one index: which terms to look for, and what each is worth."""
 
-from __future__ import annotations
-
 from math import log
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Lists the languages, and tells which one a file is in."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Declares what an outline is made of. Lines count from 1, and a span includes its last line."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
