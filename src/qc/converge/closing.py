@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from qc.answer import Hit
 from qc.base import ops
-from qc.converge.hits import probabilities, with_span, with_symbol
+from qc.converge.hits import hit_at, probabilities, with_span
 from qc.converge.operator import Inputs, Operator
 from qc.converge.question import Question
 from qc.converge.spellings import main_spellings
@@ -17,6 +17,7 @@ from qc.lookups.objections import role_objection
 from qc.relations.sources import MAX_PARSED_FILES
 from qc.retrieve.contrast import PATH_SIGNAL, contrast
 from qc.retrieve.evidence import Evidence
+from qc.symbols import Symbol
 
 # Of the files that `locate` found, those with less of a chance are listed without being read.
 _WORTH_READING = 0.02
@@ -60,15 +61,16 @@ def _hits(inputs: Inputs, reading: Reading, source: str, chance: float, place: i
         inputs.sources.file(inputs.index, reading.candidate.file),
         inputs.question.options.code,
     )
-    hits = [
-        Hit(file.path, line, reading.shown(line), chance, column=reading.column(line))
-        for line in reading.lines(source)
-    ]
-    if source in sources.BY_PATH and [hit.line for hit in hits] == [1]:
-        return [with_span(hits[0], file, 1, len(file.lines), code)] if code else hits
+    lines = reading.lines(source)
+
+    def hit(line: int, symbol: Symbol | None = None, code: bool = False) -> Hit:
+        return hit_at(file, line, reading.column(line), reading.shown(line), chance, symbol, code)
+
+    if source in sources.BY_PATH and lines == [1]:
+        return [with_span(hit(1), file, 1, len(file.lines), code) if code else hit(1)]
     if place >= MAX_PARSED_FILES and not code:
-        return hits
-    return [with_symbol(hit, file, file.outline.enclosing(hit.line or 0), code) for hit in hits]
+        return [hit(line) for line in lines]
+    return [hit(line, file.outline.enclosing(line), code) for line in lines]
 
 
 def _pinpoint(inputs: Inputs, state: State) -> State | None:
@@ -81,6 +83,8 @@ def _pinpoint(inputs: Inputs, state: State) -> State | None:
     read = {inputs.index.path(reading.candidate.file): reading for reading in readings}
     paths = (*read, *state.paths[count:])
     shares = (*(reading.candidate.share for reading in readings), *state.scores[count:])
+    for reading in readings:
+        inputs.sources.file(inputs.index, reading.candidate.file).text = reading.text
     first = inputs.sources.file(inputs.index, readings[0].candidate.file)
     lines = readings[0].lines(source)
     if objection := role_objection(query, source, first, lines):

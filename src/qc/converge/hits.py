@@ -16,14 +16,22 @@ def source_of(file: SourceFile, start: int, end: int) -> str:
     return b"\n".join(file.lines[start - 1 : end]).decode(errors="replace")
 
 
-def with_symbol(hit: Hit, file: SourceFile, symbol: Symbol | None, code: bool) -> Hit:
-    """Adds the symbol. With `code`, a line outside any symbol is its own source."""
+def hit_at(
+    file: SourceFile,
+    line: int,
+    column: int,
+    text: str,
+    chance: float,
+    symbol: Symbol | None,
+    code: bool,
+) -> Hit:
+    """Makes a hit with its symbol. With `code`, a line outside any symbol is its own source."""
     if symbol is None:
-        return hit.replace(code=source_of(file, hit.line, hit.line)) if code and hit.line else hit
-    source = source_of(file, symbol.start, symbol.end) if code else None
-    return hit.replace(
-        symbol=symbol.name, kind=symbol.kind, start=symbol.start, end=symbol.end, code=source
-    )
+        source = source_of(file, line, line) if code and line else None
+        return Hit(file.path, line, text, chance, column=column, code=source)
+    start, end = symbol.start, symbol.end
+    source = source_of(file, start, end) if code else None
+    return Hit(file.path, line, text, chance, symbol.name, symbol.kind, start, end, column, source)
 
 
 def with_span(hit: Hit, file: SourceFile, start: int, end: int, code: bool) -> Hit:
@@ -42,8 +50,7 @@ def hit_of(site: Site, probability: float, code: bool) -> Hit:
         if is_far
         else excerpt(line.strip(), 0)
     )
-    hit = Hit(site.path, site.line, text, probability, column=column)
-    return with_symbol(hit, site.file, site.symbol, code)
+    return hit_at(site.file, site.line, column, text, probability, site.symbol, code)
 
 
 def probabilities(first: float, shares: Sequence[float]) -> list[float]:

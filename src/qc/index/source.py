@@ -9,6 +9,9 @@ from qc.formats.tree import MAX_FILE_BYTES, SKIP_REASONS
 
 __all__ = ["MAX_FILE_BYTES", "read_source"]
 
+# Linux can hold a folder without preparing to list it.
+_FOR_LOOKUP = getattr(os, "O_PATH", os.O_RDONLY) | os.O_DIRECTORY
+
 
 def read_source(root: str, path: bytes, *, included: bool = False) -> bytes | str:
     """Returns valid UTF-8 with no BOM and only "\\n" line breaks; or why the file is skipped.
@@ -20,7 +23,7 @@ def read_source(root: str, path: bytes, *, included: bool = False) -> bytes | st
     if b"\0" in path:
         return "unreadable"
     try:
-        root_fd = os.open(root, os.O_RDONLY | os.O_DIRECTORY)
+        root_fd = os.open(root, _FOR_LOOKUP)
     except OSError:
         return "unreadable"
     try:

@@ -103,12 +103,13 @@ UNSPACED_FRAME = [
     "どこ",
 ]
 
-_by_first_word: dict[str, list[tuple[str, list[str], list[int]]]] = {}
+# By a phrase's first two words, or its only one.
+_by_opening: dict[tuple[str, ...], list[tuple[str, list[str], list[int]]]] = {}
 for _cue, _phrases in _PHRASES.items():
     for _phrase in _phrases.split("|"):
         _words = _phrase.replace("+", "").split()
         _framing = [n for n, word in enumerate(_phrase.split()) if word.isalpha()]
-        _by_first_word.setdefault(_words[0], []).append((_cue, _words, _framing))
+        _by_opening.setdefault(tuple(_words[:2]), []).append((_cue, _words, _framing))
 
 
 def find_cues(words: list[str]) -> tuple[frozenset[str], set[int]]:
@@ -116,7 +117,8 @@ def find_cues(words: list[str]) -> tuple[frozenset[str], set[int]]:
     padded = ["^", *words, "$"]
     cues, framing = set[str](), set[int]()
     for at, word in enumerate(padded):
-        for cue, phrase, dropped in _by_first_word.get(word, ()):
+        alone, paired = (word,), tuple(padded[at : at + 2])
+        for cue, phrase, dropped in (*_by_opening.get(alone, ()), *_by_opening.get(paired, ())):
             if padded[at : at + len(phrase)] == phrase:
                 cues.add(cue)
                 framing.update(at - 1 + offset for offset in dropped)

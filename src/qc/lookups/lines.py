@@ -56,7 +56,7 @@ class Reading:
         block: Block,
         match: Match,
     ) -> None:
-        self.index, self._query, self._text = index, query, text
+        self.index, self._query, self.text = index, query, text
         self.candidate, self.block, self.match = candidate, block, match
 
     def mentions(self, stem: bytes) -> list[tuple[int, int]]:
@@ -68,7 +68,7 @@ class Reading:
         return self.index.raw_path(self.candidate.file)
 
     def _line(self, number: int) -> bytes:
-        return backends.text.line(self._text, number)
+        return backends.text.line(self.text, number)
 
     def shown(self, number: int) -> str:
         """Returns the line, or of a long one the part that bears on the query."""
@@ -100,11 +100,11 @@ class Reading:
         place = after.removeprefix("#L").removeprefix(":")
         digits = place[: len(place) - len(place.lstrip("0123456789"))][:9]
         number = int(digits) if digits and place != after else 1
-        return number if 1 <= number <= self._text.count(b"\n", 0, -1) + 1 else 1
+        return number if 1 <= number <= self.text.count(b"\n", 0, -1) + 1 else 1
 
     def _matched_lines(self) -> list[int]:
         """Lists the lines with the phrase: whole literals first, and comments last."""
-        scan, text, run = kernels.get().scan, self._text, self.match.text
+        scan, text, run = kernels.get().scan, self.text, self.match.text
         stems = stems_of(run.decode(errors="ignore"))
         roles = dict(self.mentions(stems[0][-1])) if stems else {}
         merits, line, counted, offset = dict[int, int](), 1, 0, self.match.offset
@@ -173,7 +173,7 @@ class Reading:
             if lines := self._symbol_lines((f.STRING, f.CALL, f.CODE)):
                 return lines[:1]
         if not block.start:
-            return [1] if self._text else []
+            return [1] if self.text else []
         is_definition = block.feature("function") or block.feature("type")
         is_named_for_it = block.feature("loose_name") >= block.feature("line") - 0.25
         is_its_summary = block.best_line <= block.start + 1

@@ -76,6 +76,11 @@ class SourceFile:
             self._text = self.index.text(self.number) or b""
         return self._text
 
+    @text.setter
+    def text(self, text: bytes) -> None:
+        """Takes a text that was just read, so that the file is not read again."""
+        self._text = text if self._text is None else self._text
+
     @property
     def outline(self) -> Outline:
         self._outline = self._outline or outline(self.path, self.text, store=self._store)

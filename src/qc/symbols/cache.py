@@ -101,7 +101,7 @@ def _version(language: Language) -> bytes:
     folders = [here, os.path.join(here, "queries"), os.path.join(here, "scanners")]
     if language.grammar and (spec := PathFinder.find_spec(language.grammar.partition(":")[0])):
         folders += spec.submodule_search_locations or ()
-    return source_hash(repr((sys.version, language, list(map(_listing, folders)))).encode())
+    return repr((sys.version, language, [_listing(folder) for folder in folders])).encode()
 
 
 @functools.cache
