@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import compress
+from itertools import compress, count
 
 from qc import backends
 from qc.base.cores import usable_cores
@@ -18,6 +18,9 @@ from qc.base.errors import QcError
 from qc.formats import segment as f
 from qc.formats.tree import SKIP_REASONS
 from qc.index.kinds import classify_paths
+
+Definition = tuple[int, int, int, int, int, int]
+LINE, NAME_HASH = range(2)
 
 
 @contextmanager
@@ -81,10 +84,19 @@ class Segment:
     def digest(self, file: int) -> int:
         return self._digests[0][file] | self._digests[1][file] << 32
 
-    def definitions(self, file: int) -> list[tuple[int, int, int, int, int, int]]:
+    def _definition_rows(self, file: int) -> memoryview:
+        starts, size = self._definition_starts, f.DEFINITION.size
+        return self._definitions[starts[file] * size : starts[file + 1] * size]
+
+    def definitions(self, file: int) -> list[Definition]:
         """Lists each one's line, name hash, kind, indent, parts, and lines of comment above."""
-        start, end = (self._definition_starts[n] * f.DEFINITION.size for n in (file, file + 1))
-        return list(f.DEFINITION.iter_unpack(self._definitions[start:end]))
+        return list(f.DEFINITION.iter_unpack(self._definition_rows(file)))
+
+    def definitions_where(self, file: int, field: int, values: Container[int]) -> list[Definition]:
+        """Unpacks only those whose `LINE` or `NAME_HASH` is one of the values."""
+        rows, size = self._definition_rows(file), f.DEFINITION.size
+        fits = map(values.__contains__, rows.cast("I")[field :: size // 4].tolist())
+        return [f.DEFINITION.unpack_from(rows, at) for at in compress(count(0, size), fits)]
 
     @cached_property
     def files_hiding_words(self) -> list[int]:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import copy
 import os
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from itertools import accumulate
 
 from qc import backends
-from qc.formats.segment import IN_FOLDER
-from qc.index.segment import Segment
+from qc.formats.segment import IN_FOLDER, name_hash
+from qc.index.segment import LINE, NAME_HASH, Definition, Segment
 from qc.index.source import read_source
 
 _IN_TEXT = IN_FOLDER - 1
@@ -77,9 +77,18 @@ class Index:
         segment, number = self._locate(file)
         return segment.digest(number)
 
-    def definitions(self, file: int) -> list[tuple[int, int, int, int, int, int]]:
+    def definitions(self, file: int) -> list[Definition]:
         segment, number = self._locate(file)
         return segment.definitions(number)
+
+    def definitions_named(self, file: int, name: bytes) -> list[Definition]:
+        """Lists the definitions whose name has this one's hash."""
+        segment, number = self._locate(file)
+        return segment.definitions_where(number, NAME_HASH, {name_hash(name)})
+
+    def definitions_on(self, file: int, lines: Container[int]) -> list[Definition]:
+        segment, number = self._locate(file)
+        return segment.definitions_where(number, LINE, lines)
 
     def find(self, path: str | bytes) -> int | None:
         try:

@@ -64,9 +64,8 @@ def _sites(file: SourceFile, symbols: Iterable[Symbol], name: Name, kind: str) -
 
 def _shaped_lines(file: SourceFile, name: str) -> list[int]:
     """Lists the lines whose shape, to the index, is that of a definition of exactly this name."""
-    wanted = f.name_hash(name.encode(errors="replace"))
-    rows = file.index.definitions(file.number)
-    return [row[0] for row in rows if row[1] == wanted and row[2] != f.HEADING]
+    rows = file.index.definitions_named(file.number, name.encode(errors="replace"))
+    return [row[0] for row in rows if row[2] != f.HEADING]
 
 
 def _defined_in(file: SourceFile, name: Name, kind: str) -> list[Site]:
@@ -83,14 +82,15 @@ def _defined_in(file: SourceFile, name: Name, kind: str) -> list[Site]:
 
 def _is_shaped(file: SourceFile, word: str) -> bool:
     """Says whether the index saw a definition of the word, perhaps under a dotted name."""
-    raw, rows = word.encode(errors="replace"), file.index.definitions(file.number)
-    wanted = f.name_hash(raw)
-    if any(row[2] != f.HEADING for row in rows if row[1] == wanted):
+    if _shaped_lines(file, word):
         return True
     if file.standing < _WELL_PLACED:
         return False
-    dotted = {row[0] for row in rows if row[2] <= f.TYPE}.intersection(file.shapes(word))
-    return any(raw in file.line(number) for number in dotted)
+    raw, rows = (
+        word.encode(errors="replace"),
+        file.index.definitions_on(file.number, file.shapes(word)),
+    )
+    return any(raw in file.line(row[0]) for row in rows if row[2] <= f.TYPE)
 
 
 def _is_convincing(site: Site) -> bool:
