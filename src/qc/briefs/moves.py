@@ -15,6 +15,7 @@ from qc.formats import segment as f
 from qc.intent.arguments import Arguments, last_name, whole_stem
 from qc.redaction import mask
 from qc.relations import Sources
+from qc.relations.sources import NAMING
 from qc.retrieve.named import all_named
 
 # Gives the move as it stands for a draft, or None if it has nothing to add.
@@ -33,7 +34,6 @@ _MOST_EMPHASIS = 4
 _OUTLINE_CHARACTERS = 2500
 # A hit that is this much less likely than the first is no part of the answer.
 _RUNNER_UP = 0.2
-_NAMING = 1 << f.NAME | 1 << f.MINOR
 
 
 def _line_weights(need: Need, price: float, draft: Draft) -> dict[int, float]:
@@ -149,7 +149,7 @@ def _ask_for(needs: Needs, file: int, line: int, weight: float, operator: str) -
 
 def _define(needs: Needs, name: str, weight: float) -> None:
     index = needs.index
-    files = index.searcher.files_with(whole_stem(name), _NAMING)
+    files = index.searcher.files_with(whole_stem(name), NAMING)
     in_code = [file for file in files if f.FILE_KINDS[index.kind(file)] in ("source", "header")]
     if len(files := in_code or files) > 2 * _MOST_DEFINERS:
         return

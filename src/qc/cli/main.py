@@ -20,7 +20,7 @@ COMMANDS = {
     "do": "propose the command that this project uses for a task",
     "mine": "learn from coding agents' logs",
     "index": "build or refresh a repository's index",
-    "audit": "list what the agents did",
+    "audit": "list or search what the agents did",
     "eval": "score qc on sessions that it did not learn from",
     "install": "add the prompt hook to an agent",
     "uninstall": "remove the prompt hook from an agent",
