@@ -80,3 +80,11 @@ def test_the_headline_says_whether_to_install(file, count, worth, words):
     found = verdict([WORK], [trial(WORK, (file,))] * count, {})
     assert found.worth_installing is worth
     assert words in found.headline()[0]
+
+
+def test_a_saving_that_chance_could_explain_is_too_close_to_tell():
+    sessions = [replace(WORK, family=str(number)) for number in range(12)]
+    trials = [trial(pair, ("c" if n % 3 else "a",)) for n, pair in enumerate(sessions)]
+    found = verdict(sessions, trials, {})
+    assert found.estimate.net_turns_saved > 0
+    assert found.worth_installing is None and "too close" in found.headline()[0]

@@ -18,7 +18,7 @@ _STEPS = 4
 
 def _next_steps(verdict: Verdict, waste: WasteBoard, trial: TrialBoard) -> list[str]:
     steps = [it.sentence() for it in trial.kinds if it.finding == "harms"][:1]
-    if verdict.worth_installing and not trial.kinds:
+    if verdict.estimate and verdict.worth_installing is not False and not trial.kinds:
         steps.append("Run `qc install`, then `qc config trial on` to measure the briefs live.")
     elif verdict.left_out and not verdict.estimate:
         steps.append(

@@ -157,19 +157,21 @@ class Verdict(Board):
 
     @property
     def worth_installing(self) -> bool | None:
-        """Says whether the hook would have saved turns, or None if too little was replayed."""
+        """Says whether the hook would have saved turns, or None if the replay cannot tell."""
         if not self.estimate or self.estimate.briefs < _FEWEST_BRIEFS:
             return None
-        return self.estimate.net_turns_saved > 0
+        low, high = self.estimate.net_interval or (0, 0)
+        return None if low < 0 < high else self.estimate.net_turns_saved > 0
 
     def headline(self) -> list[str]:
         """Says in a sentence or two whether the hook is worth installing, and why."""
         if not self.estimate:
             return ["Whether the hook is worth installing is unknown: no prompt could be replayed."]
+        doubt = "early" if self.estimate.briefs < _FEWEST_BRIEFS else "close"
         opening = {
             True: "The hook looks worth installing here",
             False: "The hook does not look worth installing here",
-            None: "It is too early to tell whether the hook is worth installing",
+            None: f"It is too {doubt} to tell whether the hook is worth installing",
         }[self.worth_installing]
         net = _outcome(self.estimate.net_turns_saved)
         return [f"{opening}: an estimated {net}.", f"Its {self.estimate.balance()}."]
