@@ -9,7 +9,8 @@ from functools import partial
 from importlib.util import find_spec
 
 from qc.base.errors import InputError
-from qc.cli.eval_boards import BOARDS, PROJECT, embed_option, make_encoder, mined_work
+from qc.cli.eval_boards import BOARDS, make_encoder, mined_work
+from qc.cli.eval_options import PROJECT, embed_option
 from qc.cli.options import command_parser
 from qc.cli.terminal import progress_line
 from qc.harness.boards import hook

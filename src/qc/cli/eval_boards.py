@@ -4,17 +4,26 @@ from __future__ import annotations
 
 import os
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import Namespace
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from qc.base.errors import InputError, QcError
 from qc.base.quoting import printable
 from qc.base.settings import load_settings
 from qc.cli.dates import parse_time
+from qc.cli.eval_options import (
+    PROJECT,
+    SPLIT,
+    Option,
+    embed_option,
+    option,
+    repo_or_corpora,
+    time_limit,
+    workers,
+)
 from qc.cli.terminal import progress_line
 from qc.compiler import ENGINES, Compiler
 from qc.harness.boards import (
@@ -31,8 +40,8 @@ from qc.harness.boards import (
     verify,
     waste,
 )
-from qc.harness.folds import DEFAULT_FOLDS, Folds
-from qc.harness.pairs import LABELS, chosen_project, load_pairs, with_label
+from qc.harness.folds import Folds
+from qc.harness.pairs import chosen_project, load_pairs, with_label
 from qc.harness.replay import RunTrials, Trial, run_projects
 from qc.harness.routers.embedding import EmbeddingUnavailableError, Encoder
 from qc.harness.tables import Board
@@ -40,8 +49,6 @@ from qc.history.records import Pair
 from qc.history.store import History
 from qc.intent.context import Context
 from qc.unix.workspace import Limits
-
-Option = Callable[[ArgumentParser], object]
 
 _REHOME = "; `qc mine --map` re-homes its logs"
 
@@ -54,45 +61,6 @@ class BoardCommand(NamedTuple):
     example: str
     options: Sequence[Option]
     make: Callable[[Namespace], Board]
-
-
-def option(name: str, **settings: Any) -> Option:
-    return lambda parser: parser.add_argument(name, **settings)
-
-
-def embed_option(*, default: bool) -> Option:
-    usage = "run nearest-embedding, which is slow and downloads a model once "
-    usage += f"({'on' if default else 'off'} by default)"
-    return option("--embed", action=BooleanOptionalAction, default=default, help=usage)
-
-
-def _repo_or_corpora(parser: ArgumentParser) -> None:
-    where = parser.add_mutually_exclusive_group()
-    where.add_argument("--repo", type=Path, default=Path(), metavar="DIR", help="default: here")
-    where.add_argument("--corpora", type=Path, metavar="DIR", help="a folder of repositories")
-
-
-def _seconds(text: str) -> float:
-    with suppress(ValueError):
-        if float(text) > 0:
-            return float(text)
-    raise ArgumentTypeError(f"must be a number above 0, not {text!r}")
-
-
-def _workers(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"must be a whole number, 1 or more, not {text!r}")
-    return int(text)
-
-
-PROJECT = option("--project", metavar="DIR", help="only this project: its folder or name")
-_SPLIT = (
-    PROJECT,
-    option("--label", choices=LABELS, default="dominant", help="which op labels a prompt"),
-    option("--folds", type=int, default=DEFAULT_FOLDS, help="default: %(default)s"),
-    option("--seed", type=int, default=0, help="of the split and the intervals"),
-)
-_time_limit = partial(option, type=_seconds, metavar="SECONDS")
 
 
 def make_encoder(args: Namespace) -> Encoder:
@@ -202,7 +170,7 @@ BOARDS = {
         "how well each way of routing predicts the op",
         "Score every way of routing a prompt to an op, on sessions that it did not learn from.",
         "qc eval routers --no-embed\nqc eval routers --label first --project .",
-        [*_SPLIT, embed_option(default=True)],
+        [*SPLIT, embed_option(default=True)],
         lambda args: routers.routers_board(_folds(args), partial(make_encoder, args)),
     ),
     "recall": BoardCommand(
@@ -210,7 +178,7 @@ BOARDS = {
         "How often the true op is among the op model's first 1, 3, 5 and 8, on held-out "
         "sessions, beside a ranking that ignores the prompt.",
         "qc eval recall --project .",
-        _SPLIT,
+        SPLIT,
         lambda args: recall.recall_board(_folds(args)),
     ),
     "ops": BoardCommand(
@@ -241,7 +209,7 @@ BOARDS = {
         "returned a file that the agent opened. Only qc's own read-only commands are run.",
         "qc eval verify --project .\nqc eval verify --past --engine unix",
         [
-            *_SPLIT,
+            *SPLIT,
             option(
                 "--past",
                 action="store_true",
@@ -250,9 +218,9 @@ BOARDS = {
             option(
                 "--engine", choices=ENGINES, default="index", help="the kernel's (default: index)"
             ),
-            option("--workers", type=_workers, metavar="N", help="commands at a time"),
-            _time_limit("--timeout", default=10, help="for one command (default: %(default)s)"),
-            _time_limit("--deadline", default=600, help="for the run (default: %(default)s)"),
+            option("--workers", type=workers, metavar="N", help="commands at a time"),
+            time_limit("--timeout", default=10, help="for one command (default: %(default)s)"),
+            time_limit("--deadline", default=600, help="for the run (default: %(default)s)"),
         ],
         _verify,
     ),
@@ -283,7 +251,7 @@ BOARDS = {
         "qc eval lookups questions.jsonl --repo ~/code/shop",
         [
             option("file", type=Path, metavar="FILE"),
-            _repo_or_corpora,
+            repo_or_corpora,
             option("--threshold", type=float, metavar="P", help="default: the setting"),
             option("--engine", choices=ENGINES, default="index"),
         ],
