@@ -18,7 +18,7 @@ from qc.index.view import Index
 
 # The least share of the prompt's needs that a character must cover. A question's brief may spare
 # all of the model's looking, a task's only the first turn, and a lookup needs only its answer.
-QUESTION_PRICE, TASK_PRICE, LOOKUP_PRICE = 3.7e-5, 1e-4, 5e-5
+QUESTION_PRICE, TASK_PRICE, LOOKUP_PRICE = 4e-5, 1e-4, 5e-5
 
 
 class Finding(NamedTuple):
