@@ -59,10 +59,13 @@ def check(scratch):
     answer = run_qc("ask", QUESTION)
     first = answer["hits"][0]
     assert (first["path"], first["line"]) == ("shop/billing.py", 4), answer
+    assert first["text"].strip() in run_qc("brief", QUESTION)["text"]
     check_server(answer["hits"])
     subprocess.run([sys.executable, "-m", "qc", "--version"], check=True)
     kernels = qc.kernels.get()
-    print(f"mined {pairs} pairs and answered, on {kernels.name} with {kernels.instruction_set}")
+    print(
+        f"mined {pairs} pairs, answered and briefed, on {kernels.name} with {kernels.instruction_set}"
+    )
 
 
 if __name__ == "__main__":

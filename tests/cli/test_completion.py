@@ -25,7 +25,7 @@ COMMANDS = {"bash": ["bash", "-c", BASH, "bash"], "fish": ["fish", "--no-config"
         ("qc ask cookies --thr", {"--threshold"}),
         ("qc eval tr", {"trace", "trial"}),
         ("qc eval waste --si", {"--since"}),
-        ("qc config tr", {"trial"}),
+        ("qc config thr", {"threshold"}),
         ("qc forget --all --j", {"--json"}),
     ],
 )

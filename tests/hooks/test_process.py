@@ -17,7 +17,8 @@ def test_it_exits_0_with_no_output_and_no_home(shop, tmp_path):
     assert call("hook", input=b"{", env={"QC_HOME": str(tmp_path / "file")}) == SILENT
 
 
-def test_it_gives_up_on_input_that_never_ends(shop):
+def test_it_gives_up_on_input_that_never_ends(shop, monkeypatch):
+    monkeypatch.delenv("_QC_HOOK_SECONDS")
     with subprocess.Popen([QC, "hook"], stdin=subprocess.PIPE, cwd=shop) as waiting:
         assert waiting.wait(timeout=60) == 0
 
