@@ -41,7 +41,9 @@ def test_it_gives_up_on_a_search_that_hangs_and_lets_the_index_catch_up(
 
 @pytest.mark.parametrize("fault", ["SIGSEGV", "SIGKILL", "SIGSTOP"])
 def test_it_exits_0_when_python_crashes_or_freezes(shop, tmp_path, monkeypatch, fault):
-    inject(tmp_path / "site", monkeypatch, f"os.kill(os.getpid(), signal.{fault})")
+    # A sanitizer's handler would report the staged crash as a real one.
+    crash = f"signal.signal(signal.SIGSEGV, signal.SIG_DFL); os.kill(os.getpid(), signal.{fault})"
+    inject(tmp_path / "site", monkeypatch, crash)
     assert call("hook", input=event(shop), env={"_QC_HOOK_SECONDS": "0.5"})[:2] == (0, b"")
 
 
