@@ -60,7 +60,9 @@ def test_a_code_brief(
         return submit(command, indexed, prompt, session, transcript_path=str(log))
 
     prompts = (CODE_FORMS[number].format(it.word) for number, it in enumerate(questions))
-    briefed = Cycle(it for number, it in enumerate(prompts) if send(resident, it, f"try-{number}"))
+    briefed = Cycle(
+        it for number, it in enumerate(prompts) if send(resident, it, f"{server}?{number}")
+    )
     assert briefed, "no prompt gets a brief on this tree"
 
     def take_turn(number):
