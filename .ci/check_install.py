@@ -63,9 +63,7 @@ def check(scratch):
     check_server(answer["hits"])
     subprocess.run([sys.executable, "-m", "qc", "--version"], check=True)
     kernels = qc.kernels.get()
-    print(
-        f"mined {pairs} pairs, answered and briefed, on {kernels.name} with {kernels.instruction_set}"
-    )
+    print(f"mined {pairs} pairs, answered and briefed on {kernels.name}, {kernels.instruction_set}")
 
 
 if __name__ == "__main__":
