@@ -22,7 +22,6 @@ from qc.harness.boards.waste import waste_board
 from qc.harness.pairs import load_pairs
 from qc.harness.replay import run_projects
 from qc.harness.tables import Table, format_tables
-from qc.history.store import History
 
 
 def _summary_arguments(argv: list[str]) -> Namespace:
@@ -53,14 +52,14 @@ def _summarise(args: Namespace) -> None:
         _check_page(args.html)
     scored = load_pairs(args.project)
     boards = main_boards(scored, partial(make_encoder, args))
-    with History.open() as history:
-        project = None if args.project is None else scored[0].project
-        prompts = list(history.pairs(project, with_calls=False))
+    project = None if args.project is None else scored[0].project
+    work = mined_work(args.project)
+    prompts = [pair for pair in work if pair.intent]
     with progress_line() as show:
         trials, failures = run_projects(prompts, hook.trials, show)
     why = {at: str(e) if os.path.isdir(at) else "its folder is gone" for at, e in failures.items()}
     found = verdict(prompts, trials, why)
-    waste = waste_board(mined_work(args.project), lambda _: trials)
+    waste = waste_board(work, lambda _: trials)
     trial = trial_board(project)
     lead = opening(found, waste, trial)
     tables = [
