@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
-NATIVE := $(shell find src/qc/_ext -type f ! -name '*.pyc')
+NATIVE := $(shell find src/qc/_ext -type f ! -name '*.py' ! -name '*.pyc')
 
 export PATH := $(abspath $(BIN)):$(PATH)
 

@@ -9,9 +9,9 @@ import pytest
 from bench import inputs
 from bench.timing import all_cores, core_counts, pinned
 from qc import fanout
-from qc.formats.segment import IN_FILE_NAME, IN_FOLDER
-from qc.intent.tokeniser import tokenise
-from qc.repository import Repository
+from qc.answers.repository import Repository
+from qc.base.formats.segment import IN_FILE_NAME, IN_FOLDER
+from qc.index.tokeniser import tokenise
 
 IN_CONTENTS = IN_FOLDER - 1
 

@@ -8,8 +8,8 @@ import tantivy
 
 from bench import inputs
 from bench.timing import all_cores, core_counts, pinned
-from qc.intent.tokeniser import tokenise
-from qc.repository import Repository
+from qc.answers.repository import Repository
+from qc.index.tokeniser import tokenise
 
 # Room enough that tantivy writes one segment a thread, and merges nothing.
 TANTIVY_BYTES_PER_THREAD = 256_000_000

@@ -5,7 +5,7 @@ import pytest
 from e2e.agents import Claude, Codex, Gemini
 from e2e.model import Use
 from e2e.workspace import DEFINITION, LOOKUP, write
-from qc.mcp_server.catalogue import ASK, INSTRUCTIONS
+from qc.cli.mcp_server.catalogue import ASK, INSTRUCTIONS
 
 
 def registered(kind, workspace):

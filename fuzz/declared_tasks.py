@@ -10,7 +10,7 @@ from pathlib import Path
 
 import atheris
 
-from qc.recipes.tasks import declared_tasks
+from qc.history.recipes.tasks import declared_tasks
 
 PIECES = """define endef .PHONY: ## := test: build [private] *flags target="x" {"scripts":{ "a":"b"
     }} "packageManager": [tasks] [tasks.a] description= hide=true""".split()  # noqa: SIM905

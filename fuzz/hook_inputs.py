@@ -13,13 +13,13 @@ from pathlib import Path
 import atheris
 
 from fuzz.log_readers import instrument
+from qc.agents import hook_file as install
+from qc.agents import live_log
+from qc.agents import read_rules as permissions
+from qc.agents.registry import HOOKS
 from qc.base.errors import InputError
-from qc.clients import hook_file as install
-from qc.clients import live_log
-from qc.clients import read_rules as permissions
-from qc.clients.registry import HOOKS
-from qc.hooks import events as protocol
-from qc.hooks import journal, triage
+from qc.briefs.hook import events as protocol
+from qc.briefs.hook import journal, triage
 
 # Bytes that stand for phrases which mutation alone would not find.
 PHRASES = (
@@ -66,8 +66,8 @@ if __name__ == "__main__":
         Path(scratch, "journal").mkdir()
         instrument(
             (
-                "qc.hooks",
-                "qc.clients",
+                "qc.briefs.hook",
+                "qc.agents",
             )
         )
         atheris.Setup(sys.argv, lambda data: check(os.path.realpath(scratch), data))

@@ -9,7 +9,7 @@ import atheris
 from qc._ext.tree import Patterns
 
 with atheris.instrument_imports(include=["qc"]):
-    from qc._reference import tree as twins
+    from qc._ext.python import tree as twins
 
 # Over so few letters, patterns and paths often match.
 PIECES = [*(bytes([byte]) for byte in b"aab//**?[]!-\\ :\n\r#\0"), b"**/", b"[:alpha:]"]

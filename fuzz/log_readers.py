@@ -21,15 +21,15 @@ from typing import Any
 
 import atheris
 
+from qc.agents.follower import Follower
+from qc.agents.lines import stream_lines
+from qc.agents.reading import read_stream
 from qc.base.ops import OP_KINDS
 from qc.base.settings import Settings
-from qc.clients.follower import Follower
-from qc.clients.lines import stream_lines
-from qc.clients.reading import read_stream
-from qc.history.database import connect
-from qc.history.store import History
-from qc.history.writer import Writer
-from tests.clients.other_logs import CopilotLog, GeminiLog, OpenCodeLog, PiLog
+from qc.history.store.database import connect
+from qc.history.store.reading import History
+from qc.history.store.writer import Writer
+from tests.agents.other_logs import CopilotLog, GeminiLog, OpenCodeLog, PiLog
 from tests.logs import ClaudeLog, CodexLog, Log
 
 ODD_VALUES = [None, True, -1, 2**70, 1e999, "", " ", "/", "~", "..", "\0", "\udcb2", "C:\\", [], {}]
@@ -173,7 +173,7 @@ if __name__ == "__main__":
     log = LOGS[sys.argv.pop(1)]()
     known = [container[key] for container, key in slots(log.records)]
     with tempfile.TemporaryDirectory() as os.environ["QC_HOME"]:
-        instrument(("qc.clients", "qc.history", "qc.redaction"))
+        instrument(("qc.agents", "qc.history.store", "qc.safety.secrets.redaction"))
         atheris.Setup(
             [*sys.argv, "-max_len=64", "-len_control=0"], partial(check, log.lines(), known)
         )

@@ -8,7 +8,7 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["qc"]):
-    from qc.lookups.gate import lookup_probability
+    from qc.answers.lookups.gate import lookup_probability
 
 
 def check(data: bytes) -> None:

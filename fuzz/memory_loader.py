@@ -11,15 +11,15 @@ from pathlib import Path
 
 import atheris
 
+from qc.answers.leads.memories import Memories
+from qc.answers.leads.ranking import rank_leads
+from qc.answers.question.arguments import parse_arguments
 from qc.base.errors import DamagedCacheError
-from qc.formats import mapped
+from qc.base.formats import mapped
+from qc.history.memory.episodes import KIND, VERSION, Memory, term_keys
+from qc.history.memory.training import Turn, learn_memory
 from qc.index.store import IndexStore
 from qc.index.view import Index
-from qc.intent.arguments import parse_arguments
-from qc.leads.memories import Memories
-from qc.leads.memory import KIND, VERSION, Memory, term_keys
-from qc.leads.memory_training import Turn, learn_memory
-from qc.leads.ranking import rank_leads
 
 FILES = ["cart.py", "shop/tax.py", "shop/test_tax.py", "docs/guide.md"]
 PROMPT = "round the tax in cart.py"

@@ -11,12 +11,12 @@ import zlib
 
 import atheris
 
+from qc.base.english.context import Context
+from qc.base.formats import mapped
 from qc.base.home import publish
 from qc.base.ops import OP_KINDS
-from qc.formats import mapped
-from qc.intent.context import Context
-from qc.op_model.features import bags_of
-from qc.op_model.model import PRIOR_PATH, OpModel, model_path
+from qc.history.predict.features import bags_of
+from qc.history.predict.model import PRIOR_PATH, OpModel, model_path
 
 INTENT = "commit it"
 TRAILER_BYTES = 12

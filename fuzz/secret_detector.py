@@ -7,7 +7,7 @@ import sys
 
 import atheris
 
-from qc.redaction import mask, redact
+from qc.safety.secrets.redaction import mask, redact
 
 # Bytes past ASCII stand for these, since coverage cannot guide a fuzzer through a regex.
 PIECES = r"""mysql sqlcmd twine upload ldapsearch 7z export DB_PW= sqlplus vault login wrangler

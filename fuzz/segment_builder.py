@@ -11,7 +11,7 @@ from pathlib import Path
 import atheris
 
 from qc._ext import index as native
-from qc._reference import index as twins
+from qc._ext.python import index as twins
 from tests.index.trees import SYNTAX, WORDS
 
 # In every other input, bytes past ASCII stand for these, which mutation alone would not find.

@@ -13,7 +13,7 @@ from pathlib import Path
 import atheris
 
 from qc._ext import index as native
-from qc._reference import index as twins
+from qc._ext.python import index as twins
 from qc.base.errors import DamagedCacheError
 from qc.index.segment import Segment
 from tests.index.trees import answers, build_with, some_files

@@ -9,7 +9,7 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["qc"]):
-    from qc.server import protocol
+    from qc.cli.server import protocol
 
 
 def check_bytes(data: bytes) -> None:

@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 
 from qc.base.ops import READ
-from qc.shell import classify
+from qc.safety.shell import classify
 
 PAYLOADS = ["touch made", "$(touch made)", "`touch made`", ";touch made;", "\ntouch made\n"]
 PAYLOADS += [">made", "-omade", "a[$(touch made)]", "w made", 'system("touch made")', '>"made"']

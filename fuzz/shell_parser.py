@@ -8,7 +8,7 @@ import sys
 import atheris
 
 from qc.base.ops import OP_KINDS, READ, WRITE
-from qc.shell import classify
+from qc.safety.shell import classify
 
 # Bytes past ASCII stand for these, since coverage cannot guide a fuzzer through a regex.
 PIECES = r"""if then elif else fi for in do done while case esac function select time [[ ]] (( ))

@@ -11,7 +11,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["qc"]):
-    import qc._reference.tree.source  # noqa: F401
+    import qc._ext.python.tree.source  # noqa: F401
     from qc.index.source import read_source
 
 # Bytes that stand for phrases which mutation alone would not find.

@@ -8,9 +8,9 @@ import sys
 
 import atheris
 
-from qc.symbols import Outline, language_of
-from qc.symbols.extraction import extract
-from tests.symbols.listing import SAMPLES, check_well_formed, read_sample
+from qc.index.symbols import Outline, language_of
+from qc.index.symbols.extraction import extract
+from tests.index.symbols.listing import SAMPLES, check_well_formed, read_sample
 
 # Coverage cannot guide a fuzzer through a regex, so the input edits one of the tests' samples.
 TEXTS = [(language_of(name, text), text) for name, text, _ in map(read_sample, SAMPLES)]

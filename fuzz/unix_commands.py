@@ -13,8 +13,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from qc.converge.templates import glob_literal, needle
-from qc.unix.workspace import Workspace
+from qc.answers.converge.templates import glob_literal, needle
+from qc.answers.unix.workspace import Workspace
 
 PIECES = [*"aab..*?[]{}!#^$(),;+=-\\ :'\"\n\té", "{}", ".png", ".env", "vendor", "-e", "-print"]
 

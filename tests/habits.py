@@ -2,7 +2,7 @@
 
 import random
 
-from qc.history.records import Call, Pair
+from qc.agents.records import Call, Pair
 from tests.logs import START, ClaudeLog
 
 TOPICS = ["cart", "invoice", "login", "coupon", "basket", "refund", "parcel", "receipt"]

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from qc.hooks import journal
+from qc.briefs.hook import journal
 from qc.index.store import IndexStore
 
 SHOP = {

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import qc
-from qc.history.store import History
+from qc.history.store.reading import History
 
 
 def stored():

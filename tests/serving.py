@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from qc.server import control
+from qc.cli.server import control
 
 QC = Path(sys.executable).with_name("qc")
 LOOKUP = "where is RetryPolicy defined?"

@@ -82,7 +82,10 @@ def test_decisions_are_logged(shop, caplog, run_qc):
         qc.ask(LOOKUP, shop)
     assert any(message.startswith("converged at") for message in caplog.messages)
     debugged, plain = (run_qc(*flag, "ask", LOOKUP, cwd=shop) for flag in (["--debug"], []))
-    assert debugged.stdout == plain.stdout and "qc.converge.resolve: converged" in debugged.stderr
+    assert (
+        debugged.stdout == plain.stdout
+        and "qc.answers.converge.resolve: converged" in debugged.stderr
+    )
 
 
 def test_a_library_error_names_no_flag(tmp_path):

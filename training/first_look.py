@@ -19,15 +19,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from qc.base.english.context import Context
 from qc.briefs.git import choose_views
-from qc.history.store import History
-from qc.intent.context import Context
-from qc.mining import mine
-from qc.op_model.first_look import PRIOR_PATH, FirstLookModel
-from qc.op_model.look_features import Opening
-from qc.op_model.look_fit import fit, rows_of
-from qc.op_model.look_training import MAX_PAIRS, MIN_EXAMPLES, examples_of, has_news
-from qc.op_model.looks import BRANCH, CODE, DIFF, GIT, LOG, NOTHING, STAT, STATUS, Look
+from qc.history.mine import mine
+from qc.history.predict.first_look import PRIOR_PATH, FirstLookModel
+from qc.history.predict.look_features import Opening
+from qc.history.predict.look_fit import fit, rows_of
+from qc.history.predict.look_training import MAX_PAIRS, MIN_EXAMPLES, examples_of, has_news
+from qc.history.predict.looks import BRANCH, CODE, DIFF, GIT, LOG, NOTHING, STAT, STATUS, Look
+from qc.history.store.reading import History
 from training.prior import MIN_SOURCES, PLACEHOLDER
 
 # The file is checksummed at every start, and more features gain little on an unseen repository.

@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from qc.answers.lookups.gate import COLUMNS, CONSTANT_KEYS, WEIGHTS_PATH, bags
 from qc.harness.metrics import calibration
-from qc.lookups.gate import COLUMNS, CONSTANT_KEYS, WEIGHTS_PATH, bags
-from qc.models.linear import Examples, fit_matrix
-from qc.models.matrix import Matrix
+from qc.kernels.models.linear import Examples, fit_matrix
+from qc.kernels.models.matrix import Matrix
 from training.gate_data import (
     CORPUS,
     GENERATED,

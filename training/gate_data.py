@@ -13,9 +13,9 @@ from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
-from qc.history.store import History
-from qc.intent.lexicon import AUXILIARIES, CONTRACTED_QUESTIONS, COPULAS, QUESTION_WORDS
-from qc.mining import mine
+from qc.base.english.lexicon import AUXILIARIES, CONTRACTED_QUESTIONS, COPULAS, QUESTION_WORDS
+from qc.history.mine import mine
+from qc.history.store.reading import History
 from training.prior import PLACEHOLDER
 
 DATA = Path(__file__).parent / "data"

@@ -1,4 +1,4 @@
-"""Fits `qc.models.network.Network`s: rankers by a listwise loss, classifiers by a logistic one."""
+"""Fits `Network`s: rankers by a listwise loss, classifiers by a logistic one."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from qc.models.network import Network
+from qc.kernels.models.network import Network
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.intp]
@@ -96,7 +96,7 @@ def fit_classifier(
     *,
     weights: ArrayLike | None = None,
 ) -> Network:
-    """Fits by a logistic loss. `qc.models.network.sigmoid` turns a score into a probability."""
+    """Fits by a logistic loss. `network.sigmoid` turns a score into a probability."""
     truth = np.asarray(labels, np.float32)
     counts = _mean_one(np.ones(len(truth)) if weights is None else weights)
 

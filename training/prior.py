@@ -17,12 +17,12 @@ from pathlib import Path
 
 import numpy as np
 
-from qc.history.records import Outline
-from qc.history.store import History
-from qc.mining import mine
-from qc.models.matrix import Matrix
-from qc.op_model.fit import examples_of, fit
-from qc.op_model.model import PRIOR_PATH
+from qc.agents.records import Outline
+from qc.history.mine import mine
+from qc.history.predict.fit import examples_of, fit
+from qc.history.predict.model import PRIOR_PATH
+from qc.history.store.reading import History
+from qc.kernels.models.matrix import Matrix
 
 MIN_SOURCES = 3
 # The file is checksummed at every start, and more features gain little on an unseen repository.

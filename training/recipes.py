@@ -17,12 +17,12 @@ import numpy as np
 from qc.base.errors import InputError
 from qc.harness.boards.recipes import PROMPTS, Example, RecipesBoard, examples_of, score
 from qc.harness.tables import format_tables
-from qc.history.store import History
-from qc.mining import mine
-from qc.models.cache import shipped_path
-from qc.models.network import Network, save_networks
-from qc.recipes import NETWORK_NAME, WEIGHTS_FILE
-from qc.recipes.evidence import FEATURES
+from qc.history.mine import mine
+from qc.history.recipes import NETWORK_NAME, WEIGHTS_FILE
+from qc.history.recipes.evidence import FEATURES
+from qc.history.store.reading import History
+from qc.kernels.models.cache import shipped_path
+from qc.kernels.models.network import Network, save_networks
 from training.listwise import Options, fit_classifier
 
 _FOLDS = 5

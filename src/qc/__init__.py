@@ -18,9 +18,18 @@ if TYPE_CHECKING:
     from qc import fanout as fanout
     from qc import harness as harness
     from qc import kernels as kernels
-    from qc.answer import Answer as Answer
-    from qc.answer import Hit as Hit
-    from qc.answer import Step as Step
+    from qc.agents.protocol import LoggedPrompt as LoggedPrompt
+    from qc.agents.protocol import LogReader as LogReader
+    from qc.agents.records import Call as Call
+    from qc.agents.records import ModelTurn as ModelTurn
+    from qc.agents.records import Pair as Pair
+    from qc.answers.records import Answer as Answer
+    from qc.answers.records import Hit as Hit
+    from qc.answers.records import Step as Step
+    from qc.answers.unix.dispatcher import Attempt as Attempt
+    from qc.answers.unix.dispatcher import Dispatch as Dispatch
+    from qc.answers.unix.dispatcher import dispatch as dispatch
+    from qc.base.english.context import Context as Context
     from qc.base.errors import InputError as InputError
     from qc.base.errors import QcError as QcError
     from qc.base.literals import Effect as Effect
@@ -30,45 +39,36 @@ if TYPE_CHECKING:
     from qc.briefs.records import Brief as Brief
     from qc.briefs.records import BriefStep as BriefStep
     from qc.briefs.records import Excerpt as Excerpt
-    from qc.clients.protocol import LoggedPrompt as LoggedPrompt
-    from qc.clients.protocol import LogReader as LogReader
     from qc.compiler import Compiler as Compiler
     from qc.compiler import ask as ask
     from qc.fanout import Result as Result
     from qc.harness.metrics import Score as Score
-    from qc.history.records import Call as Call
-    from qc.history.records import ModelTurn as ModelTurn
-    from qc.history.records import Pair as Pair
-    from qc.intent.context import Context as Context
+    from qc.history.mine import mine as mine
+    from qc.history.miner.report import MiningReport as MiningReport
+    from qc.history.search import Mention as Mention
+    from qc.history.search import search_history as search_history
     from qc.kernels.backend import Backend as Backend
-    from qc.miner.report import MiningReport as MiningReport
-    from qc.mining import mine as mine
-    from qc.searching import Mention as Mention
-    from qc.searching import search_history as search_history
-    from qc.shell import Classification as Classification
-    from qc.shell import classify as classify
-    from qc.unix.dispatcher import Attempt as Attempt
-    from qc.unix.dispatcher import Dispatch as Dispatch
-    from qc.unix.dispatcher import dispatch as dispatch
+    from qc.safety.shell import Classification as Classification
+    from qc.safety.shell import classify as classify
 
 # Loaded on first use, so that `import qc` costs nothing on the path of `ask` and the hook.
 _EXPORTS = {
-    "answer": "Answer Hit Step",
+    "agents.protocol": "LoggedPrompt LogReader",
+    "agents.records": "Call ModelTurn Pair",
+    "answers.records": "Answer Hit Step",
+    "answers.unix.dispatcher": "Attempt Dispatch dispatch",
+    "base.english.context": "Context",
     "base.errors": "InputError QcError",
     "base.literals": "Effect Op Outcome Status",
     "briefs.records": "Brief BriefStep Excerpt",
-    "clients.protocol": "LoggedPrompt LogReader",
     "compiler": "Compiler ask",
     "fanout": "Result",
     "harness.metrics": "Score",
-    "history.records": "Call ModelTurn Pair",
-    "searching": "Mention search_history",
-    "intent.context": "Context",
+    "history.mine": "mine",
+    "history.miner.report": "MiningReport",
+    "history.search": "Mention search_history",
     "kernels.backend": "Backend",
-    "miner.report": "MiningReport",
-    "mining": "mine",
-    "shell": "Classification classify",
-    "unix.dispatcher": "Attempt Dispatch dispatch",
+    "safety.shell": "Classification classify",
 }
 _HOMES = {name: f"qc.{module}" for module, names in _EXPORTS.items() for name in names.split()}
 _SUBMODULES = ("fanout", "harness", "kernels")

@@ -7,18 +7,18 @@ from collections.abc import Callable, Iterable
 from threading import TIMEOUT_MAX, Thread
 from typing import TYPE_CHECKING
 
-from qc import backends
-from qc.answer import DEFERRED, OUT_OF_TIME, Answer
+from qc._ext import backends
+from qc.answers.converge.options import Options, read_globs
+from qc.answers.converge.question import parse_question
+from qc.answers.records import DEFERRED, OUT_OF_TIME, Answer
+from qc.answers.repository import SECONDS_ALLOWED, Repository, open_repository
+from qc.base.english.context import Context
 from qc.base.errors import InputError
 from qc.base.settings import check_threshold, load_settings
-from qc.converge.options import Options, read_globs
-from qc.converge.question import parse_question
-from qc.intent.context import Context
-from qc.repository import SECONDS_ALLOWED, Repository, open_repository
 
 if TYPE_CHECKING:
+    from qc.briefs.fallback import Fallback
     from qc.briefs.records import Brief
-    from qc.fallback import Fallback
 
 ENGINES = ("index", "unix")
 
@@ -80,7 +80,7 @@ class Compiler:
         """
         repository, options = self._repository, Options(code, all, read_globs(path), no_tests)
         if fallback is not None:
-            from qc.fallback import check_fallback, fall_back
+            from qc.briefs.fallback import check_fallback, fall_back
 
             check_fallback(fallback)
 
@@ -91,7 +91,7 @@ class Compiler:
         def answer_within(seconds: float) -> Answer:
             workspace = None
             if self._engine == "unix":
-                from qc.unix.workspace import Limits, Workspace
+                from qc.answers.unix.workspace import Limits, Workspace
 
                 workspace = Workspace(repository.root, Limits(None, seconds, seconds))
             else:

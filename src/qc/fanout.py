@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final
 
-from qc import backends
+from qc._ext import backends
 from qc.base.errors import InputError
 from qc.base.literals import Outcome
 from qc.base.records import Record

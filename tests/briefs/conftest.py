@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from qc.answers.repository import Repository
 from qc.base.settings import Settings
-from qc.hooks import events
-from qc.hooks.handler import handle
-from qc.repository import Repository
+from qc.briefs.hook import events
+from qc.briefs.hook.handler import handle
 
 STEPS = "".join(f"    step_{n} = advance_counter(state, {n})\n\n" for n in range(150))
 COURIER = {

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 import qc
+from qc.answers.repository import Repository
 from qc.base.settings import Settings
 from qc.briefs.compose import requested_brief
-from qc.hooks import journal
-from qc.repository import Repository
+from qc.briefs.hook import journal
 from tests.logs import START, ClaudeLog
 
 LOOKUP = "where is is_overweight defined?"

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from qc.cli.main import COMMANDS
-from tests.converge.shop import SHOP
+from tests.answers.converge.shop import SHOP
 
 INTENT = "where is charge_card defined"
 
@@ -95,7 +95,7 @@ def test_asking_imports_nothing_heavy(run_qc, shop, intent):
         "numpy",
         "numba",
         "sqlite3",
-        "qc.miner",
+        "qc.history.miner",
         "qc.harness",
     }
     imported = set(done.stdout.decode().splitlines()[-1].split())
@@ -107,7 +107,12 @@ def test_a_cached_symbol_needs_no_ranker_and_no_parser(run_qc, shop):
     assert run_qc("ask", intent, cwd=shop).returncode == 0
     probe = "import sys; from qc.cli.main import main; main(sys.argv[1:]); print(*sys.modules)"
     printed = subprocess.check_output([sys.executable, "-c", probe, "ask", intent], cwd=shop)
-    needless = {"qc.lookups.files", "qc.retrieve.query", "qc.symbols.extraction", "tree_sitter"}
+    needless = {
+        "qc.answers.lookups.files",
+        "qc.answers.retrieve.query",
+        "qc.index.symbols.extraction",
+        "tree_sitter",
+    }
     assert b"class RetryPolicy" in printed and needless.isdisjoint(printed.decode().split())
 
 

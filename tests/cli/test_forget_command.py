@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 
 import qc
+from qc.briefs.hook import journal
 from qc.cli.main import main
-from qc.derived import NOT_DERIVED, STORES
-from qc.hooks import journal
+from qc.history.derived import NOT_DERIVED, STORES
+from qc.history.memory.episodes import memory_path
+from qc.history.predict.model import model_path, read_op_model
+from qc.history.predict.training import MIN_PAIRS
 from qc.index.folders import list_indexes
-from qc.leads.memory import memory_path
-from qc.op_model.model import model_path, read_op_model
-from qc.op_model.training import MIN_PAIRS
 from tests.logs import START, ClaudeLog, CodexLog
 from tests.mining import kept_bytes, log_folder, mine, pairs_of, stored
 

@@ -7,9 +7,9 @@ import pytest
 
 import qc
 from qc.cli.main import main
-from qc.leads.memory import Memory, memory_path
-from qc.op_model.model import model_path, read_op_model
-from qc.op_model.training import MIN_PAIRS
+from qc.history.memory.episodes import Memory, memory_path
+from qc.history.predict.model import model_path, read_op_model
+from qc.history.predict.training import MIN_PAIRS
 from tests.logs import ClaudeLog, CodexLog
 from tests.mining import mine, stored
 

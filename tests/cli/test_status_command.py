@@ -1,7 +1,7 @@
 import json
 
+from qc.briefs.hook import journal
 from qc.cli.main import main
-from qc.hooks import journal
 
 
 def test_a_withheld_brief_is_not_counted_as_quiet_too(capsys, tmp_path, monkeypatch):

@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 import qc
+from qc.answers.leads.memories import Memories
 from qc.harness.snapshots import Snapshot, Timeline
-from qc.leads.memories import Memories
 from tests.logs import START, ClaudeLog
 
 DAY = 86400

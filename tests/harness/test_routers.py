@@ -3,7 +3,7 @@ import pytest
 from qc.harness.routers import ROUTERS, embedding
 from qc.harness.routers.learned import LearnedRouter
 from qc.harness.routers.nearest import EmbeddingRouter, JaccardRouter
-from qc.op_model.features import context_of
+from qc.history.predict.features import context_of
 from tests.habits import habit_pairs, pair
 
 PAST = [

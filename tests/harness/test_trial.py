@@ -6,10 +6,10 @@ import time
 import numpy as np
 import pytest
 
+from qc.briefs.hook import journal
+from qc.briefs.hook.briefed import repeated_looks
 from qc.cli.main import main
 from qc.harness.effects import effect
-from qc.hooks import journal
-from qc.hooks.briefed import repeated_looks
 from tests.logs import START, ClaudeLog
 from tests.mining import mine
 

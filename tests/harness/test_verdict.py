@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+from qc.agents.records import Call
+from qc.briefs.hook.journal import ANSWERED, LED, QUIET
 from qc.harness.boards.hook import HOOK, tokens_wasted, turns_replaced
 from qc.harness.boards.verdict import Tally, opening_search, verdict
 from qc.harness.replay import Prediction, Trial
-from qc.history.records import Call
-from qc.hooks.journal import ANSWERED, LED, QUIET
 from tests.habits import pair
 
 

@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from qc.formats.segment import BLOCK_FEATURES, FILE_FEATURES, FILE_KINDS
+from qc.base.formats.segment import BLOCK_FEATURES, FILE_FEATURES, FILE_KINDS
 
 HEADER = Path(__file__).parents[2] / "src/qc/_ext/c/index/features.h"
 

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from qc.base.errors import DamagedCacheError
-from qc.formats.tree import FILE, UNSETTLED, stamp_of
+from qc.base.formats.tree import FILE, UNSETTLED, stamp_of
 from qc.index import tree
 from qc.index.freshness import amend_manifest, list_tree
 from qc.index.selection import Selection

@@ -2,7 +2,7 @@
 
 import pytest
 
-from qc.formats.segment import FILE_KINDS
+from qc.base.formats.segment import FILE_KINDS
 from qc.index.kinds import classify_paths
 
 PATHS = {

@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from qc.formats import segment as f
+from qc.base.formats import segment as f
 from qc.index.store import IndexStore
 from tests.index.trees import terms_of
 

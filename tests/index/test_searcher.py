@@ -6,9 +6,9 @@ from contextlib import suppress
 import pytest
 
 from qc._ext import index as native
-from qc._reference import index as twins
+from qc._ext.python import index as twins
 from qc.base.errors import DamagedCacheError
-from qc.formats import segment as f
+from qc.base.formats import segment as f
 from qc.index.segment import Segment
 from tests.index.trees import answers, build_with, some_files, some_request
 

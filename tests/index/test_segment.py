@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 from qc._ext import index as native
-from qc._reference import index as twins
-from qc.formats import segment as f
+from qc._ext.python import index as twins
+from qc.base.formats import segment as f
 from qc.index.segment import build_segment
 from qc.index.store import IndexStore
 from tests.index.trees import build_with, some_files, terms_of

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from qc.base.errors import InputError
-from qc.formats.tree import MAX_DEPTH
+from qc.base.formats.tree import MAX_DEPTH
 from qc.index import walk
 from qc.index.walk import Walker
 from tests.index.trees import list_files

@@ -4,11 +4,11 @@ import os
 import random
 from array import array
 
-from qc.formats import segment as f
-from qc.formats.request import Request
+from qc.base.formats import segment as f
+from qc.base.formats.request import Request
 from qc.index.kinds import classify_paths
+from qc.index.tokeniser import tokenise
 from qc.index.walk import Walker
-from qc.intent.tokeniser import tokenise
 
 WORDS = """retry policy cookie session parse header running settings classification HTTPServer
     parseHTTPRows URLs snake_case_name __init__ MAX_SIZE utf8 x 42 café Größe Привет ΑΘΗΝΑ

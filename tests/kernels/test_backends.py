@@ -1,6 +1,6 @@
 import pytest
 
-from qc import backends
+from qc._ext import backends
 
 
 @pytest.mark.parametrize("module", backends.__all__)
@@ -16,7 +16,7 @@ def test_every_compiled_routine_has_a_twin_of_the_same_name(module):
 
 
 def test_the_choice_follows_the_environment_at_each_use(monkeypatch):
-    for name, package in ("python", "_reference"), ("native", "_ext"), ("numba", "_ext"):
+    for name, package in ("python", "_ext.python"), ("native", "_ext"), ("numba", "_ext"):
         monkeypatch.setenv("QC_BACKEND", name)
         assert backends.tree.__name__ == f"qc.{package}.tree"
 

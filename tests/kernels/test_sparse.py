@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qc._ext import sparse as native
-from qc._reference import sparse as reference
-from qc._reference.sparse import ABSENT
+from qc._ext.python import sparse as reference
+from qc._ext.python.sparse import ABSENT
 from qc.base.errors import DamagedCacheError
 from qc.kernels.floats import packed
 

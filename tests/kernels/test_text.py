@@ -1,7 +1,7 @@
 import random
 from array import array
 
-from qc import backends
+from qc._ext import backends
 
 
 def texts():

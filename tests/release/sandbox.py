@@ -20,13 +20,13 @@ FILES = {
     ANSWER_FILE: "class RetryPolicy:\n    attempts = 3\n",
     "src/client.py": "from retry import RetryPolicy\n\npolicy = RetryPolicy()\n",
     "src/qc/fanout.py": "def reap(child):\n    '''Ends a child process after a time-out.'''\n",
-    "src/qc/history/schema.py": "HISTORY_TABLES = 'CREATE TABLE pairs (id)'\n",
+    "src/qc/history/store/schema.py": "HISTORY_TABLES = 'CREATE TABLE pairs (id)'\n",
     "src/qc/index/walk.py": "def walk():\n    '''Keeps ignored files out of the index.'''\n",
     "src/qc/miner/calls.py": "def read_calls(log):\n    return []\n",
     "src/qc/miner/redaction.py": "def redact(secrets):\n    '''Hides an API key.'''\n",
-    "src/qc/shell/classifier.py": "def classify(command):\n    '''If a shell command reads.'''\n",
-    "src/qc/shell/readers.py": "READERS = ['cat', 'sort']\n",
-    "tests/shell/test_effect.py": "def test_sort():\n    assert 'sort'\n",
+    "src/qc/safety/shell/classifier.py": "def classify(command):\n    '''If it reads.'''\n",
+    "src/qc/safety/shell/readers.py": "READERS = ['cat', 'sort']\n",
+    "tests/safety/shell/test_effect.py": "def test_sort():\n    assert 'sort'\n",
     ".env": "COLOUR=blue\n",
 }
 # The example logs hold four sessions, and the boards need five.

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from qc.models.matrix import Matrix, feature_keys
+from qc.kernels.models.matrix import Matrix, feature_keys
 from training import gate
 from training.corpora import read_manifest
 from training.gate_data import (

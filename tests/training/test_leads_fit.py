@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from qc.leads.ranking import chances_of
-from qc.leads.signals import FEATURES
+from qc.answers.leads.ranking import chances_of
+from qc.answers.leads.signals import FEATURES
 from training.leads.examples import SESSION, Example
 from training.leads.fitting import fit_chances, rank_held_out
 

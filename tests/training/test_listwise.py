@@ -1,6 +1,6 @@
 import numpy as np
 
-from qc.models.network import sigmoid
+from qc.kernels.models.network import sigmoid
 from training.listwise import Options, Query, fit_classifier, fit_ranker, scores_of
 
 

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import numpy as np
 
-from qc.briefs.model import WEIGHTS
-from qc.models.cache import shipped_path
-from qc.models.network import Network, save_networks, sigmoid
+from qc.briefs.code.model import WEIGHTS
+from qc.kernels.models.cache import shipped_path
+from qc.kernels.models.network import Network, save_networks, sigmoid
 from training.briefs.examples import examples_of, outcomes
 from training.briefs.fitting import Situation, fit_files, fit_speak, situations
 from training.briefs.openings import Corpus

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qc.briefs.asking import only_steers
-from qc.briefs.code import find_code
-from qc.briefs.files import FEATURES, Prospect, prospect_of, rank_files
-from qc.briefs.layout import word_code
+from qc.answers.retrieve.evidence import Evidence
+from qc.briefs.code.asking import only_steers
+from qc.briefs.code.files import FEATURES, Prospect, prospect_of, rank_files
+from qc.briefs.code.layout import word_code
+from qc.briefs.code.selection import find_code
 from qc.briefs.occasion import Occasion
-from qc.models.network import Network
-from qc.retrieve.evidence import Evidence
+from qc.kernels.models.network import Network
 from training.briefs.openings import Corpus, Opening
 from training.listwise import Floats
 

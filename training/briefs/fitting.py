@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qc.briefs import decision, files
-from qc.models.network import Network
-from qc.op_model.first_look import FirstLookModel
+from qc.briefs.code import decision, files
+from qc.history.predict.first_look import FirstLookModel
+from qc.kernels.models.network import Network
 from training.briefs.examples import Example
 from training.briefs.openings import Opening
 from training.leads.fitting import UNUSED

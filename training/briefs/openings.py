@@ -10,16 +10,16 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from qc.agents.live_log import Session, read_session
+from qc.answers.leads.commits import learn_commits
+from qc.answers.leads.memories import Memories
 from qc.briefs.occasion import Occasion
-from qc.clients.live_log import Session, read_session
-from qc.commands.git import TIMEOUT_SECONDS
 from qc.harness.snapshots import Snapshot
+from qc.history.memory.builder import TermKeys
+from qc.history.memory.episodes import Memory
+from qc.history.memory.training import MAX_PAIRS, learn_memory, turn_of
 from qc.index.view import Index
-from qc.leads.commits import learn_commits
-from qc.leads.memories import Memories
-from qc.leads.memory import Memory
-from qc.leads.memory_builder import TermKeys
-from qc.leads.memory_training import MAX_PAIRS, learn_memory, turn_of
+from qc.safety.running.git import TIMEOUT_SECONDS
 from training.leads.examples import mine_repository
 
 

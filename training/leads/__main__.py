@@ -10,10 +10,10 @@ import os
 import pickle
 from pathlib import Path
 
+from qc.answers.leads.ranking import WEIGHTS
 from qc.harness.tables import format_tables
-from qc.leads.ranking import WEIGHTS
-from qc.models.cache import shipped_path
-from qc.models.network import save_networks
+from qc.kernels.models.cache import shipped_path
+from qc.kernels.models.network import save_networks
 from training.leads import report
 from training.leads.examples import FIRST_DAY, SESSION, TASKS, Example, collect
 from training.leads.fitting import fit_networks, rank_held_out

@@ -12,15 +12,15 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from qc.agents.records import Pair
+from qc.answers.leads.memories import Memories
+from qc.answers.leads.ranking import MAX_LISTED
+from qc.answers.leads.signals import FEATURES, Candidates
+from qc.answers.question.arguments import parse_arguments
+from qc.base.english.context import Context
 from qc.harness.replay import PastPrompt, replay
-from qc.history.records import Pair
-from qc.history.store import History
-from qc.intent.arguments import parse_arguments
-from qc.intent.context import Context
-from qc.leads.memories import Memories
-from qc.leads.ranking import MAX_LISTED
-from qc.leads.signals import FEATURES, Candidates
-from qc.mining import mine
+from qc.history.mine import mine
+from qc.history.store.reading import History
 from training.listwise import Floats
 
 # What qc is given besides the prompt and the tree.

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qc.leads.ranking import CHANCE_FEATURES, MAX_LISTED, chance_rows
-from qc.leads.signals import FEATURES
-from qc.models.network import Network
+from qc.answers.leads.ranking import CHANCE_FEATURES, MAX_LISTED, chance_rows
+from qc.answers.leads.signals import FEATURES
+from qc.kernels.models.network import Network
 from training.leads.examples import COMMITS, CONTENT, HISTORY, Example, Flags
 from training.listwise import Floats, Options, Query, fit_classifier, fit_ranker, scores_of
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from qc.answers.leads.ranking import MAX_LISTED, chances_of
 from qc.harness.metrics import calibration
 from qc.harness.tables import Table
-from qc.leads.ranking import MAX_LISTED, chances_of
 from training.leads.examples import SETTINGS, Example
 from training.leads.fitting import Ranking, fit_chances, rank_held_out
 

@@ -13,13 +13,13 @@ from pathlib import Path
 
 import numpy as np
 
+from qc.agents.records import Pair
+from qc.answers.leads.ranking import MAX_LISTED
 from qc.harness.replay import has_a_subject
 from qc.harness.routers.embedding import Encoder
-from qc.history.records import Pair
-from qc.leads.memory import NEIGHBOURS
-from qc.leads.memory_builder import TermKeys, use_of
-from qc.leads.memory_training import turn_of
-from qc.leads.ranking import MAX_LISTED
+from qc.history.memory.builder import TermKeys, use_of
+from qc.history.memory.episodes import NEIGHBOURS
+from qc.history.memory.training import turn_of
 from training.leads.examples import TASKS, mine_repository
 
 METHODS = ("Jaccard", "embedding", "both")

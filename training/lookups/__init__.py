@@ -1,1 +1,1 @@
-"""Fits the networks of `qc.lookups`, and scores them on repositories left out of the fit."""
+"""Fits the networks of `answers.lookups`, and scores them on repositories left out of the fit."""

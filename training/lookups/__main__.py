@@ -8,11 +8,11 @@ import os
 import tempfile
 from pathlib import Path
 
+from qc.answers.lookups.model import FILE_NAME
 from qc.harness.boards.lookups import LookupsBoard
 from qc.harness.tables import Table, format_tables, percent
-from qc.lookups.model import FILE_NAME
-from qc.models.cache import shipped_path
-from qc.models.network import save_networks
+from qc.kernels.models.cache import shipped_path
+from qc.kernels.models.network import save_networks
 from training.lookups.examples import examples_of
 from training.lookups.fit import fit_model
 from training.lookups.sets import OWN_LOOKUPS, load_searches, load_set

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from qc.converge.closing import evidence_for
-from qc.converge.question import Question
-from qc.converge.search import expand
-from qc.converge.state import State
+from qc.answers.converge.closing import evidence_for
+from qc.answers.converge.question import Question
+from qc.answers.converge.search import expand
+from qc.answers.converge.state import State
+from qc.answers.lookups.files import FEATURES
+from qc.answers.question.arguments import parse_arguments
+from qc.answers.retrieve.evidence import Evidence
+from qc.answers.retrieve.query import Query
 from qc.harness.boards.lookups import Lookup
 from qc.index.view import Index
-from qc.intent.arguments import parse_arguments
-from qc.lookups.files import FEATURES
-from qc.retrieve.evidence import Evidence
-from qc.retrieve.query import Query
 from training.listwise import Floats
 from training.lookups.sets import LabelledSet
 

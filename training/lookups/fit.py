@@ -6,14 +6,14 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from qc.formats.segment import BLOCK_FEATURES
-from qc.lookups.confidence import CONFIDENCE_FEATURES, confidence_features
-from qc.lookups.files import FEATURES, rank_files
-from qc.lookups.lines import Reading, read_files
-from qc.lookups.model import LookupModel
-from qc.lookups.paths import NAME_FEATURES
-from qc.models.network import Network
-from qc.retrieve.phrases import Phrase
+from qc.answers.lookups.confidence import CONFIDENCE_FEATURES, confidence_features
+from qc.answers.lookups.files import FEATURES, rank_files
+from qc.answers.lookups.lines import Reading, read_files
+from qc.answers.lookups.model import LookupModel
+from qc.answers.lookups.paths import NAME_FEATURES
+from qc.answers.retrieve.phrases import Phrase
+from qc.base.formats.segment import BLOCK_FEATURES
+from qc.kernels.models.network import Network
 from training.listwise import Floats, Options, Query, fit_classifier, fit_ranker
 from training.lookups.examples import Example
 

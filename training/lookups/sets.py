@@ -9,8 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from qc.answers.repository import Repository
 from qc.harness.boards.lookups import Lookup, Place, read_lookups
-from qc.repository import Repository
 
 OWN_LOOKUPS = Path(__file__).parents[1] / "data" / "lookups"
 

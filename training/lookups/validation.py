@@ -7,20 +7,20 @@ from dataclasses import dataclass
 from math import log2
 from statistics import fmean
 
-from qc.answer import Answer, Hit
+from qc.answers.converge.engine import IndexEngine
+from qc.answers.converge.opening import LOCATE
+from qc.answers.converge.operator import Operator
+from qc.answers.converge.question import Models, Question, parse_question
+from qc.answers.converge.resolve import resolve
+from qc.answers.converge.search import expand
+from qc.answers.converge.state import State
+from qc.answers.lookups import paths
+from qc.answers.lookups.confidence import ABSENCE_FEATURES, READING_FEATURES
+from qc.answers.lookups.model import LAYOUTS, LookupModel
+from qc.answers.records import Answer, Hit
+from qc.answers.repository import SECONDS_ALLOWED, Repository
 from qc.base.settings import Settings
-from qc.converge.engine import IndexEngine
-from qc.converge.opening import LOCATE
-from qc.converge.operator import Operator
-from qc.converge.question import Models, Question, parse_question
-from qc.converge.resolve import resolve
-from qc.converge.search import expand
-from qc.converge.state import State
 from qc.harness.boards.lookups import Outcome, summarise
-from qc.lookups import paths
-from qc.lookups.confidence import ABSENCE_FEATURES, READING_FEATURES
-from qc.lookups.model import LAYOUTS, LookupModel
-from qc.repository import SECONDS_ALLOWED, Repository
 from training.lookups.examples import Example
 from training.lookups.fit import deal, fit_model
 from training.lookups.sets import LabelledSet

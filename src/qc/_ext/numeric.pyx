@@ -1,4 +1,4 @@
-"""The routines of `qc._reference.numeric`, compiled. `qc.kernels.Backend` words the errors."""
+"""The routines of `qc._ext.python.numeric`, compiled. `qc.kernels.Backend` words the errors."""
 
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.mem cimport PyMem_Free, PyMem_Malloc

@@ -1,4 +1,4 @@
-"""`qc._reference.spawn`, compiled: posix_spawn and one poll loop, without the GIL."""
+"""`qc._ext.python.spawn`, compiled: posix_spawn and one poll loop, without the GIL."""
 
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_Free, PyMem_Malloc

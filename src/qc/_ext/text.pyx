@@ -1,4 +1,4 @@
-"""The routines of `qc._reference.text`, over the C library's vectorised searches."""
+"""The routines of `qc._ext.python.text`, over the C library's vectorised searches."""
 
 from libc.string cimport memchr
 

@@ -11,6 +11,16 @@ from qc.base.files import read_regular
 _POINTER_BYTES = 8192
 
 
+def posix_path(path: str) -> str:
+    """Gives a path in POSIX form.
+
+    A log may come from Windows, as under WSL: `C:\\shop` is kept as `/C:/shop`.
+    """
+    if path[1:3] in (":\\", ":/") and path[0].isalpha():
+        return f"/{path[0].upper()}" + path[1:].replace("\\", "/")
+    return path
+
+
 def real_folder(folder: str | os.PathLike[str]) -> str:
     """Returns the real path of a folder that a user named."""
     if not isinstance(folder, str | bytes | os.PathLike):

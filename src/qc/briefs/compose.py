@@ -7,27 +7,27 @@ from collections.abc import Callable, Mapping, Sequence
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
-from qc.answer import CONVERGED, Hit
+from qc.agents.live_log import Session
+from qc.agents.shown_lines import Lines
+from qc.answers.converge.question import Models, Question, parse_question
+from qc.answers.leads.memories import Memories
+from qc.answers.records import CONVERGED, Hit
+from qc.answers.repository import Repository
+from qc.base.english.context import Context
 from qc.base.errors import InputError
 from qc.base.quoting import printable, shell_line
 from qc.base.settings import MAX_BRIEF_BUDGET, Settings, load_settings
-from qc.briefs.asking import is_question, only_steers
+from qc.briefs.code.asking import is_question, only_steers
 from qc.briefs.git import GitBrief, brief_git
 from qc.briefs.occasion import Occasion
 from qc.briefs.records import Brief, BriefStep
 from qc.briefs.safety import defuse
-from qc.clients.live_log import Session
-from qc.clients.shown_lines import Lines
-from qc.converge.question import Models, Question, parse_question
+from qc.history.predict.first_look import FirstLook, FirstLookModel
 from qc.index.store import IndexNotReadyError
 from qc.index.view import Index
-from qc.intent.context import Context
-from qc.leads.memories import Memories
-from qc.op_model.first_look import FirstLook, FirstLookModel
-from qc.repository import Repository
 
 if TYPE_CHECKING:
-    from qc.briefs.code import Finding
+    from qc.briefs.code.selection import Finding
 
 GIT_SECONDS = 0.6
 # Past this, bytes or escapes have swollen the code, and it is searched again with less room.
@@ -161,9 +161,9 @@ class Composer:
         before: str,
         memories: Memories | None,
     ) -> Brief:
-        from qc.briefs.decision import TASK_CHANCE, chance_of_use, least_chance
-        from qc.briefs.files import asks_only_for_hidden_files, prospect_of
-        from qc.briefs.model import BriefModel
+        from qc.briefs.code.decision import TASK_CHANCE, chance_of_use, least_chance
+        from qc.briefs.code.files import asks_only_for_hidden_files, prospect_of
+        from qc.briefs.code.model import BriefModel
 
         model, reader = BriefModel.shipped(), self._reader
         prospect = prospect_of(index, occasion, memories or Memories.load(index.root), model.files)
@@ -177,7 +177,7 @@ class Composer:
         if not reason and not reader.insists:
             return Brief(reason=UNLIKELY, chance=chance)
         # Most prompts end above, and need not import the parsers.
-        from qc.briefs.code import find_code
+        from qc.briefs.code.selection import find_code
 
         def search(room: int) -> Finding:
             return find_code(index, prospect, room, hits, deadline=reader.deadline)
@@ -186,7 +186,7 @@ class Composer:
 
     def _worded(self, search: Callable[[int], Finding], before: str, brief: Brief) -> Brief:
         """Searches, and words as many of the moves as fit, since their sizes were estimates."""
-        from qc.briefs.layout import excerpts_of, word_code
+        from qc.briefs.code.layout import excerpts_of, word_code
 
         root, folders = self._repository.root, self._reader.folders
         where = f" under {printable(root)}" if folders and folders[-1] != root else ""

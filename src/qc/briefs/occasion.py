@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from qc.clients.live_log import Session
-from qc.clients.shown_lines import WHOLE_FILE, Lines
-from qc.intent.context import Context
+from qc.agents.live_log import Session
+from qc.agents.shown_lines import WHOLE_FILE, Lines
+from qc.base.english.context import Context
 
 
 def _anything(_path: str) -> bool:

@@ -1,4 +1,4 @@
-"""Runs the command line, which with `qc.hooks.process` is the only code that prints or exits.
+"""Runs the command line, which with `qc.briefs.hook.process` is the only code that prints or exits.
 
 `main` picks the command and owns the exit codes. Each command is a module with a `run(argv)`, built
 on the parser in `options`. `answers` and `terminal` deal with the person at the terminal.

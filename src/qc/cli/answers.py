@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import TextIO
 
-from qc.answer import CONVERGED, Answer, Hit
+from qc.answers.records import CONVERGED, Answer, Hit
 from qc.base.quoting import printable
 
 _PATH, _LINE, _FAINT = "35", "32", "2"

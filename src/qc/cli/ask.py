@@ -7,12 +7,12 @@ from argparse import ArgumentParser
 from functools import cache
 from typing import Any
 
+from qc.answers.converge.question import MAX_INTENT_CHARACTERS
 from qc.base.errors import InputError
 from qc.cli.answers import remark, show_answer
 from qc.cli.mentions import note_mentions
 from qc.cli.options import command_parser
 from qc.compiler import Compiler
-from qc.converge.question import MAX_INTENT_CHARACTERS
 
 
 @cache  # The server parses many.
@@ -63,7 +63,7 @@ def run(argv: list[str]) -> int:
     compiler = Compiler(options["repo"], threshold=options["threshold"], engine=options["engine"])
     fallback = None
     if options["fallback"] is not None:
-        from qc.fallback import program
+        from qc.briefs.fallback import program
 
         fallback = program(options["fallback"], options["repo"])
     intent = _read_intent(options["intent"])

@@ -12,14 +12,14 @@ from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 from itertools import islice
 
+from qc.agents.records import Call, Pair
 from qc.base import ops
 from qc.base.errors import InputError
 from qc.base.quoting import printable, shell_word
 from qc.cli.dates import parse_time
 from qc.cli.options import command_parser
-from qc.history.records import Call, Pair
-from qc.history.store import History
-from qc.searching import Mention, mentions
+from qc.history.search import Mention, mentions
+from qc.history.store.reading import History
 
 INTENT_COLUMNS = 100
 FILES_SHOWN = 4

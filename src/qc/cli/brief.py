@@ -5,14 +5,14 @@ from __future__ import annotations
 import json
 import sys
 
+from qc.answers.converge.question import MAX_INTENT_CHARACTERS
+from qc.answers.repository import open_repository
 from qc.base.errors import InputError
 from qc.base.quoting import printable
 from qc.base.settings import MAX_BRIEF_BUDGET
 from qc.briefs.compose import requested_brief
 from qc.briefs.records import Brief
 from qc.cli.options import command_parser
-from qc.converge.question import MAX_INTENT_CHARACTERS
-from qc.repository import open_repository
 
 
 def _explanation(brief: Brief) -> list[str]:

@@ -10,6 +10,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from qc.agents.records import Pair
+from qc.answers.unix.workspace import Limits
+from qc.base.english.context import Context
 from qc.base.errors import InputError, QcError
 from qc.base.quoting import printable
 from qc.base.settings import load_settings
@@ -45,10 +48,7 @@ from qc.harness.pairs import chosen_project, load_pairs, with_label
 from qc.harness.replay import RunTrials, Trial, run_projects
 from qc.harness.routers.embedding import EmbeddingUnavailableError, Encoder
 from qc.harness.tables import Board
-from qc.history.records import Pair
-from qc.history.store import History
-from qc.intent.context import Context
-from qc.unix.workspace import Limits
+from qc.history.store.reading import History
 
 _REHOME = "; `qc mine --map` re-homes its logs"
 

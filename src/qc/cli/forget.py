@@ -8,11 +8,11 @@ import sys
 from qc.base.plurals import counted
 from qc.base.quoting import printable, shell_word
 from qc.cli.options import command_parser
+from qc.cli.server.control import stop_servers
 from qc.cli.terminal import agrees, can_ask
-from qc.derived import Target
-from qc.forget import everything, find_project, find_session, forget
-from qc.history.forgetting import EVERYTHING, PROJECT
-from qc.server.control import stop_servers
+from qc.history.derived import Target
+from qc.history.forget import everything, find_project, find_session, forget
+from qc.history.store.forgetting import EVERYTHING, PROJECT
 
 
 def describe(target: Target) -> str:

@@ -26,7 +26,7 @@ def run(argv: list[str]) -> int:
         return 0
     # Every failure that can be filed has been, and not even a closed output may fail it.
     with suppress(BaseException):
-        from qc.hooks.process import respond
+        from qc.briefs.hook.process import respond
 
         respond()
     return 0

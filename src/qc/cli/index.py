@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from collections import Counter
 
+from qc.answers.repository import Repository
 from qc.base.tables import format_table
 from qc.cli.options import command_parser
-from qc.repository import Repository
 
 
 def run(argv: list[str]) -> int:

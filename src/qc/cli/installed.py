@@ -6,9 +6,9 @@ import shutil
 from collections.abc import Sequence
 from typing import Any
 
+from qc.agents.installs import find_install, load_setup
+from qc.agents.registry import CLIENTS, HOOKS, hooks_file
 from qc.base.errors import QcError
-from qc.clients.installs import find_install, load_setup
-from qc.clients.registry import CLIENTS, HOOKS, hooks_file
 
 
 def gather_installs(folders: Sequence[str], problems: list[str]) -> dict[str, Any]:

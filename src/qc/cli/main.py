@@ -13,7 +13,8 @@ from qc.base.quoting import printable
 from qc.base.settings import load_settings
 from qc.base.version import QC_VERSION
 
-# Each is the module `qc.cli.NAME`, with a `run(argv) -> int`. Only the chosen one is imported.
+# Each is `run(argv) -> int` in the module `qc.cli.NAME`, unless `_ENTRY_POINTS` names another.
+# Only the chosen one is imported.
 COMMANDS = {
     "ask": "answer a question about a repository",
     "brief": "print what the hook would send for a prompt",
@@ -32,6 +33,7 @@ COMMANDS = {
     "forget": "remove a project, a session or everything",
     "completion": "print the code that makes a shell complete qc",
 }
+_ENTRY_POINTS = {"uninstall": ("install", "run_uninstall"), "server": ("server_command", "run")}
 EXIT_ERROR = 2
 EXIT_INTERRUPTED = 130
 
@@ -66,7 +68,7 @@ def dispatch(argv: list[str]) -> int:
         return 0
     if name not in COMMANDS:
         raise QcError(f"there is no command {name!r}; choose from {', '.join(COMMANDS)}")
-    module, function = ("install", "run_uninstall") if name == "uninstall" else (name, "run")
+    module, function = _ENTRY_POINTS.get(name, (name, "run"))
     code: int = getattr(__import__(f"qc.cli.{module}", fromlist=[function]), function)(argv[1:])
     return code
 
@@ -111,7 +113,7 @@ def _start_server(name: str) -> None:
     """Starts a server for the next call. This one has done without, and cannot fail by it."""
     with suppress(QcError, OSError):
         if load_settings().server:
-            from qc.server.control import start
+            from qc.cli.server.control import start
 
             start(name)
 

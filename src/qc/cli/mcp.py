@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import sys
 
+from qc.agents.registry import start_folder
+from qc.cli.mcp_server.catalogue import TOOLS
+from qc.cli.mcp_server.server import Server
+from qc.cli.mcp_server.wire import Connection
 from qc.cli.options import command_parser
-from qc.clients.registry import start_folder
-from qc.mcp_server.catalogue import TOOLS
-from qc.mcp_server.server import Server
-from qc.mcp_server.wire import Connection
 
 
 def run(argv: list[str]) -> int:

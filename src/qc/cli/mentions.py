@@ -6,9 +6,9 @@ import re
 import sys
 import time
 
+from qc.base.english.lexicon import FUNCTION_WORDS
 from qc.base.errors import QcError
 from qc.base.quoting import printable, shell_word
-from qc.intent.lexicon import FUNCTION_WORDS
 
 _ASKS_FOR_A_MENTION = (
     r"(?i)\b(?:where|when) (?:did|have|had) (?:i|we) (?:\w+ )?"
@@ -23,7 +23,7 @@ def note_mentions(intent: str, repo: str) -> None:
     has_verb = not {"did", "have", "had"}.isdisjoint(intent[:1000].lower().split())
     if not (asked := has_verb and re.search(_ASKS_FOR_A_MENTION, intent[:1000])):
         return
-    from qc.searching import search_history  # Other asks do without SQLite.
+    from qc.history.search import search_history  # Other asks do without SQLite.
 
     subject = asked[1].rstrip("?. ")
     if '"' not in subject:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 from dataclasses import asdict
 
+from qc.agents.registry import CLIENTS
 from qc.base.errors import InputError
 from qc.base.quoting import printable
 from qc.cli.options import command_parser
 from qc.cli.terminal import progress_line
-from qc.clients.registry import CLIENTS
-from qc.miner.report import RECORDING_OFF, MiningReport
-from qc.mining import mine
+from qc.history.mine import mine
+from qc.history.miner.report import RECORDING_OFF, MiningReport
 
 
 def parse_map(text: str) -> tuple[str, str]:

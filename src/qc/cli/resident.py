@@ -9,15 +9,15 @@ import os
 import socket
 import sys
 
+from qc.answers.repository import Repository
 from qc.briefs import compose
+from qc.briefs.hook.process import respond_to
 from qc.cli.main import dispatch
-from qc.hooks.process import respond_to
-from qc.repository import Repository
-from qc.server import control
-from qc.server.caller import Declined
-from qc.server.loop import Server
-from qc.server.protocol import Request
-from qc.server.trees import Trees
+from qc.cli.server import control
+from qc.cli.server.caller import Declined
+from qc.cli.server.loop import Server
+from qc.cli.server.protocol import Request
+from qc.cli.server.trees import Trees
 
 # With these, a call runs programs for long, and they must be the caller's own children.
 _OPTIONS_THAT_RUN_PROGRAMS = ("--fallback", "--engine")

@@ -19,13 +19,13 @@ from qc.base.project import checkout_root, project_root
 from qc.base.quoting import printable
 from qc.base.settings import load_settings
 from qc.base.version import QC_VERSION
+from qc.briefs.hook import journal
+from qc.briefs.hook.briefed import repeated_looks
+from qc.briefs.hook.journal import WITHHELD
+from qc.briefs.hook.process import is_disabled
 from qc.cli.installed import describe_installs, gather_installs
 from qc.cli.options import command_parser
-from qc.history.store import History
-from qc.hooks import journal
-from qc.hooks.briefed import repeated_looks
-from qc.hooks.journal import WITHHELD
-from qc.hooks.process import is_disabled
+from qc.history.store.reading import History
 from qc.index.folders import list_indexes
 
 _INDEXES_SHOWN = 5

@@ -6,13 +6,13 @@ import inspect
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from qc.agents.records import Pair
 from qc.base.errors import InputError
 from qc.base.ops import OP_KINDS
 from qc.harness.folds import DEFAULT_FOLDS, Folds
 from qc.harness.metrics import Score, Truth
 from qc.harness.pairs import load_pairs, with_label
-from qc.history.records import Pair
-from qc.op_model.features import context_of
+from qc.history.predict.features import context_of
 
 AnyRouter = Callable[..., str | None]
 

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TypeVar
 
+from qc.agents.records import Pair
 from qc.base.errors import InputError
 from qc.harness.metrics import Truth
 from qc.harness.routers.learned import LearnedRouter
-from qc.history.records import Pair
 
 Model = TypeVar("Model")
 Result = TypeVar("Result")

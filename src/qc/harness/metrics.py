@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from qc.history.records import Pair
+from qc.agents.records import Pair
 
 RESAMPLES = 1000
 

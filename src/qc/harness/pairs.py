@@ -6,9 +6,9 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 
+from qc.agents.records import Pair
 from qc.base.errors import InputError
-from qc.history.records import Pair
-from qc.history.store import Folder, History
+from qc.history.store.reading import Folder, History
 
 LABELS = ("dominant", "first")
 

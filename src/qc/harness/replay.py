@@ -6,18 +6,18 @@ from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 
+from qc.agents.records import Pair
+from qc.answers.leads.commits import learn_commits
+from qc.answers.leads.memories import Memories
+from qc.answers.repository import Repository
 from qc.base.errors import QcError
 from qc.base.settings import load_settings
-from qc.commands.git import TIMEOUT_SECONDS
 from qc.harness.snapshots import Snapshot, Timeline
-from qc.history.records import Pair
-from qc.history.store import History
-from qc.leads.commits import learn_commits
-from qc.leads.memories import Memories
-from qc.leads.memory import Memory
-from qc.leads.memory_builder import TermKeys
-from qc.leads.memory_training import MAX_PAIRS, learn_memory, turn_of
-from qc.repository import Repository
+from qc.history.memory.builder import TermKeys
+from qc.history.memory.episodes import Memory
+from qc.history.memory.training import MAX_PAIRS, learn_memory, turn_of
+from qc.history.store.reading import History
+from qc.safety.running.git import TIMEOUT_SECONDS
 
 MIN_WORDS = 5
 

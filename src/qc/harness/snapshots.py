@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import accumulate
 
+from qc.answers.repository import Repository
 from qc.base.errors import QcError
-from qc.commands.git import run_git
-from qc.repository import Repository
+from qc.safety.running.git import run_git
 
 # Above the index's own limit for a file.
 MAX_BLOB_BYTES = 8 << 20

@@ -1,7 +1,6 @@
-"""Stores what was mined in one SQLite file: the user's own data, from which the rest is derived.
+"""Keeps the user's past sessions, and what is learned from them.
 
-A `records.Pair` is a prompt with the `records.Call`s that the agent made for it. `store.History`
-reads pairs, `writer.Writer` adds the `entries.LogContents` of a log, and `forgetting` removes them.
-`places` ties a logged folder to its project. `database` opens the file, in the format of `schema`.
-`fulltext` keeps the index by which it is searched.
+`mine` has the `miner` read the agents' logs into the `store`, and then refreshes what `derived`
+lists: the models of `predict`, and each project's `memory` of files. `search` finds past prompts
+and commands, `recipes` proposes a command for `qc do`, and `forget` removes any of it.
 """

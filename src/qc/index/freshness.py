@@ -6,9 +6,9 @@ import os
 from collections.abc import Callable
 from functools import cached_property
 
-from qc.formats import tree as t
-from qc.formats.rules import table_kind
-from qc.formats.tree import FILE, FOLDER, UNSETTLED, UNWATCHED, Entry
+from qc.base.formats import tree as t
+from qc.base.formats.rules import table_kind
+from qc.base.formats.tree import FILE, FOLDER, UNSETTLED, UNWATCHED, Entry
 from qc.index.manifest import ABSENT, Manifest
 from qc.index.paths import ancestors, is_folder, parent
 from qc.index.selection import Selection, marker_table

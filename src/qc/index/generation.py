@@ -12,8 +12,8 @@ from functools import partial
 from typing import NamedTuple
 
 from qc.base.errors import DamagedCacheError
+from qc.base.formats import mapped
 from qc.base.home import file_identity
-from qc.formats import mapped
 from qc.index.folders import FolderWriter
 from qc.index.layer import Layer
 from qc.index.manifest import Manifest

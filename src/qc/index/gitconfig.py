@@ -9,8 +9,8 @@ from bisect import bisect_left
 from functools import lru_cache
 from typing import NamedTuple
 
+from qc.base.formats.tree import FILE, UNSETTLED, Entry, status_of
 from qc.base.project import git_folders
-from qc.formats.tree import FILE, UNSETTLED, Entry, status_of
 from qc.index.tree import stamp_file, unsettled_times
 
 _GIT_SECONDS = 10.0
@@ -55,7 +55,7 @@ def _user_files(
 
 def _ask(checkout: str, *command: str) -> bytes:
     """Gives what git prints, or nothing if it is missing, fails, or would wait on a FIFO."""
-    from qc.commands.git import run_git
+    from qc.safety.running.git import run_git
 
     own, shared = git_folders(checkout)
     found = (status_of("", os.fsencode(path)) for path in (f"{shared}/config", f"{own}/index"))

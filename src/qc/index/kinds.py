@@ -6,7 +6,7 @@ ranks below its source. An index stores the kinds, so a change here raises its `
 
 from typing import NamedTuple, TypeVar
 
-from qc.formats import segment as f
+from qc.base.formats import segment as f
 
 T = TypeVar("T")
 

@@ -19,8 +19,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from qc.base.errors import DamagedCacheError
+from qc.base.formats.tree import COLUMN_COUNT
 from qc.base.version import QC_VERSION
-from qc.formats.tree import COLUMN_COUNT
 from qc.index.segment import Segment
 from qc.index.selection import Selection
 from qc.index.snapshot import Bytes, Snapshot

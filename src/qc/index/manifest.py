@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from qc.formats import tree as t
-from qc.formats.tree import FILE, FOLDER, GONE, KINDS, MISSING, UNSETTLED, UNWATCHED, Entry
+from qc.base.formats import tree as t
+from qc.base.formats.tree import FILE, FOLDER, GONE, KINDS, MISSING, UNSETTLED, UNWATCHED, Entry
 from qc.index.paths import is_folder
 from qc.index.snapshot import Snapshot
 

@@ -10,8 +10,8 @@ import logging
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from qc.formats.segment import MAX_SEGMENTS
-from qc.formats.tree import MAX_FILE_BYTES, UNSETTLED, Entry
+from qc.base.formats.segment import MAX_SEGMENTS
+from qc.base.formats.tree import MAX_FILE_BYTES, UNSETTLED, Entry
 from qc.index.freshness import amend_manifest
 from qc.index.generation import FILE_NAMES, Generation
 from qc.index.layer import Layer, new_identity, pack_dead, pack_skipped

@@ -11,12 +11,12 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from qc.base.files import read_regular
+from qc.base.formats import tree as t
+from qc.base.formats.exclusions import IGNORED_BY_DEFAULT, VENDOR_FOLDERS
+from qc.base.formats.rules import IgnoreFile, Rules, table_kind
+from qc.base.formats.tree import Entry
 from qc.base.home import home
 from qc.base.project import checkout_root, git_folders
-from qc.formats import tree as t
-from qc.formats.exclusions import IGNORED_BY_DEFAULT, VENDOR_FOLDERS
-from qc.formats.rules import IgnoreFile, Rules, table_kind
-from qc.formats.tree import Entry
 from qc.index.gitconfig import TrackedFiles, environment_mark, git_config
 from qc.index.manifest import ABSENT
 from qc.index.paths import ancestors, parent, path_after

@@ -1,6 +1,6 @@
 """Builds and reads a segment, the immutable index of some files.
 
-`qc.formats.segment` gives its layout.
+`qc.base.formats.segment` gives its layout.
 """
 
 from __future__ import annotations
@@ -12,11 +12,11 @@ from contextlib import contextmanager
 from functools import cached_property
 from itertools import compress, count
 
-from qc import backends
+from qc._ext import backends
 from qc.base.cores import usable_cores
 from qc.base.errors import QcError
-from qc.formats import segment as f
-from qc.formats.tree import SKIP_REASONS
+from qc.base.formats import segment as f
+from qc.base.formats.tree import SKIP_REASONS
 from qc.index.kinds import classify_paths
 
 Definition = tuple[int, int, int, int, int, int]

@@ -5,11 +5,17 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple, ParamSpec
 
-from qc import backends
+from qc._ext import backends
+from qc.base.formats.exclusions import (
+    EXCLUSIONS,
+    FORBIDDEN,
+    MARKERS,
+    VENDOR_FOLDERS,
+    VENDOR_MARKERS,
+)
+from qc.base.formats.rules import KEPT, Table
+from qc.base.formats.tree import EXCLUDED, KINDS, NESTED_REPOSITORY, VENDORED
 from qc.base.settings import parse_value, read_lines, split_line
-from qc.formats.exclusions import EXCLUSIONS, FORBIDDEN, MARKERS, VENDOR_FOLDERS, VENDOR_MARKERS
-from qc.formats.rules import KEPT, Table
-from qc.formats.tree import EXCLUDED, KINDS, NESTED_REPOSITORY, VENDORED
 from qc.index.tree import compile_patterns
 
 Line = tuple[str, int]  # a pattern, and the kind of what it matches

@@ -1,4 +1,4 @@
-"""Holds what a tree looked like, and checks it against the disk. See `qc.formats.tree`."""
+"""Holds what a tree looked like, and checks it against the disk. See `qc.base.formats.tree`."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ import struct
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from qc import backends
+from qc._ext import backends
 from qc.base.cores import usable_cores
 from qc.base.errors import DamagedCacheError
-from qc.formats.tree import CHANGED, DAMAGED, FILE, Entry, pack_columns
+from qc.base.formats.tree import CHANGED, DAMAGED, FILE, Entry, pack_columns
 from qc.index.paths import path_after
 
 Bytes = bytes | bytearray | memoryview

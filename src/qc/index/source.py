@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from qc import backends
-from qc.formats.tree import MAX_FILE_BYTES, SKIP_REASONS
+from qc._ext import backends
+from qc.base.formats.tree import MAX_FILE_BYTES, SKIP_REASONS
 
 __all__ = ["MAX_FILE_BYTES", "read_source"]
 

@@ -6,11 +6,11 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
-from qc import backends
-from qc.formats.tree import COARSE_SETTLE_NS, FILE, Entry, settled_stamp, status_of
+from qc._ext import backends
+from qc.base.formats.tree import COARSE_SETTLE_NS, FILE, Entry, settled_stamp, status_of
 
 if TYPE_CHECKING:
-    from qc._reference.tree import Patterns
+    from qc._ext.python.tree import Patterns
 
 
 # Linux takes file times from CLOCK_REALTIME_COARSE, which `time` does not name.

@@ -8,8 +8,8 @@ from bisect import bisect_right
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from itertools import accumulate
 
-from qc import backends
-from qc.formats.segment import IN_FOLDER, name_hash
+from qc._ext import backends
+from qc.base.formats.segment import IN_FOLDER, name_hash
 from qc.index.segment import LINE, NAME_HASH, Definition, Segment
 from qc.index.source import read_source
 

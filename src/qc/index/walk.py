@@ -6,10 +6,10 @@ import errno
 import os
 from collections.abc import Iterator
 
-from qc import backends
+from qc._ext import backends
 from qc.base.errors import InputError
+from qc.base.formats import tree as t
 from qc.base.project import checkout_root, real_folder
-from qc.formats import tree as t
 from qc.index import tree
 from qc.index.manifest import Manifest
 from qc.index.paths import is_folder, parent

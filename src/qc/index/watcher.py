@@ -15,7 +15,7 @@ from collections import deque
 from contextlib import suppress
 
 from qc.base.errors import DamagedCacheError
-from qc.formats.tree import UNWATCHED
+from qc.base.formats.tree import UNWATCHED
 from qc.index import inotify
 from qc.index.manifest import Manifest
 from qc.index.paths import ancestors, is_folder

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import os
 
+from qc.base.formats.tree import FILE, UNSETTLED
 from qc.base.project import checkout_root, git_folders
-from qc.formats.tree import FILE, UNSETTLED
 from qc.index.folders import list_indexes
 from qc.index.generation import BASE, read_layer
 from qc.index.layer import Layer, new_identity, pack_dead, pack_skipped

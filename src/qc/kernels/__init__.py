@@ -6,7 +6,7 @@ their Python twins, or the Numba forms in `jitted`. All three give the same bits
 
 from __future__ import annotations
 
-from qc import backends
+from qc._ext import backends
 from qc.kernels.backend import Backend
 
 __all__ = ["get"]

@@ -6,11 +6,11 @@ from array import array
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from qc import backends
+from qc._ext import backends
 from qc.base.errors import InputError, QcError
 
 if TYPE_CHECKING:
-    from qc._reference.numeric import Bytes, Doubles, Floats, Ints
+    from qc._ext.python.numeric import Bytes, Doubles, Floats, Ints
     from qc.kernels.routines import Routines
 
 

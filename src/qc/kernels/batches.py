@@ -11,7 +11,7 @@ from qc.base.errors import InputError
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from qc._reference.numeric import Doubles, Floats, Ints
+    from qc._ext.python.numeric import Doubles, Floats, Ints
     from qc.kernels.routines import Routines
 
 

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import numba
 import numpy as np
 
-from qc import backends
-from qc._reference import numeric as reference
-from qc._reference.numeric import NO_CANDIDATES, PRECISION_OF_LINES, SUM_LANES
+from qc._ext import backends
+from qc._ext.python import numeric as reference
+from qc._ext.python.numeric import NO_CANDIDATES, PRECISION_OF_LINES, SUM_LANES
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from qc._reference.numeric import Doubles, Floats, Ints
+    from qc._ext.python.numeric import Doubles, Floats, Ints
 
 
 Function = TypeVar("Function", bound=Callable[..., Any])

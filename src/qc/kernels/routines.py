@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
-    from qc._reference.numeric import Bytes, Doubles, Floats, Ints
+    from qc._ext.python.numeric import Bytes, Doubles, Floats, Ints
 
 
 class Routines(Protocol):

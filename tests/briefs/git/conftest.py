@@ -1,7 +1,7 @@
 import pytest
 
 from qc.briefs.git import show_views
-from qc.op_model.looks import VIEWS
+from qc.history.predict.looks import VIEWS
 
 
 class Checkout:

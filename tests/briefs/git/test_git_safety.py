@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from qc.clients.read_rules import ReadRules
-from qc.op_model.looks import VIEWS
+from qc.agents.read_rules import ReadRules
+from qc.history.predict.looks import VIEWS
 
 PRIVATE = "".join(f"private line {n}\n" for n in range(9))
 

@@ -7,8 +7,8 @@ import subprocess
 import pytest
 
 from qc.briefs.git import GitBrief, brief_git, reading
-from qc.op_model.first_look import FirstLook, FirstLookModel
-from qc.op_model.looks import VIEWS
+from qc.history.predict.first_look import FirstLook, FirstLookModel
+from qc.history.predict.looks import VIEWS
 
 SUMMARY = "This is a summary"
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from qc.base.project import checkout_root
 from qc.briefs.git.choice import choose_views, diff_limits
-from qc.op_model.first_look import FirstLook
+from qc.history.predict.first_look import FirstLook
 
 __all__ = ["GitBrief", "brief_git", "choose_views", "show_views"]
 

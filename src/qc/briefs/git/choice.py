@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from qc.op_model.first_look import FirstLook
-from qc.op_model.looks import BRANCH, BRANCH_DIFF, BRANCH_STAT, DIFF, LOG, STAT, STATUS
+from qc.history.predict.first_look import FirstLook
+from qc.history.predict.looks import BRANCH, BRANCH_DIFF, BRANCH_STAT, DIFF, LOG, STAT, STATUS
 
 # The least chance of a look at git at which anything is shown.
 MIN_CHANCE = 0.35

@@ -13,8 +13,17 @@ from qc.base.quoting import printable
 from qc.briefs.git.changes import Change, Entry
 from qc.briefs.git.reading import COMMITTED, MAX_BRANCH_COMMITS, STAGED, UNSTAGED, Reading
 from qc.briefs.git.screen import Screen
-from qc.op_model.looks import BRANCH, BRANCH_DIFF, BRANCH_STAT, DIFF, LOG, STAT, STATUS, VIEWS
-from qc.redaction import mask
+from qc.history.predict.looks import (
+    BRANCH,
+    BRANCH_DIFF,
+    BRANCH_STAT,
+    DIFF,
+    LOG,
+    STAT,
+    STATUS,
+    VIEWS,
+)
+from qc.safety.secrets.redaction import mask
 
 MAX_LISTED = 60
 MAX_SUBJECT_CHARACTERS = 120

@@ -17,9 +17,9 @@ from qc.briefs.git.checkout import (
     operation_in_progress,
     short_name,
 )
-from qc.commands.git import git_argv, git_environment
-from qc.commands.git_filters import filters_off
-from qc.op_model.looks import BRANCH, BRANCH_DIFF, BRANCH_STAT, DIFF, LOG, STAT, STATUS
+from qc.history.predict.looks import BRANCH, BRANCH_DIFF, BRANCH_STAT, DIFF, LOG, STAT, STATUS
+from qc.safety.running.git import git_argv, git_environment
+from qc.safety.running.git_filters import filters_off
 
 _log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import chain
 
 from qc.briefs.git.reading import Reading
-from qc.secrets.paths import why_excluded
+from qc.safety.secrets.paths import why_excluded
 
 _PATH_LIKE = re.compile(r"[\w.~@+-]*[./][\w./~@+-]*\w")
 

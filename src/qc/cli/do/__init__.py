@@ -1,6 +1,6 @@
 """Implements `qc do`, the only place where a mined command can run.
 
-It shows a `Proposal` through `display`, asks `qc.commands.running` whether that may run unasked,
+It shows a `Proposal` through `display`, asks `running.policy` whether that may run unasked,
 and otherwise waits for a yes.
 """
 
@@ -18,8 +18,8 @@ from qc.base.quoting import printable
 from qc.cli.do.display import as_json, describe
 from qc.cli.options import command_parser
 from qc.cli.terminal import show_first
-from qc.commands.running import obstacle_to_running_unasked, run_confirmed, run_unasked
-from qc.recipes import Proposal, propose, read_book
+from qc.history.recipes import Proposal, propose, read_book
+from qc.safety.running.policy import obstacle_to_running_unasked, run_confirmed, run_unasked
 
 _OFFERED = 3
 _NOT_RUN = 1

@@ -6,8 +6,8 @@ import os
 import time
 
 from qc.base.plurals import counted
-from qc.recipes import Proposal
-from qc.shell import classify
+from qc.history.recipes import Proposal
+from qc.safety.shell import classify
 
 
 def describe(proposal: Proposal, checkout: str) -> str:

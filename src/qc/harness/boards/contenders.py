@@ -7,18 +7,18 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from qc.answer import CONVERGED
-from qc.converge.question import MAX_INTENT_CHARACTERS, Models, parse_question
+from qc.agents.records import Pair, dominant_op
+from qc.answers.converge.question import MAX_INTENT_CHARACTERS, Models, parse_question
+from qc.answers.leads.memories import Memories
+from qc.answers.records import CONVERGED
+from qc.answers.repository import Repository
+from qc.answers.unix.dispatcher import DEFAULT_OPS, dispatch_ops
+from qc.answers.unix.workspace import Limits, Workspace
 from qc.harness.replay import Prediction, Trial, replay
 from qc.harness.routers import VERB_ARITY
 from qc.harness.routers.base import Router
-from qc.history.records import Pair, dominant_op
-from qc.leads.memories import Memories
-from qc.op_model.features import context_of
-from qc.op_model.model import OpModel
-from qc.repository import Repository
-from qc.unix.dispatcher import DEFAULT_OPS, dispatch_ops
-from qc.unix.workspace import Limits, Workspace
+from qc.history.predict.features import context_of
+from qc.history.predict.model import OpModel
 
 PLAIN = "plain dispatcher"
 DISCRIMINATING = "discriminating dispatcher"

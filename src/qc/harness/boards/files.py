@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from qc.agents.records import Pair
+from qc.answers.converge.question import Models, parse_question
+from qc.answers.leads.memories import Memories
+from qc.base.english.context import Context
 from qc.base.errors import InputError
-from qc.converge.question import Models, parse_question
 from qc.harness.metrics import Resampler
 from qc.harness.replay import MIN_WORDS, PastPrompt, Prediction, Trial, has_a_subject, replay
 from qc.harness.tables import Board, Table, percent, span
-from qc.history.records import Pair
-from qc.intent.context import Context
-from qc.leads.memories import Memories
 
 # Each knows what the one before it does, and more.
 SETTINGS = {

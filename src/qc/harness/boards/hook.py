@@ -8,28 +8,28 @@ from functools import lru_cache
 from itertools import compress, groupby
 from typing import Any
 
-from qc.answer import CONVERGED
+from qc.agents.live_log import Session
+from qc.agents.records import Pair
+from qc.agents.shown_lines import Lines
+from qc.answers.converge.question import parse_question
+from qc.answers.records import CONVERGED
+from qc.base.english.context import Context
 from qc.base.errors import InputError
 from qc.base.ops import LOCATING_OPS, READ_FILE
 from qc.base.plurals import counted
 from qc.base.settings import load_settings
 from qc.briefs.compose import LOOKUP, Composer, Reader
 from qc.briefs.git import GitBrief, choose_views
+from qc.briefs.hook.journal import ANSWERED, LED, QUIET
+from qc.briefs.hook.triage import triage
 from qc.briefs.records import Brief
-from qc.clients.live_log import Session
-from qc.clients.shown_lines import Lines
-from qc.converge.question import parse_question
 from qc.harness.metrics import Resampler, calibration, share
 from qc.harness.replay import Prediction, Trial, replay
 from qc.harness.tables import Board, Table, percent, span
-from qc.history.records import Pair
-from qc.hooks.journal import ANSWERED, LED, QUIET
-from qc.hooks.triage import triage
-from qc.intent.context import Context
-from qc.op_model.first_look import FirstLook, FirstLookModel
-from qc.op_model.look_features import Opening
-from qc.op_model.look_training import examples_of, fit_first_look
-from qc.op_model.looks import look_of
+from qc.history.predict.first_look import FirstLook, FirstLookModel
+from qc.history.predict.look_features import Opening
+from qc.history.predict.look_training import examples_of, fit_first_look
+from qc.history.predict.looks import look_of
 
 # A trial has two predictions: the hook's, and that of `qc ask`, which skips no prompt.
 HOOK, ASK = "hook", "ask"

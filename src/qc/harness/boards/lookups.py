@@ -8,7 +8,7 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 
-from qc.answer import CONVERGED, DEFERRED, Answer
+from qc.answers.records import CONVERGED, DEFERRED, Answer
 from qc.base.errors import InputError
 from qc.compiler import Compiler
 from qc.harness.metrics import calibration, share

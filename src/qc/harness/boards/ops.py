@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from qc.agents.records import Pair
 from qc.base.ops import EDIT, FIND_FILE, LIST_DIR, READ_FILE, SEARCH_TEXT
 from qc.harness.metrics import share
 from qc.harness.tables import Board, Table, percent
-from qc.history.records import Pair
-from qc.shell import classify
+from qc.safety.shell import classify
 
 COARSE_TO_PRECISE = (LIST_DIR, FIND_FILE, SEARCH_TEXT, READ_FILE, EDIT)
 

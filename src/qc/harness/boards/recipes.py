@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from qc.agents.records import Pair
 from qc.base.errors import InputError
 from qc.harness.metrics import Bin, Interval, Resampler, calibration
 from qc.harness.tables import Board, Table, percent, span
-from qc.history.records import Pair
-from qc.models.network import Network
-from qc.recipes import PLAUSIBLE, SURE, confidences, shipped_network
-from qc.recipes.book import Book, commands_of, serves_prompt
-from qc.recipes.evidence import gather
-from qc.recipes.form import Recipe
+from qc.history.recipes import PLAUSIBLE, SURE, confidences, shipped_network
+from qc.history.recipes.book import Book, commands_of, serves_prompt
+from qc.history.recipes.evidence import gather
+from qc.history.recipes.form import Recipe
+from qc.kernels.models.network import Network
 
 DESCRIPTIONS, PROMPTS = "descriptions", "prompts"
 COVERAGES = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.75, 1.0)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from qc.agents.records import Pair
 from qc.harness.boards.ops import OpsBoard, ops_board
 from qc.harness.boards.recall import RecallBoard, recall_board
 from qc.harness.boards.routers import RoutersBoard, routers_board
@@ -14,7 +15,6 @@ from qc.harness.folds import Folds, TooFewSessionsError
 from qc.harness.report import Plot, Section, page
 from qc.harness.routers.embedding import Encoder
 from qc.harness.tables import Board, Table
-from qc.history.records import Pair
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from qc.agents.records import Pair
+from qc.base.english.context import Context
 from qc.base.errors import InputError
 from qc.harness.routers import EMBEDDING, ROUTERS
 from qc.harness.routers.embedding import EmbeddingUnavailableError, Encoder
 from qc.harness.routers.nearest import EmbeddingRouter, NearestRouter, Neighbour
 from qc.harness.tables import Board, Table, shorten
-from qc.history.records import Pair
-from qc.intent.context import Context
 
 NEIGHBOURS = 5
 

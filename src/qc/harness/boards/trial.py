@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from qc.agents.records import Pair
 from qc.base.plurals import counted
+from qc.briefs.hook import journal
+from qc.briefs.hook.briefed import Briefed, with_work
 from qc.harness.effects import CAPPED_AT, Effect, effect
 from qc.harness.tables import Board, Table
 from qc.harness.waste.turns import is_look
-from qc.history.records import Pair
-from qc.hooks import journal
-from qc.hooks.briefed import Briefed, with_work
 
 Finding = Literal["too little data", "helps", "harms", "no clear effect"]
 

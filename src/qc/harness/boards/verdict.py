@@ -9,14 +9,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
+from qc.agents.records import Pair
 from qc.base.ops import LOCATING_OPS
 from qc.base.plurals import counted
+from qc.briefs.hook.journal import ANSWERED, LED
 from qc.harness.boards.hook import HOOK, is_used, tokens_wasted, turns_replaced
 from qc.harness.metrics import Interval, Resampler
 from qc.harness.replay import Trial
 from qc.harness.tables import Board, Table, percent
-from qc.history.records import Pair
-from qc.hooks.journal import ANSWERED, LED
 
 # In public logs a turn that only reads costs as much as 17,000 input tokens, and a needless token,
 # carried through the rest of its session, as much as 10.

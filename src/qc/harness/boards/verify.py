@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from qc.answer import CONVERGED, DEFERRED, STALLED
+from qc.answers.records import CONVERGED, DEFERRED, STALLED
 from qc.base import ops
 from qc.base.errors import InputError, QcError
 from qc.harness.boards.contenders import KERNEL, Case, Rules, run_project

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from qc.agents.records import Pair
 from qc.base.errors import InputError
 from qc.base.plurals import counted
 from qc.harness.boards.hook import replaces_first_look
@@ -15,7 +16,6 @@ from qc.harness.tables import Board, Table, percent, shorten
 from qc.harness.waste.classes import CLASSES, FIRST_LOOK, WasteClass
 from qc.harness.waste.remedies import Remedy, by_worth, remedies_for
 from qc.harness.waste.turns import Turn, turns_of
-from qc.history.records import Pair
 
 _EXAMPLES = 2
 _EXAMPLE_CHARS = 60

@@ -11,11 +11,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from qc.agents.records import Pair
 from qc.harness.routers import keyed
 from qc.harness.routers.base import Router
 from qc.harness.routers.learned import LearnedRouter, PromptOnlyRouter
 from qc.harness.routers.nearest import EmbeddingRouter, JaccardRouter
-from qc.history.records import Pair
 
 EMBEDDING = "nearest-embedding"
 LEARNED = "learned"

@@ -10,9 +10,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from qc.history.records import Pair
-from qc.intent.context import Context
-from qc.op_model.features import context_of
+from qc.agents.records import Pair
+from qc.base.english.context import Context
+from qc.history.predict.features import context_of
 
 SHOWN_OPS = 3
 

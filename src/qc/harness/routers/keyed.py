@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
+from qc.agents.records import Pair
+from qc.base.english.context import Context
+from qc.base.english.shape import shape_of
+from qc.base.english.words import content_words, words
 from qc.harness.routers.base import Explanation, Router, describe_counts, labelled
-from qc.history.records import Pair
-from qc.intent.context import Context
-from qc.intent.shape import shape_of
-from qc.intent.words import content_words, words
 
 KeysOf = Callable[[str], Sequence[str]]
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from qc import kernels
+from qc.agents.records import Pair
+from qc.base.english.context import Context
 from qc.base.ops import OP_KINDS
 from qc.harness.routers.base import SHOWN_OPS, Explanation, Router
-from qc.history.records import Pair
-from qc.intent.context import Context
-from qc.models.linear import log_softmax
-from qc.op_model.fit import examples_of
-from qc.op_model.training import fit_op_model
+from qc.history.predict.fit import examples_of
+from qc.history.predict.training import fit_op_model
+from qc.kernels.models.linear import log_softmax
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from qc.agents.records import Pair
+from qc.base.english.context import Context
+from qc.base.english.words import content_words
 from qc.harness.routers.base import Explanation, Router, labelled
 from qc.harness.routers.embedding import Encoder
-from qc.history.records import Pair
-from qc.intent.context import Context
-from qc.intent.words import content_words
 
 
 @dataclass(frozen=True)

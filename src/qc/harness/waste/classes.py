@@ -13,9 +13,9 @@ from itertools import pairwise, takewhile
 from operator import eq
 from typing import NamedTuple
 
+from qc.agents.records import Call
 from qc.base.ops import EDIT, FILE_OP, READ_FILE
 from qc.harness.waste.turns import Turn, is_look
-from qc.history.records import Call
 
 Work = Sequence[Sequence[Turn]]
 

@@ -22,7 +22,7 @@ from qc.harness.waste.classes import (
     differing_starts,
 )
 from qc.harness.waste.turns import Turn
-from qc.recipes.form import Recipe, as_recipe
+from qc.history.recipes.form import Recipe, as_recipe
 
 Key = TypeVar("Key")
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
+from qc.agents.records import Call, ModelTurn, Pair
 from qc.base.ops import BUILD, EDIT, GIT, INSPECT, LOCATING_OPS, READ, TEST
-from qc.history.records import Call, ModelTurn, Pair
 
 _LOOKING_OPS = LOCATING_OPS | {INSPECT, GIT}
 _CHORES = {"todo": "(updates its to-do list)", "wait": "(waits)", "other": "(does a chore)"}

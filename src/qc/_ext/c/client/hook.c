@@ -10,7 +10,7 @@
 
 #include "client/client.h"
 
-/* As in `qc.hooks.process` and `qc.hooks.events`. */
+/* As in `qc.briefs.hook.process` and `qc.briefs.hook.events`. */
 #define SECONDS_VARIABLE "_QC_HOOK_SECONDS"
 #define DEADLINE_SECONDS 2.0
 #define MAX_EVENT_BYTES (16 << 20)

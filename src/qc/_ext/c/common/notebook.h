@@ -1,4 +1,4 @@
-/* Reduces a Jupyter notebook to its cells' source. qc/_reference/tree/notebook.py is its twin. */
+/* Reduces a Jupyter notebook to its cells' source. _ext/python/tree/notebook.py is its twin. */
 #ifndef QC_NOTEBOOK_H
 #define QC_NOTEBOOK_H
 

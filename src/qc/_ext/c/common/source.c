@@ -1,4 +1,4 @@
-/* Opens, reads and vets a working file. qc/_reference/tree/source.py is its twin. */
+/* Opens, reads and vets a working file. _ext/python/tree/source.py is its twin. */
 #include "common/source.h"
 
 #include <errno.h>

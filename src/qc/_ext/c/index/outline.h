@@ -1,5 +1,5 @@
 /* Tells what each byte of a text is part of, and what the text defines.
- * The twins, qc/_reference/index/outline.py and definitions.py, give the rules. */
+ * The twins, _ext/python/index/outline.py and definitions.py, give the rules. */
 #ifndef QC_OUTLINE_H
 #define QC_OUTLINE_H
 

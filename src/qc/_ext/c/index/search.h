@@ -1,4 +1,4 @@
-/* Queries. The twins, qc/_reference/index/search.py and evidence.py, say what each figure means. */
+/* Queries. The twins, _ext/python/index/search.py and evidence.py, say what each figure means. */
 #ifndef QC_SEARCH_H
 #define QC_SEARCH_H
 

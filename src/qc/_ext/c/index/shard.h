@@ -1,5 +1,5 @@
 /* The index of a run of neighbouring files, as one thread builds it. Shards are joined into a
- * segment. The twin of it all is qc/_reference/index/builder.py. */
+ * segment. The twin of it all is _ext/python/index/builder.py. */
 #ifndef QC_SHARD_H
 #define QC_SHARD_H
 

@@ -1,4 +1,4 @@
-/* Turns a word into terms. The twin, qc/_reference/index/terms.py, gives the rules. */
+/* Turns a word into terms. The twin, _ext/python/index/terms.py, gives the rules. */
 #ifndef QC_TERMS_H
 #define QC_TERMS_H
 

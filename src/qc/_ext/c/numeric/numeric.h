@@ -1,6 +1,6 @@
 /* Scoring, top-k, the convergence distance and the case-insensitive scan.
  *
- * qc/_reference/numeric.py defines the results, and every instruction set gives the same bits.
+ * _ext/python/numeric.py defines the results, and every instruction set gives the same bits.
  * Ids and offsets are checked as they are used, so a buffer that another thread changes can
  * spoil a result but cannot send a read astray.
  */

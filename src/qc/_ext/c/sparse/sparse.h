@@ -1,4 +1,4 @@
-/* Sums over lists of ids. _reference/sparse.py says what each routine means. */
+/* Sums over lists of ids. _ext/python/sparse.py says what each routine means. */
 #ifndef QC_SPARSE_H
 #define QC_SPARSE_H
 

@@ -1,5 +1,5 @@
 /* Lists a folder and all below it, in path order: what each name is, and its stamp.
- * qc/_reference/tree/walker.py states the same rules in short. */
+ * _ext/python/tree/walker.py states the same rules in short. */
 #ifndef QC_WALK_H
 #define QC_WALK_H
 

@@ -1,0 +1,231 @@
+"""Reads Codex's rollouts.
+
+A fork opens with its own `session_meta` and then repeats its parent's records under fresh
+timestamps. So a prompt's id is its turn's, or where there is none a digest of the conversation so
+far: either way every copy has the same one.
+"""
+
+from __future__ import annotations
+
+from qc.agents.calls import ToolCall
+from qc.agents.codex.outcomes import Outcomes
+from qc.agents.codex.tools import COMPUTED_CALL, codex_call, completed_call, requests
+from qc.agents.conversation import Conversation
+from qc.agents.envelopes import human_text, starts_machine_turn
+from qc.agents.fields import as_count, as_folder, as_name, as_record, as_text, joined_text, made_id
+from qc.agents.lines import UNKNOWN_RECORD, Record
+from qc.agents.record_reader import RecordReader
+from qc.agents.turns import Origin, Turn
+from qc.base import ops
+
+# A subagent's copy of its parent's records is written at once; its own first call needs a model.
+REPLAY_SECONDS = 0.5
+UUID_CHARS = 36
+MAX_FORKS = 1000
+
+_CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call")
+_RESULTS = ("function_call_output", "custom_tool_call_output")
+_OTHER_ITEMS = frozenset(
+    """reasoning agent_message tool_search_call tool_search_output image_generation_call
+    ghost_snapshot compaction compaction_summary context_compaction additional_tools""".split()  # noqa: SIM905
+)
+_CONVERSATION = ("session_meta", "turn_context", "response_item", "event_msg")
+_BOOKKEEPING = frozenset(
+    """world_state inter_agent_communication inter_agent_communication_metadata token_usage_record
+    additional_tools retained_context security_risk_score realtime_item""".split()  # noqa: SIM905
+)
+
+
+class CodexReader(RecordReader):
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        return "payload" in record and record.get("type") in _CONVERSATION
+
+    def __init__(self, path: str, log: Conversation) -> None:
+        super().__init__(path, log)
+        self._outcomes = Outcomes(log)
+        self._reports_items = False
+        self._lineage: list[str] = []
+        self._is_subagent = False
+        self._replay_ends = 0.0
+        self._task_began = 0.0
+        self._turn_id = ""
+        self._last_prompt_id = ""
+        self._last_message = ("", -1, False)
+        self._replies = 0
+        self._total_usage: object = None
+
+    def take(self, record: Record) -> None:
+        kind, stamp = record.get("type"), record.get("timestamp")
+        payload = as_record(record.get("payload"))
+        if kind == "response_item":
+            self._take_item(payload, stamp)
+        elif kind == "event_msg":
+            self._take_event(payload, stamp)
+        elif kind == "turn_context":
+            folder = as_folder(payload.get("cwd")) or self.origin.folder
+            self.origin = self.origin._replace(folder=folder)
+        elif kind == "session_meta":
+            self._take_meta(payload, stamp)
+        elif kind == "compacted":
+            self.log.compact()
+        elif as_text(kind) not in _BOOKKEEPING:
+            self.log.skipped[UNKNOWN_RECORD] += 1
+
+    def _take_meta(self, meta: Record, stamp: object) -> None:
+        """Takes a `session_meta`.
+
+        The first is the rollout's own. Later ones repeat it, or are those of its ancestors.
+        """
+        session = as_name(meta.get("id")) or self.origin.session
+        forked_from = as_name(meta.get("forked_from_id"))
+        if not self._lineage:
+            source = meta.get("source")
+            self._is_subagent = type(source) is dict and "custom" not in source
+            self._reports_items = meta.get("history_mode") == "paginated"
+            self._task_began = self.log.time(stamp)
+            self._replay_ends = self._task_began + REPLAY_SECONDS if forked_from else 0.0
+            git = as_record(meta.get("git"))
+            self.origin = Origin(
+                session=_served_session(meta, session) if self._is_subagent else session,
+                folder=as_folder(meta.get("cwd")),
+                branch=as_name(git.get("branch")) or None,
+                commit=as_name(git.get("commit_hash")) or None,
+            )
+            self.log.start = self.origin.folder
+        for relative in (session, forked_from):
+            if relative and relative not in self._lineage and len(self._lineage) < MAX_FORKS:
+                self.log.sessions.add(relative)
+                self._lineage.append(relative)
+        self.origin = self.origin._replace(inherited=len(self._lineage) - 1)
+
+    def _take_event(self, event: Record, stamp: object) -> None:
+        kind = event.get("type")
+        if kind == "token_count":
+            self._take_usage(as_record(event.get("info")))
+        elif kind == "user_message":
+            self._take_message(as_text(event.get("message")), stamp)
+        elif kind == "agent_message":
+            self._take_reply(as_text(event.get("message")), stamp)
+        elif kind == "task_started":
+            self._turn_id = as_name(event.get("turn_id"))
+            self._task_began = self.log.time(stamp)
+        elif kind == "exec_command_end" and type(event.get("exit_code")) is int:
+            self.log.finish(as_name(event.get("call_id")), event["exit_code"] == 0)
+        elif kind == "item_completed":
+            self._take_completed(as_record(event.get("item")), stamp)
+
+    def _take_message(self, text: str, stamp: object, *, is_item: bool = False) -> None:
+        if self._is_subagent:
+            return
+        prompt = human_text(text)
+        if prompt is None:
+            self.log.notice_fallback(text)
+            if text.strip() and not starts_machine_turn(text):
+                return
+        # Some versions log a message in both forms.
+        if self._last_message == (text, self._replies, not is_item):
+            return
+        self._last_message = (text, self._replies, is_item)
+        if len(self._turn_id) == UUID_CHARS:
+            prompt_id = self._turn_id
+        else:
+            prompt_id = made_id(self._last_prompt_id or self._root(), text)
+        # A second message within the turn steers it, and needs an id of its own.
+        self._turn_id, self._last_prompt_id = "", prompt_id
+        self.log.begin(prompt_id, self.origin, stamp, prompt or "")
+
+    def _root(self) -> str:
+        return self._lineage[-1] if self._lineage else self.origin.session
+
+    def _replying(self, stamp: object) -> Turn:
+        """Returns the current turn, with the model's current reply counted."""
+        turn = self.log.turn or self.log.begin(made_id(self._root()), self.origin, stamp)
+        self.log.reply(turn, str(self._replies), stamp or turn.last_stamp)
+        return turn
+
+    def _take_reply(self, text: str, stamp: object) -> None:
+        self.log.say(text)
+        if self.log.turn:
+            self._replying(stamp)
+
+    def _take_usage(self, info: Record) -> None:
+        """Takes a token count.
+
+        One follows each reply, and is repeated unchanged when only the rate limits are news.
+        """
+        total, last = info.get("total_token_usage"), as_record(info.get("last_token_usage"))
+        if not total or total == self._total_usage:
+            return
+        self._total_usage = total
+        if turn := self.log.turn:
+            key = str(self._replies)
+            reply = turn.replies.get(key) or self.log.reply(turn, key, turn.last_stamp)
+            reply.input_tokens = as_count(last.get("input_tokens"))
+            reply.output_tokens = as_count(last.get("output_tokens"))
+        self._replies += 1
+
+    def _take_item(self, item: Record, stamp: object) -> None:
+        kind = as_text(item.get("type"))
+        if kind in _CALLS:
+            self._take_call(kind, item, stamp)
+        elif kind in _RESULTS:
+            self._outcomes.take_output(as_name(item.get("call_id")), item.get("output"), stamp)
+        elif kind == "message":
+            if item.get("role") == "assistant":
+                self._take_reply(joined_text(item.get("content")), stamp)
+        elif kind not in _OTHER_ITEMS and kind not in _BOOKKEEPING:
+            self.log.skipped[UNKNOWN_RECORD] += 1
+
+    def _take_call(self, kind: str, item: Record, stamp: object) -> None:
+        call_id, skipped = as_name(item.get("call_id")) or as_text(stamp), self.log.skipped
+        asked = [
+            (codex_call(*it, self.origin.folder, skipped), it[1]) for it in requests(kind, item)
+        ]
+        self._outcomes.expect(call_id, asked)
+        calls = []
+        for call, _ in asked:
+            is_computed = call.command == "" or (call.tool == "apply_patch" and not call.edits)
+            if is_computed and self._reports_items:
+                continue  # An item will say what it was.
+            if call.command == "":
+                skipped[COMPUTED_CALL] += 1
+                call = ToolCall(call.tool, ops.OTHER, ops.WRITE, result_id=call.result_id)
+            calls.append(call)
+        self._add(call_id, calls, stamp)
+
+    def _take_completed(self, item: Record, stamp: object) -> None:
+        """Takes an item of a paginated rollout, which has these in place of most events."""
+        kind, key = item.get("type"), as_name(item.get("id")) or as_text(stamp)
+        if kind == "UserMessage":
+            self._take_message(joined_text(item.get("content")), stamp, is_item=True)
+        elif kind == "AgentMessage":
+            self.log.say(joined_text(item.get("content")))
+        elif done := completed_call(item, self.origin.folder):
+            call, succeeded = done
+            if not self._outcomes.report(call, succeeded) and self._reports_items:
+                call.result_id = key
+                self._add(key, [call], stamp if self._is_subagent else None)
+                self.log.finish(key, succeeded)
+
+    def _add(self, call_id: str, calls: list[ToolCall], stamp: object) -> None:
+        if self._is_subagent:
+            self._delegate(call_id, [call for call in calls if not call.chore], stamp)
+        else:
+            turn = self._replying(stamp)
+            for call in calls:
+                self.log.add_call(turn, call)
+
+    def _delegate(self, call_id: str, calls: list[ToolCall], stamp: object) -> None:
+        # An automatic reviewer names no parent, so its calls serve no pair.
+        if self.origin.session != self._lineage[0] and self.log.time(stamp) >= self._replay_ends:
+            for number, call in enumerate(calls):
+                key = made_id(self._lineage[0], call_id, str(number))
+                self.log.delegate(key, call, self.origin, stamp, self._task_began)
+
+
+def _served_session(meta: Record, own: str) -> str:
+    """Returns the thread that a subagent works for: the topmost if it is named, else its parent."""
+    spawn = as_record(as_record(meta["source"].get("subagent")).get("thread_spawn"))
+    named = (meta.get("session_id"), spawn.get("parent_thread_id"), meta.get("parent_thread_id"))
+    return next((name for name in map(as_name, named) if name not in ("", own)), own)

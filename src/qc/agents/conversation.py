@@ -1,0 +1,209 @@
+"""Gathers the events of one log into pairs. Every reader reports to a `Conversation`.
+
+A longer reading of the same log only adds to what a shorter one gave. That is what lets the
+history take a live log again and again and end up as if it had read it once.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from qc.agents.calls import ToolCall
+from qc.agents.envelopes import FALLBACK_PREFIX
+from qc.agents.fields import as_time
+from qc.agents.rows import DelegatedRow, LogContents, StoredCall
+from qc.agents.turns import ModelReply, Origin, Previous, Turn, encode
+from qc.safety.secrets.redaction import safe_end, safe_start
+
+MAX_INTENT_CHARS = 100_000
+MAX_PREVIOUS_INTENT_CHARS = 2000
+MAX_PREVIOUS_REPLY_CHARS = 1000
+MAX_PREVIOUS_OPS = 200
+# What is kept of one log, which bounds the miner's memory. A long session keeps a thousandth of it.
+MAX_KEPT_CHARS = 100_000_000
+_CHARS_PER_ENTRY = 500
+
+OWN_SESSION = "sessions of qc's own fallback"
+
+_STALE_EDIT = re.compile(r"has not been read yet|must read (?:the )?file|has been modified since")
+
+
+class LogTooLargeError(Exception):
+    """Says that no more of this log can be kept. What the conversation holds so far is sound."""
+
+
+def _size(call: StoredCall) -> int:
+    listed = (*call.get("reads", ()), *call.get("edits", ()), *call.get("patterns", ()))
+    return len(call.get("command", "")) + len(call.get("folder", "")) + sum(map(len, listed))
+
+
+class Conversation:
+    """Takes what a reader finds in one log, and turns it into rows for the history."""
+
+    def __init__(self, agent: str, skipped: Counter[str]) -> None:
+        self.skipped = skipped
+        self.start = ""
+        self.sessions: set[str] = set()
+        self.turn: Turn | None = None
+        self._agent = agent
+        self._turns: dict[str, Turn] = {}
+        self._delegations: dict[str, tuple[str, DelegatedRow, StoredCall]] = {}
+        self._unfinished: dict[str, list[StoredCall]] = {}
+        self._previous_at: dict[str, Previous] = {}
+        self._since_prompt: list[Turn] = []
+        self._reply = ""
+        self._waiting_since: object = None  # When the model was last given something to answer.
+        self._is_own = False
+        self._room = MAX_KEPT_CHARS
+
+    def _keep(self, chars: int) -> None:
+        self._room -= chars + _CHARS_PER_ENTRY
+        if self._room < 0:
+            raise LogTooLargeError
+
+    def time(self, stamp: object) -> float:
+        """Reads a timestamp.
+
+        A record without a usable time takes that of the turn that it is in.
+        """
+        return as_time(stamp) or (self.turn.time if self.turn else 0.0)
+
+    def notice_fallback(self, text: str) -> None:
+        """Recognises a session of qc's own fallback.
+
+        Call it with any message that is no person's prompt.
+        """
+        if not self._turns and text.lstrip().startswith(FALLBACK_PREFIX):
+            self._is_own = True
+
+    def begin(
+        self, turn_id: str, origin: Origin, stamp: object, prompt: str = "", after: str = ""
+    ) -> Turn:
+        """Starts a turn: a person's when it has a prompt.
+
+        Prompts with the same `after` are alternatives, as after a rewind, and share their context.
+        """
+        if turn_id in self._turns:
+            self.turn = self._turns[turn_id]
+            return self.turn
+        previous = Previous()
+        if prompt:
+            previous = self._previous()
+            if after:
+                previous = self._previous_at.setdefault(after, previous)
+            self._since_prompt, self._reply = [], ""
+        intent = safe_start(prompt, MAX_INTENT_CHARS)
+        self._keep(len(intent) + len(previous.intent) + len(previous.reply))
+        self.turn = self._turns[turn_id] = Turn(turn_id, origin, self.time(stamp), intent, previous)
+        self._since_prompt.append(self.turn)
+        self._waiting_since = stamp
+        self.sessions.add(origin.session)
+        return self.turn
+
+    def steer(self, turn_id: str, origin: Origin, stamp: object, prompt: str) -> None:
+        """Starts a turn for words that a person typed within another, as on refusing a call."""
+        within = self.turn
+        # Each call of a reply is refused with the same words.
+        if within and not within.replies and within.intent == safe_start(prompt, MAX_INTENT_CHARS):
+            return
+        if self.begin(turn_id, origin, stamp, prompt) is not within and within and self.turn:
+            self.turn.steers = within.steers or within.id
+
+    def _previous(self) -> Previous:
+        kept = [turn for turn in self._since_prompt if turn.intent or turn.calls]
+        if not kept:
+            return Previous()
+        ops = [call["op"] for turn in kept for call in turn.calls]
+        return Previous(
+            kept[0].id,
+            kept[0].intent[:MAX_PREVIOUS_INTENT_CHARS],
+            safe_end(self._reply.rstrip(), MAX_PREVIOUS_REPLY_CHARS),
+            " ".join(ops[-MAX_PREVIOUS_OPS:]),
+        )
+
+    def reply(self, turn: Turn, reply_id: str, stamp: object) -> ModelReply:
+        """Returns a reply of the model's, new or known, of which a part was logged at `stamp`."""
+        if (reply := turn.replies.get(reply_id)) is None:
+            self._keep(0)
+            reply = turn.replies[reply_id] = ModelReply(self._waiting_since, stamp)
+        reply.ended = turn.last_stamp = self._waiting_since = stamp
+        return reply
+
+    def wait_for_model(self, stamp: object) -> None:
+        """Notes that the model was handed a result then, from which its next reply is timed."""
+        self._waiting_since = stamp or self._waiting_since
+
+    def say(self, text: str) -> None:
+        if text and not text.isspace():
+            self._reply = text
+
+    def attach(self, call: ToolCall) -> None:
+        """Notes a file that the client itself showed to the model. It is no part of a pair."""
+
+    def compact(self) -> None:
+        """Notes that the model no longer holds what it has read. It is no part of a pair."""
+
+    def _stored(self, call: ToolCall) -> StoredCall:
+        self._keep(_size(stored := call.stored()))
+        if call.result_id is not None:
+            self._unfinished.setdefault(call.result_id, []).append(stored)
+        return stored
+
+    def add_call(self, turn: Turn, call: ToolCall) -> None:
+        """Adds a call to the turn's latest reply."""
+        if call.chore:
+            next(reversed(turn.replies.values())).chores.append(call.chore)
+        else:
+            turn.calls.append(self._stored(call))
+            turn.calls[-1]["turn"] = len(turn.replies) - 1
+
+    def finish(
+        self, call_id: str, succeeded: bool | None, stamp: object = None, error: str = ""
+    ) -> None:
+        """Takes the result of the calls with that `result_id`, and the text of their failure."""
+        self.wait_for_model(stamp)
+        for call in self._unfinished.pop(call_id, ()):
+            if succeeded is not None:
+                call["succeeded"] = succeeded
+            if error and "edits" in call and _STALE_EDIT.search(error):
+                call["refused"] = True
+
+    def delegate(
+        self, key: str, call: ToolCall, origin: Origin, stamp: object, serves: Turn | float
+    ) -> None:
+        """Adds a subagent's call, which serves a turn of this log.
+
+        In a subagent's own log, it serves what `origin.session` was doing at the time given.
+        """
+        if call.chore:
+            return
+        if isinstance(serves, Turn):
+            session, since, pair = serves.origin.session, None, serves.id
+        else:
+            session, since, pair = origin.session, serves, None
+        self.sessions.add(session)
+        position = len(self._delegations)
+        row = DelegatedRow(key, session, self.time(stamp), position, since, False, "", pair)
+        self._delegations.setdefault(key, (origin.folder, row, self._stored(call)))
+
+    def contents(self) -> LogContents:
+        if self._is_own:
+            return LogContents("", [], [], [], Counter([OWN_SESSION]))
+        # A turn's extent covers those split off from it, which an older reader left in it.
+        split_off: Counter[str | None] = Counter()
+        for turn in self._turns.values():
+            split_off[turn.steers] += turn.extent()
+        pairs = [
+            (
+                turn.origin.folder,
+                turn.row(self._agent, position, turn.extent() + split_off[turn.id]),
+            )
+            for position, turn in enumerate(self._turns.values())
+            if turn.intent or turn.calls
+        ]
+        delegated = [
+            (folder, row._replace(finished="succeeded" in call, call=encode(call)))
+            for folder, row, call in self._delegations.values()
+        ]
+        return LogContents(self.start, sorted(self.sessions), pairs, delegated, self.skipped)

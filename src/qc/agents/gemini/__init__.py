@@ -1,0 +1,47 @@
+"""Describes Gemini CLI.
+
+`GEMINI` is its record. `reader.GeminiReader` reads its chats, and `projects` tells which folder a
+chat belongs to.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from qc.agents.client import Client, Envelopes, Environment, HookSetup
+
+
+def _rule_files(folders: Iterable[str], environ: Environment) -> list[str]:
+    return [f"{folder}/.geminiignore" for folder in folders]
+
+
+GEMINI = Client(
+    name="gemini",
+    title="Gemini CLI",
+    folder="~",
+    folder_variable="GEMINI_CLI_HOME",
+    log_folders=(".gemini/tmp",),
+    reader="qc.agents.gemini.reader:GeminiReader",
+    resume="gemini --resume {session}",
+    rule_files=_rule_files,
+    hook=HookSetup(
+        user_file=".gemini/settings.json",
+        project_file=".gemini/settings.json",
+        prompt_event="BeforeAgent",
+        start_event="SessionStart",
+        timeout=10_000,  # Milliseconds.
+        mcp_add="gemini mcp add --scope {scope} qc",
+        mcp_remove="gemini mcp remove qc",
+        project_scope="project",
+        allows_comments=True,
+        sent=lambda fields, _: fields.get("hook_event_name") == "BeforeAgent",
+        # Nothing tells its hooks whether a person is watching.
+        can_show=lambda fields, environ: False,
+    ),
+    envelopes=Envelopes(
+        wrappers=("hook_context", "session_context"),
+        new_work=("I ran the following shell command:",),
+        notices=("<state_snapshot>", "This is the Gemini CLI. We are setting up the context"),
+        whole_notices=("System: Please continue.",),
+    ),
+)

@@ -1,0 +1,106 @@
+"""Reads one session of OpenCode's, as `database.session_lines` gives it.
+
+A fork copies its parent's messages under new ids but with their own times, so a prompt's id is a
+digest of its time and its text.
+"""
+
+from __future__ import annotations
+
+from qc.agents import toolbox as does
+from qc.agents.conversation import Conversation
+from qc.agents.fields import as_count, as_name, as_record, as_records, as_text, joined_text, made_id
+from qc.agents.lines import Record
+from qc.agents.record_reader import RecordReader
+from qc.agents.turns import Turn
+
+TOOLS = does.Toolbox(
+    {
+        "bash": does.SHELL,
+        "read": does.READ,
+        "edit multiedit": does.EDIT,
+        "write": does.CREATE,
+        "apply_patch patch": does.PATCH,
+        "grep": does.SEARCH,
+        "glob": does.FIND,
+        "list": does.LIST,
+        "lsp": does.INSPECT,
+        "webfetch websearch codesearch": does.WEB,
+        "task": does.SUBAGENT,
+        "skill": does.INSTRUCTIONS,
+        "todowrite todoread": does.TODO,
+        "question plan_enter plan_exit invalid batch StructuredOutput": does.CHORE,
+    },
+    mcp_mark="_",
+)
+
+_OWN_SHELL_LINE = "The following tool was executed by the user"
+
+
+def _outcome(state: Record, is_command: bool) -> bool | None:
+    if (status := state.get("status")) == "completed" and is_command:
+        code = as_record(state.get("metadata")).get("exit")
+        return code == 0 if type(code) is int else None
+    return {"completed": True, "error": False}.get(as_text(status))
+
+
+class OpenCodeReader(RecordReader):
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        return record.get("opencode") in ("session", "message")
+
+    def __init__(self, path: str, log: Conversation) -> None:
+        super().__init__(path, log)
+        self._is_subagent = False
+        self._created = self._task_began = 0.0
+
+    def take(self, record: Record) -> None:
+        data, stamp = as_record(record.get("data")), record.get("time")
+        message, parts = as_record(data.get("message")), as_records(data.get("parts"))
+        if record.get("opencode") == "session":
+            self._is_subagent, self._created = bool(record.get("parent")), self.log.time(stamp)
+            self.locate(record.get("parent") or record.get("id"), record.get("folder"))
+        elif message.get("role") == "user":
+            self._take_prompt(parts, stamp)
+        elif message.get("role") == "assistant" and not message.get("summary"):
+            self._take_reply(as_name(record.get("id")), message, parts, stamp)
+
+    def _take_prompt(self, parts: list[Record], stamp: object) -> None:
+        time = self._task_began = self.log.time(stamp)
+        if self._is_subagent:
+            return
+        self.origin = self.origin._replace(inherited=int(time < self._created))
+        texts = [part for part in parts if part.get("type") == "text"]
+        typed = joined_text([it for it in texts if not (it.get("synthetic") or it.get("ignored"))])
+        if joined_text(texts) == _OWN_SHELL_LINE:
+            self.log.begin(made_id(str(time)), self.origin, stamp)
+        else:
+            self.message(made_id(str(time), typed), stamp, typed)
+
+    def _take_reply(self, key: str, message: Record, parts: list[Record], stamp: object) -> None:
+        self.locate(None, as_record(message.get("path")).get("cwd"))
+        turn = None if self._is_subagent else self.turn(stamp)
+        if turn:
+            ended = as_record(message.get("time")).get("completed", stamp)
+            reply, tokens = self.log.reply(turn, key, ended), as_record(message.get("tokens"))
+            cached = as_record(tokens.get("cache")).values()
+            reply.began = stamp
+            reply.input_tokens = sum(map(as_count, (tokens.get("input"), *cached)))
+            reply.output_tokens = sum(as_count(tokens.get(it)) for it in ("output", "reasoning"))
+            self.log.say(joined_text([part for part in parts if part.get("type") == "text"]))
+        for number, part in enumerate(parts):
+            if part.get("type") == "tool":
+                self._take_call(made_id(key, str(number)), part, turn, stamp)
+
+    def _take_call(self, key: str, part: Record, turn: Turn | None, stamp: object) -> None:
+        state = as_record(part.get("state"))
+        if state.get("status") == "pending":  # Its arguments are still arriving.
+            return
+        name, given = as_name(part.get("tool")), as_record(state.get("input"))
+        call = TOOLS.call(name, given, self.origin.folder, self.log.skipped)
+        call.result_id = key
+        if turn:
+            self.log.add_call(turn, call)
+        else:
+            self.log.delegate(key, call, self.origin, stamp, self._task_began)
+        outcome = _outcome(state, call.command is not None)
+        self.log.finish(key, outcome, error=as_text(state.get("error")))

@@ -1,0 +1,111 @@
+"""The operators that take a lookup's candidate files down to verified lines."""
+
+from __future__ import annotations
+
+from qc.answers.converge.hits import hit_at, probabilities, with_span
+from qc.answers.converge.operator import Inputs, Operator
+from qc.answers.converge.question import Question
+from qc.answers.converge.spellings import main_spellings
+from qc.answers.converge.state import FILES, LINES, NARROWED, State
+from qc.answers.converge.templates import Command, Templates
+from qc.answers.lookups import confidence, sources
+from qc.answers.lookups.files import describe_files, rank_files
+from qc.answers.lookups.lines import Reading, read_files
+from qc.answers.lookups.objections import role_objection
+from qc.answers.records import Hit
+from qc.answers.relations.sources import MAX_PARSED_FILES
+from qc.answers.retrieve.contrast import PATH_SIGNAL, contrast
+from qc.answers.retrieve.evidence import Evidence
+from qc.base import ops
+from qc.index.symbols import Symbol
+
+# Of the files that `locate` found, those with less of a chance are listed without being read.
+_WORTH_READING = 0.02
+# The confidence needs a runner-up, whatever the limit.
+_FEWEST_KEPT = 2
+
+
+def evidence_for(inputs: Inputs, state: State) -> Evidence:
+    """Describes the files of a state that an opening operator gave."""
+    return describe_files(
+        inputs.index, inputs.query, dict(zip(state.files, state.scores, strict=True))
+    )
+
+
+def _narrow(inputs: Inputs, state: State) -> State:
+    network, keep = inputs.lookups.files, max(_FEWEST_KEPT, inputs.question.limit)
+    kept = tuple(rank_files(evidence_for(inputs, state), network, keep, state.source))
+    signals: tuple[tuple[str, float], ...] = ()
+    if inputs.question.explain and len(kept) > 1:
+        first, second = kept[:2]
+        by_path = ((PATH_SIGNAL, first.score - second.score),)
+        is_by_path = state.source == sources.FIND
+        signals = by_path if is_by_path else contrast(network, first.features, second.features)
+    return state._replace(
+        precision=NARROWED,
+        paths=tuple(inputs.index.path(candidate.file) for candidate in kept),
+        scores=tuple(candidate.share for candidate in kept),
+        files=(),
+        ranked=kept,
+        signals=signals,
+    )
+
+
+def _count_terms(templates: Templates, question: Question, state: State, _: str) -> Command:
+    texts = state.source not in sources.BY_PATH and main_spellings(question.arguments)
+    return templates.count_in(texts, state.paths) if texts else templates.sizes(state.paths)
+
+
+def _hits(inputs: Inputs, reading: Reading, source: str, chance: float, place: int) -> list[Hit]:
+    file, code = (
+        inputs.sources.file(inputs.index, reading.candidate.file),
+        inputs.question.options.code,
+    )
+    lines = reading.lines(source)
+
+    def hit(line: int, symbol: Symbol | None = None, code: bool = False) -> Hit:
+        return hit_at(file, line, reading.column(line), reading.shown(line), chance, symbol, code)
+
+    if source in sources.BY_PATH and lines == [1]:
+        return [with_span(hit(1), file, 1, len(file.lines), code) if code else hit(1)]
+    if place >= MAX_PARSED_FILES and not code:
+        return [hit(line) for line in lines]
+    return [hit(line, file.outline.enclosing(line), code) for line in lines]
+
+
+def _pinpoint(inputs: Inputs, state: State) -> State | None:
+    query, model, source = inputs.query, inputs.lookups, state.source
+    least = _WORTH_READING if source == sources.LOCATE else 0
+    count = max(sum(share >= least for share in state.scores), _FEWEST_KEPT)
+    if not (readings := read_files(inputs.phrase, query, state.ranked[:count], model.blocks)):
+        return None
+    chance, doubt = confidence.judge(query, source, state.total, readings, model.confidence)
+    read = {inputs.index.path(reading.candidate.file): reading for reading in readings}
+    paths = (*read, *state.paths[count:])
+    shares = (*(reading.candidate.share for reading in readings), *state.scores[count:])
+    for reading in readings:
+        inputs.sources.file(inputs.index, reading.candidate.file).text = reading.text
+    first = inputs.sources.file(inputs.index, readings[0].candidate.file)
+    lines = readings[0].lines(source)
+    if objection := role_objection(query, source, first, lines):
+        chance, doubt = min(chance, objection[0]), objection[1]
+    hits = list[Hit]()
+    chances = zip(paths[: inputs.question.limit], probabilities(chance, shares), strict=False)
+    for place, (path, probability) in enumerate(chances):
+        found = _hits(inputs, read[path], source, probability, place) if path in read else []
+        hits += found or [Hit(path, None, "", probability)]
+    sureness = chance * inputs.question.lookup if hits[0].line else 0.0
+    total = state.total + state.unscanned
+    return State(LINES, paths, shares, total, source, tuple(hits), sureness, doubt)
+
+
+def _show_lines(templates: Templates, question: Question, state: State, _: str) -> Command:
+    texts = state.source not in sources.BY_PATH and main_spellings(question.arguments)
+    return templates.lines_in(texts, state.paths) if texts else templates.head(state.paths[0])
+
+
+OPERATORS = (
+    Operator("narrow", ops.SEARCH_TEXT, FILES, lambda q: q.is_lookup, _narrow, _count_terms),
+    # Lines are nearer the goal than any files, so it would always move first if it needed less.
+    Operator("pinpoint", ops.READ_FILE, NARROWED, lambda q: q.is_lookup, _pinpoint, _show_lines),
+)

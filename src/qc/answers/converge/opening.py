@@ -1,0 +1,133 @@
+"""The operators that start from nothing and find files. To add one, list it in `OPERATORS`."""
+
+from __future__ import annotations
+
+from qc.answers.converge.operator import Inputs, Operator
+from qc.answers.converge.question import Question
+from qc.answers.converge.spellings import MAX_TERMS, main_spellings
+from qc.answers.converge.state import FILES, NARROWED, NOTHING, State
+from qc.answers.converge.templates import Command, Templates, needle
+from qc.answers.lookups import sources
+from qc.answers.question import cues
+from qc.answers.question.chunks import FLAG, QUOTE
+from qc.answers.retrieve.described import files_described
+from qc.answers.retrieve.evidence import shortlist, with_named
+from qc.answers.retrieve.named import relative_to_root
+from qc.answers.retrieve.phrases import PASTED_WORDS
+from qc.base import ops
+from qc.base.formats import segment as f
+
+SHORTLIST = 40
+_WRITTEN = 255
+_FILES_SCANNED = 20
+# With less of the weight than this, a quoted text is a detail of the question.
+_LEAST_QUOTED = 0.4
+
+
+def _keep(inputs: Inputs) -> int:
+    return max(SHORTLIST, inputs.question.limit)
+
+
+def _files(inputs: Inputs, source: str, coarse: dict[int, float], total: int) -> State | None:
+    paths, scores = tuple(map(inputs.index.path, coarse)), tuple(coarse.values())
+    return State(FILES, paths, scores, total, source, files=tuple(coarse)) if coarse else None
+
+
+def _names_a_file(question: Question) -> bool:
+    given = question.arguments
+    is_one_word = given.text.isalpha() and given.text.islower()
+    is_cued = not given.cues.isdisjoint((cues.FILE, cues.CHANGELOG))
+    is_described = not given.paths and (is_cued or is_one_word)
+    return question.is_lookup and (len(given.paths) == 1 or is_described) and not given.quotes
+
+
+def _find(inputs: Inputs, _: State) -> State | None:
+    fits = files_described(inputs.index, inputs.query)
+    best = sorted(fits, key=lambda file: (-fits[file], inputs.index.raw_path(file)))
+    return _files(inputs, sources.FIND, {n: fits[n] for n in best[: _keep(inputs)]}, len(fits))
+
+
+def _list_by_name(templates: Templates, question: Question, *_: object) -> Command | None:
+    given = question.arguments
+    typed = [path.strip("/").rpartition("/")[2] for path in given.paths[:1]]
+    names = [name for name in map(needle, typed or main_spellings(given)) if name]
+    return templates.named(names) if names else None
+
+
+def _names_a_whole_path(question: Question) -> bool:
+    given = question.arguments
+    return _names_a_file(question) and "/" in "".join(given.paths) and not given.subject
+
+
+def _read(inputs: Inputs, _: State) -> State | None:
+    file = inputs.index.find(relative_to_root(inputs.index.root, inputs.query.arguments.paths[0]))
+    return None if file is None else _files(inputs, sources.READ, {file: 1.0}, 1)
+
+
+def _show_head(templates: Templates, question: Question, _: State, root: str) -> Command:
+    return templates.head(relative_to_root(root, question.arguments.paths[0]))
+
+
+def _quotes_a_text(question: Question) -> bool:
+    given = question.arguments
+    return question.is_lookup and (bool(given.quotes) or cues.MESSAGE in given.cues)
+
+
+def _match(inputs: Inputs, _: State) -> State | None:
+    index, query, phrase = inputs.index, inputs.query, inputs.phrase
+    # A message has blanks, so the file that holds it may lack some of its words.
+    likely, whole, total = shortlist(index, query, _FILES_SCANNED)[0], dict[int, float](), 0
+    if phrase.is_quoted:
+        quoted = [at for at, term in enumerate(query.terms) if term.type in (QUOTE, FLAG)]
+        if quoted and sum(query.request.weights[at] for at in quoted) < _LEAST_QUOTED:
+            return None
+        required = sum(1 << at for at in quoted)
+        whole, total = shortlist(index, query, _keep(inputs), required, _WRITTEN)
+        likely |= whole
+    found = {}
+    for file in sorted(likely, key=lambda file: -likely[file]):
+        match = phrase.read(file)[1]
+        if match.covered >= 0.5 or (match.words >= PASTED_WORDS and not phrase.is_quoted):
+            found[file] = likely[file] * match.covered
+    # Tests and docs quote a message whole, while its source may build it from pieces.
+    if not phrase.is_quoted and "source" not in (f.FILE_KINDS[index.kind(n)] for n in found):
+        return None
+    state = _files(inputs, sources.MATCH, found, len(found))
+    if state and whole and next(reversed(whole)) in found:
+        # The list was cut before the matches ran out, so the rest of it is taken to match.
+        return state._replace(unscanned=total - len(whole))
+    return state
+
+
+def _count_quotes(templates: Templates, question: Question, *_: object) -> Command | None:
+    quotes = question.arguments.quotes[:MAX_TERMS]
+    return templates.count(quotes) if any(map(needle, quotes)) else None
+
+
+def _locate(inputs: Inputs, _: State) -> State | None:
+    coarse, total = shortlist(inputs.index, inputs.query, _keep(inputs))
+    return _files(inputs, sources.LOCATE, with_named(inputs.index, inputs.query, coarse), total)
+
+
+def _recall(inputs: Inputs, _: State) -> State | None:
+    from qc.answers.leads.memories import Memories  # A lookup does without them.
+    from qc.answers.leads.ranking import rank_leads
+
+    index, asked = inputs.index, inputs.question
+    memories = inputs.models.memories or Memories.load(index.root)
+    leads = rank_leads(
+        index, asked.arguments, memories, asked.limit, asked.context, asked.seen, asked.explain
+    )
+    found = State(NARROWED, leads.paths, leads.chances, leads.total, "recall")
+    return found._replace(signals=leads.signals) if leads.paths else None
+
+
+# `locate` fits any lookup, so it loses ties.
+LOCATE = Operator("locate", ops.SEARCH_TEXT, NOTHING, lambda asked: asked.is_lookup, _locate)
+OPERATORS = (
+    Operator("read", ops.READ_FILE, NOTHING, _names_a_whole_path, _read, _show_head),
+    Operator("find", ops.FIND_FILE, NOTHING, _names_a_file, _find, _list_by_name),
+    Operator("match", ops.SEARCH_TEXT, NOTHING, _quotes_a_text, _match, _count_quotes),
+    LOCATE,
+    Operator("recall", ops.FIND_FILE, NOTHING, lambda asked: not asked.is_lookup, _recall),
+)

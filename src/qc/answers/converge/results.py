@@ -1,0 +1,130 @@
+"""Turns what `qc.answers.relations` found into a state of verified lines, with its confidence."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+
+from qc.answers.converge.hits import hit_of, probabilities
+from qc.answers.converge.operator import Inputs
+from qc.answers.converge.state import LINES, State
+from qc.answers.lookups import sources
+from qc.answers.question import phrasing as p
+from qc.answers.records import MAX_LINES_PER_FILE, Hit
+from qc.answers.relations import Found
+from qc.answers.relations.lookup import Lookup
+from qc.base.plurals import counted
+
+# The share of lone, exactly spelled sites that are what was asked for.
+VERIFIED = 0.99
+# A plain word may be meant as a topic, though something has it as its name.
+_PLAIN_WORD = 0.9
+# A file that may not be read could hold a likelier definition.
+_WITHHELD = 0.9
+_NOUNS = {p.CALLERS: "call", p.USES: "use", p.SUBTYPES: "subtype", p.IMPORTERS: "import"}
+
+
+def state_of(inputs: Inputs, source: str, found: Found, chances: Sequence[float]) -> State:
+    """Makes the state of some sites, given the probability of each of their files."""
+    options, by_file = inputs.question.options, found.by_file()
+    files, lines = (None, None) if options.all else (inputs.question.limit, MAX_LINES_PER_FILE)
+    hits = tuple(
+        hit_of(site, chance, options.code)
+        for sites, chance in islice(zip(by_file.values(), chances, strict=True), files)
+        for site in sites[:lines]
+    )
+    total = len(by_file) + found.unread
+    return State(LINES, tuple(by_file), tuple(chances) or (1.0,), total, source, hits)
+
+
+def file_weights(found: Found) -> list[float]:
+    return [sites[0].weight for sites in found.by_file().values()]
+
+
+def file_shares(found: Found, total: float) -> list[float]:
+    weights = file_weights(found)
+    scale = total / (sum(weights) or 1)
+    return [weight * scale for weight in weights]
+
+
+def tally(found: Found, noun: str) -> str:
+    count = f"{counted(len(found.sites), noun)} in {counted(len(found.by_file()), 'file')}"
+    if found.unread:
+        return f"{count}; {counted(found.unread, 'more file')} may have some"
+    return count if found.complete else f"at least {count}"
+
+
+def _with_users(inputs: Inputs, state: State, word: str) -> State:
+    """Follows a bare name's hits with the other files that have it, by the index's coarse score."""
+    tree, question = inputs.sources, inputs.question
+    room, hits = question.limit - len(state.paths), list[Hit]()
+    if any(question.scope) or not word.isidentifier():
+        total = len(files := tree.proposed(word, question.scope))
+    else:
+        files, total = tree.likeliest(word, 3 * question.limit)
+    for file in (it for it in files if it.path not in state.paths):
+        if len(hits) >= room:
+            break
+        if tree.allow(file.path) and file.has(word):
+            hits.append(Hit(file.path))
+        else:
+            total -= 1
+    total = max(total, len(state.paths) + len(hits))
+    return state._replace(hits=(*state.hits, *hits), total=total)
+
+
+def _definition(inputs: Inputs, lookup: Lookup) -> State:
+    found, weights = lookup.found, file_weights(lookup.found)
+    first, share = found.sites[0], weights[0] / sum(weights)
+    is_word = not lookup.name.is_code and lookup.name.name.islower()
+    chance = VERIFIED * share * first.sureness
+    chance *= (_PLAIN_WORD if is_word else 1) * (_WITHHELD if found.withheld else 1)
+    state = state_of(inputs, sources.DEFINE, found, probabilities(chance, weights))
+    rivals = f"{first.name} is defined in {counted(len(weights), 'file')}"
+    doubt = rivals if share < first.sureness else found.note or "no parser bears the line out"
+    reason = "; ".join(filter(None, (f"{first.name} is defined at {first}", found.note)))
+    state = state._replace(confidence=chance, doubt=doubt, reason=reason)
+    return _with_users(inputs, state, first.name) if lookup.relation == p.PLACE else state
+
+
+def state_of_lookup(inputs: Inputs, lookup: Lookup) -> State:
+    found, relation = lookup.found, lookup.relation
+    source = sources.DEFINE if relation in (p.PLACE, p.DEFINITION) else relation
+    if absence := lookup.absence:
+        instead = Found(absence.sites)
+        state = state_of(inputs, source, instead, [0.0] * len(instead.by_file()))
+        state = state._replace(scores=(1.0,), doubt=absence.reason)
+        return _with_users(inputs, state, lookup.name.name) if relation == p.PLACE else state
+    if source == sources.DEFINE:
+        return _definition(inputs, lookup)
+    chance = VERIFIED * found.sites[0].sureness
+    reason = "; ".join(
+        filter(None, (f"{lookup.name}: {tally(found, _NOUNS[relation])}", found.note))
+    )
+    doubt = f"another type has a {lookup.name.name} too, and the line may mean that one"
+    state = state_of(inputs, source, found, file_shares(found, chance))
+    return state._replace(confidence=chance, doubt=doubt, reason=reason)
+
+
+def merged(states: Sequence[State], is_either: bool, limit: int | None) -> State:
+    """Joins several names' results. Each name's best file comes before any name's second."""
+    sure = [state for state in states if state.confidence]
+    deciding = min(sure if is_either and sure else states, key=lambda state: state.confidence)
+    used, chances, places = sure or states, dict[str, float](), dict[str, int]()
+    for state in used:
+        for place, (path, chance) in enumerate({h.path: h.probability for h in state.hits}.items()):
+            chances[path] = chances.get(path, 0.0) + chance / len(used)
+            places[path] = min(place, places.get(path, place))
+    paths = sorted(places, key=places.__getitem__)[:limit]
+    every = {(hit.path, hit.line): hit for state in used for hit in state.hits}
+    lined = {path for path, line in every if line}
+    hits = tuple(
+        hit.replace(probability=chances[path])
+        for path in paths
+        for hit in every.values()
+        if hit.path == path and (hit.line or path not in lined)
+    )
+    unlisted = sum(state.total - len({hit.path for hit in state.hits}) for state in used)
+    reason = "; ".join(state.reason or state.doubt for state in states)
+    total = len(places) + unlisted
+    return deciding._replace(paths=tuple(paths), total=total, hits=hits, reason=reason)

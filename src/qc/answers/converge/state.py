@@ -1,0 +1,46 @@
+"""Says where the search stands, and how far that is from an answer."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from qc import kernels
+from qc.answers.records import Hit
+
+if TYPE_CHECKING:
+    from qc.answers.lookups.files import Candidate
+
+NOTHING, FILES, NARROWED, LINES = range(4)
+PRECISIONS = ("nothing", "files", "narrowed files", "verified lines")
+
+
+class State(NamedTuple):
+    """Candidates, best first. From `NARROWED` on, a score is the chance that its file is the one.
+
+    `total` counts the files that matched before any were cut, and `source` names the operator that
+    found them. `hits` and `confidence` come with `LINES`, and so does `doubt`, the likeliest reason
+    why the first hit would be wrong.
+    """
+
+    precision: int = NOTHING
+    paths: tuple[str, ...] = ()
+    scores: tuple[float, ...] = ()
+    total: int = 0
+    source: str = ""
+    hits: tuple[Hit, ...] = ()
+    confidence: float = 0.0
+    doubt: str = ""
+    files: tuple[int, ...] = ()  # the index's ids of `paths`, at `FILES`
+    ranked: tuple[Candidate, ...] = ()  # their features, once `narrow` has ranked them
+    unscanned: int = 0  # files that are taken to match, though they were not read
+    signals: tuple[tuple[str, float], ...] = ()  # as in `Step`
+    reason: str = ""  # what the hits are, if an operator can say more than that they are verified
+
+
+def distance(state: State) -> float:
+    """Counts the steps of precision still to go, plus less than one for the number of candidates.
+
+    That number is the perplexity of their scores, so a clear winner is near the goal and a tie is
+    not. No count can outweigh a step of precision.
+    """
+    return kernels.get().distance(state.precision, state.scores)

@@ -1,0 +1,101 @@
+"""Finds plain reasons why the first file is not the answer, each capping the confidence.
+
+The network sees too few of these to be trusted with them, above all in a small tree.
+"""
+
+from __future__ import annotations
+
+import os
+
+from qc.answers.lookups import sources
+from qc.answers.lookups.files import COLUMNS
+from qc.answers.lookups.lines import Reading
+from qc.answers.question.arguments import asks_within_a_file, last_name
+from qc.answers.question.chunks import WORD
+from qc.answers.question.cues import CALLERS, DEFINITION
+from qc.answers.relations import SourceFile
+from qc.answers.retrieve.named import relative_to_root, scope_folder
+from qc.answers.retrieve.phrases import PASTED_WORDS
+from qc.answers.retrieve.query import Query
+from qc.index.view import Index
+
+_NEGATIONS = frozenset(("not", "never", "isnt", "arent", "dont", "doesnt", "without"))
+
+
+def arguments_unmet(query: Query, source: str, first: Reading) -> list[bool]:
+    """Says whether the file lacks the symbol, its definition, the quoted text and the path."""
+    given, features = query.arguments, first.candidate.features
+    return [
+        query.symbol in given.symbols and not features[COLUMNS["focus_present"]],
+        bool(query.symbol) and DEFINITION in given.cues and not features[COLUMNS["symbol_rank"]],
+        bool(given.quotes) and source != sources.MATCH,
+        bool(given.paths) and not features[COLUMNS["named"]],
+    ]
+
+
+def _is_outside_scope(query: Query, first: Reading) -> bool:
+    """Says whether the file lies outside a scope that is a real folder: "in I/O" names none."""
+    scope = scope_folder(first.index, query.arguments)
+    is_folder = bool(scope) and os.path.isdir(os.path.join(first.index.root, scope))
+    return is_folder and f"/{scope}/" not in f"/{os.fsdecode(first.raw_path)}"
+
+
+def _why_no_file(index: Index, typed: str) -> str:
+    path = relative_to_root(index.root, typed)
+    if not path.startswith("/") and ".." not in path.split("/"):
+        if os.path.isdir(whole := os.path.join(index.root, path)):
+            return f"{typed!r} is a folder, not a file"
+        if os.path.lexists(whole) and index.find(path) is None:
+            return f"{typed!r} is left out of the index; `qc index --skipped` says why"
+    return f"there is no file {typed!r} in the index"
+
+
+def role_objection(
+    query: Query, source: str, file: SourceFile, lines: list[int]
+) -> tuple[float, str] | None:
+    """Objects to a first line that, once parsed, is not the definition or the use asked for."""
+    given = query.arguments
+    if (
+        not lines
+        or query.symbol not in given.symbols
+        or given.cues.isdisjoint((DEFINITION, CALLERS))
+    ):
+        return None
+    if source == sources.MATCH or not file.outline.language:
+        return None
+    name = last_name(query.symbol)
+    if CALLERS in given.cues:
+        used = (it.line for it in file.outline.references(name) if it.role != "mention")
+        return None if lines[0] in used else (0.3, f"the likeliest line does not use {name!r}")
+    if any(it.start <= lines[0] <= it.end for it in file.outline.definitions(name)):
+        return None
+    return 0.3, f"the likeliest line does not define {name!r}"
+
+
+def plain_objection(query: Query, source: str, first: Reading) -> tuple[float, str] | None:
+    """Returns a ceiling on the confidence, with its reason, if one applies."""
+    given, features = query.arguments, first.candidate.features
+    if _is_outside_scope(query, first):
+        return 0.3, f"the likeliest file is not under {given.scope!r}"
+    no_symbol, no_definition, no_quote, no_path = arguments_unmet(query, source, first)
+    is_pasted = first.match.words >= PASTED_WORDS
+    if no_path and asks_within_a_file(given) and (given.quotes or not is_pasted):
+        return 0.3, f"the likeliest file is not {given.paths[0]!r}"
+    if source == sources.READ and (no_symbol or no_definition):
+        return 0.1, f"{query.symbol!r} is not {'' if no_symbol else 'defined '}in that file"
+    is_negated = not _NEGATIONS.isdisjoint(given.text.lower().replace("'", "").split())
+    if is_negated and query.symbol in given.symbols and source != sources.MATCH and not is_pasted:
+        return 0.3, "qc finds where a name is, not where it is missing"
+    if source in (*sources.BY_PATH, sources.MATCH) or is_pasted:
+        return None
+    # Each of these ceilings is about the share of such lookups whose winner was right all the same.
+    if no_symbol and not features[COLUMNS["whole_file_name"]]:
+        return 0.1, f"{query.symbol!r} is not in the likeliest file"
+    if given.paths and not (given.subject or given.symbols):
+        return 0.1, _why_no_file(first.index, given.paths[0])
+    if no_quote and max(len(quote.split()) for quote in given.quotes) >= 3:
+        return 0.3, "no file holds the quoted text"
+    for term, counts in zip(query.terms, query.frequencies, strict=True):
+        if not counts[0] and term.weight >= 1 and term.type == WORD:
+            return 0.6, f"{term.word!r} is nowhere in the repository"
+    return None

@@ -1,0 +1,104 @@
+"""Lists the wordings of a question about a symbol, and the relation that each asks for."""
+
+from __future__ import annotations
+
+from qc.base.english.lexicon import word_set
+
+# `PLACE` is asked by a bare name or "where is X": its definition, or else wherever it is.
+PLACE, DEFINITION, CALLERS, USES = "place", "definition", "callers", "uses"
+SUBTYPES, IMPORTERS = "subtypes", "importers"
+
+
+def _phrases(by_relation: dict[str, str]) -> dict[tuple[str, ...], str]:
+    rows = by_relation.items()
+    return {
+        tuple(phrase.split()): relation for relation, text in rows for phrase in text.split("|")
+    }
+
+
+# Before the name, and a question by themselves: "callers of X".
+NOUNS = _phrases(
+    {
+        DEFINITION: "definition of|definitions of|definition for|definition|declaration of"
+        "|implementation of|source of|source for|source code of|source code for|code of|code for"
+        "|body of|signature of",
+        CALLERS: "callers of|caller of|callers for|callers|call sites of|call sites for|calls of"
+        "|callsites of|callsites for|calls to|invocations of",
+        USES: "uses of|usages of|usage of|usages for|usages|users of|references to|references of"
+        "|references for|refs to|refs of|occurrences of|consumers of",
+        SUBTYPES: "subclasses of|subclass of|subclasses|subtypes of|implementations of"
+        "|implementations for|implementers of|implementors of|impls of|children of|overrides of"
+        "|descendants of",
+        IMPORTERS: "importers of|imports of|dependents of",
+    }
+)
+# Before the name, after a word that asks: "who calls X". Alone, "call X" is an order.
+VERBS = _phrases(
+    {
+        DEFINITION: "define|defines|declare|declares|defining",
+        CALLERS: "calls|call|calling|invokes|invoke|invoking|instantiates|instantiate|constructs"
+        "|runs|run|triggers|creates|create",
+        USES: "uses|use|using|references|reference|referencing|refers to|refer to|depends on"
+        "|depend on|relies on|rely on",
+        SUBTYPES: "implements|implement|implementing|extends|extend|extending|inherits from"
+        "|inherit from|inheriting from|inherits|inherit|subclass|subclassing|derives from"
+        "|derive from|derived from|conforms to|conform to|satisfies|satisfy|overrides|override",
+        IMPORTERS: "imports|import|importing|requires|require|includes|include",
+    }
+)
+# After the name: "where is X defined".
+ENDINGS = _phrases(
+    {
+        DEFINITION: "defined|declared|implemented|definition|declaration|implementation|source"
+        "|source code|def",
+        CALLERS: "called|invoked|instantiated|constructed|callers|call sites|callsites|run|executed"
+        "|triggered|created",
+        USES: "used|referenced|in use|usages|usage|uses|references|refs|consumed",
+        SUBTYPES: "subclassed|extended|inherited|overridden|subclasses|subtypes|implementations"
+        "|implementers|implementors",
+        IMPORTERS: "imported|importers",
+    }
+)
+LONGEST_PHRASE = 3
+# Said of a function or a type these mean a call, but they are said of much else too.
+LOOSE = word_set("run runs executed triggers triggered create creates created")
+DEFINING = word_set("defined declared defines declares definition declaration")
+
+# One of these, before the name, makes the text a question about where something is.
+LOCATING = word_set("where wheres find locate show list jump goto everywhere places")
+# These ask too, but only with a relation: "what calls X", and not "what is X".
+ASKING = LOCATING | word_set("who whos what whats which when anything anyone anybody everything")
+YES_OR_NO = word_set("is are do does")
+# Before a verb, these ask what to do and not what the code does.
+WISHING = word_set("can could would want need to")
+OPENING = (
+    ASKING
+    | YES_OR_NO
+    | word_set(
+        "the a an all every any each else exactly currently still actually now in of to that we i "
+        "you u me us our my can could would please pls hey hi ok okay so and also just quick q "
+        "question btw tell give get take point go look up for see want need know remind there "
+        "file files place code class classes type types struct structs function functions method "
+        "methods module modules package packages other directly ever even did was were has have "
+        "got this codebase repo project hmm um wait normally usually"
+    )
+)
+CLOSING = word_set(
+    "please pls plz thanks thx again at from now right today currently still actually exactly "
+    "anywhere somewhere everywhere else all is are be being get gets getting live lives located "
+    "here these days anymore ever even really which what file where directly then"
+)
+# Says no more than "here".
+WHOLE_TREE = word_set("codebase repo repository project code tree")
+
+TYPE_WORDS = word_set("class struct trait enum interface type protocol record typedef")
+FUNCTION_WORDS = word_set("function func fn def method macro decorator constructor")
+# They describe the name beside them, and add nothing to it.
+DESCRIBING = (
+    TYPE_WORDS
+    | FUNCTION_WORDS
+    | word_set(
+        "constant const variable var field property attribute member helper component hook fixture "
+        "object symbol module package base abstract js ts python go rust java"
+    )
+)

@@ -1,0 +1,70 @@
+"""Limits a search to some of a tree's files."""
+
+from __future__ import annotations
+
+import os
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from qc.index.kinds import TEST
+from qc.index.tree import compile_patterns
+
+if TYPE_CHECKING:
+    from qc._ext.python.tree import Patterns
+
+TESTS = "tests"
+_TEST_FOLDERS = frozenset(("test", "tests", "__tests__", "testdata"))
+
+
+@lru_cache(maxsize=32)
+def _compiled(globs: tuple[str, ...]) -> Patterns:
+    escaped = (f"\\{glob}" if glob.startswith("#") else glob for glob in globs)
+    return compile_patterns(os.fsencode("\n".join(escaped)))
+
+
+def _matches(globs: tuple[str, ...], path: str) -> bool:
+    """Says whether a glob matches the path or a folder above it. `app/[id]` also matches itself."""
+    if any(f"{path}/".startswith(f"{glob.strip('/')}/") for glob in globs):
+        return True
+    patterns, raw = _compiled(globs), os.fsencode(path)
+    ends = [at + 1 for at, byte in enumerate(raw) if byte == ord("/")]
+    return any(patterns.match(raw[:end]) >= 0 for end in (*ends, len(raw)))
+
+
+def _lies_in(place: str, path: str, kind: int) -> bool:
+    if place == TESTS:
+        return kind == TEST or not _TEST_FOLDERS.isdisjoint(path.split("/")[:-1])
+    return f"/{place}/" in f"/{path}/"
+
+
+class Scope(NamedTuple):
+    """Admits the files that pass every one of its parts.
+
+    `globs` are in the syntax of .gitignore, and one that starts with "!" excludes. `within` and
+    each of `outside` is `TESTS`, or whole names of a path at any depth, such as "src/api".
+    """
+
+    globs: tuple[str, ...] = ()
+    within: str = ""
+    outside: tuple[str, ...] = ()
+
+    def admits(self, path: str, kind: int) -> bool:
+        if not any(self):
+            return True
+        if self.within and not _lies_in(self.within, path, kind):
+            return False
+        if any(_lies_in(place, path, kind) for place in self.outside):
+            return False
+        wanted = tuple(glob for glob in self.globs if not glob.startswith("!"))
+        unwanted = tuple(glob[1:] for glob in self.globs if glob.startswith("!"))
+        return (not wanted or _matches(wanted, path)) and not (
+            unwanted and _matches(unwanted, path)
+        )
+
+    def __str__(self) -> str:
+        inside = [f"in {place}" for place in (*self.globs, self.within) if place[:1] not in "!"]
+        excluded = (*(glob[1:] for glob in self.globs if glob.startswith("!")), *self.outside)
+        return " ".join([*inside, *(f"outside {place}" for place in excluded)])
+
+
+EVERYWHERE = Scope()

@@ -1,0 +1,141 @@
+"""Owns one tree's index, models and read rules. Every front end and the harness go through it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, TypeVar
+
+from qc.answers.converge.engine import IndexEngine
+from qc.answers.converge.operator import Inputs
+from qc.answers.converge.question import Models, Question, parse_question
+from qc.answers.converge.resolve import resolve
+from qc.answers.records import CONVERGED, STALLED, Answer
+from qc.base.errors import DamagedCacheError
+from qc.index.folders import remove_folder
+from qc.index.generation import Coverage
+from qc.index.store import IndexStore
+from qc.index.view import Index
+
+if TYPE_CHECKING:
+    from qc.agents.read_rules import ReadRules
+    from qc.answers.unix.workspace import Workspace
+
+
+T = TypeVar("T")
+
+SECONDS_ALLOWED = 30.0
+
+
+class Repository:
+    """A folder of source files, as they are at each call. It is safe to share between threads.
+
+    The index is built on first use. Without `wait_for_build`, a call that needs a whole build
+    raises `IndexNotReadyError` instead, and one that meets damage raises `DamagedCacheError`.
+    """
+
+    def __init__(self, root: str | os.PathLike[str], *, wait_for_build: bool = True) -> None:
+        self._store, self._waits = IndexStore(root), wait_for_build
+        self.root = self._store.root
+
+    def begin(self) -> None:
+        """Starts to check the tree on other threads, for a caller that is about to ask."""
+        self._store.begin()
+
+    def watch(self) -> None:
+        """Watches the tree from now on. Otherwise that starts once it has been asked repeatedly."""
+        self._store.watch()
+
+    def close(self) -> None:
+        """Lets go of the tree and its index, as dropping this does. It stays usable."""
+        self._store.close()
+
+    def index(self) -> Index:
+        return self._store.current(self._waits)
+
+    def rebuild(self) -> None:
+        self._store.rebuild()
+
+    def save(self) -> None:
+        """Stores a current index with no word of a file that is gone. Raises if it cannot."""
+        self._store.save()
+
+    def coverage(self) -> Coverage:
+        """Says what the index holds, and what it leaves out."""
+        return self._store.coverage()
+
+    def remove_index(self) -> None:
+        with suppress(OSError):
+            remove_folder(self._store.folder)
+
+    def warm(self) -> None:
+        """Builds the index, loads the code and models that an ask needs, and starts watching."""
+        for lookup in (1.0, 0.0):
+            self.answer(parse_question("where is main defined")._replace(lookup=lookup), 1.0)
+        self.answer(parse_question("where do we read the main file"), 1.0)  # for the ranker
+        self.watch()
+
+    def read_rules(self, folders: Iterable[str] = ()) -> ReadRules:
+        """Reads the rules on what a model may be shown, for a session that worked in `folders`."""
+        from qc.agents.read_rules import ReadRules
+
+        return ReadRules(self.root, folders)
+
+    def consult(self, work: Callable[[Index], T]) -> T:
+        """Runs `work` on the current index. It may be run twice, so it must change nothing."""
+        try:
+            return self._store.consult(work, self._waits)
+        except DamagedCacheError:
+            if not self._waits:
+                raise
+            return work(self._store.rebuild())
+
+    def engine(
+        self, question: Question, models: Models | None = None, index: Index | None = None
+    ) -> IndexEngine:
+        """Builds the engine for one question, on `index` or else the current one."""
+        return IndexEngine(Inputs(index or self.index(), question, models or Models()))
+
+    def answer(
+        self,
+        question: Question,
+        threshold: float,
+        *,
+        models: Models | None = None,
+        workspace: Workspace | None = None,
+        seconds: float = SECONDS_ALLOWED,
+    ) -> Answer:
+        """Answers from the index or, given a `workspace` of this tree, by real commands."""
+        op_model = models.op_model if models else None
+        if workspace:
+            from qc.answers.unix.engine import UnixEngine
+
+            return resolve(UnixEngine(workspace, question), threshold, seconds, op_model)
+        return self.consult(
+            lambda index: resolve(
+                self.engine(question, models, index), threshold, seconds, op_model
+            )
+        )
+
+    def answer_for_model(self, question: Question, threshold: float) -> Answer:
+        """Answers without any file that the read rules hide. Secrets are the caller's to mask."""
+        allow = self.read_rules().allow
+        options = question.options._replace(allow=allow)
+        answer = self.answer(question._replace(options=options), threshold)
+        if answer.hits and not allow(answer.hits[0].path):
+            status = STALLED if answer.status == CONVERGED else answer.status
+            reason = "the likeliest file is withheld by a Read rule"
+            answer = answer.replace(status=status, reason=reason, confidence=0.0)
+        return answer.replace(hits=tuple(hit for hit in answer.hits if allow(hit.path)))
+
+
+# The resident server sets this, to lend its warm repositories to the calls that it runs.
+lender: ContextVar[Callable[[str | os.PathLike[str]], Repository]] = ContextVar("lender")
+
+
+def open_repository(root: str | os.PathLike[str], *, wait_for_build: bool = True) -> Repository:
+    """Makes a front end's repository. In the server it is a warm one, which never waits."""
+    lend = lender.get(None)
+    return lend(root) if lend else Repository(root, wait_for_build=wait_for_build)

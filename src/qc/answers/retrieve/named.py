@@ -1,0 +1,53 @@
+"""Finds the files that an intent names."""
+
+from __future__ import annotations
+
+from qc.answers.question.arguments import Arguments, stems_of
+from qc.base.formats import segment as f
+from qc.index.view import Index
+
+_MAX_PATHS = 24
+
+
+def relative_to_root(root: str, path: str) -> str:
+    return path.removeprefix(f"{root}/").removeprefix("./")
+
+
+def scope_folder(index: Index, arguments: Arguments) -> str:
+    return relative_to_root(index.root, "/" + arguments.scope).strip("/")
+
+
+def files_named(index: Index, path: str) -> dict[int, float]:
+    """Finds the files that `path` may mean, each with the share of it matched from the end.
+
+    The name must match but for its case, and its extension may be left out.
+    """
+    path = relative_to_root(index.root, path)
+    if (file := index.find(path)) is not None and "/" in path:
+        return {file: 1.0}
+    wanted = path.lower().strip("/").split("/")
+    words = stems_of(wanted[-1].replace("-", "_"))
+    found = {}
+    for file in index.searcher.files_with(words[0][-1], f.IS_FILE_NAME) if words else ():
+        *folders, name = index.path(file).lower().split("/")
+        if wanted[-1] in (name, name.rpartition(".")[0], name.lstrip("._")):
+            shared = 0
+            while (
+                shared < min(len(folders), len(wanted) - 1)
+                and folders[-1 - shared] == wanted[-2 - shared]
+            ):
+                shared += 1
+            # A longer path than the tree has is one from another machine, if all of ours is in it.
+            found[file] = 1.0 if folders and shared == len(folders) else (shared + 1) / len(wanted)
+    best = max(found.values(), default=0)
+    return {file: share for file, share in found.items() if share == best}
+
+
+def all_named(index: Index, paths: tuple[str, ...]) -> dict[int, float]:
+    """Says how surely each file is one that the paths name: less so if several share a name."""
+    sureness: dict[int, float] = {}
+    for path in paths[:_MAX_PATHS]:
+        found = files_named(index, path)
+        for file, share in found.items():
+            sureness[file] = max(sureness.get(file, 0.0), share / len(found) ** 0.5)
+    return sureness

@@ -1,0 +1,87 @@
+"""Finds runs of an intent's words in a file, as they were typed: the index keeps no word order."""
+
+from typing import NamedTuple
+
+from qc import kernels
+from qc.answers.question.arguments import Arguments
+from qc.answers.question.cues import FRAME_WORDS
+from qc.index.view import Index
+
+# A run of this many words is no accident, though nobody put it in quotes.
+PASTED_WORDS = 4
+
+_MAX_WORDS = 32
+_EDGES = b"\"'`()[]{}<>,;:!?."
+
+
+class Match(NamedTuple):
+    """The longest run: where it starts, its words, and its share of the phrase by length.
+
+    `covered` is the share that lies in any run, since a message may be broken or have blanks.
+    """
+
+    offset: int = -1
+    words: int = 0
+    share: float = 0.0
+    covered: float = 0.0
+    text: bytes = b""
+
+
+_NO_MATCH = Match()
+
+
+class Phrase:
+    """The longest quoted text, or else the whole intent, of which only runs of words count."""
+
+    def __init__(self, index: Index, arguments: Arguments) -> None:
+        self.index = index
+        self._read: dict[int, tuple[bytes | None, Match]] = {}
+        quoted = max(arguments.quotes, key=len, default="").split()
+        # A word or two in quotes amid many others is a value within a pasted message.
+        self.is_quoted = bool(quoted) and (len(quoted) >= 3 or len(arguments.subject) < 3)
+        words = (quoted if self.is_quoted else arguments.text.split())[:_MAX_WORDS]
+        self._words = [word.encode("utf-8", "replace") for word in words]
+        self._is_content = [
+            word.lower().strip(_EDGES.decode()) not in FRAME_WORDS for word in words
+        ]
+        self._sizes = [
+            len(word) if content or self.is_quoted else 1
+            for word, content in zip(self._words, self._is_content, strict=True)
+        ]
+        self._scan = kernels.get().scan
+        self._runs: dict[tuple[int, int], bytes] = {}
+        self._shortest_runs: list[tuple[int, int]] = []
+        for start in range(len(words)):
+            ends = (end for end in range(start + 1, len(words) + 1) if self._counts(start, end))
+            if shortest := next(ends, 0):
+                self._shortest_runs.append((start, shortest))
+
+    def _counts(self, start: int, end: int) -> bool:
+        if self.is_quoted:
+            return end - start >= min(2, len(self._words))
+        return sum(self._is_content[start:end]) >= 2
+
+    def read(self, file: int) -> tuple[bytes | None, Match]:
+        """Reads a file once, giving its text, if it can still be shown, and its longest run."""
+        if file not in self._read:
+            text = self.index.text(file)
+            self._read[file] = text, self._find(text) if text else _NO_MATCH
+        return self._read[file]
+
+    def _run(self, start: int, end: int) -> bytes:
+        run = b" ".join(self._words[start:end])
+        return self._runs.setdefault((start, end), run.strip(_EDGES).removeprefix(b"--") or run)
+
+    def _find(self, text: bytes) -> Match:
+        words, sizes, total = self._words, self._sizes, sum(self._sizes)
+        best, longest, covered, reached = (-1, 0, b""), 0, 0, 0
+        for start, shortest in self._shortest_runs:
+            offset = 0
+            for end in range(max(reached + 1, shortest), len(words) + 1):
+                run = self._runs.get((start, end)) or self._run(start, end)
+                if (offset := self._scan(text, run, offset)) < 0:
+                    break
+                covered, reached = covered + sum(sizes[max(reached, start) : end]), end
+                if (size := sum(sizes[start:end])) > longest:
+                    best, longest = (offset, end - start, run), size
+        return Match(*best[:2], longest / total, covered / total, best[2]) if longest else _NO_MATCH

@@ -1,0 +1,131 @@
+"""Fits an intent's arguments to one index: which terms to look for, and what each is worth."""
+
+from math import log
+from typing import NamedTuple
+
+from qc.answers.question.arguments import (
+    MAX_WORDS_IN_A_NAME,
+    Arguments,
+    Term,
+    last_name,
+    main_symbol,
+    whole_stem,
+)
+from qc.answers.question.synonyms import synonyms_of
+from qc.base.formats import segment as f
+from qc.base.formats.request import MAX_NAMES, MAX_QUERY_TERMS, Request
+from qc.index.view import Index
+
+# The files, source files and lines that have a term, and its roles and places in source.
+Frequency = tuple[int, int, int, int]
+
+# Only a short question is worth the search for other spellings of its words.
+_MAX_TERMS_RESPELLED = 12
+_FLATTENING, _NEVER_NAMED = 0.7, 0.6
+# The roles and places in which a term is part of a name.
+NAMED = 1 << f.NAME | 1 << f.NAME_PART | 1 << f.MINOR | f.IN_FILE_NAME | f.IN_PARENT
+
+
+class Query(NamedTuple):
+    """Holds an intent's `terms` and their `frequencies`, in the order of the request's weights.
+
+    `symbol` is the name that the intent is about, if it is about one, and `symbol_stem` its term.
+    `names` are all that it spells as names: identifiers, then capitalised words.
+    `respelled` is the set of terms that the tree lacks, and for which a near spelling stands in.
+    `strengths` are the weights before they are scaled or cut, and 0 for a term that the tree lacks.
+    """
+
+    arguments: Arguments
+    terms: tuple[Term, ...]
+    frequencies: tuple[Frequency, ...]
+    request: Request
+    symbol: str
+    symbol_stem: bytes
+    names: tuple[str, ...]
+    respelled: int
+    strengths: tuple[float, ...]
+
+
+def rarity(index: Index, frequency: Frequency) -> float:
+    """Computes the inverse document frequency."""
+    return log(1 + (index.file_count + 1) / (max(frequency[0], 1) + 0.5))
+
+
+def _worth_in_prose(index: Index, frequency: Frequency) -> float:
+    """Weighs a term of a long text, where a rare word is often only a turn of phrase."""
+    flattened: float = rarity(index, frequency) ** _FLATTENING
+    return flattened if frequency[3] & NAMED else flattened * _NEVER_NAMED
+
+
+def _respell(index: Index, term: Term) -> bytes | None:
+    """Finds the tree's commonest term that is a slip away, or two for a long identifier."""
+    if len(term.stem) < 5 or not term.stem.isalpha():
+        return None
+    near = index.searcher.similar_terms(term.stem, 2 if term.whole and len(term.stem) >= 10 else 1)
+    counts = {other: index.searcher.frequency(other)[0] for other in near}
+    return max((other for other in near if counts[other]), key=counts.__getitem__, default=None)
+
+
+def plan_query(index: Index, arguments: Arguments) -> Query:
+    frequency, is_short = index.searcher.frequency, len(arguments.terms) <= _MAX_TERMS_RESPELLED
+    found = []
+    for term in arguments.terms:
+        stem, counts = term.stem, frequency(term.stem)
+        if term.base and (usual := frequency(term.base))[1] > counts[1]:
+            stem, counts = term.base, usual
+        elif not counts[0] and is_short and (other := _respell(index, term)):
+            stem, counts = other, frequency(other)
+        # Most pairs of Chinese or Japanese characters in a question straddle two words.
+        if counts[0] or (is_short and stem.isascii()) or (stem.isascii() and term.whole):
+            found.append((term, stem, counts, term.weight * rarity(index, counts)))
+    strengths = tuple(weight if counts[0] else 0 for _, _, counts, weight in found)
+    if not is_short:
+        found = [(t, stem, n, t.weight * _worth_in_prose(index, n)) for t, stem, n, _ in found]
+    if len(found) > MAX_QUERY_TERMS:
+        heaviest = sorted(range(len(found)), key=lambda at: -found[at][3] * bool(found[at][2][0]))
+        found = [found[at] for at in sorted(heaviest[:MAX_QUERY_TERMS])]
+
+    symbol = main_symbol(arguments)
+    symbol_stem = whole_stem(symbol)
+    # In a short question, a capitalised word is most often a type's name.
+    titled = [word for word in arguments.subject if word.istitle()] if is_short else []
+    exact: dict[bytes, int] = {}
+    loose: dict[bytes, int] = {}
+    focus = respelled = 0
+    for at, (term, stem, _, _) in enumerate(found):
+        bit = 1 << at
+        exact[stem] = exact.get(stem, 0) | bit
+        if stem == term.base:
+            exact[term.stem] = exact.get(term.stem, 0) | bit
+        respelled |= bit * (stem not in (term.stem, term.base))
+        focus |= bit * (term.stem == symbol_stem if symbol else term.whole or term.word in titled)
+        symbol_stem = stem if term.stem == symbol_stem else symbol_stem
+        if term.joins:
+            exact[term.joins] = exact.get(term.joins, 0) | bit | bit >> 1
+        for other in synonyms_of(stem) if is_short else ():
+            loose[other] = loose.get(other, 0) | bit
+    plain = sum(1 << at for at, entry in enumerate(found) if entry[0].word in arguments.subject)
+    if symbol and not focus:
+        exact[symbol_stem] = focus = plain
+    elif 2 < len(arguments.subject) <= MAX_WORDS_IN_A_NAME:
+        exact.setdefault(whole_stem("_".join(arguments.subject)), plain)
+
+    total = sum(weight for *_, weight in found) or 1.0
+    typed = (*arguments.symbols, *titled)
+    names = [last_name(name) for name in ((symbol,) if symbol else typed)]
+    if symbol and symbol not in arguments.text:
+        # Plain words were joined to make it, so nothing says how the code spells it.
+        first, *others = (word.capitalize() for word in symbol.split("_"))
+        names += ["".join((first, *others)), "".join((first.lower(), *others))]
+    request = Request(
+        [(stem, credit, False) for stem, credit in exact.items()]
+        + [(stem, credit, True) for stem, credit in loose.items() if stem not in exact],
+        [weight / total for *_, weight in found],
+        [counts[2] for _, _, counts, _ in found],
+        focus,
+        [f.name_hash(name.encode("utf-8", "replace")) for name in names[:MAX_NAMES]],
+    )
+    terms, frequencies = tuple(e[0] for e in found), tuple(e[2] for e in found)
+    return Query(
+        arguments, terms, frequencies, request, symbol, symbol_stem, typed, respelled, strengths
+    )

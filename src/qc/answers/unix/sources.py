@@ -1,0 +1,56 @@
+"""Finds the files that may hold a name by a real command, for the searches of `relations`."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from qc.answers.converge.templates import Command, needle
+from qc.answers.question.names import fold
+from qc.answers.relations import SourceFile, Sources
+from qc.answers.relations.sources import MAX_SKIPPED, names_part
+from qc.answers.unix.workspace import Workspace
+from qc.fanout import Result
+from qc.index.gaps import could_hold
+from qc.index.segment import Segment, build_segment
+from qc.index.view import Index
+
+
+def _index_of(root: str, paths: Iterable[str]) -> Index:
+    return Index(root, Segment(build_segment(root, sorted(map(os.fsencode, paths)))[0]))
+
+
+class UnixSources(Sources):
+    """Indexes, in memory, the files in which a search finds each word. `ran` lists the searches."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        run: Callable[[Sequence[Command]], list[Result]],
+        allow: Callable[[str], bool] | None,
+    ) -> None:
+        super().__init__(_index_of(workspace.root, ()), allow, store=False)
+        self._workspace, self._run = workspace, run
+        self._indexes: dict[str, Index] = {}
+        self.ran: list[Command] = []
+
+    def index_for(self, word: str) -> Index:
+        if word not in self._indexes:
+            workspace, paths = self._workspace, self._workspace.files.keys()
+            snake = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", word)
+            if needle(word):
+                self.ran.append(workspace.templates.count([word, fold(word), snake]))
+                paths = workspace.counts_in(self._run(self.ran[-1:])[0].stdout).keys()
+            self._indexes[word] = _index_of(workspace.root, paths)
+        return self._indexes[word]
+
+    def has_path(self, word: str) -> bool:
+        return any(names_part(word, path) for path in self._workspace.files)
+
+    def named(self, typed: str) -> list[SourceFile]:
+        index = _index_of(self._workspace.root, self._workspace.files_meant_by(typed))
+        return [self.file(index, number) for number in index.files()]
+
+    def skipped(self, word: str) -> list[tuple[str, str]]:
+        return could_hold(self._workspace.root, self._workspace.skipped, word)[:MAX_SKIPPED]

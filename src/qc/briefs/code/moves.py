@@ -1,0 +1,209 @@
+"""Plans the moves that are open to a draft. To add one, give it a `Plan` in `opening_plans`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+
+from qc.answers.question.arguments import Arguments, last_name, whole_stem
+from qc.answers.records import Hit
+from qc.answers.relations import Sources
+from qc.answers.relations.sources import NAMING
+from qc.answers.retrieve.named import all_named
+from qc.base.formats import segment as f
+from qc.briefs.code.draft import CUT_CHARACTERS, REMARK_CHARACTERS, Draft, Move
+from qc.briefs.code.mentions import MOST_LINES, Mentions, find_mentions, spellings, statement
+from qc.briefs.code.needs import Need, Needs
+from qc.briefs.code.sources import Source, source_of
+from qc.safety.secrets.redaction import mask
+
+# Gives the move as it stands for a draft, or None if it has nothing to add.
+Plan = Callable[[Draft], Move | None]
+
+# What it weighs that the prompt names a definition, a name's lines, or a file.
+_DEFINITION, _MENTIONS, _NAMED_FILE = 0.3, 0.3, 0.5
+_MOST_NAMES, _MOST_DEFINERS, _MOST_NAMED_FILES = 4, 3, 3
+# A definition that is asked for is shown this far, whatever its passages weigh.
+_DEFINITION_CHARACTERS = 1800
+# A passage or a symbol is shown whole if the rest is this short, or this small a share of it.
+_SMALL_GAP, _SMALL_REST, _SMALL_SHARE = 30, 120, 0.2
+# A symbol is also shown whole if it pays this share of the price, or more if it is long.
+_SHORT_SYMBOL, _LONG_SYMBOL, _MATTERS, _LONG_MARKUP = 1500, 4000, 0.8, 1.5
+_MOST_EMPHASIS = 4
+_OUTLINE_CHARACTERS = 2500
+# A hit that is this much less likely than the first is no part of the answer.
+_RUNNER_UP = 0.2
+
+
+def _line_weights(need: Need, price: float, draft: Draft) -> dict[int, float]:
+    """Shares out the weight of each passage that may pay, among its lines that are still new."""
+    weights, source = {}, need.source
+    for at, (weight, bonus) in enumerate(zip(need.weights, need.bonus, strict=True)):
+        if weight * _MOST_EMPHASIS + bonus >= price * (size := need.passages[at].size):
+            shares = need.shares(at)
+            for line in draft.new_lines(source, shares):
+                weights[line] = weight * shares[line] + bonus * source.sizes[line] / size
+    return weights
+
+
+def _filled(source: Source, chosen: set[int], lines: Sequence[int], small: int) -> list[int]:
+    """Gives the rest of some lines if the chosen are nearly all of them, and else none."""
+    if chosen.isdisjoint(lines):
+        return []
+    rest = [line for line in lines if line not in chosen]
+    missing = sum(source.sizes[line] for line in rest)
+    whole = sum(source.sizes[line] for line in lines)
+    return rest if missing <= max(small, _SMALL_SHARE * whole) else []
+
+
+def _is_wanted_whole(need: Need, price: float) -> bool:
+    """Says whether a symbol matters so much that a model would read it again if it had holes."""
+    size, weight = sum(passage.size for passage in need.passages), sum(need.weights + need.bonus)
+    if size <= _SHORT_SYMBOL:
+        return weight >= _MATTERS * price * _SHORT_SYMBOL
+    return size <= _LONG_SYMBOL and weight >= _MATTERS * price * size * _LONG_MARKUP
+
+
+def show_section(need: Need, price: float, draft: Draft) -> Move | None:
+    """Shows a symbol's signature and the lines that pay `price` a character, or all of it."""
+    source, symbol, weights = need.source, need.symbol, _line_weights(need, price, draft)
+    paying = [line for line, weight in weights.items() if weight >= price * source.sizes[line]]
+    if not paying:
+        return None
+    chosen = set(draft.new_lines(source, [symbol.line] if symbol else []))
+    room = draft.room - draft.size_of(source, [*chosen] or paying[:1]) - REMARK_CHARACTERS
+    paying.sort(key=lambda line: -weights[line] / source.sizes[line])
+    for line in paying:
+        # A line without the condition that governs it would mislead.
+        condition = source.condition_of(line)
+        governed = [line, *draft.new_lines(source, [condition] if condition else [])]
+        if (size := sum(source.sizes[n] for n in governed if n not in chosen)) <= room:
+            room -= size
+            chosen.update(governed)
+    new = [draft.new_lines(source, range(it.start, it.end + 1)) for it in need.passages]
+    everything = [line for lines in new for line in lines]
+    whole = everything, _LONG_SYMBOL if _is_wanted_whole(need, price) else _SMALL_REST
+    for lines, small in (*((lines, _SMALL_GAP) for lines in new), whole):
+        rest = _filled(source, chosen, lines, small)
+        if (size := sum(source.sizes[line] for line in rest)) <= room:
+            room -= size
+            chosen.update(rest)
+    for before, line, after in zip(everything, everything[1:], everything[2:], strict=False):
+        # A closing bracket costs little more than the mark of its absence.
+        if source.sizes[line] <= CUT_CHARACTERS and before in chosen and after in chosen:
+            chosen.add(line)
+    if not (lines := sorted(chosen)):
+        return None
+    cuts = sum(a in chosen and b not in chosen for a, b in pairwise(everything))
+    remarks = 0 if len(lines) >= len(everything) else CUT_CHARACTERS + 2 * cuts
+    is_heading = symbol and symbol.kind == "section"  # Its name is prose, and may hold a secret.
+    target = symbol.name if symbol and not is_heading else f"{source.path}:{lines[0]}"
+    target += need.origin and f" from {need.origin}"
+    gains = {line: weights.get(line, 0) for line in lines}
+    delta = sum(gains.values())
+    size = draft.size_of(source, lines) + remarks
+    return Move(need.operator, target, delta, size, {source: lines}, "", need, gains)
+
+
+def _list_mentions(
+    mentions: Mentions, sources: Sequence[Source], weight: float, draft: Draft
+) -> Move | None:
+    lines, held, size = {}, [], 0
+    for holder, source in zip(mentions.listed, sources, strict=True):
+        if new := draft.new_lines(source, holder.lines):
+            lines[source] = new
+            symbols = {source.symbol_at(line) for line in new} - {None}
+            size += draft.size_of(source, new) + REMARK_CHARACTERS * len(symbols)
+        if seen := [line for line in holder.lines if draft.occasion.holds(holder.path, line)]:
+            held.append(holder._replace(lines=seen))
+    said = statement(mentions, held)
+    if not lines and (held or not said):
+        return None
+    return Move("match", mentions.text, weight, size + len(said) + 1, lines, said)
+
+
+def _read_file(source: Source, weight: float, draft: Draft) -> Move | None:
+    """Shows a file whole, or else the first line of each of its symbols."""
+    lines, operator = draft.new_lines(source, range(1, len(source.lines) + 1)), "read"
+    if draft.size_of(source, lines) > draft.room:
+        heads = sorted(symbol.line for symbol, _ in source.sections if symbol)
+        lines, operator, weight = draft.new_lines(source, heads), "outline", weight / 5
+        if draft.size_of(source, lines) > _OUTLINE_CHARACTERS:
+            return None
+    size = draft.size_of(source, lines)
+    return Move(operator, source.path, weight, size, {source: lines}) if lines else None
+
+
+def _ask_for(needs: Needs, file: int, line: int, weight: float, operator: str) -> None:
+    """Gives a bonus to a line's passage, and if the line opens a symbol, to the start of that."""
+    if not (reading := needs.read(file)) or not (place := reading.source.place(line)):
+        return
+    need, chosen = needs.need(reading, place[0]), [place[1]]
+    if need.symbol and need.symbol.line == line:
+        room = _DEFINITION_CHARACTERS
+        chosen += [at for at, it in enumerate(need.passages) if (room := room - it.size) >= 0]
+    need.ask_for(chosen, weight)
+    need.operator = operator
+
+
+def _define(needs: Needs, name: str, weight: float) -> None:
+    index = needs.index
+    files = index.searcher.files_with(whole_stem(name), NAMING)
+    in_code = [file for file in files if f.FILE_KINDS[index.kind(file)] in ("source", "header")]
+    if len(files := in_code or files) > 2 * _MOST_DEFINERS:
+        return
+    found = [
+        (file, symbol.line)
+        for file in sorted(files, key=index.path)
+        if (reading := needs.read(file))
+        for symbol in reading.source.outline.definitions(name)
+        if not symbol.is_local
+    ]
+    for file, line in found if len(found) <= _MOST_DEFINERS else ():
+        _ask_for(needs, file, line, weight / len(found), "define")
+
+
+def _mentions_plan(needs: Needs, text: str, weight: float, *, typed: bool = True) -> Plan | None:
+    """Plans to list a name's lines, or those of its qualified form if they are too many."""
+    files = Sources(needs.index, needs.occasion.allowed)
+    is_name = last_name(text).isidentifier() and " " not in text
+    for spelling in dict.fromkeys((last_name(text) if is_name else text, text)):
+        mentions = find_mentions(files, spelling)
+        if not mentions or sum(len(holder.lines) for holder in mentions.listed) > MOST_LINES:
+            continue
+        # A quoted text that is absent was most often never meant as code.
+        if not (mentions.listed or (typed and (is_name or mentions.holders))):
+            return None
+        sources = [source_of(holder.path, holder.text) for holder in mentions.listed]
+        return partial(_list_mentions, mentions, sources, weight)
+    return None
+
+
+def opening_plans(needs: Needs, arguments: Arguments, hits: Sequence[Hit]) -> Iterator[Plan]:
+    """Marks the sections that the prompt asks for outright, and yields the other opening moves.
+
+    `hits` are the lines of its answer, if it is a lookup that converged.
+    """
+    index, texts = needs.index, [*arguments.symbols, *arguments.quotes]
+    if texts:
+        masked = mask(arguments.text)  # A statement repeats its text, which must be no secret.
+        texts = [text for text in texts if text in masked]
+    likely = [hit for hit in hits if hit.probability >= _RUNNER_UP * hits[0].probability]
+    for hit in likely:
+        if (file := index.find(hit.path)) is not None:
+            _ask_for(needs, file, hit.line or 1, hit.probability / len(likely) ** 0.5, "pinpoint")
+    # The more names there are, as in a pasted log, the less is any one of them the subject.
+    share = min(2 / len(texts), 1) if texts else 0
+    for text in texts[:_MOST_NAMES]:
+        if last_name(text).isidentifier():
+            _define(needs, last_name(text), share * _DEFINITION)
+        if plan := _mentions_plan(needs, text, share * _MENTIONS):
+            yield plan
+        for other in spellings(last_name(text)) if text.isidentifier() and len(texts) <= 2 else ():
+            if plan := _mentions_plan(needs, other, _MENTIONS / 3, typed=False):
+                yield plan
+    named = [file for file, sureness in all_named(index, arguments.paths).items() if sureness == 1]
+    for file in named if len(named) <= _MOST_NAMED_FILES else ():
+        if reading := needs.read(file):
+            yield partial(_read_file, reading.source, _NAMED_FILE / len(named))

@@ -1,0 +1,156 @@
+"""Keeps the passages in play, each weighed by how much of what the prompt asks it would cover."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from math import exp, inf
+from time import monotonic
+
+from qc.briefs.code.files import Prospect, unranked
+from qc.briefs.code.signals import Reading
+from qc.briefs.code.sources import source_of
+from qc.briefs.code.terms import Terms
+from qc.index.view import Index
+
+MOST_FILES, MOST_FOLLOWED_FILES, MOST_SECTIONS = 8, 6, 48
+_FEWEST_FILES = 2
+_LEAST_FILE_SHARE, _READS = 0.01, 0.2
+_GLIMPSE_CHARACTERS = 300
+# The rest of the room goes to headings, signatures and what later moves reveal.
+_SHARE_FOR_PASSAGES = 0.6
+# A larger file is parsed only if the prompt asks for it outright.
+_MAX_FILE_BYTES = 300_000
+
+
+class Need:
+    """Holds one section in play, with the weight of each of its passages.
+
+    `operator` names the move that would show it, and `origin` the symbol that led to it. A passage
+    that the prompt asks for outright has a `bonus`, which each of its characters shares alike.
+    """
+
+    def __init__(self, reading: Reading, section: int) -> None:
+        self.reading, self.section, self.source = reading, section, reading.source
+        self.symbol, self.passages = reading.source.sections[section]
+        scores = zip(reading.passage_scores(section), self.passages, strict=True)
+        self.odds = [exp(score) * passage.size for score, passage in scores]
+        self.weights = [0.0] * len(self.passages)
+        self.bonus = [0.0] * len(self.passages)
+        self.operator, self.origin = "open", ""
+        self._shares: dict[int, dict[int, float]] = {}
+
+    def shares(self, passage: int) -> dict[int, float]:
+        """Gives each line's share of a passage's weight."""
+        if passage not in self._shares:
+            start, end, _ = self.passages[passage]
+            head, sizes = self.symbol.line if self.symbol else 0, self.source.sizes
+            told = {n: self.reading.emphasis(n, head) * sizes[n] for n in range(start, end + 1)}
+            total = sum(told.values())
+            self._shares[passage] = {line: worth / total for line, worth in told.items()}
+        return self._shares[passage]
+
+    def add(self, weight: float) -> None:
+        """Shares more weight among the passages, by how each bears on the prompt."""
+        unit = weight / sum(self.odds)
+        self.weights = [
+            own + unit * odds for own, odds in zip(self.weights, self.odds, strict=True)
+        ]
+
+    def best(self, characters: int) -> Iterator[int]:
+        """Yields the passages that bear most on the prompt, until they hold this much."""
+        for at in sorted(range(len(self.odds)), key=lambda at: -self.odds[at]):
+            if characters > 0:
+                characters -= self.passages[at].size
+                yield at
+
+    def ask_for(self, passages: Iterable[int], weight: float) -> None:
+        """Shares a bonus among some passages, by their sizes."""
+        sizes = {at: self.passages[at].size for at in passages}
+        for at, size in sizes.items():
+            self.bonus[at] = max(self.bonus[at], weight * size / sum(sizes.values()))
+
+
+class Needs:
+    """Holds the needs of one prompt. Those that its words give weigh 1 in all.
+
+    A file that may not be shown is never read. Past the `deadline`, as on a busy machine, further
+    files are read only if the prompt asks for them outright.
+    """
+
+    def __init__(self, index: Index, prospect: Prospect, deadline: float = inf) -> None:
+        self._deadline = deadline
+        self.index, self.occasion = index, prospect.occasion
+        self.terms = Terms(prospect.query, self.occasion.context)
+        self._ranked = {found.file: found for found in prospect.ranked}
+        self.readings: dict[int, Reading] = {}
+        self.all: dict[tuple[int, int], Need] = {}
+        for found in prospect.unseen[:MOST_FILES]:
+            if len(self.readings) >= _FEWEST_FILES and monotonic() > deadline:
+                break
+            if found.share >= _LEAST_FILE_SHARE * prospect.ranked[0].share:
+                self.read(found.file, _MAX_FILE_BYTES)
+        self._opening_files = len(self.readings)
+        self._open()
+        if not prospect.asks:
+            self._expect_reads()
+
+    def read(self, file: int, most_bytes: int | None = None) -> Reading | None:
+        if file not in self.readings:
+            path = self.index.path(file)
+            text = self.index.text(file) if self.occasion.allowed(path) else None
+            if not text or (most_bytes and len(text) > most_bytes):
+                return None
+            found = self._ranked.get(file) or unranked(self.index, file)
+            self.readings[file] = Reading(self.index, self.terms, found, source_of(path, text))
+        return self.readings[file]
+
+    def follow_into(self, file: int) -> Reading | None:
+        """Reads a file that a result points to, unless enough have been read for that reason."""
+        is_full = len(self.readings) >= self._opening_files + MOST_FOLLOWED_FILES
+        if (
+            is_full
+            or monotonic() > self._deadline
+            or self.occasion.holds_whole(self.index.path(file))
+        ):
+            return self.readings.get(file)
+        return self.read(file, _MAX_FILE_BYTES)
+
+    def _open(self) -> None:
+        """Puts in play the best of the sections that have a term, or that the last turn named."""
+        scored = []
+        for file, reading in self.readings.items():
+            defined = reading.source.defined
+            echoed = (at for name in self.terms.last_names for at in defined.get(name, ()))
+            chosen = {*reading.hits, *echoed} or range(len(reading.source.sections))[:MOST_SECTIONS]
+            scored += [(-reading.section_score(section), file, section) for section in chosen]
+        best = sorted(scored)[:MOST_SECTIONS]
+        needs = [self.need(self.readings[file], section) for _, file, section in best]
+        odds = [exp(best[0][0] - it[0]) * sum(n.odds) for it, n in zip(best, needs, strict=True)]
+        total = sum(odds)
+        for need, own in zip(needs, odds, strict=True):
+            need.add(own / total)
+
+    def _expect_reads(self) -> None:
+        """Asks for the best passages of each likely file, since a task's words say little."""
+        for reading in self.readings.values():
+            if sections := reading.hits or range(len(reading.source.sections))[:MOST_SECTIONS]:
+                # A section of a line or two would show nothing of how the file works.
+                sizes = {at: reading.source.sections[at].size for at in sections}
+                ample = [at for at in sections if sizes[at] >= _GLIMPSE_CHARACTERS]
+                need = self.need(reading, max(ample or sections, key=reading.section_score))
+                need.ask_for(need.best(_GLIMPSE_CHARACTERS), _READS * reading.file.share**0.25)
+
+    def need(self, reading: Reading, section: int) -> Need:
+        """Gives a section's need. A new one weighs nothing."""
+        key = reading.file.file, section
+        return self.all.get(key) or self.all.setdefault(key, Need(reading, section))
+
+    def price_within(self, room: int) -> float:
+        """Finds the price of a character at which the passages that pay would fill the room."""
+        weighed = (zip(need.weights, need.passages, strict=True) for need in self.all.values())
+        prices = [(weight / it.size, it.size) for own in weighed for weight, it in own]
+        left = room * _SHARE_FOR_PASSAGES
+        for at, (price, size) in enumerate(sorted(prices, reverse=True)):
+            if (left := left - size) < 0 and at:
+                return price
+        return 0.0

@@ -1,0 +1,70 @@
+"""The convergence loop of a code brief: take the move with the greatest Δ for its characters.
+
+The distance is the weight of the needs that no excerpt covers yet. Each move's result may reveal
+further needs, and so further moves. The search stops when none pays its price or fits the room.
+"""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable
+from functools import partial
+
+from qc.briefs.code.draft import Draft, Move
+from qc.briefs.code.following import follow
+from qc.briefs.code.moves import Plan, show_section
+from qc.briefs.code.needs import Need, Needs
+from qc.briefs.records import BriefStep
+
+MAX_MOVES = 40
+_PASSED_OVER_NAMED = 3
+_OUTRIGHT_MARKUP = 2.0
+# A move's lines each pay the price. With its headings and signature it must still pay this share.
+_LEAST_NET_SHARE = 0.6
+_log = logging.getLogger(__name__)
+
+
+def _step(move: Move, others: Iterable[Move]) -> BriefStep:
+    passed_over = tuple(f"{it.operator} {it.target} (Δ {it.delta:.3f})" for it in others)
+    return BriefStep(move.operator, move.target, round(move.delta, 4), move.size, passed_over)
+
+
+def search(
+    needs: Needs, openings: Iterable[Plan], draft: Draft, price: float, *, follows: bool = True
+) -> list[BriefStep]:
+    """Fills the draft with moves that each gain `price` a character, and gives a step for each.
+
+    Without `follows` no move depends on another's result, which is for measuring what that gains.
+    """
+    plans: dict[Need | Plan, Plan] = {plan: plan for plan in openings}
+    # What the prompt asks for outright is most of what it asks, so the rest is worth less.
+    asked_for = (need for need in needs.all.values() if need.operator != "open")
+    outright = min(sum(sum(need.bonus) for need in asked_for), 1)
+    usual = price
+    price = max(price * (1 + _OUTRIGHT_MARKUP * outright), needs.price_within(draft.room))
+    plans |= {need: partial(show_section, need, price) for need in needs.all.values()}
+    moves: dict[Need | Plan, Move] = {}
+    trace: list[BriefStep] = []
+
+    def plan(key: Need | Plan) -> Move | None:
+        moves.pop(key, None)
+        move = plans[key](draft)
+        least = _LEAST_NET_SHARE * (price if isinstance(key, Need) else usual)
+        if move and move.size <= draft.room and move.worth >= least:
+            moves[key] = move
+        return moves.get(key)
+
+    for key in plans:
+        plan(key)
+    while moves and len(trace) < MAX_MOVES:
+        key, *others = sorted(moves, key=lambda key: -moves[key].worth)
+        # It was planned for an earlier draft, which had fewer lines and more room.
+        if not (best := plan(key)):
+            continue
+        _log.debug("%s %s: Δ %.3f for %d", best.operator, best.target, best.delta, best.size)
+        trace.append(_step(best, map(moves.__getitem__, others[:_PASSED_OVER_NAMED])))
+        draft.take(moves.pop(key))
+        for need in follow(needs, best) if follows else ():
+            plans[need] = partial(show_section, need, price)
+            plan(need)
+    return trace

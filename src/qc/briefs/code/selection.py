@@ -1,0 +1,52 @@
+"""Searches the ranked files for the excerpts of a code brief."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import inf
+from typing import NamedTuple
+
+from qc.answers.records import Hit
+from qc.briefs.code.draft import Draft, Move
+from qc.briefs.code.files import Prospect
+from qc.briefs.code.layout import FRAME_CHARACTERS
+from qc.briefs.code.moves import opening_plans
+from qc.briefs.code.needs import Needs
+from qc.briefs.code.packing import search
+from qc.briefs.records import BriefStep
+from qc.index.view import Index
+
+# The least share of the prompt's needs that a character must cover. A question's brief may spare
+# all of the model's looking, a task's only the first turn, and a lookup needs only its answer.
+QUESTION_PRICE, TASK_PRICE, LOOKUP_PRICE = 4e-5, 1e-4, 5e-5
+
+
+class Finding(NamedTuple):
+    """Holds the moves that a search took, a step for each, and all the needs that it weighed."""
+
+    moves: list[Move]
+    trace: list[BriefStep]
+    needs: Needs
+
+
+def find_code(
+    index: Index,
+    prospect: Prospect,
+    room: int,
+    hits: Sequence[Hit] = (),
+    *,
+    deadline: float = inf,
+    follows: bool = True,
+) -> Finding:
+    """Searches the ranked files. `hits` are the answer's lines, if a lookup converged."""
+    occasion, query = prospect.occasion, prospect.query
+    needs = Needs(index, prospect, deadline)
+    price = QUESTION_PRICE if prospect.asks else TASK_PRICE
+    # What the model already holds covers a part of the prompt, so the rest is worth less.
+    price = LOOKUP_PRICE if hits else price / max(sum(it.share for it in prospect.unseen), 0.1)
+    draft, plans = (
+        Draft(room - FRAME_CHARACTERS, occasion),
+        opening_plans(needs, query.arguments, hits),
+    )
+    trace = search(needs, plans, draft, price, follows=follows)
+    return Finding(draft.moves, trace, needs)

@@ -1,0 +1,101 @@
+"""Hands an intent that qc could not settle to a model, with what qc did find."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import shutil
+from collections.abc import Callable
+from inspect import isawaitable, iscoroutine, iscoroutinefunction
+
+from qc.agents.envelopes import FALLBACK_PREFIX
+from qc.answers.records import CONVERGED, STALLED, Answer
+from qc.answers.repository import Repository
+from qc.base.errors import InputError, QcError
+from qc.base.quoting import printable, shell_line
+
+# Takes the hand-over text, and returns the model's reply.
+Fallback = Callable[[str], str | None]
+# Answers the same question under the read rules.
+AskAgain = Callable[[], Answer]
+
+_NOT_ASYNC = (
+    "the fallback is async, and `ask` cannot await it; give a plain function, or ask without one "
+    "and await your model when the status is not `converged`"
+)
+
+
+def handover(intent: str, answer: Answer, root: str, ask_again: AskAgain) -> str:
+    """Words the hand-over, with a brief. The agents' read rules hold for it, as in the hook."""
+    from qc.briefs.compose import requested_brief  # Only a miss needs these.
+    from qc.briefs.safety import defuse
+    from qc.safety.secrets.redaction import mask
+
+    brief = requested_brief(Repository(root), intent).text
+    # The reason for a stall may name files and symbols that only the person may see.
+    reason = ask_again().reason if answer.status == STALLED else answer.reason
+    facts = [
+        f"{FALLBACK_PREFIX} qc, a local code index, did not settle the request below.",
+        f"Reason: {defuse(mask(reason))}",
+        f"Repository: {root}",
+        f"Likeliest operation: {answer.op or 'unknown'}",
+    ]
+    return "\n".join(
+        [*map(printable, facts), *(["", brief] if brief else []), "", "Request:", intent, ""]
+    )
+
+
+def check_fallback(fallback: Fallback) -> None:
+    if not callable(fallback):
+        raise InputError(f"the fallback must be a function of one text, not {fallback!r}")
+    if iscoroutinefunction(fallback):
+        raise InputError(_NOT_ASYNC)
+
+
+def fall_back(
+    fallback: Fallback, intent: str, answer: Answer, root: str, ask_again: AskAgain
+) -> Answer:
+    """Hands over an intent that did not converge, unless it is itself a hand-over."""
+    if answer.status == CONVERGED or intent.lstrip().startswith(FALLBACK_PREFIX):
+        return answer
+    reply = fallback(handover(intent, answer, root, ask_again))
+    if isawaitable(reply):
+        if iscoroutine(reply):
+            reply.close()
+        raise InputError(_NOT_ASYNC)
+    return answer.replace(fallback="" if reply is None else str(reply))
+
+
+def program(command: str, folder: str) -> Fallback:
+    """Runs `command` in `folder`. It is split into words as a shell would, but none is used."""
+    try:
+        argv = shlex.split(command)
+    except ValueError as error:
+        raise InputError(f"cannot read the fallback command: {str(error).lower()}") from None
+    if not argv:
+        raise InputError('the fallback command is empty; give one, such as "claude -p"')
+
+    def run(text: str) -> str:
+        import subprocess
+
+        # Found from here and not from `folder`, whose files may be a stranger's.
+        if (path := shutil.which(os.path.expanduser(argv[0]))) is None:
+            raise QcError(f"cannot run the fallback: there is no program {argv[0]!r}")
+        try:
+            done = subprocess.run(
+                [os.path.abspath(path), *argv[1:]],
+                input=text.encode("utf-8", "replace"),
+                stdout=subprocess.PIPE,
+                cwd=folder,
+                env=os.environ | {"QC_DISABLE": "1"},
+                check=False,
+            )
+        except OSError as error:
+            raise QcError(f"cannot run the fallback {path}: {error.strerror}") from None
+        reply, code = done.stdout.decode("utf-8", "replace"), done.returncode
+        if code:
+            ending = f"exited with {code}" if code > 0 else f"died of signal {-code}"
+            raise QcError(f"the fallback {shell_line(argv)} {ending}\n{reply}".rstrip())
+        return reply
+
+    return run

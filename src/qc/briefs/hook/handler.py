@@ -1,0 +1,109 @@
+"""Turns a client's event into the hook's reply. It touches no stream and starts no job."""
+
+from __future__ import annotations
+
+import os
+import zlib
+from time import monotonic
+
+from qc.agents.live_log import read_session
+from qc.answers.converge.question import parse_question
+from qc.answers.records import CONVERGED
+from qc.answers.repository import Repository
+from qc.base.errors import DamagedCacheError
+from qc.base.project import project_root
+from qc.base.settings import Settings
+from qc.briefs.compose import Composer, Reader
+from qc.briefs.hook import journal, told
+from qc.briefs.hook.events import PROMPT, START, SUBAGENT, Event, Reply
+from qc.briefs.hook.triage import triage
+from qc.briefs.occasion import Occasion
+from qc.index.store import IndexNotReadyError
+
+# A smaller brief is better than none, which is what the hook's own deadline would leave.
+_SEARCH_SECONDS = 0.6
+
+
+def handle(event: Event, repository: Repository, settings: Settings) -> Reply:
+    """Decides what to say. `repository` is that of `event.tree()`, and must not wait for builds.
+
+    A brief is filed in the journal here, so its reply has no outcome.
+    """
+    if event.duplicate:
+        return Reply()
+    if event.kind == START:
+        told.note_restart(repository.root, event.session, settings)
+        return Reply(job="all")
+    if event.kind != PROMPT and not (event.kind == SUBAGENT and _may_brief(event, settings)):
+        return Reply()
+    prompt, why_not = triage(event.prompt)
+    if not prompt:
+        return Reply(journal.QUIET, why_not)
+    try:
+        shown = _show_answer(event, prompt, repository, settings)
+        return shown or _send_brief(event, prompt, repository, settings)
+    except (IndexNotReadyError, DamagedCacheError) as error:
+        from qc.briefs.hook.background import is_project
+
+        if not is_project(repository.root):
+            return Reply(journal.QUIET, "not a project's folder")
+        job = "rebuild" if isinstance(error, DamagedCacheError) else "index"
+        return Reply(journal.QUIET, "the index is not built yet", job=job)
+
+
+def _may_brief(event: Event, settings: Settings) -> bool:
+    """Says whether a subagent is briefed. One that is resumed has its context already."""
+    return settings.subagent_briefs and not (event.launch or {}).get("resume")
+
+
+def _folders(event: Event, root: str) -> tuple[str, str]:
+    return event.start or root, event.folder
+
+
+def _send_brief(event: Event, prompt: str, repository: Repository, settings: Settings) -> Reply:
+    root = repository.root
+    folders, deadline = _folders(event, root), monotonic() + _SEARCH_SECONDS
+    reader = Reader(folders=folders, cap=event.cap, size=event.size, deadline=deadline)
+    if event.kind == SUBAGENT:
+        reader = reader._replace(is_subagent=True)
+    else:
+        session = read_session(event.transcript, root, event.folder, prompt)
+        reader = reader._replace(session=session, told=told.lines_told(root, event.session))
+    brief = Composer(repository, settings, reader).brief(prompt)
+    if not brief.text:
+        return Reply(journal.QUIET, brief.reason)
+    arm = (journal.SENT, journal.WITHHELD)[os.urandom(1)[0] % 2] if settings.trial else ""
+    is_filed = journal.note(root, told.entry_of(brief, event, root, arm), settings)
+    # A brief is withheld only on record, or nothing would be learned from it.
+    return Reply() if is_filed and arm == journal.WITHHELD else Reply(text=brief.text)
+
+
+def _show_answer(
+    event: Event, prompt: str, repository: Repository, settings: Settings
+) -> Reply | None:
+    """Answers a lookup in the model's place, if the user wants that and would see it."""
+    if settings.hook != "answer" or not event.can_show or Occasion(prompt).is_command:
+        return None
+    if (question := parse_question(prompt)).wanted_chance < settings.threshold:
+        return None
+    root, answer = repository.root, repository.answer(question, settings.threshold)
+    allowed = repository.read_rules(_folders(event, root)).allow
+    # The runner-up must not pass for the answer.
+    if answer.status != CONVERGED or not answer.hits or not allowed(answer.hits[0].path):
+        return None
+    if not _may_stop(event, prompt, root, settings):
+        return None
+    from qc.briefs.hook.wording import word_answer
+
+    return Reply(journal.SHOWN, text=word_answer(answer, allowed, root, event.folder))
+
+
+def _may_stop(event: Event, prompt: str, root: str, settings: Settings) -> bool:
+    """Lets a prompt be stopped only once, and only on record, so that it passes the next time."""
+    mark = f"{zlib.crc32(ascii(prompt.split()).encode()):08x}"
+    for entry in journal.entries(project_root(root), journal.SHOWN):
+        if (entry.session, entry.mark) == (event.session, mark):
+            return False
+    return journal.note(
+        root, journal.Entry(journal.SHOWN, session=event.session, mark=mark), settings
+    )

@@ -1,0 +1,139 @@
+"""Runs the hook as a process: reads the event, calls the handler and writes the reply.
+
+`respond` owns its process, which it ends at its deadline whatever is then under way. In the server,
+`respond_to` leaves that to the native `qc`.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from threading import Lock, Thread
+
+from qc.answers.repository import open_repository
+from qc.base.settings import Settings, load_settings
+from qc.briefs.hook import events, journal
+from qc.briefs.hook.events import Reply
+from qc.briefs.hook.handler import handle
+from qc.briefs.hook.journal import Entry
+from qc.index.folders import storage_problem
+
+DEADLINE_SECONDS = 2.0
+# For the reply and the journal.
+CLOSING_SECONDS = 1.0
+
+# The native `qc` says here how much of the time is left.
+_SECONDS_VARIABLE = "_QC_HOOK_SECONDS"
+_TOO_LATE = Reply(journal.FAILED, f"gave up after {DEADLINE_SECONDS:g} s")
+_READ_BYTES = 1 << 16
+
+
+def is_disabled() -> bool:
+    return os.environ.get("QC_DISABLE", "") not in ("", "0")
+
+
+def _read_input() -> bytes:
+    raw = bytearray()
+    while len(raw) <= events.MAX_EVENT_BYTES and (chunk := os.read(0, _READ_BYTES)):
+        raw += chunk
+    return bytes(raw)
+
+
+def _exit_after(seconds: float, may_exit: Callable[[], bool] = lambda: True) -> None:
+    """Ends the process after `seconds`, unless `may_exit` then returns False.
+
+    A thread does it, since a signal's handler would wait for any call into C to return.
+    """
+
+    def watch() -> None:
+        time.sleep(seconds)
+        try:
+            if not may_exit():
+                return
+        except Exception:
+            pass
+        os._exit(0)
+
+    Thread(target=watch, daemon=True).start()
+
+
+def _start_refresh(root: str, job: str) -> None:
+    """Starts a job that outlives the hook, and holds none of the pipes that the client waits on."""
+    from subprocess import DEVNULL, Popen
+
+    if job != "all" and storage_problem(root):
+        return  # The index would be built at every prompt, and never kept.
+    command = [sys.executable, "-P", "-m", "qc.briefs.hook.background", job, root]
+    child = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
+    Thread(target=child.wait, daemon=True).start()  # A server lives long enough to reap it.
+
+
+class _Run:
+    """Keeps what one run knows so far, so that a failure is filed where it belongs."""
+
+    def __init__(self) -> None:
+        self._settings, self._root, self._session = Settings(), "", ""
+        self._last_word = Lock()
+
+    def _note(self, reply: Reply) -> None:
+        entry = Entry(reply.outcome, reply.reason, reply.text, self._session)
+        journal.note(self._root or ".", entry, self._settings)
+
+    def give_up(self) -> bool:
+        """Files the missed deadline, and says whether the process should end now."""
+        if not self._last_word.acquire(blocking=False):
+            return False
+        if not is_disabled():
+            self._note(_TOO_LATE)
+        if self._root:
+            # Most likely it was updating the index, which can now run to its end.
+            _start_refresh(self._root, "index")
+        return True
+
+    def finish(self, reply: Reply, line: str, write: Callable[[str], object]) -> None:
+        self._last_word.acquire()
+        if line:
+            write(f"{line}\n")
+        if reply.outcome and reply.outcome != journal.SHOWN:
+            self._note(reply)
+
+    def handle(self, read: Callable[[], bytes]) -> tuple[Reply, str]:
+        """Gives the reply to an event, and the line that says it to the client."""
+        try:
+            raw = read()  # Even when disabled: some clients report a hook that does not read it.
+            return (Reply(), "") if is_disabled() else self._handle(raw)
+        except Exception as error:
+            return Reply(journal.FAILED, journal.describe(error)), ""
+
+    def _handle(self, raw: bytes) -> tuple[Reply, str]:
+        self._settings = load_settings()
+        event = events.decode(raw, os.environ)
+        self._root, self._session = event.tree(), event.session
+        reply = handle(event, open_repository(self._root, wait_for_build=False), self._settings)
+        if reply.job:
+            _start_refresh(self._root, reply.job)
+        return reply, events.encode(event, reply)
+
+
+def _write(line: str) -> None:
+    with open(1, "wb", closefd=False) as output:
+        output.write(line.encode())
+
+
+def respond() -> None:
+    """Reads an event on standard input, and replies on standard output or says nothing."""
+    run, seconds = _Run(), float(os.environ.get(_SECONDS_VARIABLE, DEADLINE_SECONDS))
+    _exit_after(seconds, run.give_up)
+    _exit_after(seconds + CLOSING_SECONDS)
+    run.finish(*run.handle(_read_input), _write)
+
+
+def respond_to(raw: bytes, seconds: float) -> None:
+    """Replies on `sys.stdout`, in the server, for a `qc hook` that leaves after `seconds`."""
+    run, deadline = _Run(), time.monotonic() + seconds
+    reply, line = run.handle(lambda: raw)
+    if time.monotonic() > deadline:
+        reply, line = _TOO_LATE, ""
+    run.finish(reply, line, sys.stdout.write)

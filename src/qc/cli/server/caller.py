@@ -1,0 +1,96 @@
+"""Lends this process a caller's folder, environment and streams.
+
+All three belong to the whole process, which is why the server runs one call at a time. The code
+that it runs then needs no second way to find them.
+"""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TextIO
+
+from qc.base.home import home
+from qc.cli.server.protocol import ERRORS, OUTPUT, Request, frame
+
+
+class Declined(BaseException):
+    """The call is left to its caller. As no `Exception`, it passes the commands' own handlers."""
+
+
+class _Recorder(io.RawIOBase):
+    """Adds each write to the reply, so that the two outputs keep their order."""
+
+    def __init__(self, reply: list[bytes], kind: int, is_terminal: bool) -> None:
+        self._reply, self._kind, self._is_terminal = reply, kind, is_terminal
+
+    def writable(self) -> bool:
+        return True
+
+    def isatty(self) -> bool:
+        return self._is_terminal
+
+    def write(self, data: Any) -> int:
+        self._reply += frame(self._kind, len(data)), bytes(data)
+        return len(data)
+
+
+class _NoInput:
+    """Stands for standard input, which only the caller's own process can read."""
+
+    def __getattr__(self, name: str) -> Any:
+        raise Declined
+
+
+def _stream(recorder: _Recorder, like: TextIO, *, by_line: bool) -> TextIO:
+    """Buffers and encodes as Python's own streams do under `qc.cli.main`."""
+    if os.environ.get("PYTHONUNBUFFERED"):
+        by_line = True
+    buffer = io.BufferedWriter(recorder)
+    return io.TextIOWrapper(buffer, like.encoding, "backslashreplace", line_buffering=by_line)
+
+
+class Impersonator:
+    """Takes on one caller after another. Most have the environment of the one before."""
+
+    def __init__(self) -> None:
+        self._home = home()
+        self._adopted: object = None
+
+    def _adopt_environment(self, request: Request) -> None:
+        if self._adopted == (request.folder, request.environment):
+            return
+        self._adopted, wanted, present = None, request.variables(), dict(os.environb)
+        for name in present.keys() - wanted.keys():
+            del os.environb[name]
+        os.environb.update(wanted.items() - present.items())
+        theirs = home()
+        is_ours = os.path.realpath(theirs) == os.path.realpath(self._home)
+        # Between calls the server's own work must find its home, from any folder.
+        os.environ["QC_HOME"] = theirs if is_ours else self._home
+        if not is_ours:
+            raise Declined
+        self._adopted = request.folder, request.environment
+
+    @contextmanager
+    def acting_for(self, request: Request) -> Iterator[list[bytes]]:
+        """Gives the frames of what is printed meanwhile, which are whole at the end."""
+        reply: list[bytes] = []
+        own = sys.stdin, sys.stdout, sys.stderr
+        output = _Recorder(reply, OUTPUT, bool(request.terminals & 1))
+        errors = _Recorder(reply, ERRORS, bool(request.terminals & 2))
+        try:
+            os.chdir(request.folder)
+            self._adopt_environment(request)
+            sys.stdin = _NoInput()
+            sys.stdout = _stream(output, sys.stdout, by_line=output.isatty())
+            sys.stderr = _stream(errors, sys.stderr, by_line=True)
+            yield reply
+            sys.stdout.flush()
+            sys.stderr.flush()
+        finally:
+            sys.stdin, sys.stdout, sys.stderr = own
+            os.chdir("/")  # A folder that is held cannot be unmounted.

@@ -1,0 +1,107 @@
+"""Lays out a `Memory`. Standard library only, since `ask` builds the one of commits itself."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import accumulate, chain
+from math import sqrt
+from typing import Any
+from zlib import crc32
+
+from qc.history.memory.episodes import MAX_TEXT_BYTES, Memory, folder_of, term_keys
+from qc.kernels.floats import packed
+
+Paths = Collection[bytes]
+# The keys of its terms, and its files.
+Episode = tuple[Collection[int], Paths]
+
+_RECENCY_HALF_LIFE = 30
+_DAY_SECONDS = 86400
+
+
+class TermKeys(dict[bytes, tuple[int, ...]]):
+    """Tokenises each distinct word once."""
+
+    def __missing__(self, word: bytes) -> tuple[int, ...]:
+        keys = self[word] = tuple(term_keys(word))
+        return keys
+
+    def of(self, text: bytes) -> set[int]:
+        return set(chain.from_iterable(map(self.__getitem__, text[:MAX_TEXT_BYTES].split())))
+
+
+def fading(count: int, half_life: float) -> list[float]:
+    """Gives a weight for each of `count` things, oldest first; the newest has 1."""
+    return [0.5 ** (age / half_life) for age in range(count - 1, -1, -1)]
+
+
+def fading_by_day(times: Sequence[float]) -> list[float]:
+    """Weighs times by their age. Age counts from the newest, never from the clock."""
+    newest = max(times, default=0)
+    return [0.5 ** ((newest - time) / _DAY_SECONDS) for time in times]
+
+
+def use_of(uses: Sequence[Paths], weights: Iterable[float]) -> dict[bytes, float]:
+    """Sums each file's weighted uses. One among many files counts for less."""
+    totals: dict[bytes, float] = {}
+    for files, weight in zip(uses, weights, strict=True):
+        share = weight / sqrt(len(files) or 1)
+        for file in files:
+            totals[file] = totals.get(file, 0) + share
+    return totals
+
+
+def _by_folder(use: Mapping[bytes, float]) -> dict[bytes, float]:
+    totals: dict[bytes, float] = {}
+    for file, amount in use.items():
+        totals[folder_of(file)] = totals.get(folder_of(file), 0) + amount
+    return totals
+
+
+def _lists(name: str, lists: Collection[Collection[int]]) -> dict[str, Any]:
+    return {
+        name: packed("I", [*chain.from_iterable(lists)]),
+        f"{name}.offsets": packed("I", [*accumulate(map(len, lists), initial=0)]),
+    }
+
+
+def _inverted(lists: Iterable[Iterable[int]], keys: Iterable[int]) -> Collection[list[int]]:
+    holders: dict[int, list[int]] = {key: [] for key in keys}
+    for number, members in enumerate(lists):
+        for member in members:
+            holders[member].append(number)
+    return holders.values()
+
+
+def build_memory(
+    source: bytes, episodes: Sequence[Episode], priors: Mapping[str, Mapping[bytes, float]]
+) -> Memory:
+    """Builds a memory.
+
+    `episodes` are oldest first. The prior "recent" also gives that of each folder.
+    """
+    priors = {**priors, "folder": _by_folder(priors["recent"])}
+    paths = sorted(sorted(set().union(*priors.values(), *(f for _, f in episodes))), key=crc32)
+    ids = {path: number for number, path in enumerate(paths)}
+    terms, files = (
+        [own for own, _ in episodes],
+        [sorted(map(ids.__getitem__, f)) for _, f in episodes],
+    )
+    known_terms = sorted(set().union(*terms))
+    tables: dict[str, Any] = {
+        "source": source,
+        "keys": packed("I", [*map(crc32, paths)]),
+        "offsets": packed("I", [*accumulate(map(len, paths), initial=0)]),
+        "paths": b"".join(paths),
+        "term_keys": packed("I", known_terms),
+        **_lists("terms", _inverted(terms, known_terms)),
+        **_lists("files", files),
+        **_lists("uses", _inverted(files, range(len(paths)))),
+        "size": packed("d", [*map(len, terms)]),
+        "focus": packed("d", [1 / sqrt(len(used) or 1) for used in files]),
+        "recency": packed("d", fading(len(episodes), _RECENCY_HALF_LIFE)),
+    }
+    for name, prior in priors.items():
+        top = max(prior.values(), default=0) or 1
+        tables[f"{name}.prior"] = packed("d", [prior.get(path, 0) / top for path in paths])
+    return Memory(tables)

@@ -1,0 +1,81 @@
+"""Fits the first-look model, one logistic regression for each column."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qc.history.predict.first_look import COLUMNS, FEATURES_VERSION, FirstLookModel
+from qc.history.predict.look_features import Opening, bags_of
+from qc.history.predict.looks import CODE, GIT, Look
+from qc.kernels.models.linear import Examples, Floats, fit_matrix
+from qc.kernels.models.matrix import Matrix
+
+# How hard the weights are pulled to zero, or to a prior's.
+PENALTY = 6.0
+PENALTY_FROM_PRIOR = 4.0
+# A turn that asks for git's views among other things is only partly spared by them.
+MIXED_SHARE = 0.6
+# In a user's history an example counts half after so many more, since habits and agents change.
+HALF_LIFE = 600
+
+_STEPS = 30
+_STEPS_FROM_PRIOR = 8
+_MIN_OCCURRENCES = 2
+_ANSWERS = ("yes", "no")
+_HALVES = np.array([0.5, -0.5], np.float32)
+
+
+def rows_of(openings: Sequence[Opening]) -> Examples:
+    return Examples.of_bags(map(bags_of, openings))
+
+
+def _targets(column: str, looks: Sequence[Look]) -> Floats:
+    """Gives each example's share of yes, or NaN where the column's question does not arise."""
+    if column == GIT:
+        shares = [(it.kind == GIT) * (1.0 if it.is_pure else MIXED_SHARE) for it in looks]
+    elif column == CODE:
+        shares = [np.nan if it.kind == GIT else it.kind == CODE for it in looks]
+    else:
+        shares = [column in it.views if it.kind == GIT else np.nan for it in looks]
+    return np.array(shares, np.float32)
+
+
+def fit(
+    rows: Examples,
+    looks: Sequence[Look],
+    prior: FirstLookModel | None = None,
+    vocabulary: NDArray[np.uint32] | None = None,
+) -> FirstLookModel:
+    """Fits a model to examples. With a `prior` they are one user's, in time order."""
+    keys, counts = np.unique(rows.keys, return_counts=True)
+    keys = keys[counts >= _MIN_OCCURRENCES] if vocabulary is None else np.sort(vocabulary)
+    known = np.asarray(prior.matrix.keys if prior else (), np.uint32)
+    keys = np.concatenate((known, keys[~np.isin(keys, known, assume_unique=True)]))
+    keys.sort()
+    weights = np.zeros((len(keys), len(COLUMNS)), np.float32)
+    importance = np.ones(len(looks))
+    if prior:
+        weights[np.searchsorted(keys, known)] = np.asarray(prior.matrix.weights)
+        importance = 0.5 ** (np.arange(len(looks))[::-1] / HALF_LIFE)
+    for number, column in enumerate(COLUMNS):
+        targets = _targets(column, looks)
+        if not (chosen := ~np.isnan(targets)).any():
+            continue
+        centre = np.outer(weights[:, number], _HALVES)
+        fitted = fit_matrix(
+            rows.select(chosen),
+            np.column_stack((targets, 1 - targets))[chosen],
+            _ANSWERS,
+            penalty=PENALTY_FROM_PRIOR if prior else PENALTY,
+            min_count=1,
+            steps=_STEPS_FROM_PRIOR if prior else _STEPS,
+            importance=importance[chosen],
+            prior=Matrix(_ANSWERS, keys.tobytes(), centre.tobytes()),
+            vocabulary=keys,
+        )
+        weights[:, number] = np.subtract(*np.asarray(fitted.weights).T)
+    notes = {"features": FEATURES_VERSION}
+    return FirstLookModel(Matrix(COLUMNS, keys.tobytes(), weights.tobytes(), notes))

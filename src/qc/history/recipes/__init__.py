@@ -1,0 +1,92 @@
+"""Finds which of a project's past commands an intent means.
+
+A `Recipe` is a command with its folder. A `Book` holds an `Entry` for each, with the phrases that
+led to it, and `propose` gives the likely ones as `Proposal`s, or else the project's own `tasks`.
+
+Nothing is trained or stored for this: a `Book` is made from the history when it is asked for, so
+mining pays nothing, and what is forgotten is gone at once. Nothing here runs a command.
+"""
+
+from __future__ import annotations
+
+import os
+from array import array
+from typing import NamedTuple
+
+from qc.base.errors import InputError
+from qc.base.ops import OTHER
+from qc.history.recipes.book import Book, Entry
+from qc.history.recipes.evidence import FEATURES, gather
+from qc.history.recipes.tasks import fitting_tasks
+from qc.history.store.reading import History
+from qc.kernels.models.network import Network, shipped_networks, sigmoid
+
+WEIGHTS_FILE, NETWORK_NAME = "recipes.qcn", "recipes"
+# Only a project's latest pairs are read, which bounds the wait.
+MAX_PAIRS = 5000
+# Confidences: the least at which a recipe is proposed, and at which a read runs unasked.
+PLAUSIBLE = 0.01
+SURE = 0.6
+# Below this confidence, a recipe must also account for at least so much of the intent's words.
+_DOUBTFUL = 0.35
+_LEAST_FIT_IF_DOUBTFUL = 0.4
+
+
+class Proposal(NamedTuple):
+    """Offers a recipe.
+
+    `confidence` is the probability that the agent would have run exactly this command. For a task
+    that the file `declared_in` declares, it is how well the task's words fit the intent.
+    """
+
+    entry: Entry
+    confidence: float
+    sure: bool
+    declared_in: str = ""
+
+
+def shipped_network() -> Network:
+    return shipped_networks(WEIGHTS_FILE)[NETWORK_NAME].over(FEATURES)
+
+
+def confidences(rows: array[float], network: Network) -> list[float]:
+    return [sigmoid(score) for score in network.score(rows)]
+
+
+def read_book(project: str) -> Book:
+    book = Book()
+    with History.open() as history:
+        for pair in history.pairs(project, unprompted=True, newest=MAX_PAIRS):
+            book.learn(pair)
+    return book
+
+
+def propose(book: Book, intent: str, checkout: str) -> list[Proposal]:
+    """Lists the plausible recipes, likeliest first, if the checkout has their folder.
+
+    If the history has none, it lists the declared tasks that fit. Those are never sure.
+    """
+    if not intent.strip():
+        raise InputError('the intent is empty; say what to do, as in: qc do "run the tests"')
+    entries, rows = gather(book, intent)
+    proposals = []
+    fits = rows[FEATURES.index("ever_fit") :: len(FEATURES)]
+    stated = confidences(rows, shipped_network())
+    for entry, confidence, fit in zip(entries, stated, fits, strict=True):
+        spelled_out = entry.recipe.command == intent.strip()
+        plausible = confidence >= (PLAUSIBLE if fit >= _LEAST_FIT_IF_DOUBTFUL else _DOUBTFUL)
+        if (spelled_out or plausible) and _has_folder(checkout, entry.recipe.folder):
+            proposals.append(Proposal(entry, confidence, spelled_out or confidence >= SURE))
+    return sorted(proposals, key=lambda proposal: -proposal.confidence) or [
+        Proposal(Entry(task.recipe, OTHER, False, frozenset(), True), fit, False, task.source)
+        for task, fit in fitting_tasks(checkout, intent)
+    ]
+
+
+def _has_folder(checkout: str, folder: str) -> bool:
+    """Tells whether the checkout has this folder.
+
+    A link that leads out of the checkout is not its folder.
+    """
+    top, path = os.path.realpath(checkout), os.path.realpath(os.path.join(checkout, folder))
+    return os.path.isdir(path) and os.path.commonpath((top, path)) == top

@@ -1,0 +1,95 @@
+"""Searches the history's prompts, commands and file names."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal
+
+from qc.agents.records import Pair
+from qc.agents.registry import CLIENTS
+from qc.base.errors import InputError
+from qc.history.store.fulltext import Phrase, parse_phrases, words_of
+from qc.history.store.reading import History
+
+Source = Literal["prompt", "command", "file"]
+
+EXCERPT_CHARACTERS = 160
+_LEAD_CHARACTERS = 40
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A pair that holds the words. `text` is the part of its prompt, command or file that does.
+
+    `resume` is the command that resumes the session, or "" if its agent has none.
+    """
+
+    pair: Pair
+    source: Source
+    text: str
+    resume: str
+
+
+def _held(text: str, phrases: Sequence[Phrase]) -> list[Phrase]:
+    spaced = f" {' '.join(words_of(text))} "
+    return [p for p in phrases if f" {' '.join(p.words)}{'' if p.is_prefix else ' '}" in spaced]
+
+
+def _excerpt(text: str, phrases: Sequence[Phrase]) -> str:
+    """Cuts a long text to one line, around the first phrase that it holds."""
+    text, start = " ".join(text.split()), 0
+    if len(text) > EXCERPT_CHARACTERS:
+        starts = range(0, len(text), _LEAD_CHARACTERS)
+        found = (at for at in starts if _held(text[at : at + 3 * _LEAD_CHARACTERS], phrases))
+        start = next(found, 0)
+    end = start + EXCERPT_CHARACTERS
+    return "…" * bool(start) + text[start:end] + "…" * (end < len(text))
+
+
+def _mention(pair: Pair, phrases: Sequence[Phrase]) -> Mention:
+    texts: dict[tuple[Source, str], None] = {("prompt", pair.intent): None}
+    for call in (*pair.calls, *pair.delegated):
+        texts.update(dict.fromkeys(("file", path) for path in (*call.reads, *call.edits)))
+        texts["command", call.command or ""] = None
+    (source, text), most = next(iter(texts)), 0
+    for candidate in texts:
+        if (held := len(_held(candidate[1], phrases))) > most:
+            (source, text), most = candidate, held
+        if most == len(phrases):
+            break
+    resume = client.resume if (client := CLIENTS.get(pair.agent)) else ""
+    return Mention(
+        pair, source, _excerpt(text, phrases), resume.format(session=shlex.quote(pair.session))
+    )
+
+
+def mentions(
+    history: History,
+    words: str,
+    project: str | None = None,
+    since: float | None = None,
+    until: float | None = None,
+) -> Iterator[Mention]:
+    """Yields every mention, best first. `project` is an identity that the history knows."""
+    if not isinstance(words, str) or not (phrases := parse_phrases(words)):
+        raise InputError(f"there is no word to search for in {words!r}")
+    return (_mention(pair, phrases) for pair in history.search(phrases, project, since, until))
+
+
+def search_history(
+    words: str, project: str | os.PathLike[str] | None = None, *, limit: int = 20
+) -> list[Mention]:
+    """Finds the pairs that hold all the words, best first, in one project or in all.
+
+    Words in double quotes must stand in a row, and one that ends in `*` is a prefix. `project` is
+    a folder or its name.
+    """
+    if not isinstance(limit, int) or limit < 1:
+        raise InputError(f"the limit must be a whole number, 1 or more, not {limit!r}")
+    with History.open() as history:
+        identity = None if project is None else history.project_named(os.fspath(project))
+        return list(islice(mentions(history, words, identity), limit))

@@ -1,0 +1,148 @@
+"""Opens, migrates and locks the history's file, and words SQLite's failures for the user.
+
+The journal is SQLite's rollback journal. Unlike a write-ahead log it lets a reader work without
+creating a file, and keeps no second copy of text that was forgotten.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+
+from qc.base.errors import QcError
+from qc.base.home import home, home_path, make_private_folder
+from qc.base.locks import Lock
+from qc.history.store import fulltext, schema
+from qc.history.store.scrubbing import scrub_calls
+from qc.safety.secrets.redaction import redact
+
+# The first with `iif`.
+OLDEST_SQLITE = (3, 32)
+BUSY_SECONDS = 120
+# A batch that fits in the cache shuts readers out only while it commits.
+CACHE_KB = 16_000
+
+_REMEDIES = {
+    sqlite3.SQLITE_FULL: "Free some disk space and try again; what was stored is intact.",
+    sqlite3.SQLITE_IOERR: "Check the disk and its free space; what was stored is intact.",
+    sqlite3.SQLITE_BUSY: "Close the program that holds it open, and try again.",
+    sqlite3.SQLITE_READONLY: "Check its permissions, or set QC_HOME to another folder.",
+    sqlite3.SQLITE_CANTOPEN: "Check its permissions, or set QC_HOME to another folder.",
+}
+_DAMAGED = "It was left as it is. Restore a backup, or move it away and run `qc mine`."
+
+
+def history_path() -> str:
+    return home_path("history.sqlite")
+
+
+def to_bytes(folder: str) -> bytes:
+    return folder.encode("utf-8", "surrogateescape")
+
+
+def to_folder(stored: bytes) -> str:
+    return stored.decode("utf-8", "surrogateescape")
+
+
+def digest(kind: str, name: str) -> bytes:
+    """Recognises a name later without keeping it."""
+    return hashlib.sha256(f"{kind}\0{name}".encode("utf-8", "surrogatepass")).digest()[:16]
+
+
+@contextmanager
+def transaction(database: sqlite3.Connection) -> Iterator[None]:
+    database.execute("BEGIN IMMEDIATE")
+    with database:
+        yield
+
+
+def _version(database: sqlite3.Connection, path: str) -> int:
+    owner, version, tables = database.execute(
+        """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
+        FROM pragma_application_id, pragma_user_version"""
+    ).fetchone()
+    if version > len(schema.STEPS):
+        raise QcError(
+            f"{path} has format {version}, from a newer qc; this one reads up to "
+            f"{len(schema.STEPS)}. It was left as it is. Upgrade qc."
+        )
+    if (tables or version) and (owner != schema.APPLICATION_ID or version < 1):
+        raise QcError(f"{path} is not a history of qc's. {_DAMAGED}")
+    return int(version)
+
+
+def _migrate(database: sqlite3.Connection, path: str) -> None:
+    if (version := _version(database, path)) == len(schema.STEPS):
+        return
+    database.create_function("redact", 1, redact)
+    database.create_function("scrub_calls", 1, scrub_calls)
+    with transaction(database):
+        # Asked again, since another process may have migrated while this one waited.
+        for step in schema.STEPS[_version(database, path) :]:
+            for statement in step:
+                database.execute(statement)
+        fulltext.catch_up(database)
+        database.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+        database.execute(f"PRAGMA user_version = {len(schema.STEPS)}")
+    if version:
+        database.execute("VACUUM")  # Free pages may still hold what a step took out.
+
+
+def _check_sqlite(database: sqlite3.Connection) -> None:
+    (has_search,) = database.execute("SELECT sqlite_compileoption_used('ENABLE_FTS5')").fetchone()
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE or not has_search:
+        raise QcError(
+            f"the history needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later with FTS5, and "
+            f"this Python has {sqlite3.sqlite_version}{'' if has_search else ' without it'}; "
+            "install qc under another Python"
+        )
+
+
+@contextmanager
+def connect(*, create: bool) -> Iterator[sqlite3.Connection]:
+    """Opens the history in its current format.
+
+    One that is absent and not to be created is empty.
+    """
+    path = history_path()
+    if create:
+        make_private_folder(home())
+        # Not opened when it exists: closing any descriptor drops the process's SQLite locks.
+        if not os.path.exists(path):
+            os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600))
+    stored = create or (os.path.exists(path) and os.path.getsize(path) > 0)
+    name = path if stored else ":memory:"
+    try:
+        with closing(sqlite3.connect(name, timeout=BUSY_SECONDS, isolation_level=None)) as database:
+            _check_sqlite(database)
+            database.execute("PRAGMA secure_delete = ON")
+            database.execute(f"PRAGMA cache_size = -{CACHE_KB}")
+            database.execute("PRAGMA temp_store = MEMORY")
+            _migrate(database, path)
+            database.execute("PRAGMA foreign_keys = ON")
+            yield database
+    except sqlite3.DatabaseError as error:
+        remedy = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _DAMAGED)
+        raise QcError(f"cannot use the history {path}: {error}. {remedy}") from error
+
+
+def revise(database: sqlite3.Connection, projects: Iterable[bytes]) -> None:
+    """Marks projects as changed, so that whatever was derived from them is rebuilt.
+
+    The mark is random: a history that is restored or begun again must not repeat a number.
+    """
+    for project in projects:
+        database.execute("DELETE FROM revisions WHERE project = ?", (project,))
+        database.execute(
+            """INSERT INTO revisions SELECT ?1, ?2 WHERE EXISTS
+            (SELECT 1 FROM places JOIN pairs ON place = places.id WHERE project = ?1)""",
+            (project, int.from_bytes(os.urandom(7)) + 1),
+        )
+
+
+def writer_lock() -> Lock:
+    """Returns the lock that lets one process at a time mine or forget."""
+    return Lock(home_path("history.lock"))

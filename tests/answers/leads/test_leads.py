@@ -1,0 +1,190 @@
+import math
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import qc
+from qc.answers.leads.memories import Memories
+from qc.answers.leads.ranking import rank_leads
+from qc.answers.question.arguments import parse_arguments
+from qc.base.english.context import Context
+from qc.base.formats import mapped
+from qc.history.memory import episodes as memory
+from qc.index.store import IndexStore
+from tests.logs import START, ClaudeLog
+
+FILES = {
+    "shop/cart.py": "def add_to_cart(cart, item):\n    cart.append(item)\n",
+    "shop/tax.py": "def sales_tax(amount):\n    return round(amount * RATE)\n",
+    "shop/ledger.py": "def post(entry):\n    BOOK.append(entry)\n",
+    "shop/mail.py": "def send_receipt(order):\n    smtp.send(order)\n",
+    "tests/test_tax.py": "def test_zero():\n    assert total(0) == 0\n",
+    **{f"lib/part{n}.py": f"def helper{n}():\n    return {n}\n" for n in range(20)},
+}
+REMEMBERED = "the quarterly numbers look wrong again, please sort them out"
+
+
+@pytest.fixture
+def repo(make_tree):
+    return make_tree(FILES)
+
+
+@pytest.fixture
+def mined(repo, tmp_path):
+    for day, (prompt, path) in enumerate(
+        [(REMEMBERED, "shop/ledger.py"), ("customers get no message after paying", "shop/mail.py")]
+        * 2
+    ):
+        log = ClaudeLog(repo, f"session-{day}", START + day * 86400)
+        log.prompt(prompt).read(path).say("Done.").write(tmp_path / "logs")
+    qc.mine(tmp_path / "logs")
+    return Path(memory.memory_path(str(repo)))
+
+
+def leads(root, prompt, limit=10, **session):
+    index = IndexStore(root).current()
+    found = rank_leads(index, parse_arguments(prompt), Memories.load(str(root)), limit, **session)
+    return list(zip(found.paths, found.chances, strict=True))
+
+
+def paths(root, prompt, **options):
+    return [path for path, _ in leads(root, prompt, **options)]
+
+
+def commit(git, repo, message):
+    git(repo, "add", "-A")
+    git(repo, "commit", "-qm", message)
+
+
+def test_content_alone_leads_to_the_file_and_chances_fall(repo, backend):
+    found = leads(repo, "change the sales tax so that it rounds each item of the cart down")
+    assert found[0][0] == "shop/tax.py"
+    chances = [chance for _, chance in found]
+    assert chances == sorted(chances, reverse=True) and 0 < chances[-1] < chances[0] < 1
+
+
+def test_a_named_file_comes_first_even_in_a_long_paste(repo):
+    noise = " ".join(f"word{n} return" for n in range(300))
+    assert (
+        paths(repo, f"{noise[:2000]} File shop/mail.py line 2 {noise[2000:]}")[0] == "shop/mail.py"
+    )
+
+
+@pytest.mark.parametrize("prompt", ["zzz qqq", "?", "\udcff \ud800", "税 を 直して"])
+def test_nothing_is_made_up(repo, prompt):
+    assert leads(repo, prompt, seen=["\ud800"]) == []
+
+
+def test_a_lone_chance_match_is_not_a_sure_lead(repo):
+    chances = [chance for _, chance in leads(repo, "thanks, that is all for today, send it")]
+    assert 1 - math.prod(1 - chance for chance in chances) < 0.5
+
+
+def test_the_limit_may_exceed_the_shortlist(make_tree):
+    root = make_tree({f"f{n}.py": "rate = 1\n" for n in range(130)})
+    assert len(paths(root, "raise the rate everywhere", limit=120)) == 120
+    assert len(paths(root, "raise the rate everywhere", limit=3)) == 3
+
+
+def test_a_similar_past_prompt_leads_where_content_cannot(repo, mined, backend):
+    hits = qc.ask("fix the quarterly numbers, they look wrong", repo).hits
+    assert hits[0].path == "shop/ledger.py"
+
+
+def test_a_prompt_that_was_asked_before_is_surer_than_an_unrelated_one(repo, mined):
+    unrelated = "write me a short haiku about the autumn rain, if you would"
+    assert leads(repo, REMEMBERED)[0][1] > 1.5 * leads(repo, unrelated)[0][1]
+
+
+def test_a_remembered_file_that_is_gone_is_no_lead(repo, mined):
+    (repo / "shop/ledger.py").unlink()
+    assert "shop/ledger.py" not in paths(repo, REMEMBERED)
+
+
+def test_a_subfolder_and_a_worktree_share_the_project_s_memory(repo, git, tmp_path, request):
+    git(repo, "init", "-q")
+    commit(git, repo, "Start")
+    request.getfixturevalue("mined")
+    git(repo, "worktree", "add", "-q", tmp_path / "other")
+    assert paths((tmp_path / "other").resolve(), REMEMBERED)[0] == "shop/ledger.py"
+    assert paths(repo / "shop", REMEMBERED)[0] == "ledger.py"
+
+
+def test_the_previous_turn_stands_in_for_a_bare_yes(repo):
+    context = Context("what is wrong?", "The bug is in shop/mail.py. Shall I fix it?")
+    assert paths(repo, "yes", context=context)[0] == "shop/mail.py"
+
+
+def test_a_seen_file_is_no_lead_but_lifts_its_test(repo):
+    prompt = "make the tax helper return zero for an empty cart"
+    before, after = (dict(leads(repo, prompt, 30, seen=seen)) for seen in ([], ["shop/tax.py"]))
+    assert "shop/tax.py" in before and "shop/tax.py" not in after
+    odds = [found["tests/test_tax.py"] / found["lib/part0.py"] for found in (before, after)]
+    assert odds[1] > odds[0]
+
+
+def test_commits_are_learned_again_when_head_moves(repo, git):
+    git(repo, "init", "-q")
+    assert "shop/ledger.py" not in paths(repo, REMEMBERED)
+    commit(git, repo, "Start")
+    first = Memories.load(str(repo)).commits
+    (repo / "shop/ledger.py").write_text("BOOK = []\n")
+    commit(git, repo, "Correct the quarterly numbers")
+    assert paths(repo, REMEMBERED)[0] == "shop/ledger.py"
+    assert (first.episodes, Memories.load(str(repo)).commits.episodes) == (1, 2)
+
+
+def out_of_range(path):
+    """Damage that the checksum does not show."""
+    sections = list(map(bytes, mapped.read(str(path), memory.KIND, memory.VERSION)))
+    at = 1 + sections[0].split().index(b"files")
+    sections[at] = b"\xff" * len(sections[at])
+    mapped.write(str(path), memory.KIND, memory.VERSION, sections)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        out_of_range,
+        Path.unlink,
+        lambda path: path.write_bytes(b""),
+        lambda path: path.write_bytes(path.read_bytes()[:-9]),
+        lambda path: path.write_bytes(path.read_bytes().replace(b"ledger", b"lodger")),
+    ],
+)
+def test_a_damaged_memory_is_passed_over_and_rebuilt(repo, mined, tmp_path, damage):
+    sound = leads(repo, REMEMBERED)
+    damage(mined)
+    assert qc.ask("fix the sales tax in the quarterly numbers", repo).hits[0].path == "shop/tax.py"
+    qc.mine(tmp_path / "logs")
+    assert leads(repo, REMEMBERED) == sound
+
+
+def test_mining_nothing_new_leaves_the_memory_alone(mined, tmp_path):
+    before = mined.stat().st_ino
+    qc.mine(tmp_path / "logs")
+    assert mined.stat().st_ino == before
+
+
+def test_forgetting_removes_what_was_remembered(repo, mined, run_qc):
+    for session in ("session-0", "session-2"):
+        assert run_qc("forget", "--session", session, "--yes").returncode == 0
+    assert b"ledger" not in mined.read_bytes() and b"mail" in mined.read_bytes()
+    assert run_qc("forget", "--project", repo, "--yes").returncode == 0
+    assert not mined.parent.exists() or os.listdir(mined.parent) == []
+
+
+def test_ranking_imports_nothing_slow(repo, mined, git):
+    git(repo, "init", "-q")
+    code = (
+        "import sys; known = set(sys.modules); import qc; qc.ask(sys.argv[1], sys.argv[2]);"
+        "print(*set(sys.modules) - known)"
+    )
+    command = [sys.executable, "-c", code, f"fix it: {REMEMBERED}", repo]
+    subprocess.check_output(command)
+    loaded = set(subprocess.check_output(command, text=True).split())
+    assert "qc.answers.leads.ranking" in loaded
+    assert not loaded & {"numpy", "sqlite3", "qc.safety.running.git", "qc.history.memory.builder"}

@@ -1,0 +1,66 @@
+import json
+import os
+import subprocess
+
+import pytest
+
+from qc.answers.records import Hit
+from qc.base.errors import DamagedCacheError
+from qc.base.formats import mapped
+from qc.base.project import project_root
+from qc.base.quoting import printable, shell_line
+
+
+def test_records_are_immutable_values():
+    hit = Hit("a.py", line=3)
+    assert hit == Hit("a.py", 3, "") != hit.replace(line=4)
+    with pytest.raises(AttributeError):
+        hit.line = 5
+    for values, named in [((), {}), (("a",), {"path": "b"}), (("a",), {"lines": 1})]:
+        with pytest.raises(TypeError):
+            Hit(*values, **named)
+
+
+@pytest.mark.parametrize("size", [10, 200_000])
+def test_a_mapped_file_notices_any_later_write(tmp_path, size):
+    path = tmp_path / "model"
+    mapped.write(str(path), "test", 1, [b"abc", b"", b"x" * size])
+    assert mapped.read(str(path), "test", 1) == [b"abc", b"", b"x" * size]
+    with pytest.raises(DamagedCacheError, match="version 1, not 2"):
+        mapped.read(str(path), "test", 2)
+    whole = path.read_bytes()
+    for damaged in (b"", whole[:-1], whole[:-15] + b"y" + whole[-14:]):
+        path.write_bytes(damaged)
+        with pytest.raises(DamagedCacheError):
+            mapped.read(str(path), "test", 1)
+
+
+def test_worktrees_and_subfolders_count_as_their_repository(make_tree, git, tmp_path):
+    root = make_tree({"src/a.py": ""})
+    git(root, "init", "-q")
+    git(root, "add", ".")
+    git(root, "commit", "-qm", "start")
+    git(root, "worktree", "add", "-q", tmp_path / "side")
+    assert project_root(str(root / "src")) == project_root(str(tmp_path / "side/src")) == str(root)
+
+
+def test_quoted_words_reach_a_program_unchanged():
+    words = ["a b", "it's", "$(id)", "\x1b[2J\n", "", "日本", os.fsdecode(b"\xff"), "~", "*"]
+    line = shell_line(["printf", "%s\\0", *words])
+    assert line.isprintable()
+    printed = subprocess.check_output(["bash", "-c", line])
+    assert [os.fsdecode(word) for word in printed.split(b"\0")[:-1]] == words
+
+
+def test_terminal_escapes_are_spelled_out():
+    assert printable("a\x1b[31m\u202eb\tc") == "a\\x1b[31m\\u202eb\tc"
+
+
+def test_settings_are_changed_one_at_a_time(run_qc, tmp_path):
+    run_qc("config", "threshold", "0.9")
+    run_qc("config", "exclude", tmp_path / "a")
+    run_qc("config", "exclude", tmp_path / "b")
+    shown = json.loads(run_qc("config", "exclude", tmp_path / "a", "--unset", "--json").stdout)
+    assert (shown["threshold"], shown["exclude"]) == (0.9, [str(tmp_path.resolve() / "b")])
+    refused = run_qc("config", "threshold", "2")
+    assert (refused.returncode, "from 0 to 1" in refused.stderr) == (2, True)

@@ -1,0 +1,22 @@
+from qc.answers.records import Answer, Hit
+from qc.briefs.hook.wording import word_answer
+
+
+def worded(hits, total=1, allowed=lambda path: True):
+    return word_answer(Answer("converged", "", 1, tuple(hits), total=total), allowed, "/", "/")
+
+
+def test_it_stays_text_and_short_and_says_what_it_leaves_out():
+    text = worded((Hit(f"{'长' * 300}\n\udcff{n}.py", 1, "\x1b[2J", 0.5) for n in range(12)), 40)
+    lines = text.split("\n")
+    assert len(text.encode()) < 4500
+    assert all(line.isprintable() for line in lines)
+    assert lines[-2] == f"The best {len(lines) - 3} of 40 matching files. Confidence 99%."
+    assert "at least 3." in worded(Hit("a.py", line, "f()", 0.9) for line in range(1, 16))
+
+
+def test_it_masks_secrets_and_leaves_out_denied_files():
+    hits = Hit("a.py", 1, 'DB_PW = "hunter2hunter2"', 0.6), Hit("vault.py", 1, "x", 0.3)
+    text = worded(hits, allowed=lambda path: path != "vault.py")
+    assert 'a.py:1: DB_PW = "[REDACTED]"' in text
+    assert "vault" not in text

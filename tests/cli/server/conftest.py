@@ -1,0 +1,27 @@
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from qc.cli.server import control
+from tests.serving import Servers, eventually
+
+
+@pytest.fixture
+def servers(shop, monkeypatch, tmp_path):
+    """Turns the server on. Afterwards it stops it, and fails the test if any process is left."""
+    monkeypatch.delenv("QC_SERVER")
+    monkeypatch.setenv("STARTED_BY_TEST", mark := str(tmp_path))
+
+    def left():
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                is_qc = any(word.startswith("qc.") for word in process.cmdline())
+                if is_qc and process.environ().get("STARTED_BY_TEST") == mark:
+                    yield process.pid
+
+    made = Servers(shop)
+    made.processes = lambda: list(left())
+    yield made
+    control.stop_servers()
+    eventually(lambda: not made.processes())

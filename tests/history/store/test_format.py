@@ -1,0 +1,150 @@
+"""Every release opens what earlier ones wrote, and leaves alone what it cannot read."""
+
+import os
+import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import qc
+from qc.agents.records import REDACTED, Call
+from qc.base.errors import QcError
+from qc.history.store import schema
+from qc.history.store.database import history_path
+from tests.logs import START, ClaudeLog
+from tests.mining import mine, pairs_of, stored
+
+FORMAT_1 = Path(__file__).with_name("format_1.sql").read_text()
+FORMAT_2 = Path(__file__).with_name("format_2.sql").read_text()
+
+
+def execute(script):
+    with closing(sqlite3.connect(history_path())) as database:
+        database.executescript(script)
+
+
+def query(text):
+    with closing(sqlite3.connect(history_path())) as database:
+        return database.execute(text).fetchall()
+
+
+def test_the_first_step_still_makes_format_1():
+    def bare(statement):
+        return " ".join(re.sub("--.*", "", statement).split())
+
+    execute(FORMAT_1)
+    pinned = query("SELECT sql FROM sqlite_master WHERE sql NOT NULL")
+    assert {bare(sql) for (sql,) in pinned} == set(map(bare, schema.STEPS[0]))
+
+
+def test_a_history_in_format_1_is_read():
+    execute(FORMAT_1)
+    first, second = stored()
+    assert (first.intent, first.project, first.time) == ("find the cart", "/work/shop", START + 1)
+    assert first.delegated == (
+        Call("search-text", tool="Grep", succeeded=True, patterns=("cart",)),
+    )
+    assert (second.previous_reply, second.turns, second.input_tokens) == ("In cart.py.", 2, 200)
+    assert second.calls == (
+        Call("edit", "write", "Edit", 0, succeeded=True, edits=("cart.py",)),
+        Call(
+            "read-file",
+            "read",
+            "Bash",
+            1,
+            "cat cart.py",
+            "Check the fix",
+            "",
+            False,
+            (),
+            ("cart.py",),
+        ),
+    )
+
+
+def test_a_history_in_format_1_keeps_its_maps_and_what_it_forgot():
+    execute(FORMAT_1)
+    forgotten = ClaudeLog("/old/shop", "session-2").prompt("private").bash("ls").prompt("more")
+    pairs = pairs_of(forgotten, ClaudeLog("/old/shop", "session-3", START + 99).prompt("new"))
+    assert [pair.intent for pair in pairs] == ["find the cart", "fix it", "new"]
+    assert {pair.project for pair in pairs} == {"/work/shop"}
+
+
+def test_a_history_in_format_1_becomes_searchable():
+    execute(FORMAT_1)
+    assert [found.pair.intent for found in qc.search_history("cart.py")] == ["fix it"]
+
+
+def test_a_history_in_format_1_loses_its_secrets_and_nothing_else():
+    def with_secret(secret):
+        Path(history_path()).unlink(missing_ok=True)
+        execute(
+            FORMAT_1.replace("cat cart.py", f"7z l -p{secret} a.7z")
+            .replace("find the cart", f"find DB_PW={secret}")
+            .replace("In cart.py.", f"Run sqlcmd -P {secret}")
+        )
+        return stored()
+
+    expected = with_secret(REDACTED)
+    assert with_secret("hunter2x") == expected and repr(expected).count(REDACTED) == 4
+    assert b"hunter2x" not in Path(history_path()).read_bytes()
+
+
+def test_the_first_two_steps_still_make_format_2():
+    execute(FORMAT_1)
+    migrated, layout = stored(), query("SELECT name, sql FROM sqlite_master ORDER BY name")
+    os.unlink(history_path())
+    execute(FORMAT_2)
+    assert query("PRAGMA user_version") == [(2,)]
+    assert query("SELECT name, sql FROM sqlite_master ORDER BY name") == layout
+    assert stored() == migrated and qc.search_history("fix")
+
+
+def test_an_old_sqlite_is_named_as_the_cause(monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    with pytest.raises(QcError, match=r"needs SQLite 3\.32"):
+        stored()
+
+
+def test_a_later_release_takes_the_missing_steps_once(monkeypatch):
+    execute(FORMAT_1)
+    before = stored()
+    steps = ("ALTER TABLE pairs ADD COLUMN size INTEGER",), ("UPDATE pairs SET size = turns",)
+    monkeypatch.setattr(schema, "STEPS", (*schema.STEPS, *steps))
+    assert stored() == stored() == before
+    assert query("SELECT size FROM pairs") == [(2,), (2,)]
+    assert query("PRAGMA user_version") == [(len(schema.STEPS),)]
+
+
+def test_a_migration_that_fails_changes_nothing(monkeypatch):
+    execute(FORMAT_1)
+    before = Path(history_path()).read_bytes()
+    monkeypatch.setattr(schema, "STEPS", (*schema.STEPS, ("DROP TABLE pairs", "DROP TABLE none")))
+    with pytest.raises(QcError, match="left as it is"):
+        stored()
+    assert Path(history_path()).read_bytes() == before
+
+
+DAMAGE = {
+    "newer qc": lambda: execute(FORMAT_1 + "PRAGMA user_version = 99;"),
+    "not a history": lambda: execute("CREATE TABLE notes (text);"),
+    "not a database": lambda: Path(history_path()).write_text("my notes\n" * 99),
+    "malformed": lambda: (execute(FORMAT_1), os.truncate(history_path(), 9000)),
+}
+
+
+@pytest.mark.parametrize("cause", DAMAGE)
+def test_a_history_that_cannot_be_read_is_refused_and_untouched(cause):
+    DAMAGE[cause]()
+    before = Path(history_path()).read_bytes()
+    for use in (stored, lambda: mine(ClaudeLog().prompt("go"))):
+        with pytest.raises(QcError, match=f"{cause}.*left as it is"):
+            use()
+    assert Path(history_path()).read_bytes() == before
+
+
+def test_reading_creates_nothing():
+    assert stored() == []
+    assert os.listdir(os.environ["QC_HOME"]) == []
