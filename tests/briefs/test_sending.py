@@ -126,7 +126,7 @@ def test_the_journal_keeps_no_name_that_only_the_prompt_holds(courier, hear):
 def test_old_briefs_stay_in_the_journal_without_their_texts(monkeypatch):
     monkeypatch.setattr(journal, "MAX_BYTES", 20_000)
     for number in range(100):
-        journal.record("/p", journal.Entry("led", text="x" * 1000, kind="code", size=number))
+        journal.record("/p", journal.HookRun("led", text="x" * 1000, kind="code", size=number))
     entries = journal.entries("/p")
     assert [entry.size for entry in entries] == list(range(100))
     assert entries[-1].text and not entries[0].text

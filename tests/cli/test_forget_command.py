@@ -35,7 +35,7 @@ def intents():
 
 
 def note_in_journal(project, name, text):
-    assert journal.record(str(project), journal.Entry(journal.LED, text=text, session=name))
+    assert journal.record(str(project), journal.HookRun(journal.LED, text=text, session=name))
 
 
 @pytest.mark.parametrize("scope", ["--session", "--project", "--all"])

@@ -6,8 +6,10 @@ from qc.cli.main import main
 
 def test_a_withheld_brief_is_not_counted_as_quiet_too(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    withheld = journal.Entry(journal.QUIET, "for the trial", kind=journal.GIT, arm=journal.WITHHELD)
-    for entry in (withheld, journal.Entry(journal.QUIET, "nothing to look for")):
+    withheld = journal.HookRun(
+        journal.QUIET, "for the trial", kind=journal.GIT, arm=journal.WITHHELD
+    )
+    for entry in (withheld, journal.HookRun(journal.QUIET, "nothing to look for")):
         journal.record(str(tmp_path), entry)
     main(["status", "--json"])
     hook = json.loads(capsys.readouterr().out)["hook"]

@@ -46,7 +46,7 @@ def brief(monkeypatch):
     def file(log, **fields):
         with monkeypatch.context() as patch:
             patch.setattr(time, "time", lambda: log.time + 0.2)
-            assert journal.record(PROJECT, journal.Entry("led", session=log.session, **fields))
+            assert journal.record(PROJECT, journal.HookRun("led", session=log.session, **fields))
         log.time += 30
         return log
 

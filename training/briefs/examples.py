@@ -11,10 +11,10 @@ import numpy as np
 
 from qc.answers.retrieve.evidence import Evidence
 from qc.briefs.code.asking import only_steers
-from qc.briefs.code.files import FEATURES, Prospect, prospect_of, rank_files
+from qc.briefs.code.files import FEATURES, FileRanking, rank_files, ranking_of
 from qc.briefs.code.layout import word_code
 from qc.briefs.code.selection import find_code
-from qc.briefs.occasion import Occasion
+from qc.briefs.request import BriefRequest
 from qc.kernels.models.network import Network
 from training.briefs.openings import Corpus, Opening
 from training.listwise import Floats
@@ -27,21 +27,21 @@ _BUDGET = 10_000
 
 
 class Example(NamedTuple):
-    """Holds a prompt's candidate files, with a row each. Its `prospect` has none of them yet.
+    """Holds a prompt's candidate files, with a row each. Its `ranking` has none of them yet.
 
     Unless it is `as_met`, the prompt is put as if it opened a session with no history.
     """
 
     opening: Opening
     as_met: bool
-    prospect: Prospect
+    ranking: FileRanking
     paths: list[str]
     rows: Floats
 
-    def ranked_by(self, ranker: Network) -> Prospect:
+    def ranked_by(self, ranker: Network) -> FileRanking:
         table = Evidence([*range(len(self.paths))], FEATURES, bytearray(self.rows.tobytes()))
-        ranked = rank_files(self.paths, table, ranker, self.prospect.asks)
-        return self.prospect._replace(ranked=ranked)
+        ranked = rank_files(self.paths, table, ranker, self.ranking.asks)
+        return self.ranking._replace(ranked=ranked)
 
 
 class Outcome(NamedTuple):
@@ -53,12 +53,12 @@ class Outcome(NamedTuple):
 
 def _examples(corpus: Corpus) -> Iterator[Example]:
     unranked = Network(FEATURES, array("f", [0] * (len(FEATURES) + 2)))
-    for opening, index, memories in corpus.replay(lambda it: not only_steers(it.occasion.subject)):
-        settings = [(opening.occasion, memories)]
+    for opening, index, memories in corpus.replay(lambda it: not only_steers(it.request.subject)):
+        settings = [(opening.request, memories)]
         if opening.opened and len(opening.prompt.split()) >= _STANDING_WORDS:
-            settings.append((Occasion(opening.prompt), memories._replace(history=None)))
+            settings.append((BriefRequest(opening.prompt), memories._replace(history=None)))
         for number, setting in enumerate(settings):
-            if (found := prospect_of(index, *setting, unranked)).ranked:
+            if (found := ranking_of(index, *setting, unranked)).ranked:
                 paths = [it.path for it in found.ranked]
                 rows = np.array([it.row for it in found.ranked], np.float32)
                 yield Example(opening, not number, found._replace(ranked=[]), paths, rows)
@@ -78,8 +78,8 @@ def outcomes(
     """Makes the code brief of each prompt that has one of these keys."""
     found = {}
     for opening, index, memories in corpus.replay(lambda it: it.key in keys):
-        prospect = prospect_of(index, opening.occasion, memories, ranker)
-        moves, shown = find_code(index, prospect, _BUDGET).moves, dict[str, set[str]]()
+        ranking = ranking_of(index, opening.request, memories, ranker)
+        moves, shown = find_code(index, ranking, _BUDGET).moves, dict[str, set[str]]()
         for source, lines in (entry for move in moves for entry in move.lines.items()):
             texts = (source.lines[line - 1].strip() for line in lines)
             shown.setdefault(source.path, set()).update(t for t in texts if len(t) >= _LONGER_LINE)

@@ -46,12 +46,12 @@ def situations(examples: Sequence[Example], ranker: Network) -> Iterator[Situati
     """Describes each prompt as it was met. `ranker` should not have been fitted on them."""
     first_look = FirstLookModel.prior()
     for example in examples:
-        if example.as_met and (prospect := example.ranked_by(ranker)).unseen:
+        if example.as_met and (ranking := example.ranked_by(ranker)).unseen:
             opening = example.opening
             look = first_look.predict(opening.prompt, session=opening.session)
-            is_hit = any(it.path in opening.opened for it in prospect.unseen[:_FILES_SHOWN])
-            row = decision.situation(prospect, look)
-            yield Situation(opening, row, decision.least_chance(prospect), is_hit)
+            is_hit = any(it.path in opening.opened for it in ranking.unseen[:_FILES_SHOWN])
+            row = decision.situation(ranking, look)
+            yield Situation(opening, row, decision.least_chance(ranking), is_hit)
 
 
 def fit_speak(known: Sequence[Situation], without: Sequence[str] = ()) -> Network:

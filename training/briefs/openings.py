@@ -13,7 +13,7 @@ from typing import NamedTuple
 from qc.agents.live_log import Session, read_session
 from qc.answers.leads.commits import learn_commits
 from qc.answers.leads.memories import Memories
-from qc.briefs.occasion import Occasion
+from qc.briefs.request import BriefRequest
 from qc.harness.snapshots import Snapshot
 from qc.history.memory.builder import TermKeys
 from qc.history.memory.episodes import Memory
@@ -35,8 +35,8 @@ class Opening(NamedTuple):
     is_delegated: bool
 
     @property
-    def occasion(self) -> Occasion:
-        return Occasion.of(self.prompt, self.session)
+    def request(self) -> BriefRequest:
+        return BriefRequest.of(self.prompt, self.session)
 
 
 class Corpus(NamedTuple):

@@ -14,7 +14,7 @@ from typing import Any
 
 from qc.agents import json_text
 from qc.agents.client import HookSetup
-from qc.agents.setup import Entry
+from qc.agents.setup import HookEntry
 from qc.base.errors import InputError, QcError
 from qc.base.home import publish
 
@@ -140,10 +140,10 @@ class SettingsFile:
     def _as_text(self, body: str) -> str:
         return self.text if body == self._body else _BOM * self.text.startswith(_BOM) + body
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, HookEntry]:
         """Returns qc's entry for each event that has one."""
         return {
-            event: Entry(program, handler, (int(route[2]), int(route[4])))
+            event: HookEntry(program, handler, (int(route[2]), int(route[4])))
             for event in self.hook.events
             for route, handler in _own_handlers(self._body, event)
             if (program := _hook_program(handler))

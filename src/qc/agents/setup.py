@@ -10,7 +10,7 @@ from qc.agents.client import Client, Environment
 PLUGIN_PREFIX = "qc@"  # A plugin's id is `NAME@MARKETPLACE`.
 
 
-class Entry(NamedTuple):
+class HookEntry(NamedTuple):
     """Holds one of qc's hook entries. `place` is its group's position, and its own in the group."""
 
     program: str
@@ -31,7 +31,7 @@ class Setup:
     def __init__(self, client: Client, folders: Sequence[str], environ: Environment) -> None:
         self.client, self.folders, self.environ = client, folders, environ
 
-    def trusts(self, file: str, event: str, entry: Entry) -> bool:
+    def trusts(self, file: str, event: str, entry: HookEntry) -> bool:
         return True
 
     def plugin(self) -> Plugin | None:

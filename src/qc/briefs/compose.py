@@ -19,8 +19,8 @@ from qc.base.quoting import printable, shell_line
 from qc.base.settings import MAX_BRIEF_BUDGET, Settings, load_settings
 from qc.briefs.code.asking import is_question, only_steers
 from qc.briefs.git import GitBrief, brief_git
-from qc.briefs.occasion import Occasion
 from qc.briefs.records import Brief, BriefStep
+from qc.briefs.request import BriefRequest
 from qc.briefs.safety import defuse
 from qc.history.predict.first_look import FirstLook, FirstLookModel
 from qc.index.store import IndexNotReadyError
@@ -49,13 +49,13 @@ _log = logging.getLogger(__name__)
 class Reader(NamedTuple):
     """Describes who will read a brief.
 
-    `told` holds the lines that earlier briefs gave the `session`. The reader works in `folders`,
+    `sent` holds the lines that earlier briefs gave the `session`. The reader works in `folders`,
     the current one last, and takes a text whose `size` is at most `cap`. One that `insists` gets
     code however unlikely it is to be needed. After the `deadline`, the search widens no further.
     """
 
     session: Session = Session()
-    told: Mapping[str, Sequence[Lines]] = {}
+    sent: Mapping[str, Sequence[Lines]] = {}
     folders: Sequence[str] = ()
     cap: int = MAX_BRIEF_BUDGET
     size: Callable[[str], int] = len
@@ -121,22 +121,22 @@ class Composer:
         self, prompt: str, look: FirstLook, git: GitBrief, memories: Memories | None
     ) -> Brief:
         reader = self._reader
-        occasion = Occasion.of(prompt, reader.session, reader.told, self._allowed)
+        request = BriefRequest.of(prompt, reader.session, reader.sent, self._allowed)
         if not self._settings.code_briefs:
             return Brief(reason=SWITCHED_OFF)
-        if only_steers(occasion.subject):
+        if only_steers(request.subject):
             return Brief(reason=NO_SUBJECT)
         if not git.views:
             self._repository.begin()  # The tree is checked while the prompt is parsed.
-        question = parse_question(occasion.subject, context=occasion.context)
+        question = parse_question(request.subject, context=request.context)
         hits = self._answer(question, memories)
-        if git.views and not (hits or reader.insists or is_question(occasion.subject)):
+        if git.views and not (hits or reader.insists or is_question(request.subject)):
             return Brief(reason=GIT_FIRST)
         shown = [hit for hit in hits if self._allowed(hit.path)]
-        if hits and not self._is_news(shown, hits[0].probability, occasion):
+        if hits and not self._is_news(shown, hits[0].probability, request):
             return Brief(reason=NOT_NEWS)
         return self._repository.consult(
-            lambda index: self._search(index, occasion, look, shown, git.text, memories)
+            lambda index: self._search(index, request, look, shown, git.text, memories)
         )
 
     def _answer(self, question: Question, memories: Memories | None) -> Sequence[Hit]:
@@ -147,32 +147,32 @@ class Composer:
         return answer.hits if answer.status == CONVERGED else ()
 
     @staticmethod
-    def _is_news(hits: Sequence[Hit], surest: float, occasion: Occasion) -> bool:
+    def _is_news(hits: Sequence[Hit], surest: float, request: BriefRequest) -> bool:
         """Says whether the model lacks a line of the answer, as opposed to one of a runner-up."""
         best = (hit for hit in hits if hit.probability >= surest / 2)
-        return any(not occasion.holds(hit.path, hit.line or 1) for hit in best)
+        return any(not request.holds(hit.path, hit.line or 1) for hit in best)
 
     def _search(
         self,
         index: Index,
-        occasion: Occasion,
+        request: BriefRequest,
         look: FirstLook,
         hits: Sequence[Hit],
         before: str,
         memories: Memories | None,
     ) -> Brief:
         from qc.briefs.code.decision import TASK_CHANCE, chance_of_use, least_chance
-        from qc.briefs.code.files import asks_only_for_hidden_files, prospect_of
+        from qc.briefs.code.files import asks_only_for_hidden_files, ranking_of
         from qc.briefs.code.model import BriefModel
 
         model, reader = BriefModel.shipped(), self._reader
-        prospect = prospect_of(index, occasion, memories or Memories.load(index.root), model.files)
-        if not hits and asks_only_for_hidden_files(index, prospect):
+        ranking = ranking_of(index, request, memories or Memories.load(index.root), model.files)
+        if not hits and asks_only_for_hidden_files(index, ranking):
             return Brief(reason=HIDDEN)
         if reader.is_subagent:
-            prospect = prospect._replace(asks=True)  # It was sent to find something out.
-        chance = chance_of_use(prospect, look, model.speak)
-        least = max(least_chance(prospect), TASK_CHANCE if before else 0)
+            ranking = ranking._replace(asks=True)  # It was sent to find something out.
+        chance = chance_of_use(ranking, look, model.speak)
+        least = max(least_chance(ranking), TASK_CHANCE if before else 0)
         reason = LOOKUP if hits else LIKELY if chance >= least else ""
         if not reason and not reader.insists:
             return Brief(reason=UNLIKELY, chance=chance)
@@ -180,7 +180,7 @@ class Composer:
         from qc.briefs.code.selection import find_code
 
         def search(room: int) -> Finding:
-            return find_code(index, prospect, room, hits, deadline=reader.deadline)
+            return find_code(index, ranking, room, hits, deadline=reader.deadline)
 
         return self._worded(search, before, Brief(reason=reason or ASKED_FOR, chance=chance))
 

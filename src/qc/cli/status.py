@@ -181,12 +181,12 @@ def describe(report: dict[str, Any]) -> str:
 
 
 def show_last(repo: str | None, as_json: bool) -> int:
-    told = [
+    with_text = [
         entry
         for entry in journal.entries(repo and project_root(repo))
         if entry.text and entry.arm != WITHHELD
     ]
-    entry = told[-1] if told else None
+    entry = with_text[-1] if with_text else None
     if as_json:
         names = ("time", "project", "session", "outcome", "text")
         print(json.dumps(entry and {name: getattr(entry, name) for name in names}))

@@ -244,12 +244,12 @@ def test_the_journal_is_bounded_and_survives_damage(monkeypatch):
     monkeypatch.setattr(journal, "MAX_BYTES", 2000)
     path = Path(journal.journal_path("/p"))
     for number in range(200):
-        assert journal.record("/p", journal.Entry("led", text=str(number)))
+        assert journal.record("/p", journal.HookRun("led", text=str(number)))
     assert path.stat().st_size < 2200
     assert path.stat().st_mode & 0o077 == 0
     with path.open("ab") as file:
         file.write(b'\xff\0\n[]\n{"outcome": 3, "time": 1.0}\n{"outcome": "le')
-    journal.record("/p", journal.Entry("led", text="200"))
+    journal.record("/p", journal.HookRun("led", text="200"))
     texts = [int(entry.text) for entry in journal.entries("/p")]
     assert len(texts) > 10
     assert texts == list(range(texts[0], 201))

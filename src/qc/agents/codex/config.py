@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import Any
 
 from qc.agents.registry import HOOKS, MCP_VARIABLES
-from qc.agents.setup import PLUGIN_PREFIX, Entry, Plugin, Setup
+from qc.agents.setup import PLUGIN_PREFIX, HookEntry, Plugin, Setup
 from qc.base.files import read_regular
 
 MAX_CONFIG_BYTES = 8 << 20
@@ -52,7 +52,7 @@ class CodexSetup(Setup):
         state = self._table("hooks", "state", f"{source}:{_own_name(event)}:{place[0]}:{place[1]}")
         return state.get("enabled", True) and state.get("trusted_hash")
 
-    def trusts(self, file: str, event: str, entry: Entry) -> bool:
+    def trusts(self, file: str, event: str, entry: HookEntry) -> bool:
         folder, name = os.path.split(file)
         spellings = (file, os.path.join(os.path.realpath(folder), name), os.path.realpath(file))
         recorded = [self._trusted_digest(source, event, entry.place) for source in spellings]

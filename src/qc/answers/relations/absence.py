@@ -7,7 +7,7 @@ from qc.answers.question import phrasing as p
 from qc.answers.question.names import Name
 from qc.answers.relations.definitions import definitions
 from qc.answers.relations.lines import OCCURRENCE
-from qc.answers.relations.qualifiers import holders, split_path
+from qc.answers.relations.qualifiers import enclosing_names, split_path
 from qc.answers.relations.records import Found, Site
 from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.relations.sources import Scan, Sources
@@ -97,7 +97,7 @@ def _no_definition(sources: Sources, name: Name, scope: Scope) -> Absence:
     if library := _from_library(sources, name):
         return library
     if name.qualifier and (sites := definitions(sources, Name(name.name), near=False).sites):
-        owners = list(dict.fromkeys(holders(it.symbol, it.file)[0] for it in sites))
+        owners = list(dict.fromkeys(enclosing_names(it.symbol, it.file)[0] for it in sites))
         others = f"{_listed(owners)} {'has' if len(owners) == 1 else 'have'}"
         reason = f"{'.'.join(name.qualifier)} has no member {name.name}; {others}"
         return Absence("no member", reason, sites)

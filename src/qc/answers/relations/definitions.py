@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from qc.answers.question.names import Name, fold
+from qc.answers.relations.prior import SATELLITE, is_satellite
 from qc.answers.relations.qualifiers import fit
 from qc.answers.relations.records import DEFINITION, Found, Site
 from qc.answers.relations.scope import EVERYWHERE, Scope
@@ -19,7 +20,6 @@ from qc.answers.relations.sources import (
     terms_of,
 )
 from qc.answers.relations.spellings import near_spellings
-from qc.answers.relations.standing import SATELLITE, is_satellite
 from qc.base.formats import segment as f
 from qc.index.symbols import CALLABLE_KINDS, TYPE_KINDS, Symbol
 
@@ -39,7 +39,7 @@ _MAX_ANCESTORS = 8
 
 
 def _weight(symbol: Symbol, file: SourceFile, kind: str) -> float:
-    weight = file.standing * _BY_KIND.get(symbol.kind, 0.0)
+    weight = file.prior * _BY_KIND.get(symbol.kind, 0.0)
     if symbol.is_local:
         weight *= _LOCAL if symbol.kind == "variable" else _DECLARED
     elif symbol.owner and symbol.kind in TYPE_KINDS:
@@ -75,7 +75,7 @@ def _defined_in(file: SourceFile, name: Name, kind: str) -> list[Site]:
     if file.is_prose or not fit(name.qualifier, None, file):
         return []
     sureness = _BY_SHAPE_IN_ERROR if outline.language else _BY_SHAPE
-    weight = file.standing * (_LOCAL if outline.language else _NESTED)
+    weight = file.prior * (_LOCAL if outline.language else _NESTED)
     lines = _shaped_lines(file, name.name)
     return [Site(file, line, name.name, DEFINITION, None, weight, sureness) for line in lines]
 
@@ -84,7 +84,7 @@ def _is_shaped(file: SourceFile, word: str) -> bool:
     """Says whether the index saw a definition of the word, perhaps under a dotted name."""
     if _shaped_lines(file, word):
         return True
-    if file.standing < _WELL_PLACED:
+    if file.prior < _WELL_PLACED:
         return False
     raw, rows = (
         word.encode(errors="replace"),
@@ -95,7 +95,7 @@ def _is_shaped(file: SourceFile, word: str) -> bool:
 
 def _is_convincing(site: Site) -> bool:
     is_declaration = site.symbol and site.symbol.is_declaration
-    return site.weight >= _CONVINCING and site.file.standing >= _WELL_PLACED and not is_declaration
+    return site.weight >= _CONVINCING and site.file.prior >= _WELL_PLACED and not is_declaration
 
 
 def _exact(
@@ -116,8 +116,8 @@ def _exact(
     shaped = proposed(NAMING)
     likely = {*proposed(f.IS_FILE_NAME), *(it for it in shaped if _is_shaped(it, word))}
     sites, lesser = list[Site](), 0
-    for file in sorted(likely, key=lambda it: (-it.standing, it.path)):
-        lesser += file.standing < _WELL_PLACED and any(map(_is_convincing, sites))
+    for file in sorted(likely, key=lambda it: (-it.prior, it.path)):
+        lesser += file.prior < _WELL_PLACED and any(map(_is_convincing, sites))
         if may_stop and lesser > _FEW_FILES:
             scan.stop()
         sites += search([file])
@@ -126,7 +126,7 @@ def _exact(
     for file in (*shaped, *proposed(IN_TEXT)):
         sites += (more := search([file]))
         # Past the source files, only a weaker definition than those at hand could be found.
-        is_outranked = bool(sites) and file.standing < max(it.weight for it in sites) * _DECLARED
+        is_outranked = bool(sites) and file.prior < max(it.weight for it in sites) * _DECLARED
         if may_stop and (any(map(_is_convincing, more)) or (is_outranked and file not in shaped)):
             return sites, True
     return sites, False

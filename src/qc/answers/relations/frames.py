@@ -26,7 +26,7 @@ def _site(file: SourceFile, frame: Frame) -> Site | None:
     if not 1 <= frame.line <= len(file.lines):
         return None
     around = file.outline.enclosing(frame.line)
-    return Site(file, frame.line, "", FRAME, around, sureness * file.standing, sureness)
+    return Site(file, frame.line, "", FRAME, around, sureness * file.prior, sureness)
 
 
 def frame_sites(sources: Sources, frame: Frame, scope: Scope) -> Found:

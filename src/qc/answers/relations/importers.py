@@ -87,9 +87,7 @@ def importers(
     for file in scan.having(word, files):
         for imported in file.outline.imports:
             if weight := _weight(file, imported, wanted, is_path):
-                sites.append(
-                    Site(file, imported.line, word, "import", None, weight * file.standing)
-                )
+                sites.append(Site(file, imported.line, word, "import", None, weight * file.prior))
         if enough and len({site.path for site in sites}) >= enough:
             scan.stop()
     return Found.of(sites, scan)

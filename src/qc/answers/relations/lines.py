@@ -13,7 +13,7 @@ def lines_of(sources: Sources, text: str, scope: Scope = EVERYWHERE) -> Found:
     """Matches case, and takes comments, strings and docs too. It parses nothing."""
     scan = Scan(sources, None)
     sites = [
-        Site(file, line, text, OCCURRENCE, None, file.standing)
+        Site(file, line, text, OCCURRENCE, None, file.prior)
         for file in scan.having(text, sources.all_that_may_hold(text, scope))
         for line in file.lines_with(text)
     ]

@@ -27,7 +27,7 @@ def module_of(path: str) -> list[str]:
     return folders if stem in _FOLDER_FILES and folders else [*folders, stem]
 
 
-def holders(symbol: Symbol | None, file: SourceFile) -> list[str]:
+def enclosing_names(symbol: Symbol | None, file: SourceFile) -> list[str]:
     """Lists the names that may stand just before a symbol's: its owner, or else its module's."""
     if symbol and symbol.owner:
         return split_path(symbol.owner)[-1:]
@@ -63,4 +63,4 @@ def fit(qualifier: Sequence[str], symbol: Symbol | None, file: SourceFile) -> fl
         return 0.0
     if owners and (_is_type(file, owners[-1]) or (symbol and symbol.kind == "method")):
         return _THROUGH_A_MODULE if last[:1].islower() else 0.0
-    return 1.0 if fold(last) in map(fold, holders(None, file)) else _THROUGH_A_MODULE
+    return 1.0 if fold(last) in map(fold, enclosing_names(None, file)) else _THROUGH_A_MODULE

@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from qc._ext import backends
 from qc.answers.question.arguments import stems_of
+from qc.answers.relations.prior import PRIORS, prior
 from qc.answers.relations.scope import EVERYWHERE, Scope
-from qc.answers.relations.standing import PRIORS, standing
 from qc.answers.retrieve.named import files_named
 from qc.base.formats import segment as f
 from qc.base.formats.request import Request
@@ -64,7 +64,7 @@ class SourceFile:
     def __init__(self, index: Index, number: int, store: bool) -> None:
         self.index, self.number, self._store = index, number, store
         self.path, self.kind = index.path(number), index.kind(number)
-        self.standing = standing(self.path, self.kind)
+        self.prior = prior(self.path, self.kind)
         self._text: bytes | None = None
         self._outline: Outline | None = None
         self._lines: list[bytes] | None = None
@@ -195,7 +195,7 @@ class Sources:
         files = [self.file(index, number) for number in numbers]
         if any(scope):
             files = [file for file in files if scope.admits(file.path, file.kind)]
-        return sorted(files, key=lambda file: (-file.standing, file.path))
+        return sorted(files, key=lambda file: (-file.prior, file.path))
 
 
 class Scan:
@@ -220,7 +220,7 @@ class Scan:
             files, total = self._sources.likeliest(word, self._most_listed)
             if total > len(files):
                 self.unlisted += total - len(files)
-                return sorted(files, key=lambda file: (-file.standing, file.path))
+                return sorted(files, key=lambda file: (-file.prior, file.path))
         return self._sources.proposed(word, EVERYWHERE)
 
     def stop(self) -> None:

@@ -81,4 +81,4 @@ def satisfiers(sources: Sources, interface: Site, scope: Scope, scan: Scan) -> I
         has_all = required.keys() <= {name for part in parts for name in methods[part]}
         wraps = site.symbol and interface.name in site.symbol.supertypes
         if (has_all or wraps) and scope.admits(site.path, site.file.kind):
-            yield site._replace(role=SUBTYPE, weight=site.file.standing, sureness=_STRUCTURAL)
+            yield site._replace(role=SUBTYPE, weight=site.file.prior, sureness=_STRUCTURAL)

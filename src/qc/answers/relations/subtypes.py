@@ -30,14 +30,14 @@ def _declared_in(file: SourceFile, name: Name) -> Iterator[Site]:
     words = {name.name, *(it.alias for it in outline.imports if it.name == name.name and it.alias)}
     for symbol in outline.symbols:
         if not words.isdisjoint(symbol.supertypes) and _is_qualified(file, symbol.line, name):
-            weight = file.standing * (_INTERFACE if symbol.kind == "interface" else 1)
+            weight = file.prior * (_INTERFACE if symbol.kind == "interface" else 1)
             # `class Error(base.Error)` is more often another type's child than this one's.
             weight *= _ANONYMOUS if symbol.name == name.name else 1
             yield Site(file, symbol.line, symbol.name, SUBTYPE, symbol, weight)
     for block in outline.extensions:
         if block.trait in words and _is_qualified(file, block.line, name):
             symbol = Symbol(block.type or block.trait, "type", "", (block.trait,), *block[2:])
-            weight = file.standing * (1 if block.type else _ANONYMOUS)
+            weight = file.prior * (1 if block.type else _ANONYMOUS)
             yield Site(file, block.line, symbol.name, SUBTYPE, symbol, weight)
 
 

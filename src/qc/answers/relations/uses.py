@@ -8,7 +8,7 @@ from functools import cached_property
 
 from qc.answers.question.names import Name, fold
 from qc.answers.relations.definitions import definitions
-from qc.answers.relations.qualifiers import fit, holders, module_of, split_path
+from qc.answers.relations.qualifiers import enclosing_names, fit, module_of, split_path
 from qc.answers.relations.records import Found, Site
 from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.relations.sources import MAX_PARSED_FILES, Scan, SourceFile, Sources, offsets_of
@@ -25,11 +25,11 @@ _SELF = frozenset(("", "self", "this", "cls", "Self", "super", "static"))
 _OWNER_IS_NAMED, _OWNER_IS_UNKNOWN = 0.75, 0.4
 _BY_SHAPE = 0.85
 # A use is worth showing wherever it is, so a file's standing counts for less than in a definition.
-_STANDING_POWER = 0.5
+_PRIOR_POWER = 0.5
 
 
-def _holders(sites: Iterable[Site]) -> set[str]:
-    return {fold(name) for site in sites for name in holders(site.symbol, site.file)}
+def _enclosing_names(sites: Iterable[Site]) -> set[str]:
+    return {fold(name) for site in sites for name in enclosing_names(site.symbol, site.file)}
 
 
 class _Target:
@@ -53,7 +53,7 @@ class _Target:
         """Gives the owners and modules of the namesakes that the qualifier rules out."""
         others = (it for it in self._namesakes if it.symbol and not it.symbol.is_local)
         unfit = (it for it in others if not fit(self.name.qualifier, it.symbol, it.file))
-        return _holders(unfit) - _holders(self.own)
+        return _enclosing_names(unfit) - _enclosing_names(self.own)
 
     @property
     def is_type(self) -> bool:
@@ -82,7 +82,9 @@ def _sureness(target: _Target, file: SourceFile, reference: Reference) -> float:
         around = file.outline.enclosing(reference.line)
         if fit(qualifier, around, file) == 1:
             return 1.0
-        if not target.rivals.isdisjoint(map(fold, (*holders(around, file), *holders(None, file)))):
+        if not target.rivals.isdisjoint(
+            map(fold, (*enclosing_names(around, file), *enclosing_names(None, file)))
+        ):
             return 0.0
     if not target.rivals:
         return 1.0
@@ -176,7 +178,7 @@ def _sites(
     for spelled in (word, *renamed):
         for line, role, sureness in _references(target, file, spelled):
             if role in roles and (role != CALL or line not in renamed.values()):
-                weight = file.standing**_STANDING_POWER * _BY_ROLE[role] * sureness
+                weight = file.prior**_PRIOR_POWER * _BY_ROLE[role] * sureness
                 yield Site(
                     file, line, spelled, role, file.outline.enclosing(line), weight, sureness
                 )

@@ -7,7 +7,7 @@ from math import inf, log, log1p
 from qc.base.english.shape import shape_of
 from qc.base.english.words import words
 from qc.base.ops import LOCATING_OPS
-from qc.briefs.code.files import Prospect
+from qc.briefs.code.files import FileRanking
 from qc.history.predict.first_look import FirstLook
 from qc.kernels.floats import float32s
 from qc.kernels.models.network import Network, sigmoid
@@ -41,10 +41,10 @@ def _log_odds(chance: float) -> float:
     return log((chance + 0.01) / (1.01 - chance))
 
 
-def situation(prospect: Prospect, look: FirstLook) -> list[float]:
+def situation(ranking: FileRanking, look: FirstLook) -> list[float]:
     """Computes `FEATURES` for a prompt that has an unseen file."""
-    occasion, unseen = prospect.occasion, prospect.unseen
-    prompt, context = occasion.subject, occasion.context
+    request, unseen = ranking.request, ranking.unseen
+    prompt, context = request.subject, request.context
     verb_class = shape_of(words(prompt)).verb_class
     return [
         _log_odds(look.code),
@@ -52,10 +52,10 @@ def situation(prospect: Prospect, look: FirstLook) -> list[float]:
         _log_odds(unseen[0].share),
         _log_odds(sum(it.share for it in unseen[:_LISTED])),
         sum(it.share for it in unseen),
-        occasion.is_fresh,
-        prospect.asks,
-        occasion.is_command,
-        bool(prospect.query.arguments.symbols),
+        request.is_fresh,
+        ranking.asks,
+        request.is_command,
+        bool(ranking.query.arguments.symbols),
         "://" in prompt,
         log1p(prompt.count("\n")),
         bool(context and "?" in context.reply[-200:]),
@@ -70,16 +70,16 @@ def situation(prospect: Prospect, look: FirstLook) -> list[float]:
     ]
 
 
-def chance_of_use(prospect: Prospect, look: FirstLook, network: Network) -> float:
-    if not prospect.unseen:
+def chance_of_use(ranking: FileRanking, look: FirstLook, network: Network) -> float:
+    if not ranking.unseen:
         return 0.0
-    return sigmoid(network.score(float32s(situation(prospect, look)))[0])
+    return sigmoid(network.score(float32s(situation(ranking, look)))[0])
 
 
-def least_chance(prospect: Prospect) -> float:
+def least_chance(ranking: FileRanking) -> float:
     """Gives the chance of use from which a brief is sent."""
-    if prospect.asks and prospect.occasion.is_fresh and not prospect.occasion.context:
+    if ranking.asks and ranking.request.is_fresh and not ranking.request.context:
         return FRESH_QUESTION_CHANCE
     # A document that leads without being named only resembles the prompt, as old plans do.
-    best = next(iter(prospect.unseen), None)
+    best = next(iter(ranking.unseen), None)
     return inf if best and best.feature("is_doc") and best.feature("named") < 1 else TASK_CHANCE

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from qc.briefs.code.needs import Need
+from qc.briefs.code.candidates import Candidate
 from qc.briefs.code.sources import Source
-from qc.briefs.occasion import Occasion
+from qc.briefs.request import BriefRequest
 
 # What a file's heading costs besides its path, and a remark on a symbol that is shown in part.
 _HEADING_CHARACTERS, REMARK_CHARACTERS, CUT_CHARACTERS = 6, 40, 10
@@ -17,7 +17,7 @@ class Move(NamedTuple):
     """Describes what a move would add: lines of some files, and perhaps a statement of fact.
 
     It lowers the distance by `delta` and costs about `size` characters. If it shows lines of a
-    `need`, `gains` gives each one's part of `delta`.
+    `candidate`, `gains` gives each one's part of `delta`.
     """
 
     operator: str
@@ -26,7 +26,7 @@ class Move(NamedTuple):
     size: int
     lines: Mapping[Source, Sequence[int]]
     statement: str = ""
-    need: Need | None = None
+    candidate: Candidate | None = None
     gains: Mapping[int, float] = {}
 
     @property
@@ -37,16 +37,16 @@ class Move(NamedTuple):
 class Draft:
     """Holds the moves taken so far, the lines that they show, and the `room` that is left."""
 
-    def __init__(self, room: int, occasion: Occasion) -> None:
-        self.room, self.moves, self.occasion = room, list[Move](), occasion
+    def __init__(self, room: int, request: BriefRequest) -> None:
+        self.room, self.moves, self.request = room, list[Move](), request
         self._shown: dict[Source, set[int]] = {}
 
     def new_lines(self, source: Source, lines: Iterable[int]) -> list[int]:
         """Keeps the lines that are not blank, not shown yet, and not before the model already."""
         shown, sizes = self._shown.get(source, ()), source.sizes
         new = [line for line in lines if sizes[line] and line not in shown]
-        if source.path in self.occasion.held:
-            return [line for line in new if not self.occasion.holds(source.path, line)]
+        if source.path in self.request.held:
+            return [line for line in new if not self.request.holds(source.path, line)]
         return new
 
     def size_of(self, source: Source, lines: Sequence[int]) -> int:

@@ -19,7 +19,7 @@ from qc.answers.retrieve.named import all_named, relative_to_root
 from qc.answers.retrieve.query import Query
 from qc.base.formats.segment import FILE_KINDS
 from qc.briefs.code.asking import is_question, without_chat
-from qc.briefs.occasion import Occasion
+from qc.briefs.request import BriefRequest
 from qc.index.view import Index
 from qc.kernels.floats import float32s
 from qc.kernels.models.matrix import softmax
@@ -50,27 +50,27 @@ class RankedFile(NamedTuple):
         return self.row[_COLUMNS[name]]
 
 
-class Prospect(NamedTuple):
+class FileRanking(NamedTuple):
     """Holds the files that a prompt may need and be shown, best first. `asks` marks a question."""
 
-    occasion: Occasion
+    request: BriefRequest
     query: Query
     asks: bool
     ranked: list[RankedFile]
 
     @property
     def unseen(self) -> list[RankedFile]:
-        return [it for it in self.ranked if not self.occasion.holds_whole(it.path)]
+        return [it for it in self.ranked if not self.request.holds_whole(it.path)]
 
 
-def cited_files(index: Index, arguments: Arguments, occasion: Occasion) -> Counter[int]:
+def cited_files(index: Index, arguments: Arguments, request: BriefRequest) -> Counter[int]:
     """Counts the paths that are written in the documents that a prompt names, such as a plan."""
     named, cited = all_named(index, arguments.paths), Counter[int]()
     documents = [
         file
         for file, sureness in named.items()
         if sureness == 1 and FILE_KINDS[index.kind(file)] == "doc"
-        if occasion.allowed(index.path(file))
+        if request.allowed(index.path(file))
     ]
     for document in documents[:_DOCUMENTS_READ]:
         words = Counter(_PATH.findall(index.text(document) or b""))
@@ -82,13 +82,13 @@ def cited_files(index: Index, arguments: Arguments, occasion: Occasion) -> Count
 
 
 def describe_candidates(
-    index: Index, arguments: Arguments, occasion: Occasion, memories: Memories, asks: bool
+    index: Index, arguments: Arguments, request: BriefRequest, memories: Memories, asks: bool
 ) -> tuple[Query, Evidence]:
     """Gathers the candidates, with a row of `FEATURES` each. `asks` is true of a question."""
-    cited, seen = cited_files(index, arguments, occasion), occasion.seen
+    cited, seen = cited_files(index, arguments, request), request.seen
     lately = [file for file in map(index.find, seen[-_RECENTLY_SEEN:]) if file is not None]
     also = [*lately, *(file for file, _ in cited.most_common(_MOST_CITED))]
-    found = signals.Candidates(index, arguments, memories, 0, occasion.context, seen, also)
+    found = signals.Candidates(index, arguments, memories, 0, request.context, seen, also)
     table, paths = found.evidence(FEATURES), list(map(os.fsdecode, found.paths))
     if not paths:
         return found.query, table
@@ -101,9 +101,9 @@ def describe_candidates(
         ages = {path: age for age, path in enumerate(reversed(seen))}
         table.fill("seen", [path in ages for path in paths])
         table.fill("seen.lately", [exp(-ages[p] / 3) if p in ages else 0 for p in paths])
-        table.fill("held.parts", [log1p(len(occasion.held.get(path, ()))) for path in paths])
-    if occasion.held:
-        table.fill("held.whole", map(occasion.holds_whole, paths))
+        table.fill("held.parts", [log1p(len(request.held.get(path, ()))) for path in paths])
+    if request.held:
+        table.fill("held.whole", map(request.holds_whole, paths))
     if cited:
         most = max(cited.values())
         table.fill("cited", [cited[file] / most for file in table.files])
@@ -128,22 +128,24 @@ def rank_files(paths: list[str], table: Evidence, ranker: Network, asks: bool) -
     return sorted(ranked, key=lambda found: (-found.share, found.path))
 
 
-def prospect_of(index: Index, occasion: Occasion, memories: Memories, ranker: Network) -> Prospect:
+def ranking_of(
+    index: Index, request: BriefRequest, memories: Memories, ranker: Network
+) -> FileRanking:
     """Ranks the files. It reads none but a document that the prompt names."""
-    arguments, asks = parse_arguments(without_chat(occasion.subject)), is_question(occasion.subject)
-    if arguments.attached and not occasion.is_command:
+    arguments, asks = parse_arguments(without_chat(request.subject)), is_question(request.subject)
+    if arguments.attached and not request.is_command:
         # The client sends such a file with the prompt.
         attached = map(index.path, all_named(index, arguments.attached))
-        held = {**occasion.held, **dict.fromkeys(attached, (WHOLE_FILE,))}
-        occasion = occasion._replace(held=held)
-    query, table = describe_candidates(index, arguments, occasion, memories, asks)
+        held = {**request.held, **dict.fromkeys(attached, (WHOLE_FILE,))}
+        request = request._replace(held=held)
+    query, table = describe_candidates(index, arguments, request, memories, asks)
     ranked = rank_files(list(map(index.path, table.files)), table, ranker, asks)
-    return Prospect(occasion, query, asks, [it for it in ranked if occasion.allowed(it.path)])
+    return FileRanking(request, query, asks, [it for it in ranked if request.allowed(it.path)])
 
 
-def asks_only_for_hidden_files(index: Index, prospect: Prospect) -> bool:
+def asks_only_for_hidden_files(index: Index, ranking: FileRanking) -> bool:
     """Says whether a prompt's whole subject is files that are denied, secret or not indexed."""
-    given, allowed = prospect.query.arguments, prospect.occasion.allowed
+    given, allowed = ranking.query.arguments, ranking.request.allowed
     if not given.paths or given.subject or given.symbols or given.quotes:
         return False
     paths = (relative_to_root(index.root, path) for path in given.paths)

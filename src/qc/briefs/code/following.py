@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from qc.answers.question.arguments import whole_stem
 from qc.base.formats import segment as f
+from qc.briefs.code.candidates import Candidate, Candidates
 from qc.briefs.code.draft import Move
-from qc.briefs.code.needs import Need, Needs
 from qc.briefs.code.signals import Reading
 from qc.briefs.code.sources import Passage, Source
 from qc.index.symbols import CALLABLE_KINDS
@@ -43,17 +43,19 @@ def _code_files(index: Index, name: str, roles: int, most: int) -> list[int]:
     return sorted(files, key=index.path) if len(files) <= most else []
 
 
-def _need(needs: Needs, reading: Reading, section: int, operator: str, origin: str) -> Need:
+def _need(
+    candidates: Candidates, reading: Reading, section: int, operator: str, origin: str
+) -> Candidate:
     """Gives a section's need, credited to this move unless the prompt's words gave it weight."""
-    need = needs.need(reading, section)
-    if need.operator == "open" and sum(need.weights) < _LEAST_DELTA:
-        need.operator, need.origin = operator, origin
-    return need
+    candidate = candidates.candidate(reading, section)
+    if candidate.operator == "open" and sum(candidate.weights) < _LEAST_DELTA:
+        candidate.operator, candidate.origin = operator, origin
+    return candidate
 
 
-def _definitions(needs: Needs, shown: Need, move: Move) -> Iterator[Need]:
+def _definitions(candidates: Candidates, shown: Candidate, move: Move) -> Iterator[Candidate]:
     """Passes weight on to the definitions of the names that the shown lines use."""
-    strengths, terms = dict[str, float](), needs.terms
+    strengths, terms = dict[str, float](), candidates.terms
     for passage in shown.passages:
         if not move.gains.keys().isdisjoint(range(passage.start, passage.end + 1)):
             for name, line in _names_in(shown.source, passage):
@@ -64,27 +66,31 @@ def _definitions(needs: Needs, shown: Need, move: Move) -> Iterator[Need]:
     }
     origin = move.target.partition(" ")[0]
     for name in sorted(weights, key=lambda name: (-weights[name], name))[:_MOST_FOLLOWED]:
-        near = [shown.reading] if name in shown.source.defined else [*needs.readings.values()]
+        near = [shown.reading] if name in shown.source.defined else [*candidates.readings.values()]
         readings = [reading for reading in near if name in reading.source.defined]
         if not readings and weights[name] >= _WORTH_A_FILE:
-            files = _code_files(needs.index, name, 1 << f.NAME, _MOST_DEFINERS)
-            readings = list(filter(None, map(needs.follow_into, files)))
+            files = _code_files(candidates.index, name, 1 << f.NAME, _MOST_DEFINERS)
+            readings = list(filter(None, map(candidates.follow_into, files)))
         found = [(it, at) for it in readings for at in it.source.defined.get(name, ())]
         for reading, section in found if len(found) <= _MOST_DEFINERS else ():
-            if (need := _need(needs, reading, section, "follow", origin)) is not shown:
-                need.add(weights[name] / len(found))
-                yield need
+            if (candidate := _need(candidates, reading, section, "follow", origin)) is not shown:
+                candidate.add(weights[name] / len(found))
+                yield candidate
 
 
-def _users(needs: Needs, shown: Need, move: Move) -> Iterator[Need]:
+def _users(candidates: Candidates, shown: Candidate, move: Move) -> Iterator[Candidate]:
     """Passes weight back to the passages that call the shown function, or use the type or value."""
     if not (symbol := shown.symbol) or symbol.kind == "section" or symbol.line not in move.gains:
         return
     name, weight, users = symbol.name, PASSED_BACK * min(move.delta, _MOST_PASSED), []
-    weight *= _IF_NAMED if name in needs.terms.names else 1
-    for file in _code_files(needs.index, name, _USING, _MOST_USERS):
+    weight *= _IF_NAMED if name in candidates.terms.names else 1
+    for file in _code_files(candidates.index, name, _USING, _MOST_USERS):
         is_worth_it = weight >= 2 * _WORTH_A_FILE
-        if reading := needs.follow_into(file) if is_worth_it else needs.readings.get(file):
+        if (
+            reading := candidates.follow_into(file)
+            if is_worth_it
+            else candidates.readings.get(file)
+        ):
             references = reading.source.outline.references(name)
             lines = [it.line for it in references if it.role not in ("mention", "import")]
             users += [(reading, place) for place in map(reading.source.place, lines) if place]
@@ -93,13 +99,15 @@ def _users(needs: Needs, shown: Need, move: Move) -> Iterator[Need]:
         [*dict.fromkeys(users)],
     )
     for reading, (section, passage) in users if len(users) <= _MOST_USERS else ():
-        if (need := _need(needs, reading, section, operator, name)) is not shown:
-            need.weights[passage] += weight / len(users)
-            yield need
+        if (candidate := _need(candidates, reading, section, operator, name)) is not shown:
+            candidate.weights[passage] += weight / len(users)
+            yield candidate
 
 
-def follow(needs: Needs, move: Move) -> list[Need]:
+def follow(candidates: Candidates, move: Move) -> list[Candidate]:
     """Returns the needs that gain weight from a move's result. Some will be new."""
-    if not (shown := move.need) or move.delta < _LEAST_DELTA:
+    if not (shown := move.candidate) or move.delta < _LEAST_DELTA:
         return []
-    return list(dict.fromkeys((*_definitions(needs, shown, move), *_users(needs, shown, move))))
+    return list(
+        dict.fromkeys((*_definitions(candidates, shown, move), *_users(candidates, shown, move)))
+    )

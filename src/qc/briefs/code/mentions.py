@@ -26,7 +26,7 @@ _ASIDE = {
 }
 
 
-class Holder(NamedTuple):
+class MatchingFile(NamedTuple):
     """Holds a file and its lines with the text. `aside` names its kind, if that is not code."""
 
     path: str
@@ -39,18 +39,18 @@ class Mentions(NamedTuple):
     """Holds the files that have a text. If one may not be shown, they are not `complete`."""
 
     text: str
-    holders: list[Holder]
+    matches: list[MatchingFile]
     complete: bool
 
     @property
-    def listed(self) -> list[Holder]:
+    def listed(self) -> list[MatchingFile]:
         """Picks the files whose lines are shown: all if they are few, or else those of code."""
-        is_short = _count(self.holders) <= MOST_LINES // 5
-        return [holder for holder in self.holders if is_short or not holder.aside]
+        is_short = _count(self.matches) <= MOST_LINES // 5
+        return [match for match in self.matches if is_short or not match.aside]
 
 
-def _count(holders: list[Holder]) -> int:
-    return sum(len(holder.lines) for holder in holders)
+def _count(matches: list[MatchingFile]) -> int:
+    return sum(len(match.lines) for match in matches)
 
 
 def _is_in_a_skipped_file(index: Index, text: str) -> bool:
@@ -69,12 +69,12 @@ def find_mentions(sources: Sources, text: str) -> Mentions | None:
         return None
     if len(sources.proposed(text, EVERYWHERE)) > _MOST_FILES:
         return None
-    found, holders = lines_of(sources, text), []
+    found, matches = lines_of(sources, text), []
     for path, sites in found.by_file().items():
         file, lines = sites[0].file, [site.line for site in sites]
-        holders.append(Holder(path, file.text, lines, _ASIDE.get(FILE_KINDS[file.kind], "")))
+        matches.append(MatchingFile(path, file.text, lines, _ASIDE.get(FILE_KINDS[file.kind], "")))
     return Mentions(
-        text, holders, found.complete and not _is_in_a_skipped_file(sources.index, text)
+        text, matches, found.complete and not _is_in_a_skipped_file(sources.index, text)
     )
 
 
@@ -86,21 +86,21 @@ def spellings(name: str) -> list[str]:
     return [style for style in styles if style != name] if len(parts) > 1 else []
 
 
-def _places(holders: list[Holder]) -> str:
+def _places(matches: list[MatchingFile]) -> str:
     named = [
         f"{it.path}:{','.join(map(str, it.lines))}" if len(it.lines) <= 3 else it.path
-        for it in holders[:_PLACES_NAMED]
+        for it in matches[:_PLACES_NAMED]
     ]
-    return ", ".join(named + ["…"] * (len(holders) > _PLACES_NAMED))
+    return ", ".join(named + ["…"] * (len(matches) > _PLACES_NAMED))
 
 
-def statement(mentions: Mentions, held: list[Holder]) -> str:
+def statement(mentions: Mentions, held: list[MatchingFile]) -> str:
     """States how far the listed lines are all that there are. `held` are left out of the brief."""
     if not mentions.complete:
         return ""
     name, listed = f"`{mentions.text}`", mentions.listed
-    aside = [holder for holder in mentions.holders if holder not in listed]
-    kinds = " and ".join(sorted({holder.aside for holder in aside}))
+    aside = [match for match in mentions.matches if match not in listed]
+    kinds = " and ".join(sorted({match.aside for match in aside}))
     where = f" outside {kinds}" if aside else ""
     if not listed:
         said = f"{name} occurs nowhere{where}."

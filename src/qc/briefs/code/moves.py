@@ -12,9 +12,9 @@ from qc.answers.relations import Sources
 from qc.answers.relations.sources import NAMING
 from qc.answers.retrieve.named import all_named
 from qc.base.formats import segment as f
+from qc.briefs.code.candidates import Candidate, Candidates
 from qc.briefs.code.draft import CUT_CHARACTERS, REMARK_CHARACTERS, Draft, Move
 from qc.briefs.code.mentions import MOST_LINES, Mentions, find_mentions, spellings, statement
-from qc.briefs.code.needs import Need, Needs
 from qc.briefs.code.sources import Source, source_of
 from qc.safety.secrets.redaction import mask
 
@@ -36,12 +36,12 @@ _OUTLINE_CHARACTERS = 2500
 _RUNNER_UP = 0.2
 
 
-def _line_weights(need: Need, price: float, draft: Draft) -> dict[int, float]:
+def _line_weights(candidate: Candidate, price: float, draft: Draft) -> dict[int, float]:
     """Shares out the weight of each passage that may pay, among its lines that are still new."""
-    weights, source = {}, need.source
-    for at, (weight, bonus) in enumerate(zip(need.weights, need.bonus, strict=True)):
-        if weight * _MOST_EMPHASIS + bonus >= price * (size := need.passages[at].size):
-            shares = need.shares(at)
+    weights, source = {}, candidate.source
+    for at, (weight, bonus) in enumerate(zip(candidate.weights, candidate.bonus, strict=True)):
+        if weight * _MOST_EMPHASIS + bonus >= price * (size := candidate.passages[at].size):
+            shares = candidate.shares(at)
             for line in draft.new_lines(source, shares):
                 weights[line] = weight * shares[line] + bonus * source.sizes[line] / size
     return weights
@@ -57,17 +57,24 @@ def _filled(source: Source, chosen: set[int], lines: Sequence[int], small: int) 
     return rest if missing <= max(small, _SMALL_SHARE * whole) else []
 
 
-def _is_wanted_whole(need: Need, price: float) -> bool:
+def _is_wanted_whole(candidate: Candidate, price: float) -> bool:
     """Says whether a symbol matters so much that a model would read it again if it had holes."""
-    size, weight = sum(passage.size for passage in need.passages), sum(need.weights + need.bonus)
+    size, weight = (
+        sum(passage.size for passage in candidate.passages),
+        sum(candidate.weights + candidate.bonus),
+    )
     if size <= _SHORT_SYMBOL:
         return weight >= _MATTERS * price * _SHORT_SYMBOL
     return size <= _LONG_SYMBOL and weight >= _MATTERS * price * size * _LONG_MARKUP
 
 
-def show_section(need: Need, price: float, draft: Draft) -> Move | None:
+def show_section(candidate: Candidate, price: float, draft: Draft) -> Move | None:
     """Shows a symbol's signature and the lines that pay `price` a character, or all of it."""
-    source, symbol, weights = need.source, need.symbol, _line_weights(need, price, draft)
+    source, symbol, weights = (
+        candidate.source,
+        candidate.symbol,
+        _line_weights(candidate, price, draft),
+    )
     paying = [line for line, weight in weights.items() if weight >= price * source.sizes[line]]
     if not paying:
         return None
@@ -81,9 +88,9 @@ def show_section(need: Need, price: float, draft: Draft) -> Move | None:
         if (size := sum(source.sizes[n] for n in governed if n not in chosen)) <= room:
             room -= size
             chosen.update(governed)
-    new = [draft.new_lines(source, range(it.start, it.end + 1)) for it in need.passages]
+    new = [draft.new_lines(source, range(it.start, it.end + 1)) for it in candidate.passages]
     everything = [line for lines in new for line in lines]
-    whole = everything, _LONG_SYMBOL if _is_wanted_whole(need, price) else _SMALL_REST
+    whole = everything, _LONG_SYMBOL if _is_wanted_whole(candidate, price) else _SMALL_REST
     for lines, small in (*((lines, _SMALL_GAP) for lines in new), whole):
         rest = _filled(source, chosen, lines, small)
         if (size := sum(source.sizes[line] for line in rest)) <= room:
@@ -99,24 +106,24 @@ def show_section(need: Need, price: float, draft: Draft) -> Move | None:
     remarks = 0 if len(lines) >= len(everything) else CUT_CHARACTERS + 2 * cuts
     is_heading = symbol and symbol.kind == "section"  # Its name is prose, and may hold a secret.
     target = symbol.name if symbol and not is_heading else f"{source.path}:{lines[0]}"
-    target += need.origin and f" from {need.origin}"
+    target += candidate.origin and f" from {candidate.origin}"
     gains = {line: weights.get(line, 0) for line in lines}
     delta = sum(gains.values())
     size = draft.size_of(source, lines) + remarks
-    return Move(need.operator, target, delta, size, {source: lines}, "", need, gains)
+    return Move(candidate.operator, target, delta, size, {source: lines}, "", candidate, gains)
 
 
 def _list_mentions(
     mentions: Mentions, sources: Sequence[Source], weight: float, draft: Draft
 ) -> Move | None:
     lines, held, size = {}, [], 0
-    for holder, source in zip(mentions.listed, sources, strict=True):
-        if new := draft.new_lines(source, holder.lines):
+    for match, source in zip(mentions.listed, sources, strict=True):
+        if new := draft.new_lines(source, match.lines):
             lines[source] = new
             symbols = {source.symbol_at(line) for line in new} - {None}
             size += draft.size_of(source, new) + REMARK_CHARACTERS * len(symbols)
-        if seen := [line for line in holder.lines if draft.occasion.holds(holder.path, line)]:
-            held.append(holder._replace(lines=seen))
+        if seen := [line for line in match.lines if draft.request.holds(match.path, line)]:
+            held.append(match._replace(lines=seen))
     said = statement(mentions, held)
     if not lines and (held or not said):
         return None
@@ -135,20 +142,20 @@ def _read_file(source: Source, weight: float, draft: Draft) -> Move | None:
     return Move(operator, source.path, weight, size, {source: lines}) if lines else None
 
 
-def _ask_for(needs: Needs, file: int, line: int, weight: float, operator: str) -> None:
+def _ask_for(candidates: Candidates, file: int, line: int, weight: float, operator: str) -> None:
     """Gives a bonus to a line's passage, and if the line opens a symbol, to the start of that."""
-    if not (reading := needs.read(file)) or not (place := reading.source.place(line)):
+    if not (reading := candidates.read(file)) or not (place := reading.source.place(line)):
         return
-    need, chosen = needs.need(reading, place[0]), [place[1]]
-    if need.symbol and need.symbol.line == line:
+    candidate, chosen = candidates.candidate(reading, place[0]), [place[1]]
+    if candidate.symbol and candidate.symbol.line == line:
         room = _DEFINITION_CHARACTERS
-        chosen += [at for at, it in enumerate(need.passages) if (room := room - it.size) >= 0]
-    need.ask_for(chosen, weight)
-    need.operator = operator
+        chosen += [at for at, it in enumerate(candidate.passages) if (room := room - it.size) >= 0]
+    candidate.ask_for(chosen, weight)
+    candidate.operator = operator
 
 
-def _define(needs: Needs, name: str, weight: float) -> None:
-    index = needs.index
+def _define(candidates: Candidates, name: str, weight: float) -> None:
+    index = candidates.index
     files = index.searcher.files_with(whole_stem(name), NAMING)
     in_code = [file for file in files if f.FILE_KINDS[index.kind(file)] in ("source", "header")]
     if len(files := in_code or files) > 2 * _MOST_DEFINERS:
@@ -156,54 +163,60 @@ def _define(needs: Needs, name: str, weight: float) -> None:
     found = [
         (file, symbol.line)
         for file in sorted(files, key=index.path)
-        if (reading := needs.read(file))
+        if (reading := candidates.read(file))
         for symbol in reading.source.outline.definitions(name)
         if not symbol.is_local
     ]
     for file, line in found if len(found) <= _MOST_DEFINERS else ():
-        _ask_for(needs, file, line, weight / len(found), "define")
+        _ask_for(candidates, file, line, weight / len(found), "define")
 
 
-def _mentions_plan(needs: Needs, text: str, weight: float, *, typed: bool = True) -> Plan | None:
+def _mentions_plan(
+    candidates: Candidates, text: str, weight: float, *, typed: bool = True
+) -> Plan | None:
     """Plans to list a name's lines, or those of its qualified form if they are too many."""
-    files = Sources(needs.index, needs.occasion.allowed)
+    files = Sources(candidates.index, candidates.request.allowed)
     is_name = last_name(text).isidentifier() and " " not in text
     for spelling in dict.fromkeys((last_name(text) if is_name else text, text)):
         mentions = find_mentions(files, spelling)
-        if not mentions or sum(len(holder.lines) for holder in mentions.listed) > MOST_LINES:
+        if not mentions or sum(len(match.lines) for match in mentions.listed) > MOST_LINES:
             continue
         # A quoted text that is absent was most often never meant as code.
-        if not (mentions.listed or (typed and (is_name or mentions.holders))):
+        if not (mentions.listed or (typed and (is_name or mentions.matches))):
             return None
-        sources = [source_of(holder.path, holder.text) for holder in mentions.listed]
+        sources = [source_of(match.path, match.text) for match in mentions.listed]
         return partial(_list_mentions, mentions, sources, weight)
     return None
 
 
-def opening_plans(needs: Needs, arguments: Arguments, hits: Sequence[Hit]) -> Iterator[Plan]:
+def opening_plans(
+    candidates: Candidates, arguments: Arguments, hits: Sequence[Hit]
+) -> Iterator[Plan]:
     """Marks the sections that the prompt asks for outright, and yields the other opening moves.
 
     `hits` are the lines of its answer, if it is a lookup that converged.
     """
-    index, texts = needs.index, [*arguments.symbols, *arguments.quotes]
+    index, texts = candidates.index, [*arguments.symbols, *arguments.quotes]
     if texts:
         masked = mask(arguments.text)  # A statement repeats its text, which must be no secret.
         texts = [text for text in texts if text in masked]
     likely = [hit for hit in hits if hit.probability >= _RUNNER_UP * hits[0].probability]
     for hit in likely:
         if (file := index.find(hit.path)) is not None:
-            _ask_for(needs, file, hit.line or 1, hit.probability / len(likely) ** 0.5, "pinpoint")
+            _ask_for(
+                candidates, file, hit.line or 1, hit.probability / len(likely) ** 0.5, "pinpoint"
+            )
     # The more names there are, as in a pasted log, the less is any one of them the subject.
     share = min(2 / len(texts), 1) if texts else 0
     for text in texts[:_MOST_NAMES]:
         if last_name(text).isidentifier():
-            _define(needs, last_name(text), share * _DEFINITION)
-        if plan := _mentions_plan(needs, text, share * _MENTIONS):
+            _define(candidates, last_name(text), share * _DEFINITION)
+        if plan := _mentions_plan(candidates, text, share * _MENTIONS):
             yield plan
         for other in spellings(last_name(text)) if text.isidentifier() and len(texts) <= 2 else ():
-            if plan := _mentions_plan(needs, other, _MENTIONS / 3, typed=False):
+            if plan := _mentions_plan(candidates, other, _MENTIONS / 3, typed=False):
                 yield plan
     named = [file for file, sureness in all_named(index, arguments.paths).items() if sureness == 1]
     for file in named if len(named) <= _MOST_NAMED_FILES else ():
-        if reading := needs.read(file):
+        if reading := candidates.read(file):
             yield partial(_read_file, reading.source, _NAMED_FILE / len(named))

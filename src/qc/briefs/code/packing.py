@@ -10,10 +10,10 @@ import logging
 from collections.abc import Iterable
 from functools import partial
 
+from qc.briefs.code.candidates import Candidate, Candidates
 from qc.briefs.code.draft import Draft, Move
 from qc.briefs.code.following import follow
 from qc.briefs.code.moves import Plan, show_section
-from qc.briefs.code.needs import Need, Needs
 from qc.briefs.records import BriefStep
 
 MAX_MOVES = 40
@@ -30,26 +30,33 @@ def _step(move: Move, others: Iterable[Move]) -> BriefStep:
 
 
 def search(
-    needs: Needs, openings: Iterable[Plan], draft: Draft, price: float, *, follows: bool = True
+    candidates: Candidates,
+    openings: Iterable[Plan],
+    draft: Draft,
+    price: float,
+    *,
+    follows: bool = True,
 ) -> list[BriefStep]:
     """Fills the draft with moves that each gain `price` a character, and gives a step for each.
 
     Without `follows` no move depends on another's result, which is for measuring what that gains.
     """
-    plans: dict[Need | Plan, Plan] = {plan: plan for plan in openings}
+    plans: dict[Candidate | Plan, Plan] = {plan: plan for plan in openings}
     # What the prompt asks for outright is most of what it asks, so the rest is worth less.
-    asked_for = (need for need in needs.all.values() if need.operator != "open")
-    outright = min(sum(sum(need.bonus) for need in asked_for), 1)
+    asked_for = (candidate for candidate in candidates.all.values() if candidate.operator != "open")
+    outright = min(sum(sum(candidate.bonus) for candidate in asked_for), 1)
     usual = price
-    price = max(price * (1 + _OUTRIGHT_MARKUP * outright), needs.price_within(draft.room))
-    plans |= {need: partial(show_section, need, price) for need in needs.all.values()}
-    moves: dict[Need | Plan, Move] = {}
+    price = max(price * (1 + _OUTRIGHT_MARKUP * outright), candidates.price_within(draft.room))
+    plans |= {
+        candidate: partial(show_section, candidate, price) for candidate in candidates.all.values()
+    }
+    moves: dict[Candidate | Plan, Move] = {}
     trace: list[BriefStep] = []
 
-    def plan(key: Need | Plan) -> Move | None:
+    def plan(key: Candidate | Plan) -> Move | None:
         moves.pop(key, None)
         move = plans[key](draft)
-        least = _LEAST_NET_SHARE * (price if isinstance(key, Need) else usual)
+        least = _LEAST_NET_SHARE * (price if isinstance(key, Candidate) else usual)
         if move and move.size <= draft.room and move.worth >= least:
             moves[key] = move
         return moves.get(key)
@@ -64,7 +71,7 @@ def search(
         _log.debug("%s %s: Δ %.3f for %d", best.operator, best.target, best.delta, best.size)
         trace.append(_step(best, map(moves.__getitem__, others[:_PASSED_OVER_NAMED])))
         draft.take(moves.pop(key))
-        for need in follow(needs, best) if follows else ():
-            plans[need] = partial(show_section, need, price)
-            plan(need)
+        for candidate in follow(candidates, best) if follows else ():
+            plans[candidate] = partial(show_section, candidate, price)
+            plan(candidate)
     return trace

@@ -7,11 +7,11 @@ from math import inf
 from typing import NamedTuple
 
 from qc.answers.records import Hit
+from qc.briefs.code.candidates import Candidates
 from qc.briefs.code.draft import Draft, Move
-from qc.briefs.code.files import Prospect
+from qc.briefs.code.files import FileRanking
 from qc.briefs.code.layout import FRAME_CHARACTERS
 from qc.briefs.code.moves import opening_plans
-from qc.briefs.code.needs import Needs
 from qc.briefs.code.packing import search
 from qc.briefs.records import BriefStep
 from qc.index.view import Index
@@ -26,12 +26,12 @@ class Finding(NamedTuple):
 
     moves: list[Move]
     trace: list[BriefStep]
-    needs: Needs
+    candidates: Candidates
 
 
 def find_code(
     index: Index,
-    prospect: Prospect,
+    ranking: FileRanking,
     room: int,
     hits: Sequence[Hit] = (),
     *,
@@ -39,14 +39,14 @@ def find_code(
     follows: bool = True,
 ) -> Finding:
     """Searches the ranked files. `hits` are the answer's lines, if a lookup converged."""
-    occasion, query = prospect.occasion, prospect.query
-    needs = Needs(index, prospect, deadline)
-    price = QUESTION_PRICE if prospect.asks else TASK_PRICE
+    request, query = ranking.request, ranking.query
+    candidates = Candidates(index, ranking, deadline)
+    price = QUESTION_PRICE if ranking.asks else TASK_PRICE
     # What the model already holds covers a part of the prompt, so the rest is worth less.
-    price = LOOKUP_PRICE if hits else price / max(sum(it.share for it in prospect.unseen), 0.1)
+    price = LOOKUP_PRICE if hits else price / max(sum(it.share for it in ranking.unseen), 0.1)
     draft, plans = (
-        Draft(room - FRAME_CHARACTERS, occasion),
-        opening_plans(needs, query.arguments, hits),
+        Draft(room - FRAME_CHARACTERS, request),
+        opening_plans(candidates, query.arguments, hits),
     )
-    trace = search(needs, plans, draft, price, follows=follows)
-    return Finding(draft.moves, trace, needs)
+    trace = search(candidates, plans, draft, price, follows=follows)
+    return Finding(draft.moves, trace, candidates)

@@ -11,7 +11,7 @@ _RENAMED_TO = re.compile(rb"^rename to (.*)", re.MULTILINE)
 _MODE_CHANGE = re.compile(rb"^old mode (\d+)\nnew mode (\d+)", re.MULTILINE)
 
 
-class Entry(NamedTuple):
+class StatusLine(NamedTuple):
     """Holds a line of the status. `source` is the path before a rename or a copy."""
 
     code: str
@@ -21,7 +21,7 @@ class Entry(NamedTuple):
 
 class Status(NamedTuple):
     branch: str
-    entries: list[Entry]
+    entries: list[StatusLine]
 
 
 class Change(NamedTuple):
@@ -43,7 +43,9 @@ def parse_status(output: bytes) -> Status:
     fields, entries = iter(rest), []
     for field in fields:
         code = field[:2]
-        entries.append(Entry(code, field[3:], next(fields) if "R" in code or "C" in code else ""))
+        entries.append(
+            StatusLine(code, field[3:], next(fields) if "R" in code or "C" in code else "")
+        )
     return Status(branch.removeprefix("## "), entries)
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from qc.base.quoting import printable
-from qc.briefs.git.changes import Change, Entry
+from qc.briefs.git.changes import Change, StatusLine
 from qc.briefs.git.reading import COMMITTED, MAX_BRANCH_COMMITS, STAGED, UNSTAGED, Reading
 from qc.briefs.git.screen import Screen
 from qc.history.predict.looks import (
@@ -65,7 +65,7 @@ def _safe(lines: Iterable[str]) -> list[str]:
     return mask(text).split("\n") if text else []
 
 
-def _name(file: Entry | Change) -> str:
+def _name(file: StatusLine | Change) -> str:
     return f"{file.source} -> {file.path}" if file.source else file.path
 
 

@@ -18,7 +18,7 @@ from qc.base.locks import Lock
 from qc.base.project import project_root
 from qc.base.settings import load_settings
 from qc.briefs.hook import journal
-from qc.briefs.hook.journal import Entry
+from qc.briefs.hook.journal import HookRun
 from qc.index.folders import storage_problem
 from qc.index.walk import check_root
 
@@ -69,7 +69,7 @@ def refresh(job: str, root: str) -> None:
         except Exception as error:
             failures.append(journal.describe(error))
     outcome = journal.REFRESH_FAILED if failures else journal.REFRESHED
-    journal.note(root, Entry(outcome, "; ".join(failures)), load_settings())
+    journal.note(root, HookRun(outcome, "; ".join(failures)), load_settings())
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ _LONGEST_WORK_SECONDS = 86_400.0
 class Briefed(NamedTuple):
     """Holds a brief, sent or withheld, with the prompt that it was made for."""
 
-    entry: journal.Entry
+    entry: journal.HookRun
     pair: Pair
 
     @property
@@ -32,14 +32,14 @@ class Briefed(NamedTuple):
         return bool(read & {*self.entry.paths} or look_of(calls).views & {*self.entry.views})
 
 
-def _prompt_of(entry: journal.Entry, session: Sequence[Pair]) -> Pair | None:
+def _prompt_of(entry: journal.HookRun, session: Sequence[Pair]) -> Pair | None:
     if entry.kind == journal.SUBAGENT:
         return next((pair for pair in reversed(session) if pair.time <= entry.time), None)
     near = [pair for pair in session if abs(pair.time - entry.time) <= _SAME_PROMPT_SECONDS]
     return min(near, key=lambda pair: abs(pair.time - entry.time), default=None)
 
 
-def with_work(entries: Sequence[journal.Entry], project: str | None) -> list[Briefed]:
+def with_work(entries: Sequence[journal.HookRun], project: str | None) -> list[Briefed]:
     """Gives those of the briefs, oldest first, whose prompt has been mined with a reply."""
     if not entries:
         return []

@@ -14,10 +14,10 @@ from qc.base.errors import DamagedCacheError
 from qc.base.project import project_root
 from qc.base.settings import Settings
 from qc.briefs.compose import Composer, Reader
-from qc.briefs.hook import journal, told
+from qc.briefs.hook import journal, sent
 from qc.briefs.hook.events import PROMPT, START, SUBAGENT, Event, Reply
 from qc.briefs.hook.triage import triage
-from qc.briefs.occasion import Occasion
+from qc.briefs.request import BriefRequest
 from qc.index.store import IndexNotReadyError
 
 # A smaller brief is better than none, which is what the hook's own deadline would leave.
@@ -32,7 +32,7 @@ def handle(event: Event, repository: Repository, settings: Settings) -> Reply:
     if event.duplicate:
         return Reply()
     if event.kind == START:
-        told.note_restart(repository.root, event.session, settings)
+        sent.note_restart(repository.root, event.session, settings)
         return Reply(job="all")
     if event.kind != PROMPT and not (event.kind == SUBAGENT and _may_brief(event, settings)):
         return Reply()
@@ -68,12 +68,12 @@ def _send_brief(event: Event, prompt: str, repository: Repository, settings: Set
         reader = reader._replace(is_subagent=True)
     else:
         session = read_session(event.transcript, root, event.folder, prompt)
-        reader = reader._replace(session=session, told=told.lines_told(root, event.session))
+        reader = reader._replace(session=session, sent=sent.lines_sent(root, event.session))
     brief = Composer(repository, settings, reader).brief(prompt)
     if not brief.text:
         return Reply(journal.QUIET, brief.reason)
     arm = (journal.SENT, journal.WITHHELD)[os.urandom(1)[0] % 2] if settings.trial else ""
-    is_filed = journal.note(root, told.entry_of(brief, event, root, arm), settings)
+    is_filed = journal.note(root, sent.entry_of(brief, event, root, arm), settings)
     # A brief is withheld only on record, or nothing would be learned from it.
     return Reply() if is_filed and arm == journal.WITHHELD else Reply(text=brief.text)
 
@@ -82,7 +82,7 @@ def _show_answer(
     event: Event, prompt: str, repository: Repository, settings: Settings
 ) -> Reply | None:
     """Answers a lookup in the model's place, if the user wants that and would see it."""
-    if settings.hook != "answer" or not event.can_show or Occasion(prompt).is_command:
+    if settings.hook != "answer" or not event.can_show or BriefRequest(prompt).is_command:
         return None
     if (question := parse_question(prompt)).wanted_chance < settings.threshold:
         return None
@@ -105,5 +105,5 @@ def _may_stop(event: Event, prompt: str, root: str, settings: Settings) -> bool:
         if (entry.session, entry.mark) == (event.session, mark):
             return False
     return journal.note(
-        root, journal.Entry(journal.SHOWN, session=event.session, mark=mark), settings
+        root, journal.HookRun(journal.SHOWN, session=event.session, mark=mark), settings
     )

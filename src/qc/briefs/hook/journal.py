@@ -1,6 +1,6 @@
 """Records what the hook did, for `qc status`, in one file a project under `QC_HOME/journal`.
 
-A file is JSON lines, oldest first, each an `Entry` without its empty fields. It holds what the
+A file is JSON lines, oldest first, each an `HookRun` without its empty fields. It holds what the
 model was told, but never a prompt. When it outgrows `MAX_BYTES` it is thinned: the older entries
 lose their texts, and if that is not enough, the oldest are dropped.
 """
@@ -37,7 +37,7 @@ _LOCK_WAIT_SECONDS = 0.1
 _EXCERPT = [str, int, int, int]
 
 
-class Entry(NamedTuple):
+class HookRun(NamedTuple):
     """One run. `text` is what the model was told, and `mark` recognises a `SHOWN` prompt.
 
     An entry with a `kind` is of a brief, which had `size` characters and showed `views` and
@@ -64,7 +64,7 @@ def journal_path(project: str) -> str:
     return home_path("journal", folder_key(project))
 
 
-def _line(entry: Entry) -> bytes:
+def _line(entry: HookRun) -> bytes:
     fields = {name: value for name, value in entry._asdict().items() if value}
     return f"{json.dumps(fields)}\n".encode()
 
@@ -83,7 +83,7 @@ def _thinned(journal: bytes) -> bytes:
     return b"".join(reversed(kept))
 
 
-def record(project: str, entry: Entry) -> bool:
+def record(project: str, entry: HookRun) -> bool:
     """Appends an entry, and says whether it could: a full disk is no reason to fail a prompt."""
     line = _line(entry._replace(project=project, time=round(time.time(), 3)))
     try:
@@ -102,7 +102,7 @@ def record(project: str, entry: Entry) -> bool:
         return False
 
 
-def note(root: str, entry: Entry, settings: Settings) -> bool:
+def note(root: str, entry: HookRun, settings: Settings) -> bool:
     """Records an entry about a tree, unless the user wants nothing kept of it."""
     project = project_root(root)
     if not settings.record or settings.excludes(project) or settings.excludes(root):
@@ -118,15 +118,15 @@ def describe(error: Exception) -> str:
     return f"{type(error).__name__} in {os.path.basename(place.filename)}, line {place.lineno}"
 
 
-def _entry(line: bytes) -> Entry | None:
+def _entry(line: bytes) -> HookRun | None:
     try:
-        entry = Entry(**json.loads(line.decode()))
+        entry = HookRun(**json.loads(line.decode()))
     except (ValueError, TypeError, RecursionError):
         return None
     return entry if _is_sound(entry) else None
 
 
-def _is_sound(entry: Entry) -> bool:
+def _is_sound(entry: HookRun) -> bool:
     lists = entry.views, entry.paths, entry.lines
     if not all(isinstance(items, list | tuple) for items in lists):
         return False
@@ -139,7 +139,7 @@ def _is_sound(entry: Entry) -> bool:
     )
 
 
-def _read(path: str, having: str) -> list[Entry]:
+def _read(path: str, having: str) -> list[HookRun]:
     lines, wanted = read_regular(path, 2 * MAX_BYTES).splitlines(), having.encode()
     return [entry for line in lines if wanted in line and (entry := _entry(line))]
 
@@ -151,13 +151,13 @@ def _paths(project: str | None) -> list[str]:
     return [f"{folder}/{name}" for name in os.listdir(folder)] if os.path.isdir(folder) else []
 
 
-def entries(project: str | None = None, outcome: str = "") -> list[Entry]:
+def entries(project: str | None = None, outcome: str = "") -> list[HookRun]:
     """Reads one project's entries or all, oldest first, passing over damaged lines."""
     found = (entry for path in _paths(project) for entry in _read(path, outcome))
     return sorted((e for e in found if outcome in ("", e.outcome)), key=lambda entry: entry.time)
 
 
-def of_session(project: str, session: str) -> list[Entry]:
+def of_session(project: str, session: str) -> list[HookRun]:
     """Reads one session's entries, oldest first."""
     found = _read(journal_path(project), json.dumps(session))
     return [entry for entry in found if entry.session == session]

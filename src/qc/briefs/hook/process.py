@@ -17,7 +17,7 @@ from qc.base.settings import Settings, load_settings
 from qc.briefs.hook import events, journal
 from qc.briefs.hook.events import Reply
 from qc.briefs.hook.handler import handle
-from qc.briefs.hook.journal import Entry
+from qc.briefs.hook.journal import HookRun
 from qc.index.folders import storage_problem
 
 DEADLINE_SECONDS = 2.0
@@ -78,7 +78,7 @@ class _Run:
         self._last_word = Lock()
 
     def _note(self, reply: Reply) -> None:
-        entry = Entry(reply.outcome, reply.reason, reply.text, self._session)
+        entry = HookRun(reply.outcome, reply.reason, reply.text, self._session)
         journal.note(self._root or ".", entry, self._settings)
 
     def give_up(self) -> bool:

@@ -93,7 +93,7 @@ def trials(
     """
     uses, predict = _last_uses(pairs), _first_looks(pairs)
     settings = load_settings()._replace(threshold=threshold)
-    told: dict[str, dict[str, list[Lines]]] = defaultdict(dict)
+    sent: dict[str, dict[str, list[Lines]]] = defaultdict(dict)
     for past in replay(project, pairs, lambda pair, _: only is None or pair.id in only):
         pair, repository = past.pair, past.repository
         repository.index()  # A tree that cannot be indexed fails even on a skipped prompt.
@@ -103,11 +103,11 @@ def trials(
         brief = Brief(reason=why_not)
         if prompt:
             look, session = predict(pair)
-            reader = Reader(session._replace(seen=past.seen), told[pair.family])
+            reader = Reader(session._replace(seen=past.seen), sent[pair.family])
             git = GitBrief(views=choose_views(look) if settings.git_briefs else ())
             brief = Composer(repository, settings, reader).beside(git, prompt, look, past.memories)
         for excerpt in brief.excerpts:
-            told[pair.family].setdefault(excerpt.path, []).append((excerpt.start, excerpt.end))
+            sent[pair.family].setdefault(excerpt.path, []).append((excerpt.start, excerpt.end))
         said = _prediction(brief)
         yield Trial(
             pair,

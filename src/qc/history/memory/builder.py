@@ -66,11 +66,11 @@ def _lists(name: str, lists: Collection[Collection[int]]) -> dict[str, Any]:
 
 
 def _inverted(lists: Iterable[Iterable[int]], keys: Iterable[int]) -> Collection[list[int]]:
-    holders: dict[int, list[int]] = {key: [] for key in keys}
+    postings: dict[int, list[int]] = {key: [] for key in keys}
     for number, members in enumerate(lists):
         for member in members:
-            holders[member].append(number)
-    return holders.values()
+            postings[member].append(number)
+    return postings.values()
 
 
 def build_memory(

@@ -1,7 +1,7 @@
 """Finds which of a project's past commands an intent means.
 
-A `Recipe` is a command with its folder. A `Book` holds an `Entry` for each, with the phrases that
-led to it, and `propose` gives the likely ones as `Proposal`s, or else the project's own `tasks`.
+A `Recipe` is a command with its folder. A `Book` holds `RecipeStats` for each, with the phrases
+that led to it, and `propose` gives the likely ones as `Proposal`s, or else the project's own `tasks`.
 
 Nothing is trained or stored for this: a `Book` is made from the history when it is asked for, so
 mining pays nothing, and what is forgotten is gone at once. Nothing here runs a command.
@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from qc.base.errors import InputError
 from qc.base.ops import OTHER
-from qc.history.recipes.book import Book, Entry
+from qc.history.recipes.book import Book, RecipeStats
 from qc.history.recipes.evidence import FEATURES, gather
 from qc.history.recipes.tasks import fitting_tasks
 from qc.history.store.reading import History
@@ -39,7 +39,7 @@ class Proposal(NamedTuple):
     that the file `declared_in` declares, it is how well the task's words fit the intent.
     """
 
-    entry: Entry
+    entry: RecipeStats
     confidence: float
     sure: bool
     declared_in: str = ""
@@ -78,7 +78,7 @@ def propose(book: Book, intent: str, checkout: str) -> list[Proposal]:
         if (spelled_out or plausible) and _has_folder(checkout, entry.recipe.folder):
             proposals.append(Proposal(entry, confidence, spelled_out or confidence >= SURE))
     return sorted(proposals, key=lambda proposal: -proposal.confidence) or [
-        Proposal(Entry(task.recipe, OTHER, False, frozenset(), True), fit, False, task.source)
+        Proposal(RecipeStats(task.recipe, OTHER, False, frozenset(), True), fit, False, task.source)
         for task, fit in fitting_tasks(checkout, intent)
     ]
 

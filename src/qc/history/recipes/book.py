@@ -17,7 +17,7 @@ _NAMING_FOCUS = 0.5
 
 
 @dataclass(eq=False, slots=True)
-class Entry:
+class RecipeStats:
     """Holds what is known of a recipe.
 
     `terms` are those of its command, its folder and its op. `called` counts the terms of the
@@ -49,7 +49,7 @@ class Use(NamedTuple):
     `step` counts the pairs learned so far. `focus` is 1 when nothing else was done for the phrase.
     """
 
-    entries: tuple[Entry, ...]
+    entries: tuple[RecipeStats, ...]
     step: int
     family: str
     focus: float = 1.0
@@ -72,17 +72,17 @@ class Book:
     """Learns pairs in time order. `habits` has, by term, the recipes used more than once."""
 
     def __init__(self) -> None:
-        self.entries: dict[Recipe, Entry] = {}
+        self.entries: dict[Recipe, RecipeStats] = {}
         self.descriptions: Phrases[Use] = Phrases()
         self.prompts: Phrases[Use] = Phrases()
-        self.commands: Phrases[Entry] = Phrases()
-        self.habits: defaultdict[bytes, dict[Entry, None]] = defaultdict(dict)
+        self.commands: Phrases[RecipeStats] = Phrases()
+        self.habits: defaultdict[bytes, dict[RecipeStats, None]] = defaultdict(dict)
         self.steps = 0
 
     def learn(self, pair: Pair) -> None:
         self.steps += 1
         wrote = pair.wrote
-        served: dict[Entry, None] = {}
+        served: dict[RecipeStats, None] = {}
         for call, recipe in commands_of(pair):
             if not call.succeeded:
                 continue
@@ -101,12 +101,12 @@ class Book:
             if little_else and len(terms) <= _NAMING_TERMS:
                 self._note_naming(use.entries, terms)
 
-    def _note_use(self, recipe: Recipe, call: Call, pair: Pair) -> Entry:
+    def _note_use(self, recipe: Recipe, call: Call, pair: Pair) -> RecipeStats:
         entry = self.entries.get(recipe)
         if entry is None:
             terms = terms_of(f"{recipe.command} {recipe.folder} {call.op.partition('-')[0]}")
             proposable = not must_recur(recipe, call.op)
-            entry = Entry(recipe, call.op, call.effect == READ, terms, proposable)
+            entry = RecipeStats(recipe, call.op, call.effect == READ, terms, proposable)
             self.entries[recipe] = entry
             self.commands.add(terms, entry)
         elif entry.last_step != self.steps:
@@ -119,7 +119,7 @@ class Book:
                 self.habits[term][entry] = None
         return entry
 
-    def _note_naming(self, entries: tuple[Entry, ...], terms: Terms) -> None:
+    def _note_naming(self, entries: tuple[RecipeStats, ...], terms: Terms) -> None:
         for entry in entries:
             entry.called.update(terms)
             entry.namings += 1

@@ -8,7 +8,7 @@ from heapq import nlargest
 from math import log1p
 
 from qc.base.ops import BUILD, GIT, TEST
-from qc.history.recipes.book import Book, Entry, Use
+from qc.history.recipes.book import Book, RecipeStats, Use
 from qc.history.recipes.phrases import Phrases, Terms, terms_of
 
 _VOTES = ("closest", "wide_share", "close_share", "recent_share", "focus_share", "support")
@@ -38,8 +38,8 @@ class _Votes:
     """
 
     def __init__(self, phrases: Phrases[Use], terms: Terms, now: int) -> None:
-        sums: defaultdict[Entry, list[float]] = defaultdict(lambda: [0.0] * 5)
-        support: defaultdict[Entry, dict[str, float]] = defaultdict(dict)
+        sums: defaultdict[RecipeStats, list[float]] = defaultdict(lambda: [0.0] * 5)
+        support: defaultdict[RecipeStats, dict[str, float]] = defaultdict(dict)
         nearest = all_wide = all_close = all_recent = focus = one_offs = 0.0
         for cosine, uses in phrases.nearest(terms):
             nearest = max(nearest, cosine)
@@ -78,9 +78,9 @@ class _Votes:
         }
 
 
-def _habit_shares(book: Book, weights: dict[bytes, float]) -> dict[Entry, float]:
+def _habit_shares(book: Book, weights: dict[bytes, float]) -> dict[RecipeStats, float]:
     """Divides the intent among the recipes that recur, by their use and their fit to its terms."""
-    fits: defaultdict[Entry, float] = defaultdict(float)
+    fits: defaultdict[RecipeStats, float] = defaultdict(float)
     for term, weight in weights.items():
         for entry in book.habits.get(term, ()):
             fits[entry] += weight * entry.affinity(term)
@@ -89,7 +89,7 @@ def _habit_shares(book: Book, weights: dict[bytes, float]) -> dict[Entry, float]
     return {entry: claim / total for entry, claim in claims.items()}
 
 
-def _fit(entry: Entry, weights: dict[bytes, float]) -> tuple[float, float, float]:
+def _fit(entry: RecipeStats, weights: dict[bytes, float]) -> tuple[float, float, float]:
     """Gives the intent's share in the command, that ever named it, and that usually does."""
     literal = ever = usual = 0.0
     for term, weight in weights.items():
@@ -100,7 +100,7 @@ def _fit(entry: Entry, weights: dict[bytes, float]) -> tuple[float, float, float
     return literal, ever, usual
 
 
-def gather(book: Book, intent: str) -> tuple[list[Entry], array[float]]:
+def gather(book: Book, intent: str) -> tuple[list[RecipeStats], array[float]]:
     """Returns the candidates, and their rows of `FEATURES`, one after another."""
     terms = terms_of(intent)
     weight = book.commands.weight
@@ -110,7 +110,7 @@ def gather(book: Book, intent: str) -> tuple[list[Entry], array[float]]:
     cosines = {entry: cosine for cosine, each in book.commands.nearest(terms) for entry in each}
     habits = _habit_shares(book, weights)
 
-    promise: defaultdict[Entry, float] = defaultdict(float, habits)
+    promise: defaultdict[RecipeStats, float] = defaultdict(float, habits)
     for entry, cosine in cosines.items():
         promise[entry] += 0.3 * cosine * log1p(entry.uses)
     op_votes: defaultdict[str, float] = defaultdict(float)

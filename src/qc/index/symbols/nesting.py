@@ -169,8 +169,8 @@ def _within(parent: _Placed | None, block: Block) -> _Placed:
 
 def _receiver(around: _Placed) -> tuple[str, bool]:
     """Tells which type `self` is an instance of here, and whether that type is local."""
-    if holder := _nearest(around, _HAS_SUPERTYPES):
-        return holder.inside, holder.is_local
+    if container := _nearest(around, _HAS_SUPERTYPES):
+        return container.inside, container.is_local
     if function := _nearest(around, CALLABLE_KINDS):
         # With no class, a method names its owner, and any other function is a constructor.
         return function.owner or function.block.name, function.is_local
@@ -183,12 +183,12 @@ def _join(owner: str, name: str) -> str:
 
 def _kind(it: _Placed) -> Kind:
     block, kind = it.block, it.block.kind
-    holder = it.parent.block.kind if it.parent and block.reach != "file" else ""
-    if kind == "function" and (holder in _HAS_MEMBERS or block.reach == "type"):
+    container = it.parent.block.kind if it.parent and block.reach != "file" else ""
+    if kind == "function" and (container in _HAS_MEMBERS or block.reach == "type"):
         kind = "method"
     elif kind == "variable" and block.name.isupper() and not it.is_local:
         kind = "constant"
-    elif kind == "variable" and holder in _HAS_MEMBERS:
+    elif kind == "variable" and container in _HAS_MEMBERS:
         kind = "field"
     return cast(Kind, kind)
 

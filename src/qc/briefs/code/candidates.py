@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from math import exp, inf
 from time import monotonic
 
-from qc.briefs.code.files import Prospect, unranked
+from qc.briefs.code.files import FileRanking, unranked
 from qc.briefs.code.signals import Reading
 from qc.briefs.code.sources import source_of
 from qc.briefs.code.terms import Terms
@@ -22,7 +22,7 @@ _SHARE_FOR_PASSAGES = 0.6
 _MAX_FILE_BYTES = 300_000
 
 
-class Need:
+class Candidate:
     """Holds one section in play, with the weight of each of its passages.
 
     `operator` names the move that would show it, and `origin` the symbol that led to it. A passage
@@ -44,9 +44,9 @@ class Need:
         if passage not in self._shares:
             start, end, _ = self.passages[passage]
             head, sizes = self.symbol.line if self.symbol else 0, self.source.sizes
-            told = {n: self.reading.emphasis(n, head) * sizes[n] for n in range(start, end + 1)}
-            total = sum(told.values())
-            self._shares[passage] = {line: worth / total for line, worth in told.items()}
+            worths = {n: self.reading.emphasis(n, head) * sizes[n] for n in range(start, end + 1)}
+            total = sum(worths.values())
+            self._shares[passage] = {line: worth / total for line, worth in worths.items()}
         return self._shares[passage]
 
     def add(self, weight: float) -> None:
@@ -70,34 +70,34 @@ class Need:
             self.bonus[at] = max(self.bonus[at], weight * size / sum(sizes.values()))
 
 
-class Needs:
+class Candidates:
     """Holds the needs of one prompt. Those that its words give weigh 1 in all.
 
     A file that may not be shown is never read. Past the `deadline`, as on a busy machine, further
     files are read only if the prompt asks for them outright.
     """
 
-    def __init__(self, index: Index, prospect: Prospect, deadline: float = inf) -> None:
+    def __init__(self, index: Index, ranking: FileRanking, deadline: float = inf) -> None:
         self._deadline = deadline
-        self.index, self.occasion = index, prospect.occasion
-        self.terms = Terms(prospect.query, self.occasion.context)
-        self._ranked = {found.file: found for found in prospect.ranked}
+        self.index, self.request = index, ranking.request
+        self.terms = Terms(ranking.query, self.request.context)
+        self._ranked = {found.file: found for found in ranking.ranked}
         self.readings: dict[int, Reading] = {}
-        self.all: dict[tuple[int, int], Need] = {}
-        for found in prospect.unseen[:MOST_FILES]:
+        self.all: dict[tuple[int, int], Candidate] = {}
+        for found in ranking.unseen[:MOST_FILES]:
             if len(self.readings) >= _FEWEST_FILES and monotonic() > deadline:
                 break
-            if found.share >= _LEAST_FILE_SHARE * prospect.ranked[0].share:
+            if found.share >= _LEAST_FILE_SHARE * ranking.ranked[0].share:
                 self.read(found.file, _MAX_FILE_BYTES)
         self._opening_files = len(self.readings)
         self._open()
-        if not prospect.asks:
+        if not ranking.asks:
             self._expect_reads()
 
     def read(self, file: int, most_bytes: int | None = None) -> Reading | None:
         if file not in self.readings:
             path = self.index.path(file)
-            text = self.index.text(file) if self.occasion.allowed(path) else None
+            text = self.index.text(file) if self.request.allowed(path) else None
             if not text or (most_bytes and len(text) > most_bytes):
                 return None
             found = self._ranked.get(file) or unranked(self.index, file)
@@ -110,7 +110,7 @@ class Needs:
         if (
             is_full
             or monotonic() > self._deadline
-            or self.occasion.holds_whole(self.index.path(file))
+            or self.request.holds_whole(self.index.path(file))
         ):
             return self.readings.get(file)
         return self.read(file, _MAX_FILE_BYTES)
@@ -124,11 +124,13 @@ class Needs:
             chosen = {*reading.hits, *echoed} or range(len(reading.source.sections))[:MOST_SECTIONS]
             scored += [(-reading.section_score(section), file, section) for section in chosen]
         best = sorted(scored)[:MOST_SECTIONS]
-        needs = [self.need(self.readings[file], section) for _, file, section in best]
-        odds = [exp(best[0][0] - it[0]) * sum(n.odds) for it, n in zip(best, needs, strict=True)]
+        candidates = [self.candidate(self.readings[file], section) for _, file, section in best]
+        odds = [
+            exp(best[0][0] - it[0]) * sum(n.odds) for it, n in zip(best, candidates, strict=True)
+        ]
         total = sum(odds)
-        for need, own in zip(needs, odds, strict=True):
-            need.add(own / total)
+        for candidate, own in zip(candidates, odds, strict=True):
+            candidate.add(own / total)
 
     def _expect_reads(self) -> None:
         """Asks for the best passages of each likely file, since a task's words say little."""
@@ -137,17 +139,24 @@ class Needs:
                 # A section of a line or two would show nothing of how the file works.
                 sizes = {at: reading.source.sections[at].size for at in sections}
                 ample = [at for at in sections if sizes[at] >= _GLIMPSE_CHARACTERS]
-                need = self.need(reading, max(ample or sections, key=reading.section_score))
-                need.ask_for(need.best(_GLIMPSE_CHARACTERS), _READS * reading.file.share**0.25)
+                candidate = self.candidate(
+                    reading, max(ample or sections, key=reading.section_score)
+                )
+                candidate.ask_for(
+                    candidate.best(_GLIMPSE_CHARACTERS), _READS * reading.file.share**0.25
+                )
 
-    def need(self, reading: Reading, section: int) -> Need:
+    def candidate(self, reading: Reading, section: int) -> Candidate:
         """Gives a section's need. A new one weighs nothing."""
         key = reading.file.file, section
-        return self.all.get(key) or self.all.setdefault(key, Need(reading, section))
+        return self.all.get(key) or self.all.setdefault(key, Candidate(reading, section))
 
     def price_within(self, room: int) -> float:
         """Finds the price of a character at which the passages that pay would fill the room."""
-        weighed = (zip(need.weights, need.passages, strict=True) for need in self.all.values())
+        weighed = (
+            zip(candidate.weights, candidate.passages, strict=True)
+            for candidate in self.all.values()
+        )
         prices = [(weight / it.size, it.size) for own in weighed for weight, it in own]
         left = room * _SHARE_FOR_PASSAGES
         for at, (price, size) in enumerate(sorted(prices, reverse=True)):

@@ -23,27 +23,27 @@ def _changed_at(root: str, path: str) -> int:
         return -1
 
 
-def lines_told(root: str, session: str) -> dict[str, list[Lines]]:
+def lines_sent(root: str, session: str) -> dict[str, list[Lines]]:
     """Gives the lines that a session was sent since it last restarted, of files unchanged since."""
-    told: dict[str, list[Lines]] = {}
+    sent: dict[str, list[Lines]] = {}
     for entry in journal.of_session(project_root(root), session) if session else ():
         if entry.outcome == journal.RESTARTED:
-            told.clear()
+            sent.clear()
         for path, start, end, changed_at in entry.lines:
             if changed_at == _changed_at(root, path):
-                told.setdefault(path, []).append((start, end))
-    return told
+                sent.setdefault(path, []).append((start, end))
+    return sent
 
 
 def note_restart(root: str, session: str, settings: Settings) -> None:
-    if lines_told(root, session):
-        journal.note(root, journal.Entry(journal.RESTARTED, session=session), settings)
+    if lines_sent(root, session):
+        journal.note(root, journal.HookRun(journal.RESTARTED, session=session), settings)
 
 
-def entry_of(brief: Brief, event: Event, root: str, arm: str) -> journal.Entry:
+def entry_of(brief: Brief, event: Event, root: str, arm: str) -> journal.HookRun:
     """Describes a brief. What a subagent is told, the session itself is not."""
     kind = journal.CODE if not brief.views else journal.BOTH if brief.excerpts else journal.GIT
-    entry = journal.Entry(
+    entry = journal.HookRun(
         journal.ANSWERED if brief.reason == LOOKUP else journal.LED,
         session=event.session,
         kind=journal.SUBAGENT if event.kind == SUBAGENT else kind,

@@ -14,7 +14,7 @@ def _anything(_path: str) -> bool:
     return True
 
 
-class Occasion(NamedTuple):
+class BriefRequest(NamedTuple):
     """Holds a prompt and its session.
 
     `seen` lists the files that the session has opened, the latest last. `held` gives the lines of
@@ -33,12 +33,12 @@ class Occasion(NamedTuple):
         cls,
         prompt: str,
         session: Session,
-        told: Mapping[str, Sequence[Lines]] | None = None,
+        sent: Mapping[str, Sequence[Lines]] | None = None,
         allowed: Callable[[str], bool] = _anything,
-    ) -> Occasion:
-        """Joins what a session has read to what earlier briefs have `told` it."""
+    ) -> BriefRequest:
+        """Joins what a session has read to what earlier briefs have `sent` it."""
         held = {path: session.parts.get(path, (WHOLE_FILE,)) for path in session.seen}
-        joined = {path: (*held.get(path, ()), *spans) for path, spans in (told or {}).items()}
+        joined = {path: (*held.get(path, ()), *spans) for path, spans in (sent or {}).items()}
         return cls(prompt, session.context, session.seen, {**held, **joined}, allowed)
 
     @property

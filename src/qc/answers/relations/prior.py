@@ -29,7 +29,7 @@ SATELLITE = 0.25
 
 
 @lru_cache(maxsize=1 << 14)
-def standing(path: str, kind: int) -> float:
+def prior(path: str, kind: int) -> float:
     """Puts source above its declaration files, built copies, tests, examples and docs."""
     folders = path.lower().split("/")[:-1]
     weight = _BY_KIND[FILE_KINDS[kind]] * min(
