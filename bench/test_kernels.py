@@ -8,7 +8,7 @@ import stringzilla
 from bench import inputs
 from bench.timing import core_counts, pinned
 from qc import kernels
-from qc.base.plurals import counted
+from qc.base.display import counted
 
 TERMS, OPS, TERMS_PER_INTENT, K = 50_000, 16, 10, 5
 CANDIDATES_PER_STATE = 50

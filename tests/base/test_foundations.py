@@ -5,10 +5,10 @@ import subprocess
 import pytest
 
 from qc.answers.records import Hit
+from qc.base.display import printable, shell_line
 from qc.base.errors import DamagedCacheError
 from qc.base.formats import mapped
 from qc.base.project import project_root
-from qc.base.quoting import printable, shell_line
 
 
 def test_records_are_immutable_values():

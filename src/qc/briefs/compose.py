@@ -13,9 +13,9 @@ from qc.answers.converge.question import Models, Question, parse_question
 from qc.answers.leads.memories import Memories
 from qc.answers.records import CONVERGED, Hit
 from qc.answers.repository import Repository
+from qc.base.display import printable, shell_line
 from qc.base.english.context import Context
 from qc.base.errors import InputError
-from qc.base.quoting import printable, shell_line
 from qc.base.settings import MAX_BRIEF_BUDGET, Settings, load_settings
 from qc.briefs.code.asking import is_question, only_steers
 from qc.briefs.git import GitBrief, brief_git

@@ -11,8 +11,8 @@ from inspect import isawaitable, iscoroutine, iscoroutinefunction
 from qc.agents.envelopes import FALLBACK_PREFIX
 from qc.answers.records import CONVERGED, STALLED, Answer
 from qc.answers.repository import Repository
+from qc.base.display import printable, shell_line
 from qc.base.errors import InputError, QcError
-from qc.base.quoting import printable, shell_line
 
 # Takes the hand-over text, and returns the model's reply.
 Fallback = Callable[[str], str | None]

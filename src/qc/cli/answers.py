@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import TextIO
 
 from qc.answers.records import CONVERGED, Answer, Hit
-from qc.base.quoting import printable
+from qc.base.display import printable
 
 _PATH, _LINE, _FAINT = "35", "32", "2"
 

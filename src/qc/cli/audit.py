@@ -14,8 +14,8 @@ from itertools import islice
 
 from qc.agents.records import Call, Pair
 from qc.base import ops
+from qc.base.display import printable, shell_word
 from qc.base.errors import InputError
-from qc.base.quoting import printable, shell_word
 from qc.cli.dates import parse_time
 from qc.cli.options import command_parser
 from qc.history.search import Mention, mentions

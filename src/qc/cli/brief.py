@@ -7,8 +7,8 @@ import sys
 
 from qc.answers.converge.question import MAX_INTENT_CHARACTERS
 from qc.answers.repository import open_repository
+from qc.base.display import printable
 from qc.base.errors import InputError
-from qc.base.quoting import printable
 from qc.base.settings import MAX_BRIEF_BUDGET
 from qc.briefs.compose import requested_brief
 from qc.briefs.records import Brief

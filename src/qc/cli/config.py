@@ -6,8 +6,8 @@ import json
 import os
 
 from qc.base import settings
+from qc.base.display import format_table
 from qc.base.errors import InputError
-from qc.base.tables import format_table
 from qc.cli.options import command_parser
 
 

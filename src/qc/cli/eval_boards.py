@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from qc.agents.records import Pair
 from qc.answers.unix.workspace import Limits
+from qc.base.display import printable
 from qc.base.english.context import Context
 from qc.base.errors import InputError, QcError
-from qc.base.quoting import printable
 from qc.base.settings import load_settings
 from qc.cli.dates import parse_time
 from qc.cli.eval_options import (

@@ -5,8 +5,7 @@ from __future__ import annotations
 import json
 import sys
 
-from qc.base.plurals import counted
-from qc.base.quoting import printable, shell_word
+from qc.base.display import counted, printable, shell_word
 from qc.cli.options import command_parser
 from qc.cli.server.control import stop_servers
 from qc.cli.terminal import agrees, can_ask

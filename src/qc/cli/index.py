@@ -6,7 +6,7 @@ import json
 from collections import Counter
 
 from qc.answers.repository import Repository
-from qc.base.tables import format_table
+from qc.base.display import format_table
 from qc.cli.options import command_parser
 
 

@@ -9,9 +9,9 @@ import sys
 
 from qc.agents.hook_file import SettingsFile, own_command
 from qc.agents.registry import CLIENTS, HOOKS, MCP_VARIABLES, hooks_file
+from qc.base.display import printable, shell_line
 from qc.base.errors import InputError
 from qc.base.project import checkout_root
-from qc.base.quoting import printable, shell_line
 from qc.cli.options import command_parser
 from qc.cli.terminal import agrees, can_ask, show_first
 

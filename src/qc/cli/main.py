@@ -8,8 +8,8 @@ import os
 import sys
 from contextlib import suppress
 
+from qc.base.display import printable
 from qc.base.errors import QcError
-from qc.base.quoting import printable
 from qc.base.settings import load_settings
 from qc.base.version import QC_VERSION
 

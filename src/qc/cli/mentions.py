@@ -6,9 +6,9 @@ import re
 import sys
 import time
 
+from qc.base.display import printable, shell_word
 from qc.base.english.lexicon import FUNCTION_WORDS
 from qc.base.errors import QcError
-from qc.base.quoting import printable, shell_word
 
 _ASKS_FOR_A_MENTION = (
     r"(?i)\b(?:where|when) (?:did|have|had) (?:i|we) (?:\w+ )?"

@@ -6,8 +6,8 @@ import json
 from dataclasses import asdict
 
 from qc.agents.registry import CLIENTS
+from qc.base.display import printable
 from qc.base.errors import InputError
-from qc.base.quoting import printable
 from qc.cli.options import command_parser
 from qc.cli.terminal import progress_line
 from qc.history.mine import mine

@@ -7,7 +7,7 @@ import os
 import textwrap
 from typing import Any, NoReturn
 
-from qc.base.quoting import printable
+from qc.base.display import printable
 
 # The shell sets this when it asks for completions. It counts the words that name the command.
 WORDS_BEFORE_OPTIONS = "_ARGCOMPLETE"

@@ -6,8 +6,7 @@ import json
 import os
 from typing import Any
 
-from qc.base.plurals import counted
-from qc.base.quoting import printable
+from qc.base.display import counted, printable
 from qc.base.settings import load_settings
 from qc.cli.options import command_parser
 from qc.cli.server.control import describe_servers, stop_servers

@@ -12,11 +12,10 @@ from datetime import datetime
 from typing import Any
 
 from qc import kernels
+from qc.base.display import counted, printable
 from qc.base.errors import InputError, QcError
 from qc.base.home import home
-from qc.base.plurals import counted
 from qc.base.project import checkout_root, project_root
-from qc.base.quoting import printable
 from qc.base.settings import load_settings
 from qc.base.version import QC_VERSION
 from qc.briefs.hook import journal

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
-from qc.base.quoting import printable
+from qc.base.display import printable
 from qc.harness.tables import Table
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from qc.base.quoting import printable
-from qc.base.tables import format_table
+from qc.base.display import format_table, printable
 from qc.harness.metrics import Interval
 
 _LINE_WIDTH = 100

@@ -13,7 +13,7 @@ from qc.answers.question import phrasing as p
 from qc.answers.records import MAX_LINES_PER_FILE, Hit
 from qc.answers.relations import Found
 from qc.answers.relations.lookup import Lookup
-from qc.base.plurals import counted
+from qc.base.display import counted
 
 # The share of lone, exactly spelled sites that are what was asked for.
 VERIFIED = 0.99

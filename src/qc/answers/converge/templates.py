@@ -9,7 +9,7 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from qc.base.quoting import shell_line
+from qc.base.display import shell_line
 
 Command = list[str]
 

@@ -12,8 +12,8 @@ from qc.answers.relations.records import Found, Site
 from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.relations.sources import Scan, Sources
 from qc.answers.relations.uses import uses
+from qc.base.display import counted
 from qc.base.formats.segment import COMMENT
-from qc.base.plurals import counted
 
 Cause = Literal["nowhere", "undefined", "library", "no member", "unused", "out of scope", "unknown"]
 

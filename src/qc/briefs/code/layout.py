@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from qc.base.quoting import printable
+from qc.base.display import printable
 from qc.briefs.code.draft import Move
 from qc.briefs.code.sources import MAX_LINE_CHARACTERS, Source
 from qc.briefs.records import Excerpt

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from qc.answers.relations import EVERYWHERE, Sources, lines_of
 from qc.answers.relations.sources import terms_of
+from qc.base.display import counted
 from qc.base.files import read_regular
 from qc.base.formats.segment import FILE_KINDS
-from qc.base.plurals import counted
 from qc.index.view import Index
 
 MOST_LINES = 30

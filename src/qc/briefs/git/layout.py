@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from qc.base.quoting import printable
+from qc.base.display import printable
 from qc.briefs.git.changes import Change, StatusLine
 from qc.briefs.git.reading import COMMITTED, MAX_BRANCH_COMMITS, STAGED, UNSTAGED, Reading
 from qc.briefs.git.screen import Screen

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from qc.answers.records import Answer, Hit, note_on_omitted_lines
-from qc.base.quoting import printable
+from qc.base.display import printable
 from qc.safety.secrets.redaction import mask
 
 MAX_FILES, MAX_LINES, MAX_LISTING_BYTES = 5, 12, 4000

@@ -12,9 +12,9 @@ import os
 import sys
 import termios
 
+from qc.base.display import printable
 from qc.base.errors import InputError, QcError
 from qc.base.project import checkout_root, project_root
-from qc.base.quoting import printable
 from qc.cli.do.display import as_json, describe
 from qc.cli.options import command_parser
 from qc.cli.terminal import show_first

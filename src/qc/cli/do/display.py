@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from qc.base.plurals import counted
+from qc.base.display import counted
 from qc.history.recipes import Proposal
 from qc.safety.shell import classify
 

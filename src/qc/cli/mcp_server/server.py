@@ -9,9 +9,9 @@ from contextlib import suppress
 from threading import Lock, Thread
 from typing import TYPE_CHECKING, Any
 
+from qc.base.display import printable
 from qc.base.errors import InputError, QcError
 from qc.base.project import checkout_root, project_root, real_folder
-from qc.base.quoting import printable
 from qc.base.version import QC_VERSION
 from qc.cli.mcp_server.catalogue import INSTRUCTIONS, TOOLS, Tool
 from qc.cli.mcp_server.wire import INVALID_PARAMS, NO_METHOD, Connection, Message

@@ -11,7 +11,7 @@ from qc.answers.converge.options import Options, read_globs
 from qc.answers.converge.question import parse_question
 from qc.answers.records import Hit
 from qc.answers.repository import Repository
-from qc.base.quoting import printable
+from qc.base.display import printable
 from qc.base.settings import load_settings
 from qc.safety.secrets.redaction import mask
 

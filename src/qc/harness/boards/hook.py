@@ -13,10 +13,10 @@ from qc.agents.records import Pair
 from qc.agents.shown_lines import Lines
 from qc.answers.converge.question import parse_question
 from qc.answers.records import CONVERGED
+from qc.base.display import counted
 from qc.base.english.context import Context
 from qc.base.errors import InputError
 from qc.base.ops import LOCATING_OPS, READ_FILE
-from qc.base.plurals import counted
 from qc.base.settings import load_settings
 from qc.briefs.compose import LOOKUP, Composer, Reader
 from qc.briefs.git import GitBrief, choose_views

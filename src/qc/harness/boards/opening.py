@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from qc.base.plurals import counted
-from qc.base.quoting import printable
+from qc.base.display import counted, printable
 from qc.harness.boards.trial import TrialBoard
 from qc.harness.boards.verdict import Verdict
 from qc.harness.boards.waste import WasteBoard

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from qc.agents.records import Pair
-from qc.base.plurals import counted
+from qc.base.display import counted
 from qc.briefs.hook import journal
 from qc.briefs.hook.briefed import Briefed, with_work
 from qc.harness.effects import CAPPED_AT, Effect, effect

@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 from qc.agents.records import Pair
+from qc.base.display import counted
 from qc.base.ops import LOCATING_OPS
-from qc.base.plurals import counted
 from qc.briefs.hook.journal import ANSWERED, LED
 from qc.harness.boards.hook import HOOK, is_used, tokens_wasted, turns_replaced
 from qc.harness.metrics import Interval, Resampler

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from qc.agents.records import Pair
+from qc.base.display import counted
 from qc.base.errors import InputError
-from qc.base.plurals import counted
 from qc.harness.boards.hook import replaces_first_look
 from qc.harness.replay import Trial
 from qc.harness.tables import Board, Table, percent, shorten

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TypeVar
 
-from qc.base.plurals import counted
+from qc.base.display import counted
 from qc.harness.waste.classes import (
     CHECK_AFTER_CHECK,
     WRONG_COMMAND,

@@ -1,7 +1,7 @@
 """Finds which of a project's past commands an intent means.
 
 A `Recipe` is a command with its folder. A `Book` holds `RecipeStats` for each, with the phrases
-that led to it, and `propose` gives the likely ones as `Proposal`s, or else the project's own `tasks`.
+that led to it, and `propose` gives the likely ones as `Proposal`s, or else the project's `tasks`.
 
 Nothing is trained or stored for this: a `Book` is made from the history when it is asked for, so
 mining pays nothing, and what is forgotten is gone at once. Nothing here runs a command.
