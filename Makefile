@@ -6,7 +6,7 @@ NATIVE := $(shell find src/qc/_ext -type f ! -name '*.py' ! -name '*.pyc')
 
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: setup demo test test-clients lint format bench wheel clean
+.PHONY: setup demo test test-clients lint format bench refit figures wheel clean FORCE
 
 setup: $(VENV)/.tools $(VENV)/.built
 
@@ -48,6 +48,46 @@ format: setup
 # For example: make bench ARGS="--tree ../django --logs ../logs -k ask"
 bench: setup
 	$(BIN)/pytest bench $(ARGS)
+
+# Both take CLONES=DIR and WITHOUT=OWNER/NAME, and go on from where they stopped: docs/refitting.md.
+MODELS := prior first-look gate recipes leads lookups briefs
+WEIGHTS := src/qc/kernels/models/weights
+CODE := $(shell find src/qc training -type f ! -name '*.pyc' ! -path '$(WEIGHTS)/*')
+SOURCES = $(if $(CLONES),--clones "$(CLONES)") $(addprefix --without ,$(WITHOUT))
+# One thread and one hash seed give the same sums at every run.
+RUN = OPENBLAS_NUM_THREADS=1 PYTHONHASHSEED=0 $(BIN)/python -m
+
+refit:
+	@$(MAKE) --no-print-directory --keep-going $(MODELS:%=refit-%)
+
+figures: setup
+	@$(MAKE) --no-print-directory --keep-going $$(printf 'figures-%s ' $$($(RUN) evaluation))
+
+refit-%: build/refit/%.txt
+	@cat $<
+
+figures-%: build/figures/%.md
+	@cat $<
+
+build/refit/briefs.txt: build/refit/first-look.txt build/refit/lookups.txt
+
+# A fit writes its weights and then its report, so it runs again if the weights are put back.
+.SECONDEXPANSION:
+build/refit/%.txt: $(CODE) $$(wildcard $(WEIGHTS)/$$*.qc?) build/without $(VENV)/.built
+	@mkdir -p $(@D)
+	$(RUN) training.$(subst -,_,$*) $(SOURCES) > $@.part
+	@mv $@.part $@
+
+build/figures/%.md: $(CODE) $(wildcard $(WEIGHTS)/* evaluation/*.py evaluation/data/*) build/without | setup
+	@mkdir -p $(@D)
+	@$(RUN) evaluation $* $(SOURCES) > $@.part
+	@mv $@.part $@
+
+.PRECIOUS: build/refit/%.txt build/figures/%.md
+
+# It changes only when WITHOUT does.
+build/without: FORCE
+	@mkdir -p $(@D); echo '$(WITHOUT)' | cmp -s - $@ || echo '$(WITHOUT)' > $@
 
 wheel: $(VENV)/.build-tools
 	$(INSTALL) --group repair

@@ -1,24 +1,17 @@
 """Gathers the prompts that the gate learns from: written, generated and real."""
 
-import hashlib
-import json
-import os
 import random
 import re
-import tempfile
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from pathlib import Path
-from unittest.mock import patch
 
+from qc.agents.records import Pair
 from qc.base.english.lexicon import AUXILIARIES, CONTRACTED_QUESTIONS, COPULAS, QUESTION_WORDS
-from qc.history.mine import mine
-from qc.history.store.reading import History
-from training.prior import PLACEHOLDER
+from training.sources import DATA, read_rows
+from training.sources.logs import anonymised, prompted_work
+from training.sources.lookups import OWN_LOOKUPS
 
-DATA = Path(__file__).parent / "data"
 GENERATED_PER_CLASS = 12000
 CAPITALISED_SHARE = 0.3
 QUESTION_MARK_SHARE = 0.45
@@ -58,8 +51,8 @@ def corpus_prompts() -> Iterator[Prompt]:
 
     A question about something absent is a lookup too. A bug's title is neither class.
     """
-    for path in sorted((DATA / "lookups").glob("*.jsonl")):
-        for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+    for path in OWN_LOOKUPS:
+        for row in read_rows(path):
             if row["kind"] != "issue":
                 yield Prompt(row["query"], True, CORPUS, row["corpus"])
 
@@ -97,26 +90,11 @@ def written_prompts() -> list[Prompt]:
     return [_punctuated(prompt, chance) for prompt in prompts]
 
 
-@cache
-def _real_lookups() -> frozenset[str]:
+def real_prompts(repositories: Mapping[str, Sequence[Pair]]) -> Iterator[Prompt]:
+    """Takes people's prompts from each repository's work. The few lookups are listed by id."""
     lines = (DATA / "gate_real_lookups.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(line for line in lines if not line.startswith("#"))
-
-
-def is_real_lookup(text: str) -> bool:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16] in _real_lookups()
-
-
-def real_prompts(logs: Path) -> Iterator[Prompt]:
-    """Takes people's prompts from logs.
-
-    `logs` holds AGENT/REPOSITORY folders. The few lookups among them are listed by digest.
-    """
-    for source in sorted(path for path in logs.glob("*/*") if path.is_dir()):
-        with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, QC_HOME=home):
-            mine(source)
-            with History.open() as history:
-                pairs = list(history.pairs())
-        for pair in pairs:
-            if text := PLACEHOLDER.sub("", pair.intent).strip():
-                yield Prompt(text, is_real_lookup(text), REAL, source.name, pair.wrote)
+    lookups = {line for line in lines if not line.startswith("#")}
+    for name, pairs in repositories.items():
+        for pair in anonymised(prompted_work(pairs)):
+            if text := pair.intent.strip():
+                yield Prompt(text, pair.id in lookups, REAL, name, pair.wrote)

@@ -96,7 +96,7 @@ def fit_classifier(
     *,
     weights: ArrayLike | None = None,
 ) -> Network:
-    """Fits by a logistic loss. `network.sigmoid` turns a score into a probability."""
+    """Fits by a logistic loss. `sigmoid` turns a score into a probability."""
     truth = np.asarray(labels, np.float32)
     counts = _mean_one(np.ones(len(truth)) if weights is None else weights)
 

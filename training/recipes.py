@@ -1,33 +1,23 @@
-"""Fits the confidence of recipes: `python -m training.recipes FOLDER...`.
-
-Each FOLDER holds agents' logs. The weights are over counts and similarities, and know no words.
-It prints the board with each project scored by weights that saw no clone of it.
-"""
+"""Fits `recipes.qcn`, the confidence of `qc do`. It weighs counts and similarities, not words."""
 
 from __future__ import annotations
 
-import argparse
-import os
-import tempfile
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
-from qc.base.errors import InputError
-from qc.harness.boards.recipes import PROMPTS, Example, RecipesBoard, examples_of, score
-from qc.harness.tables import format_tables
-from qc.history.mine import mine
+from qc.harness.boards.recipes import PROMPTS, Example, examples_of, score
 from qc.history.recipes import NETWORK_NAME, WEIGHTS_FILE
 from qc.history.recipes.evidence import FEATURES
-from qc.history.store.reading import History
-from qc.kernels.models.cache import shipped_path
-from qc.kernels.models.network import Network, save_networks
+from qc.kernels.models.network import Network, load_networks, save_networks
 from training.listwise import Options, fit_classifier
+from training.sources.logs import in_time_order, mined
+from training.weights import Figures, replace_weights
+from training.workspace import Workspace, run
 
-_FOLDS = 5
 # Prompts give few of the candidates, but are what people type.
 _PROMPT_WEIGHT = 8
+_SCORED_COVERAGES = (0.1, 0.3)
 _RISING = ("closest", "share", "support", "cosine", "fit", "sessions")
 _SIGNS = {name: 1 for name in FEATURES if name.endswith(_RISING)} | {"left_over": -1, "age": -1}
 _OPTIONS = Options(hidden=12, seeds=(0, 1, 2), epochs=5, batch=512, signs=_SIGNS)
@@ -41,47 +31,33 @@ def fit(examples: Sequence[Example]) -> Network:
     return fit_classifier(FEATURES, table, labels, _OPTIONS, weights=weights)
 
 
-def repository_of(project: str) -> str:
-    """Names a project's repository.
+def replayed(workspace: Workspace, *, live: bool) -> list[Example]:
+    """Replays the public logs. A session is learned as it goes if `live`, or else when it ends."""
 
-    Clones of one repository share their folder's name, but for punctuation.
-    """
-    return "".join(filter(str.isalnum, os.path.basename(project)))
+    def replay() -> list[Example]:
+        return list(examples_of(in_time_order(mined(workspace, "claude", "codex")), live=live))
 
-
-def deal_folds(examples: Sequence[Example]) -> dict[str, int]:
-    sizes = Counter(repository_of(example.project) for example in examples)
-    return {name: rank % _FOLDS for rank, (name, _) in enumerate(sizes.most_common())}
+    return workspace.cached(f"recipes/{'live' if live else 'ended'}", replay)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m training.recipes", description=__doc__)
-    parser.add_argument("folders", metavar="FOLDER", nargs="+")
-    folders = parser.parse_args().folders
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["QC_HOME"] = scratch
-        try:
-            mine(folders)
-        except InputError as error:
-            parser.error(str(error))
-        with History.open() as history:
-            pairs = list(history.pairs(unprompted=True))
+def _score(path: str, examples: Sequence[Example]) -> Figures:
+    network = load_networks(path)[NETWORK_NAME].over(FEATURES)
+    return {
+        f"right, of the surest {point.coverage:.0%} of {kind}": point.accuracy
+        for kind, curve in score(examples, lambda _: network).items()
+        for point in curve.points
+        if point.coverage in _SCORED_COVERAGES
+    }
+
+
+def main(workspace: Workspace) -> None:
     # Use lies between the two replays: logs are mined now and then, not after every prompt.
-    replays = {live: list(examples_of(pairs, live=live)) for live in (False, True)}
-    examples = [*replays[False], *replays[True]]
-    folds = deal_folds(examples)
-    if len(folds) < _FOLDS:
-        parser.error(f"the logs must come from at least {_FOLDS} repositories")
-    blind = [
-        fit([example for example in examples if folds[repository_of(example.project)] != fold])
-        for fold in range(_FOLDS)
-    ]
-    for live, replayed in replays.items():
-        curves = score(replayed, lambda project: blind[folds[repository_of(project)]])
-        print(format_tables(RecipesBoard(curves, live).tables()), end="\n\n")
-    save_networks(shipped_path(WEIGHTS_FILE), {NETWORK_NAME: fit(examples)})
-    os.chmod(shipped_path(WEIGHTS_FILE), 0o644)
+    ended, live = (replayed(workspace, live=live) for live in (False, True))
+    networks = {NETWORK_NAME: fit([*ended, *live])}
+    replace_weights(
+        WEIGHTS_FILE, lambda path: save_networks(path, networks), lambda path: _score(path, ended)
+    )
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

@@ -1,13 +1,9 @@
-import json
-
 import numpy as np
 import pytest
 
 from qc.kernels.models.matrix import Matrix, feature_keys
 from training import gate
-from training.corpora import read_manifest
 from training.gate_data import (
-    DATA,
     GENERATED,
     LISTED,
     REAL,
@@ -67,14 +63,3 @@ def test_the_grammar_expands_fully_and_the_same_each_time():
 def test_no_listed_prompt_is_repeated_or_in_both_classes():
     texts = [prompt.text for prompt in listed_prompts()]
     assert len(texts) == len(set(texts))
-
-
-def test_labelled_lookups_are_well_formed_and_their_corpora_pinned():
-    files = {path.stem: path for path in (DATA / "lookups").glob("*.jsonl")}
-    assert set(files) == {corpus.name for corpus in read_manifest()}
-    for name, path in files.items():
-        for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
-            assert row["corpus"] == name
-            assert (row["kind"] == "absent") == (not row["expected"])
-            ranges = [entry["lines"] for entry in row["expected"] if entry["lines"]]
-            assert all(1 <= first <= last for first, last in ranges)

@@ -1,39 +1,38 @@
-"""Turns replayed prompts into examples for the file ranker and the decision, and judges briefs."""
+"""Turns replayed prompts into examples for the file ranker and the decision."""
 
 from __future__ import annotations
 
-import pickle
+import inspect
 from array import array
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from qc.answers.lookups.model import FILE_NAME as LOOKUP_WEIGHTS
 from qc.answers.retrieve.evidence import Evidence
 from qc.briefs.code.asking import only_steers
 from qc.briefs.code.files import FEATURES, FileRanking, rank_files, ranking_of
-from qc.briefs.code.layout import word_code
-from qc.briefs.code.selection import find_code
 from qc.briefs.request import BriefRequest
+from qc.kernels.models.cache import shipped_path
 from qc.kernels.models.network import Network
-from training.briefs.openings import Corpus, Opening
+from training.briefs.replay import Opening, replay
 from training.listwise import Floats
+from training.sources.prompts import REPLAYED
+from training.workspace import Workspace
 
-# A prompt with fewer words cannot stand without its conversation.
-_STANDING_WORDS = 6
-# A file counts as shown if this many of its longer lines are.
-_LINES_THAT_SHOW, _LONGER_LINE = 3, 20
-_BUDGET = 10_000
+# A prompt with fewer words means little without its conversation.
+_SELF_CONTAINED_WORDS = 6
 
 
 class Example(NamedTuple):
     """Holds a prompt's candidate files, with a row each. Its `ranking` has none of them yet.
 
-    Unless it is `as_met`, the prompt is put as if it opened a session with no history.
+    Unless it is `as_recorded`, the prompt is put as if it opened a session with no history.
     """
 
     opening: Opening
-    as_met: bool
+    as_recorded: bool
     ranking: FileRanking
     paths: list[str]
     rows: Floats
@@ -44,18 +43,12 @@ class Example(NamedTuple):
         return self.ranking._replace(ranked=ranked)
 
 
-class Outcome(NamedTuple):
-    """Holds the size of a prompt's brief, and whether the agent opened a file that it showed."""
-
-    size: int
-    is_used: bool
-
-
-def _examples(corpus: Corpus) -> Iterator[Example]:
+def _examples(workspace: Workspace, repository: str) -> Iterator[Example]:
     unranked = Network(FEATURES, array("f", [0] * (len(FEATURES) + 2)))
-    for opening, index, memories in corpus.replay(lambda it: not only_steers(it.request.subject)):
+    prompts = replay(workspace, repository, lambda it: not only_steers(it.request.subject))
+    for opening, index, memories in prompts:
         settings = [(opening.request, memories)]
-        if opening.opened and len(opening.prompt.split()) >= _STANDING_WORDS:
+        if opening.opened and len(opening.prompt.split()) >= _SELF_CONTAINED_WORDS:
             settings.append((BriefRequest(opening.prompt), memories._replace(history=None)))
         for number, setting in enumerate(settings):
             if (found := ranking_of(index, *setting, unranked)).ranked:
@@ -64,25 +57,9 @@ def _examples(corpus: Corpus) -> Iterator[Example]:
                 yield Example(opening, not number, found._replace(ranked=[]), paths, rows)
 
 
-def examples_of(corpus: Corpus) -> list[Example]:
-    """Lists a repository's examples. They are kept in its cache, which a new feature outdates."""
-    if not (path := corpus.cache / f"{corpus.name.replace('/', '--')}.examples").exists():
-        examples = list(_examples(corpus))
-        path.write_bytes(pickle.dumps(examples))
-    return list(pickle.loads(path.read_bytes()))
+def all_examples(workspace: Workspace) -> list[Example]:
+    def of_one(name: str) -> list[Example]:
+        inputs = inspect.getfile(replay), shipped_path(LOOKUP_WEIGHTS)
+        return workspace.cached(f"briefs/{name}", lambda: list(_examples(workspace, name)), inputs)
 
-
-def outcomes(
-    corpus: Corpus, ranker: Network, keys: Container[tuple[str, int]]
-) -> dict[tuple[str, int], Outcome]:
-    """Makes the code brief of each prompt that has one of these keys."""
-    found = {}
-    for opening, index, memories in corpus.replay(lambda it: it.key in keys):
-        ranking = ranking_of(index, opening.request, memories, ranker)
-        moves, shown = find_code(index, ranking, _BUDGET).moves, dict[str, set[str]]()
-        for source, lines in (entry for move in moves for entry in move.lines.items()):
-            texts = (source.lines[line - 1].strip() for line in lines)
-            shown.setdefault(source.path, set()).update(t for t in texts if len(t) >= _LONGER_LINE)
-        is_used = any(len(shown.get(path, ())) >= _LINES_THAT_SHOW for path in opening.opened)
-        found[opening.key] = Outcome(len(word_code(moves)) if moves else 0, is_used)
-    return found
+    return [example for name in REPLAYED for example in of_one(name)]

@@ -1,1 +1,1 @@
-"""Fits and validates the leads' weights: `python -m training.leads`."""
+"""Fits `leads.qcm`: the ranker of the files that an agent will open, and each one's chance."""

@@ -2,31 +2,26 @@
 
 from __future__ import annotations
 
-import json
 import os
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from qc.agents.records import Pair
 from qc.answers.leads.memories import Memories
 from qc.answers.leads.ranking import MAX_LISTED
 from qc.answers.leads.signals import FEATURES, Candidates
 from qc.answers.question.arguments import parse_arguments
 from qc.base.english.context import Context
 from qc.harness.replay import PastPrompt, replay
-from qc.history.mine import mine
-from qc.history.store.reading import History
 from training.listwise import Floats
+from training.sources.prompts import REPLAYED, history_of, project_pairs
+from training.workspace import Workspace
 
 # What qc is given besides the prompt and the tree.
 CONTENT, COMMITS, HISTORY, SESSION = SETTINGS = ("content", "+ commits", "+ history", "+ session")
 FIRST_DAY = "session without history"
-TASKS = Path(__file__).resolve().parents[3] / "shared/leads/tasks.jsonl"
 
 Flags = NDArray[np.bool_]
 
@@ -45,15 +40,6 @@ class Example:
     unseen: Flags
     opened: Flags
     touched: Flags
-
-
-def mine_repository(transcripts: Path, tasks: Path, name: str, folder: str) -> list[Pair]:
-    """Mines into `QC_HOME`. `tasks` says in which folders the repository's logs were recorded."""
-    rows = map(json.loads, tasks.read_text().splitlines())
-    remap = {row["cwd"]: folder for row in rows if row["repo"] == name}
-    mine(transcripts / "claude" / name.replace("/", "--"), remap=remap)
-    with History.open() as history:
-        return list(history.pairs(os.path.realpath(folder), with_calls=False, unprompted=True))
 
 
 def _examples(name: str, number: int, past: PastPrompt) -> Iterator[Example]:
@@ -80,11 +66,14 @@ def _examples(name: str, number: int, past: PastPrompt) -> Iterator[Example]:
         yield Example(name, setting, past.is_scored, rows, ~seen, opened, used)
 
 
-def collect(transcripts: Path, tasks: Path, name: str, clone: Path) -> list[Example]:
-    examples: list[Example] = []
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["QC_HOME"] = os.path.join(scratch, "home")
-        pairs = mine_repository(transcripts, tasks, name, os.path.join(scratch, "project"))
-        for number, past in enumerate(replay(str(clone), pairs)):
-            examples += _examples(name, number, past)
-    return examples
+def _replay(workspace: Workspace, name: str) -> list[Example]:
+    pairs = project_pairs(workspace, name)
+    prompts = enumerate(replay(history_of(workspace, name, pairs), pairs))
+    return [example for number, past in prompts for example in _examples(name, number, past)]
+
+
+def all_examples(workspace: Workspace) -> list[Example]:
+    def of_one(name: str) -> list[Example]:
+        return workspace.cached(f"leads/{name}", lambda: _replay(workspace, name))
+
+    return [example for name in REPLAYED for example in of_one(name)]

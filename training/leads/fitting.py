@@ -12,7 +12,7 @@ import numpy as np
 from qc.answers.leads.ranking import CHANCE_FEATURES, MAX_LISTED, chance_rows
 from qc.answers.leads.signals import FEATURES
 from qc.kernels.models.network import Network
-from training.leads.examples import COMMITS, CONTENT, HISTORY, Example, Flags
+from training.leads.examples import COMMITS, CONTENT, FIRST_DAY, HISTORY, SESSION, Example, Flags
 from training.listwise import Floats, Options, Query, fit_classifier, fit_ranker, scores_of
 
 # Made for lookups, or tell one repository's files apart and mislead in the next.
@@ -60,11 +60,11 @@ def rank_held_out(
         others = [example for example in examples if example.repository != name]
         network = fit_rank(others, without, seeds).over(FEATURES)
         for example in (example for example in examples if example.repository == name):
-            rankings.append(_rank(network, example))
+            rankings.append(rank(network, example))
     return rankings
 
 
-def _rank(network: Network, example: Example) -> Ranking:
+def rank(network: Network, example: Example) -> Ranking:
     rows = example.rows[example.unseen]
     scores = scores_of(network, rows)
     order = np.argsort(-scores, kind="stable")
@@ -84,5 +84,6 @@ def fit_chances(rankings: Sequence[Ranking]) -> Network:
     return fit_classifier(CHANCE_FEATURES, rows, labels, _CHANCE)
 
 
-def fit_networks(examples: Sequence[Example], fair: Sequence[Ranking]) -> dict[str, Network]:
-    return {"rank": fit_rank(examples), "chance": fit_chances(fair)}
+def fair_sample(rankings: Sequence[Ranking]) -> list[Ranking]:
+    """Keeps the rankings of the settings that every prompt has, whether or not it opened a file."""
+    return [it for it in rankings if it.example.setting in (SESSION, FIRST_DAY) and len(it.opened)]

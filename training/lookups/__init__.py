@@ -1,1 +1,1 @@
-"""Fits the networks of `answers.lookups`, and scores them on repositories left out of the fit."""
+"""Fits `lookups.qcn`: the rankers of a lookup's files and blocks, and the answer's confidence."""

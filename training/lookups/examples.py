@@ -1,9 +1,10 @@
-"""Labelled lookups, each taken through the first move of the search."""
+"""Turns the labelled lookups into examples, by taking each through the search's first step."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -13,12 +14,20 @@ from qc.answers.converge.search import expand
 from qc.answers.converge.state import State
 from qc.answers.lookups.files import FEATURES
 from qc.answers.question.arguments import parse_arguments
+from qc.answers.repository import Repository
 from qc.answers.retrieve.evidence import Evidence
 from qc.answers.retrieve.query import Query
 from qc.harness.boards.lookups import Lookup
 from qc.index.view import Index
 from training.listwise import Floats
-from training.lookups.sets import LabelledSet
+from training.sources.lookups import MIXED_LOOKUPS, OWN_LOOKUPS, Labelled, in_archives, searches
+from training.workspace import Workspace
+
+OWN, MIXED, SEARCHES, ROOTED = "own", "mixed", "searches", "searches in their folders"
+# The own set is far the largest, and all in one voice. Each search is asked twice.
+_WEIGHTS = {OWN: 1.0, MIXED: 2.0, SEARCHES: 0.7, ROOTED: 0.5}
+
+repository_at = cache(Repository)
 
 
 @dataclass(frozen=True)
@@ -40,14 +49,25 @@ class Example:
         return self.lookup.accepts(self.index.path(file))
 
 
-def examples_of(labelled: LabelledSet) -> Iterator[Example]:
+def labelled_sets(workspace: Workspace) -> dict[str, Labelled]:
+    whole, rooted = searches(workspace)  # First, since it fails soonest if a source is missing.
+    mixed, own = in_archives(workspace, MIXED_LOOKUPS), in_archives(workspace, *OWN_LOOKUPS)
+    sets = {OWN: own, MIXED: mixed, SEARCHES: whole, ROOTED: rooted}
+    return {name: rows for name, rows in sets.items() if rows}
+
+
+def examples_of(sets: Mapping[str, Labelled]) -> list[Example]:
+    return [example for name, rows in sets.items() for example in _examples(rows, _WEIGHTS[name])]
+
+
+def _examples(labelled: Labelled, weight: float) -> Iterator[Example]:
     """Whether a text is a lookup at all is the gate's to learn, so here each is taken for one."""
-    for lookup, repository in labelled.rows:
+    for lookup, tree in labelled:
         if lookup.kind == "not-a-lookup":
             continue
-        engine = repository.engine(Question(parse_arguments(lookup.query), 1.0))
+        engine = repository_at(tree).engine(Question(parse_arguments(lookup.query), 1.0))
         _, found, delta = expand(engine, State(), {})[0]
         if delta > 0:
             inputs = engine.inputs
             evidence = evidence_for(inputs, found)
-            yield Example(lookup, inputs.index, inputs.query, found, evidence, labelled.weight)
+            yield Example(lookup, inputs.index, inputs.query, found, evidence, weight)

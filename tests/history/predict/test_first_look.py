@@ -15,7 +15,6 @@ from qc.history.predict.look_training import examples_of
 from qc.history.predict.looks import VIEWS, Look, look_of
 from qc.history.store.reading import History
 from tests.logs import START, ClaudeLog
-from training import first_look
 
 
 def predict(prompt, context=None, session=None):
@@ -160,15 +159,3 @@ from qc.history.predict.first_look import FirstLookModel
 assert choose_views(FirstLookModel.load().predict("commit"))
 assert not {"numpy", "sqlite3"} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", program], check=True)
-
-
-def test_the_prior_learns_what_repositories_share_and_no_ones_own_names(tmp_path, monkeypatch):
-    monkeypatch.setenv("QC_HOME", str(tmp_path))
-    sources = []
-    for source, own in enumerate(["/alpha", "/omega", "/gamma"]):
-        for number, prompt in enumerate(["/land", own] * 4):
-            session_log(number, prompt, "git status").write(tmp_path / f"logs{source}")
-        sources.append(first_look.mine_source(tmp_path / f"logs{source}", tmp_path / str(source)))
-    prior = first_look.fit_prior(sources)
-    assert prior.predict("/alpha") == prior.predict("/kappa")
-    assert prior.predict("/land").git > prior.predict("/kappa").git

@@ -11,11 +11,8 @@ from qc.base.english.context import Context
 from qc.base.ops import OP_KINDS
 from qc.history.predict.model import PRIOR_PATH, OpModel, model_path, read_op_model
 from qc.history.predict.training import fit_op_model
-from qc.kernels.models.matrix import prefixed_keys
 from tests.habits import habit_logs, habit_pairs
-from tests.logs import ClaudeLog
 from tests.mining import mine
-from training import prior
 
 
 def best(intent, context=None):
@@ -106,19 +103,3 @@ def test_routing_and_a_mine_with_nothing_new_do_without_numpy():
         "sys.exit('numpy' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
-
-
-def test_the_prior_keeps_only_words_of_three_sources(monkeypatch, tmp_path):
-    for number, name in enumerate(["zebra", "zebra", "otter"]):
-        log = ClaudeLog(session=f"source-{number}")
-        for _ in range(5):
-            log.prompt(f"push the {name} for dev07").bash("git push").say(f"The {name} is up.")
-        log.write(tmp_path / "logs" / str(number))
-    sources = [
-        prior.mine_source(folder, tmp_path / folder.name) for folder in tmp_path.glob("logs/*")
-    ]
-    kept = set(prior.fit_prior(sources).keys)
-    for prefix in (b"word ", b"prompt "):
-        assert set(prefixed_keys(prefix, [b"push"])) <= kept
-    for prefix in (b"word ", b"prompt ", b"reply "):
-        assert kept.isdisjoint(prefixed_keys(prefix, [b"zebra", b"otter", b"dev"]))

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from math import log2
-from statistics import fmean
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
+from evaluation.lookups import lookups_table, searches_table
+from evaluation.tables import table_of
 from qc.answers.converge.engine import IndexEngine
 from qc.answers.converge.opening import LOCATE
 from qc.answers.converge.operator import Operator
@@ -20,10 +19,20 @@ from qc.answers.lookups.model import LAYOUTS, LookupModel
 from qc.answers.records import Answer, Hit
 from qc.answers.repository import SECONDS_ALLOWED, Repository
 from qc.base.settings import Settings
-from qc.harness.boards.lookups import Outcome, summarise
-from training.lookups.examples import Example
+from qc.harness.boards.lookups import Outcome
+from qc.harness.tables import Table
+from training.lookups.examples import (
+    MIXED,
+    OWN,
+    ROOTED,
+    SEARCHES,
+    examples_of,
+    labelled_sets,
+    repository_at,
+)
 from training.lookups.fit import deal, fit_model
-from training.lookups.sets import LabelledSet
+from training.lookups.scoring import ask_fully, figures
+from training.workspace import Workspace
 
 Asker = Callable[[Repository, Question, LookupModel], Answer]
 
@@ -44,26 +53,6 @@ SIGNALS = {
     "what the first file's text shows": set(READING_FEATURES),
     "absent terms": set(ABSENCE_FEATURES),
 }
-
-
-def _ndcg(outcome: Outcome) -> float:
-    """Computes the normalised discounted gain of the first ten files."""
-    gains = [1 / log2(rank + 2) for rank in range(10)]
-    ranked = zip(gains, outcome.files, strict=False)
-    best = sum(gains[: len({place.path for place in outcome.lookup.expected})])
-    return sum(gain for gain, path in ranked if outcome.lookup.accepts(path)) / best
-
-
-def figures(outcomes: Sequence[Outcome]) -> dict[str, float | None]:
-    """Adds to the board's figures the answers' mean stated confidence, and NDCG@10."""
-    stated = [outcome.answer.confidence for outcome in outcomes if outcome.converged]
-    gains = [_ndcg(outcome) for outcome in outcomes if outcome.lookup.expected]
-    means = {"stated": stated, "NDCG@10": gains}
-    return summarise(outcomes) | {name: fmean(v) if v else None for name, v in means.items()}
-
-
-def ask_fully(repository: Repository, question: Question, model: LookupModel) -> Answer:
-    return repository.answer(question, Settings().threshold, models=Models(lookups=model))
 
 
 def _ask_one_step(repository: Repository, question: Question, model: LookupModel) -> Answer:
@@ -91,36 +80,53 @@ PARTS: dict[str, Asker] = {
 }
 
 
-@dataclass(frozen=True)
-class Validation:
-    """`sets` are scored apart. Each one's repositories are dealt evenly over the folds."""
+class _CrossValidation:
+    """Deals each set's repositories evenly over the folds."""
 
-    sets: Sequence[LabelledSet]
-    examples: Sequence[Example]
+    def __init__(self, workspace: Workspace) -> None:
+        self._sets = labelled_sets(workspace)
+        self._examples = examples_of(self._sets)
 
-    def models(self, without: set[str]) -> dict[str, LookupModel]:
-        """For each repository, a model that was fitted without it and without those features."""
-        dealt = [deal((lookup.corpus for lookup, _ in each.rows), FOLDS) for each in self.sets]
+    def models(self, without: Collection[str] = ()) -> dict[str, LookupModel]:
+        """For each repository, fits a model without it and without those features."""
+        dealt = [deal((row.corpus for row, _ in rows), FOLDS) for rows in self._sets.values()]
         models = dict[str, LookupModel]()
         for fold in range(FOLDS):
             names = set[str]().union(*(folds[fold] for folds in dealt if fold < len(folds)))
-            rest = [example for example in self.examples if example.lookup.corpus not in names]
+            rest = [example for example in self._examples if example.lookup.corpus not in names]
             models |= dict.fromkeys(names, fit_model(rest, without))
         return models
 
-    def outcomes(self, models: dict[str, LookupModel], ask: Asker) -> list[list[Outcome]]:
-        return [
-            [
-                Outcome(row, ask(repository, parse_question(row.query), models[row.corpus]))
-                for row, repository in each.rows
+    def outcomes(
+        self, models: Mapping[str, LookupModel], ask: Asker = ask_fully
+    ) -> dict[str, list[Outcome]]:
+        return {
+            name: [
+                Outcome(
+                    row, ask(repository_at(tree), parse_question(row.query), models[row.corpus])
+                )
+                for row, tree in rows
             ]
-            for each in self.sets
-        ]
+            for name, rows in self._sets.items()
+        }
 
-    def ablations(
-        self, models: dict[str, LookupModel]
-    ) -> Iterator[tuple[str, list[list[Outcome]]]]:
-        for name, ask in PARTS.items():
-            yield name, self.outcomes(models, ask)
-        for name, features in SIGNALS.items():
-            yield name, self.outcomes(self.models(features), ask_fully)
+
+def left_out(workspace: Workspace) -> Iterator[Table]:
+    validation = _CrossValidation(workspace)
+    outcomes = validation.outcomes(validation.models())
+    yield lookups_table("left out", {name: outcomes[name] for name in (MIXED, OWN)})
+    if SEARCHES in outcomes:
+        yield searches_table("left out", outcomes[SEARCHES], outcomes[ROOTED])
+
+
+def ablation(workspace: Workspace) -> Iterator[Table]:
+    validation = _CrossValidation(workspace)
+    models = validation.models()
+    arms = {
+        part: validation.outcomes(models, ask)
+        for part, ask in {"nothing": ask_fully, **PARTS}.items()
+    }
+    arms |= {name: validation.outcomes(validation.models(it)) for name, it in SIGNALS.items()}
+    for name in arms["nothing"]:
+        rows = {part: figures(sets[name]) for part, sets in arms.items()}
+        yield table_of(f"Lookups, left out: {name}", "without", rows)

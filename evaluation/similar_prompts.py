@@ -1,26 +1,23 @@
-"""Compares Jaccard with the MiniLM embedding for finding similar past prompts, by their files.
-
-python -m training.leads.similarity TRANSCRIPTS entireio/cli entireio/git-sync ...
-"""
+"""Compares Jaccard with the MiniLM embedding for finding similar past prompts, by their files."""
 
 from __future__ import annotations
 
-import argparse
-import os
-import tempfile
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 
+from evaluation.history import fetch_encoder
+from evaluation.tables import table_of
 from qc.agents.records import Pair
 from qc.answers.leads.ranking import MAX_LISTED
 from qc.harness.replay import has_a_subject
 from qc.harness.routers.embedding import Encoder
+from qc.harness.tables import Table
 from qc.history.memory.builder import TermKeys, use_of
 from qc.history.memory.episodes import NEIGHBOURS
 from qc.history.memory.training import turn_of
-from training.leads.examples import TASKS, mine_repository
+from training.sources.prompts import REPLAYED, project_pairs
+from training.workspace import Workspace
 
 METHODS = ("Jaccard", "embedding", "both")
 
@@ -46,23 +43,8 @@ def hits(pairs: Sequence[Pair], encoder: Encoder) -> Iterator[list[bool]]:
         seen.update(turn.opened)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        prog="python -m training.leads.similarity", description=__doc__
-    )
-    parser.add_argument("transcripts", type=Path, help="the unpacked public logs")
-    parser.add_argument("names", nargs="+", metavar="OWNER/NAME")
-    parser.add_argument("--tasks", type=Path, default=TASKS, help="default: %(default)s")
-    args, encoder = parser.parse_args(), Encoder(print)
-    rows: list[list[bool]] = []
-    for name in args.names:
-        with tempfile.TemporaryDirectory() as scratch:
-            os.environ["QC_HOME"] = os.path.join(scratch, "home")
-            folder = os.path.join(scratch, "project")
-            rows += hits(mine_repository(args.transcripts, args.tasks, name, folder), encoder)
-    for method, share in zip(METHODS, np.mean(rows, axis=0), strict=True):
-        print(f"{method:10} hit@5 {share:.3f} of {len(rows):,} prompts")
-
-
-if __name__ == "__main__":
-    main()
+def similar_prompts(workspace: Workspace) -> Iterator[Table]:
+    encoder = fetch_encoder(workspace)
+    rows = [row for name in REPLAYED for row in hits(project_pairs(workspace, name), encoder)]
+    shares = dict(zip(METHODS, np.mean(rows, axis=0), strict=True))
+    yield table_of("Similar past prompts", f"{len(rows):,} prompts", {"hit@5": shares})

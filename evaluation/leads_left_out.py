@@ -1,4 +1,4 @@
-"""Makes the tables of `python -m training.leads`. Every figure is with its repository left out."""
+"""Scores the leads on repositories that were left out of the fit, and without each signal."""
 
 from __future__ import annotations
 
@@ -9,8 +9,9 @@ import numpy as np
 from qc.answers.leads.ranking import MAX_LISTED, chances_of
 from qc.harness.metrics import calibration
 from qc.harness.tables import Table
-from training.leads.examples import SETTINGS, Example
-from training.leads.fitting import Ranking, fit_chances, rank_held_out
+from training.leads.examples import SETTINGS, all_examples
+from training.leads.fitting import Ranking, fair_sample, fit_chances, rank_held_out
+from training.workspace import Workspace
 
 SIGNALS = {
     "similar prompts": ["history.similar*", "history.nearest"],
@@ -32,34 +33,34 @@ def _figures(rankings: Sequence[Ranking]) -> Iterator[str]:
         yield f"{np.mean(ranks <= MAX_LISTED):.3f} / {np.mean(1 / ranks):.3f}" if own else "-"
 
 
-def by_repository(rankings: Sequence[Ranking]) -> Table:
-    names = dict.fromkeys(example.repository for example, _, _ in rankings)
-    groups = {name: [r for r in rankings if r.example.repository == name] for name in names}
-    rows = [(name, *_figures(own)) for name, own in (groups | {"all": rankings}).items()]
-    return Table("hit@5 / mean reciprocal rank", ("repository", *SETTINGS), rows)
+def left_out(workspace: Workspace) -> Iterator[Table]:
+    rankings = rank_held_out(all_examples(workspace))
+    rows = [("hit@5 / mean reciprocal rank", *_figures(rankings))]
+    yield Table("Leads", ("left out", *SETTINGS), rows)
+    yield _calibration(fair_sample(rankings))
 
 
-def ablation(examples: Sequence[Example]) -> Table:
+def ablation(workspace: Workspace) -> Iterator[Table]:
+    examples = all_examples(workspace)
     rows = [
         (name, *_figures(rank_held_out(examples, patterns, seeds=1)))
         for name, patterns in ({"nothing": list[str]()} | SIGNALS).items()
     ]
     note = "Fitted again with one seed. The files that a signal proposes remain candidates."
-    return Table("Without one signal", ("without", *SETTINGS), rows, [note])
+    yield Table("Leads: hit@5 / mean reciprocal rank", ("without", *SETTINGS), rows, [note])
 
 
-def _reliability(title: str, outcomes: Sequence[tuple[float, bool]]) -> Table:
-    stated, observed = np.array(outcomes, float).T
-    bins = calibration(stated, observed, _EDGES)
-    rows = [(f"{b.count:,}", f"{b.stated:.3f}", f"{b.observed:.3f}") for b in bins]
-    return Table(title, ("count", "stated", "observed"), rows)
-
-
-def calibration_table(fair: Sequence[Ranking]) -> Table:
+def _calibration(fair: Sequence[Ranking]) -> Table:
     outcomes: list[tuple[float, bool]] = []
     for name in dict.fromkeys(example.repository for example, _, _ in fair):
         network = fit_chances([r for r in fair if r.example.repository != name])
         for ranking in (r for r in fair if r.example.repository == name):
             chances = chances_of(network, ranking.chance_rows.data)
             outcomes += zip(chances, ranking.opened[:MAX_LISTED], strict=False)
-    return _reliability("A lead is opened", outcomes)
+    stated, observed = np.array(outcomes, float).T
+    bins = calibration(stated, observed, _EDGES)
+    rows = [
+        ("stated", *(f"{it.stated:.3f}" for it in bins)),
+        ("observed", *(f"{it.observed:.3f}" for it in bins)),
+    ]
+    return Table("A lead is opened", ("leads", *(f"{it.count:,}" for it in bins)), rows)
