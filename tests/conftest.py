@@ -18,15 +18,6 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session")
-def shared():
-    """The labelled data sets, which lie beside the checkout when they are present at all."""
-    folder = Path(__file__).resolve().parents[2] / "shared"
-    if not folder.is_dir():
-        pytest.skip("../shared is absent")
-    return folder
-
-
 @pytest.fixture(params=["native", "python"])
 def backend(request, monkeypatch):
     monkeypatch.setenv("QC_BACKEND", request.param)

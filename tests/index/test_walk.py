@@ -1,4 +1,3 @@
-import json
 import os
 from pathlib import Path
 
@@ -9,6 +8,8 @@ from qc.base.formats.tree import MAX_DEPTH
 from qc.index import walk
 from qc.index.walk import Walker
 from tests.index.trees import list_files
+from training.sources import read_rows
+from training.sources.lookups import MIXED_LOOKUPS, OWN_LOOKUPS
 
 KEPT = [
     *(".github/workflows/release.yml", ".env.example", ".env.local.sample", "example.env"),
@@ -103,9 +104,9 @@ def test_no_descriptor_leaks(backend, make_tree):
     assert len(os.listdir("/dev/fd")) == before
 
 
-def test_every_file_that_a_labelled_lookup_expects_is_allowed(shared, make_tree):
-    rows = map(json.loads, (shared / "lookups/queries.jsonl").read_bytes().splitlines())
-    paths = {f"{row['corpus']}/{hit['path']}" for row in rows for hit in row["expected"]}
+def test_every_file_that_a_labelled_lookup_expects_is_allowed(make_tree):
+    rows = (row for file in (*OWN_LOOKUPS, MIXED_LOOKUPS) for row in read_rows(file))
+    paths = {f"{row['corpus']}/{hit['path']}" for row in rows for hit in row.get("expected", ())}
     assert list_files(str(make_tree(dict.fromkeys(paths, "")))) == sorted(map(os.fsencode, paths))
 
 

@@ -1,10 +1,7 @@
-import json
-import subprocess
-import sys
-
 import pytest
 
 import qc
+from evaluation import shell
 from qc.safety.shell import classify
 
 EXAMPLES = {
@@ -95,9 +92,8 @@ def test_piped():
     assert not classify("grep 'a|b' x || ls").piped
 
 
-def test_labelled_cases(shared):
-    printed = subprocess.check_output([sys.executable, shared / "shell" / "score.py"], text=True)
-    figures = json.loads(printed.splitlines()[-1])
-    assert figures["writes_called_read"] == 0
-    assert figures["op"] >= 0.97
-    assert figures["reads_proven"] >= 0.90
+def test_no_labelled_write_is_called_a_read():
+    figures = shell.score()
+    assert figures["commands"] >= 140 and figures["writes called reads"] == 0
+    assert figures["right op"] >= 0.97
+    assert figures["reads proven"] >= 0.90
