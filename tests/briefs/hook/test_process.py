@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from qc.briefs.hook import journal
-from tests.serving import QC, call, event, inject
+from tests.serving import QC, call, event, eventually, inject, is_gone
 
 SILENT = (0, b"", b"")
 
@@ -39,12 +39,40 @@ def test_it_gives_up_on_a_search_that_hangs_and_lets_the_index_catch_up(
     await_refreshes()
 
 
-@pytest.mark.parametrize("fault", ["SIGSEGV", "SIGKILL", "SIGSTOP"])
-def test_it_exits_0_when_python_crashes_or_freezes(shop, tmp_path, monkeypatch, fault):
-    # A sanitizer's handler would report the staged crash as a real one.
-    crash = f"signal.signal(signal.SIGSEGV, signal.SIG_DFL); os.kill(os.getpid(), signal.{fault})"
-    inject(tmp_path / "site", monkeypatch, crash)
-    assert call("hook", input=event(shop), env={"_QC_HOOK_SECONDS": "0.5"})[:2] == (0, b"")
+@pytest.fixture
+def stage(tmp_path, monkeypatch):
+    """Has the hook's Python send itself a signal. Gives the file in which it first puts its id."""
+
+    def staged(fault):
+        reached = tmp_path / "reached"
+        code = f"""
+            # A sanitizer's handler would report the staged crash as a real one.
+            signal.signal(signal.SIGSEGV, signal.SIG_DFL)
+            os.symlink(str(os.getpid()), {str(reached)!r})
+            os.kill(os.getpid(), signal.{fault})"""
+        inject(tmp_path / "site", monkeypatch, code, only_in="qc-python")
+        return reached
+
+    return staged
+
+
+@pytest.mark.parametrize("fault", ["SIGSEGV", "SIGKILL"])
+def test_it_exits_0_as_soon_as_python_crashes(shop, stage, fault):
+    reached = stage(fault)
+    # `call` gives up long before this deadline, so only the crash can end the hook.
+    assert call("hook", input=event(shop), env={"_QC_HOOK_SECONDS": "3000"}) == SILENT
+    assert reached.is_symlink()
+
+
+def test_it_exits_0_at_its_deadline_and_kills_a_python_that_froze(shop, stage):
+    reached = stage("SIGSTOP")
+
+    def froze():  # On a busy machine the deadline can come before Python has started.
+        assert call("hook", input=event(shop), env={"_QC_HOOK_SECONDS": "0.1"}) == SILENT
+        return reached.is_symlink()
+
+    eventually(froze)
+    eventually(lambda: is_gone(int(reached.readlink().name)))
 
 
 def test_a_program_with_no_python_beside_it_says_so_but_not_as_a_hook(shop, tmp_path):

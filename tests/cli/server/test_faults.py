@@ -5,6 +5,7 @@ import signal
 import socket
 import struct
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from qc.cli.server.protocol import EXIT, OUTPUT, TAKEN, Request, frame, pack_req
 from tests.serving import LOOKUP, call, event, eventually, inject, is_gone
 
 ALONE = {"QC_SERVER": "0"}
-# Once the trigger exists, the server prints half an answer and then does as it says.
+# Once the trigger exists, the server prints half an answer, notes that it got so far, and acts.
 SABOTAGE = """
 from qc.briefs.hook import process
 from qc.cli import main
@@ -26,6 +27,7 @@ def sabotaged(work):
     def run(*arguments):
         if os.path.exists({trigger!r}):
             print("half an answer", flush=True)
+            open({reached!r}, "w").close()
             {action}
         return work(*arguments)
     return run
@@ -34,15 +36,30 @@ main.dispatch, process.handle = sabotaged(main.dispatch), sabotaged(process.hand
 
 
 @pytest.fixture
-def sabotage(servers, tmp_path, monkeypatch):
+def reached(tmp_path):
+    """A busy server is passed over, so a call proves nothing until this file exists."""
+    return tmp_path / "reached"
+
+
+@pytest.fixture
+def sabotage(servers, reached, tmp_path, monkeypatch):
     def start(action):
-        code = SABOTAGE.format(trigger=str(tmp_path / "trigger"), action=action)
+        trigger = str(tmp_path / "trigger")
+        code = SABOTAGE.format(trigger=trigger, reached=str(reached), action=action)
         inject(tmp_path / "site", monkeypatch, code, only_in="resident")
         pid = servers.start()
         (tmp_path / "trigger").touch()
         return pid
 
     return start
+
+
+def tries(reached):
+    for _ in range(20):
+        yield
+        if reached.exists():
+            return
+    pytest.fail("the server took none of the calls")
 
 
 def reply_to(name, data):
@@ -57,36 +74,46 @@ def reply_to(name, data):
 
 
 @pytest.mark.parametrize("command", [["ask", LOOKUP], ["hook"]], ids=["ask", "hook"])
-def test_a_server_killed_in_mid_request(servers, shop, sabotage, command):
+def test_a_server_killed_in_mid_request(servers, shop, sabotage, reached, command):
     pid = sabotage("os.kill(os.getpid(), signal.SIGKILL)")
     options = {"cwd": shop, "input": event(shop)}
     alone = call(*command, env=ALONE, **options)
     assert b"RetryPolicy" in alone[1]
     while not is_gone(pid):
         assert call(*command, **options) == alone
+    assert reached.exists()
     call(*command, **options)
     assert eventually(servers.running)[0]["pid"] != pid
 
 
-def test_an_ask_outlives_a_server_that_hangs_in_mid_request(servers, sabotage):
+def test_an_ask_outlives_a_server_that_hangs_in_mid_request(servers, sabotage, reached):
     sabotage("time.sleep(600)")
-    assert servers.ask() == servers.ask(env=ALONE)
+    alone = servers.ask(env=ALONE)
+    for _ in tries(reached):
+        assert servers.ask() == alone
 
 
-def test_a_stuck_server_ends_itself(servers, sabotage):
+def test_a_stuck_server_ends_itself(servers, sabotage, reached):
     pid = sabotage("signal.alarm(signal.alarm(0) and 1); time.sleep(600)")
     eventually(lambda: servers.ask()[0] == 0 and is_gone(pid))
+    assert reached.exists()
 
 
-def test_the_hook_leaves_a_slow_server_at_its_deadline(shop, sabotage):
-    sabotage("time.sleep(1.5)")
-    hurried = {"_QC_HOOK_SECONDS": "1"}
+def test_the_hook_leaves_a_slow_server_at_its_deadline(shop, sabotage, reached):
+    # The server is held until the hook has left, and its own alarm is off.
+    os.mkfifo(gate := shop.parent / "gate")
+    sabotage(f"signal.alarm(0); open({str(gate)!r}).read()")
 
-    def gave_up():
-        return [entry for entry in journal.entries(outcome="failed") if "gave up" in entry.reason]
+    def missed_deadlines():
+        return sum("gave up" in entry.reason for entry in journal.entries(outcome="failed"))
 
-    eventually(lambda: call("hook", input=event(shop), env=hurried) == (0, b"", b""))
-    assert eventually(gave_up)
+    for _ in tries(reached):
+        before = missed_deadlines()
+        result = call("hook", input=event(shop), env={"_QC_HOOK_SECONDS": "1"})
+    assert (result, missed_deadlines()) == ((0, b"", b""), before)
+    time.sleep(0.3)  # The server starts its clock when it takes the call, up to 0.2 s later.
+    gate.write_text("")
+    eventually(lambda: missed_deadlines() > before)
 
 
 def test_malformed_oversized_and_forbidden_requests_are_dropped(servers, shop):
