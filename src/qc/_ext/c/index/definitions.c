@@ -1,8 +1,7 @@
-/* Recognises a definition from one line, by shapes that the common languages share. */
-#include <pthread.h>
-#include <string.h>
+#include "index/definitions.h"
 
-#include "index/outline.h"
+#include <pthread.h>
+
 #include "index/vocabulary.h"
 
 #define MAX_LINE_BYTES 400

@@ -1,6 +1,6 @@
 #include "index/outline.h"
 
-#include <string.h>
+#include "index/definitions.h"
 
 static bool is_blank(uint8_t c) { return c == ' ' || c == '\t'; }
 static uint8_t capped(size_t number) { return number < 255 ? (uint8_t)number : 255; }
