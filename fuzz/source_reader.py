@@ -38,7 +38,7 @@ def check(folder: str, data: bytes) -> None:
     for os.environ["QC_BACKEND"] in ("native", "python"):
         results.append(read_source(folder, name.encode()))
     assert results[0] == results[1], results
-    assert isinstance(results[0], str) or "\r" not in results[0].decode()
+    assert isinstance(results[0], str) or "\r\n" not in results[0].decode()
 
 
 if __name__ == "__main__":

@@ -61,6 +61,16 @@ def test_other_text_under_that_name_is_kept(read):  # noqa: F811
     assert read("version 1\nsize 12\n", "a.ipynb") == b"version 1\nsize 12\n"
 
 
+def test_a_notebook_with_a_merge_conflict_is_plain_text(read):  # noqa: F811
+    saved = notebook(indent=1).replace('"def high', '\n<<<<<<< HEAD\n"def high')
+    assert read(saved, "a.ipynb") == saved.encode()
+
+
+def test_a_notebook_may_be_saved_as_utf16(read):  # noqa: F811
+    saved = notebook(indent=1, ensure_ascii=False)
+    assert read(saved.encode("utf-16"), "a.ipynb") == read(saved, "a.ipynb")
+
+
 PIECES = [
     *'"{}[]\n\\ :é',
     '"source":',
@@ -76,5 +86,5 @@ PIECES = [
 @settings(max_examples=400)
 @given(st.lists(st.sampled_from([*PIECES, "0a", "\\n", ";base64,"]), max_size=25))
 def test_a_damaged_notebook_keeps_its_lines(read, pieces):  # noqa: F811
-    saved = '{"cells": [{"source": [' + "".join(pieces)
+    saved = '{"cells": [{"source": ["' + "".join(pieces) + '"]}]}'
     assert read(saved, "a.ipynb").decode().count("\n") == saved.count("\n")

@@ -1,9 +1,13 @@
 import os
+import random
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from qc.index.segment import Segment, build_segment, digest_files
 from qc.index.source import MAX_FILE_BYTES, read_source
 
 TEXT = "def café():\n    return 'señal'\n"
@@ -29,7 +33,7 @@ def read(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r\r\n"])
 @pytest.mark.parametrize("bom", ["", "\ufeff"])
 @pytest.mark.parametrize("codec", ["utf-8", "utf-16-le", "utf-16-be"])
 def test_unicode_encodings_and_line_ends_give_the_same_text(read, codec, bom, line_end):
@@ -41,19 +45,68 @@ def test_unicode_encodings_and_line_ends_give_the_same_text(read, codec, bom, li
     [
         (b"", ""),
         (b"no final line end", "no final line end"),
-        (b"a\r\r\nb\n\rc", "a\n\nb\n\nc"),
+        (b"a\rb\r\n\rc\f\r", "a\rb\n\rc\f\r"),
         (TEXT.encode("latin-1"), TEXT),
         ("“quoted” €5".encode("cp1252"), "“quoted” €5"),
         ("«Spaß» für Bären".encode("latin-1"), "«Spaß» für Bären"),
-        ("会话 ".encode() + b"caf\xe9", "会话 café"),
-        ("é é ".encode() + b"\xe2\x82", "é é â‚"),
-        (b"\xff\xfea\x00\x00\xd8b\x00c", "a\ufffdb"),
+        ("会话 ".encode() + b"caf\xe9", "会话 caf\ufffd"),
+        ("é é ".encode() + b"\xe2\x82", "é é \ufffd"),
+        ("PRICE = '£5'\n".encode("cp1252"), "PRICE = '£5'\n"),
+        ("# © Acme\nx = 1  # it’s 90°\n".encode("cp1252"), "# © Acme\nx = 1  # it’s 90°\n"),
+        (b"caf\xe9 = 1\0 # with a stray NUL byte\n", "café = 1\0 # with a stray NUL byte\n"),
+        ("x=1\n".encode("utf-16-le"), "x=1\n"),
         (b"a" * 9000 + b"\0", "a" * 9000 + "\0"),
     ],
     ids=lambda value: ascii(value[:20]),
 )
 def test_untidy_text_is_readable(read, content, text):
     assert read(content) == text.encode()
+
+
+@pytest.mark.parametrize("codec", ["shift_jis", "gbk", "euc_kr", "cp1251", "koi8_r"])
+def test_names_are_found_in_any_other_encoding(read, codec):
+    for comment in ("注文の合計を返す。", "Возвращает сумму", "合計、返"):
+        text = read(f"// {comment}\nint total(void);\n".encode(codec, "ignore"))
+        assert text.split(b"\n")[1] == b"int total(void);"
+
+
+@pytest.mark.parametrize("codec", ["utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_a_private_key_is_seen_in_any_encoding(read, codec):
+    key = f"Clé\n-----BEGIN {KEY_KIND}-----\n{KEY_BODY}\n"
+    assert read(key.encode(codec), "deploy") == "secret"
+
+
+def test_threads_convert_files_as_they_build(backend, make_tree):
+    codecs = ["utf-8", "utf-16", "utf-16-be", "cp1252"] * 75
+    root = make_tree({f"{n:03}.py": TEXT.encode(codec) for n, codec in enumerate(codecs)})
+    paths = sorted(os.listdir(os.fsencode(root)))
+    segment = Segment(build_segment(str(root), paths)[0])
+    digests, _ = digest_files(str(root), paths, ())
+    assert segment.file_count == len(digests) == len(codecs)
+    assert len({*map(segment.digest, range(len(codecs))), *digests.values()}) == 1
+
+
+def test_an_error_in_a_conversion_reaches_the_caller(backend, make_tree, monkeypatch):
+    monkeypatch.setitem(sys.modules, "charset_normalizer", None)
+    files = {f"{n:03}.py": TEXT for n in range(300)}
+    root = str(make_tree(files | {"z.py": TEXT.encode("cp1252")}))
+    paths = sorted(os.listdir(os.fsencode(root)))
+    with pytest.raises(ImportError):
+        read_source(root, b"z.py")
+    with pytest.raises(ImportError):
+        build_segment(root, paths)
+    with pytest.raises(ImportError):
+        digest_files(root, paths, ())
+
+
+def test_plain_and_binary_files_load_no_library(backend, make_tree):
+    noise = random.Random(1).randbytes(9000)
+    root = make_tree({"a.py": TEXT, "packed": noise, "table": b"\xde\x12\0\0\0\0\7\0" * 99})
+    script = (
+        "import sys, qc; assert qc.ask('where is café defined', repo=sys.argv[1]).hits;"
+        "assert not {'charset_normalizer', 'ijson'} & sys.modules.keys()"
+    )
+    subprocess.run([sys.executable, "-c", script, root], check=True)
 
 
 @pytest.mark.parametrize(
@@ -142,4 +195,4 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES) | st.binary(max_size=3), max_size=12).map(b"".join))
 def test_any_bytes_give_a_reason_or_tidy_utf8(read, content):
     result = read(content)
-    assert isinstance(result, str) or "\r" not in result.decode()
+    assert isinstance(result, str) or "\r\n" not in result.decode()

@@ -4,11 +4,12 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
+from qc._ext.reading cimport (
+    QC_SOURCE_FAILED, QC_SOURCE_PADDING, QC_SOURCE_TEXT, failure, new_reader, qc_reader,
+)
+
 cdef extern from "<stdbool.h>":
     ctypedef bint cbool "bool"
-
-cdef extern from "common/source.h" nogil:
-    enum: QC_SOURCE_TEXT, QC_SOURCE_NO_MEMORY, QC_SOURCE_PADDING
 
 cdef extern from "common/signals.h" nogil:
     cbool qc_python_interrupted()
@@ -29,7 +30,8 @@ cdef extern from "index/build.h" nogil:
     ctypedef struct qc_join:
         pass
     ctypedef struct qc_build:
-        int root_fd, threads
+        qc_reader reader
+        int threads
         size_t count
         const char **paths
         const uint8_t *kinds
@@ -44,7 +46,7 @@ cdef extern from "index/build.h" nogil:
 
 cdef extern from "index/digests.h" nogil:
     ctypedef struct qc_digest_job:
-        int root_fd
+        qc_reader reader
         size_t count
         const char **paths
         const uint8_t *included
@@ -166,7 +168,8 @@ def digest_files(int root_fd, paths, included):
     cdef _Memory pointers = _Memory(count, sizeof(char *)), statuses = _Memory(count, 1)
     cdef _Memory digests = _Memory(count, sizeof(uint64_t))
     cdef qc_digest_job job
-    job.root_fd, job.count, job.included = root_fd, count, wanted
+    cdef list errors = []
+    job.reader, job.count, job.included = new_reader(root_fd, errors), count, wanted
     job.paths, job.statuses = <const char **>pointers.address, <uint8_t *>statuses.address
     job.digests = <uint64_t *>digests.address
     for i in range(count):
@@ -175,8 +178,8 @@ def digest_files(int root_fd, paths, included):
         qc_digest_files(&job)
     found, skipped = {}, {}
     for i in range(count):
-        if job.statuses[i] == QC_SOURCE_NO_MEMORY:
-            raise MemoryError
+        if job.statuses[i] == QC_SOURCE_FAILED:
+            raise failure(errors)
         if job.statuses[i] == QC_SOURCE_TEXT:
             found[names[i]] = job.digests[i]
         else:
@@ -194,7 +197,8 @@ def build(int root_fd, paths, bytes kinds not None, bytes syntaxes not None, int
     cdef _Memory pointers = _Memory(count, sizeof(char *)), statuses = _Memory(count, 1)
     cdef qc_build job
     memset(&job, 0, sizeof(job))
-    job.root_fd, job.threads, job.count = root_fd, max(threads, 1), count
+    cdef list errors = []
+    job.reader, job.threads, job.count = new_reader(root_fd, errors), max(threads, 1), count
     job.paths, job.statuses = <const char **>pointers.address, <uint8_t *>statuses.address
     job.kinds, job.syntaxes, job.included = kinds, syntaxes, wanted
     job.interrupted = qc_python_interrupted
@@ -207,7 +211,7 @@ def build(int root_fd, paths, bytes kinds not None, bytes syntaxes not None, int
         with nogil:
             size = qc_build_run(&job)
         if not size:
-            raise MemoryError
+            raise failure(errors)
         segment = PyBytes_FromStringAndSize(NULL, size)
         output = <uint8_t *>PyBytes_AS_STRING(segment)
         with nogil:

@@ -7,17 +7,9 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t, uintptr_t
 from libc.string cimport memset
 
 
-cdef extern from "common/source.h" nogil:
-    ctypedef struct qc_source:
-        uint8_t *text
-        size_t length
-        size_t capacity
-
-    enum:
-        QC_SOURCE_NO_MEMORY
-
-    int qc_source_read(int root_fd, const char *path, bint included, qc_source *source)
-    void qc_source_free(qc_source *source)
+from qc._ext.reading cimport (
+    QC_SOURCE_FAILED, failure, new_reader, qc_reader, qc_source, qc_source_free, qc_source_read,
+)
 
 
 cdef extern from "common/signals.h" nogil:
@@ -92,12 +84,14 @@ cdef extern from "Python.h":
 def read_source(int root_fd, bytes path not None, bint included=False):
     cdef qc_source source = qc_source(NULL, 0, 0)
     cdef const char *name = path
+    cdef list errors = []
+    cdef qc_reader reader = new_reader(root_fd, errors)
     cdef int status
     with nogil:
-        status = qc_source_read(root_fd, name, included, &source)
+        status = qc_source_read(&reader, name, included, &source)
     try:
-        if status == QC_SOURCE_NO_MEMORY:
-            raise MemoryError
+        if status == QC_SOURCE_FAILED:
+            raise failure(errors)
         if status:
             return status
         return (<char *>source.text)[:source.length]

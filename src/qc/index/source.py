@@ -14,7 +14,10 @@ _FOR_LOOKUP = getattr(os, "O_PATH", os.O_RDONLY) | os.O_DIRECTORY
 
 
 def read_source(root: str, path: bytes, *, included: bool = False) -> bytes | str:
-    """Returns valid UTF-8 with no BOM and only "\\n" line breaks; or why the file is skipped.
+    """Returns the file's text as valid UTF-8, or the reason why it is skipped.
+
+    A BOM is dropped and "\\r\\n" becomes "\\n". Only "\\n" ends a line, as in grep and git, so
+    split the text with `split`, never with `splitlines`.
 
     `path` is relative to `root`. No symlink in it is followed, and only a regular file is read.
     A generated file is read only if it is `included`. A notebook gives its cells' source, each line

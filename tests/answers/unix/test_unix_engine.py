@@ -68,7 +68,7 @@ def test_encodings_and_line_ends_give_the_right_line(make_tree, tools):
         "latin.py": text.encode("latin-1"),
         "bom.py": text.encode("utf-8-sig"),
         "crlf.py": text.replace("\n", "\r\n"),
-        "cr.py": text.replace("\n", "\r"),
+        "cr.py": text.replace("café", "one\rtwo\fthree\u2028four\x85"),
         "late_nul.py": text + "\n#" * 60_000 + "\0",
     }
     if (tools / "rg").exists():

@@ -1,4 +1,4 @@
-/* Opens, reads and vets a working file. _ext/python/tree/source.py is its twin. */
+/* Reads a working file, and decides whether it is fit to index. _ext/python/tree/source.py is its twin. */
 #include "common/source.h"
 
 #include <errno.h>
@@ -13,8 +13,7 @@
 #include <sys/syscall.h>
 #endif
 
-#include "common/decode.h"
-#include "common/notebook.h"
+#include "common/sniff.h"
 
 #define HEADER_BYTES 1024
 #define HEADER_LINES 10
@@ -73,12 +72,35 @@ static int open_beneath(int root_fd, const char *path) {
     return open_stepwise(root_fd, path, flags);
 }
 
+/* Makes room for `length` bytes and the padding. What `source` held is lost. */
+static bool reserve(qc_source *source, size_t length) {
+    size_t needed = length + QC_SOURCE_PADDING;
+    source->length = 0;
+    if (needed <= source->capacity) return true;
+    free(source->text);
+    source->text = malloc(needed + needed / 2);
+    source->capacity = source->text ? needed + needed / 2 : 0;
+    return source->text != NULL;
+}
+
+static void end_at(qc_source *source, size_t length) {
+    source->length = length;
+    memset(source->text + length, 0, QC_SOURCE_PADDING);
+}
+
+qc_source_status qc_source_set(qc_source *source, const char *text, size_t length) {
+    if (!reserve(source, length)) return QC_SOURCE_FAILED;
+    memcpy(source->text, text, length);
+    end_at(source, length);
+    return QC_SOURCE_TEXT;
+}
+
 static qc_source_status read_bytes(int file, off_t limit, qc_source *source) {
     struct stat status;
     if (fstat(file, &status) || !S_ISREG(status.st_mode)) return QC_SOURCE_UNREADABLE;
     if (status.st_size > limit) return QC_SOURCE_TOO_LARGE;
     size_t size = (size_t)status.st_size;
-    if (!qc_source_reserve(source, size)) return QC_SOURCE_NO_MEMORY;
+    if (!reserve(source, size)) return QC_SOURCE_FAILED;
     while (source->length < size) {
         ssize_t count = read(file, source->text + source->length, size - source->length);
         if (count < 0 && errno == EINTR) continue;
@@ -86,14 +108,29 @@ static qc_source_status read_bytes(int file, off_t limit, qc_source *source) {
         if (!count) break;
         source->length += (size_t)count;
     }
+    end_at(source, source->length);
     return QC_SOURCE_TEXT;
+}
+
+/* Drops a BOM, and each "\r" that ends a line. Any other "\r" is text, as it is to grep and git. */
+static void normalise(qc_source *source) {
+    uint8_t *out = source->text, *end = source->text + source->length;
+    uint8_t *from = memcmp(out, "\xEF\xBB\xBF", 3) ? out : out + 3;
+    while (from < end) {
+        uint8_t *run = memchr(from, '\r', (size_t)(end - from));
+        uint8_t *after = run ? run + strspn((char *)run, "\r") : end;
+        size_t kept = (size_t)((*after == '\n' ? run : after) - from);
+        if (out != from) memmove(out, from, kept);
+        out += kept, from = after;
+    }
+    end_at(source, (size_t)(out - source->text));
 }
 
 static bool starts_with(const char *text, const char *prefix) {
     return !strncmp(text, prefix, strlen(prefix));
 }
 
-/* A comment that claims the file for a generator. One that quotes such words is only a mention. */
+/* Whether an opening comment says that the file is generated. Quoted words do not count. */
 static bool has_generated_header(const qc_source *source) {
     char header[HEADER_BYTES + 1];
     size_t length = source->length < HEADER_BYTES ? source->length : HEADER_BYTES;
@@ -151,7 +188,7 @@ static bool has_base64_line(const uint8_t *text, size_t length) {
     return run == KEY_LINE_BYTES;
 }
 
-/* The armour of a private key with a body after it. The search is for its rarest letter. */
+/* A PEM header of a private key, with base64 after it. The search is for its rarest letter. */
 static bool holds_private_key(const qc_source *source) {
     const uint8_t *end = source->text + source->length;
     for (const uint8_t *at = source->text; (at = memchr(at, 'V', (size_t)(end - at))); at++) {
@@ -164,18 +201,21 @@ static bool holds_private_key(const qc_source *source) {
     return false;
 }
 
-static qc_source_status read_text(int root_fd, const char *path, bool included, qc_source *source) {
-    int file = open_beneath(root_fd, path);
-    /* A shortage says nothing about the file, and must not be stored as if it did. */
-    if (file < 0 && (errno == ENOMEM || errno == EMFILE || errno == ENFILE)) return QC_SOURCE_NO_MEMORY;
+static qc_source_status read_text(const qc_reader *reader, const char *path, bool included, qc_source *source) {
+    int file = open_beneath(reader->root_fd, path);
+    /* Running out of memory or descriptors must not be stored as "this file is unreadable". */
+    if (file < 0 && (errno == ENOMEM || errno == EMFILE || errno == ENFILE)) return QC_SOURCE_FAILED;
     if (file < 0) return QC_SOURCE_UNREADABLE;
     const char *ending = strrchr(path, '.');
     bool is_notebook = ending && !strcmp(ending, ".ipynb");
     qc_source_status status = read_bytes(file, is_notebook ? QC_NOTEBOOK_MAX_BYTES : QC_SOURCE_MAX_BYTES, source);
     close(file);
-    if (status == QC_SOURCE_TEXT) status = qc_source_decode(source);
     if (status != QC_SOURCE_TEXT) return status;
-    if (is_notebook && !qc_notebook_reduce(source)) return QC_SOURCE_NO_MEMORY;
+    qc_content content = qc_sniff(source->text, source->length);
+    if (content == QC_BINARY) return QC_SOURCE_BINARY;
+    if (content != QC_UTF8 && (status = reader->convert(QC_TO_UTF8, source, reader->context))) return status;
+    normalise(source);
+    if (is_notebook && (status = reader->convert(QC_TO_CELLS, source, reader->context))) return status;
     if (is_notebook && source->length > QC_SOURCE_MAX_BYTES) return QC_SOURCE_TOO_LARGE;
     if (holds_private_key(source)) return QC_SOURCE_SECRET;
     if (included) return QC_SOURCE_TEXT;
@@ -184,9 +224,9 @@ static qc_source_status read_text(int root_fd, const char *path, bool included, 
     return QC_SOURCE_TEXT;
 }
 
-qc_source_status qc_source_read(int root_fd, const char *path, bool included, qc_source *source) {
+qc_source_status qc_source_read(const qc_reader *reader, const char *path, bool included, qc_source *source) {
     source->length = 0;
-    qc_source_status status = read_text(root_fd, path, included, source);
+    qc_source_status status = read_text(reader, path, included, source);
     if (status != QC_SOURCE_TEXT) source->length = 0;
     return status;
 }

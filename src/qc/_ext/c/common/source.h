@@ -20,7 +20,7 @@ typedef enum {
     QC_SOURCE_BINARY,
     QC_SOURCE_GENERATED,
     QC_SOURCE_SECRET,
-    QC_SOURCE_NO_MEMORY
+    QC_SOURCE_FAILED /* no fact about the file: memory ran out, or a conversion raised an error */
 } qc_source_status;
 
 /* Start it zeroed, and reuse it from file to file. */
@@ -30,9 +30,22 @@ typedef struct {
     size_t capacity;
 } qc_source;
 
-/* On QC_SOURCE_TEXT, `source` holds valid UTF-8 with no BOM, whose lines end in "\n".
+typedef enum { QC_TO_UTF8, QC_TO_CELLS } qc_conversion;
+
+/* `convert` rewrites a file of another encoding, or a notebook, through `qc_source_set`. It is
+ * called on any thread. reading.pxd supplies it. */
+typedef struct {
+    int root_fd;
+    qc_source_status (*convert)(qc_conversion, qc_source *, void *context);
+    void *context;
+} qc_reader;
+
+/* On QC_SOURCE_TEXT, `source` holds valid UTF-8 with no BOM, and no "\r" before a "\n".
  * A file that is `included` is text even if it is generated. */
-qc_source_status qc_source_read(int root_fd, const char *path, bool included, qc_source *source);
+qc_source_status qc_source_read(const qc_reader *reader, const char *path, bool included, qc_source *source);
+
+/* Replaces the text by a copy of another. */
+qc_source_status qc_source_set(qc_source *source, const char *text, size_t length);
 
 void qc_source_free(qc_source *source);
 

@@ -5,7 +5,6 @@
 #include <pthread.h>
 
 #include "common/parallel.h"
-#include "common/source.h"
 
 /* A new shard has to learn the common words again, so a short run is not worth taking. */
 #define FEWEST_FILES_TAKEN 48
@@ -56,10 +55,10 @@ static bool take_file(crew *c, run *own, bool failed, size_t *number)
 static bool add_file(qc_build *build, size_t number, qc_shard *shard, qc_source *source)
 {
     qc_source_status status =
-        qc_source_read(build->root_fd, build->paths[number], build->included[number], source);
+        qc_source_read(&build->reader, build->paths[number], build->included[number], source);
     build->statuses[number] = (uint8_t)status;
     if (status != QC_SOURCE_TEXT)
-        return status != QC_SOURCE_NO_MEMORY;
+        return status != QC_SOURCE_FAILED;
     return qc_shard_add(shard, build->paths[number], build->kinds[number], build->syntaxes[number],
                         source->text, source->length);
 }

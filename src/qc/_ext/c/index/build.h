@@ -2,13 +2,15 @@
 #ifndef QC_BUILD_H
 #define QC_BUILD_H
 
+#include "common/source.h"
 #include "index/join.h"
 
 #define QC_BUILD_MAX_THREADS 8
 
 /* Start it zeroed, and fill in all but `join`. */
 typedef struct {
-    int root_fd, threads;
+    qc_reader reader;
+    int threads;
     size_t count;
     const char **paths; /* ascending */
     const uint8_t *kinds, *syntaxes;
@@ -18,7 +20,8 @@ typedef struct {
     qc_join join;
 } qc_build;
 
-/* Returns the segment's size, for `qc_join_write`. 0 means interrupted, or else short of memory. */
+/* Returns the segment's size, for `qc_join_write`. 0 means interrupted, short of memory, or
+ * that a conversion failed. */
 size_t qc_build_run(qc_build *build);
 
 void qc_build_free(qc_build *build);

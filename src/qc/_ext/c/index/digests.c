@@ -1,7 +1,6 @@
 #include "index/digests.h"
 
 #include "common/parallel.h"
-#include "common/source.h"
 #include "index/vocabulary.h"
 
 #define FILES_PER_PART 256
@@ -21,7 +20,7 @@ static void digest_part(void *shared, size_t part)
     const qc_digest_job *job = shared;
     qc_source source = {0};
     for (size_t i = part * FILES_PER_PART; i < qc_fewer(job->count, (part + 1) * FILES_PER_PART); i++) {
-        job->statuses[i] = (uint8_t)qc_source_read(job->root_fd, job->paths[i], job->included[i], &source);
+        job->statuses[i] = (uint8_t)qc_source_read(&job->reader, job->paths[i], job->included[i], &source);
         job->digests[i] = qc_text_digest(source.text, source.length);
     }
     qc_source_free(&source);

@@ -2,14 +2,13 @@
 #ifndef QC_DIGESTS_H
 #define QC_DIGESTS_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "common/source.h"
 
-/* At least 8 zero bytes must follow the text. Its twin is `text_digest` in qc/formats/segment.py. */
+/* At least 8 zero bytes must follow the text. Its twin is `text_digest` in base/formats/segment.py. */
 uint64_t qc_text_digest(const uint8_t *text, size_t length);
 
 typedef struct {
-    int root_fd;
+    qc_reader reader;
     size_t count;
     const char **paths;
     const uint8_t *included; /* whether each file is wanted even if it is generated */
