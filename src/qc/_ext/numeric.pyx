@@ -1,4 +1,4 @@
-"""The routines of `qc._ext.python.numeric`, compiled. `qc.kernels.Backend` words the errors."""
+"""The routines of `qc._ext.python.numeric`, compiled. `qc.kernels.Backend` explains bad input."""
 
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
@@ -32,7 +32,7 @@ cdef extern from "numeric/numeric.h" nogil:
 
 
 cdef class _Items:
-    """Aligned items of one size, borrowed from a buffer or allocated, and let go with this."""
+    """An aligned array, borrowed from a buffer or allocated, which lives as long as this object."""
 
     cdef Py_buffer view
     cdef void *owned

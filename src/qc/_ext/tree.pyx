@@ -124,7 +124,7 @@ cdef class Patterns:
 
 
 cdef class IgnoreFile:
-    """Keeps alive all that one link of the chain of ignore files points to."""
+    """One link in the C list of ignore files. It keeps alive the objects that it points into."""
 
     cdef qc_ignore_file file
     cdef tuple owned
@@ -193,7 +193,7 @@ def walk(int root_fd, bytes start not None, rules, bint descend, settled, size_t
 
 
 cdef class Sweep:
-    """Starts as it is made. For one thread's use at a time."""
+    """Checks stored stamps against the disk, starting at once. Use it from one thread at a time."""
 
     cdef qc_sweep *sweep
     cdef Py_buffer paths, starts, stamps

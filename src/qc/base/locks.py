@@ -1,4 +1,4 @@
-"""The lock by which qc's processes take turns."""
+"""A file lock, so that only one of qc's processes writes a store at a time."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _POLL_SECONDS = 0.005
 class Lock:
     """Locks a folder, or a file that it creates if need be. The lock dies with its process.
 
-    It waits `wait_seconds`, or with None for ever, and `held` then says whether it was had. A file
+    It waits `wait_seconds`, or with None for ever, and `held` then says if it was acquired. A file
     is open for reading and appending as `descriptor`.
     """
 

@@ -1,4 +1,7 @@
-"""Op-kinds and effects. They are plain strings, in the stored history and in the API alike."""
+"""Names the kinds of action (ops) that an agent takes, and whether an action reads or writes.
+
+They are plain strings, in the stored history and in the API alike.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Gives the public dataclasses their two conveniences."""
+"""The base of the public dataclasses, which gives them `as_dict` and `replace`."""
 
 from __future__ import annotations
 

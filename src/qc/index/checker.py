@@ -1,4 +1,8 @@
-"""Chooses how a tree is checked for changes: by a sweep, or by a watcher once that would pay."""
+"""Chooses how a tree is checked for changes.
+
+A short-lived process sweeps: it stats every file. One that keeps asking watches the tree instead,
+which costs more to start and almost nothing for each ask.
+"""
 
 from __future__ import annotations
 
@@ -17,7 +21,7 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 
-# A process that still asks after so many checks or so long is taken to be one that stays.
+# A process that still asks after so many checks or seconds counts as long-lived.
 CHECKS_BEFORE_WATCHING = 8
 SECONDS_BEFORE_WATCHING = 2.0
 RETRY_SECONDS = 300.0
@@ -31,7 +35,7 @@ class Checker:
         self._watcher: Watcher | None = None
         self._begun: tuple[Manifest, Callable[[], list[bytes]]] | None = None
         self._checks, self._first_check_at, self._retry_at = 0, 0.0, 0.0
-        self._environment = b""  # the one that the manifest is known to be of
+        self._environment = b""  # git's environment when the manifest was listed
         self.is_long_lived = False
 
     @property
@@ -48,19 +52,19 @@ class Checker:
         self._count_check()
         if (changed := self._watched(manifest)) is None:
             changed = begun[1]() if begun and begun[0] is manifest else manifest.sweep(self._root)()
-        # The environment may now name other files of git's than it did for the listing.
+        # Another environment can give git other settings, and so ignore other files.
         if (mark := environment_mark()) != self._environment:
             self._environment = mark if manifest.extras.get(mark) else b""
             changed += [] if self._environment else [mark]
         return changed
 
     def follow(self, changes: Snapshot) -> None:
-        """Takes note that the manifest has been amended for all that was found."""
+        """Records that the manifest now holds all the changes that were found."""
         if self._watcher:
             self._watcher.follow(changes)
 
     def restart(self) -> None:
-        """Takes note that the manifest has been replaced by another."""
+        """Records that the manifest has been replaced by another."""
         self._environment, self._begun = b"", None
         if self._watcher:
             self._watcher.restart()

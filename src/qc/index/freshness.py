@@ -1,4 +1,8 @@
-"""Brings a manifest up to date, listing again only the folders that have changed."""
+"""Updates a manifest, the stored listing of a tree, by listing only the folders that have changed.
+
+A manifest's extras are the files outside the listing that matter too: git's config and index, and
+the files that git tracks although they are ignored.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +20,7 @@ from qc.index.snapshot import Snapshot
 from qc.index.tree import await_next_tick, stamp_file
 from qc.index.walk import Walker
 
-# When an entry of one of these kinds comes or goes, so may the extras.
+# The extras must be found again when an ignored path or a `.git` appears or disappears.
 _BEARING_ON_EXTRAS = (t.IGNORED, t.VERSION_CONTROL)
 
 
@@ -34,7 +38,8 @@ def amend_manifest(
 ) -> Manifest:
     """Adds a layer to a manifest, for the `changed` paths that a check of it found.
 
-    A caller that is told of every later write need not wait for stamps to `settle`.
+    `settle` waits until the times of just-written files can be trusted. A caller that watches the
+    tree hears of every later write, and need not wait.
     """
 
     def look() -> Manifest:
@@ -44,9 +49,9 @@ def amend_manifest(
 
 
 def _settled(look: Callable[[], Manifest]) -> Manifest:
-    """Looks again if need be, after the clock's next tick.
+    """Lists again after the file clock's next tick, if a file was written within the current one.
 
-    What was written this very instant would have to be read again at the next ask.
+    Such a file could change without its times changing, so the next ask would re-read it.
     """
     manifest = look()
     if manifest.is_settled():
@@ -140,7 +145,7 @@ class _Amender:
         self._replace(folder, self._walker.list_folder(folder, descend=True).entries())
 
     def _replace(self, top: bytes, found: dict[bytes, Entry]) -> None:
-        """Makes `found` all that there is at and below `top`."""
+        """Replaces every entry at and below `top` by those in `found`."""
         before = self._before.below(top)
         paths = {*before, *found}
         if is_folder(top):
@@ -185,7 +190,7 @@ def _type_of(entry: os.DirEntry[bytes]) -> int:
 
 
 def _rules_differ(folder: bytes, found: dict[bytes, Entry], before: dict[bytes, Entry]) -> bool:
-    """Says whether a folder's ignore files have changed, or a marker has come or gone."""
+    """Says whether a folder's ignore files have changed, or a name that makes it skipped."""
     if any(found.get(folder + name) != before.get(folder + name) for name in t.IGNORE_FILES):
         return True
     names = (path[len(folder) :] for path in found.keys() ^ before.keys())

@@ -1,7 +1,7 @@
-"""Describes one state of a tree's index: a base layer, and the deltas on top of it.
+"""Holds one state of a tree's index: a base layer from a whole build, and deltas for later changes.
 
-Each delta names the layer below it, and holds all that differs from that. So losing a delta loses
-nothing: the sweep finds those changes again.
+Each delta names the layer below it, and holds all that differs from that. A lost delta does no
+harm, since the next check of the tree finds those changes again.
 """
 
 from __future__ import annotations
@@ -49,7 +49,7 @@ def read_layer(path: str) -> Layer | None:
 
 
 def write_layer(writer: FolderWriter, depth: int, layer: Layer) -> bool:
-    """Stores a layer, and removes those that lay on the one that it replaces."""
+    """Stores a layer, and removes the deltas that depended on the one that it replaces."""
     seal = mapped.new_seal() if not depth or layer.text_bytes > _SEALED_DELTA_BYTES else 0
     # An old delta goes first too: on ext4, to rename over a file is to flush the new one.
     writer.remove(FILE_NAMES[max(depth, 1) :])
@@ -60,7 +60,7 @@ def write_layer(writer: FolderWriter, depth: int, layer: Layer) -> bool:
 
 
 class Generation:
-    """Holds the layers. `mapped_files` identifies the files that it reads, as they were then."""
+    """Holds the layers. `mapped_files` has the identity of each layer's file when it was mapped."""
 
     def __init__(
         self,
@@ -91,7 +91,7 @@ class Generation:
         return cls(root, selection, tuple(layers), tuple(files)) if layers else None
 
     def is_overwritten(self) -> bool:
-        """Says whether a mapped file was written in place. To read one cut short would be fatal."""
+        """Says whether a mapped file was written in place. Reading a truncated one would crash."""
         for path, before in self.mapped_files[1:]:
             now = file_identity(path)
             if now and before and now != before and now[0] == before[0]:
@@ -99,7 +99,7 @@ class Generation:
         return False
 
     def stacked(self, depth: int, layer: Layer) -> Generation:
-        """Makes the generation in which `layer` lies on the first `depth` layers."""
+        """Makes a generation of the first `depth` layers, with `layer` on top."""
         layers = (*self.layers[:depth], layer)
         return Generation(self.root, self.selection, layers, self.mapped_files[:depth])
 

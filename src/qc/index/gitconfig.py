@@ -1,6 +1,6 @@
-"""Asks git what bears on a checkout's files: its ignore settings, and which files it tracks.
+"""Asks git for a checkout's ignore settings, and for the files that it tracks.
 
-Git is asked once, and again only when a file that the answer rests on has changed.
+Git is asked once, and again only when a config file or its index has changed.
 """
 
 import os

@@ -1,7 +1,7 @@
-"""Finds what a sweep would find, by checking only the paths that inotify has named.
+"""Finds a tree's changed files by checking only the paths that inotify has named.
 
-Events only raise suspicion, and stamps decide. A folder is always watched before what it holds is
-checked, so no write can fall between the two.
+An event only marks a path as a suspect, and a stat of it decides. A folder is always watched before
+its files are checked, so no write can fall between the two.
 """
 
 from __future__ import annotations
@@ -76,7 +76,7 @@ class Watcher:
         return changed
 
     def follow(self, changes: Snapshot) -> None:
-        """Takes note that the manifest has been amended for all that was found."""
+        """Records that the manifest now holds these changes, and watches new folders."""
         self._suspects.clear()
         for path, (_, stamp, _) in changes.entries().items():
             if stamp == UNWATCHED:
@@ -85,7 +85,7 @@ class Watcher:
                 self._to_watch.add(path)
 
     def restart(self) -> None:
-        """Distrusts all it knows, as when the manifest has been replaced by another."""
+        """Has the next check watch and stat everything again, as for a new manifest."""
         self._to_watch.add(b"")
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""Defines the numeric kernels in plain Python. The other back ends must give these very bits."""
+"""Defines the numeric kernels in plain Python. Other back ends must match it bit for bit."""
 
 from __future__ import annotations
 
@@ -88,7 +88,7 @@ def _sum_in_lanes(values: list[float]) -> float:
 
 
 def distance(precision: int, scores: Sequence[float]) -> float:
-    """Measures a state.
+    """Computes the distance of a search state from a single, precise answer.
 
     With shares x = score / highest and their sum m, 1 / perplexity = exp(Σ x log x / m) / m.
     """

@@ -1,4 +1,4 @@
-"""Sums over lists of ids, as `qc._ext.sparse` does. Ids have the type I, and vectors d."""
+"""Sparse vector arithmetic, with which past sessions vote for files. Ids are u32, values f64."""
 
 from __future__ import annotations
 
@@ -17,7 +17,10 @@ Vector = Sequence[float]
 
 
 def spread(offsets: Ids, members: Ids, rows: Ids | None, weights: Vector, width: int) -> Vector:
-    """Adds each row's weight to the members of its list. Without `rows`, every list has one."""
+    """Multiplies a sparse vector by a 0/1 matrix, whose rows are stored as in CSR.
+
+    Each of `rows` adds its weight to the columns that it lists. None stands for all rows in order.
+    """
     sums = array("d", [0]) * width
     for row, weight in zip(range(len(weights)) if rows is None else rows, weights, strict=True):
         if weight and row + 1 < len(offsets):

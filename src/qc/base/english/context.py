@@ -1,4 +1,4 @@
-"""Describes the turn before an intent.
+"""Describes the conversation just before a prompt.
 
 A quarter of real prompts, such as "yes", mean nothing without it.
 """

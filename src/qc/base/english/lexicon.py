@@ -1,4 +1,4 @@
-"""Lists the closed classes of English words, and the verbs of requests to a coding agent."""
+"""Lists English function words by class, and the verbs of requests to a coding agent."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ DETERMINERS = word_set("the a an my our your their its each every some any anoth
 POINTERS = word_set("it this that them these those everything both all")
 SUBJECTS = word_set("i we you u they he she im ive id ill weve youre youve")
 ASSENTS = word_set("yes yeah yep yup y ok okay sure agreed approved lgtm")
-# What may stand before a request's verb. After one of `ANNOUNCERS`, even an unknown word is one.
+# Words that may precede a request's verb. Any word after one of `ANNOUNCERS` is taken for a verb.
 ANNOUNCERS = word_set("please pls lets to")
 FILLERS = ASSENTS | word_set(
     "now also just then and but so well no nope hmm hm oh ah hey hi great nice cool good perfect "

@@ -1,4 +1,4 @@
-"""Finds the shape of a request: its salient verb or question word, and how many targets it has.
+"""Finds the shape of a request: its main verb or question word, and how many targets it has.
 
 The first clause that opens with a question word or a verb, politeness aside, is the request.
 """
@@ -22,7 +22,7 @@ _LEAD_INS = _BEFORE_VERBS | lexicon.SUBJECTS
 class Shape(NamedTuple):
     """Describes a request.
 
-    `verb` is None when the text holds no request. `is_open` when it asks for an unknown.
+    `verb` is None when the text holds no request. `is_open` if it asks for information.
 
     `predicate` is the grammatical class of the clause's verb: copula, auxiliary or lexical.
     """

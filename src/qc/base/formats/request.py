@@ -8,13 +8,12 @@ MAX_NAMES = 16
 
 
 class Request(NamedTuple):
-    """Holds a query as the searcher takes it.
+    """Holds a query as the searcher takes it. A set of the query's terms is a bit mask.
 
-    A set of the query's terms is a mask, with a bit for each.
-
-    A probe is a term of the index, the set of query terms that it stands for, and whether it does
-    so only loosely, as a synonym does. `weights` sum to 1, and `totals` counts each term's lines in
-    the whole tree. `focus` is the set of symbols, and `names` the `name_hash` of their spellings.
+    Each of `probes` is a term to look up in the index, the set of query terms that a match counts
+    for, and whether the match is loose, as a synonym's is. `weights` has each query term's weight,
+    and they sum to 1. `totals` counts each term's lines in the whole tree. `focus` is the set of
+    terms that are code symbols, and `names` has the `name_hash` of those symbols' spellings.
     """
 
     probes: Sequence[tuple[bytes, int, bool]]

@@ -1,4 +1,4 @@
-"""Holds the rules under which a folder is listed, in the form that the walk takes them."""
+"""Holds the compiled patterns that decide which paths a walk of a folder leaves out."""
 
 from __future__ import annotations
 
@@ -19,9 +19,9 @@ class Patterns(Protocol):
     def is_negated(self, line: int) -> bool: ...
 
 
-# Patterns, and for each of their lines the kind of what it matches.
+# Patterns, and for each of their lines the reason (an index into `KINDS`) for skipping a match.
 Table = tuple[Patterns, bytes]
-# Patterns that see a path as `prefix + path[skip:]`.
+# An ignore file: its patterns, `prefix` and `skip`. They match `prefix + path[skip:]`.
 IgnoreFile = tuple[Patterns, bytes, int]
 
 
@@ -47,7 +47,7 @@ class Rules(NamedTuple):
     plain_ignores: tuple[IgnoreFile, ...]  # `.ignore` files, outermost first
     git_ignores: tuple[IgnoreFile, ...]
     fold_case: bool  # git's patterns are in lower case, and see lower-cased paths
-    markers: Table  # names that give their kind to the folder that holds them
+    markers: Table  # a folder that holds one of these names is skipped
 
     def verdict(self, path: bytes) -> int:
         """Says why a path's name leaves it out, or gives 0."""

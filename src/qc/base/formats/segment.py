@@ -25,18 +25,18 @@ from struct import Struct, iter_unpack
 
 from qc.base.errors import DamagedCacheError
 
-MAX_SEGMENTS = 32  # that are searched as one index
+MAX_SEGMENTS = 32  # the most that are searched as one index
 
 HEADER = Struct("<6IQ")
 FILE = Struct("<4I4BQI")
 TERM = Struct("<2I")
 DEFINITION = Struct("<2I4B")
 
-# What a term is on a line. MINOR is in a member's name, NAME_PART in a definition's name or a
+# The role of a term on a line. MINOR is in a member's name, NAME_PART in a definition's name or a
 # heading, and NAME the whole of a definition's name.
 IMPORT, COMMENT, CODE, STRING, CALL, MINOR, NAME_PART, NAME = range(8)
 ROLE_BITS = 3
-# Where a term is in the file's path. These bits follow those of the roles.
+# A term's place in the file's path. These bits follow those of the roles.
 IN_FOLDER, IN_PARENT, IN_FILE_NAME, IS_FILE_NAME, IS_EXTENSION = (256 << n for n in range(5))
 # How a file is read: as bare words, as text with headings, or as code with # or // comments.
 PLAIN, PROSE, HASH, SLASH = range(4)

@@ -1,7 +1,9 @@
-"""Lays out a snapshot, the sorted table of a tree's paths, and sets the limits of reading a tree.
+"""Defines a snapshot, the sorted table of a tree's paths, and the limits of reading a tree.
 
-A folder's path ends in a slash and the root's is empty, so all that a folder holds follows it in
-one run. An absolute path is a file of git's that bears on the tree. The columns are:
+A folder's path ends in a slash and the root's is empty, so a folder's contents follow it directly.
+An absolute path is one of git's files, such as a config, that affects which files are indexed.
+A stamp is a hash of a file's status: a file whose stamp is unchanged need not be read again.
+The columns are:
 
     paths   each ends in a NUL
     starts  u32, one more than there are entries: where each path begins
@@ -28,10 +30,11 @@ FILE, FOLDER, IGNORED, SYMLINK, SPECIAL, UNREADABLE, TOO_DEEP, EXCLUDED, GONE = 
 VERSION_CONTROL, NESTED_REPOSITORY, VENDORED = range(9, 12)
 GIT_IGNORE, PLAIN_IGNORE = IGNORE_FILES = b".gitignore", b".ignore"
 
-# Never checked; taken too soon after a write to be trusted, so always changed; no such file.
+# Special stamps. UNWATCHED: the path is never checked. UNSETTLED: it was written so recently that
+# another write could leave its times unchanged, so it always counts as changed. MISSING: no file.
 UNWATCHED, UNSETTLED, MISSING = range(3)
 
-# A sweep's verdict on each entry.
+# What a sweep, which compares every stamp with the disk, says of each entry.
 SAME, CHANGED, DAMAGED = range(3)
 COLUMN_COUNT = 5
 

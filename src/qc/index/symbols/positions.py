@@ -14,7 +14,7 @@ _NEAR_BYTES = 200
 
 
 class Lines:
-    """Maps offsets to lines, and knows the comments and decorators that head a line."""
+    """Maps offsets to lines, and finds the comments and decorators (headers) above a line."""
 
     def __init__(self, text: bytes, headers: Iterable[Span]) -> None:
         lengths = map((1).__add__, map(len, text.split(b"\n")))
@@ -39,7 +39,10 @@ class Lines:
 
 
 def regions(spans: Iterable[Span], holes: Iterable[Span] = ()) -> array[int]:
-    """Lists the offsets at which the innermost span changes between one of `spans` and a hole."""
+    """Flattens nested spans into alternating start and end offsets.
+
+    An offset is inside if the innermost span around it is one of `spans`, and not one of `holes`.
+    """
     nested = sorted(
         [(start, -end, True) for start, end in spans]
         + [(start, -end, False) for start, end in holes]

@@ -6,8 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Before fresh memory is filled: one call maps its pages for less than a fault on each would cost.
- * It changes no byte, and where it is unknown (before Linux 5.14) the faults simply happen. */
+/* Maps the pages of new memory in one call, which costs less than a page fault on each. It changes
+ * no byte. Before Linux 5.14 the call fails, and the faults simply happen. */
 static inline void qc_map_pages(void *memory, size_t size) {
 #ifdef __linux__
     enum { POPULATE_WRITE = 23, WORTH_A_CALL = 1 << 17 };

@@ -1,12 +1,12 @@
-/* Independent parts of one job, on as many threads as help. */
+/* Runs the independent parts of one job on several threads. */
 #ifndef QC_PARALLEL_H
 #define QC_PARALLEL_H
 
 #include <pthread.h>
 #include <stddef.h>
 
-/* Starts up to `wanted` threads on `run(shared)`, and returns how many did start. One that cannot
- * start must only leave its share to the others. Signals stay with the caller. */
+/* Starts up to `wanted` threads on `run(shared)`, and returns how many did start. The work must
+ * not depend on any of them starting. They block all signals, so the caller receives those. */
 size_t qc_start_threads(pthread_t *threads, size_t wanted, void *(*run)(void *), void *shared);
 
 static inline size_t qc_fewer(size_t one, size_t other) { return one < other ? one : other; }

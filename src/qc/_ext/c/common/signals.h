@@ -1,4 +1,4 @@
-/* For the bindings alone: the one piece of C here that knows of Python. */
+/* Lets Ctrl-C interrupt long C routines. Only the Cython modules include it. */
 #ifndef QC_SIGNALS_H
 #define QC_SIGNALS_H
 

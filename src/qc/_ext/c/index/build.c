@@ -41,7 +41,8 @@ static run *split_longest(crew *c)
     return taken;
 }
 
-/* Reports on the thread's work so far. False when the run is done, or any thread has failed. */
+/* Records whether this thread has failed, and takes its next file.
+ * False when the run is done, or any thread has failed. */
 static bool take_file(crew *c, run *own, bool failed, size_t *number)
 {
     pthread_mutex_lock(&c->lock);

@@ -1,4 +1,4 @@
-/* Digests of files' text, by which a segment of one worktree can serve another. */
+/* Hashes files' text, so that a new worktree can reuse the index of another for identical files. */
 #ifndef QC_DIGESTS_H
 #define QC_DIGESTS_H
 

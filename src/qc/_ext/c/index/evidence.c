@@ -1,4 +1,4 @@
-/* Measures how a file, and each block of it, answers a request. A set of the query's terms is a
+/* Computes the ranking features of a file and of its blocks. A set of the query's terms is a
  * 64-bit mask, and most features are the weight of such a set. */
 #include <math.h>
 #include <string.h>
@@ -30,7 +30,7 @@ typedef struct {
     uint64_t exact, loose, named, loosely_named, comment, string;
 } line_facts;
 
-/* One file in hand. `lines` holds those that mention a term, in order. */
+/* The current file. `lines` holds those that mention a term, in order. */
 typedef struct {
     const qc_request *request;
     const posting *postings; /* one a probe */

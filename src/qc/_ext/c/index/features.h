@@ -1,4 +1,4 @@
-/* Names the columns that evidence.c fills, in the order of qc/formats/segment.py.
+/* Names the columns that evidence.c fills, in the order of base/formats/segment.py.
  * tests/index/test_features.py checks that the two agree. */
 #ifndef QC_FEATURES_H
 #define QC_FEATURES_H

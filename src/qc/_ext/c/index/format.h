@@ -1,4 +1,4 @@
-/* The layout of a segment, which qc/formats/segment.py specifies. */
+/* The layout of a segment, which base/formats/segment.py specifies. */
 #ifndef QC_FORMAT_H
 #define QC_FORMAT_H
 

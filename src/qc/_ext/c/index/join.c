@@ -1,5 +1,5 @@
-/* Planning merges the shards' sorted terms, and leaves in each term's state where its postings go
- * (`bytes`) and the file that comes before them (`last_file`). Writing deals the postings out. */
+/* Two steps. The plan merges the shards' sorted terms, and records in each term's state where its
+ * postings go (`bytes`) and which file precedes them (`last_file`). Writing copies them there. */
 #include "index/join.h"
 
 #include "common/pages.h"
@@ -112,7 +112,7 @@ typedef struct {
     uint8_t *postings;
 } dealing;
 
-/* The plan gave each shard places of its own, so shards can be dealt at the same time. */
+/* The plan gave each shard places of its own, so shards can be written in parallel. */
 static void deal_postings(void *shared, size_t number)
 {
     const dealing *job = shared;

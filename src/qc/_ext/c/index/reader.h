@@ -1,4 +1,4 @@
-/* Reads several segments as one index. Nothing from a segment is used unchecked. */
+/* Reads several segments as one index. Every offset is checked, since a file may be damaged. */
 #ifndef QC_READER_H
 #define QC_READER_H
 
@@ -20,12 +20,12 @@ typedef struct {
     const uint8_t *paths, *term_text, *postings;
 } qc_segment;
 
-/* Each segment's files are numbered on from those of the one before. */
+/* Files are numbered consecutively across the segments. */
 typedef struct {
     qc_segment segments[QC_MAX_SEGMENTS];
     size_t segment_count;
     uint32_t files;
-    uint8_t *dead, *holders; /* for each file: whether it counts no more, and its segment */
+    uint8_t *dead, *holders; /* for each file: whether it is deleted or superseded, and its segment */
     double mean_lines;
 } qc_index;
 
@@ -86,7 +86,7 @@ typedef struct {
     qc_text entries;
     bool damaged;
     const qc_index *index;
-    qc_text term, list; /* what is left of its postings in the segment in hand */
+    qc_text term, list; /* what is left of its postings in the current segment */
     uint64_t past, end;
     size_t next_segment;
 } qc_cursor;

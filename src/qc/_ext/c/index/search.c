@@ -18,7 +18,7 @@ static double posting_strength(const qc_cursor *posting, double relative_length,
     return strength;
 }
 
-/* The scope is whole folders, at any depth. */
+/* Whether `scope` names whole folders of the path, at any depth. */
 static bool lies_within(qc_text path, qc_text scope)
 {
     for (size_t at = 0; at + scope.length < path.length; at++)
@@ -75,7 +75,7 @@ qc_outcome qc_shortlist(const qc_index *index, const qc_request *request, const 
     return damaged ? QC_DAMAGED : QC_OK;
 }
 
-/* A slip adds, drops or changes a byte, or swaps two neighbours. */
+/* An edit adds, drops or changes a byte, or swaps two neighbours. */
 static bool within_slips(qc_text one, qc_text other, size_t edits)
 {
     while (one.length && other.length && *one.bytes == *other.bytes)

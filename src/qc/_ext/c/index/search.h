@@ -9,7 +9,7 @@
 #define QC_MAX_QUERY_TERMS 64
 #define QC_MAX_NAMES 16
 
-/* A term of the index that stands for the query's terms in `credit`. */
+/* A term to look up. A match counts for the query terms whose bits are set in `credit`. */
 typedef struct {
     qc_text term;
     uint64_t credit;
@@ -64,7 +64,7 @@ qc_outcome qc_shortlist(const qc_index *index, const qc_request *request, const 
 qc_outcome qc_describe(const qc_index *index, const qc_request *request, const uint32_t *files,
                        size_t count, float *rows, size_t width, qc_blocks *blocks);
 
-/* Adds the terms that start as `term` does and are at most `edits` typing slips from it. */
+/* Adds the terms that start as `term` does and are at most `edits` edits from it. */
 qc_outcome qc_similar_terms(const qc_index *index, qc_text term, size_t edits, qc_texts *found);
 
 #endif

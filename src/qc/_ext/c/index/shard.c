@@ -1,5 +1,6 @@
-/* A file goes through a few short loops, each of which runs with hardly a branch to mispredict:
- * text to words, words to mentions of terms, mentions to their term's draft, drafts to postings. */
+/* Adds files to a shard. Each file passes through a few short, nearly branch-free loops: the text is
+ * split into words, each word gives mentions (a term, a line and a role), the mentions are grouped
+ * by term into drafts, and each draft is encoded as a posting. */
 #include "index/shard.h"
 
 #include "index/digests.h"
@@ -12,7 +13,7 @@
 static uint8_t capped(size_t number) { return number < 255 ? (uint8_t)number : 255; }
 static uint32_t parts_of(const qc_word *word) { return word->count - (word->count > 1); }
 
-/* Arithmetic, or the compiler would make it a branch. */
+/* `first ? one : other` in arithmetic, so that the compiler cannot make it a branch. */
 static inline uint32_t pick(bool first, uint32_t one, uint32_t other)
 {
     return other ^ ((one ^ other) & -(uint32_t)first);
@@ -114,7 +115,7 @@ static bool add_definitions(qc_shard *s, const uint8_t *text)
     return true;
 }
 
-/* Recasts the mentions of a word that is in a definition's name. */
+/* Gives the role of a name to the mentions of a word in a definition's name. */
 static void mark_as_name(qc_mention *mentions, const qc_word *word, qc_definition *definition)
 {
     uint32_t role = definition->kind == QC_MEMBER ? QC_MINOR : QC_NAME_PART;

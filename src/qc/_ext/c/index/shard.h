@@ -1,5 +1,5 @@
 /* The index of a run of neighbouring files, as one thread builds it. Shards are joined into a
- * segment. The twin of it all is _ext/python/index/builder.py. */
+ * segment. Its twin is _ext/python/index/builder.py. */
 #ifndef QC_SHARD_H
 #define QC_SHARD_H
 
@@ -11,18 +11,18 @@
 
 /* Files are numbered from 1 here, so that 0 is none. */
 typedef struct {
-    uint32_t draft; /* the serial number of its latest */
+    uint32_t draft; /* the serial number of its latest draft */
     uint32_t first_file, last_file;
-    uint32_t bytes; /* of its postings, without the first one's step */
+    uint32_t bytes; /* of its postings, without the first one's file delta */
 } qc_term_state;
 
-/* What a term's posting in the file in hand will be made from. */
+/* A posting under construction: one term's path positions and mentions in the current file. */
 typedef struct {
     uint32_t term, places, mentions;
 } qc_draft;
 
 typedef struct {
-    uint32_t term; /* and then the number of its draft */
+    uint32_t term; /* later replaced by the number of the term's draft */
     uint32_t mark; /* line << QC_ROLE_BITS | role */
 } qc_mention;
 
@@ -34,10 +34,10 @@ typedef struct {
     QC_ARRAY(qc_definition) definitions;
     QC_ARRAY(uint8_t) paths;
     /* For each file a u32 count of postings. For each of those a u32 term, a u8 size (or
-     * QC_LONG_POSTING and a u32 size), and the posting without its step from the file before. */
+     * QC_LONG_POSTING and a u32 size), and the posting without its file delta. */
     QC_ARRAY(uint8_t) staged;
     uint64_t text_bytes;
-    /* Of the file in hand. */
+    /* Scratch space for the current file. */
     qc_outline outline;
     uint32_t first_draft;
     QC_ARRAY(qc_draft) drafts;

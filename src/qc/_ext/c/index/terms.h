@@ -19,7 +19,7 @@ size_t qc_compose(const uint8_t *name, size_t length, uint8_t *composed);
 /* Stems a lower-case term in place, and returns its length, which never grows. */
 size_t qc_stem(uint8_t *term, size_t length);
 
-/* Whether an ASCII word may lack its own term, since a sign that is read as a letter touches it.
+/* Whether an ASCII word may lack its own term, as when a non-ASCII symbol touches it.
  * 8 zero bytes must follow the text. */
 bool qc_hides_words(const uint8_t *text, size_t length);
 

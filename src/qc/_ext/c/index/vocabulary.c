@@ -84,7 +84,7 @@ static void learn(qc_vocabulary *v, qc_word *slot, uint64_t key, const uint8_t *
     v->words.count++;
 }
 
-/* In three passes, each of which asks for the memory that the next will need. */
+/* In three passes, each of which prefetches for the next. */
 bool qc_vocabulary_find(qc_vocabulary *v, const qc_words *batch, size_t count, const qc_word **found)
 {
     if (!make_room(&v->words, count) || !make_room(&v->terms, 0) ||

@@ -1,4 +1,4 @@
-/* The terms met while a segment is built, and a memory of each word's terms: most words recur, so
+/* The terms met while a segment is built, and a cache of each word's terms: most words recur, so
  * most cost one hash and one look-up. */
 #ifndef QC_VOCABULARY_H
 #define QC_VOCABULARY_H
@@ -24,7 +24,7 @@ typedef struct {
     size_t count, mask;
 } qc_word_table;
 
-/* A term of a new word, whose slot is on its way from memory. */
+/* A term of a new word, whose slot is being prefetched. */
 typedef struct {
     uint64_t key;
     size_t text, length;
@@ -58,7 +58,7 @@ static inline uint64_t qc_first_bytes(const uint8_t *bytes, size_t count)
     return chunk & mask;
 }
 
-/* Stands for the word: never 0, and for up to 8 bytes never the same for two words. Words of up to
+/* Hashes a word: never 0, and for up to 8 bytes never the same for two words. Words of up to
  * 16 bytes take no branch. Reads up to 16 bytes past the word. */
 static inline uint64_t qc_word_key(const uint8_t *word, size_t length)
 {
@@ -70,7 +70,7 @@ static inline uint64_t qc_word_key(const uint8_t *word, size_t length)
     return key + !key;
 }
 
-/* Finds or learns a batch's words. They are good until the next call. False if memory is short. */
+/* Looks up a batch's words, adding new ones. They are valid until the next call. False if memory is short. */
 bool qc_vocabulary_find(qc_vocabulary *vocabulary, const qc_words *batch, size_t count,
                         const qc_word **found);
 

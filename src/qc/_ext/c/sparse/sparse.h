@@ -1,4 +1,4 @@
-/* Sums over lists of ids. _ext/python/sparse.py says what each routine means. */
+/* Sparse vector arithmetic. _ext/python/sparse.py says what each routine means. */
 #ifndef QC_SPARSE_H
 #define QC_SPARSE_H
 

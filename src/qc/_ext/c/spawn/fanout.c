@@ -8,7 +8,7 @@
 
 /* A signal that arrives outside poll, or on another thread, waits at most this long. */
 #define TURN_SECONDS 0.05
-/* How often to ask after a child that has closed its pipes, where no descriptor tells. */
+/* How often to poll for the exit of a child that has closed its pipes, where there is no pidfd. */
 #define EXIT_CHECK_SECONDS 0.001
 #define FIRST_CAPACITY 4096
 

@@ -1,4 +1,4 @@
-/* Finds which entries of a snapshot no longer have their stamp, on several threads. */
+/* Finds the changed files of a stored listing, by a stat of each path, on several threads. */
 #ifndef QC_SWEEP_H
 #define QC_SWEEP_H
 

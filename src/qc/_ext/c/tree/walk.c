@@ -65,7 +65,7 @@ static void emit(walker *self, size_t length, uint8_t kind, uint64_t stamp, off_
     append(self, &walk->kinds, &kind, sizeof kind);
 }
 
-/* Lack of memory or descriptors says nothing about the file, and must not be stored as if it did. */
+/* Running out of memory or descriptors must not be stored as "this file is unreadable". */
 static void note_shortage(walker *self) {
     if (errno == ENOMEM || errno == EMFILE || errno == ENFILE) self->error = errno;
 }
@@ -143,7 +143,7 @@ static bool is_ignore_file(const char *name) {
     return name[-1] == QC_FILE && (!strcmp(name, ".gitignore") || !strcmp(name, ".ignore"));
 }
 
-/* Returns the text that `patterns` point into, or NULL if there is none to be had. */
+/* Returns the text that `patterns` point into, or NULL if the file cannot be read. */
 static uint8_t *load_ignore_file(walker *self, int folder, const char *name, bool fold_case,
                                  qc_patterns *patterns) {
     int file = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);

@@ -9,7 +9,7 @@
 #define QC_WALK_MAX_PATH 1000
 #define QC_WALK_MAX_IGNORE_BYTES (1 << 20)
 
-/* The kinds that the walk itself gives; the tables bring more. See qc/formats/tree.py. */
+/* The kinds that the walk itself gives; the tables bring more. See base/formats/tree.py. */
 enum { QC_FILE, QC_FOLDER, QC_IGNORED, QC_SYMLINK, QC_SPECIAL, QC_UNREADABLE, QC_TOO_DEEP, QC_EXCLUDED };
 /* In a table: the path is listed, whatever the ignore files say. */
 #define QC_KEPT 255

@@ -27,7 +27,7 @@ def _parts(terms: Sequence[bytes]) -> int:
 
 
 def _path_words(path: bytes) -> Iterator[tuple[int, tuple[bytes, ...]]]:
-    """Yields each word's place and terms. In a path, "-" joins words as "_" does."""
+    """Yields the part of the path that each word is in, and its terms. "-" joins words like "_"."""
     name = path.rfind(b"/") + 1
     parent = path.rfind(b"/", 0, max(name - 1, 0)) + 1
     dot = path.rfind(b".", name + 1)

@@ -57,7 +57,7 @@ def _by_keyword(line: bytes, at: int, indented: bool) -> Defined:
 def _by_signature(line: bytes, indented: bool) -> Defined:
     """Matches `int name(int a) {` and `name(a) {`.
 
-    At the margin it also matches `name(int a)` and `int name(void);`.
+    On a line that is not indented, it also matches `name(int a)` and `int name(void);`.
     """
     if not (found := _SIGNATURE.match(line)):
         return None

@@ -1,6 +1,8 @@
-"""Measures how a file, and each block of it, answers a request.
+"""Computes the features by which files, and blocks within them, are ranked for a query.
 
-A block runs from the comment above one definition or heading to that above the next.
+A block runs from the comment above one definition or heading to that above the next. A set of the
+query's terms is a bit mask. Most features are the summed weight of the terms found in one place,
+such as the path, a definition's name or a comment.
 """
 
 from __future__ import annotations
@@ -54,7 +56,7 @@ class Block(NamedTuple):
 
 @dataclass
 class Line:
-    """Holds the sets of query terms on one line. `named` are those in the name that it defines."""
+    """Holds the query terms on one line, as masks. `named` are those in a name that it defines."""
 
     number: int = 0
     exact: int = 0
@@ -89,7 +91,7 @@ def cover(request: Request, terms: int) -> float:
 
 
 class Study:
-    """Measures one file, from each probe's posting in it and the lines and roles listed."""
+    """Computes one file's features from the postings that the query's terms have in it."""
 
     def __init__(
         self,
@@ -150,7 +152,7 @@ class Study:
     def _block(
         self, lines: list[Line], head: Definition | None, title: Line, size: int, around: int
     ) -> Block:
-        """Measures a block.
+        """Computes the features of a block.
 
         `around` has the terms in the path and in the outermost definition that holds it.
         """
@@ -239,7 +241,7 @@ class Study:
         return rank, size
 
     def features(self, mean_lines: float) -> list[float]:
-        """Measures the file, in the order of `FILE_FEATURES`."""
+        """Computes the features of the file, in the order of `FILE_FEATURES`."""
         blocks, file = list(self.blocks()), self.file
         return [
             *self._places(),

@@ -1,4 +1,4 @@
-"""Searches segments, the files of each numbered on from those of the one before."""
+"""Searches several segments as one index. Files are numbered consecutively across them."""
 
 from __future__ import annotations
 
@@ -28,9 +28,9 @@ def _varint(data: Iterator[int]) -> int:
 
 
 def _within_slips(one: bytes, other: bytes, edits: int) -> bool:
-    """Tells whether two terms are within some typing slips.
+    """Tells whether two terms are within an edit distance.
 
-    A slip adds, drops or changes a byte, or swaps two neighbours.
+    An edit adds, drops or changes a byte, or swaps two neighbours.
     """
     while one and other and one[0] == other[0]:
         one, other = one[1:], other[1:]
@@ -122,7 +122,7 @@ class Searcher:
     def frequency(self, term: bytes) -> tuple[int, int, int, int]:
         """Counts the files, source files and lines that have the term.
 
-        It also gives the term's bits in source files.
+        It also gives the roles and path positions that the term has in source files, as bits.
         """
         postings, bits = self._postings(term), 0
         sources = [posting for file, posting in postings.items() if self._files[file].kind <= 1]
@@ -131,7 +131,7 @@ class Searcher:
         return len(postings), len(sources), sum(p.lines for p in postings.values()), bits
 
     def files_with(self, term: bytes, bits: int) -> list[int]:
-        """Lists the files in which the term has one of these roles or places."""
+        """Lists the files in which the term has one of these roles or path positions."""
         return [file for file, posting in self._postings(term).items() if posting.bits & bits]
 
     def lines_with(self, term: bytes, file: int) -> list[tuple[int, int]]:
@@ -140,7 +140,7 @@ class Searcher:
         return self._mentions(posting, file) if posting else []
 
     def similar_terms(self, term: bytes, edits: int) -> list[bytes]:
-        """Lists the terms that start as `term` does and are within `edits` slips, up to 2."""
+        """Lists the terms that start as `term` does and are within `edits` edits, up to 2."""
         found = set()
         for segment in self._segments if term else ():
             for other in map(segment.term, segment.numbers[segment.position(term[:1]) :]):

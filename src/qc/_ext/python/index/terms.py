@@ -89,7 +89,11 @@ def word_terms(word: bytes) -> tuple[bytes, ...]:
 
 
 def hides_words(text: bytes) -> bool:
-    """Says whether a sign that is read as a letter may touch an ASCII word, and so hide it."""
+    """Says whether a text may hold an ASCII word that gets no term of its own.
+
+    That happens when a non-ASCII symbol, which the tokeniser takes for a letter, touches the word.
+    A search for every mention must read such a file.
+    """
     return bool(_HIDDEN_WORD.search(text.decode("utf-8", "replace")))
 
 

@@ -78,9 +78,9 @@ def _translate(pattern: bytes) -> bytes:
 
 
 def _joined(pieces: list[bytes], gap: bytes) -> bytes:
-    """Joins pieces by a gap.
+    """Joins the parts of a pattern by the expression for a wildcard.
 
-    Each middle piece keeps the first place where it fits, so that no choice is tried twice.
+    Each middle part keeps its first match, so that backtracking cannot take exponential time.
     """
     if len(pieces) == 1:
         return pieces[0]

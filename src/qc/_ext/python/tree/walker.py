@@ -22,7 +22,8 @@ def walk(
 ) -> Sequence[bytes]:
     """Lists `start` and what it holds, as a snapshot's columns.
 
-    Unless it descends, subfolders come as `FOLDER` with no stamp. Markers count only below `start`.
+    Unless it descends, subfolders come as `FOLDER` with no stamp. A folder below `start` is
+    skipped if it holds one of `rules.markers`.
     Past `max_entries` it raises an `OSError` with `E2BIG`.
     """
     entries: dict[bytes, Entry] = {}
