@@ -1,34 +1,35 @@
-"""Measures what the candidates' paths say beside each other, and beside the intent."""
+"""Computes the features that compare a candidate's path with the question and the other paths."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Sequence, Set
 
-from qc.answers.lookups.layout import Layout, is_satellite, layout_of
+from qc.answers.lookups.layout import Layout, layout_of, path_words
 from qc.answers.question.arguments import last_name
 from qc.answers.retrieve.evidence import Evidence
 from qc.answers.retrieve.query import Query
+from qc.base.conventions import ADD_ONS, WINDOWS, is_satellite
 
 NAME_FEATURES = ("exact_name", "exact_name_typed", "exact_name_first", "exact_name_early")
-STANDING_FEATURES = (
+LOCATION_FEATURES = (
     "kin", "shadowed", "sidelined", "private", "declaration", "vendored", "satellite",
     "cpp_header", "package_share", "language_share", "folder_share",
 )  # fmt: skip
-FEATURES = (*NAME_FEATURES, *STANDING_FEATURES)
+FEATURES = (*NAME_FEATURES, *LOCATION_FEATURES)
 
-_WINDOWS = frozenset(("win", "win32", "windows"))
 _DECLARING = frozenset(("declaration", "declarations", "typings", "stub", "stubs"))
-# A workspace's namesake may be a thin shell around the packages that do the work.
-_LEAST_OF_A_RIVAL = 0.5
+# A package has satellites only if it matches at least this well, beside the best package. The one
+# that the others are named after may be a thin wrapper, while they do the work.
+_MIN_RIVAL_SHARE = 0.5
 _NO_SEPARATORS = str.maketrans("", "", "/_-. ")
 
 
 def _kin(files: list[Layout], shares: list[float]) -> list[float]:
-    """Gives each file the best share of another with its core. `shares` come best first."""
-    by_core: dict[str, list[float]] = {}
+    """Gives each file the best score among its module's other files. `shares` come best first."""
+    by_module: dict[str, list[float]] = {}
     for file, share in zip(files, shares, strict=True):
-        by_core.setdefault(file.core, []).append(share)
-    groups = zip([by_core[file.core] for file in files], shares, strict=True)
+        by_module.setdefault(file.module, []).append(share)
+    groups = zip([by_module[file.module] for file in files], shares, strict=True)
     return [group[group[0] == share] if len(group) > 1 else 0 for group, share in groups]
 
 
@@ -41,30 +42,38 @@ def _group_shares(groups: Sequence[Hashable], votes: list[float]) -> list[float]
     return [totals[group] / most for group in groups]
 
 
-def _describe_names(evidence: Evidence, query: Query, cores: list[str]) -> None:
+def _describe_names(evidence: Evidence, query: Query, modules: list[str]) -> None:
     given, spelled = query.arguments, "".join([term.word for term in query.terms]).lower()
-    # With the small words too, which a long name may have: test-write-after-close.
+    # Stop words are kept here, since a long file name may have them: test-write-after-close.
     typed = given.text.lower().translate(_NO_SEPARATORS)
-    lengths = [len(core) * (core in spelled or (len(core) > 8 and core in typed)) for core in cores]
+    lengths = [len(it) * (it in spelled or (len(it) > 8 and it in typed)) for it in modules]
     evidence.fill("exact_name", [min(length / (len(spelled) or 1), 1) for length in lengths])
     if names := [last_name(name).lower().replace("_", "") for name in query.names]:
-        evidence.fill("exact_name_typed", [core in names for core in cores])
-        evidence.fill("exact_name_first", [core == names[0] for core in cores])
+        evidence.fill("exact_name_typed", [module in names for module in modules])
+        evidence.fill("exact_name_first", [module == names[0] for module in modules])
     # A question tends to name its subject first, and then to describe it.
     words = [
         t.word.lower().replace("_", "").removesuffix("s") for t in query.terms if t.weight >= 1
     ]
     earliness = {word: 1 / (1 + words.index(word)) for word in words}
-    evidence.fill("exact_name_early", [earliness.get(core.removesuffix("s"), 0) for core in cores])
+    evidence.fill("exact_name_early", [earliness.get(it.removesuffix("s"), 0) for it in modules])
 
 
-def _describe_standing(evidence: Evidence, query: Query, files: list[Layout]) -> None:
-    """Marks the files that stand behind others, unless the intent asks for such a file."""
+def _is_add_on(package: str, rivals: Set[str], asked: Set[str]) -> bool:
+    """Says whether a package only adds to a rival. One that the question names does not count."""
+    words = path_words(package)
+    if not words or words[-1] in ("core", *asked):
+        return False
+    return is_satellite(package, rivals) if ADD_ONS.isdisjoint(words) else bool(rivals - {package})
+
+
+def _describe_location(evidence: Evidence, query: Query, files: list[Layout]) -> None:
+    """Marks old, vendored and other secondary files, unless the question asks for such a file."""
     asked = {term.word.lower() for term in query.terms}
-    wanted = asked if _WINDOWS.isdisjoint(asked) else _WINDOWS | asked
-    evidence.fill("sidelined", [not file.sidelines <= wanted for file in files])
+    wanted = asked if WINDOWS.isdisjoint(asked) else WINDOWS | asked
+    evidence.fill("sidelined", [not file.peripheral_words <= wanted for file in files])
     evidence.fill("private", [file.is_private for file in files])
-    evidence.fill("vendored", [not file.vendors <= asked for file in files])
+    evidence.fill("vendored", [not file.vendor_folders <= asked for file in files])
     if _DECLARING.isdisjoint(asked):
         evidence.fill("declaration", [file.is_declaration for file in files])
     shallowest = {file.name: file.depth for file in sorted(files, key=lambda file: -file.depth)}
@@ -82,12 +91,12 @@ def _describe_standing(evidence: Evidence, query: Query, files: list[Layout]) ->
     evidence.fill("cpp_header", [extension in headers for extension in extensions])
     held = _group_shares(packages, votes)
     evidence.fill("package_share", held)
-    rivals = {p for p, share in zip(packages, held, strict=True) if share >= _LEAST_OF_A_RIVAL}
-    satellites = {package for package in set(packages) if is_satellite(package, rivals, asked)}
+    rivals = {p for p, share in zip(packages, held, strict=True) if share >= _MIN_RIVAL_SHARE}
+    satellites = {package for package in set(packages) if _is_add_on(package, rivals, asked)}
     evidence.fill("satellite", [package in satellites for package in packages])
 
 
 def describe_paths(evidence: Evidence, query: Query, paths: list[str]) -> None:
     files = list(map(layout_of, paths))
-    _describe_names(evidence, query, [file.core for file in files])
-    _describe_standing(evidence, query, files)
+    _describe_names(evidence, query, [file.module for file in files])
+    _describe_location(evidence, query, files)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from posixpath import dirname
 
 from qc.answers.question.names import Name, fold
-from qc.answers.relations.prior import SATELLITE, is_satellite
+from qc.answers.relations.prior import SATELLITE
 from qc.answers.relations.qualifiers import fit
 from qc.answers.relations.records import DEFINITION, Found, Site
 from qc.answers.relations.scope import EVERYWHERE, Scope
@@ -20,6 +21,7 @@ from qc.answers.relations.sources import (
     terms_of,
 )
 from qc.answers.relations.spellings import near_spellings
+from qc.base.conventions import is_satellite
 from qc.base.formats import segment as f
 from qc.index.symbols import CALLABLE_KINDS, TYPE_KINDS, Symbol
 
@@ -174,8 +176,8 @@ def _beside_each_other(sites: list[Site]) -> list[Site]:
     main = max(
         sites, key=lambda it: it.weight * (it.symbol.end - it.symbol.start if it.symbol else 0)
     )
-    rivals = {it.path for it in sorted(sites, key=lambda it: -it.weight)[:_FEW_FILES]}
-    satellites = {path for path in paths if is_satellite(path, rivals)}
+    rivals = {dirname(it.path) for it in sorted(sites, key=lambda it: -it.weight)[:_FEW_FILES]}
+    satellites = {path for path in paths if is_satellite(dirname(path), rivals)}
     factors = (
         (SATELLITE if it.path in satellites else 1) * (_DECLARED if _is_reopened(it, main) else 1)
         for it in sites

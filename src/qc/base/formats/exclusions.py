@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from qc.base.conventions import ALWAYS_VENDORED, OFTEN_VENDORED
+
 _BINARY_ENDINGS = """
     png jpg jpeg gif bmp ico icns webp avif heic tif tiff psd
     mp3 mp4 m4a mov avi mkv webm wav ogg flac ttf otf woff woff2 eot
@@ -54,8 +56,8 @@ EXCLUSIONS: dict[str, list[str]] = {
         "vendored": """
             node_modules/ bower_components/ jspm_packages/ .pnpm-store/ .yarn/ site-packages/
             .venv/ .eggs/ .tox/ .nox/ .terraform/
-            vendored/ _vendor/ _vendored/
-        """,
+        """
+        + " ".join(f"{name}/" for name in ALWAYS_VENDORED),
         "generated": """
             __pycache__/ .mypy_cache/ .pytest_cache/ .ruff_cache/ .hypothesis/ .ipynb_checkpoints/
             *.egg-info/ *.dist-info/ htmlcov/ .nyc_output/ .next/ .nuxt/ .svelte-kit/ .turbo/
@@ -79,7 +81,7 @@ FORBIDDEN = ("version control", "backup", "secret")
 
 # These hold others' code in some projects, and the project's own in others. So they are entered,
 # but for the folders at or below them that hold a licence, or the file of a package manager.
-VENDOR_FOLDERS = ("vendor", "third_party", "third-party", "thirdparty", "3rdparty")
+VENDOR_FOLDERS = OFTEN_VENDORED
 VENDOR_MARKERS = """
     LICEN[SC]E LICEN[SC]E[-_.]* Licen[sc]e Licen[sc]e.txt Licen[sc]e.md licen[sc]e licen[sc]e.txt
     licen[sc]e.md MIT-LICENSE* UNLICENSE COPYING* README.chromium METADATA .git

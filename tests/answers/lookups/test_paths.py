@@ -3,7 +3,8 @@
 import pytest
 
 import qc
-from qc.answers.lookups.layout import is_satellite, layout_of
+from qc.answers.lookups.layout import layout_of
+from qc.base.conventions import is_satellite
 
 INTENT = "where is the mooring fee rounded"
 CODE = """// Rounds the mooring fee up to whole coins.
@@ -24,6 +25,7 @@ OTHER = {"README.md": "# Port\n", "LICENSE": "Free.\n", "tools/tide.js": "const 
         ("src/core/fees.js", "docs/fees.html"),
         ("src/core/fees.js", "data/fees.jsonl"),
         ("src/core/fees.js", "app/vendor/fees.js"),
+        ("src/core/fees.js", "deps/fees.js"),
         ("port/src/fees.js", "port-extra/src/fees.js"),
         ("packages/port-core/src/fees.js", "packages/port-cli/src/fees.js"),
         ("src/core/fees.js", "contrib/fees.js"),
@@ -43,7 +45,7 @@ def test_a_satellite_comes_first_for_one_who_names_it(make_tree):
 
 
 @pytest.mark.parametrize(
-    ("path", "core", "package"),
+    ("path", "module", "package"),
     [
         ("lib/port/berth_fees.rb", "berthfees", ""),
         ("port/src/fees/mod.rs", "fees", "port"),
@@ -53,12 +55,14 @@ def test_a_satellite_comes_first_for_one_who_names_it(make_tree):
         ("modules/core/src/main/scala/Fees.scala", "fees", "modules/core"),
     ],
 )
-def test_a_path_gives_its_module_and_package(path, core, package):
-    assert (layout_of(path).core, layout_of(path).package) == (core, package)
+def test_a_path_gives_its_module_and_package(path, module, package):
+    assert (layout_of(path).module, layout_of(path).package) == (module, package)
 
 
 def test_a_package_is_a_satellite_only_beside_the_one_that_it_is_named_after():
-    assert is_satellite("port-cli", {"port", "port-cli"}, set())
-    assert not is_satellite("port-cli", {"quay", "port-cli"}, set())
-    assert not is_satellite("portal", {"port", "portal"}, set())
-    assert not is_satellite("port-core", {"port", "port-core"}, set())
+    assert is_satellite("port-cli", {"port", "port-cli"})
+    assert not is_satellite("port-cli", {"quay", "port-cli"})
+    assert is_satellite("api/v9/fees", {"api/v10/fees"})
+    assert not is_satellite("api/v10/fees", {"api/v9/fees"})
+    assert not is_satellite("portal", {"port", "portal"})
+    assert not is_satellite("port-core", {"port", "port-core"})
