@@ -1,3 +1,4 @@
+from itertools import permutations
 from time import monotonic
 
 import pytest
@@ -39,13 +40,40 @@ def test_pinpoint_needs_a_narrowed_set(precision):
     assert pinpoint.admits(State(precision), question) == (precision == NARROWED)
 
 
-def test_the_move_with_the_greatest_delta_is_taken(make_tree):
-    engine = engine_for(make_tree(SHOP), 'where does "the issuing bank" come from')
-    moves = {operator.name: delta for operator, _, delta in expand(engine, State(), {})}
-    _, trace, _ = search(engine, {}, monotonic() + 60)
-    assert moves["match"] >= moves["locate"] > 0
-    assert [step.operator for step in trace] == ["match", "narrow", "pinpoint"]
-    assert (trace[0].delta, trace[0].passed_over) == (moves["match"], ("locate",))
+class ScriptedEngine:
+    """Gives each opening operator the candidates' scores that it is told to, and then stops."""
+
+    root = ""
+    question = parse_question("open shop/templates/checkout.html")._replace(lookup=1.0)
+
+    def __init__(self, scores_by_operator):
+        self.found = {name: State(FILES, scores=it) for name, it in scores_by_operator.items()}
+
+    def apply(self, operators, state):
+        return [self.found.get(operator.name) for operator in operators]
+
+    def command(self, operator, state):
+        return ""
+
+
+@pytest.mark.parametrize("ranking", [*permutations(["read", "find", "locate"])], ids=" ".join)
+def test_the_move_with_the_greatest_delta_is_taken(ranking):
+    """All three reach files, so only how clearly one file leads can tell them apart."""
+    clear_winner, tie_of_two, tie_of_three = (9, 0.1, 0.1, 0.1), (1, 1), (1, 1, 1)
+    found = dict(zip(ranking, (clear_winner, tie_of_two, tie_of_three), strict=True))
+    state, (step,), _ = search(ScriptedEngine(found), {}, monotonic() + 60)
+    assert (step.operator, *step.passed_over) == ranking
+    assert state.scores == clear_winner
+    assert step.delta == distance(State()) - distance(state)
+
+
+def test_a_greater_delta_beats_the_op_model_s_favourite(make_tree):
+    engine = engine_for(make_tree(SHOP), "open shop/api/orders.py")
+    favourite = {"search-text": 0.9}  # the op of `locate`
+    deltas = {operator.name: delta for operator, _, delta in expand(engine, State(), favourite)}
+    _, trace, _ = search(engine, favourite, monotonic() + 60)
+    assert deltas["read"] > deltas["locate"] > 0
+    assert (trace[0].operator, trace[0].delta) == ("read", deltas["read"])
 
 
 def test_a_verified_move_spares_the_ranker(make_tree):
