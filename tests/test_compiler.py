@@ -120,3 +120,20 @@ def test_mypy_catches_a_misspelt_comparison(tmp_path):
         command, cwd=tmp_path, env=os.environ | source, capture_output=True, text=True
     )
     assert re.findall(r"^user.py:(\d+): error: Non-overlapping", done.stdout, re.M) == [*"3579"]
+
+
+def test_results_can_be_sent_to_another_process(shop):
+    results = [qc.ask(LOOKUP, shop), qc.dispatch(LOOKUP, shop), qc.classify("rg -n Old | head")]
+    results += qc.fanout.run([["echo", "a"]])
+    assert pickle.loads(pickle.dumps(results)) == results
+
+
+def test_bad_input_is_a_qc_error_and_a_value_error(shop):
+    with pytest.raises(qc.QcError) as raised:
+        qc.Compiler(shop, threshold=2)
+    assert isinstance(raised.value, ValueError)
+
+
+def test_public_modules_need_no_import_of_their_own():
+    code = "import qc; qc.fanout.run, qc.harness.score_router, qc.kernels.get; from qc import *"
+    subprocess.run([sys.executable, "-P", "-c", code], check=True)

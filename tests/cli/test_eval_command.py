@@ -186,3 +186,13 @@ def test_the_page_is_self_contained_and_text_stays_text(history, evaluate, tmp_p
     assert [source[:18] for source in sources] == ["data:image/svg+xml"] * 5
     assert not {"script", "link", "a"} & {tag for tag, _ in page.tags}
     assert "<script>alert(1)</script>" in page.text and "\x1b" not in page.text
+
+
+def test_qc_embed_model_says_where_the_model_is(history, evaluate, monkeypatch, tmp_path):
+    for module in ("onnxruntime", "tokenizers", "huggingface_hub"):
+        pytest.importorskip(module)
+    monkeypatch.setenv("QC_EMBED_MODEL", str(tmp_path / "no-model"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    rows = evaluate("trace", "run the tests", "--embed", "--json")["routers"]
+    (row,) = (row for row in rows if row["name"] == "nearest-embedding")
+    assert str(tmp_path / "no-model") in str(row)
