@@ -24,7 +24,8 @@ def run(argv: list[str]) -> int:
     if "-h" in argv or "--help" in argv or os.isatty(0):
         _explain()
         return 0
-    # Every failure that can be filed has been, and not even a closed output may fail it.
+    # Failures are already in the journal. Nothing, not even a closed output, may change the exit
+    # code.
     with suppress(BaseException):
         from qc.briefs.hook.process import respond
 

@@ -110,7 +110,7 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _start_server(name: str) -> None:
-    """Starts a server for the next call. This one has done without, and cannot fail by it."""
+    """Starts a server for later calls. A failure is ignored, since this call has already run."""
     with suppress(QcError, OSError):
         if load_settings().server:
             from qc.cli.server.control import start

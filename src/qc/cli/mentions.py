@@ -1,4 +1,4 @@
-"""Notes, beside the answer to "where did I mention X", the conversations in which the user did."""
+"""Lists matching past conversations beside the answer to "where did I mention X"."""
 
 from __future__ import annotations
 

@@ -28,7 +28,7 @@ def progress_line() -> Iterator[Callable[[str], None]]:
 
 
 def show_first(text: str, output: TextIO, otherwise: str) -> None:
-    """For what must be seen before it is done. `main` would take a broken pipe for success."""
+    """Prints what must be seen before an action. Here a broken pipe is an error."""
     try:
         print(text, file=output, flush=True)
     except BrokenPipeError:
@@ -38,7 +38,7 @@ def show_first(text: str, output: TextIO, otherwise: str) -> None:
 
 
 def can_ask() -> bool:
-    """A yes from a pipe is no person's."""
+    """Says whether a person can be asked. A yes from a pipe does not count as consent."""
     return bool(sys.stdin) and sys.stdin.isatty()
 
 

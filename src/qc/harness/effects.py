@@ -10,7 +10,7 @@ import numpy as np
 
 from qc.harness.metrics import Interval
 
-# One prompt can take a hundred times the usual, and would drown any effect.
+# Values are capped at this quantile, since one huge prompt would drown any effect.
 CAPPED_AT = 0.95
 
 

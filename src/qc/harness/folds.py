@@ -1,4 +1,4 @@
-"""Cross-validates on folds in which training and test never share a session family."""
+"""Cross-validates by session family (a session and its forks), so no prompt leaks into its test."""
 
 from __future__ import annotations
 

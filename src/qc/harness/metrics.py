@@ -1,4 +1,4 @@
-"""Computes what answers come to: accuracy, coverage, model calls, turns and calibration."""
+"""Computes the evaluation's figures: accuracy, coverage, model calls, turns and calibration."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ Interval = tuple[float, float]
 class Resampler:
     """Bootstraps 95% intervals by whole session families, since a session's prompts are alike.
 
-    The same draws serve every figure, so rows are paired.
+    Every figure uses the same resamples, so that the rows of a table can be compared.
     """
 
     def __init__(self, families: Sequence[str], seed: int = 0) -> None:
@@ -33,7 +33,7 @@ class Resampler:
     def share(self, counted: ArrayLike, among: ArrayLike | None = None) -> Interval | None:
         """Gives the interval of `sum(counted) / sum(among)`, or the mean of `counted`.
 
-        None unless two families are among: one alone shows no spread, and would seem certain.
+        It is None if fewer than two families contribute, since one alone would seem certain.
         """
         among = np.ones(len(self._family_of)) if among is None else among
         if len(np.unique(self._family_of[np.asarray(among, bool)])) < 2:
@@ -96,7 +96,7 @@ class Truth:
 
 @dataclass(frozen=True)
 class Bin:
-    """Sets the mean confidence from `low` to `high` beside the share that proved right."""
+    """Holds one bin of a reliability diagram: its mean confidence, and the share that was right."""
 
     low: float
     high: float

@@ -1,4 +1,4 @@
-"""Replays a project's past: each prompt meets the tree and the knowledge of its own time."""
+"""Replays a project's past prompts, each against the files and the history of its own time."""
 
 from __future__ import annotations
 
@@ -24,11 +24,11 @@ MIN_WORDS = 5
 
 @dataclass(frozen=True)
 class PastPrompt:
-    """Holds a prompt with its `repository`, which stays at `commit` until the replay moves on.
+    """Holds a past prompt and its `repository`, which stays at `commit` until the next one.
 
-    `intent` is the prompt with its paths pointing into that repository. `seen` is what the session
-    had opened before, in order. Of the tree's files that the prompt led to, `opened` were new to
-    the session and `reopened` were not.
+    `intent` is the prompt, with its paths rewritten to that repository. `seen` lists the files that
+    the session had already opened. The files that the agent then used are split into `opened`,
+    which were new to the session, and `reopened`.
     """
 
     pair: Pair
@@ -53,9 +53,9 @@ class PastPrompt:
 
 @dataclass(frozen=True)
 class Prediction:
-    """Records what one method made of a prompt. `op` is None unless it committed to one.
+    """Records one method's output for a prompt. `op` is None if the method abstained.
 
-    A brief has git's `views` or code, and `sizes` gives the characters that it spent on each file.
+    For a brief, `views` are the git views shown, and `sizes` the characters spent on each file.
     """
 
     op: str | None = None
@@ -91,7 +91,7 @@ RunTrials = Callable[[str, list[Pair], float], Iterable[Trial]]
 
 
 def has_a_subject(pair: Pair) -> bool:
-    """Says whether a prompt is long enough to be about files, as "yes, do that" is not."""
+    """Says whether a prompt is long enough to have a subject, unlike "yes, do that"."""
     return len(pair.intent.split()) >= MIN_WORDS
 
 
@@ -100,10 +100,10 @@ def replay(
     pairs: Sequence[Pair],
     wanted: Callable[[Pair, Sequence[str]], bool] = lambda pair, new_files: True,
 ) -> Generator[PastPrompt, None, None]:
-    """Walks through a project session by session, knowing only what was done before each began.
+    """Yields a project's prompts session by session, each knowing only the earlier sessions.
 
-    `pairs` are the project's, in time order. `wanted` is given each prompt with the files that
-    were new to its session. Prompts older than the first commit are passed over.
+    `pairs` are in time order. `wanted` filters them, given each pair and the files that were new to
+    its session. Prompts from before the first commit are skipped.
     """
     timeline, keys = Timeline(project), TermKeys()
     turns = [turn_of(pair, keys) for pair in pairs]

@@ -37,13 +37,13 @@ def _output(repository: str, *command: str) -> bytes:
 
 
 class Timeline:
-    """Tells which commit HEAD's line of first parents had reached at a given time."""
+    """Finds the commit that was current at a given time, along HEAD's first parents."""
 
     def __init__(self, repository: str) -> None:
         lines = _output(repository, "log", "--first-parent", "--format=%ct %H", "HEAD", "--")
         rows = [row for line in lines.decode().splitlines() if len(row := line.split()) == 2][::-1]
         self._commits = [commit for _, commit in rows]
-        # A commit with a wrong, early date must not bring its later ancestors into the past.
+        # Times are made non-decreasing, so that a backdated commit cannot leak later work.
         self._times = list(accumulate((int(time) for time, _ in rows), max))
 
     def commit_at(self, time: float) -> str | None:

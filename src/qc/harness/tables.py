@@ -1,4 +1,4 @@
-"""Presents a board as words and cells, ready for a terminal or a page."""
+"""Formats a board, the results of one evaluation, as tables for a terminal or a page."""
 
 from __future__ import annotations
 

@@ -35,11 +35,11 @@ class Target(NamedTuple):
 
 
 class DerivedStore(NamedTuple):
-    """Describes a file or a folder in `QC_HOME` that is made from the user's work.
+    """Describes a file or folder in `QC_HOME` that is computed from the user's work.
 
-    `refresh` brings it in step with the history. `parts` is given the folder, a session or a
-    project to forget, and that project's checkouts, and names what must go. Without it, all goes.
-    One that `can_wait` is slow to make and little changed by a few more pairs.
+    `refresh` rebuilds it from the history. `parts` lists the paths in it to delete when a session
+    or project is forgotten; without `parts`, all of it is deleted. `can_wait` marks a store that is
+    slow to build and changes little with a few more prompts.
     """
 
     name: str
@@ -62,7 +62,7 @@ class DerivedStore(NamedTuple):
 
 
 def _journals(top: Path, target: Target, _: Iterable[str]) -> list[Path]:
-    """Finds the hook's journals: it keeps one a project, and names the session on each line."""
+    """Finds the hook's journals that mention the target. There is one for each project."""
     if target.kind == PROJECT:
         return [top / folder_key(target.name)]
     session = json.dumps(target.name).encode()
@@ -90,12 +90,12 @@ NOT_DERIVED = ("history.sqlite", "settings", "history.lock", "refresh.lock")
 
 
 def refresh_derived(history: History, *, may_wait: bool = False) -> None:
-    """Rebuilds whatever is behind the history. The caller holds the writer's lock.
+    """Rebuilds the stores that are out of date. The caller holds the writer's lock.
 
-    If it `may_wait`, a store that can is left as it is, unless it is missing or a day old.
+    With `may_wait`, those marked `can_wait` are rebuilt only if they are missing or a day old.
     """
     for store in STORES:
-        # A killed writer's draft may hold what has since been forgotten.
+        # A temporary file left by a killed writer may hold data that has since been forgotten.
         for draft in Path(home()).glob(f"{store.name}.*.tmp"):
             draft.unlink()
         if store.refresh and not (may_wait and store.can_wait and store.is_recent()):

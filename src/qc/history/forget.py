@@ -11,7 +11,7 @@ from qc.history.store.database import connect, writer_lock
 from qc.history.store.forgetting import EVERYTHING, PROJECT, SESSION
 from qc.history.store.reading import History
 
-# An id this long is whole, so it can be forgotten before it is mined.
+# An id this long is not a prefix, so its session can be forgotten even before it is mined.
 WHOLE_SESSION_CHARS = 32
 _SESSIONS_SHOWN = 5
 
@@ -49,9 +49,10 @@ def find_session(prefix: str) -> Target:
 
 
 def forget(target: Target) -> None:
-    """Forgets for good.
+    """Removes the target for good.
 
-    What was derived goes first: it cannot outlive its source, however this is cut short.
+    Derived data is deleted first, so that an interruption cannot leave it behind without its
+    source.
     """
     with writer_lock(), connect(create=True) as database:
         is_project = target.kind == PROJECT

@@ -21,7 +21,7 @@ from qc.history.store.reading import Folder, History
 
 Remap = Mapping[str, Folder] | Iterable[tuple[Folder, Folder]]
 
-# With fewer, training is over before a second interpreter has started.
+# With fewer pairs, training ends before a second process could start.
 PAIRS_FOR_TWO_CORES = 500
 SHORT_HISTORY_PAIRS = 500
 PAIRS_PER_REFIT = 50
@@ -53,10 +53,10 @@ def _moves(remap: Remap | None) -> Moves:
 
 
 def _is_refit_due(report: MiningReport, history: History) -> bool:
-    """Says whether the models that all projects share should be fitted again now.
+    """Says whether to refit the models that all projects share.
 
-    One more pair barely moves those of a long history, so they are fitted at every so many. A slash
-    command is the exception, since its first few uses are all that there is to learn it from.
+    One more pair barely changes a model of a long history, so they are refitted at intervals. A new
+    slash command is the exception, since its first few uses are all the data on it.
     """
     before = report.total_pairs - report.pairs
     if before < SHORT_HISTORY_PAIRS or report.updated >= PAIRS_PER_REFIT:
@@ -73,11 +73,10 @@ def refresh_op_model() -> None:
 
 
 def _refresh_on_two_cores(history: History, lock: int) -> None:
-    """Fits the op model in a second process.
+    """Rebuilds the derived stores, while a second process fits the op model.
 
-    Only a head start: whatever that process fails to do, `refresh_derived` does after it.
-
-    It shares the lock, so that if this process is killed it cannot publish after a `qc forget`.
+    If that process fails, `refresh_derived` does its work afterwards. It inherits the lock, so that
+    even if this process is killed, it cannot write a model after a `qc forget`.
     """
     from qc.history.miner.workers import start_python, usable_workers
 

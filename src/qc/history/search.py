@@ -74,7 +74,7 @@ def mentions(
     since: float | None = None,
     until: float | None = None,
 ) -> Iterator[Mention]:
-    """Yields every mention, best first. `project` is an identity that the history knows."""
+    """Yields every match, best first. `project` is a project's name as the history stores it."""
     if not isinstance(words, str) or not (phrases := parse_phrases(words)):
         raise InputError(f"there is no word to search for in {words!r}")
     return (_mention(pair, phrases) for pair in history.search(phrases, project, since, until))

@@ -1,4 +1,4 @@
-"""Builds a tree's base and stores it, taking turns with other processes."""
+"""Builds and stores a tree's full index, under a lock that is shared with other processes."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def build_generation(
 
 
 def _completed(known: Generation) -> Generation | None:
-    """Adds to a borrowed base the files that it lacks."""
+    """Indexes the files that are missing from a base copied from another worktree."""
     try:
         known.index()
         if not (changed := known.manifest.sweep(known.root)()):
@@ -48,10 +48,10 @@ def _completed(known: Generation) -> Generation | None:
 
 
 def compact(root: str, selection: Selection, folder: str, base: FileIdentity) -> None:
-    """Replaces a stored base and its deltas by a new base, for whoever next looks at the folder.
+    """Merges a stored base and its deltas into a new base, for later readers.
 
-    It is for a background thread, and does nothing if that base has been replaced or forgotten,
-    or if a new one could not be stored.
+    It runs in a background thread. It does nothing if that base has since been replaced or deleted,
+    or if the new one cannot be stored.
     """
     if file_identity(f"{folder}/{BASE}") != base or folders.storage_problem(root):
         return

@@ -1,4 +1,4 @@
-"""Holds all that qc knows of a tree's names: one whole listing, and what has changed since."""
+"""Holds the listing of a tree's paths: one full snapshot, and the changes since."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -19,9 +19,10 @@ def _present(parts: Iterable[dict[bytes, Entry]]) -> dict[bytes, Entry]:
 
 
 class Manifest(NamedTuple):
-    # A whole listing, then amendments, each overruling all before it. They remove with `GONE`.
+    # A full listing, then lists of changes. The latest entry for a path wins, and `GONE` deletes
+    # it.
     layers: tuple[Snapshot, ...]
-    # Git's files that bear on the tree, by absolute path, and ignored files that git tracks.
+    # Git's own files that affect the listing, by absolute path, and ignored files that git tracks.
     extras: Snapshot
 
     def get(self, path: bytes) -> Entry:
@@ -95,7 +96,7 @@ class Manifest(NamedTuple):
         return {path: entry for path, entry in self.extras.entries().items() if path[:1] != b"/"}
 
     def files(self) -> dict[bytes, int]:
-        """Returns the paths that their names allow, with their sizes."""
+        """Returns the files that no rule about names excludes, with their sizes."""
         tracked = self.tracked().items()
         found = self.of_kind(FILE)
         found.update((path, size) for path, (_, stamp, size) in tracked if stamp != MISSING)

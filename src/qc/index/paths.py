@@ -1,4 +1,4 @@
-"""Works with a snapshot's paths, in which a folder's ends in a slash and the root's is empty."""
+"""Helps with the index's paths, in which a folder ends in a slash and the root is empty."""
 
 from __future__ import annotations
 
@@ -18,5 +18,5 @@ def ancestors(path: bytes) -> list[bytes]:
 
 
 def path_after(path: bytes) -> bytes:
-    """Gives the first path that sorts after this one and all below it. It is not the root."""
+    """Gives the first path that sorts after `path` and its contents. `path` is not the root."""
     return path[:-1] + b"0" if is_folder(path) else path + b"\0"

@@ -100,7 +100,7 @@ class Segment:
 
     @cached_property
     def files_hiding_words(self) -> list[int]:
-        """Lists the files that may hold an ASCII word which has no term."""
+        """Lists the files with words that were not indexed, which a complete search must read."""
         return list(compress(range(self.file_count), self._hiding))
 
     def find(self, path: bytes) -> int | None:

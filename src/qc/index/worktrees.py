@@ -1,7 +1,7 @@
 """Starts a worktree's index from that of another worktree of the same repository.
 
-The other's segments are copied, and serve for each file whose text has the same digest here. That
-costs a reading of the files, but not their indexing.
+The other's segments are copied, and reused for each file whose digest is the same here. So the
+files are read, but not indexed again.
 """
 
 from __future__ import annotations
@@ -48,7 +48,7 @@ def _unsettling(snapshot: Snapshot, paths: dict[bytes, int]) -> Snapshot:
 
 
 def borrow_base(root: str, selection: Selection, manifest: Manifest) -> Layer | None:
-    """Makes a base that lacks only the files which differ, unless those would be too many."""
+    """Builds a base from another worktree's, or gives None if too many files differ."""
     if not (other := _sibling_base(root, selection)):
         return None
     sizes = manifest.files()

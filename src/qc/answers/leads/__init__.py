@@ -1,6 +1,6 @@
-"""Ranks leads: the files that an agent is likely to open for a prompt.
+"""Ranks leads: the files that an agent is likely to open for a prompt that is not a lookup.
 
-A `Memory` records which words led to which files, in the agent's history or in git's commits, and
-`Memories` holds both for a tree. `Candidates` gathers files from them and from the index, with
-their features, and `rank_leads` scores those.
+`memories` loads which words led to which files, in past sessions and in git's commits. `signals`
+gathers candidate files from those and from the index, and computes their features. `ranking` scores
+them.
 """

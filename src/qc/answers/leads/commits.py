@@ -1,4 +1,4 @@
-"""Learns a file memory from the commits that lead to a revision."""
+"""Learns which words go with which files from the messages of git's commits."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from qc.history.memory.episodes import Memory
 from qc.safety.running.git import run_git
 
 MAX_COMMITS = 300
-# An `ask` at a new HEAD waits this long at most, and learns from what git has listed by then.
+# A question waits at most this long for `git log`, and makes do with what it has printed by then.
 TIMEOUT_SECONDS = 1.0
 # A larger commit is a move or a reformatting, and says nothing about any one file.
 _MAX_FILES = 100
@@ -21,7 +21,7 @@ def _parse(listing: bytes) -> list[tuple[int, bytes, list[bytes]]]:
     for record in (b"\0" + listing).split(b"\0/")[1:]:
         head, *names = record.split(b"\0")
         time, _, message = head.partition(b" ")
-        # The last name is whole only if a NUL followed it, but a cut one merely matches no file.
+        # A timeout may cut the last name short. That is harmless, since it then matches no file.
         files = [name.removeprefix(b"\n") for name in names if name]
         if time.isdigit() and len(time) <= _TIME_DIGITS and 0 < len(files) <= _MAX_FILES:
             commits.append((int(time), message[:_MAX_MESSAGE_BYTES], files))

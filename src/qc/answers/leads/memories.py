@@ -1,4 +1,4 @@
-"""Loads what is known of a tree besides its content: the agent's work in it, and its commits."""
+"""Loads a tree's two file memories: one from the agent's past sessions, one from git's commits."""
 
 from __future__ import annotations
 
@@ -16,9 +16,9 @@ _REFERENCE_BYTES = 1024
 
 
 class Memories(NamedTuple):
-    """Holds a tree's two memories.
+    """Holds the two memories, either of which may be absent.
 
-    `Memories()` knows nothing. The memories' paths are the tree's, with `prefix` before them.
+    Put `prefix` before a path in the tree to get its path in the memories.
     """
 
     history: Memory | None = None
@@ -27,7 +27,7 @@ class Memories(NamedTuple):
 
     @classmethod
     def load(cls, root: str) -> Memories:
-        """Loads the memories of a real path as of now. It runs git only when HEAD has moved."""
+        """Loads the memories of a folder, given its real path. Git runs only if HEAD has moved."""
         checkout = checkout_root(root)
         history = cache.load(memory_path(project_root(root)), Memory.read)
         if checkout is None:
@@ -36,7 +36,7 @@ class Memories(NamedTuple):
         return cls(history, _commits(checkout, root), os.fsencode(below and f"{below}/"))
 
     def discard(self) -> None:
-        """Removes damaged files. The next `load` learns the commits again, and `mine` the rest."""
+        """Deletes damaged memories. `load` rebuilds that of commits, and `mine` the other."""
         for memory in filter(None, (self.history, self.commits)):
             with contextlib.suppress(OSError):
                 os.unlink(memory.stored_at)

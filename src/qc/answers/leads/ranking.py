@@ -21,7 +21,8 @@ from qc.kernels.models.network import Floats, Network, shipped_networks, sigmoid
 
 WEIGHTS = "leads.qcm"
 MAX_LISTED = 5
-# The ranker only compares files. Whether the best is any good is told by its own evidence.
+# The ranker's scores only order the files. A second network turns a score into a probability, and
+# for that it also sees these features, which say how good the match is in itself.
 _EVIDENCE = (
     "named", "attached", "strength", "file_name_share", "is_doc", "context.named", "context.match",
     "history.recent", *SITUATION,
@@ -29,7 +30,8 @@ _EVIDENCE = (
 CHANCE_FEATURES = ("log_share", "first_share", "listed_share", "asked_before", *_EVIDENCE)
 _COLUMNS = tuple(map(FEATURES.index, _EVIDENCE))
 _ASKED_BEFORE = tuple(map(FEATURES.index, ("history.similar", "history.nearest", "terms")))
-# A file is no surer for being the only one that matches, so absent rivals are made up for.
+# A lone match would get all of the softmax, however weak it is. So a short list is padded to the
+# usual length with imaginary weak rivals.
 _USUAL_CANDIDATES, _ODDS_OF_A_RIVAL = 50, 0.05
 
 

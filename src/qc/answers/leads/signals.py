@@ -1,4 +1,4 @@
-"""Gathers the files that a prompt may lead to, and what speaks for each."""
+"""Gathers the candidate files for a prompt, and computes the features that rank them."""
 
 from __future__ import annotations
 
@@ -29,7 +29,8 @@ _RECALLED = ("similar", "similar_lately", "terms", "with_best", "with_seen")
 _PROPOSERS = ("recent", "often", "similar", "terms", "with_best", "with_seen")
 _SHARED_WITH_TWINS = ("coarse_share", "history.recent", "history.similar", "context.match")
 _OF_BEST = ("bm25", "often")
-# The same for all of a prompt's files. They tell the ranker which signals to trust.
+# Features of the prompt, and so the same for every file. They tell the ranker which others to
+# trust.
 SITUATION = (
     "terms", "words", "weight", "rarest", "best", "runner_up", "any_named", "history.any",
     "history.nearest", "commits.any", "seen.count", "context.any",
@@ -58,10 +59,10 @@ def _best_by(groups: Iterable[bytes], values: Iterable[float]) -> dict[bytes, fl
 
 
 class Candidates:
-    """Gathers one prompt's candidates.
+    """Gathers one prompt's candidates from the index, the previous turn and the memories.
 
-    `files` maps their paths to their ids, and `matched` counts them and the matching files that
-    were cut. The files `also` are candidates whatever speaks for them.
+    `files` maps their paths to their ids. `matched` also counts matching files that missed the
+    shortlist. The files in `also` are always included.
     """
 
     def __init__(
@@ -172,7 +173,7 @@ class Candidates:
         for source, (memory, signals) in self._recalled.items():
             files, places = memory.files(paths, self._prefix), memory.files(folders, self._prefix)
             for name, vector in signals.items():
-                # Shared use is a share already; the other signals count against their best.
+                # The "with_" signals are fractions already. The others are scaled by their maximum.
                 table.fill(f"{source}.{name}", roots(vector, files, name.startswith("with_")))
             table.fill(f"{source}.folder", roots(memory.prior("folder"), places, 1))
         self._share(table, "near", folders, folder_of)
@@ -189,7 +190,7 @@ class Candidates:
         groups: list[bytes],
         group_of: Callable[[bytes], bytes],
     ) -> None:
-        """Gives each file the best score of its group, so that a test follows its source."""
+        """Gives each file the best score in its group, so that a test rises with its source."""
         bests = {name: _best_by(groups, table.column(name)) for name in _SHARED_WITH_TWINS}
         for name, scores in (("named", self._named), ("seen", self._seen)):
             bests[name] = _best_by(map(group_of, scores), scores.values())

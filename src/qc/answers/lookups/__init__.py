@@ -1,6 +1,6 @@
-"""Judges whether an intent is a lookup, and which file and lines answer it.
+"""Ranks files and lines for a lookup: a question that only asks where something is.
 
-The `gate` gives the chance that it is one. `files` ranks the shortlist into `Candidate`s, `lines`
-reads the likely ones as `Reading`s, and `confidence` judges the first, under the ceilings that
-`objections` sets. A `LookupModel` holds their networks, which `python -m training.lookups` fits.
+`gate` gives the probability that a prompt is a lookup. `files` ranks the shortlist from the index
+alone, and `lines` reads the best files to pick lines. `confidence` estimates whether the first file
+is right, and `objections` caps that estimate by rule. `model` loads the fitted networks.
 """

@@ -1,4 +1,4 @@
-"""Judges whether the first file is right, and whether the repository has the thing at all."""
+"""Estimates the probability that the first file answers a lookup."""
 
 from __future__ import annotations
 
@@ -62,7 +62,7 @@ def _absent_from_the_tree(query: Query) -> list[float]:
 
 
 def _absent_from_the_file(query: Query, first: Reading) -> Iterator[float]:
-    """Yields, for each of `_PLACES`, the rarity of the main terms that it lacks and has."""
+    """Yields, for each of `_PLACES`, how rare the main terms are that it lacks and that it has."""
     path, line, index = first.raw_path.lower(), first.block.best_line, first.index
     heaviest = max((term.weight for term in query.terms), default=0)
     terms = []
@@ -94,7 +94,7 @@ def _what_was_read(query: Query, first: Reading) -> list[float]:
 
 
 def _leads(readings: list[Reading]) -> list[float]:
-    """Measures how far the first file is ahead of the second in each of `_LEADS`."""
+    """Measures the first file's margin over the second in each of `_MARGINS`."""
     rows = [reading.candidate.features for reading in readings[:2]]
     return [rows[0][COLUMNS[name]] - rows[-1][COLUMNS[name]] for name in _LEADS]
 
@@ -107,7 +107,7 @@ def _breadth(query: Query) -> list[float]:
 def confidence_features(
     query: Query, source: str, total: int, readings: list[Reading]
 ) -> list[float]:
-    """Describes the best of the `total` candidates, which were found by `source`."""
+    """Computes the first file's `CONFIDENCE_FEATURES`. `source` is the operator that found it."""
     first, runner_up = readings[0], readings[1].candidate.share if len(readings) > 1 else 0.0
     return [
         first.candidate.share,

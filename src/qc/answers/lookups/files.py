@@ -1,4 +1,4 @@
-"""Ranks a lookup's candidate files by what the index alone says of them."""
+"""Ranks a lookup's candidate files from the index alone, without reading them."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from qc.kernels.models.matrix import softmax
 from qc.kernels.models.network import Network
 
 _CUES = (c.DEFINITION, c.CALLERS, c.MESSAGE, c.FILE, c.TEST, c.DOC, c.EXAMPLE, c.CONFIG)
-# The same for every candidate. They tell the network which of the others matter.
+# Features of the question, the same for every file. They tell the network which others matter.
 INTENT_FEATURES = (*(f"asks_{cue}" for cue in _CUES), "symbol", "quote", "names_path", "terms")
 _COMPARED = (
     "often",
@@ -65,7 +65,7 @@ def describe_files(index: Index, query: Query, coarse: dict[int, float]) -> Evid
     evidence.fill("path_is_all", [cover > 0.95 for cover in in_path])
     if c.FILE in query.arguments.cues:
         evidence.fill("path_asked_for", in_path)
-    # A kind that is asked for loses its handicap.
+    # If the question asks for tests or docs, say, those files are scored as source is.
     for kind in index_evidence.wanted_kinds(query.arguments):
         is_kind, is_source = evidence.column(f"is_{kind}"), evidence.column("is_source")
         evidence.fill("is_source", map(max, is_kind, is_source))
@@ -77,7 +77,7 @@ def describe_files(index: Index, query: Query, coarse: dict[int, float]) -> Evid
 
 
 def rank_files(evidence: Evidence, network: Network, keep: int, source: str) -> list[Candidate]:
-    """Ranks the files. Those that `find` found are wanted for their paths, whatever they hold."""
+    """Ranks the files with the network, or by path alone if the question asked for a file."""
     if source == sources.FIND:
         scores = [_PATH_SHARPNESS * log(share) for share in evidence.column("coarse_share")]
     else:

@@ -51,7 +51,7 @@ _THEMES = {word: theme for theme, text in _WORDS_BY_THEME.items() for word in te
 
 
 def _mask_quotations(text: str) -> str:
-    """Hides quotations, which are sought and not said: "delete the file" is no request there."""
+    """Masks quoted text, so that a search for "delete the file" is not taken for an order."""
     for mark in "\"`'":
         before, *opened = f" {text}".split(f" {mark}")
         kept = [before]
@@ -175,7 +175,7 @@ def _features(intent: str) -> list[str]:
 
 
 def bags(intent: str) -> list[Bag]:
-    """Returns the intercept and the features, scaled so that many weak ones make no certainty."""
+    """Returns the intercept and the features, scaled so that a long prompt is not overconfident."""
     keys = feature_keys(_features(intent))
     return [(CONSTANT_KEYS, 1.0), (keys, (_USUAL_FEATURE_COUNT / len(keys)) ** 0.5)]
 

@@ -1,6 +1,6 @@
-"""Finds plain reasons why the first file is not the answer, each capping the confidence.
+"""Caps the confidence by rule when the first file plainly fails the question, and says why.
 
-The network sees too few of these to be trusted with them, above all in a small tree.
+The training data has too few such cases for the network to learn them, above all in small trees.
 """
 
 from __future__ import annotations
@@ -23,7 +23,7 @@ _NEGATIONS = frozenset(("not", "never", "isnt", "arent", "dont", "doesnt", "with
 
 
 def arguments_unmet(query: Query, source: str, first: Reading) -> list[bool]:
-    """Says whether the file lacks the symbol, its definition, the quoted text and the path."""
+    """Returns four flags: the file lacks the symbol, its definition, the quotation, the path."""
     given, features = query.arguments, first.candidate.features
     return [
         query.symbol in given.symbols and not features[COLUMNS["focus_present"]],
@@ -53,7 +53,7 @@ def _why_no_file(index: Index, typed: str) -> str:
 def role_objection(
     query: Query, source: str, file: SourceFile, lines: list[int]
 ) -> tuple[float, str] | None:
-    """Objects to a first line that, once parsed, is not the definition or the use asked for."""
+    """Caps the confidence if parsing shows that the line is not the definition or use asked for."""
     given = query.arguments
     if (
         not lines
@@ -88,7 +88,7 @@ def plain_objection(query: Query, source: str, first: Reading) -> tuple[float, s
         return 0.3, "qc finds where a name is, not where it is missing"
     if source in (*sources.BY_PATH, sources.MATCH) or is_pasted:
         return None
-    # Each of these ceilings is about the share of such lookups whose winner was right all the same.
+    # Each cap below is roughly how often the first file was still right in such a case.
     if no_symbol and not features[COLUMNS["whole_file_name"]]:
         return 0.1, f"{query.symbol!r} is not in the likeliest file"
     if given.paths and not (given.subject or given.symbols):

@@ -1,4 +1,4 @@
-"""Fills the operators' arguments from an intent, by rule: paths, symbols, quoted texts, terms."""
+"""Extracts what to search for from a question, by rule: paths, symbols, quoted texts and terms."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from qc.answers.question.chunks import FLAG, PATH, QUOTE, SYMBOL, WORD, read_chu
 from qc.answers.question.synonyms import IRREGULAR_VERBS
 from qc.index.tokeniser import tokenise
 
-# Of a longer paste the middle is not read: what is wanted is said at one end.
+# Only the two ends of a long paste are read, since the request is at one of them.
 HEAD_CHARACTERS = 6000
 TAIL_CHARACTERS = 2000
 MAX_WORDS_IN_A_NAME = 4
@@ -22,11 +22,11 @@ _CLOSERS = frozenset(("please", "pls", "plz", "thanks", "thx", "again", "at"))
 
 
 class Term:
-    """Holds a stem to look for, and the word that it came from, as typed.
+    """Holds a stem to search for, and the `word` that was typed.
 
-    `type` is that of its chunk, and `whole` says that it stands for all of an identifier.
-    `joins` is the stem of this word and the one before it written as one, if they were neighbours.
-    `base` is the stem of the verb that it is an irregular form of.
+    `type` is the word's type from `chunks`. `whole` says that the stem is a whole identifier, not a
+    part. `joins` is the stem of the previous word and this one run together ("threadpool"). `base`
+    is the stem of an irregular verb's plain form ("send" for "sent").
     """
 
     __slots__ = ("base", "joins", "stem", "type", "weight", "whole", "word")
@@ -40,11 +40,10 @@ class Term:
 
 
 class Arguments(NamedTuple):
-    """Holds what a prompt names.
+    """Holds what a prompt asks to search for.
 
-    `symbols` are as typed, qualified or not; `attached` are the paths that had a leading "@".
-
-    `subject` is the plain words that are left when the question's frame is taken away.
+    `symbols` are as typed, qualified or not. `attached` are the paths that had a leading "@".
+    `subject` is the plain words that remain once cues such as "where is" are removed.
     """
 
     text: str
@@ -65,7 +64,7 @@ def stems_of(text: str) -> list[tuple[bytes, ...]]:
 
 @lru_cache(maxsize=1 << 12)
 def whole_stem(name: str) -> bytes:
-    """Returns the term that stands for all of a symbol's last name."""
+    """Returns the index term for the last part of a qualified name, taken whole."""
     words = stems_of(name)
     return words[-1][-1] if words else b""
 
@@ -118,7 +117,7 @@ def _chunks(text: str) -> list[tuple[str, str]]:
 
 
 def _frame(chunks: list[tuple[str, str]]) -> tuple[list[str], frozenset[str], set[int]]:
-    """Gives each chunk as the cue phrases spell it, the cues, and the chunks that are cues."""
+    """Returns the chunks as `cues` spells them, the cues found, and those cues' positions."""
     marks = {SYMBOL: "@", QUOTE: "'", PATH: "/", FLAG: "-"}
     words = [
         marks.get(kind) or text.lower().replace("'", "").replace("’", "") for kind, text in chunks
@@ -184,7 +183,7 @@ def _parse(text: str) -> Arguments:
     dropped = framing | scoping
     dropped.update(at for at, word in enumerate(words) if word in c.FRAME_WORDS)
     if len(dropped) == len(chunks):
-        # "tests" or "find" alone is a subject after all.
+        # If every word is a cue, as in "tests" or "find", the last one is searched for.
         dropped = set(range(len(chunks))) - (framing or {len(chunks) - 1})
         chunks = [
             (QUOTE if words[at] in c.FRAME_WORDS else k, t) for at, (k, t) in enumerate(chunks)
@@ -220,7 +219,7 @@ def _parse(text: str) -> Arguments:
 
 
 def _merge(text: str, parts: list[tuple[Arguments, float]]) -> Arguments:
-    """Adds up weighted parts of a text. The first alone says what is asked for."""
+    """Merges the weighted parts of a text. Only the first part says what is being asked."""
     terms: dict[bytes, Term] = {}
     for part, weight in parts:
         for term in part.terms:

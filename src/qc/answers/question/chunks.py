@@ -1,4 +1,4 @@
-"""Cuts an intent into chunks, and tells each one's type from how it is written."""
+"""Splits a question into words, paths, symbols, flags and quotations, by how each is written."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Lists the words that frame a question instead of naming its subject, and what they ask for."""
+"""Lists cues: phrases such as "where is" or "tests for", which say what answer is wanted."""
 
 from __future__ import annotations
 

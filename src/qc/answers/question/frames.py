@@ -1,4 +1,4 @@
-"""Recognises an intent that is only a place: a stack trace's frames, or `path:FROM-TO`."""
+"""Recognises a question that is only a location: a stack trace, or `path:FROM-TO`."""
 
 import re
 from typing import NamedTuple
@@ -24,7 +24,7 @@ _SPAN = (
 
 
 class Frame(NamedTuple):
-    """A line of a file. `function` is the one that a trace names, and `end` closes a typed span."""
+    """A line of a file, with the `function` that a trace names or the `end` of a typed range."""
 
     path: str
     line: int

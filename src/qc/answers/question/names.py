@@ -45,5 +45,5 @@ def read_name(typed: str) -> Name | None:
 
 
 def fold(name: str) -> str:
-    """Gives what all of a name's spellings share: `retry_policy` and `RetryPolicy` fold alike."""
+    """Normalises case and separators, so that `retry_policy` equals `RetryPolicy`."""
     return "".join(filter(str.isalnum, name)).lower()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from qc.base.english.lexicon import word_set
 
-# `PLACE` is asked by a bare name or "where is X": its definition, or else wherever it is.
+# A bare name or "where is X" asks for `PLACE`: the definition, or failing that any occurrence.
 PLACE, DEFINITION, CALLERS, USES = "place", "definition", "callers", "uses"
 SUBTYPES, IMPORTERS = "subtypes", "importers"
 
@@ -16,7 +16,7 @@ def _phrases(by_relation: dict[str, str]) -> dict[tuple[str, ...], str]:
     }
 
 
-# Before the name, and a question by themselves: "callers of X".
+# Nouns that come before the name, and need no question word: "callers of X".
 NOUNS = _phrases(
     {
         DEFINITION: "definition of|definitions of|definition for|definition|declaration of"
@@ -32,7 +32,7 @@ NOUNS = _phrases(
         IMPORTERS: "importers of|imports of|dependents of",
     }
 )
-# Before the name, after a word that asks: "who calls X". Alone, "call X" is an order.
+# Verbs that come before the name, and need a question word: "who calls X", but not "call X".
 VERBS = _phrases(
     {
         DEFINITION: "define|defines|declare|declares|defining",
@@ -60,13 +60,13 @@ ENDINGS = _phrases(
     }
 )
 LONGEST_PHRASE = 3
-# Said of a function or a type these mean a call, but they are said of much else too.
+# Verbs that may mean a call, but have other meanings too.
 LOOSE = word_set("run runs executed triggers triggered create creates created")
 DEFINING = word_set("defined declared defines declares definition declaration")
 
 # One of these, before the name, makes the text a question about where something is.
 LOCATING = word_set("where wheres find locate show list jump goto everywhere places")
-# These ask too, but only with a relation: "what calls X", and not "what is X".
+# These make a question only together with a relation: "what calls X", but not "what is X".
 ASKING = LOCATING | word_set("who whos what whats which when anything anyone anybody everything")
 YES_OR_NO = word_set("is are do does")
 # Before a verb, these ask what to do and not what the code does.
@@ -88,12 +88,12 @@ CLOSING = word_set(
     "anywhere somewhere everywhere else all is are be being get gets getting live lives located "
     "here these days anymore ever even really which what file where directly then"
 )
-# Says no more than "here".
+# Names for the whole repository, which do not narrow a search.
 WHOLE_TREE = word_set("codebase repo repository project code tree")
 
 TYPE_WORDS = word_set("class struct trait enum interface type protocol record typedef")
 FUNCTION_WORDS = word_set("function func fn def method macro decorator constructor")
-# They describe the name beside them, and add nothing to it.
+# Words such as "class" in "the Pool class", which are not part of the name.
 DESCRIBING = (
     TYPE_WORDS
     | FUNCTION_WORDS

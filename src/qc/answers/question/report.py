@@ -1,4 +1,4 @@
-"""Reads a pasted bug report: its title and its trace count, its template and versions do not."""
+"""Takes a pasted bug report apart, keeping its title and trace and dropping its boilerplate."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _PATH_PARTS_KEPT = 4
 _FEWEST_IN_A_DUMP = 3
 _MAX_WORDS_BESIDE_A_VERSION = 6
 
-# A heading made of these words alone belongs to the form that the reporter filled in.
+# A heading made only of these words comes from the issue template.
 _FORM_WORDS = FUNCTION_WORDS | word_set(
     "actual additional affected anything behavior behaviour bug checklist code command complete "
     "configuration context current dependencies describe description details else environment "
@@ -27,13 +27,14 @@ _FORM_WORDS = FUNCTION_WORDS | word_set(
     "reproduction request response result results sample screenshots solution stack steps summary "
     "system trace traceback used verifiable version versions alternatives considered like d"
 )
-# Of those, the ones that only a bug report has.
+# The template's words that show a text to be a bug report.
 _TELLING_WORDS = word_set(
     "actual bug describe description expect expected happened repro reproduce reproducible "
     "reproduction versions"
 )
 _CHECKED = word_set("i bug issue issues version versions minimal you")
-# How people talk about a fault. Code seldom has these words, so each would pass for a rare clue.
+# Words that people use to describe any fault. They are rare in code, so a search would overrate
+# them.
 _CHATTER = _TELLING_WORDS | word_set(
     "able actually already although always annoying anymore anyone apparently appear appears "
     "appreciate behavior behaviour believe better break breaks broken cause caused causes clearly "
@@ -61,7 +62,7 @@ _LINK = re.compile(r"https?://[^\s)>]+")
 
 
 class Report(NamedTuple):
-    """Holds what a report says. `code` is its fenced and indented lines; `frames` go outwards."""
+    """Holds a report's parts. `code` is its code blocks, and `frames` are innermost first."""
 
     title: str
     prose: str
@@ -89,13 +90,13 @@ def _without_comments(text: str) -> str:
 
 
 def _form_words(line: str) -> list[str]:
-    """Returns the words of a line that is a heading of the form, and otherwise none."""
+    """Returns a line's words if it is a heading of the issue template, and otherwise none."""
     words = _WORD.findall(line.lower())
     return words if len(words) <= 9 and _FORM_WORDS.issuperset(words) else []
 
 
 def _is_checklist(line: str) -> bool:
-    """Recognises a box that the form asks to be ticked, as against an item of a plan."""
+    """Says whether a line is one of the template's checkboxes, and not an item of a plan."""
     return bool(_TICK_BOX.match(line)) and not _CHECKED.isdisjoint(_WORD.findall(line.lower()))
 
 
@@ -117,7 +118,7 @@ def _without_versions(lines: list[str]) -> Iterator[str]:
 
 
 def _in_project(frame: Frame) -> Frame | None:
-    """Cuts off where the code was installed. A frame of the runtime's own library gives None."""
+    """Strips the install folder from a frame's path. A standard library frame gives None."""
     *before, path = _INSTALLED.split(frame.path)
     if before:
         return frame._replace(path=path)
@@ -138,7 +139,7 @@ def _is_title(line: str) -> bool:
 
 
 def _is_described(title: str, lines: list[str]) -> bool:
-    """Tells a headline over sentences from the first of several sentences."""
+    """Says whether the first line is a title over a description, and not just a first sentence."""
     body = next(filter(None, map(str.strip, lines)), "")
     return title.rstrip()[-1:] not in ".?!," and body[:1].isupper() and body.endswith(".")
 

@@ -1,4 +1,4 @@
-"""Splits a short question into tokens, and takes off what only says where to look."""
+"""Splits a short question into tokens, and separates the words that say where to look."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,7 +14,7 @@ _TESTS = ("tests", "test", "specs")
 
 
 class Token(NamedTuple):
-    """`word` is for matching phrases, and matches none if the token is quoted or a proper name."""
+    """Holds one token. Its `word` matches no set phrase if the token is quoted or a proper name."""
 
     typed: str
     word: str
@@ -22,7 +22,7 @@ class Token(NamedTuple):
 
 
 def _is_mid_sentence(pieces: Sequence[str], at: int) -> bool:
-    """Says whether a capital can only be a name's, as in "where is File defined"."""
+    """Says whether a word is inside a sentence, where a capital marks a name: "where is File"."""
     before = pieces[at - 1]
     return (
         pieces[at] != "I" and before[-1] not in ",.:!" and not all(it[0].isupper() for it in pieces)

@@ -1,7 +1,7 @@
-"""Recognises a question about named symbols, and says which relation it wants of which names.
+"""Parses a question about named symbols into a relation, such as callers, and the names.
 
-Every word must be accounted for, as a name, a scope or a word of `phrasing`. Any other
-question is left to the ranker.
+Every word must be a name, a place to look or a word from `phrasing`. Any other question is left to
+the ranked search.
 """
 
 import re
@@ -23,13 +23,13 @@ _REPLIES = frozenset(("done", "same", "fine", "wait", "cancel", "abort", "skip",
 
 
 class Wanted(NamedTuple):
-    """A relation, and the names that it is wanted for.
+    """Holds a parsed question about symbols.
 
-    `within` is a typed file or folder, or "tests". `kind` is "type" or "function" if the question
-    says so. `is_either` when one name will do, and `is_question` when the wording alone shows that
-    this is a lookup, and `is_bare` when it is nothing but names that no request would be.
-    `is_loose` when the verb may have another meaning, so that finding nothing proves nothing.
-    `says_defined` when it asks for a definition in that word, which is not said of a topic.
+    `within` is the file or folder to search, or "tests". `kind` is "type" or "function" if the
+    question says so. `is_either`: the names are joined by "or". `is_question`: the wording alone
+    shows that this is a lookup. `is_bare`: it is only names, and cannot be a reply or an order.
+    `is_loose`: the verb is ambiguous, so finding nothing proves nothing. `says_defined`: it has a
+    word such as "defined", which people say of symbols and not of topics.
     """
 
     relation: str
@@ -110,7 +110,7 @@ def _names(tokens: Sequence[Token], relation: str) -> tuple[Name, ...]:
 def _phrase(
     table: Mapping[tuple[str, ...], str], words: Sequence[str], side: int
 ) -> tuple[str, int]:
-    """Matches the longest phrase at the start (`side` 1) or the end (-1) that leaves a word."""
+    """Matches the longest phrase at the start (`side` 1) or end (-1), short of all the words."""
     for size in range(min(p.LONGEST_PHRASE, len(words) - 1), 0, -1):
         if relation := table.get(tuple(words[:size] if side > 0 else words[-size:])):
             return relation, size
@@ -118,7 +118,7 @@ def _phrase(
 
 
 class _Frame(NamedTuple):
-    """The relation that a sentence asks for, where its names start and end, and if it asks."""
+    """Holds the relation asked for, the span of the names, and whether the text is a question."""
 
     relation: str
     start: int
@@ -216,7 +216,7 @@ def _joined(questions: Sequence[str]) -> Wanted | None:
 
 
 def _stands_alone(name: Name) -> bool:
-    """Says whether a name is no reply or order, as "Yes" and "Commit" are."""
+    """Says whether a lone word can only be a name. "Yes" and "Commit" are a reply and an order."""
     word = name.name.lower()
     return bool(name.is_code or name.qualifier) or not (
         word in VERB_CLASSES or word in FUNCTION_WORDS or word in _REPLIES
@@ -224,5 +224,5 @@ def _stands_alone(name: Name) -> bool:
 
 
 def _is_proper(name: Name) -> bool:
-    """Says whether a name that could be a word is one with a capital, as a type's is."""
+    """Says whether a name is one capitalised word, as a type's name often is."""
     return "_" not in name.name and str(name)[0].isupper()

@@ -1,4 +1,4 @@
-"""Says which signals made a fitted ranker put one file above another."""
+"""Explains why a ranker put one file above another, for `--explain`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from qc.kernels.models.network import Network
 
 PATH_SIGNAL = "its path"
-# A feature belongs to the first signal that has a part of its name.
+# Groups of features, by the name that the user sees. A feature joins the first group that lists a
+# substring of its name.
 _SIGNALS = {
     "earlier sessions": ("history.",),
     "recent commits": ("commits.",),
@@ -35,9 +36,10 @@ def _signal_of(feature: str) -> str:
 def contrast(
     network: Network, first: Sequence[float], second: Sequence[float]
 ) -> tuple[tuple[str, float], ...]:
-    """Gives each signal with the score that `first` would lose by having `second`'s values of it.
+    """Measures how much each group of features adds to `first`'s lead, the largest first.
 
-    The rows are in the order of the network's features. The largest gain comes first.
+    That is the score which `first` loses when the group's values are replaced by `second`'s. Both
+    rows are in the order of the network's features.
     """
     signals = list(map(_signal_of, network.features))
     rows = array("f", first)

@@ -12,7 +12,7 @@ from qc.index.view import Index
 
 _FILES_TRIED = 200
 _SEPARATORS = b"_-. "
-# A word that a file answers to by being of a kind, whatever its name.
+# These words match any file of the listed kinds, even if its path lacks them.
 _KIND_WORDS = {
     "config": ("config",), "configuration": ("config",), "script": ("script", "source"),
     "template": ("markup",), "changelog": ("changelog",), "translation": ("translation",),
@@ -21,7 +21,10 @@ _HANDICAPS = {"test": 0.6, "data": 0.5, "example": 0.8, "doc": 0.8, "header": 0.
 
 
 def _fit(path: bytes, kind: str, wanted: list[tuple[str, list[bytes]]], spare: int) -> float:
-    """Measures how much of the name the words spell; 0 if over `spare` are not in the path."""
+    """Scores how much of a file's name the words cover.
+
+    The score is 0 if the path lacks more than `spare` of the words.
+    """
     path = path.lower()
     name = path.rpartition(b"/")[2]
     name = (name.rpartition(b".")[0] or name).translate(None, _SEPARATORS)
@@ -37,7 +40,7 @@ def _fit(path: bytes, kind: str, wanted: list[tuple[str, list[bytes]]], spare: i
 
 
 def files_described(index: Index, query: Query) -> dict[int, float]:
-    """Gives each file its fit. Beside a typed path, half of the other words may go unexplained."""
+    """Scores the files whose paths have every word, or half of them if a path was typed too."""
     given = query.arguments
     wanted = [
         (word := term.word.lower(), [word.encode(), term.stem, *synonyms_of(term.stem)])

@@ -1,4 +1,4 @@
-"""Picks the files worth a closer look, and measures how each of them answers a query."""
+"""Shortlists the files that match a query, and computes their ranking features."""
 
 from __future__ import annotations
 
@@ -67,10 +67,11 @@ def wanted_kinds(arguments: Arguments) -> frozenset[str]:
 def shortlist(
     index: Index, query: Query, keep: int, required: int = 0, roles: int = _ANYWHERE
 ) -> tuple[dict[int, float], int]:
-    """Returns the best files by a coarse score, and how many matched.
+    """Returns the best `keep` files by a cheap first score, and how many files matched.
 
-    Each of the terms `required` must have one of the bits `roles` in the file. A scope that holds
-    no match is taken to be no scope: "in I/O" names no folder.
+    `required` is a bit mask of the terms that a file must have, and `roles` one of the ways in
+    which they must occur. If nothing matches in the folder that the question names, the whole tree
+    is searched, since "in I/O" only looks like a folder.
     """
     wanted = wanted_kinds(query.arguments)
     priors = [_WANTED_PRIOR if k in wanted else _PRIORS.get(k, _OTHER_PRIOR) for k in f.FILE_KINDS]
@@ -85,7 +86,7 @@ def shortlist(
 def describe(
     index: Index, query: Query, coarse: dict[int, float], features: Sequence[str] = FEATURES
 ) -> Evidence:
-    """Measures the files of `coarse`, best first. Any `features` past `FEATURES` are left zero."""
+    """Computes `FEATURES` for the shortlisted files. Any further `features` are left at zero."""
     files, arguments = list(coarse), query.arguments
     spare = len(features) - len(f.FILE_FEATURES)
     evidence = Evidence(files, features, index.searcher.describe(query.request, files, spare))
@@ -118,7 +119,7 @@ def describe(
 
 
 def with_named(index: Index, query: Query, coarse: dict[int, float]) -> dict[int, float]:
-    """Adds the files that the intent names after those of `coarse`."""
+    """Appends to the shortlist the files whose paths the question gives."""
     named = all_named(index, query.arguments.paths)
     surest = sorted(named, key=lambda file: (-named[file], index.raw_path(file)))[:_MAX_NAMED]
     return coarse | {file: 0.0 for file in surest if file not in coarse}

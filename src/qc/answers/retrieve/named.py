@@ -18,9 +18,10 @@ def scope_folder(index: Index, arguments: Arguments) -> str:
 
 
 def files_named(index: Index, path: str) -> dict[int, float]:
-    """Finds the files that `path` may mean, each with the share of it matched from the end.
+    """Finds the files that a typed path may mean, each with the fraction of its parts that match.
 
-    The name must match but for its case, and its extension may be left out.
+    Parts are compared from the end. The file's name must match, ignoring case, and its extension
+    may be left out.
     """
     path = relative_to_root(index.root, path)
     if (file := index.find(path)) is not None and "/" in path:
@@ -37,14 +38,15 @@ def files_named(index: Index, path: str) -> dict[int, float]:
                 and folders[-1 - shared] == wanted[-2 - shared]
             ):
                 shared += 1
-            # A longer path than the tree has is one from another machine, if all of ours is in it.
+            # A path that ends in the file's whole path is a full match, pasted from another
+            # machine.
             found[file] = 1.0 if folders and shared == len(folders) else (shared + 1) / len(wanted)
     best = max(found.values(), default=0)
     return {file: share for file, share in found.items() if share == best}
 
 
 def all_named(index: Index, paths: tuple[str, ...]) -> dict[int, float]:
-    """Says how surely each file is one that the paths name: less so if several share a name."""
+    """Scores the files that the typed paths may mean. Files that share a name score less."""
     sureness: dict[int, float] = {}
     for path in paths[:_MAX_PATHS]:
         found = files_named(index, path)

@@ -1,4 +1,4 @@
-"""Finds runs of an intent's words in a file, as they were typed: the index keeps no word order."""
+"""Finds a question's words in sequence in a file's text, since the index keeps no word order."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from qc.answers.question.arguments import Arguments
 from qc.answers.question.cues import FRAME_WORDS
 from qc.index.view import Index
 
-# A run of this many words is no accident, though nobody put it in quotes.
+# A run of this many words counts as pasted text, even without quotes.
 PASTED_WORDS = 4
 
 _MAX_WORDS = 32
@@ -15,9 +15,10 @@ _EDGES = b"\"'`()[]{}<>,;:!?."
 
 
 class Match(NamedTuple):
-    """The longest run: where it starts, its words, and its share of the phrase by length.
+    """Describes the longest run of the phrase's words in a file, and its share of the phrase.
 
-    `covered` is the share that lies in any run, since a message may be broken or have blanks.
+    `covered` is the share found in all runs together, since the source may split a message over
+    lines or fill in values.
     """
 
     offset: int = -1
@@ -31,7 +32,7 @@ _NO_MATCH = Match()
 
 
 class Phrase:
-    """The longest quoted text, or else the whole intent, of which only runs of words count."""
+    """Holds the words to find in sequence: the longest quoted text, or else the whole question."""
 
     def __init__(self, index: Index, arguments: Arguments) -> None:
         self.index = index
@@ -62,7 +63,7 @@ class Phrase:
         return sum(self._is_content[start:end]) >= 2
 
     def read(self, file: int) -> tuple[bytes | None, Match]:
-        """Reads a file once, giving its text, if it can still be shown, and its longest run."""
+        """Returns a file's text, or None if it may no longer be shown, and its `Match`. Cached."""
         if file not in self._read:
             text = self.index.text(file)
             self._read[file] = text, self._find(text) if text else _NO_MATCH

@@ -1,4 +1,4 @@
-"""Fits an intent's arguments to one index: which terms to look for, and what each is worth."""
+"""Turns a parsed question into a query for one index: the terms to find, and their weights."""
 
 from math import log
 from typing import NamedTuple
@@ -16,23 +16,23 @@ from qc.base.formats import segment as f
 from qc.base.formats.request import MAX_NAMES, MAX_QUERY_TERMS, Request
 from qc.index.view import Index
 
-# The files, source files and lines that have a term, and its roles and places in source.
+# For a term: how many files, source files and lines have it, and a bit mask of how source uses it.
 Frequency = tuple[int, int, int, int]
 
 # Only a short question is worth the search for other spellings of its words.
 _MAX_TERMS_RESPELLED = 12
 _FLATTENING, _NEVER_NAMED = 0.7, 0.6
-# The roles and places in which a term is part of a name.
+# The bits of that mask which say that a term is in the name of a symbol, file or folder.
 NAMED = 1 << f.NAME | 1 << f.NAME_PART | 1 << f.MINOR | f.IN_FILE_NAME | f.IN_PARENT
 
 
 class Query(NamedTuple):
-    """Holds an intent's `terms` and their `frequencies`, in the order of the request's weights.
+    """Holds the search `terms` and their `frequencies`, in the order of `request.weights`.
 
-    `symbol` is the name that the intent is about, if it is about one, and `symbol_stem` its term.
-    `names` are all that it spells as names: identifiers, then capitalised words.
-    `respelled` is the set of terms that the tree lacks, and for which a near spelling stands in.
-    `strengths` are the weights before they are scaled or cut, and 0 for a term that the tree lacks.
+    `symbol` is the name that the question is about, if any, and `symbol_stem` is its term. `names`
+    are the question's identifiers, then its capitalised words. `respelled` is a bit mask of the
+    terms that were corrected as typos. `strengths` are the weights before normalising, with 0 for a
+    term that the tree lacks.
     """
 
     arguments: Arguments
@@ -52,13 +52,13 @@ def rarity(index: Index, frequency: Frequency) -> float:
 
 
 def _worth_in_prose(index: Index, frequency: Frequency) -> float:
-    """Weighs a term of a long text, where a rare word is often only a turn of phrase."""
+    """Weighs a term of a long text, damping rarity: a rare word there is often chance."""
     flattened: float = rarity(index, frequency) ** _FLATTENING
     return flattened if frequency[3] & NAMED else flattened * _NEVER_NAMED
 
 
 def _respell(index: Index, term: Term) -> bytes | None:
-    """Finds the tree's commonest term that is a slip away, or two for a long identifier."""
+    """Corrects a typo to the commonest term one edit away, or two edits for a long identifier."""
     if len(term.stem) < 5 or not term.stem.isalpha():
         return None
     near = index.searcher.similar_terms(term.stem, 2 if term.whole and len(term.stem) >= 10 else 1)
@@ -114,7 +114,7 @@ def plan_query(index: Index, arguments: Arguments) -> Query:
     typed = (*arguments.symbols, *titled)
     names = [last_name(name) for name in ((symbol,) if symbol else typed)]
     if symbol and symbol not in arguments.text:
-        # Plain words were joined to make it, so nothing says how the code spells it.
+        # The symbol was joined from plain words, so try CamelCase and camelCase as well.
         first, *others = (word.capitalize() for word in symbol.split("_"))
         names += ["".join((first, *others)), "".join((first.lower(), *others))]
     request = Request(

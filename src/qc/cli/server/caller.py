@@ -1,7 +1,7 @@
-"""Lends this process a caller's folder, environment and streams.
+"""Switches the server to a caller's working folder, environment and streams.
 
-All three belong to the whole process, which is why the server runs one call at a time. The code
-that it runs then needs no second way to find them.
+All three are global to the process, which is why the server runs one call at a time. In return,
+commands run unchanged in the server.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ from qc.cli.server.protocol import ERRORS, OUTPUT, Request, frame
 
 
 class Declined(BaseException):
-    """The call is left to its caller. As no `Exception`, it passes the commands' own handlers."""
+    """Hands a call back to its caller. It is no `Exception`, so that commands do not catch it."""
 
 
 class _Recorder(io.RawIOBase):
@@ -54,7 +54,7 @@ def _stream(recorder: _Recorder, like: TextIO, *, by_line: bool) -> TextIO:
 
 
 class Impersonator:
-    """Takes on one caller after another. Most have the environment of the one before."""
+    """Switches to each caller in turn. Most have the same environment as the one before."""
 
     def __init__(self) -> None:
         self._home = home()
@@ -77,7 +77,7 @@ class Impersonator:
 
     @contextmanager
     def acting_for(self, request: Request) -> Iterator[list[bytes]]:
-        """Gives the frames of what is printed meanwhile, which are whole at the end."""
+        """Runs a block as the caller. The list that it yields holds all the output once it ends."""
         reply: list[bytes] = []
         own = sys.stdin, sys.stdout, sys.stderr
         output = _Recorder(reply, OUTPUT, bool(request.terminals & 1))

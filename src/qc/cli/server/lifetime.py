@@ -15,8 +15,8 @@ from qc.kernels.models.cache import WEIGHTS
 
 IDLE_SECONDS = 1800
 MAX_MEMORY_BYTES = 1 << 30
-# An installer replaces all of qc's files, so each call looks at one. An edit of a checkout may
-# touch any, and all are looked at unless that was done this recently.
+# Every call checks one source file, which is enough to notice a reinstall. An edit may touch any
+# file, so all of them are checked too, but at most this often.
 _RECHECK_SECONDS = 0.25
 
 

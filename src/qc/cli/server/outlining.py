@@ -1,8 +1,7 @@
-"""Fills the cache of outlines ahead of need, in a process of its own, while the server is idle.
+"""Parses files' symbols into the cache ahead of need, in a child process, while the server idles.
 
-Parsing holds the interpreter's lock and leaves memory behind, and the server can afford neither.
-The process, `python -m qc.cli.server.outlining ROOT`, works for one turn each time something
-comes on its standard input. So it rests while the server is in use, and ends when the server does.
+Parsing holds the GIL and leaves memory in use, so the server does not do it. The child works for a
+short turn each time it gets input. So it pauses while the server is busy, and ends when that does.
 """
 
 from __future__ import annotations

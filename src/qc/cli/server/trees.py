@@ -58,7 +58,8 @@ class Trees:
                 del self._kept[root]
         with suppress(QcError, OSError):
             if not self._has_guessed and (stored := list_indexes()):
-                # The call that started this server was not its own, but has marked its index.
+                # The call that started this server ran without it, so find its tree by the last
+                # index used.
                 self._has_guessed = True
                 self.open(stored[0].root)
             self._warm_one()

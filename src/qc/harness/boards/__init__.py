@@ -1,9 +1,7 @@
-"""Holds the boards: the evaluations that `qc eval` can print, one in each module.
+"""Holds the boards: the evaluations that `qc eval` prints, one to a module.
 
-Each makes a `qc.harness.tables.Board`. `routers`, `recall` and `verify` (which runs `contenders`)
-start from `Folds`; `files` and `hook` from the `Trial`s of a replay; `ops`, `trace` and `recipes`
-from the pairs alone; and `lookups` from labelled questions. `verdict` estimates the turns saved
-from the hook's trials, and `summary` joins it with the main boards. `waste` counts the classes of
-`qc.harness.waste`, and `trial` compares the halves of the live trial. `opening` words what all of
-that means for the user, and `plots` draws it.
+`routers`, `recall` and `verify` cross-validate. `files` and `hook` replay the past, and `verdict`
+turns the hook's replay into turns saved. `ops`, `trace`, `recipes` and `waste` need only the
+history, `lookups` needs labelled questions, and `trial` reads the live randomised trial. `opening`,
+`summary` and `plots` make the report of a plain `qc eval`.
 """

@@ -1,4 +1,4 @@
-"""Runs the verify board's contenders on each pair, against its project's files."""
+"""Runs the methods that the verify board compares, on each prompt and its project's files."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ def _trial(repository: Repository, workspace: Workspace, case: Case, rules: Rule
         answer = repository.answer(
             parse_question(intent, context=context_of(case.pair)),
             rules.threshold,
-            # The project's file memory has seen these very pairs, so the kernel goes without it.
+            # The file memory was trained on these very prompts, so using it would leak.
             models=Models(memories=Memories(), op_model=case.op_model),
             workspace=workspace if rules.engine == "unix" else None,
         )

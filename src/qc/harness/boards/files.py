@@ -14,7 +14,7 @@ from qc.harness.metrics import Resampler
 from qc.harness.replay import MIN_WORDS, PastPrompt, Prediction, Trial, has_a_subject, replay
 from qc.harness.tables import Board, Table, percent, span
 
-# Each knows what the one before it does, and more.
+# An ablation: each setting adds one source of evidence to the one before.
 SETTINGS = {
     "content": "content alone",
     "commits": "+ git's commits",

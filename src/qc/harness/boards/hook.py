@@ -51,7 +51,7 @@ def _last_uses(pairs: Sequence[Pair]) -> dict[str, dict[str, float]]:
 
 
 def _first_looks(pairs: Sequence[Pair]) -> Callable[[Pair], tuple[FirstLook, Session]]:
-    """Predicts first looks from earlier pairs alone, refitting each time that they have grown."""
+    """Predicts each first look from earlier pairs only, refitting as their number grows."""
     prompted = (pair for pair in pairs if pair.intent and pair.turns)
     openings = {p.id: it for p, (it, _) in zip(prompted, examples_of(pairs), strict=True)}
     starts = {pair.family: at for at, pair in reversed(list(enumerate(pairs)))}
@@ -118,16 +118,17 @@ def trials(
 
 
 def is_used(trial: Trial) -> bool:
-    """Says whether the agent asked for a view of the brief first, or opened one of its files."""
+    """Says whether the agent first ran a git view that the brief has, or opened a shown file."""
     said = trial.predictions[HOOK]
     asked_for = look_of(trial.pair.calls).views.intersection(said.views)
     return bool(asked_for) or not set(said.files).isdisjoint(trial.pair.files)
 
 
 def turns_replaced(trial: Trial) -> int:
-    """Counts the agent's opening turns whose output the brief held.
+    """Counts the agent's first turns that the brief would have made needless.
 
-    That is a first turn of git's views alone, or the search up to a first read of shown files only.
+    That is one turn if it only ran git views that the brief has. For code it is every turn of
+    searching up to the first read, if the brief shows all the files of that read.
     """
     said, calls = trial.predictions[HOOK], trial.pair.calls
     if (look := look_of(calls)).views:

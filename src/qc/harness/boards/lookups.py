@@ -14,7 +14,7 @@ from qc.compiler import Compiler
 from qc.harness.metrics import calibration, share
 from qc.harness.tables import Board, Table, percent, shorten
 
-# A bug's title is no lookup, so leads are enough for it.
+# A bug's title is not a lookup, so it does not count against coverage if it is deferred.
 _NEEDS_NO_ANSWER = "issue"
 _EDGES = (0.0, 0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 1.0)
 

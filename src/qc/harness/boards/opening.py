@@ -1,4 +1,4 @@
-"""Words what `qc eval` opens with: the hook's worth, the largest wastes, and what to do next."""
+"""Writes the top of `qc eval`'s report: what the hook saves, the worst waste, and next steps."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def _next_steps(verdict: Verdict, waste: WasteBoard, trial: TrialBoard) -> list[
     elif trial.kinds and not steps:
         steps.append("Read `qc eval trial`, which measures the briefs that were sent.")
     if waste.wasted:
-        # The remedy for first looks is the hook, on which the verdict has already spoken.
+        # The remedy for first looks is the hook, which the verdict has already covered.
         steps += [it.remedy for it in waste.classes if it.turns and it.name != FIRST_LOOK.name][:1]
         lines = [
             f"In {it.project}, add to CLAUDE.md or AGENTS.md: {it.line}" for it in waste.remedies

@@ -41,10 +41,10 @@ class Transition:
 
 @dataclass(frozen=True)
 class OpsBoard(Board):
-    """Holds the counts of ops and of their changes.
+    """Holds the counts of ops, and of changes from one op to another.
 
-    `monotonic_share` is of the `moving` resolutions: those that use two or more of
-    `COARSE_TO_PRECISE`.
+    `moving` counts the prompts whose work used two or more ops of `COARSE_TO_PRECISE`, and
+    `monotonic_share` is the share of those that never went back to a coarser one.
     """
 
     pairs: int

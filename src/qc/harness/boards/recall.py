@@ -21,9 +21,9 @@ ALL = "all"
 
 @dataclass(frozen=True)
 class RecallRow:
-    """Holds one ranking's recall.
+    """Holds one ranking's `recall` and its `intervals`, for each k.
 
-    `recall` and `intervals` are by depth. `mean_proposed` is how many ops `ALL` comes to.
+    `mean_proposed` is the mean length of the whole ranking, which is the k of `ALL`.
     """
 
     name: str

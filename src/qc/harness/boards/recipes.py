@@ -44,7 +44,7 @@ class Example(NamedTuple):
 
 @dataclass(frozen=True)
 class Point:
-    """Scores the surest `coverage` of the phrases: the `count` of them, down to `confidence`."""
+    """Scores the most confident `coverage` of the phrases: `count`, down to `confidence`."""
 
     coverage: float
     count: int

@@ -18,8 +18,8 @@ from qc.harness.metrics import Interval, Resampler
 from qc.harness.replay import Trial
 from qc.harness.tables import Board, Table, percent
 
-# In public logs a turn that only reads costs as much as 17,000 input tokens, and a needless token,
-# carried through the rest of its session, as much as 10.
+# In public logs, a read-only turn costs as much as 17,000 input tokens. A needless token costs as
+# much as 10, since it is sent again for the rest of the session.
 WASTED_TOKENS_PER_TURN = 1700
 # With fewer briefs than this, the estimate says little either way.
 _FEWEST_BRIEFS = 10
@@ -51,9 +51,9 @@ def _outcome(turns: int) -> str:
 
 @dataclass(frozen=True)
 class Tally:
-    """Counts one kind of brief. `right` of its `prompts` showed what the agent then looked at.
+    """Totals one kind of brief. Of the `prompts` that got one, `right` went on to use it.
 
-    `turns_saved` are those replaced, and `turns_lost` is the cost of `tokens_wasted` in turns.
+    `turns_lost` is `tokens_wasted`, converted to turns.
     """
 
     prompts: int

@@ -1,4 +1,4 @@
-"""Scores a classifier, both dispatchers and the kernel, by op label and by result."""
+"""Compares a classifier, both dispatchers and `qc ask`, on the op and the files that they pick."""
 
 from __future__ import annotations
 
@@ -28,13 +28,12 @@ FOLDER_GONE, OUT_OF_TIME = "the project's folder is gone", "out of time"
 
 @dataclass(frozen=True)
 class VerifyRow:
-    """Holds one contender's scores.
+    """Holds one method's scores.
 
-    By label: `accuracy` is of the intents committed to, and `correct` of all.
-
-    By result, among the intents whose agent opened a file that the tree has: `hit_at_1` and
-    `hit_at_5` are of all, and `precision` is hit@1 of those committed to. A classifier has none.
-    `seconds` is the mean for an intent.
+    For the op, `accuracy` is over the prompts that it answered, and `correct` over all. For files,
+    only prompts count whose agent opened a file that the tree has: `hit_at_1` and `hit_at_5` are
+    over all of those, and `precision` is hit@1 over those answered. A classifier picks no files.
+    `seconds` is the mean for a prompt.
     """
 
     name: str

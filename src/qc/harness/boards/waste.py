@@ -66,7 +66,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Replaced:
-    """Counts, of the first looks that could be `replayed`, those that a brief would have made."""
+    """Counts the first looks that could be `replayed`, and the `turns` that briefs would save."""
 
     replayed: int
     turns: int
@@ -74,10 +74,10 @@ class Replaced:
 
 @dataclass(frozen=True)
 class WasteBoard(Board):
-    """Holds the classes, the largest first.
+    """Holds the classes of waste, the largest first.
 
-    `wasted` counts the turns in any class. `averaged` counts those whose cost and chores the
-    history lacks, because their log had expired before qc kept them.
+    `wasted` counts the turns in any class. `averaged` counts turns whose cost is an average, since
+    their log was deleted before qc began to store each turn's details.
     """
 
     turns: int

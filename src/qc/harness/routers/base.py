@@ -19,7 +19,7 @@ SHOWN_OPS = 3
 
 @dataclass(frozen=True)
 class Explanation:
-    """Says what a router pulled from an intent, and what that matched in the history."""
+    """Says which features a router took from a prompt, and what they matched in the history."""
 
     pulled: str
     matched: str

@@ -1,4 +1,4 @@
-"""Defines routers that pull keys from an intent and answer with those keys' most frequent op."""
+"""Defines routers that take keys, such as words, from a prompt and pick their commonest op."""
 
 from __future__ import annotations
 

@@ -82,7 +82,7 @@ def _polling(work: Work) -> Iterator[Turn]:
 
 
 def _same_files(work: Work) -> Iterator[Turn]:
-    """Finds the turns that only read files new to the session and familiar to earlier ones."""
+    """Finds turns that only read files which earlier sessions, but not this one, had read."""
     readers: defaultdict[str, set[str]] = defaultdict(set)
     for turns in work:
         for turn in turns:
@@ -118,7 +118,7 @@ def command_words(command: str) -> list[str]:
 
 
 def differing_starts(first: list[str], second: list[str]) -> tuple[str, str] | None:
-    """Gives how each begins, if they differ only there: `pytest` and `uv run pytest`."""
+    """Returns two commands' prefixes, if only those differ: `pytest` and `uv run pytest`."""
     shared = sum(takewhile(bool, map(eq, reversed(first), reversed(second))))
     ends = len(first) - shared + 1, len(second) - shared + 1
     if not shared or first == second or max(ends) > _LONGEST_START:
@@ -133,7 +133,7 @@ def _similar(failed: str, worked: str) -> bool:
 
 
 def _correction(turn: Turn, failed: Call, later: Sequence[Turn]) -> Correction | None:
-    """Looks for the command that worked. After an edit, the code was wrong and not the command."""
+    """Finds the command that worked instead. If an edit came between, the code was at fault."""
     for call in (call for following in later for call in following.calls):
         if call.op in (EDIT, FILE_OP):
             break
@@ -143,7 +143,7 @@ def _correction(turn: Turn, failed: Call, later: Sequence[Turn]) -> Correction |
 
 
 def corrections(work: Work) -> Iterator[Correction]:
-    """Finds at most one for each turn. A look that fails has only found nothing."""
+    """Finds at most one correction a turn. A failed read or search only found nothing."""
     for turns in work:
         for turn in turns:
             later = turns[turn.number + 1 : turn.number + 1 + _RETRY_WITHIN_TURNS]

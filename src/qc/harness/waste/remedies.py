@@ -1,6 +1,6 @@
-"""Words the exact remedies that one project's evidence supports.
+"""Suggests lines for a project's agent instructions, such as AGENTS.md, from its wasted turns.
 
-They are kept few: a standing instruction costs tokens in every session.
+It suggests few, since each line costs tokens in every session.
 """
 
 from __future__ import annotations
@@ -36,7 +36,7 @@ _PLAIN_WORDS = re.compile(r"(?!cd )[\w ./:=@+-]+")
 
 @dataclass(frozen=True)
 class Remedy:
-    """Offers a `line` for the standing instructions, which would have spared at most `turns`."""
+    """Holds a `line` for the agent's instructions, which would have saved at most `turns`."""
 
     project: str
     name: str
@@ -77,7 +77,7 @@ def _lone_check(turn: Turn) -> Recipe | None:
 
 
 def _chains(turns: Sequence[Turn]) -> Iterator[tuple[Recipe, ...]]:
-    """Gives every run of different checks that passed, made in one folder, a turn each."""
+    """Yields each sequence of passing checks that took a turn each, and could have been one."""
     checks = map(_lone_check, turns)
     for _, group in groupby(checks, lambda check: check and check.folder):
         run = list(filter(None, group))

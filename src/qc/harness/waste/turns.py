@@ -10,12 +10,12 @@ from qc.base.ops import BUILD, EDIT, GIT, INSPECT, LOCATING_OPS, READ, TEST
 
 _LOOKING_OPS = LOCATING_OPS | {INSPECT, GIT}
 _CHORES = {"todo": "(updates its to-do list)", "wait": "(waits)", "other": "(does a chore)"}
-# A reply that seems to have taken longer was suspended with the machine.
+# A longer reply means that the machine was asleep.
 _LONGEST_REPLY_SECONDS = 1200.0
 
 
 class Turn(NamedTuple):
-    """Holds one reply of the model's on the main chain. `number` counts within the pair, from 0."""
+    """Holds one reply of the main agent, not a subagent. `number` counts from 0 for each prompt."""
 
     pair: Pair
     number: int

@@ -1,5 +1,5 @@
 """Remembers which words led to which files, in an agent's sessions or in git's commits.
 
-`episodes` defines and reads such a `Memory`, `builder` writes one, and `training` keeps each
-project's in step with the history.
+An episode is one prompt or commit: its words and its files. `episodes` reads a `Memory` of them,
+`builder` writes one, and `training` rebuilds each project's when its history changes.
 """

@@ -1,4 +1,4 @@
-"""Lays out a `Memory`. Standard library only, since `ask` builds the one of commits itself."""
+"""Writes a `Memory`. It avoids NumPy, since `qc ask` builds the memory of commits on demand."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from qc.history.memory.episodes import MAX_TEXT_BYTES, Memory, folder_of, term_k
 from qc.kernels.floats import packed
 
 Paths = Collection[bytes]
-# The keys of its terms, and its files.
+# The hashes of an episode's terms, and its files.
 Episode = tuple[Collection[int], Paths]
 
 _RECENCY_HALF_LIFE = 30
@@ -31,18 +31,18 @@ class TermKeys(dict[bytes, tuple[int, ...]]):
 
 
 def fading(count: int, half_life: float) -> list[float]:
-    """Gives a weight for each of `count` things, oldest first; the newest has 1."""
+    """Gives exponentially decaying weights for `count` items, oldest first. The newest has 1."""
     return [0.5 ** (age / half_life) for age in range(count - 1, -1, -1)]
 
 
 def fading_by_day(times: Sequence[float]) -> list[float]:
-    """Weighs times by their age. Age counts from the newest, never from the clock."""
+    """Gives weights that decay with age. Age counts from the newest time, not the clock."""
     newest = max(times, default=0)
     return [0.5 ** ((newest - time) / _DAY_SECONDS) for time in times]
 
 
 def use_of(uses: Sequence[Paths], weights: Iterable[float]) -> dict[bytes, float]:
-    """Sums each file's weighted uses. One among many files counts for less."""
+    """Sums each file's weighted uses. A use counts for less if it came with many other files."""
     totals: dict[bytes, float] = {}
     for files, weight in zip(uses, weights, strict=True):
         share = weight / sqrt(len(files) or 1)
@@ -76,10 +76,7 @@ def _inverted(lists: Iterable[Iterable[int]], keys: Iterable[int]) -> Collection
 def build_memory(
     source: bytes, episodes: Sequence[Episode], priors: Mapping[str, Mapping[bytes, float]]
 ) -> Memory:
-    """Builds a memory.
-
-    `episodes` are oldest first. The prior "recent" also gives that of each folder.
-    """
+    """Builds a memory from `episodes`, oldest first. "recent" also gives folders a prior."""
     priors = {**priors, "folder": _by_folder(priors["recent"])}
     paths = sorted(sorted(set().union(*priors.values(), *(f for _, f in episodes))), key=crc32)
     ids = {path: number for number, path in enumerate(paths)}

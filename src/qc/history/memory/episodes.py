@@ -36,7 +36,7 @@ VERSION = 2
 _TYPES = {"source": "B", "paths": "B", "prior": "d", "size": "d", "focus": "d", "recency": "d"}
 MAX_TEXT_BYTES = 2000
 NEIGHBOURS = 20
-# What is known of a term or a file from one episode is mostly chance.
+# Added to counts, since a term or a file that was seen once says little.
 _TERM_SMOOTHING, _FILE_SMOOTHING = 2, 1
 
 
@@ -133,9 +133,10 @@ class Memory:
         return files
 
     def by_similarity(self, keys: set[int]) -> tuple[float, Vector, Vector]:
-        """Gives the best Jaccard similarity, and each file's use by similar and by recent episodes.
+        """Scores files by the episodes whose words are most like these, by Jaccard similarity.
 
-        The similarity is cubed, so that the nearest few decide.
+        Returns the best similarity, the scores, and the scores weighted by recency. Similarities
+        are cubed, so that the nearest few episodes decide.
         """
         count, ones = self.episodes, packed("d", [1] * len(keys))
         overlaps = self._spread("terms", self._terms(keys), ones, count)
@@ -147,9 +148,10 @@ class Memory:
         return nearest, self._files_of(near), self._files_of(near, self._table("recency", count))
 
     def by_terms(self, keys: Sequence[int], weights: Vector) -> Vector:
-        """Scores files by a term × file matrix.
+        """Scores files by how often past episodes with these terms used them.
 
-        That is kept as its far smaller factors: term × episode and episode × file.
+        The term × file matrix is stored as its far smaller factors, term × episode and episode ×
+        file.
         """
         episodes, terms = self.episodes, self._terms(keys)
         shares = [
@@ -159,7 +161,7 @@ class Memory:
         return self._files_of(self._spread("terms", terms, packed("d", shares), episodes))
 
     def used_with(self, weights: Mapping[bytes, float], prefix: bytes = b"") -> Vector:
-        """Gives for each file how much of the use of these paths it shared."""
+        """Scores files by how often they were used in the same episode as these weighted paths."""
         files = self.files(weights, prefix)
         counts = zip(weights.values(), self._lengths("uses", files), strict=True)
         shares = packed("d", [weight / (count + _FILE_SMOOTHING) for weight, count in counts])

@@ -19,7 +19,7 @@ from qc.agents.rows import LogContents
 from qc.base.cores import usable_cores
 
 MAX_WORKERS = 8
-# With one more log in hand, a worker need not wait while the last one is stored.
+# Logs are queued ahead for each worker, so that it need not wait while a result is stored.
 LOGS_IN_HAND = 4
 
 Reading = tuple[str, LogContents | None]

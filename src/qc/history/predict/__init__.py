@@ -1,8 +1,9 @@
-"""Predicts what an intent leads to: which op, or kind of tool call, and which first look.
+"""Predicts what an agent would do for a prompt, with two linear models.
 
-An `OpModel` is a calibrated `Matrix` over the words and shape that `features` takes from an intent
-and its `Context`. A `FirstLookModel` gives the chance that the agent begins with git's views or
-with code, from what `look_features` takes from an `Opening`; `looks` reads the true `Look` off a
-pair's calls. For each a prior ships with qc, and `training` and `look_training` keep the user's own
-model in step with the history, using `fit` and `look_fit`.
+The op model (`model`, `features`, `fit`, `training`) predicts the op: the kind of tool call, such
+as a search or an edit. The first-look model (`first_look` and the `look_` modules) predicts whether
+the agent's first turn would read git's views (status, diff, log and the like), code, or neither.
+`looks` labels past turns for it.
+
+Each ships with default weights, its prior, and is refitted to the user's history.
 """

@@ -1,6 +1,6 @@
-"""Spots the phrases with which people speak of version control, however long the text around them.
+"""Spots phrases about version control, such as "open a PR", anywhere in a prompt.
 
-The patterns are model-written. Which look each one points to is learned.
+The patterns are model-written. They are only features: the first-look model learns their weights.
 """
 
 from __future__ import annotations
@@ -14,8 +14,8 @@ _REQUEST = (
 )
 _PR = r"(?:pr|pull request)\b"
 
-# By name: some texts, one of which each match holds, and the pattern. Most prompts hold none of
-# the texts, and so compile no pattern.
+# For each cue: substrings, one of which any match must contain, and its pattern. Most prompts have
+# none of the substrings, so no pattern is compiled.
 _CUES: dict[str, tuple[tuple[str, ...], str]] = {
     "commit": (
         ("commit", "comit"),

@@ -1,7 +1,7 @@
-"""Extracts what the op model sees of an intent and of the turn before it.
+"""Computes the op model's features from a prompt and the turn before it.
 
-Features come in bags. A bag's scale says how freely its weights are fitted, and a bag of words is
-scaled to one length, so that a paste does not outvote everything else.
+Features come in groups, called bags, each with a scale. A larger scale means less regularisation.
+Bags of words are normalised by length, so that a long paste does not outweigh everything else.
 """
 
 from __future__ import annotations
@@ -77,7 +77,7 @@ def forms(text: str) -> list[bytes]:
 
 
 def _shares(items: Sequence[bytes]) -> list[bytes]:
-    """Gives one feature for each step that an item's share exceeds."""
+    """Encodes each item's frequency as binary features, one for each threshold that it exceeds."""
     return [
         item + step
         for item in set(items)

@@ -28,10 +28,10 @@ COLUMNS = (GIT, CODE, *VIEWS)
 
 
 class FirstLook(NamedTuple):
-    """Holds the chances that the first look is at git, and at code. The rest is that of none.
+    """Holds the probabilities that an agent first looks at `git` or at `code`, and not at nothing.
 
-    A look that would ask for more than git's views counts toward `git` only in part.
-    `views` gives each view's chance of being asked for, if the look is at git.
+    A turn that mixes git's views with other calls counts only partly toward `git`. `views` gives
+    each view's probability, given a look at git.
     """
 
     git: float
@@ -44,7 +44,7 @@ def model_path() -> str:
 
 
 class FirstLookModel:
-    """Holds an immutable matrix of logits: git; code, if not git; and each view, if git."""
+    """Holds logistic models: for git, for code given not git, and for each view given git."""
 
     def __init__(self, matrix: Matrix) -> None:
         if matrix.columns != COLUMNS or matrix.notes.get("features") != FEATURES_VERSION:
@@ -53,7 +53,7 @@ class FirstLookModel:
 
     @classmethod
     def load(cls) -> FirstLookModel:
-        """Loads the user's model if it is whole, else the prior. An unchanged file is not read."""
+        """Loads the user's model, or the shipped one if that is missing or damaged. Cached."""
         if model := read_model(model_path()):
             _log.debug("using the first-look model of this history")
             return model
@@ -88,5 +88,5 @@ def _parse(path: str) -> FirstLookModel:
 
 
 def read_model(path: str) -> FirstLookModel | None:
-    """Reads a model through the cache. It gives None unless the file is whole and current."""
+    """Reads a model through the cache, or gives None if it is missing, damaged or outdated."""
     return cache.load(path, _parse)

@@ -16,10 +16,10 @@ from qc.kernels.models.linear import Examples, Floats, fit_matrix, log_softmax
 from qc.kernels.models.matrix import Matrix
 
 PENALTY = 5.0
-# The share of labels that the fit puts down to chance: the same words often lead to other ops.
+# The assumed rate of label noise, since the same words often lead to different ops.
 NOISE = 0.4
-# The dominant op is a noisy label, so most of the target is the shares of all the pair's ops.
-# Each call counts `FADING` times the one before, and the sums are raised to `EMPHASIS`.
+# A prompt's main op is a noisy label, so this much of the target is the mix of all its ops. In that
+# mix each call weighs `FADING` times the one before, and the sums are raised to `EMPHASIS`.
 SHARES_IN_TARGET = 0.8
 FADING = 0.95
 EMPHASIS = 1.5
@@ -53,17 +53,14 @@ def _targets(pairs: Sequence[Pair | Outline], labels: NDArray[np.intp]) -> Float
 
 
 def _penalties(targets: Floats) -> Floats:
-    """Gives each op's penalty.
-
-    It is lower for a rare op: the few words that announce it must lift it a long way.
-    """
+    """Gives each op's L2 penalty, lower for a rare op, whose few cues need large weights."""
     shares = targets.mean(axis=0)
     penalties: Floats = PENALTY * np.sqrt(np.maximum(shares / shares.max(), _MIN_RELATIVE_SHARE))
     return penalties
 
 
 def _calibration(scores: Floats, labels: NDArray[np.intp]) -> tuple[float, float]:
-    """Finds the sharpness under which the labels are likeliest, and the threshold."""
+    """Fits the softmax's inverse temperature, and the confidence below which to defer."""
     sharpness = max(
         _SHARPNESSES, key=lambda s: log_softmax(scores * s)[np.arange(len(labels)), labels].sum()
     )
@@ -77,7 +74,7 @@ def fit(
     prior: OpModel | None = None,
     vocabulary: NDArray[np.uint32] | None = None,
 ) -> OpModel:
-    """Calibrates on families that a first fit leaves out, then carries that fit on over all."""
+    """Fits on most sessions, calibrates on the rest, and then continues the fit on all of them."""
     examples = examples_of(pairs)
     labels = np.array([_COLUMNS[pair.op or ""] for pair in pairs], np.intp)
     targets = _targets(pairs, labels)

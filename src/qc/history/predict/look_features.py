@@ -1,4 +1,4 @@
-"""Extracts what the first-look model sees of a prompt, the turn before it and the session."""
+"""Computes the first-look model's features from a prompt, the previous turn and the session."""
 
 from __future__ import annotations
 

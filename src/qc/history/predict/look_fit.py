@@ -13,12 +13,12 @@ from qc.history.predict.looks import CODE, GIT, Look
 from qc.kernels.models.linear import Examples, Floats, fit_matrix
 from qc.kernels.models.matrix import Matrix
 
-# How hard the weights are pulled to zero, or to a prior's.
+# The L2 penalty, which pulls the weights toward zero or toward the prior's.
 PENALTY = 6.0
 PENALTY_FROM_PRIOR = 4.0
-# A turn that asks for git's views among other things is only partly spared by them.
+# The target for a turn that mixes git's views with other calls, which a brief only partly replaces.
 MIXED_SHARE = 0.6
-# In a user's history an example counts half after so many more, since habits and agents change.
+# An example's weight halves after this many newer ones, since habits and agents change.
 HALF_LIFE = 600
 
 _STEPS = 30
@@ -33,7 +33,7 @@ def rows_of(openings: Sequence[Opening]) -> Examples:
 
 
 def _targets(column: str, looks: Sequence[Look]) -> Floats:
-    """Gives each example's share of yes, or NaN where the column's question does not arise."""
+    """Gives each example's target from 0 to 1, or NaN where the column does not apply to it."""
     if column == GIT:
         shares = [(it.kind == GIT) * (1.0 if it.is_pure else MIXED_SHARE) for it in looks]
     elif column == CODE:

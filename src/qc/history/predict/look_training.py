@@ -14,20 +14,20 @@ from qc.history.predict.looks import GIT, Look, look_of
 from qc.history.predict.training import checksums
 from qc.history.store.reading import History
 
-# A feature of the user's own is learned once it recurs, and fewer do not repay the import of NumPy.
+# With fewer examples there is too little to learn to be worth importing NumPy.
 MIN_EXAMPLES = 3
 # Only the newest are learned from, which bounds the time of a refresh.
 MAX_PAIRS = 1500
-# Most prompts go as predicted, and teach little. A fit waits for one whose chance was out by more
-# than this, or for so many of the others.
+# Most prompts go as predicted, and teach little. So the model is refitted only when a prediction is
+# wrong by more than `SURPRISE`, or after `MAX_UNLEARNED` new prompts.
 SURPRISE = 0.25
 MAX_UNLEARNED = 40
 
 
 def examples_of(pairs: Iterable[Pair]) -> list[tuple[Opening, Look]]:
-    """Gives each prompt as a hook would have met it, and its first look. Pairs are in time order.
+    """Gives each prompt with what the hook knew at the time, and the agent's real first look.
 
-    Work that no prompt set off is no example, but counts toward its session.
+    Pairs are in time order. Work without a prompt gives no example, but is context for later ones.
     """
     ops: dict[str, deque[str]] = defaultdict(lambda: deque(maxlen=MAX_OPS))
     commands: dict[str, deque[str]] = defaultdict(lambda: deque(maxlen=MAX_COMMANDS))
@@ -67,7 +67,7 @@ def has_news(model: FirstLookModel, unlearned: Sequence[tuple[Opening, Look]]) -
 
 
 def _is_current(model: FirstLookModel, prior: FirstLookModel, history: History) -> bool:
-    """Says whether a model is whole, and the history has only grown by what it foresaw."""
+    """Says whether a model is undamaged, and has predicted the newer prompts well enough."""
     notes, counts = model.matrix.notes, history.counts()
     if notes.get("weights") != checksums(prior, model):
         return False

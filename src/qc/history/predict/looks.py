@@ -1,4 +1,4 @@
-"""Tells what an agent looked at first: git's views, code, or nothing."""
+"""Labels a past turn by what the agent looked at first: git's views, code, or nothing."""
 
 from __future__ import annotations
 

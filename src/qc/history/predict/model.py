@@ -28,9 +28,9 @@ def model_path() -> str:
 
 
 class OpModel:
-    """Gives each op's probability for an intent.
+    """Gives each op's probability for a prompt. It is immutable.
 
-    It is immutable. `sharpness` calibrates the scores, and below `threshold` a router defers.
+    `sharpness` is the softmax's inverse temperature. Below `threshold`, a router defers.
     """
 
     def __init__(self, matrix: Matrix) -> None:
@@ -46,10 +46,7 @@ class OpModel:
 
     @classmethod
     def load(cls) -> OpModel:
-        """Loads the user's model if it is whole, else the prior.
-
-        It reads a file again only if that has changed.
-        """
+        """Loads the user's model, or the shipped one if that is missing or damaged. Cached."""
         for path in (model_path(), PRIOR_PATH):
             if model := read_op_model(path):
                 _log.debug("using the op model in %s", path)
@@ -75,5 +72,5 @@ def _parse(path: str) -> OpModel:
 
 
 def read_op_model(path: str) -> OpModel | None:
-    """Reads a model through the cache. It gives None unless the file is whole and current."""
+    """Reads a model through the cache, or gives None if it is missing, damaged or outdated."""
     return cache.load(path, _parse)

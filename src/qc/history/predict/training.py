@@ -12,7 +12,7 @@ from qc.history.predict.first_look import FirstLookModel
 from qc.history.predict.model import PRIOR_PATH, OpModel, model_path, read_op_model
 from qc.history.store.reading import History
 
-# Fewer pairs than this barely move the prior, and do not repay the import of NumPy.
+# Fewer pairs barely change the shipped weights, and are not worth importing NumPy for.
 MIN_PAIRS = 50
 # Only the newest are learned from, which bounds the time of a refresh.
 MAX_PAIRS = 20_000
@@ -26,7 +26,7 @@ def fit_op_model(pairs: Sequence[Pair | Outline], prior: OpModel | None = None) 
 
 
 def checksums(*models: OpModel | FirstLookModel | None) -> str:
-    """Identifies a prior and a model's own weights, since a reader may skip a file's checksum."""
+    """Fingerprints models' weights, to detect damage: loading skips a large file's checksum."""
     matrices = [model.matrix for model in models if model]
     return str([zlib.crc32(m.weights, zlib.crc32(m.keys)) for m in matrices])
 

@@ -1,10 +1,10 @@
-"""Finds which of a project's past commands an intent means.
+"""Finds which of a project's past commands a request such as "run the tests" means, for `qc do`.
 
-A `Recipe` is a command with its folder. A `Book` holds `RecipeStats` for each, with the phrases
-that led to it, and `propose` gives the likely ones as `Proposal`s, or else the project's `tasks`.
+A recipe is a command and the folder that it runs in (`form`). A `RecipeBook` counts their uses and
+the phrases that led to them, and `evidence` turns that into features. `propose` ranks the recipes,
+and falls back on the `tasks` in a Makefile or the like. Nothing here runs a command.
 
-Nothing is trained or stored for this: a `Book` is made from the history when it is asked for, so
-mining pays nothing, and what is forgotten is gone at once. Nothing here runs a command.
+The book is built from the history on demand, so it costs mining nothing and forgets at once.
 """
 
 from __future__ import annotations
@@ -24,10 +24,10 @@ from qc.kernels.models.network import Network, shipped_networks, sigmoid
 WEIGHTS_FILE, NETWORK_NAME = "recipes.qcn", "recipes"
 # Only a project's latest pairs are read, which bounds the wait.
 MAX_PAIRS = 5000
-# Confidences: the least at which a recipe is proposed, and at which a read runs unasked.
+# The lowest confidence at which a recipe is proposed, and at which a read-only one runs unasked.
 PLAUSIBLE = 0.01
 SURE = 0.6
-# Below this confidence, a recipe must also account for at least so much of the intent's words.
+# A recipe with less confidence than `_DOUBTFUL` must also cover enough of the request's words.
 _DOUBTFUL = 0.35
 _LEAST_FIT_IF_DOUBTFUL = 0.4
 

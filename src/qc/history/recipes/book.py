@@ -11,17 +11,17 @@ from qc.base.ops import EDIT, READ
 from qc.history.recipes.form import Recipe, as_recipe, must_recur
 from qc.history.recipes.phrases import Phrases, Terms, terms_of
 
-# A prompt is a name for a command only if it is short, and little else was done for it.
+# A prompt counts as describing a command only if it is short, and led to little else.
 _NAMING_TERMS = 10
 _NAMING_FOCUS = 0.5
 
 
 @dataclass(eq=False, slots=True)
 class RecipeStats:
-    """Holds what is known of a recipe.
+    """Holds a recipe's statistics.
 
-    `terms` are those of its command, its folder and its op. `called` counts the terms of the
-    phrases that named it, of which there were `namings`.
+    `terms` come from its command, folder and op. `namings` is how many prompts and tool-call
+    descriptions have described it, and `called` counts their terms.
     """
 
     recipe: Recipe
@@ -37,16 +37,17 @@ class RecipeStats:
     last_step: int = 0
 
     def affinity(self, term: bytes) -> float:
-        """Tells, from 0 to 1, how usual a word for this recipe the term is."""
+        """Scores from 0 to 1 how often this term is used for the recipe."""
         if term in self.terms:
             return 1.0
         return (self.called[term] / self.namings) ** 0.5 if term in self.called else 0.0
 
 
 class Use(NamedTuple):
-    """Records what followed a phrase: no recipe at all, if a one-off did.
+    """Records the recipes that followed a phrase. There are none if the command was a one-off.
 
-    `step` counts the pairs learned so far. `focus` is 1 when nothing else was done for the phrase.
+    `step` is the prompt's position in the history. `focus` is 1 over the number of distinct things
+    that were done for it.
     """
 
     entries: tuple[RecipeStats, ...]
@@ -69,7 +70,7 @@ def serves_prompt(call: Call, wrote: bool) -> bool:
 
 
 class Book:
-    """Learns pairs in time order. `habits` has, by term, the recipes used more than once."""
+    """Accumulates a project's pairs, in time order. `habits` indexes repeated recipes by term."""
 
     def __init__(self) -> None:
         self.entries: dict[Recipe, RecipeStats] = {}

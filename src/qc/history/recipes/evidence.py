@@ -1,4 +1,4 @@
-"""Gathers the recipes that an intent may mean, each with the features behind its confidence."""
+"""Gathers the recipes that a request may mean, and computes the features that rank them."""
 
 from __future__ import annotations
 
@@ -24,7 +24,8 @@ FEATURES = (
 )
 
 _CANDIDATES = 10
-# A command that merely tends to follow such prompts, and fits less of the intent, is not meant.
+# A recipe must cover this much of the request's words. Merely following similar prompts is not
+# enough.
 _LEAST_FIT = 0.1
 _NO_VOTES = (0.0,) * len(_VOTES)
 # The number of later prompts after which a use counts half as much as a fresh one.
@@ -32,9 +33,9 @@ _HALF_WEIGHT_STEPS = 10
 
 
 class _Votes:
-    """Counts how the uses of the phrases near an intent are shared among recipes.
+    """Lets the most similar past phrases vote for the recipes that followed them.
 
-    Uses that led to a one-off count in the totals, so an intent such as "commit" stays unsure.
+    One-off commands count in the totals. So "commit", whose command always differs, stays unsure.
     """
 
     def __init__(self, phrases: Phrases[Use], terms: Terms, now: int) -> None:
@@ -79,7 +80,7 @@ class _Votes:
 
 
 def _habit_shares(book: Book, weights: dict[bytes, float]) -> dict[RecipeStats, float]:
-    """Divides the intent among the recipes that recur, by their use and their fit to its terms."""
+    """Gives each repeated recipe a share, by its number of uses and its matching terms."""
     fits: defaultdict[RecipeStats, float] = defaultdict(float)
     for term, weight in weights.items():
         for entry in book.habits.get(term, ()):
@@ -90,7 +91,7 @@ def _habit_shares(book: Book, weights: dict[bytes, float]) -> dict[RecipeStats, 
 
 
 def _fit(entry: RecipeStats, weights: dict[bytes, float]) -> tuple[float, float, float]:
-    """Gives the intent's share in the command, that ever named it, and that usually does."""
+    """Gives three shares of the request's terms: in the command, ever used for it, usually used."""
     literal = ever = usual = 0.0
     for term, weight in weights.items():
         if affinity := entry.affinity(term):

@@ -77,7 +77,7 @@ def must_recur(recipe: Recipe, op: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def _normalised(command: str, folder: str, root: str, only_looks: bool) -> Recipe | None:
-    """Frees the command from the checkout that it came from, so that it acts on the one in use."""
+    """Removes the original checkout's path from a command, so that it acts on the current one."""
     command = command.strip(" \t\n")
     if move := _LEADING_CD.match(command):
         folder = _resolve(move, folder, root)
@@ -86,7 +86,7 @@ def _normalised(command: str, folder: str, root: str, only_looks: bool) -> Recip
         command = _GIT_ELSEWHERE.sub(
             lambda git: "git " if _resolve(git, folder, root) == folder else git[0], command
         )
-        if only_looks:  # what a write's absolute path means is for the person to judge
+        if only_looks:  # a write keeps its absolute paths, for the person to review
             command = _with_relative_paths(command, posixpath.join(root, folder).rstrip("/"))
     if not only_looks:
         command = _without(_TRIMMING, command)
@@ -115,7 +115,7 @@ def _with_relative_paths(command: str, here: str) -> str:
 
 
 def _without(pattern: re.Pattern[str], command: str) -> str:
-    """Leaves alone what may lie within quotes."""
+    """Removes a pattern's matches from a command, except where they may be inside quotes."""
 
     def replace(found: re.Match[str]) -> str:
         before = command[: found.start()]

@@ -19,13 +19,13 @@ Outcome = TypeVar("Outcome")
 
 _NEIGHBOURS = 16
 _OUTCOMES_KEPT = 12
-# These tell commands apart: "run all tests", "bring the stack up", "do not push".
+# Stop words that are kept, since they tell commands apart: "run all tests", "do not push".
 _TELLING = ("all", "up", "down", "off", "not", "no", "dont", "without", "only", "back")
-# These mean whatever the turn before proposed, and an intent here has no turn before it.
+# These refer to the previous turn, and `qc do` has none.
 _GO_AHEADS = ("proceed", "continue")
 _IGNORED = frozenset(w.encode() for w in FUNCTION_WORDS.difference(_TELLING).union(_GO_AHEADS))
 
-# A project's commands may lack these words, which would make them seem rare and telling.
+# Generic words. They are rare in commands, so weighting by rarity would overrate them.
 LIGHT_TERMS = frozenset((b"run", b"rerun", b"execut", b"show", b"get", b"see", b"cod", b"project"))
 
 
@@ -41,7 +41,7 @@ def terms_of(text: str) -> Terms:
 
 
 class Phrases(Generic[Outcome]):
-    """Phrases with the same terms are one, and keep their latest outcomes."""
+    """Indexes phrases by term, with their latest outcomes. Those with equal terms are merged."""
 
     def __init__(self) -> None:
         self._outcomes: dict[Terms, list[Outcome]] = {}
@@ -64,7 +64,7 @@ class Phrases(Generic[Outcome]):
         del outcomes[:-_OUTCOMES_KEPT]
 
     def weight(self, terms: Iterable[bytes]) -> float:
-        """Sums the terms' rarities. Each is a multiple of 1/64, so their order is immaterial."""
+        """Sums the terms' rarities, which are multiples of 1/64, and so exact in any order."""
         total = 0.0
         for term in terms:
             if (weight := self._weights.get(term)) is None:

@@ -19,7 +19,7 @@ from qc.history.recipes.phrases import LIGHT_TERMS, terms_of
 
 _MAX_FILE_BYTES = 1 << 20
 _LEAST_FIT = 0.5
-# A task that lacks one of these words does something else: `server` does not "stop the server".
+# If the request has one of these words, the task must too: `server` is not "stop the server".
 _REVERSING = "not dont stop kill down delete remove drop undo revert uninstall disable skip cancel"
 _NAME = re.compile(r"[A-Za-z0-9][\w:.-]*", re.ASCII)
 _COMMENT_ABOVE = r"^(?:#+ *(?P<above>.*)\n)?"
@@ -117,7 +117,7 @@ def declared_tasks(checkout: str) -> list[Task]:
 
 
 def _fit(task: Task, intent: str) -> float:
-    """Multiplies the intent's share in the task by the share of its name that the intent has."""
+    """Scores how much of the request the task covers, and of the task's name the request does."""
     if intent.strip() == task.recipe.command:
         return 1.0
     name, said = terms_of(task.name), terms_of(f"{task.description} {task.runner}")

@@ -38,7 +38,7 @@ def load(path: str, parse: Callable[[str], T]) -> T | None:
 
 
 def keep(path: str, parse: Callable[[str], T], model: T | None, identity: object) -> None:
-    """Makes `load` give `model` for as long as the file has this `file_identity`."""
+    """Caches `model` for a path, until the file's `file_identity` changes from `identity`."""
     if len(_kept) >= _MAX_KEPT:
         _kept.clear()
     _kept[path, parse] = identity, model
@@ -49,7 +49,7 @@ def shipped_path(file_name: str) -> str:
 
 
 def shipped(file_name: str, parse: Callable[[str], T]) -> T:
-    """Gives `parse(path)` for a file in `models/weights`, without looking at the disk again."""
+    """Parses a file in `weights/` once, and never checks it for changes."""
     if not (known := _kept.get((file_name, parse))):
         try:
             known = _kept[file_name, parse] = None, parse(shipped_path(file_name))

@@ -23,7 +23,7 @@ from qc.kernels import get as get_backend
 _KIND = "matrix"
 _VERSION = 1
 
-# Feature keys, ascending, and the factor by which their rows count.
+# A group of features: their hashes in ascending order, and a factor that scales their weights.
 Bag = tuple[list[int], float]
 
 

@@ -1,7 +1,7 @@
-"""Runs small fitted scorers: one rectified hidden layer beside a linear term, over named features.
+"""Runs small neural scorers over named features: one ReLU hidden layer plus a linear term.
 
-A file holds several, two sections each: the network's name and then its features' names, one a
-line; and its weights, laid out as `qc._ext.python.network` describes.
+A file holds several networks, in two sections each. The first has the network's name and then its
+features' names, one to a line. The second has its weights, as `qc._ext.python.network` describes.
 """
 
 from __future__ import annotations

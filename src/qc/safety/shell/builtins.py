@@ -16,8 +16,9 @@ _HARMLESS_IN_ENVIRONMENT = re.compile(
 )
 # In some other encodings a backslash may be half of a character, and quotes then pair otherwise.
 _PLAIN_LOCALE = re.compile(r"|C|POSIX|\w+\.(?i:utf-?8)")
-# A plain assignment reaches programs only if the name is exported already, or is the shell's own.
-# Those names are in capitals, but for zsh's `path` and its like.
+# The variables that a script may safely set. Without `export`, an assignment affects programs only
+# if the name is already exported or special to the shell. Such names are in capitals, except for a
+# few of zsh's, such as `path`.
 _SCRIPTS_OWN = re.compile(
     r"(?!(?:cd|f|man|module_|mail)?path$|.*_(?:proxy|config_.*)$)[a-z_][a-zA-Z0-9_]*|[A-Z]\d?"
     r"|(?:(?:SRC|LOG|OUT|TEST|BASE|ROOT|REPO|PROJECT|TARGET)_)?(?:FILES?|DIR|ROOT|NAME)"

@@ -1,4 +1,4 @@
-"""Judges every command of a script. The effect needs them all; the op is that of the main one."""
+"""Classifies a script. It only reads if all its commands do, and its op is its main command's."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ SYSTEM_FOLDERS = ("/bin", "/usr/bin", "/sbin", "/usr/sbin", "/usr/local/bin", "/
 _DISCARDS = ("/dev/null", "/dev/stdout", "/dev/stderr")
 _SOCKETS = ("/dev/tcp/", "/dev/udp/")
 _SHELL = Options("lceuxvo:", "login norc noprofile", leading=True)
-# What dash reads otherwise than bash does.
+# Syntax that dash and bash interpret differently.
 _BASH_ONLY = ("$'", "&>", "[[", "((", "+=")
 _TEE = Options("aip", "append ignore-interrupts")
 

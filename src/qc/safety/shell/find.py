@@ -68,10 +68,7 @@ def judge_find(words: list[str], found: Findings, judge_command: Judge) -> str:
 
 
 def _stays_operand(word: Expansion) -> bool:
-    """Says whether a word cannot expand to an action.
-
-    No action is named like `*.py`, so such a glob cannot become one.
-    """
+    """Says whether a word can never expand to an action such as `-delete`, as `*.py` cannot."""
     return word.prefix[:1] not in ("", "-", ";", "+", "{") or bool(
         word.relative and _EXTENSION_GLOB.fullmatch(word)
     )
@@ -90,10 +87,7 @@ def _executed_words(rest: Iterator[str], found: Findings) -> list[str]:
 
 
 def _with_path(word: str) -> str:
-    """Puts a found path in a command.
-
-    A found path starts with a starting point, never with a dash.
-    """
+    """Substitutes a found path for `{}`. Such a path never starts with a dash, so is no option."""
     if "{}" not in word:
         return word
     prefix = (word.partition("{}")[0] or SOME_PATH) if is_literal(word) else ""

@@ -12,11 +12,11 @@ SKIPPED = ""
 
 
 class Findings:
-    """Gathers what a script reads, edits and searches for.
+    """Accumulates what a script reads, edits and searches for.
 
-    `doubts` counts what was not proven to only read. `folder` is None once it is unknown.
-
-    `moves` says that some program may run in another folder than the script starts in.
+    `doubts` counts the steps not proven to only read, so any doubt makes the script a write.
+    `folder` is the working folder, or None once that is unknown. `moves` says that some program may
+    run outside the starting folder.
     """
 
     def __init__(self) -> None:

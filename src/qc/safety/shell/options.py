@@ -38,14 +38,14 @@ class Arguments:
 class Options:
     """Lists the options with which a program only reads.
 
-    `short` is as for getopt: `n:` takes a value and `n::` takes one only when it is attached;
-    `#` admits a number, as in `-20`. In `long`, `name=` takes a value, and any other takes one
-    only after `=`. Abbreviations are unknown options.
+    `short` is as for getopt: `n:` takes a value, `n::` takes only an attached one, and `#` allows a
+    number, as in `-20`. In `long`, `name=` takes a value, and any other name takes one only after
+    `=`. Abbreviations count as unknown options.
 
-    `harmless` says that no option of the program writes, so an expansion may become any of them.
-    `leading` says that options end at the first operand, as they do for a wrapper.
-    `standard` says that every implementation takes what follows `--` for operands. Without it,
-    such a word must not look like an option: to unzip, `--` only negates the next one.
+    `harmless`: none of the program's options writes, so a variable or glob may expand to any.
+    `leading`: options end at the first operand, as they do for `env` or `nice`. `standard`: every
+    implementation treats the words after `--` as operands. Otherwise those must not look like
+    options, since to unzip, for one, `--` only negates the next option.
     """
 
     def __init__(

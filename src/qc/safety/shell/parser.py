@@ -1,8 +1,8 @@
 """Parses bash into a flat list of simple commands.
 
-One pattern takes a whole run of plain words at a time, and here-documents are skipped by search,
-so the cost follows the number of operators and quotes, not of characters. Where shells differ or
-a form is exotic, the parser marks the script opaque or refuses it: it never guesses.
+Where shells differ or the syntax is exotic, the parser never guesses: it refuses the script, or
+marks it opaque, which makes it count as a write. For speed, one regex consumes each run of plain
+words, and here-documents are skipped by searching for their end.
 """
 
 from __future__ import annotations
@@ -114,7 +114,7 @@ class _Parser(WordReader):
             operator = ending
 
     def _bind(self, command: Command, ending: str) -> None:
-        """Takes in a plain assignment at the top level, which holds for all that follows it."""
+        """Records a plain top-level assignment, whose value the later commands can rely on."""
         if ending in (";", "\n", "&&") and not (
             command.words or command.redirects or self.captured
         ):

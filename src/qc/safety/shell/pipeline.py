@@ -1,21 +1,18 @@
-"""Decides which stage of a pipeline, and which pipeline of a list, tells what a script is for."""
+"""Picks a script's main command, whose op stands for the whole script."""
 
 from __future__ import annotations
 
 from qc.base.ops import FILE_OP, FIND_FILE, INSPECT, LOCATING_OPS, OTHER, READ_FILE, SEARCH_TEXT
 from qc.safety.shell.findings import SKIPPED
 
-# From the least telling to the most.
+# Priorities, lowest first. The pipeline with the highest one gives the script its op.
 _NOTHING, _ASIDE, _READS, _UNPROVEN_READ, _UNKNOWN, _HOUSEKEEPING, _MUTATES = range(7)
-# These mostly prepare for another command. The empty one is a compound's redirection.
+# These mostly prepare for another command. The empty one is a redirection of a loop or a group.
 _ASIDES: tuple[list[str], ...] = ([], ["test"], ["["], ["[["], ["pwd"], ["source"], ["."])
 
 
 class Pipeline:
-    """Follows one pipeline.
-
-    Its op is that of its first substantive stage, unless that stage only feeds a search.
-    """
+    """Tracks a pipeline's op: that of its first stage, or the search in `cat file | grep x`."""
 
     __slots__ = ("_feeding", "_program", "mutates", "op")
 

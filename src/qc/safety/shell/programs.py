@@ -1,4 +1,4 @@
-"""Lists the op-kinds of programs that are never taken to only read."""
+"""Gives the op of programs that always count as writes, such as compilers and package managers."""
 
 from __future__ import annotations
 

@@ -94,7 +94,7 @@ def _judge_xxd(words: list[str], found: Findings) -> str:
 def _archiver(listing: Options, *modes: str) -> Judge:
     """Judges an archiver, which only reads in one of its listing modes.
 
-    A name with a colon is another host's to tar.
+    A name with a colon is refused, since tar would contact that host.
     """
 
     def judge(words: list[str], found: Findings) -> str:

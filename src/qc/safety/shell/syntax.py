@@ -5,7 +5,7 @@ from __future__ import annotations
 MAX_NESTING = 32
 MAX_LENGTH = 1_000_000
 
-# The prefix of a word of which only this is known: it starts as a name does, not as an option.
+# The prefix for a word whose value is unknown, except that it does not start like an option.
 SOME_PATH = "./"
 
 
@@ -14,10 +14,10 @@ class ShellSyntaxError(ValueError):
 
 
 class Expansion(str):
-    """Stands for a word whose value is settled only when it runs. A literal word is a plain `str`.
+    """Stands for a word with a variable, glob or substitution. A literal word is a plain `str`.
 
-    Every word that it becomes starts with `prefix`. `many` says that it may become any number of
-    words, as a glob or an unquoted variable may. `relative` says that it cannot start with `/`.
+    Every word that it expands to starts with `prefix`. `many` says that it may expand to any number
+    of words, as a glob or an unquoted variable may. `relative` says that it cannot start with `/`.
     """
 
     prefix: str

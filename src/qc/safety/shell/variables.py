@@ -6,15 +6,15 @@ import re
 
 from qc.safety.shell.syntax import SOME_PATH, Command, Expansion, is_literal
 
-# Unquoted, such a value is neither split nor taken for a glob.
+# A value that is safe without quotes: it is neither split into words nor expanded as a glob.
 _INERT = re.compile(r"[\w./~@:=,+-]+")
-# Bounds the text that repeated uses of one name can add up to.
+# Limits memory, since each use of a variable copies its value.
 _LONGEST_VALUE = 256
 _ORDINARY_START = re.compile(r"[\w.~]")
 
 
 class Variables:
-    """Holds the values of names that are set once, by a step sure to come before their use."""
+    """Tracks the variables that are assigned exactly once, before they are used."""
 
     __slots__ = ("_recalled", "_settings", "_tracking", "known")
 
@@ -52,8 +52,9 @@ class Variables:
         return stand_in
 
     def held(self, commands: list[Command]) -> bool:
-        """Returns False if a recalled name is also set elsewhere: a loop may bring that setting
-        first.
+        """Says whether every value that was substituted still holds, now that the script is parsed.
+
+        A second assignment anywhere voids it, since in a loop a later line can run first.
         """
         return not self._recalled or (
             all(self._settings[name] == 1 for name in self._recalled)

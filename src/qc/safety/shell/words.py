@@ -38,7 +38,7 @@ _BRACES_MAKE_SYNTAX = re.compile(r"\{[^\d{]\.\.|[$`]")
 
 
 class WordReader(ABC):
-    """Parses within a word, as one half of the parser. Methods leave `at` after what they read."""
+    """The half of the parser that reads inside a word. Methods move `at` past what they read."""
 
     def __init__(self, text: str, script: Script, variables: Variables, depth: int) -> None:
         self.variables = variables

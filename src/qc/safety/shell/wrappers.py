@@ -32,7 +32,7 @@ def _wrapper(short: str = "", long: str = "", *, own: int = 0, unsafe: str = "")
 
 
 def _unproven(short: str = "", long: str = "", *, own: int = 0) -> Unwrap:
-    """Describes a wrapper that raises privileges, writes, or picks the program from the project."""
+    """Describes a wrapper that always counts as a write, such as `sudo` or `nohup`."""
     options = Options(short, long, leading=True)
 
     def unwrap(words: list[str], found: Findings) -> list[str]:
