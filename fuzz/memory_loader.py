@@ -17,7 +17,7 @@ from qc.answers.question.arguments import parse_arguments
 from qc.base.errors import DamagedCacheError
 from qc.base.formats import mapped
 from qc.history.memory.episodes import KIND, VERSION, Memory, term_keys
-from qc.history.memory.training import Turn, learn_memory
+from qc.history.memory.training import PromptFiles, learn_memory
 from qc.index.store import IndexStore
 from qc.index.view import Index
 
@@ -55,7 +55,7 @@ if __name__ == "__main__":
             Path(scratch, "tree", name).write_text("tax = 1\n")
         names, stored = [name.encode() for name in FILES], os.path.join(scratch, "memory")
         turns = [
-            Turn(str(n), n, term_keys(PROMPT[n:].encode()), names[n:], set(names[n:]))
+            PromptFiles(str(n), n, term_keys(PROMPT[n:].encode()), names[n:], set(names[n:]))
             for n in range(3)
         ]
         learn_memory(turns).write(stored)

@@ -5,7 +5,7 @@ import pytest
 from qc.agents.records import Call
 from qc.briefs.hook.journal import ANSWERED, LED, QUIET
 from qc.harness.boards.hook import HOOK, tokens_wasted, turns_replaced
-from qc.harness.boards.verdict import Tally, opening_search, verdict
+from qc.harness.boards.verdict import BriefTotals, opening_search, verdict
 from qc.harness.replay import Prediction, Trial
 from tests.habits import pair
 
@@ -64,8 +64,8 @@ def test_the_estimate_is_net_and_owns_up_to_what_it_left_out():
     early = resolved("git", name="early")
     replayed = [trial(LOOKUP, ("a",), ANSWERED), trial(WORK, ("c",))]
     found = verdict([LOOKUP, WORK, early], replayed, {})
-    assert found.estimate.answers == Tally(1, 1, 2, 0, 0)
-    assert found.estimate.leads == Tally(1, 0, 0, 1700, 1)
+    assert found.estimate.answers == BriefTotals(1, 1, 2, 0, 0)
+    assert found.estimate.leads == BriefTotals(1, 0, 0, 1700, 1)
     assert (found.estimate.prompts, found.estimate.real_turns) == (2, 10)
     assert "replaced 2 model turns of 10 and wasted 1,700 tokens" in found.sentences()[1]
     assert "1 model turn saved" in found.sentences()[2]

@@ -97,7 +97,7 @@ def _verify(args: Namespace) -> Board:
     with progress_line() as show:
         return verify.verify_board(
             folds,
-            contenders.Rules(load_settings().threshold, args.engine, args.past, limits),
+            contenders.VerifyOptions(load_settings().threshold, args.engine, args.past, limits),
             remedies={verify.FOLDER_GONE: _REHOME, verify.OUT_OF_TIME: "; raise --deadline"},
             seed=args.seed,
             seconds=args.deadline,

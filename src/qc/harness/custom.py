@@ -10,7 +10,7 @@ from qc.agents.records import Pair
 from qc.base.errors import InputError
 from qc.base.ops import OP_KINDS
 from qc.harness.folds import DEFAULT_FOLDS, Folds
-from qc.harness.metrics import Score, Truth
+from qc.harness.metrics import Labels, Score
 from qc.harness.pairs import load_pairs, with_label
 from qc.history.predict.features import context_of
 
@@ -57,7 +57,7 @@ def score_router(
     start = time.perf_counter()
     answers = list(_answers(router, chosen))
     seconds = time.perf_counter() - start
-    return Truth(chosen, seed=0).score(_name(router), answers, seconds)
+    return Labels(chosen, seed=0).score(_name(router), answers, seconds)
 
 
 def cross_validate(

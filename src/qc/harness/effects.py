@@ -15,7 +15,7 @@ CAPPED_AT = 0.95
 
 
 @dataclass(frozen=True)
-class Effect:
+class EffectEstimate:
     """Holds the mean of each arm. `interval` is the 95% one of `sent` less `withheld`."""
 
     sent: float
@@ -30,7 +30,9 @@ def _student_quantile(freedom: int) -> float:
     return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
 
 
-def effect(values: Sequence[float], sent: Sequence[bool], sessions: Sequence[str]) -> Effect:
+def effect(
+    values: Sequence[float], sent: Sequence[bool], sessions: Sequence[str]
+) -> EffectEstimate:
     """Compares two arms, neither of which may be empty.
 
     The interval is a jackknife that leaves out one session at a time, since a session's prompts
@@ -50,4 +52,4 @@ def effect(values: Sequence[float], sent: Sequence[bool], sessions: Sequence[str
             np.sqrt(freedom * np.var(others[0] - others[1]))
         )
         interval = difference - margin, difference + margin
-    return Effect(with_brief, without, difference, interval)
+    return EffectEstimate(with_brief, without, difference, interval)

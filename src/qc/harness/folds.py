@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from qc.agents.records import Pair
 from qc.base.errors import InputError
-from qc.harness.metrics import Truth
+from qc.harness.metrics import Labels
 from qc.harness.routers.learned import LearnedRouter
 
 Model = TypeVar("Model")
@@ -67,7 +67,7 @@ class Folds:
         self._folds = split(pairs, count, seed)
         self.count = count
         self.pairs = [pair for _, test in self._folds for pair in test]
-        self.truth = Truth(self.pairs, seed)
+        self.truth = Labels(self.pairs, seed)
 
     def train(self, trainer: Callable[[Sequence[Pair]], Model]) -> list[Model]:
         return [trainer(training) for training, _ in self._folds]

@@ -68,7 +68,7 @@ class Score:
     coverage_interval: Interval | None
 
 
-class Truth:
+class Labels:
     """Holds the labels and costs of the pairs. Answers are given in the pairs' order."""
 
     def __init__(self, pairs: Sequence[Pair], seed: int) -> None:

@@ -45,7 +45,7 @@ class Plot:
 
 
 @dataclass(frozen=True)
-class Section:
+class PageSection:
     title: str
     lines: Sequence[str]
 
@@ -87,12 +87,12 @@ def _plot(plot: Plot) -> str:
     )
 
 
-def _section(section: Section) -> str:
+def _section(section: PageSection) -> str:
     items = "".join(f"<li>{_prose(line)}</li>" for line in section.lines)
     return f"<h2>{_text(section.title)}</h2><ul>{items}</ul>\n"
 
 
-def page(title: str, lead: Sequence[Section], parts: Sequence[Table | Plot]) -> str:
+def page(title: str, lead: Sequence[PageSection], parts: Sequence[Table | Plot]) -> str:
     summary = "".join(map(_section, lead))
     body = "".join(_table(part) if isinstance(part, Table) else _plot(part) for part in parts)
     return (

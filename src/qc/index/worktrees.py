@@ -38,7 +38,7 @@ def _sibling_base(root: str, selection: Selection) -> Layer | None:
     return None
 
 
-def _unsettling(snapshot: Snapshot, paths: dict[bytes, int]) -> Snapshot:
+def _marked_as_changed(snapshot: Snapshot, paths: dict[bytes, int]) -> Snapshot:
     """Marks files as changed, so that the next check puts them in a delta."""
     found = {
         path: size for path, size in paths.items() if (it := snapshot.get(path)) and it[0] == FILE
@@ -64,7 +64,9 @@ def borrow_base(root: str, selection: Selection, manifest: Manifest) -> Layer | 
     extent = Extent(len(dead) + len(to_read), len(to_read), sum(to_read.values()))
     if is_too_much(other, [extent], SLACK // 2):
         return None
-    listing, extras = (_unsettling(part, to_read) for part in (manifest.layers[0], manifest.extras))
+    listing, extras = (
+        _marked_as_changed(part, to_read) for part in (manifest.layers[0], manifest.extras)
+    )
     identity = new_identity(root, selection)
     return Layer(
         identity, b"", pack_skipped(skipped), pack_dead(dead), listing, extras, other.segments

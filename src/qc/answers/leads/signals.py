@@ -44,7 +44,7 @@ FEATURES = (
 )  # fmt: skip
 
 
-def _twin_name(path: bytes) -> bytes:
+def _module_name(path: bytes) -> bytes:
     """Gives a name that is the same for a source file, its header and its test."""
     name = path[path.rfind(b"/") + 1 :].lstrip(b".").partition(b".")[0]
     return name.removeprefix(b"test_").removesuffix(b"_test")
@@ -177,7 +177,7 @@ class Candidates:
                 table.fill(f"{source}.{name}", roots(vector, files, name.startswith("with_")))
             table.fill(f"{source}.folder", roots(memory.prior("folder"), places, 1))
         self._share(table, "near", folders, folder_of)
-        self._share(table, "twin", list(map(_twin_name, paths)), _twin_name)
+        self._share(table, "twin", list(map(_module_name, paths)), _module_name)
         for name, value in zip(SITUATION, self._describe_situation(), strict=True):
             if value:
                 table.fill(name, [value] * len(paths))

@@ -20,7 +20,7 @@ _FILE = (
     "wanted", "unwanted", "coarse", "is_source", "is_test", "is_doc", "is_changelog", "lines",
     "path_is_all",
 )  # fmt: skip
-_LEADS = (
+_MARGINS = (
     "anywhere", "coarse_share", "bm25", "window", "defined", "file_name_share", "concentration",
     "lines",
 )  # fmt: skip
@@ -41,7 +41,7 @@ ABSENCE_FEATURES = (
 CONFIDENCE_FEATURES = (
     "share", "margin", "narrowed_score", "matches", *READING_FEATURES, *_FILE,
     *INTENT_FEATURES, *(f"by_{name}" for name in _SOURCES), *ABSENCE_FEATURES,
-    *(f"lead_in_{name}" for name in _LEADS), *_BREADTH,
+    *(f"lead_in_{name}" for name in _MARGINS), *_BREADTH,
 )  # fmt: skip
 
 _NEARBY_LINES = 15
@@ -93,10 +93,10 @@ def _what_was_read(query: Query, first: Reading) -> list[float]:
     ]
 
 
-def _leads(readings: list[Reading]) -> list[float]:
+def _margins(readings: list[Reading]) -> list[float]:
     """Measures the first file's margin over the second in each of `_MARGINS`."""
     rows = [reading.candidate.features for reading in readings[:2]]
-    return [rows[0][COLUMNS[name]] - rows[-1][COLUMNS[name]] for name in _LEADS]
+    return [rows[0][COLUMNS[name]] - rows[-1][COLUMNS[name]] for name in _MARGINS]
 
 
 def _breadth(query: Query) -> list[float]:
@@ -121,7 +121,7 @@ def confidence_features(
         *_absent_from_the_tree(query),
         *arguments_unmet(query, source, first),
         *_absent_from_the_file(query, first),
-        *_leads(readings),
+        *_margins(readings),
         *_breadth(query),
     ]
 

@@ -61,7 +61,7 @@ ENDINGS = _phrases(
 )
 LONGEST_PHRASE = 3
 # Verbs that may mean a call, but have other meanings too.
-LOOSE = word_set("run runs executed triggers triggered create creates created")
+AMBIGUOUS_VERBS = word_set("run runs executed triggers triggered create creates created")
 DEFINING = word_set("defined declared defines declares definition declaration")
 
 # One of these, before the name, makes the text a question about where something is.
@@ -70,7 +70,7 @@ LOCATING = word_set("where wheres find locate show list jump goto everywhere pla
 ASKING = LOCATING | word_set("who whos what whats which when anything anyone anybody everything")
 YES_OR_NO = word_set("is are do does")
 # Before a verb, these ask what to do and not what the code does.
-WISHING = word_set("can could would want need to")
+MODALS = word_set("can could would want need to")
 OPENING = (
     ASKING
     | YES_OR_NO

@@ -18,7 +18,7 @@ _FEWEST_IN_A_DUMP = 3
 _MAX_WORDS_BESIDE_A_VERSION = 6
 
 # A heading made only of these words comes from the issue template.
-_FORM_WORDS = FUNCTION_WORDS | word_set(
+_TEMPLATE_WORDS = FUNCTION_WORDS | word_set(
     "actual additional affected anything behavior behaviour bug checklist code command complete "
     "configuration context current dependencies describe description details else environment "
     "error example expect expected feature happen happened info information installed issue know "
@@ -28,14 +28,14 @@ _FORM_WORDS = FUNCTION_WORDS | word_set(
     "system trace traceback used verifiable version versions alternatives considered like d"
 )
 # The template's words that show a text to be a bug report.
-_TELLING_WORDS = word_set(
+_BUG_REPORT_WORDS = word_set(
     "actual bug describe description expect expected happened repro reproduce reproducible "
     "reproduction versions"
 )
 _CHECKED = word_set("i bug issue issues version versions minimal you")
 # Words that people use to describe any fault. They are rare in code, so a search would overrate
 # them.
-_CHATTER = _TELLING_WORDS | word_set(
+_FAULT_WORDS = _BUG_REPORT_WORDS | word_set(
     "able actually already although always annoying anymore anyone apparently appear appears "
     "appreciate behavior behaviour believe better break breaks broken cause caused causes clearly "
     "completely confusing consider correct correctly could crash crashes crashing doesn easily "
@@ -80,7 +80,7 @@ class Report(NamedTuple):
 
 
 def _unless_chatter(piece: re.Match[str]) -> str:
-    is_telling = piece["quote"] or (piece[0].isalpha() and piece[0].lower() not in _CHATTER)
+    is_telling = piece["quote"] or (piece[0].isalpha() and piece[0].lower() not in _FAULT_WORDS)
     return piece[0] if is_telling else ""
 
 
@@ -89,10 +89,10 @@ def _without_comments(text: str) -> str:
     return "".join((first, *(piece.split("-->", 1)[-1] for piece in rest)))
 
 
-def _form_words(line: str) -> list[str]:
+def _template_words(line: str) -> list[str]:
     """Returns a line's words if it is a heading of the issue template, and otherwise none."""
     words = _WORD.findall(line.lower())
-    return words if len(words) <= 9 and _FORM_WORDS.issuperset(words) else []
+    return words if len(words) <= 9 and _TEMPLATE_WORDS.issuperset(words) else []
 
 
 def _is_checklist(line: str) -> bool:
@@ -134,7 +134,7 @@ def _innermost(frames: list[Frame]) -> tuple[Frame, ...]:
 
 
 def _is_title(line: str) -> bool:
-    is_heading = line.rstrip().endswith(":") or "```" in line or _form_words(line)
+    is_heading = line.rstrip().endswith(":") or "```" in line or _template_words(line)
     return len(line.split()) in _TITLE_WORDS and not is_heading and not parse_frames(line)
 
 
@@ -163,8 +163,8 @@ def read_report(text: str) -> Report | None:
             is_fenced = not is_fenced
         elif found := parse_frames(line):
             frames += found
-        elif not is_fenced and (words := _form_words(line)):
-            has_form |= not _TELLING_WORDS.isdisjoint(words)
+        elif not is_fenced and (words := _template_words(line)):
+            has_form |= not _BUG_REPORT_WORDS.isdisjoint(words)
         elif not _is_checklist(line):
             is_code = is_fenced or line.startswith((">>>", "    ", "\t", "$ "))
             (code if is_code else prose).append(_LINK.sub(_linked_file, line))

@@ -135,7 +135,7 @@ def _before_closing(words: Sequence[str], end: int) -> int:
 def _verb_frame(words: Sequence[str], relation: str, at: int, names: range) -> _Frame | None:
     """Takes "who calls X", but not "where do we need to call X"."""
     asking = max((n for n in range(at) if words[n] in p.ASKING), default=0)
-    if not p.WISHING.isdisjoint(words[asking:at]):
+    if not p.MODALS.isdisjoint(words[asking:at]):
         return None
     is_own = words[at] == "implement" and "we" in words[:at]
     return _Frame(p.DEFINITION if is_own else relation, names.start, names.stop, True)
@@ -194,7 +194,7 @@ def parse_wanted(text: str) -> Wanted | None:
         return None
     is_bare = relation == p.PLACE and end - start == len(words) and all(map(_stands_alone, names))
     is_bare |= bool(kind) and p.ASKING.isdisjoint(words) and all(name.is_code for name in names)
-    is_loose = not p.LOOSE.isdisjoint((*words[:start], *words[end:]))
+    is_loose = not p.AMBIGUOUS_VERBS.isdisjoint((*words[:start], *words[end:]))
     if is_loose and not all(name.is_code for name in names):
         return None
     is_either = not {"|", "or"}.isdisjoint(words[start:end])

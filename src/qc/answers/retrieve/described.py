@@ -17,7 +17,7 @@ _KIND_WORDS = {
     "config": ("config",), "configuration": ("config",), "script": ("script", "source"),
     "template": ("markup",), "changelog": ("changelog",), "translation": ("translation",),
 }  # fmt: skip
-_HANDICAPS = {"test": 0.6, "data": 0.5, "example": 0.8, "doc": 0.8, "header": 0.9}
+_KIND_WEIGHTS = {"test": 0.6, "data": 0.5, "example": 0.8, "doc": 0.8, "header": 0.9}
 
 
 def _fit(path: bytes, kind: str, wanted: list[tuple[str, list[bytes]]], spare: int) -> float:
@@ -55,5 +55,5 @@ def files_described(index: Index, query: Query) -> dict[int, float]:
     for file in files:
         kind = f.FILE_KINDS[index.kind(file)]
         if fit := _fit(index.raw_path(file), kind, wanted, spare):
-            fits[file] = fit * (1.0 if kind in given.cues else _HANDICAPS.get(kind, 1.0))
+            fits[file] = fit * (1.0 if kind in given.cues else _KIND_WEIGHTS.get(kind, 1.0))
     return fits

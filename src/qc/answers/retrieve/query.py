@@ -51,7 +51,7 @@ def rarity(index: Index, frequency: Frequency) -> float:
     return log(1 + (index.file_count + 1) / (max(frequency[0], 1) + 0.5))
 
 
-def _worth_in_prose(index: Index, frequency: Frequency) -> float:
+def _weight_in_prose(index: Index, frequency: Frequency) -> float:
     """Weighs a term of a long text, damping rarity: a rare word there is often chance."""
     flattened: float = rarity(index, frequency) ** _FLATTENING
     return flattened if frequency[3] & NAMED else flattened * _NEVER_NAMED
@@ -80,7 +80,7 @@ def plan_query(index: Index, arguments: Arguments) -> Query:
             found.append((term, stem, counts, term.weight * rarity(index, counts)))
     strengths = tuple(weight if counts[0] else 0 for _, _, counts, weight in found)
     if not is_short:
-        found = [(t, stem, n, t.weight * _worth_in_prose(index, n)) for t, stem, n, _ in found]
+        found = [(t, stem, n, t.weight * _weight_in_prose(index, n)) for t, stem, n, _ in found]
     if len(found) > MAX_QUERY_TERMS:
         heaviest = sorted(range(len(found)), key=lambda at: -found[at][3] * bool(found[at][2][0]))
         found = [found[at] for at in sorted(heaviest[:MAX_QUERY_TERMS])]

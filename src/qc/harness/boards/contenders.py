@@ -35,7 +35,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Rules:
+class VerifyOptions:
     threshold: float
     engine: str = "index"
     past: bool = False
@@ -54,7 +54,7 @@ def _timed(contender: Callable[[], Prediction]) -> Prediction:
     return replace(contender(), seconds=time.perf_counter() - start)
 
 
-def _trial(repository: Repository, workspace: Workspace, case: Case, rules: Rules) -> Trial:
+def _trial(repository: Repository, workspace: Workspace, case: Case, rules: VerifyOptions) -> Trial:
     intent = case.pair.intent.strip()[:MAX_INTENT_CHARACTERS]
 
     def converge() -> Prediction:
@@ -79,7 +79,7 @@ def _trial(repository: Repository, workspace: Workspace, case: Case, rules: Rule
     return Trial(case.pair, predictions, frozenset(case.pair.files & workspace.files.keys()))
 
 
-def _trials(repository: Repository, cases: Iterable[Case], rules: Rules) -> Iterator[Trial]:
+def _trials(repository: Repository, cases: Iterable[Case], rules: VerifyOptions) -> Iterator[Trial]:
     """Runs the cases on one state of a tree, which is walked and indexed before any is timed."""
     workspace = Workspace(repository.root, rules.limits)
     if rules.engine == "index":
@@ -87,7 +87,9 @@ def _trials(repository: Repository, cases: Iterable[Case], rules: Rules) -> Iter
     return (_trial(repository, workspace, case, rules) for case in cases)
 
 
-def run_project(project: str, cases: Sequence[Case], rules: Rules) -> Generator[Trial, None, None]:
+def run_project(
+    project: str, cases: Sequence[Case], rules: VerifyOptions
+) -> Generator[Trial, None, None]:
     """Runs the cases on the project as it is now, or with `rules.past` as it was for each."""
     if not rules.past:
         yield from _trials(Repository(project), cases, rules)

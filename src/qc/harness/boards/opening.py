@@ -6,7 +6,7 @@ from qc.base.display import counted, printable
 from qc.harness.boards.trial import TrialBoard
 from qc.harness.boards.verdict import Verdict
 from qc.harness.boards.waste import WasteBoard
-from qc.harness.report import Section
+from qc.harness.report import PageSection
 from qc.harness.tables import percent
 from qc.harness.waste.classes import FIRST_LOOK
 
@@ -36,20 +36,20 @@ def _next_steps(verdict: Verdict, waste: WasteBoard, trial: TrialBoard) -> list[
     return steps[:_STEPS] or ["Keep working, run `qc mine`, and ask again."]
 
 
-def opening(verdict: Verdict, waste: WasteBoard, trial: TrialBoard) -> list[Section]:
+def opening(verdict: Verdict, waste: WasteBoard, trial: TrialBoard) -> list[PageSection]:
     wastes = [
         f"{percent(it.share)} {it.name} ({counted(it.turns, 'turn')}): {it.description}"
         for it in waste.classes[:_LARGEST]
         if it.turns
     ]
     return [
-        Section("Verdict", verdict.headline()),
-        Section("The largest wastes (ceilings)", wastes or ["None."]),
-        Section("What to do next", _next_steps(verdict, waste, trial)),
+        PageSection("Verdict", verdict.headline()),
+        PageSection("The largest wastes (ceilings)", wastes or ["None."]),
+        PageSection("What to do next", _next_steps(verdict, waste, trial)),
     ]
 
 
-def format_opening(sections: list[Section]) -> str:
+def format_opening(sections: list[PageSection]) -> str:
     lines = []
     for section in sections:
         lines += [section.title, *(f"  {printable(line)}" for line in section.lines)]

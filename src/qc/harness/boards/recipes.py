@@ -16,7 +16,7 @@ from qc.base.errors import InputError
 from qc.harness.metrics import Bin, Interval, Resampler, calibration
 from qc.harness.tables import Board, Table, percent, span
 from qc.history.recipes import PLAUSIBLE, SURE, confidences, shipped_network
-from qc.history.recipes.book import Book, commands_of, serves_prompt
+from qc.history.recipes.book import RecipeBook, commands_of, serves_prompt
 from qc.history.recipes.evidence import gather
 from qc.history.recipes.form import Recipe
 from qc.kernels.models.network import Network
@@ -127,7 +127,7 @@ def examples_of(pairs: Iterable[Pair], *, live: bool = False) -> Iterator[Exampl
         ends: defaultdict[str, float] = defaultdict(float)
         for pair in own:
             ends[pair.family] = max(ends[pair.family], pair.time + pair.seconds)
-        book = Book()
+        book = RecipeBook()
         waiting: list[tuple[float, int]] = []
         for number, pair in enumerate(own):
             while waiting and waiting[0][0] < pair.time:

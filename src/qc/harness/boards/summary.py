@@ -12,7 +12,7 @@ from qc.harness.boards.recall import RecallBoard, recall_board
 from qc.harness.boards.routers import RoutersBoard, routers_board
 from qc.harness.boards.waste import WasteBoard
 from qc.harness.folds import Folds, TooFewSessionsError
-from qc.harness.report import Plot, Section, page
+from qc.harness.report import PageSection, Plot, page
 from qc.harness.routers.embedding import Encoder
 from qc.harness.tables import Board, Table
 
@@ -64,7 +64,7 @@ def main_boards(pairs: Sequence[Pair], make_encoder: Callable[[], Encoder]) -> M
 
 
 def summary_page(
-    opening: Sequence[Section], waste: WasteBoard, tables: Sequence[Table], boards: MainBoards
+    opening: Sequence[PageSection], waste: WasteBoard, tables: Sequence[Table], boards: MainBoards
 ) -> str:
     """Writes the page. `tables` stand between the waste and the main boards."""
     from qc.harness.boards import plots

@@ -10,7 +10,7 @@ from qc.agents.records import Pair
 from qc.base.display import counted
 from qc.briefs.hook import journal
 from qc.briefs.hook.briefed import Briefed, with_work
-from qc.harness.effects import CAPPED_AT, Effect, effect
+from qc.harness.effects import CAPPED_AT, EffectEstimate, effect
 from qc.harness.tables import Board, Table
 from qc.harness.waste.turns import is_look
 
@@ -47,7 +47,7 @@ class Comparison:
     sent: int
     withheld: int
     sessions: int
-    effects: Mapping[str, Effect]
+    effects: Mapping[str, EffectEstimate]
     finding: Finding
 
     def sentence(self) -> str:
@@ -92,14 +92,14 @@ class TrialBoard(Board):
         return [Table("Briefs sent against briefs withheld", header, rows, notes)]
 
 
-def _cells(found: Effect) -> tuple[str, ...]:
+def _cells(found: EffectEstimate) -> tuple[str, ...]:
     digits = 0 if found.withheld >= 100 else 2
     interval = " to ".join(f"{bound:+,.{digits}f}" for bound in found.interval or ())
     means = (f"{mean:,.{digits}f}" for mean in (found.sent, found.withheld))
     return *means, f"{found.difference:+,.{digits}f}", interval or "-"
 
 
-def _finding(effects: Mapping[str, Effect]) -> Finding:
+def _finding(effects: Mapping[str, EffectEstimate]) -> Finding:
     """Decides by the first measure that differs clearly: turns, then tokens, then looks."""
     for measure in ("turns", "tokens", "looks"):
         low, high = effects[measure].interval or (0, 0)

@@ -50,7 +50,7 @@ def _outcome(turns: int) -> str:
 
 
 @dataclass(frozen=True)
-class Tally:
+class BriefTotals:
     """Totals one kind of brief. Of the `prompts` that got one, `right` went on to use it.
 
     `turns_lost` is `tokens_wasted`, converted to turns.
@@ -63,7 +63,7 @@ class Tally:
     turns_lost: int
 
     @classmethod
-    def of(cls, briefed: Sequence[Trial]) -> Tally:
+    def of(cls, briefed: Sequence[Trial]) -> BriefTotals:
         replaced, wasted = sum(map(turns_replaced, briefed)), sum(map(tokens_wasted, briefed))
         lost = round(wasted / WASTED_TOKENS_PER_TURN)
         return cls(len(briefed), sum(map(is_used, briefed)), replaced, wasted, lost)
@@ -78,9 +78,9 @@ class Estimate:
 
     prompts: int
     real_turns: int
-    answers: Tally
-    leads: Tally
-    git: Tally
+    answers: BriefTotals
+    leads: BriefTotals
+    git: BriefTotals
     turns_replaced: int
     tokens_wasted: int
     net_turns_saved: int
@@ -94,9 +94,9 @@ class Estimate:
         return cls(
             len(replayed),
             sum(one.pair.turns for one in replayed),
-            Tally.of([one for one, it in said if it.status == ANSWERED]),
-            Tally.of([one for one, it in said if it.status == LED and not it.views]),
-            Tally.of([one for one, it in said if it.status == LED and it.views]),
+            BriefTotals.of([one for one, it in said if it.status == ANSWERED]),
+            BriefTotals.of([one for one, it in said if it.status == LED and not it.views]),
+            BriefTotals.of([one for one, it in said if it.status == LED and it.views]),
             sum(map(turns_replaced, replayed)),
             sum(map(tokens_wasted, replayed)),
             round(sum(gains)),

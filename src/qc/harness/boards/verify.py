@@ -14,7 +14,7 @@ import numpy as np
 from qc.answers.records import CONVERGED, DEFERRED, STALLED
 from qc.base import ops
 from qc.base.errors import InputError, QcError
-from qc.harness.boards.contenders import KERNEL, Case, Rules, run_project
+from qc.harness.boards.contenders import KERNEL, Case, VerifyOptions, run_project
 from qc.harness.folds import Folds
 from qc.harness.metrics import Interval, Resampler, share
 from qc.harness.replay import Trial
@@ -143,7 +143,7 @@ def held_out_cases(folds: Folds, skipped: Counter[str]) -> dict[str, list[Case]]
 
 def verify_board(
     folds: Folds,
-    rules: Rules,
+    rules: VerifyOptions,
     *,
     remedies: Mapping[str, str],
     seed: int = 0,

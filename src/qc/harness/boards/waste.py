@@ -29,7 +29,7 @@ _CEILING = (
 
 
 @dataclass(frozen=True)
-class Example:
+class WasteExample:
     project: str
     session: str
     time: float
@@ -52,7 +52,7 @@ class Cost:
 class Waste(Cost):
     description: str
     remedy: str
-    examples: Sequence[Example]
+    examples: Sequence[WasteExample]
 
 
 @dataclass(frozen=True)
@@ -167,9 +167,9 @@ def _cost(name: str, turns: Sequence[Turn], among: int) -> Cost:
     return Cost(name, len(turns), len(turns) / among, tokens, round(seconds, 1))
 
 
-def _example(turn: Turn) -> Example:
+def _example(turn: Turn) -> WasteExample:
     pair = turn.pair
-    return Example(pair.project, pair.session, pair.time, pair.intent, turn.summary)
+    return WasteExample(pair.project, pair.session, pair.time, pair.intent, turn.summary)
 
 
 def _waste(kind: WasteClass, turns: Sequence[Turn], among: int) -> Waste:

@@ -19,7 +19,7 @@ MAX_PAIRS = 4000
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class PromptFiles:
     """Holds a pair as the memory needs it. `touched` adds the files that subagents opened."""
 
     family: str
@@ -33,22 +33,22 @@ def _inside(paths: Iterable[str]) -> list[bytes]:
     return [path_bytes(path) for path in paths if not path.startswith("/")]
 
 
-def turn_of(pair: Pair, keys: TermKeys) -> Turn:
+def turn_of(pair: Pair, keys: TermKeys) -> PromptFiles:
     delegated = tuple(path for call in pair.delegated for path in (*call.reads, *call.edits))
     return _turn(Footprint(pair.family, pair.time, pair.intent, pair.files, delegated), keys)
 
 
-def _turn(pair: Footprint, keys: TermKeys) -> Turn:
+def _turn(pair: Footprint, keys: TermKeys) -> PromptFiles:
     opened = _inside(pair.files)
     touched = {*opened, *_inside(pair.delegated_files)}
     terms = keys.of(pair.intent.encode(errors="replace")) if touched else set()
-    return Turn(pair.family, pair.time, terms, opened, touched)
+    return PromptFiles(pair.family, pair.time, terms, opened, touched)
 
 
-def learn_memory(turns: Iterable[Turn], source: bytes = b"") -> Memory:
+def learn_memory(turns: Iterable[PromptFiles], source: bytes = b"") -> Memory:
     """Builds a project's memory from `turns`, which are in time order."""
     useful = [turn for turn in turns if turn.touched]
-    families: dict[str, list[Turn]] = {}
+    families: dict[str, list[PromptFiles]] = {}
     for turn in useful:
         families.setdefault(turn.family, []).append(turn)
     sessions = sorted(families.values(), key=lambda session: session[-1].time)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from qc.base.errors import InputError
 from qc.base.ops import OTHER
-from qc.history.recipes.book import Book, RecipeStats
+from qc.history.recipes.book import RecipeBook, RecipeStats
 from qc.history.recipes.evidence import FEATURES, gather
 from qc.history.recipes.tasks import fitting_tasks
 from qc.history.store.reading import History
@@ -53,15 +53,15 @@ def confidences(rows: array[float], network: Network) -> list[float]:
     return [sigmoid(score) for score in network.score(rows)]
 
 
-def read_book(project: str) -> Book:
-    book = Book()
+def read_book(project: str) -> RecipeBook:
+    book = RecipeBook()
     with History.open() as history:
         for pair in history.pairs(project, unprompted=True, newest=MAX_PAIRS):
             book.learn(pair)
     return book
 
 
-def propose(book: Book, intent: str, checkout: str) -> list[Proposal]:
+def propose(book: RecipeBook, intent: str, checkout: str) -> list[Proposal]:
     """Lists the plausible recipes, likeliest first, if the checkout has their folder.
 
     If the history has none, it lists the declared tasks that fit. Those are never sure.

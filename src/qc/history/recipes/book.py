@@ -69,7 +69,7 @@ def serves_prompt(call: Call, wrote: bool) -> bool:
     return call.effect != READ or not wrote
 
 
-class Book:
+class RecipeBook:
     """Accumulates a project's pairs, in time order. `habits` indexes repeated recipes by term."""
 
     def __init__(self) -> None:

@@ -8,7 +8,7 @@ from heapq import nlargest
 from math import log1p
 
 from qc.base.ops import BUILD, GIT, TEST
-from qc.history.recipes.book import Book, RecipeStats, Use
+from qc.history.recipes.book import RecipeBook, RecipeStats, Use
 from qc.history.recipes.phrases import Phrases, Terms, terms_of
 
 _VOTES = ("closest", "wide_share", "close_share", "recent_share", "focus_share", "support")
@@ -79,7 +79,7 @@ class _Votes:
         }
 
 
-def _habit_shares(book: Book, weights: dict[bytes, float]) -> dict[RecipeStats, float]:
+def _habit_shares(book: RecipeBook, weights: dict[bytes, float]) -> dict[RecipeStats, float]:
     """Gives each repeated recipe a share, by its number of uses and its matching terms."""
     fits: defaultdict[RecipeStats, float] = defaultdict(float)
     for term, weight in weights.items():
@@ -101,7 +101,7 @@ def _fit(entry: RecipeStats, weights: dict[bytes, float]) -> tuple[float, float,
     return literal, ever, usual
 
 
-def gather(book: Book, intent: str) -> tuple[list[RecipeStats], array[float]]:
+def gather(book: RecipeBook, intent: str) -> tuple[list[RecipeStats], array[float]]:
     """Returns the candidates, and their rows of `FEATURES`, one after another."""
     terms = terms_of(intent)
     weight = book.commands.weight

@@ -20,10 +20,12 @@ Outcome = TypeVar("Outcome")
 _NEIGHBOURS = 16
 _OUTCOMES_KEPT = 12
 # Stop words that are kept, since they tell commands apart: "run all tests", "do not push".
-_TELLING = ("all", "up", "down", "off", "not", "no", "dont", "without", "only", "back")
+_KEPT_STOP_WORDS = ("all", "up", "down", "off", "not", "no", "dont", "without", "only", "back")
 # These refer to the previous turn, and `qc do` has none.
 _GO_AHEADS = ("proceed", "continue")
-_IGNORED = frozenset(w.encode() for w in FUNCTION_WORDS.difference(_TELLING).union(_GO_AHEADS))
+_IGNORED = frozenset(
+    w.encode() for w in FUNCTION_WORDS.difference(_KEPT_STOP_WORDS).union(_GO_AHEADS)
+)
 
 # Generic words. They are rare in commands, so weighting by rarity would overrate them.
 LIGHT_TERMS = frozenset((b"run", b"rerun", b"execut", b"show", b"get", b"see", b"cod", b"project"))

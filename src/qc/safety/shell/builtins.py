@@ -6,8 +6,8 @@ import re
 from itertools import pairwise
 
 from qc.base.ops import INSPECT, RUN_SCRIPT
-from qc.safety.shell.findings import SKIPPED, Findings, Judge
-from qc.safety.shell.options import Options
+from qc.safety.shell.facts import SKIPPED, Judge, ScriptFacts
+from qc.safety.shell.options import SafeOptions
 from qc.safety.shell.syntax import Expansion, is_literal, may_become_option
 
 _HARMLESS_IN_ENVIRONMENT = re.compile(
@@ -24,7 +24,7 @@ _SCRIPTS_OWN = re.compile(
     r"|(?:(?:SRC|LOG|OUT|TEST|BASE|ROOT|REPO|PROJECT|TARGET)_)?(?:FILES?|DIR|ROOT|NAME)"
     r"|SRC|LOG|OUT|BASE|REPO|TARGET|PATTERN|BRANCH|COMMIT|SHA|COUNT|LINE|START|END|ID|PKG"
 )
-_READ = Options("rsd:n:N:t:u:p:", leading=True)
+_READ = SafeOptions("rsd:n:N:t:u:p:", leading=True)
 _SET = re.compile(r"[-+][euxvfo]+|pipefail|errexit|nounset|xtrace")
 _ARITHMETIC_TESTS = frozenset({"-eq", "-ne", "-lt", "-le", "-gt", "-ge"})
 _PRINTF_ASSIGNS = re.compile(r"%[^a-zA-Z%]*+[hjlLtz]*+n")
@@ -46,40 +46,40 @@ def are_harmless_exports(words: list[str]) -> bool:
     return all(is_literal(word) and is_harmless_export(*word.partition("=")[::2]) for word in words)
 
 
-def _judge_inert(words: list[str], found: Findings) -> str:
+def _judge_inert(words: list[str], found: ScriptFacts) -> str:
     return SKIPPED
 
 
-def _judge_cd(words: list[str], found: Findings) -> str:
+def _judge_cd(words: list[str], found: ScriptFacts) -> str:
     folders = [word for word in words if word not in ("-L", "-P", "--")]
     found.moves = True
     found.folder = found.locate(folders[0]) if folders else None
     return SKIPPED
 
 
-def _judge_popd(words: list[str], found: Findings) -> str:
+def _judge_popd(words: list[str], found: ScriptFacts) -> str:
     found.moves = True
     found.folder = None
     return SKIPPED
 
 
-def _judge_export(words: list[str], found: Findings) -> str:
+def _judge_export(words: list[str], found: ScriptFacts) -> str:
     found.require(words == ["-p"] or (all("=" in w for w in words) and are_harmless_exports(words)))
     return SKIPPED
 
 
-def _judge_set(words: list[str], found: Findings) -> str:
+def _judge_set(words: list[str], found: ScriptFacts) -> str:
     found.require(all(map(_SET.fullmatch, words)))
     return SKIPPED
 
 
-def _judge_read(words: list[str], found: Findings) -> str:
+def _judge_read(words: list[str], found: ScriptFacts) -> str:
     arguments = _READ.scan(words)
     found.require(arguments.safe and all(map(_SCRIPTS_OWN.fullmatch, arguments.operands)))
     return SKIPPED
 
 
-def _judge_printf(words: list[str], found: Findings) -> str:
+def _judge_printf(words: list[str], found: ScriptFacts) -> str:
     """Judges `printf`. `-v` and `%n` assign to a name, and so evaluate its subscript."""
     if words[:1] == ["--"]:
         words = words[1:]
@@ -91,7 +91,7 @@ def _judge_printf(words: list[str], found: Findings) -> str:
     return SKIPPED
 
 
-def _judge_test(words: list[str], found: Findings) -> str:
+def _judge_test(words: list[str], found: ScriptFacts) -> str:
     """Judges `test`.
 
     `-v` evaluates the subscript of the name after it, and an expansion may become `-v`.
@@ -107,7 +107,7 @@ def _judge_test(words: list[str], found: Findings) -> str:
     return INSPECT
 
 
-def _judge_conditional(words: list[str], found: Findings) -> str:
+def _judge_conditional(words: list[str], found: ScriptFacts) -> str:
     """Judges a conditional.
 
     Within `[[`, the two sides of a numeric comparison are evaluated as arithmetic.
@@ -120,17 +120,17 @@ def _judge_conditional(words: list[str], found: Findings) -> str:
     return INSPECT
 
 
-def _judge_unproven(words: list[str], found: Findings) -> str:
+def _judge_unproven(words: list[str], found: ScriptFacts) -> str:
     found.require(False)
     return SKIPPED
 
 
-def _judge_source(words: list[str], found: Findings) -> str:
+def _judge_source(words: list[str], found: ScriptFacts) -> str:
     found.require(False)
     return RUN_SCRIPT
 
 
-def _judge_number(words: list[str], found: Findings) -> str:
+def _judge_number(words: list[str], found: ScriptFacts) -> str:
     found.require(all(word.isdigit() or word == "$?" for word in words))
     return SKIPPED
 

@@ -8,11 +8,11 @@ from qc.base.literals import Effect, Op
 from qc.base.ops import BUILD, EDIT, INSPECT, OTHER, READ, READ_FILE, RUN_SCRIPT, WRITE
 from qc.base.records import Record
 from qc.safety.shell.builtins import BUILTINS, is_harmless_assignment, is_harmless_export
+from qc.safety.shell.facts import SKIPPED, Judge, ScriptFacts
 from qc.safety.shell.filters import judge_awk, judge_sed
 from qc.safety.shell.find import judge_fd, judge_find
-from qc.safety.shell.findings import SKIPPED, Findings, Judge
 from qc.safety.shell.git import judge_git
-from qc.safety.shell.options import Options
+from qc.safety.shell.options import SafeOptions
 from qc.safety.shell.parser import parse
 from qc.safety.shell.pipeline import Pipeline
 from qc.safety.shell.programs import program_op
@@ -32,10 +32,10 @@ SYSTEM_FOLDERS = ("/bin", "/usr/bin", "/sbin", "/usr/sbin", "/usr/local/bin", "/
 
 _DISCARDS = ("/dev/null", "/dev/stdout", "/dev/stderr")
 _SOCKETS = ("/dev/tcp/", "/dev/udp/")
-_SHELL = Options("lceuxvo:", "login norc noprofile", leading=True)
+_SHELL = SafeOptions("lceuxvo:", "login norc noprofile", leading=True)
 # Syntax that dash and bash interpret differently.
 _BASH_ONLY = ("$'", "&>", "[[", "((", "+=")
-_TEE = Options("aip", "append ignore-interrupts")
+_TEE = SafeOptions("aip", "append ignore-interrupts")
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def classify(command: str) -> Classification:
 
     Never runs anything and never raises: what does not parse is `other` and `write`.
     """
-    found = Findings()
+    found = ScriptFacts()
     try:
         op = _judge_script(command, found)
     except ShellSyntaxError:
@@ -78,7 +78,7 @@ def classify(command: str) -> Classification:
 
 def stays_in_folder(command: str) -> bool:
     """Says whether the command provably only reads, and runs all in its starting folder."""
-    found = Findings()
+    found = ScriptFacts()
     try:
         _judge_script(command, found)
     except ShellSyntaxError:
@@ -90,7 +90,7 @@ def _distinct(words: list[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(is_literal, words))) if words else ()
 
 
-def _judge_script(text: str, found: Findings) -> str:
+def _judge_script(text: str, found: ScriptFacts) -> str:
     script = parse(text, found.depth)
     found.require(not script.opaque)
     folders: dict[tuple[int, ...], str | None] = {(): found.folder}
@@ -117,7 +117,7 @@ def _judge_script(text: str, found: Findings) -> str:
     return (max(pipelines, key=Pipeline.weight).op if pipelines else SKIPPED) or captured_op
 
 
-def _judge_command(command: Command, found: Findings) -> str:
+def _judge_command(command: Command, found: ScriptFacts) -> str:
     words = command.words
     for name, value in command.assignments:
         if not words:
@@ -148,7 +148,7 @@ def _discards(operator: str, target: str) -> bool:
     return target in _DISCARDS or (operator == ">&" and target in ("1", "2", "-"))
 
 
-def _judge_words(words: list[str], found: Findings) -> str:
+def _judge_words(words: list[str], found: ScriptFacts) -> str:
     if not words:
         return SKIPPED
     found.depth += 1
@@ -176,7 +176,7 @@ def _judge_words(words: list[str], found: Findings) -> str:
     return op
 
 
-def _judge_shell(words: list[str], found: Findings) -> str:
+def _judge_shell(words: list[str], found: ScriptFacts) -> str:
     arguments = _SHELL.scan(words)
     if not arguments.has("-c") or not arguments.operands:
         found.require(False)
@@ -193,12 +193,12 @@ def _judge_shell(words: list[str], found: Findings) -> str:
     return op
 
 
-def _judge_posix_shell(words: list[str], found: Findings) -> str:
+def _judge_posix_shell(words: list[str], found: ScriptFacts) -> str:
     found.require(not any(syntax in word for word in words for syntax in _BASH_ONLY))
     return _judge_shell(words, found)
 
 
-def _judge_tee(words: list[str], found: Findings) -> str:
+def _judge_tee(words: list[str], found: ScriptFacts) -> str:
     arguments = _TEE.scan(words)
     files = [word for word in arguments.operands if not _discards(">", word)]
     found.require(arguments.safe and not files)

@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 
 from qc.base.ops import EDIT, READ_FILE
-from qc.safety.shell.findings import Findings
-from qc.safety.shell.options import Options
+from qc.safety.shell.facts import ScriptFacts
+from qc.safety.shell.options import SafeOptions
 from qc.safety.shell.syntax import is_literal, may_start_with
 
-_SED = Options(
+_SED = SafeOptions(
     "nrEsuze:i::",
     """quiet silent regexp-extended separate unbuffered null-data expression= posix debug sandbox
     in-place version help""",
 )
-_AWK = Options("F:v:", "field-separator= assign= posix traditional version", leading=True)
+_AWK = SafeOptions("F:v:", "field-separator= assign= posix traditional version", leading=True)
 
 
 def _regex(delimiter: str) -> str:
@@ -48,7 +48,7 @@ _AWK_AMBIGUOUS_BEFORE_SLASH = (")", "++", "--", "length", "case", "$")
 _AWK_KEYWORDS_BEFORE_VALUE = ("print", "printf", "return", "else", "do", "in", "exit")
 
 
-def judge_sed(words: list[str], found: Findings) -> str:
+def judge_sed(words: list[str], found: ScriptFacts) -> str:
     arguments = _SED.scan(words)
     files = arguments.operands
     scripts = arguments.values("-e", "--expression")
@@ -80,7 +80,7 @@ def _sed_only_prints(script: str) -> bool:
     return True
 
 
-def judge_awk(words: list[str], found: Findings) -> str:
+def judge_awk(words: list[str], found: ScriptFacts) -> str:
     if "inplace" in words[:2] or words[:1] in (["-iinplace"], ["--include=inplace"]):
         found.require(False)
         found.note_edits(words[-1:])

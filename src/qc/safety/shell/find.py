@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 
 from qc.base.ops import FILE_OP, FIND_FILE, SEARCH_TEXT
-from qc.safety.shell.findings import Findings, Judge
-from qc.safety.shell.options import Options
+from qc.safety.shell.facts import Judge, ScriptFacts
+from qc.safety.shell.options import SafeOptions
 from qc.safety.shell.syntax import SOME_PATH, Expansion, is_literal
 
 
@@ -28,7 +28,7 @@ _VALUED = _PATTERNS | _names(
 )
 _RUNNING = _names("exec execdir ok okdir")
 _EXTENSION_GLOB = re.compile(r"\*[\w-]*\.\w+")
-_FD = Options(
+_FD = SafeOptions(
     "HIusigFaLp0d:t:e:E:S:c:j:1q",
     """hidden no-ignore no-ignore-vcs unrestricted case-sensitive ignore-case glob regex
     fixed-strings absolute-path follow full-path print0 max-depth= min-depth= exact-depth= type=
@@ -38,7 +38,7 @@ _FD = Options(
 _FD_RUNNING = ("-x", "-X", "--exec", "--exec-batch")
 
 
-def judge_find(words: list[str], found: Findings, judge_command: Judge) -> str:
+def judge_find(words: list[str], found: ScriptFacts, judge_command: Judge) -> str:
     op = FIND_FILE
     excluding = False
     rest = iter(words)
@@ -74,7 +74,7 @@ def _stays_operand(word: Expansion) -> bool:
     )
 
 
-def _executed_words(rest: Iterator[str], found: Findings) -> list[str]:
+def _executed_words(rest: Iterator[str], found: ScriptFacts) -> list[str]:
     words: list[str] = []
     for word in rest:
         if word == ";" or (word == "+" and words[-1:] == ["{}"]):
@@ -94,7 +94,7 @@ def _with_path(word: str) -> str:
     return Expansion(word, prefix, many=True)
 
 
-def judge_fd(words: list[str], found: Findings, judge_command: Judge) -> str:
+def judge_fd(words: list[str], found: ScriptFacts, judge_command: Judge) -> str:
     end = next((at for at, word in enumerate(words) if word in _FD_RUNNING), len(words))
     arguments = _FD.scan(words[:end])
     found.require(arguments.safe)

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 
 from qc.base.ops import FIND_FILE, GIT, SEARCH_TEXT
-from qc.safety.shell.findings import Findings
-from qc.safety.shell.options import Arguments, Options
+from qc.safety.shell.facts import ScriptFacts
+from qc.safety.shell.options import SafeOptions, SplitArguments
 from qc.safety.shell.searchers import note_search_patterns
 from qc.safety.shell.syntax import is_literal
 
-_GLOBAL = Options(
+_GLOBAL = SafeOptions(
     "C:c:Pv",
     """no-pager no-optional-locks literal-pathspecs no-replace-objects version git-dir=
     work-tree=""",
@@ -21,7 +21,7 @@ _NO_PAGER = ("core.pager=cat", "core.pager=")
 
 # Left out on purpose: --output, --ext-diff, --textconv, --show-signature, --help (a viewer), and
 # --submodule, which runs git under another repository's configuration.
-_HISTORY = Options(
+_HISTORY = SafeOptions(
     "#abcgimpqrstuwzDEFPRWn:B::C::M::U::S:G:L:",
     """patch no-patch unified raw patch-with-stat patch-with-raw minimal patience histogram
     diff-algorithm= stat stat-width= stat-name-width= stat-count= compact-summary numstat
@@ -43,17 +43,17 @@ _HISTORY = Options(
     standard=True,
 )
 _FILTERS = "contains no-contains merged no-merged points-at sort= format= color no-color column"
-_BRANCH = Options(
+_BRANCH = SafeOptions(
     "arvli", f"all remotes verbose list show-current ignore-case abbrev no-abbrev {_FILTERS}"
 )
-_TAG = Options("ln::i", f"list ignore-case {_FILTERS}")
-_CONFIG = Options(
+_TAG = SafeOptions("ln::i", f"list ignore-case {_FILTERS}")
+_CONFIG = SafeOptions(
     "lzf:",
     """get get-all get-regexp list global local system worktree file= show-origin show-scope
     name-only null bool int path type= default= includes""",
     leading=True,
 )
-_GREP = Options(
+_GREP = SafeOptions(
     "#aIiwvhHEGPFnlLzocpWqrA:B:C:m:e:f:",
     """cached untracked no-index exclude-standard no-exclude-standard recurse-submodules text
     ignore-case word-regexp invert-match full-name extended-regexp basic-regexp perl-regexp
@@ -63,7 +63,7 @@ _GREP = Options(
     standard=True,
 )
 # Not `standard`: in `blame -- FILE WORD`, the last word may be an option of `log`'s.
-_BLAME = Options(
+_BLAME = SafeOptions(
     "bcefklnpstwL:M::C::",
     "porcelain line-porcelain date= show-email show-name show-number root abbrev reverse",
 )
@@ -76,28 +76,28 @@ _QUERIES = {
     "range-diff": _HISTORY,
     "blame": _BLAME,
     "annotate": _BLAME,
-    "status": Options(
+    "status": SafeOptions(
         "sbvzu::",
         """short branch porcelain long verbose untracked-files ignored ignore-submodules show-stash
         ahead-behind no-ahead-behind renames no-renames column no-column""",
         standard=True,
     ),
-    "shortlog": Options(
+    "shortlog": SafeOptions(
         "#nsec", "numbered summary email all no-merges since= until= after= author= format group="
     ),
-    "ls-files": Options(
+    "ls-files": SafeOptions(
         "cdmoisuktvfzx:",
         """cached deleted modified others ignored stage unmerged killed directory eol exclude=
         no-empty-directory exclude-standard error-unmatch full-name recurse-submodules abbrev
         deduplicate format=""",
         standard=True,
     ),
-    "ls-tree": Options(
+    "ls-tree": SafeOptions(
         "drtlz",
         "long name-only name-status object-only full-name full-tree abbrev format=",
         harmless=True,
     ),
-    "rev-parse": Options(
+    "rev-parse": SafeOptions(
         "q",
         """verify quiet short abbrev-ref symbolic symbolic-full-name all branches tags remotes
         show-toplevel show-prefix show-cdup git-dir git-common-dir absolute-git-dir git-path
@@ -105,22 +105,22 @@ _QUERIES = {
         show-superproject-working-tree show-object-format""",
         harmless=True,
     ),
-    "cat-file": Options("tsep", "batch batch-check batch-all-objects"),
-    "describe": Options(
+    "cat-file": SafeOptions("tsep", "batch batch-check batch-all-objects"),
+    "describe": SafeOptions(
         "", "all tags contains abbrev exact-match long match= exclude= always dirty"
     ),
-    "merge-base": Options("a", "all is-ancestor fork-point octopus independent", harmless=True),
-    "name-rev": Options("", "name-only tags all always refs="),
-    "for-each-ref": Options("", f"count= {_FILTERS}"),
-    "show-ref": Options("dsq", "head heads branches tags verify hash abbrev quiet dereference"),
-    "show-branch": Options("ar", "all remotes list"),
-    "check-ignore": Options("qvnz", "quiet verbose non-matching no-index stdin", harmless=True),
-    "check-attr": Options("az", "all cached stdin"),
-    "count-objects": Options("vH", "verbose human-readable"),
-    "cherry": Options("v"),
-    "version": Options("", "build-options"),
+    "merge-base": SafeOptions("a", "all is-ancestor fork-point octopus independent", harmless=True),
+    "name-rev": SafeOptions("", "name-only tags all always refs="),
+    "for-each-ref": SafeOptions("", f"count= {_FILTERS}"),
+    "show-ref": SafeOptions("dsq", "head heads branches tags verify hash abbrev quiet dereference"),
+    "show-branch": SafeOptions("ar", "all remotes list"),
+    "check-ignore": SafeOptions("qvnz", "quiet verbose non-matching no-index stdin", harmless=True),
+    "check-attr": SafeOptions("az", "all cached stdin"),
+    "count-objects": SafeOptions("vH", "verbose human-readable"),
+    "cherry": SafeOptions("v"),
+    "version": SafeOptions("", "build-options"),
 }
-_LISTING = Options("vz", "verbose porcelain all push recursive cached short quiet")
+_LISTING = SafeOptions("vz", "verbose porcelain all push recursive cached short quiet")
 # Subcommands with verbs of their own, and the verbs that only read. "" is none at all.
 _VERBS = {
     "stash": (_HISTORY, ("list", "show")),
@@ -133,10 +133,10 @@ _VERBS = {
 }
 # These placeholders of a format run gpg.
 _SIGNATURE = re.compile(r"%[-+ ]?G|%\(\*?signature")
-_SYMBOLIC_REF = Options("q", "short quiet")
+_SYMBOLIC_REF = SafeOptions("q", "short quiet")
 
 
-def judge_git(words: list[str], found: Findings) -> str:
+def judge_git(words: list[str], found: ScriptFacts) -> str:
     arguments = _GLOBAL.scan(words)
     if arguments.options:
         found.moves |= arguments.has("-C")
@@ -189,7 +189,7 @@ def _only_reads(name: str, words: list[str]) -> bool:
     return False
 
 
-def _only_gets(arguments: Arguments) -> bool:
+def _only_gets(arguments: SplitArguments) -> bool:
     operands = arguments.operands
     if not all(is_literal(word) and word[:1] != "-" for word in operands):
         return False

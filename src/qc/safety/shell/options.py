@@ -12,7 +12,7 @@ _OPTION = re.compile(r"-(?!\d*$|\d+ \w+$).")
 _TAKE_ANY_VALUE = ("-e", "--regexp")
 
 
-class Arguments:
+class SplitArguments:
     """Holds a program's options and operands.
 
     `safe` says that every option is in the table, whatever the expansions turn out to be.
@@ -35,7 +35,7 @@ class Arguments:
         return [value for name in names for value in self.options.get(name, ())]
 
 
-class Options:
+class SafeOptions:
     """Lists the options with which a program only reads.
 
     `short` is as for getopt: `n:` takes a value, `n::` takes only an attached one, and `#` allows a
@@ -73,8 +73,8 @@ class Options:
                 kinds.update({f"-{each}": kind for each in letter.replace("#", "0123456789")})
         return kinds
 
-    def scan(self, words: list[str]) -> Arguments:
-        found = Arguments()
+    def scan(self, words: list[str]) -> SplitArguments:
+        found = SplitArguments()
         rest = iter(words)
         for word in rest:
             if word[:1] != "-" or word == "-":
@@ -98,11 +98,11 @@ class Options:
                     self._vet_value(name, value, found)
         return found
 
-    def _vet_operands(self, words: list[str], found: Arguments) -> None:
+    def _vet_operands(self, words: list[str], found: SplitArguments) -> None:
         if not (self._harmless or self._standard):
             found.safe &= not any(may_become_option(w) or w.startswith("-") for w in words)
 
-    def _vet_value(self, name: str, value: str, found: Arguments) -> None:
+    def _vet_value(self, name: str, value: str, found: SplitArguments) -> None:
         if isinstance(value, Expansion) and value.many:
             self._vet_expansion(value, found)
             found.safe &= not self._leading  # it would shift the wrapped command
@@ -111,11 +111,11 @@ class Options:
             self._vet_expansion(value, found)
             found.safe &= self._harmless or not _OPTION.match(value)
 
-    def _vet_expansion(self, word: str, found: Arguments) -> None:
+    def _vet_expansion(self, word: str, found: SplitArguments) -> None:
         if not self._harmless and may_become_option(word):
             found.safe = False
 
-    def _read_option(self, word: str, found: Arguments) -> str | None:
+    def _read_option(self, word: str, found: SplitArguments) -> str | None:
         """Records the options in one word. Returns the one whose value is the next word, if any."""
         kinds = self._kinds
         if word[1] == "-":

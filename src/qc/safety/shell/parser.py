@@ -37,7 +37,7 @@ def parse(text: str, depth: int = 0) -> Script:
     for tracking in (True, False):
         parser = _Parser(text, Script(), Variables(tracking), depth)
         parser.read_script()
-        if parser.variables.held(parser.script.commands):
+        if parser.variables.still_hold(parser.script.commands):
             break
     return parser.script
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from qc.base.ops import FILE_OP, FIND_FILE, INSPECT, LOCATING_OPS, OTHER, READ_FILE, SEARCH_TEXT
-from qc.safety.shell.findings import SKIPPED
+from qc.safety.shell.facts import SKIPPED
 
 # Priorities, lowest first. The pipeline with the highest one gives the script its op.
 _NOTHING, _ASIDE, _READS, _UNPROVEN_READ, _UNKNOWN, _HOUSEKEEPING, _MUTATES = range(7)

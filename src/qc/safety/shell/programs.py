@@ -20,8 +20,8 @@ from qc.base.ops import (
     TEST,
     WEB,
 )
-from qc.safety.shell.findings import Findings
-from qc.safety.shell.options import Options
+from qc.safety.shell.facts import ScriptFacts
+from qc.safety.shell.options import SafeOptions
 
 
 def _by_name(names_of_op: dict[str, str]) -> dict[str, str]:
@@ -97,12 +97,12 @@ _GROUPING = ("run", "run-script", "mod", "pip", "compose", "tool", "workspace")
 _ABOUT_ITSELF = (["--version"], ["version"], ["--help"])
 _INTERPRETERS = ("python", "pypy", "py", "node", "nodejs", "ruby", "perl", "php")
 _SCRIPT_SUFFIXES = (".sh", ".py", ".js", ".mjs", ".ts", ".rb", ".pl")
-_PYTHON = Options("m:c:W:X:", leading=True)
-_PERL = Options("e:E:i::I:M:m:F::", leading=True)
+_PYTHON = SafeOptions("m:c:W:X:", leading=True)
+_PERL = SafeOptions("e:E:i::I:M:m:F::", leading=True)
 _NAME_PARTS = re.compile(r"[A-Z]?[a-z0-9]+")
 
 
-def program_op(name: str, words: list[str], found: Findings) -> str | None:
+def program_op(name: str, words: list[str], found: ScriptFacts) -> str | None:
     """Returns a program's op, or None for a program that is not known."""
     name = name.removesuffix(".exe").partition("@")[0]
     if name not in _PROGRAM_OPS:
@@ -117,7 +117,7 @@ def program_op(name: str, words: list[str], found: Findings) -> str | None:
     return op or (RUN_SCRIPT if name.endswith(_SCRIPT_SUFFIXES) else None)
 
 
-def _interpreter_op(name: str, words: list[str], found: Findings) -> str:
+def _interpreter_op(name: str, words: list[str], found: ScriptFacts) -> str:
     if name in ("perl", "ruby"):
         arguments = _PERL.scan(words)
         if arguments.has("-i"):

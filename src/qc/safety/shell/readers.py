@@ -6,15 +6,17 @@ import re
 from collections.abc import Callable
 
 from qc.base.ops import EDIT, FILE_OP, FIND_FILE, INSPECT, LIST_DIR, READ_FILE
-from qc.safety.shell.findings import SKIPPED, Findings, Judge
-from qc.safety.shell.options import Arguments, Options
+from qc.safety.shell.facts import SKIPPED, Judge, ScriptFacts
+from qc.safety.shell.options import SafeOptions, SplitArguments
 from qc.safety.shell.syntax import is_literal
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
-def _reader(op: str, options: Options, check: Callable[[Arguments], object] | None = None) -> Judge:
-    def judge(words: list[str], found: Findings) -> str:
+def _reader(
+    op: str, options: SafeOptions, check: Callable[[SplitArguments], object] | None = None
+) -> Judge:
+    def judge(words: list[str], found: ScriptFacts) -> str:
         arguments = options.scan(words)
         found.require(arguments.safe and (check is None or check(arguments)))
         if op == READ_FILE:
@@ -25,16 +27,16 @@ def _reader(op: str, options: Options, check: Callable[[Arguments], object] | No
 
 
 def _harmless(op: str, short: str = "", long: str = "") -> Judge:
-    return _reader(op, Options(short, f"{long} help version", harmless=True))
+    return _reader(op, SafeOptions(short, f"{long} help version", harmless=True))
 
 
-def _no_output_operand(arguments: Arguments) -> bool:
+def _no_output_operand(arguments: SplitArguments) -> bool:
     """Judges the operands of programs whose second operand is written."""
     operands = arguments.operands
     return len(operands) < 2 and not any(getattr(word, "many", False) for word in operands)
 
 
-def _only_formats(arguments: Arguments) -> bool:
+def _only_formats(arguments: SplitArguments) -> bool:
     """Checks that `date` is given only a format.
 
     Any other operand of `date` sets the clock, unless BSD's `-j` forbids that. After BSD's
@@ -50,14 +52,14 @@ _CHECKSUM = _harmless(
 _HEAD = _harmless(
     READ_FILE, "#c:n:qvzfFrs:", "bytes= lines= quiet silent verbose follow retry pid="
 )
-_JQ = Options(
+_JQ = SafeOptions(
     "nRscrjaSCMefhV0",
     """null-input raw-input slurp compact-output raw-output raw-output0 join-output ascii-output
     sort-keys color-output monochrome-output tab indent= unbuffered stream seq exit-status
     from-file arg= argjson= slurpfile= rawfile= args jsonargs version help""",
     harmless=True,
 )
-_YQ = Options(
+_YQ = SafeOptions(
     "rjyYcCMNPeno:p:I:",
     """raw-output output-format= input-format= indent= prettyPrint no-colors no-doc exit-status
     null-input tojson version""",
@@ -65,24 +67,24 @@ _YQ = Options(
 
 
 # Not `-R`, which writes a page into each folder.
-_TREE = Options(
+_TREE = SafeOptions(
     "adlfxL:P:I:qNQpugshDFvtcUriASnCJX",
     """gitignore ignore-case matchdirs prune noreport charset= filelimit= si du inodes device
     dirsfirst filesfirst sort= timefmt= version help""",
 )
 # In `-Lo 2 out`, tree takes the depth from the next word and goes on to `-o`.
 _TREE_VALUE_IN_CLUSTER = re.compile(r"-[^-LPI]*+[LPI](?!\d*$)")
-_XXD = Options("bc:eEg:il:o:prs:ud", leading=True)
+_XXD = SafeOptions("bc:eEg:il:o:prs:ud", leading=True)
 # xxd has no clusters: `-ps` is one option, and takes no value.
 _XXD_CLUSTER = re.compile(r"-\D\D")
 
 
-def _judge_tree(words: list[str], found: Findings) -> str:
+def _judge_tree(words: list[str], found: ScriptFacts) -> str:
     found.require(_TREE.scan(words).safe and not any(map(_TREE_VALUE_IN_CLUSTER.match, words)))
     return LIST_DIR
 
 
-def _judge_xxd(words: list[str], found: Findings) -> str:
+def _judge_xxd(words: list[str], found: ScriptFacts) -> str:
     arguments = _XXD.scan(words)
     found.require(
         arguments.safe and _no_output_operand(arguments) and not any(map(_XXD_CLUSTER.match, words))
@@ -91,13 +93,13 @@ def _judge_xxd(words: list[str], found: Findings) -> str:
     return READ_FILE
 
 
-def _archiver(listing: Options, *modes: str) -> Judge:
+def _archiver(listing: SafeOptions, *modes: str) -> Judge:
     """Judges an archiver, which only reads in one of its listing modes.
 
     A name with a colon is refused, since tar would contact that host.
     """
 
-    def judge(words: list[str], found: Findings) -> str:
+    def judge(words: list[str], found: ScriptFacts) -> str:
         arguments = listing.scan(words)
         lists = arguments.has(*modes) and words[0].startswith("-")
         plain = all(is_literal(word) and ":" not in word and word != "--" for word in words)
@@ -107,7 +109,7 @@ def _archiver(listing: Options, *modes: str) -> Judge:
     return judge
 
 
-def _judge_jq(words: list[str], found: Findings) -> str:
+def _judge_jq(words: list[str], found: ScriptFacts) -> str:
     arguments = _JQ.scan(words)
     found.require(arguments.safe)
     if not arguments.has("--args", "--jsonargs"):
@@ -116,7 +118,7 @@ def _judge_jq(words: list[str], found: Findings) -> str:
     return READ_FILE
 
 
-def _judge_yq(words: list[str], found: Findings) -> str:
+def _judge_yq(words: list[str], found: ScriptFacts) -> str:
     arguments = _YQ.scan(words)
     operands = arguments.operands
     operands = operands[1:] if operands[:1] in (["e"], ["eval"], ["eval-all"]) else operands
@@ -159,14 +161,14 @@ READERS: dict[str, Judge] = {
     ),
     "tac": _harmless(READ_FILE, "brs:", "before regex separator="),
     "rev": _harmless(READ_FILE),
-    "zcat": _reader(READ_FILE, Options("fq")),
+    "zcat": _reader(READ_FILE, SafeOptions("fq")),
     "od": _harmless(READ_FILE, "A:j:N:S:t:vw::abcdfhilosx", "address-radix= format= width"),
     "hexdump": _harmless(READ_FILE, "bcCde:n:os:vx", "canonical length= skip="),
     "strings": _harmless(READ_FILE, "#adfn:t:e:ow", "all bytes= radix= encoding="),
     "xxd": _judge_xxd,
     "uniq": _reader(
         READ_FILE,
-        Options(
+        SafeOptions(
             "cdDf:is:uzw:",
             "count repeated all-repeated skip-fields= ignore-case skip-chars= unique check-chars=",
             leading=True,  # on BSD, an option after the input names the output
@@ -175,14 +177,14 @@ READERS: dict[str, Judge] = {
     ),
     "sort": _reader(
         READ_FILE,
-        Options(
+        SafeOptions(
             "bdfgiMhnRrVcCk:msS:t:uz",
             """ignore-leading-blanks dictionary-order ignore-case general-numeric-sort month-sort
             human-numeric-sort numeric-sort random-sort reverse sort= version-sort check key= merge
             stable field-separator= unique zero-terminated parallel= version help""",
         ),
     ),
-    "shuf": _reader(READ_FILE, Options("ei:n:rz", "head-count= input-range= echo repeat")),
+    "shuf": _reader(READ_FILE, SafeOptions("ei:n:rz", "head-count= input-range= echo repeat")),
     "cut": _harmless(
         READ_FILE,
         "b:c:d:f:nswz",
@@ -194,8 +196,8 @@ READERS: dict[str, Judge] = {
     "fold": _harmless(READ_FILE, "#bsw:", "bytes spaces width="),
     "fmt": _harmless(READ_FILE, "#csuw:", "width="),
     "expand": _harmless(READ_FILE, "#it:", "initial tabs="),
-    "base64": _reader(READ_FILE, Options("dDiw:", "decode ignore-garbage wrap=")),
-    "iconv": _reader(READ_FILE, Options("f:t:cls", "from-code= to-code= list")),
+    "base64": _reader(READ_FILE, SafeOptions("dDiw:", "decode ignore-garbage wrap=")),
+    "iconv": _reader(READ_FILE, SafeOptions("f:t:cls", "from-code= to-code= list")),
     "jq": _judge_jq,
     "yq": _judge_yq,
     "tr": _harmless(SKIPPED, "cCdst", "complement delete squeeze-repeats truncate-set1"),
@@ -207,7 +209,7 @@ READERS: dict[str, Judge] = {
     "wc": _harmless(INSPECT, "cmlLw", "bytes chars lines max-line-length words files0-from= total"),
     "diff": _reader(
         INSPECT,
-        Options(
+        SafeOptions(
             "#qscC:uU:enyW:pF:tTrNx:X:S:iEZbwBI:ad",
             """normal brief report-identical-files context unified side-by-side width= left-column
             suppress-common-lines show-c-function label= expand-tabs recursive no-dereference
@@ -222,7 +224,9 @@ READERS: dict[str, Judge] = {
     "stat": _harmless(INSPECT, "Lfc:tFlnqrsx", "dereference file-system format= printf= terse"),
     "file": _reader(
         INSPECT,
-        Options("bhiIkLNnrsf:F:m:e:0v", "brief mime mime-type mime-encoding dereference version"),
+        SafeOptions(
+            "bhiIkLNnrsf:F:m:e:0v", "brief mime mime-type mime-encoding dereference version"
+        ),
     ),
     "du": _harmless(
         INSPECT,
@@ -253,13 +257,17 @@ READERS: dict[str, Judge] = {
         ("whoami", "groups", "tty", "lscpu", "who", "w", "cal", "vm_stat", "sw_vers"),
         _harmless(INSPECT),
     ),
-    "arch": _reader(INSPECT, Options(), lambda arguments: not arguments.operands),
+    "arch": _reader(INSPECT, SafeOptions(), lambda arguments: not arguments.operands),
     "hostname": _reader(
-        INSPECT, Options("sI", "short all-ip-addresses"), lambda arguments: not arguments.operands
+        INSPECT,
+        SafeOptions("sI", "short all-ip-addresses"),
+        lambda arguments: not arguments.operands,
     ),
     "date": _reader(
         INSPECT,
-        Options("d:I::Rr:ujv:f:", "date= iso-8601 rfc-email rfc-3339= reference= utc universal"),
+        SafeOptions(
+            "d:I::Rr:ujv:f:", "date= iso-8601 rfc-email rfc-3339= reference= utc universal"
+        ),
         _only_formats,
     ),
     "ps": _harmless(
@@ -270,11 +278,11 @@ READERS: dict[str, Judge] = {
     "pgrep": _harmless(INSPECT, "acd:fg:G:ilnoP:u:U:vx", "full list-name list-full count exact"),
     "pidof": _harmless(INSPECT, "sx"),
     "pstree": _harmless(INSPECT, "aAclnpsu"),
-    "lsof": _reader(INSPECT, Options("ac:d:i::nPp:s::tu:wF::")),
-    "ss": _reader(INSPECT, Options("46aelmnopstuwxH", "listening numeric tcp udp processes")),
+    "lsof": _reader(INSPECT, SafeOptions("ac:d:i::nPp:s::tu:wF::")),
+    "ss": _reader(INSPECT, SafeOptions("46aelmnopstuwxH", "listening numeric tcp udp processes")),
     "netstat": _harmless(INSPECT, "aelnoprstuvw"),
-    "tar": _archiver(Options("tvzjJf:", "list verbose gzip file="), "-t", "--list"),
-    "unzip": _archiver(Options("lvqt"), "-l", "-t"),
+    "tar": _archiver(SafeOptions("tvzjJf:", "list verbose gzip file="), "-t", "--list"),
+    "unzip": _archiver(SafeOptions("lvqt"), "-l", "-t"),
     "zipinfo": _harmless(INSPECT, "12lmsv"),
     "readelf": _harmless(INSPECT, "aAdehlnrsSVW", "wide symbols dynamic"),
     **dict.fromkeys(

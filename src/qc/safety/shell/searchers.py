@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from qc.base.ops import FIND_FILE, SEARCH_TEXT
-from qc.safety.shell.findings import Findings, Judge
-from qc.safety.shell.options import Arguments, Options
+from qc.safety.shell.facts import Judge, ScriptFacts
+from qc.safety.shell.options import SafeOptions, SplitArguments
 
 
-def _searcher(options: Options) -> Judge:
-    def judge(words: list[str], found: Findings) -> str:
+def _searcher(options: SafeOptions) -> Judge:
+    def judge(words: list[str], found: ScriptFacts) -> str:
         arguments = options.scan(words)
         found.require(arguments.safe)
         if "--files" in arguments.options:
@@ -20,14 +20,14 @@ def _searcher(options: Options) -> Judge:
     return judge
 
 
-def note_search_patterns(arguments: Arguments, found: Findings) -> None:
+def note_search_patterns(arguments: SplitArguments, found: ScriptFacts) -> None:
     if arguments.has("-e", "--regexp", "-f", "--file"):
         found.patterns += arguments.values("-e", "--regexp")
     else:
         found.patterns += arguments.operands[:1]
 
 
-_GREP = Options(
+_GREP = SafeOptions(
     "#EFGPe:f:iywxzsvVm:bnHhoqaId:D:rRLlcTZB:A:C:Uu",
     """extended-regexp fixed-strings basic-regexp perl-regexp regexp= file= ignore-case
     no-ignore-case word-regexp line-regexp null-data no-messages invert-match version help
@@ -38,7 +38,7 @@ _GREP = Options(
     context= group-separator= no-group-separator color colour binary""",
     harmless=True,
 )
-_RIPGREP = Options(
+_RIPGREP = SafeOptions(
     "e:f:E:Fivxm:UPsSawj:Lg:.d:t:T:uA:B:C:bhnNM:0opqr:HIclV",
     """regexp= file= case-sensitive crlf encoding= engine= fixed-strings ignore-case invert-match
     line-regexp max-count= mmap no-mmap multiline multiline-dotall no-unicode null-data pcre2
@@ -55,7 +55,7 @@ _RIPGREP = Options(
     files-without-match json debug no-messages stats files no-config no-pre version""",
     standard=True,
 )
-_SILVER_SEARCHER = Options(
+_SILVER_SEARCHER = SafeOptions(
     "#aA::B::C::cfFg:G:HilLm:nopQrsStuUvw",
     """all-types after before context count column hidden ignore= ignore-dir= ignore-case literal
     files-with-matches files-without-matches depth= nocolor color noheading nogroup numbers

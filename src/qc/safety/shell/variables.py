@@ -51,7 +51,7 @@ class Variables:
         self._recalled.add(name)
         return stand_in
 
-    def held(self, commands: list[Command]) -> bool:
+    def still_hold(self, commands: list[Command]) -> bool:
         """Says whether every value that was substituted still holds, now that the script is parsed.
 
         A second assignment anywhere voids it, since in a loop a later line can run first.

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from qc.safety.shell.builtins import are_harmless_exports
-from qc.safety.shell.findings import Findings
-from qc.safety.shell.options import Options
+from qc.safety.shell.facts import ScriptFacts
+from qc.safety.shell.options import SafeOptions
 from qc.safety.shell.syntax import Expansion, is_literal
 
-Unwrap = Callable[[list[str], Findings], list[str]]
+Unwrap = Callable[[list[str], ScriptFacts], list[str]]
 
 
 def _wrapper(short: str = "", long: str = "", *, own: int = 0, unsafe: str = "") -> Unwrap:
@@ -17,9 +17,9 @@ def _wrapper(short: str = "", long: str = "", *, own: int = 0, unsafe: str = "")
 
     `own` counts the wrapper's own operands. `unsafe` lists known options that write.
     """
-    options = Options(short, long, leading=True)
+    options = SafeOptions(short, long, leading=True)
 
-    def unwrap(words: list[str], found: Findings) -> list[str]:
+    def unwrap(words: list[str], found: ScriptFacts) -> list[str]:
         arguments = options.scan(words)
         found.require(
             arguments.safe
@@ -33,9 +33,9 @@ def _wrapper(short: str = "", long: str = "", *, own: int = 0, unsafe: str = "")
 
 def _unproven(short: str = "", long: str = "", *, own: int = 0) -> Unwrap:
     """Describes a wrapper that always counts as a write, such as `sudo` or `nohup`."""
-    options = Options(short, long, leading=True)
+    options = SafeOptions(short, long, leading=True)
 
-    def unwrap(words: list[str], found: Findings) -> list[str]:
+    def unwrap(words: list[str], found: ScriptFacts) -> list[str]:
         found.require(False)
         return _split_assignments(options.scan(words).operands[own:])[1]
 
@@ -47,8 +47,8 @@ def _split_assignments(words: list[str]) -> tuple[list[str], list[str]]:
     return words[:end], words[end:]
 
 
-_ENV = Options("i0u:C:", "ignore-environment null unset= chdir=", leading=True)
-_XARGS = Options(
+_ENV = SafeOptions("i0u:C:", "ignore-environment null unset= chdir=", leading=True)
+_XARGS = SafeOptions(
     "0a:d:E:I:i::L:l::n:P:rs:tx",
     """null arg-file= delimiter= replace max-lines max-args= max-procs= no-run-if-empty max-chars=
     verbose exit""",
@@ -56,7 +56,7 @@ _XARGS = Options(
 )
 
 
-def _unwrap_env(words: list[str], found: Findings) -> list[str]:
+def _unwrap_env(words: list[str], found: ScriptFacts) -> list[str]:
     arguments = _ENV.scan(words)
     found.moves |= arguments.has("-C", "--chdir")
     assignments, command = _split_assignments(arguments.operands)
@@ -64,7 +64,7 @@ def _unwrap_env(words: list[str], found: Findings) -> list[str]:
     return command
 
 
-def _unwrap_xargs(words: list[str], found: Findings) -> list[str]:
+def _unwrap_xargs(words: list[str], found: ScriptFacts) -> list[str]:
     """Returns the command that xargs runs. What xargs reads may be anything, options included."""
     arguments = _XARGS.scan(words)
     markers = arguments.values("-I", "-i", "--replace")
@@ -120,7 +120,7 @@ _RUNNING_SUBCOMMANDS: dict[str, tuple[str, ...]] = {
 }
 
 
-def unwrap_runner(program: str, words: list[str], found: Findings) -> list[str]:
+def unwrap_runner(program: str, words: list[str], found: ScriptFacts) -> list[str]:
     """Returns the command that `npx`, `uv run` or `pnpm exec` runs. Empty for any other program."""
     if program in _RUNNERS:
         return _RUNNER(words, found)

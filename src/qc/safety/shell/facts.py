@@ -11,7 +11,7 @@ from qc.safety.shell.syntax import is_literal
 SKIPPED = ""
 
 
-class Findings:
+class ScriptFacts:
     """Accumulates what a script reads, edits and searches for.
 
     `doubts` counts the steps not proven to only read, so any doubt makes the script a write.
@@ -54,4 +54,4 @@ class Findings:
 _LONGEST_PATH = 4096
 
 # Judges a program's arguments, notes what it finds, and returns the op.
-Judge = Callable[[list[str], Findings], str]
+Judge = Callable[[list[str], ScriptFacts], str]
