@@ -11,7 +11,7 @@ from itertools import accumulate
 
 from qc.answers.repository import Repository
 from qc.base.errors import QcError
-from qc.safety.running.git import run_git
+from qc.safety.running.git import run_git, why_too_old
 
 # Above the index's own limit for a file.
 MAX_BLOB_BYTES = 8 << 20
@@ -32,7 +32,8 @@ def _output(repository: str, *command: str) -> bytes:
     (result,) = run_git(repository, [command])
     if result.returncode:
         reason = result.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise UnreadableRepositoryError(f"git cannot read {repository}: {reason or result.outcome}")
+        reason = why_too_old() or reason or result.outcome
+        raise UnreadableRepositoryError(f"git cannot read {repository}: {reason}")
     return result.stdout
 
 

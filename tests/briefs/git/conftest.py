@@ -1,3 +1,7 @@
+import os
+import shutil
+import subprocess
+
 import pytest
 
 from qc.briefs.git import show_views
@@ -22,12 +26,42 @@ class Checkout:
         self.git("commit", "--quiet", "--allow-empty", "--message", subject)
         return self
 
+    def try_git(self, *args):
+        """Runs a command that is meant to stop half-way, as at a conflict."""
+        with pytest.raises(subprocess.CalledProcessError):
+            self.git(*args)
+
     def at(self, path):
         return Checkout(path, self._git)
 
     def show(self, views=VIEWS, **options):
         defaults = {"budget": 10_000, "allowed": lambda path: True, "seconds": 60}
         return show_views(str(self.path), views, **defaults | options)
+
+
+@pytest.fixture
+def needs_git(git, tmp_path):
+    """Skips a test of a feature that the git on the PATH does not have yet."""
+
+    def check(*version):
+        found = git(tmp_path, "version").split()[2].split(".")[:2]
+        if tuple(map(int, found)) < version:
+            pytest.skip("needs git {}.{}".format(*version))
+
+    return check
+
+
+@pytest.fixture
+def wrap_git(make_tree, monkeypatch):
+    """Puts a `git` first on the PATH that runs a line of shell, and then the real git."""
+
+    def wrap(line):
+        script = f'#!/bin/sh\n{line}\nexec "{shutil.which("git")}" "$@"\n'
+        folder = make_tree({"git": script}, "wrapper")
+        (folder / "git").chmod(0o755)
+        monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
+
+    return wrap
 
 
 @pytest.fixture

@@ -66,6 +66,15 @@ def test_no_hook_is_run(repo, trap):
     assert_armed(repo, trap, "status")
 
 
+def test_no_hook_that_the_configuration_defines_is_run(repo, trap, needs_git):
+    needs_git(2, 54)
+    repo.git("config", "hook.own.event", "post-index-change")
+    repo.git("config", "hook.own.command", trap)
+    os.utime(repo.path / "cart.py", (1, 1))
+    assert repo.show().views == VIEWS and not has_run(trap)
+    assert_armed(repo, trap, "status")
+
+
 def test_no_signature_is_checked(repo, trap):
     signature = "gpgsig -----BEGIN PGP SIGNATURE-----\n \n -----END PGP SIGNATURE-----"
     head, _, subject = repo.git("cat-file", "commit", "HEAD").partition("\n\n")
@@ -79,16 +88,15 @@ def test_no_signature_is_checked(repo, trap):
 
 @pytest.mark.parametrize("key", ["clean", "process"])
 @pytest.mark.parametrize("name", ["crypt", "a.B-c"])
-@pytest.mark.parametrize("place", ["local", "included", "worktree", "user"])
+@pytest.mark.parametrize("place", ["local", "included", "worktree", "global"])
 def test_a_filter_is_switched_off_wherever_and_whenever_it_is_set(
-    repo, trap, tmp_path, monkeypatch, key, name, place
+    repo, trap, tmp_path, key, name, place
 ):
-    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "user"))
     repo.git("config", "includeIf.onbranch:topic.path", "../../included")
     repo.git("config", "extensions.worktreeConfig", "true")
     repo.write({".git/info/attributes": f"tax.py filter={name}\n"})
     repo.write({"cart.py": "total = 2\n", "tax.py": "clear 42\n"}).show()
-    where = f"--{place}" if place in ("local", "worktree") else f"--file={tmp_path / place}"
+    where = f"--file={tmp_path / place}" if place == "included" else f"--{place}"
     repo.git("config", where, f"filter.{name}.{key}", trap)
     repo.git("config", where, f"filter.{name}.required", "true")
     text = repo.show().text
@@ -97,10 +105,24 @@ def test_a_filter_is_switched_off_wherever_and_whenever_it_is_set(
     assert_armed(repo, trap, "diff")
 
 
+def test_settings_in_the_environment_do_not_outrank_the_safeguards(
+    repo, trap, monkeypatch, needs_git
+):
+    needs_git(2, 31)
+    monkeypatch.setenv("GIT_CONFIG_COUNT", "2")
+    for number, key in enumerate(["core.fsmonitor", "filter.own.clean"]):
+        monkeypatch.setenv(f"GIT_CONFIG_KEY_{number}", key)
+        monkeypatch.setenv(f"GIT_CONFIG_VALUE_{number}", str(trap))
+    repo.write({".git/info/attributes": "tax.py filter=own\n", "tax.py": "rate = 8\n"})
+    assert " M tax.py" in repo.show().text and not has_run(trap)
+    assert_armed(repo, trap, "diff")
+
+
 def test_a_filter_that_cannot_be_switched_off_leaves_the_trees_views_out(repo, trap):
     repo.git("config", "filter.a=b.clean", trap)
     shown = repo.write({".git/info/attributes": "* filter=a=b\n", "tax.py": "rate = 8\n"}).show()
-    assert shown.views == ("log", "branch-stat") and not has_run(trap)
+    assert shown.views == ("log",) and not has_run(trap)
+    assert shown.text.startswith("(This is not complete. It lacks git status, git diff")
     assert "Add discounts" in shown.text
     assert_armed(repo, trap, "diff")
 
@@ -137,28 +159,38 @@ def test_a_missing_object_is_not_fetched(repo, trap, monkeypatch):
 
 def test_another_working_tree_in_the_configuration_is_not_listed(repo, make_tree):
     repo.git("config", "core.worktree", make_tree({"diary.txt": "", "cart.py": PRIVATE}, "other"))
-    assert "(Nothing to commit.)" in repo.show().text
+    text = repo.show().text
+    assert "working tree is not this folder" in text and "Nothing to commit" not in text
+    assert "diary" not in text and "private" not in text
 
 
 @pytest.mark.parametrize(
     "setup",
     [
         "config core.untrackedCache true",
-        "update-index --split-index",
         "sparse-checkout set --sparse-index web",
     ],
 )
-def test_nothing_is_written_or_locked(repo, setup):
+def test_nothing_is_written_or_locked(repo, setup, needs_git):
+    if "sparse" in setup:
+        needs_git(2, 34)
     repo.commit("Add folders", {"web/a.js": "", "docs/a.md": ""}).git(*setup.split())
     repo.write({"tax.py": "rate = 8\n"}).git("add", "tax.py")
     os.utime(repo.path / "cart.py", (1, 1))  # Plain git would now refresh the index.
-    for path in (repo.path / ".git").rglob("sharedindex.*"):
-        os.utime(path, (1, 1))
     before = state(repo.path)
     assert "Add folders" in repo.show().text
     assert state(repo.path) == before
     repo.git("diff")
     assert state(repo.path) != before
+
+
+def test_a_split_index_is_read_and_only_its_shared_files_date_is_renewed(repo):
+    repo.git("update-index", "--split-index")
+    before = state(repo.write({"tax.py": "rate = 8\n"}).path)
+    assert "+rate = 8" in repo.show().text
+    after = state(repo.path)
+    assert {it: after[it][1] for it in after} == {it: before[it][1] for it in before}
+    assert all(it.name.startswith("sharedindex.") for it in after if after[it] != before[it])
 
 
 def test_a_lock_held_by_another_git_is_no_obstacle(repo):
@@ -170,6 +202,7 @@ def test_a_view_that_hangs_is_left_out_at_the_deadline(repo, tmp_path):
     repo.git("config", "core.excludesFile", tmp_path / "pipe")
     shown = repo.show(["status", "log"], seconds=2)
     assert shown.views in (("log",), ("status", "branch", "log"))  # Newer gits do not wait.
+    assert "status" in shown.views or "It lacks git status: git took too long" in shown.text
 
 
 def test_a_denied_path_is_never_named_and_no_list_past_it_is_complete(repo):
@@ -181,6 +214,40 @@ def test_a_denied_path_is_never_named_and_no_list_past_it_is_complete(repo):
     assert not any(word in text for word in ("vault", "drafts", "plan.md", "private", "changed"))
     assert "Edit [path] and tax.py" in text and text.count("(This list is not complete.)") == 4
     assert "Nothing to commit" not in text and "No changes" not in text
+
+
+def test_a_denied_path_in_a_subject_is_hidden_however_it_is_spelled(repo):
+    allowed = deny(repo, "my notes/**", "LEDGER", "*.plan", "web/old.txt")
+    repo.commit("Add my notes/may.md and LEDGER", {"my notes/may.md": "", "LEDGER": ""})
+    repo.commit("Renew the `big.plan`, then ./web/old.txt", {"web/a.js": ""})
+    text = repo.show(["log"], allowed=allowed).text
+    assert "Add [path] and [path]\n" in text and "Renew the `[path]`, then [path]\n" in text
+
+
+def test_a_link_does_not_give_away_a_denied_path(repo):
+    allowed = deny(repo, "vault/**")
+    (repo.path / "closed").symlink_to("vault/keys.txt")
+    (repo.path / "open").symlink_to("cart.py")
+    repo.git("add", "closed", "open")
+    text = repo.show(allowed=allowed).text
+    assert "vault" not in text and "+cart.py" in text
+
+
+def test_an_ignored_file_stays_hidden_when_the_branch_renamed_it(repo):
+    repo.commit("Add settings", {"local.conf": PRIVATE}).git("branch", "--force", "main")
+    repo.git("mv", "local.conf", "notes.txt")
+    repo.write({".git/info/exclude": "local.conf\n"})
+    text = repo.commit("Move them", {"notes.txt": PRIVATE + "more\n"}).show().text
+    assert "local.conf -> notes.txt | +1 -0 (lines not shown: ignored)" in text
+
+
+def test_a_repository_at_home_shows_only_tracked_files_and_is_not_climbed_to(repo, monkeypatch):
+    monkeypatch.setenv("HOME", str(repo.path))
+    text = repo.write({"Documents/bank.txt": PRIVATE, "diary.txt": PRIVATE}).show().text
+    assert "Untracked files in the home folder are not listed" in text
+    assert not any(it in text for it in ("Documents", "diary", "Nothing to commit"))
+    assert "+total = 2" in repo.write({"cart.py": "total = 2\n"}).show().text
+    assert repo.at(repo.path / "Documents").show().text == ""
 
 
 @pytest.mark.parametrize("names", [("closed.txt", "open.txt"), ("open.txt", "closed.txt")])

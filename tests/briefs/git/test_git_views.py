@@ -2,11 +2,10 @@
 
 import os
 import re
-import subprocess
 
 import pytest
 
-from qc.briefs.git import GitBrief, brief_git, reading
+from qc.briefs.git import GitBrief, brief_git, runner
 from qc.history.predict.first_look import FirstLook, FirstLookModel
 from qc.history.predict.looks import VIEWS
 
@@ -62,7 +61,7 @@ def test_a_diff_that_does_not_fit_becomes_a_summary_and_says_so(repo):
 
 
 def test_output_past_the_cap_still_gives_the_summary(repo, monkeypatch):
-    monkeypatch.setattr(reading, "MAX_OUTPUT_BYTES", 1000)
+    monkeypatch.setattr(runner, "MAX_OUTPUT_BYTES", 1000)
     shown = repo.write({"cart.py": lines(200)}).show()
     assert "cart.py | +200 -1" in shown.text and SUMMARY in shown.text
 
@@ -73,7 +72,7 @@ def test_the_budget_holds_and_a_cut_list_counts_the_rest(repo, budget):
     repo.commit("Add modules", dict.fromkeys(names, "a = 1\n"))
     shown = repo.write(dict.fromkeys(names, "a = 2\n")).show(budget=budget)
     assert len(shown.text) <= budget and "diff" not in shown.views
-    assert "status" in shown.views or budget < 1000
+    assert "status" in shown.views or (budget < 1000 and not shown.text)
     if "status" in shown.views:
         status = shown.text.partition("\n\n")[0]
         assert status.endswith(f"({80 - status.count(' M ')} more are not listed.)")
@@ -113,29 +112,6 @@ def test_a_subfolder_names_all_changes_and_shows_its_own(repo):
     assert "this folder is web/" in text and "+let a = 2" in text
     assert " M cart.py" in text and "total = 2" not in text
     assert {"app.js", f"{repo.path}/cart.py"} <= asked
-
-
-def test_a_merge_in_progress_shows_its_conflict(repo):
-    repo.commit("Ours", {"tax.py": "rate = 8\n"}).git("checkout", "--quiet", "main")
-    repo.commit("Theirs", {"tax.py": "rate = 9\n"}).git("checkout", "--quiet", "topic")
-    with pytest.raises(subprocess.CalledProcessError):
-        repo.git("merge", "main")
-    text = repo.show(["status", "diff"]).text
-    assert "UU tax.py\n(A merge is in progress.)" in text
-    assert text.count("tax.py |") == 1 and "+<<<<<<< HEAD" in text and "+rate = 9" in text
-
-
-def test_the_base_is_the_remotes_default_branch_even_when_packed(repo):
-    repo.git("update-ref", "refs/remotes/origin/stable", "HEAD")
-    repo.git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/stable")
-    repo.commit("Add coupons", {"coupon.py": "code = 1\n"}).git("pack-refs", "--all")
-    text = repo.show(["branch-diff"]).text
-    assert "origin/stable...HEAD" in text and "+code = 1" in text and "discount" not in text
-
-
-def test_without_a_base_the_branch_views_are_left_out(repo):
-    repo.git("branch", "--delete", "main")
-    assert repo.show().views == ("status", "branch", "log", "stat", "diff")
 
 
 @pytest.mark.parametrize(
@@ -182,7 +158,8 @@ def test_text_in_any_encoding_stays_printable(repo):
 def test_settings_for_display_change_nothing(repo):
     before = repo.write({"cart.py": "total = 2\n", "new.py": ""}).show().text
     settings = """color.ui=always diff.mnemonicPrefix=true diff.context=0 format.pretty=raw
-        status.showUntrackedFiles=no status.branch=false log.decorate=full diff.renames=copies"""
+        status.showUntrackedFiles=no status.branch=false log.decorate=full diff.renames=copies
+        status.short=true status.displayCommentPrefix=true diff.interHunkContext=9"""
     for setting in settings.split():
         repo.git("config", *setting.split("="))
     assert repo.show().text == before

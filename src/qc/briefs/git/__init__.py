@@ -1,13 +1,22 @@
-"""Shows the views of git's that an agent would ask for first.
+"""Makes a git brief: the output of `git status`, `git log` and `git diff`, sent with a prompt.
 
-`choose_views` turns a `FirstLook` into views, or into silence. `reading` runs qc's own commands
-for them in one fan-out, and `changes` parses what they print. `Screen` says which paths may be
-named and which files shown, and `layout` fits the rest to a budget, as a `GitBrief`.
+An agent that is asked to commit or review runs those commands first, which costs it a turn. Each
+kind of output is called a view.
+
+| Module    | Its job                                                       |
+|-----------|---------------------------------------------------------------|
+| `choice`  | picks the views, from a prediction of the agent's first turn  |
+| `reading` | runs git (through `runner`) and parses it (through `changes`) |
+| `base`    | finds the branch that the current one is compared with        |
+| `screen`  | says which paths may be named, and whose lines may be shown   |
+| `hunks`   | masks the secrets in a file's diff                            |
+| `layout`  | writes the text within a budget, and says what was left out   |
 """
 
 from __future__ import annotations
 
 import logging
+import os
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
@@ -29,13 +38,21 @@ class GitBrief(NamedTuple):
 
 
 def brief_git(
-    root: str, look: FirstLook, *, budget: int, allowed: Callable[[str], bool], seconds: float
+    root: str,
+    look: FirstLook,
+    *,
+    budget: int,
+    allowed: Callable[[str], bool],
+    seconds: float,
+    prompt: str = "",
 ) -> GitBrief:
-    """Shows the views that `look` makes worth their characters, if any."""
+    """Shows the views that the agent is likely to ask for, if any. See `show_views`."""
     views = choose_views(look)
     _log.debug("git is the first look with chance %.2f; showing %s", look.git, views or "nothing")
     limits = diff_limits(look)
-    return show_views(root, views, budget=budget, allowed=allowed, seconds=seconds, limits=limits)
+    return show_views(
+        root, views, budget=budget, allowed=allowed, seconds=seconds, limits=limits, prompt=prompt
+    )
 
 
 def show_views(
@@ -46,20 +63,29 @@ def show_views(
     allowed: Callable[[str], bool],
     seconds: float,
     limits: Mapping[str, int] | None = None,
+    prompt: str = "",
 ) -> GitBrief:
     """Shows views of the checkout that holds `root`, in at most `budget` characters.
 
     `allowed` says whether a path may be named. It is given relative to `root`, or absolute if it
-    lies outside. A view that fails, or is not ready within `seconds`, is left out. A diff
+    lies outside. `root` is the agent's starting folder: files outside it are named, but their
+    lines are not shown. The `prompt` may name the branch to compare with.
+
+    A view that fails, or is not ready within `seconds`, is left out, and the text says so. A diff
     that is longer than its entry in `limits`, or than the room left, is only summarised.
     """
     if not views or not (checkout := checkout_root(root)):
+        return GitBrief()
+    # A repository at the home folder holds dotfiles. The rest of the home is not its project.
+    is_home = os.path.isdir(home := os.path.expanduser("~")) and os.path.samefile(checkout, home)
+    if is_home and os.path.realpath(root) != checkout:
         return GitBrief()
     # Most prompts get no view, and need not import these.
     from qc.briefs.git.layout import lay_out
     from qc.briefs.git.reading import read_views
     from qc.briefs.git.screen import Screen
 
-    reading = read_views(checkout, views, seconds)
-    text, given = lay_out(reading, Screen(root, checkout, reading, allowed), budget, limits or {})
+    reading = read_views(checkout, views, seconds, prompt=prompt, lists_untracked=not is_home)
+    screen = Screen(root, checkout, reading, allowed)
+    text, given = lay_out(reading, screen, budget, limits or {})
     return GitBrief(text, reading.commands, given)

@@ -5,16 +5,16 @@ from __future__ import annotations
 from qc.history.predict.first_look import FirstLook
 from qc.history.predict.looks import BRANCH, BRANCH_DIFF, BRANCH_STAT, DIFF, LOG, STAT, STATUS
 
-# The least chance of a look at git at which anything is shown.
+# Nothing is shown unless the agent is at least this likely to begin with git.
 MIN_CHANCE = 0.35
-# A turn that only reads costs as much as this many needless characters do over a session.
+# One extra turn of the agent's costs as much as carrying this many characters through a session.
 CHARACTERS_PER_TURN = 6800
 # A diff this short costs little more than its summary.
 SHORT_DIFF_CHARACTERS = 800
 
 # One missing view costs the agent its turn after all, so the short ones always go together.
 _ALWAYS = (STATUS, BRANCH, LOG, STAT, DIFF)
-# The least chance of each other view, given a look at git.
+# Each other view is shown if an agent that begins with git is at least this likely to ask for it.
 _MIN_CHANCES = {BRANCH_STAT: 0.03, BRANCH_DIFF: 0.05}
 
 
@@ -26,6 +26,6 @@ def choose_views(look: FirstLook) -> tuple[str, ...]:
 
 
 def diff_limits(look: FirstLook) -> dict[str, int]:
-    """Gives each diff's greatest length: beyond it, the likely waste outweighs the likely gain."""
+    """Gives the most characters for each diff. The likelier it is needed, the longer it may be."""
     odds = {it: look.views[it] / max(1 - look.views[it], 0.01) for it in (DIFF, BRANCH_DIFF)}
     return {it: SHORT_DIFF_CHARACTERS + int(CHARACTERS_PER_TURN * odds[it]) for it in odds}

@@ -11,8 +11,15 @@ from dataclasses import dataclass, field
 
 from qc.base.display import printable
 from qc.briefs.git.changes import Change, StatusLine
-from qc.briefs.git.reading import COMMITTED, MAX_BRANCH_COMMITS, STAGED, UNSTAGED, Reading
-from qc.briefs.git.screen import Screen
+from qc.briefs.git.hunks import MAX_PATCH_BYTES, least_size, line_end_change, masked_hunks
+from qc.briefs.git.reading import (
+    COMMITTED,
+    MAX_BRANCH_COMMITS,
+    STAGED,
+    UNSTAGED,
+    Reading,
+)
+from qc.briefs.git.screen import UNCHECKED, Screen
 from qc.history.predict.looks import (
     BRANCH,
     BRANCH_DIFF,
@@ -28,16 +35,20 @@ from qc.safety.secrets.redaction import mask
 MAX_LISTED = 60
 MAX_SUBJECT_CHARACTERS = 120
 
+_MAX_SCREENED = 1000
 _INCOMPLETE = "(This list is not complete.)"
 _SUMMARY = "(This is a summary: the diff is too long to show.)"
+_UNCHECKED = "(This is a summary: git could not say which files are private.)"
 _ROOM_FOR_A_CUT = len("(1000000 more are not listed.)\n")
 
 
 @dataclass
 class _Section:
-    """Holds a view: a heading, a list that may be cut, and closing notes.
+    """Holds one command's part of the brief: a heading, a list that may be cut, and notes.
 
-    `patches` holds the files whose hunks may yet follow their line of the list, by its position.
+    `count` is the list's full length. `patches` holds the files whose hunks may still be added,
+    by their position in the list. Adding them completes the view that `patch_view` names. They
+    are added only if every file `is_checked` against the rules for hiding lines.
     """
 
     heading: str
@@ -47,6 +58,7 @@ class _Section:
     count: int = 0
     patches: dict[int, Change] = field(default_factory=dict)
     patch_view: str = ""
+    is_checked: bool = True
 
     def text(self) -> str:
         more = self.count - len(self.lines)
@@ -60,54 +72,70 @@ class _Section:
             excess -= len(self.lines.pop()) + 1
 
 
-def _safe(lines: Iterable[str]) -> list[str]:
-    text = "\n".join(map(printable, lines))
-    return mask(text).split("\n") if text else []
+def _safe(name: str) -> str:
+    """Masks a path or a branch's name. Each is masked alone, so that none affects the next."""
+    return printable(mask(name))
 
 
 def _name(file: StatusLine | Change) -> str:
-    return f"{file.source} -> {file.path}" if file.source else file.path
+    return " -> ".join(_safe(name) for name in (file.source, file.path) if name)
+
+
+def _status_line(entry: StatusLine, screen: Screen, differing: set[str] | None) -> str:
+    """Writes a line of the status. `differing` is the files in the unstaged diff, if known."""
+    line = f"{entry.code} {_name(entry)}"
+    if entry.code[1] == "M" and entry.path in screen.filtered:
+        return f"{line} (perhaps unchanged: its filter was not run)"
+    if entry.code[1] == "M" and differing is not None and entry.path not in differing:
+        return f"{line} (only line ends changed, and git add will convert them back)"
+    return line
+
+
+def _status_notes(reading: Reading, is_clean: bool) -> list[str]:
+    """Says what the status cannot show. "Nothing to commit" needs there to be no such thing."""
+    notes = [f"(A {name} is in progress.)" for name in reading.operations or ()]
+    if reading.operations is None:
+        notes.append("(Whether a merge or a rebase is in progress could not be read.)")
+    if reading.has_submodules is not False:
+        notes.append("(Uncommitted work inside submodules is not shown.)")
+    if not reading.lists_untracked:
+        notes.append("(Untracked files in the home folder are not listed.)")
+    if is_clean and reading.filtered != []:
+        notes.append("(No change was found, but content filters were not run.)")
+    return notes or (["(Nothing to commit.)"] if is_clean else [])
 
 
 def _status(reading: Reading, screen: Screen) -> list[_Section]:
     if not (status := reading.status):
         return []
     entries = [entry for entry in status.entries if screen.may_name(entry.path)]
-    lines = [
-        f"{entry.code} {_name(entry)}"
-        + (" (perhaps unchanged: its filter was not run)" if is_doubtful else "")
-        for entry in entries[:MAX_LISTED]
-        for is_doubtful in [entry.code[1] == "M" and entry.path in screen.filtered]
-    ]
-    notes = [f"(A {reading.operation} is in progress.)"] if reading.operation else []
-    if len(entries) < len(status.entries):
-        notes.append(_INCOMPLETE)
-    elif not entries:
-        notes.append("(Nothing to commit.)")
-    if reading.has_submodules:
-        notes.append("(Uncommitted work inside submodules is not shown.)")
-    heading = f"$ git status --short --branch\n## {_safe([status.branch or '?'])[0]}"
-    return [_Section(heading, {STATUS, BRANCH}, _safe(lines), notes, len(entries))]
+    differing = {it.path for it in reading.diffs[UNSTAGED]} if UNSTAGED in reading.diffs else None
+    lines = [_status_line(entry, screen, differing) for entry in entries[:MAX_LISTED]]
+    notes = _status_notes(reading, is_clean=not status.entries)
+    notes += [_INCOMPLETE] if len(entries) < len(status.entries) else []
+    heading = f"$ git status --short --branch\n## {_safe(status.branch or '?')}"
+    return [_Section(heading, {STATUS, BRANCH}, lines, notes, len(entries))]
 
 
-def _subjects(commits: Iterable[str], screen: Screen) -> list[str]:
-    most = MAX_SUBJECT_CHARACTERS
-    lines = _safe(map(screen.without_denied, commits))
-    return [line if len(line) <= most else f"{line[:most]}…" for line in lines]
+def _subject(commit: str, screen: Screen) -> str:
+    """Writes a line of the log. The subject is masked whole, and only then cut."""
+    abbreviation, _, subject = commit.partition(" ")
+    line = printable(f"{abbreviation} {screen.without_denied(mask(subject)[:_MAX_SCREENED])}")
+    return line if len(line) <= MAX_SUBJECT_CHARACTERS else f"{line[:MAX_SUBJECT_CHARACTERS]}…"
 
 
 def _logs(reading: Reading, screen: Screen) -> list[_Section]:
     sections, ahead, recent = [], reading.ahead or [], reading.recent or []
     if reading.ahead is not None:
-        lines = _subjects(ahead[:MAX_BRANCH_COMMITS], screen)
+        lines = [_subject(commit, screen) for commit in ahead[:MAX_BRANCH_COMMITS]]
         notes = ["(Older ones are not listed.)"] if len(ahead) > len(lines) else []
-        heading = f"$ git log --oneline {reading.base}..HEAD"
+        heading = f"$ git log --oneline {_safe(reading.base)}..HEAD"
         sections.append(
             _Section(heading, set(), lines, notes if ahead else ["(None.)"], len(lines))
         )
     if recent:
         skipped = len(ahead) if recent[: len(ahead)] == ahead[: len(recent)] else 0
-        if lines := _subjects(recent[skipped:], screen):
+        if lines := [_subject(commit, screen) for commit in recent[skipped:]]:
             skip = f" --skip={skipped}" if skipped else ""
             heading = f"$ git log --oneline -{len(lines)}{skip}"
             sections.append(_Section(heading, {LOG}, lines, count=len(lines)))
@@ -118,46 +146,46 @@ def _logs(reading: Reading, screen: Screen) -> list[_Section]:
 
 def _diff(part: str, reading: Reading, screen: Screen) -> _Section:
     summary, whole = (BRANCH_STAT, BRANCH_DIFF) if part == COMMITTED else (STAT, DIFF)
-    arguments = {STAGED: " --cached", UNSTAGED: "", COMMITTED: f" {reading.base}...HEAD"}[part]
+    base = _safe(reading.base)
+    arguments = {STAGED: " --cached", UNSTAGED: "", COMMITTED: f" {base}...HEAD"}[part]
     has_patch = whole in reading.views
     changes = [change for change in reading.diffs[part] if screen.may_name(change.path)]
-    lines, patches = [], {}
+    lines, patches, is_checked = [], {}, True
     for position, change in enumerate(changes[:MAX_LISTED]):
         counts = "+{} -{}".format(*change.counts) if change.counts else "binary"
-        remarks = [change.remark] if change.remark else []
-        if has_patch and change.counts and change.hunks != b"":
-            if why := screen.why_withheld(change.path):
+        is_converted = change.path in screen.filtered or b"\0" in (change.patch or b"")
+        line_ends, is_all = line_end_change(b"" if is_converted else change.patch or b"")
+        remarks = [remark for remark in (change.remark, line_ends) if remark]
+        if has_patch and change.counts and change.patch != b"" and not is_all:
+            why = screen.why_withheld(change)
+            is_checked &= why != UNCHECKED
+            if why not in ("", UNCHECKED):
                 remarks.append(f"lines not shown: {why}")
             else:
                 patches[position] = change
         lines.append(" ".join([f"{_name(change)} | {counts}", *(f"({it})" for it in remarks)]))
     is_complete = len(changes) == len(reading.diffs[part])
     notes = [_INCOMPLETE] if not is_complete else [] if changes else ["(No changes.)"]
-    notes += [_SUMMARY] if patches else []
+    if patches or (has_patch and len(changes) > MAX_LISTED):
+        notes.append(_SUMMARY if is_checked or len(changes) > MAX_LISTED else _UNCHECKED)
     heading = f"$ git diff{arguments}{'' if has_patch else ' --stat'}"
-    patch_view = whole if has_patch and screen.is_informed else ""
-    return _Section(heading, {summary}, _safe(lines), notes, len(changes), patches, patch_view)
-
-
-def _hunks(raw: bytes, path: str) -> str:
-    """Masks the lines without their signs, so that they read as they do in the file."""
-    lines = [line.removesuffix("\r") for line in raw.decode(errors="replace").split("\n")]
-    masked = mask("\n".join(line[1:] for line in lines), path).split("\n")
-    return "\n".join(printable(a[:1] + b) for a, b in zip(lines, masked, strict=True))
+    patch_view = whole if has_patch else ""
+    return _Section(heading, {summary}, lines, notes, len(changes), patches, patch_view, is_checked)
 
 
 def _add_hunks(sections: list[_Section], room: int) -> int:
-    """Completes one diff if all its hunks fit, and gives the characters added.
+    """Adds a diff's hunks if all of them fit, and returns the number of characters added.
 
     Part of a diff would be wasted, since the agent would have to ask for the whole.
     """
     files = [(it, position, change) for it in sections for position, change in it.patches.items()]
-    is_whole = all(len(it.lines) == it.count for it in sections)
-    if not is_whole or any(change.hunks is None for *_, change in files):
+    is_whole = all(it.is_checked and len(it.lines) == it.count for it in sections)
+    if not is_whole or any(change.patch is None for *_, change in files):
         return 0
-    if sum(len(change.hunks or b"") for *_, change in files) > room:
+    patches = [change.patch or b"" for *_, change in files]
+    if sum(map(len, patches)) > MAX_PATCH_BYTES or sum(map(least_size, patches)) > room:
         return 0
-    texts = [f"\n{_hunks(change.hunks or b'', change.path)}" for *_, change in files]
+    texts = [f"\n{masked_hunks(change)}" for *_, change in files]
     if (size := sum(map(len, texts))) > room:
         return 0
     for (section, position, _), text in zip(files, texts, strict=True):
@@ -168,30 +196,47 @@ def _add_hunks(sections: list[_Section], room: int) -> int:
     return size
 
 
-def _joined(sections: Iterable[_Section], screen: Screen) -> str:
-    top = f"(Paths are from the checkout's top; this folder is {printable(screen.prefix)}.)"
-    return "\n\n".join([*([top] if screen.prefix else []), *map(_Section.text, sections)])
+def _preface(reading: Reading, screen: Screen) -> list[str]:
+    """Writes the notes that open the brief. They are never cut."""
+    notes = []
+    if reading.unread:
+        commands = ", ".join(f"git {name}" for name in reading.unread)
+        cause = f": {reading.cause}" if reading.cause else ""
+        notes.append(f"(This is not complete. It lacks {commands}{cause}.)")
+    if screen.prefix:
+        here = printable(screen.prefix)
+        notes.append(f"(Paths are from the checkout's top; this folder is {here}.)")
+    return notes
+
+
+def _joined(preface: list[str], sections: Iterable[_Section]) -> str:
+    return "\n\n".join([*preface, *map(_Section.text, sections)])
 
 
 def lay_out(
     reading: Reading, screen: Screen, budget: int, limits: Mapping[str, int]
 ) -> tuple[str, tuple[str, ...]]:
-    """Gives the text, and the views in it. A diff that was cut counts as its summary."""
+    """Returns the text and the views in it. A diff without its hunks counts as its summary.
+
+    When room runs out, sections are dropped from the end, so none is ever sent without the status.
+    """
+    preface = _preface(reading, screen)
     sections = [*_status(reading, screen), *_logs(reading, screen)]
     parts = [COMMITTED] if COMMITTED in reading.diffs else []
     if STAGED in reading.diffs and UNSTAGED in reading.diffs:
         parts[:0] = [part for part in (STAGED, UNSTAGED) if reading.diffs[part]] or [UNSTAGED]
     sections += [_diff(part, reading, screen) for part in parts]
 
-    room = budget - len(_joined([], screen))
+    room = budget - len(_joined(preface, []))
     for done, section in enumerate(sorted(sections, key=lambda it: len(it.text()))):
         section.cut_to(room // (len(sections) - done) - 2)
         room -= len(section.text()) + 2
     for view in (DIFF, BRANCH_DIFF):
         parts_of_view = [section for section in sections if section.patch_view == view]
         room -= _add_hunks(parts_of_view, min(room, limits.get(view, room)))
-    sections = [section for section in sections if section.lines or not section.count]
-    while sections and len(_joined(sections, screen)) > budget:
+    sections = [it for it in sections if it.lines or not it.count or STATUS in it.views]
+    while sections and len(_joined(preface, sections)) > budget:
         sections.pop()
     given = {view for section in sections for view in section.views}
-    return _joined(sections, screen) if sections else "", tuple(it for it in VIEWS if it in given)
+    text = _joined(preface, sections) if sections else ""
+    return text, tuple(view for view in VIEWS if view in given)

@@ -1,23 +1,29 @@
 """Runs qc's own git commands, so that they write nothing and run nothing that a repository names.
 
-`run_git` is for commands that read only commits, trees and blobs. Those that look at the working
-tree, such as `status`, also run content filters, which no one option turns off: give `git_argv`
-the options of `qc.safety.running.git_filters` for them.
+A repository's configuration can make even a reading command start a program, and the repository
+may come from a stranger. `run_git` is safe for commands that read no working file. Those that do,
+such as `status`, also run content filters, which no single option turns off: give `git_argv` the
+options from `qc.safety.running.git_filters` for them.
 """
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 
 from qc import fanout
 
+# `git diff --no-relative`, which `qc do` uses, came in this version. `.ci/gits` tests on it.
+OLDEST_GIT = (2, 28)
 TIMEOUT_SECONDS = 60.0
 MAX_OUTPUT_BYTES = 256 << 20
 
-_GIT = (
-    "git", "--no-pager", "--no-optional-locks", "--no-replace-objects",
-    "-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null",
+_GIT = ("git", "--no-pager", "--no-optional-locks", "--no-replace-objects")
+_OVERRIDES = (
+    # Before 2.36, git would take "false" for the name of a program.
+    "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null",
+    "-c", "status.submoduleSummary=false",
     "-c", "log.showRoot=true", "-c", "diff.relative=false", "-c", "diff.orderFile=/dev/null",
     # The first would rewrite the index despite --no-optional-locks; the second may store trees.
     "-c", "diff.autoRefreshIndex=false", "-c", "index.sparse=false",
@@ -33,37 +39,56 @@ _SAFEGUARDS = {
     "log": _PLAIN,
     "show": _PLAIN,
     "diff": (*_NO_DRIVERS, _NO_SUBMODULES, "--submodule=short"),
-    "status": (_NO_SUBMODULES, "--porcelain"),
+    "status": (_NO_SUBMODULES,),
+    "check-ignore": (),
     "config": (),
+    "for-each-ref": (),
     "ls-files": (),
     "ls-tree": (),
+    "rev-list": (),
+    "rev-parse": (),
 }
 # A partial clone fetches what it lacks, with programs that it names. Older versions of git ignore
 # the first variable; the second outranks any `protocol.*.allow` of the repository's.
 _ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "LC_ALL": "C"}
-# The user's own configuration says whose repositories are safe to read.
-_KEPT_VARIABLES = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
+_VERSION = re.compile(rb"git version (\d+)\.(\d+)")
+_VERSION_SECONDS = 2.0
 
 
 def git_argv(folder: str, command: Sequence[str], options: Sequence[str] = ()) -> tuple[str, ...]:
-    """Spells out a command with its safeguards. `options` are for git itself."""
+    """Builds a command's argv with its safeguards. `options` go before the command's name."""
     name, *rest = command
-    return (*_GIT, "-C", folder, *options, name, *_SAFEGUARDS[name], *rest)
+    overrides = () if name == "config" else _OVERRIDES  # They would hide the settings asked for.
+    return (*_GIT, *overrides, "-C", folder, *options, name, *_SAFEGUARDS[name], *rest)
 
 
 def git_environment() -> dict[str, str]:
+    """Returns the environment without the variables that redirect git or name programs for it.
+
+    `GIT_CONFIG_*` stays: it holds the user's own settings, such as `safe.directory`. The options
+    in `git_argv` outrank them.
+    """
     inherited = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith("GIT_") or name in _KEPT_VARIABLES
+        if not name.startswith("GIT_") or name.startswith("GIT_CONFIG_")
     }
     return inherited | _ENVIRONMENT
+
+
+def why_too_old(environment: Mapping[str, str] | None = None) -> str | None:
+    """Returns a message for the user if the git on the PATH is older than qc supports."""
+    (result,) = fanout.run([("git", "version")], timeout=_VERSION_SECONDS, env=environment)
+    version = _VERSION.match(result.stdout)
+    if not version or (found := (int(version[1]), int(version[2]))) >= OLDEST_GIT:
+        return None
+    return "git {}.{} is too old for qc; install git {}.{} or later".format(*found, *OLDEST_GIT)
 
 
 def run_git(
     folder: str, commands: Iterable[Sequence[str]], timeout: float = TIMEOUT_SECONDS
 ) -> list[fanout.Result]:
-    """Runs commands that read no working file, in `folder`. Without git they merely fail."""
+    """Runs commands that read no working file, in `folder`. If git is missing, each fails."""
     return fanout.run(
         [git_argv(folder, command) for command in commands],
         timeout=timeout,

@@ -1,4 +1,7 @@
-"""Tells what a reading git command may show: only names and messages, or the text of files."""
+"""Classifies what a read-only git command can print: only names and messages, or files' text.
+
+`qc do` uses this to decide whether the command could show a secret file, and so needs a yes.
+"""
 
 from __future__ import annotations
 
@@ -39,7 +42,7 @@ def _shown_by(words: list[str]) -> Shown:
 
 
 def shown_by_git(command: str) -> Iterator[Shown]:
-    """Says it of each git command in a script, which `obstacle_in_reach` has passed."""
+    """Classifies each git command in a script. `obstacle_in_reach` must have accepted it."""
     for words in (each.words for each in parse(command).commands):
         if words[:1] == ["git"]:
             yield _shown_by(words[1:])
