@@ -94,7 +94,7 @@ def _code_briefs(
             texts = (source.lines[line - 1].strip() for line in lines)
             shown.setdefault(source.path, set()).update(t for t in texts if len(t) >= LONGER_LINE)
         is_used = any(len(shown.get(path, ())) >= LINES_THAT_SHOW for path in opening.opened)
-        yield opening.key, (len(word_code(moves)) if moves else 0, is_used)
+        yield opening.key, (len(word_code(moves, ranking.request)) if moves else 0, is_used)
 
 
 def _code_figures(results: Sequence[tuple[int, bool, bool]]) -> Figures:

@@ -4,21 +4,27 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
+from math import inf
 from threading import TIMEOUT_MAX, Thread
-from typing import TYPE_CHECKING
+from time import monotonic
+from typing import TYPE_CHECKING, TypeVar
 
 from qc._ext import backends
 from qc.answers.converge.options import Options, read_globs
 from qc.answers.converge.question import parse_question
-from qc.answers.records import DEFERRED, OUT_OF_TIME, Answer
+from qc.answers.records import DEFERRED, OUT_OF_TIME, Answer, seen_from
 from qc.answers.repository import SECONDS_ALLOWED, Repository, open_repository
 from qc.base.english.context import Context
 from qc.base.errors import InputError
 from qc.base.settings import check_threshold, load_settings
+from qc.index.place import Place
 
 if TYPE_CHECKING:
+    from qc.answers.unix.workspace import Workspace
     from qc.briefs.fallback import Fallback
     from qc.briefs.records import Brief
+
+T = TypeVar("T")
 
 ENGINES = ("index", "unix")
 
@@ -28,6 +34,9 @@ class Compiler:
 
     A lookup converges when its confidence reaches `threshold`, which defaults to the user's
     setting. The index is built by the first `ask`, and checked against the tree by every one.
+
+    With `whole_repository`, it searches the repository that the folder is in, as `qc ask` does.
+    Paths are still given from the folder, and the files near it win ties.
     """
 
     def __init__(
@@ -36,12 +45,15 @@ class Compiler:
         *,
         threshold: float | None = None,
         engine: str = "index",
+        whole_repository: bool = False,
     ) -> None:
         if engine not in ENGINES:
             raise InputError(f"there is no engine {engine!r}; choose {' or '.join(ENGINES)}")
         self._threshold = None if threshold is None else check_threshold(threshold)
         self._engine = engine
-        self._repository = open_repository(repo)
+        place = Place.around(repo) if whole_repository else None
+        self._repository = open_repository(place.root if place else repo)
+        self._place = place or Place(self._repository.root)
 
     def __getstate__(self) -> dict[str, object]:
         return self.__dict__ | {"_repository": self._repository.root}
@@ -78,35 +90,46 @@ class Compiler:
         `code` gives each hit's source. `all` lists every line of a name or a text, or every site of
         a relation, whatever the limit. `path` (one glob or several) and `no_tests` choose files.
         """
-        repository, options = self._repository, Options(code, all, read_globs(path), no_tests)
+        repository, place = self._repository, self._place
+        options = Options(code, all, read_globs(path, place), no_tests, place=place)
         if fallback is not None:
-            from qc.briefs.fallback import check_fallback, fall_back
+            from qc.briefs.fallback import Miss, check_fallback, fall_back
 
             check_fallback(fallback)
+        if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
+            raise InputError(f"the timeout must be a number of seconds above 0, not {timeout!r}")
+        deadline = inf if timeout is None else monotonic() + timeout
 
         def threshold() -> float:
             return load_settings().threshold if self._threshold is None else self._threshold
 
         @backends.held()
         def answer_within(seconds: float) -> Answer:
-            workspace = None
-            if self._engine == "unix":
-                from qc.answers.unix.workspace import Limits, Workspace
-
-                workspace = Workspace(repository.root, Limits(None, seconds, seconds))
-            else:
+            if not (workspace := self._workspace(seconds)):
                 repository.begin()  # The tree is checked while the question is answered.
             question = parse_question(intent, limit, context, (), options)._replace(explain=explain)
             return repository.answer(question, threshold(), workspace=workspace, seconds=seconds)
 
-        def ask_again() -> Answer:
-            question = parse_question(intent, limit, context, (), options)
-            return repository.answer_for_model(question, threshold())
-
-        answer = answer_within(SECONDS_ALLOWED) if timeout is None else _by(timeout, answer_within)
+        answer = _by(deadline, answer_within) or Answer(DEFERRED, OUT_OF_TIME, 0.0)
         if fallback is None:
-            return answer
-        return fall_back(fallback, intent, answer, repository.root, ask_again)
+            return seen_from(place.folder, answer)
+
+        def findings_within(seconds: float) -> tuple[str, str]:
+            question = parse_question(intent, limit, context, (), options)
+            miss = Miss(repository, intent, question, threshold(), self._workspace(seconds))
+            return miss.findings(answer, seconds)
+
+        answer = fall_back(
+            fallback, intent, answer, repository.root, lambda: _by(deadline, findings_within)
+        )
+        return seen_from(place.folder, answer)
+
+    def _workspace(self, seconds: float) -> Workspace | None:
+        if self._engine != "unix":
+            return None
+        from qc.answers.unix.workspace import Limits, Workspace
+
+        return Workspace(self._repository.root, Limits(None, seconds, seconds))
 
     def brief(
         self, prompt: str, context: str | Context | None = None, budget: int = 10_000
@@ -117,27 +140,37 @@ class Compiler:
         """
         from qc.briefs.compose import requested_brief
 
-        repository, least = self._repository, self._threshold
-        return requested_brief(repository, prompt, context, budget, insist=False, threshold=least)
+        return requested_brief(
+            self._repository,
+            prompt,
+            context,
+            budget,
+            insist=False,
+            threshold=self._threshold,
+            folder=self._place.folder,
+        )
 
 
-def _by(timeout: float, answer_within: Callable[[float], Answer]) -> Answer:
-    """Answers on a thread of its own, since neither a build nor its lock can be interrupted."""
+def _by(deadline: float, work_within: Callable[[float], T]) -> T | None:
+    """Gives the work's result, or None at the deadline.
+
+    It then runs on a thread of its own, since neither a build nor its lock can be interrupted.
+    """
+    if deadline == inf:
+        return work_within(SECONDS_ALLOWED)
     from concurrent.futures import Future, wait
 
-    if not isinstance(timeout, int | float) or not timeout > 0:
-        raise InputError(f"the timeout must be a number of seconds above 0, not {timeout!r}")
-    future: Future[Answer] = Future()
+    future: Future[T] = Future()
+    seconds = max(deadline - monotonic(), 1e-9)
 
     def work() -> None:
         try:
-            future.set_result(answer_within(timeout))
+            future.set_result(work_within(seconds))
         except Exception as error:
             future.set_exception(error)
 
     Thread(target=work, daemon=True).start()
-    is_done = wait([future], min(timeout, TIMEOUT_MAX)).done
-    return future.result() if is_done else Answer(DEFERRED, OUT_OF_TIME, 0.0)
+    return future.result() if wait([future], min(seconds, TIMEOUT_MAX)).done else None
 
 
 def ask(

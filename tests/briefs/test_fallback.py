@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shlex
 import sys
@@ -8,6 +9,7 @@ import pytest
 
 import qc
 from qc.agents.envelopes import human_text
+from qc.index.folders import BuildLock, index_folder
 from tests.logs import ClaudeLog
 
 TASK = "rewrite the invoice rendering; $(touch pwned) `touch pwned`"
@@ -81,3 +83,27 @@ def test_a_callable_is_called_on_a_miss_alone_and_its_session_is_not_mined(shop,
     assert qc.mine(ClaudeLog(shop).prompt(text).read("shop/cart.py").write(tmp_path)).pairs == 0
     with pytest.raises(qc.QcError, match="function"):
         qc.ask(TASK, shop, fallback="claude -p")
+
+
+@pytest.mark.parametrize("engine", ["index", "unix"])
+@pytest.mark.parametrize("scope", [{"no_tests": True}, {"path": "shop"}])
+def test_the_hand_over_keeps_the_scope_and_the_engine(unindexed, engine, scope):
+    ask = qc.Compiler(unindexed, engine=engine).ask
+    assert "test_cart" in ask("why is cart_total slow?", fallback=str).fallback
+    told = ask("why is cart_total slow?", fallback=str, **scope).fallback
+    assert "shop/cart.py" in told and "test_cart" not in told
+    stored = [path for path in Path(os.environ["QC_HOME"]).rglob("*") if path.is_file()]
+    assert bool(stored) == (engine == "index")
+
+
+def test_the_hand_over_keeps_the_context(shop):
+    context = "I changed `render_invoice` in shop/invoice.py."
+    told = qc.ask("why is that so slow?", shop, context=context, fallback=str).fallback
+    assert "def render_invoice" in told
+    assert "render_invoice" not in qc.ask("why is that so slow?", shop, fallback=str).fallback
+
+
+def test_the_hand_over_does_not_wait_past_the_timeout(unindexed):
+    with BuildLock(index_folder(str(unindexed))):
+        told = qc.ask(TASK, unindexed, timeout=0.05, fallback=str).fallback
+    assert "Reason: out of time" in told and "def render_invoice" not in told

@@ -1,6 +1,7 @@
 """What the hook's handler sends, given a session, a client and the settings."""
 
 import os
+import time
 from pathlib import Path
 
 import pytest
@@ -29,12 +30,26 @@ def test_code_is_not_told_twice_until_it_changes_or_the_session_restarts(courier
 
 def test_only_the_lines_that_the_session_has_read_are_left_out(courier, hear, tmp_path):
     part = {"file_path": str(courier / "courier/weigh.py"), "offset": 6, "limit": 2}
-    log = ClaudeLog(courier).prompt("look").call("Read", part)
+    log = ClaudeLog(courier, time=int(time.time())).prompt("look").call("Read", part)
     text = hear(courier, LOOKUP, transcript_path=str(log.write(tmp_path)))
     assert DEFINITION in text
     assert "parcel.grams" not in text
     whole = log.read("courier/weigh.py").write(tmp_path)
     assert hear(courier, LOOKUP, transcript_path=str(whole), session_id="s2") == ""
+
+
+@pytest.mark.parametrize(("read_after", "is_briefed"), [(-60, True), (60, False)])
+@pytest.mark.parametrize("tool", ["Read", "Write"])
+def test_a_file_that_changed_since_it_was_read_is_briefed(
+    courier, hear, tmp_path, tool, read_after, is_briefed
+):
+    path = courier / "courier/weigh.py"
+    log = ClaudeLog(courier, time=int(path.stat().st_ctime) + read_after).prompt("look")
+    log.call(tool, {"file_path": str(path)})
+    log.time += 600  # The session goes on after the change.
+    os.utime(path, (START, START))
+    text = hear(courier, LOOKUP, transcript_path=str(log.say("Done.").write(tmp_path)))
+    assert (DEFINITION in text) == is_briefed
 
 
 @pytest.mark.parametrize("prompt", ["thanks", "write me a haiku about autumn", "/exit", "!ls"])

@@ -149,18 +149,6 @@ def test_secret_files_of_every_kind_are_left_out(backend, make_tree):
     assert skipped(root) == dict.fromkeys(secret, "secret")
 
 
-def test_skipped_paths_that_could_hold_a_name(make_tree):
-    files = ["node_modules/a.js", "__pycache__/a.pyc", "logo.png", "out/a.py", "new_berth.tmp"]
-    others = {"a.pb.go": GENERATED, "b.pb.go": "func NewBerths()", ".env": "NewBerth=1"}
-    root = make_tree(dict.fromkeys(files, "NewBerth") | others | {".gitignore": "out/\n*.tmp"})
-    assert IndexStore(root).current().skipped_holding("NewBerth", 9) == [
-        ("a.pb.go", "generated"),
-        ("new_berth.tmp", "ignored"),
-        ("node_modules/", "vendored"),
-        ("out/", "ignored"),
-    ]
-
-
 def test_a_name_that_is_not_utf8_can_be_included(backend, make_tree):
     root = make_tree({".gitignore": "*"})
     try:

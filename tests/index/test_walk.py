@@ -82,18 +82,16 @@ def test_too_many_entries_are_refused(backend, make_tree, monkeypatch):
         list_files(str(make_tree({"one more": ""})))
 
 
-def test_home_and_the_file_system_root_are_refused_unlisted(git, monkeypatch):
+def test_home_and_the_file_system_root_are_refused_unlisted(git):
     home = os.environ["HOME"]
     for root, what in ((home, "your home folder"), ("/", "a system folder")):
         with pytest.raises(InputError, match=what):
             walk.check_root(os.path.realpath(root))
     git(home, "init", "-q")
-    for name in (".bash_history", ".profile"):
+    for name in (".bash_history", ".profile", "untracked.txt"):
         Path(home, name).touch()
+    git(home, "add", ".bash_history", ".profile")
     assert list_files(home) == [b".profile"]
-    monkeypatch.setattr(walk, "HOME_LIMITS", (1, 1))
-    with pytest.raises(InputError, match="holds more than"):
-        list_files(home)
 
 
 def test_no_descriptor_leaks(backend, make_tree):

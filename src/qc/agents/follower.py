@@ -20,6 +20,7 @@ from qc.agents.conversation import (
     MAX_PREVIOUS_REPLY_CHARS,
     Conversation,
 )
+from qc.agents.fields import as_time
 from qc.agents.lines import parse_object
 from qc.agents.reading import load_reader, recognise
 from qc.agents.record_reader import RecordReader
@@ -40,10 +41,11 @@ _CHECKED_BYTES = 256
 class Recent(NamedTuple):
     """Holds the latest of a session's work, oldest first.
 
-    `files` are as the log spells them, each with the lines of it that the model still holds.
+    `files` are as the log spells them, each with the lines of it that the model still holds, and
+    the time at which it had those lines. That is 0 if the log does not say.
     """
 
-    files: list[tuple[str, list[Lines]]]
+    files: list[tuple[str, list[Lines], float]]
     context: Context | None
     ops: tuple[Op, ...]
     commands: tuple[str, ...]
@@ -57,14 +59,27 @@ class _Exchange:
     calls: deque[ToolCall] = field(default_factory=lambda: deque(maxlen=MAX_PREVIOUS_OPS))
 
 
+@dataclass
+class _Opening:
+    """A call or an attachment that opens files, with the number of compactions before it."""
+
+    call: ToolCall
+    compactions: int
+    stamp: object
+
+    @property
+    def time(self) -> float:
+        return as_time(self.stamp) or 0.0
+
+
 class _Window(Conversation):
     """Keeps the latest calls and the last turns. None of it is stored, so none is redacted."""
 
     def __init__(self) -> None:
         super().__init__("", Counter())
         self._calls: deque[ToolCall] = deque(maxlen=MAX_CALLS)
-        # The calls and attachments that open files, each with the compactions before it.
-        self._shown: deque[tuple[ToolCall, int]] = deque(maxlen=MAX_CALLS)
+        self._shown: deque[_Opening] = deque(maxlen=MAX_CALLS)
+        self._writing: dict[str, _Opening] = {}
         self._compactions = self._prompts = 0
         self._exchanges = deque([_Exchange()], maxlen=_KEPT_EXCHANGES)
 
@@ -74,6 +89,7 @@ class _Window(Conversation):
         if prompt:
             self._exchanges.append(_Exchange(prompt))
             self._prompts += 1
+        self.wait_for_model(stamp)
         self.turn = Turn(turn_id, origin, 0.0, prompt, Previous())
         return self.turn
 
@@ -90,7 +106,17 @@ class _Window(Conversation):
             self.attach(call)
 
     def attach(self, call: ToolCall) -> None:
-        self._shown.append((call, self._compactions))
+        self._shown.append(opening := _Opening(call, self._compactions, self._waiting_since))
+        if call.edits and call.lines and call.result_id:
+            self._writing[call.result_id] = opening
+
+    def finish(
+        self, call_id: str, succeeded: bool | None, stamp: object = None, error: str = ""
+    ) -> None:
+        """Dates what the model wrote from the result, since the file changed after the call."""
+        self.wait_for_model(stamp)
+        if (opening := self._writing.pop(call_id, None)) and succeeded is not False:
+            opening.stamp = self._waiting_since
 
     def compact(self) -> None:
         self._compactions += 1
@@ -117,9 +143,9 @@ class _Window(Conversation):
         is_logged = bool(prompt) and last.prompt == prompt and not (last.reply or last.calls)
         return Recent(
             [
-                (path, lines if compactions == self._compactions else [])
-                for call, compactions in self._shown
-                for path, lines in call.summary[1].items()
+                (path, lines if it.compactions == self._compactions else [], it.time)
+                for it in self._shown
+                for path, lines in it.call.summary[1].items()
                 if path.isprintable()
             ],
             self._before(prompt),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from qc.base.literals import Op, Status
+from qc.base.nearness import path_from
 from qc.base.records import Record
 
 CONVERGED: Final = "converged"
@@ -66,6 +67,7 @@ class Answer(Record):
     `confidence` is the chance that the intent is a lookup and the first hit's file answers it.
     `op` is the op-kind that the op model expects, `total` the number of files that matched
     before `limit` cut the list, and `fallback` the model's reply if one was asked.
+    `absent` is true only if qc has shown that there is none, and the status is then "stalled".
     """
 
     status: Status
@@ -76,10 +78,20 @@ class Answer(Record):
     op: Op | None = None
     total: int = 0
     fallback: str | None = None
+    absent: bool = False
 
     def as_dict(self) -> dict[str, Any]:
         hits = [hit.as_dict() for hit in self.hits]
         return {**super().as_dict(), "hits": hits, "trace": [s.as_dict() for s in self.trace]}
+
+
+def seen_from(folder: str, answer: Answer) -> Answer:
+    """Gives the hits' paths from a folder of the tree, so that whoever is there can open them."""
+    if not folder:
+        return answer
+    return answer.replace(
+        hits=tuple(it.replace(path=path_from(folder, it.path)) for it in answer.hits)
+    )
 
 
 def note_on_omitted_lines(hits: tuple[Hit, ...]) -> str:

@@ -12,10 +12,13 @@ from qc.answers.converge.engine import IndexEngine
 from qc.answers.converge.operator import Inputs
 from qc.answers.converge.question import Models, Question, parse_question
 from qc.answers.converge.resolve import resolve
-from qc.answers.records import CONVERGED, STALLED, Answer
+from qc.answers.records import CONVERGED, STALLED, Answer, Hit, seen_from
+from qc.answers.relations.claims import WITHHELD
 from qc.base.errors import DamagedCacheError
+from qc.base.nearness import is_within
 from qc.index.folders import remove_folder
 from qc.index.generation import Coverage
+from qc.index.place import Place, folder_in
 from qc.index.store import IndexStore
 from qc.index.view import Index
 
@@ -27,6 +30,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 SECONDS_ALLOWED = 30.0
+_NO_TEXT = "no text is shown of files outside the starting folder"
 
 
 class Repository:
@@ -119,16 +123,38 @@ class Repository:
             )
         )
 
-    def answer_for_model(self, question: Question, threshold: float) -> Answer:
-        """Answers without any file that the read rules hide. Secrets are the caller's to mask."""
-        allow = self.read_rules().allow
-        options = question.options._replace(allow=allow)
-        answer = self.answer(question._replace(options=options), threshold)
-        if answer.hits and not allow(answer.hits[0].path):
+    def answer_for_model(
+        self,
+        question: Question,
+        threshold: float,
+        *,
+        start: str | None = None,
+        workspace: Workspace | None = None,
+        seconds: float = SECONDS_ALLOWED,
+    ) -> Answer:
+        """Answers as a model may be told, with paths from the asker's folder.
+
+        No denied file is named, and secrets are masked. A match outside `start`, the real path at
+        which the agent began, has its path and line but no text. That is the asker's by default.
+        """
+        from qc.answers.converge.masking import masked_hits
+
+        place = Place(self.root, question.options.place.folder)
+        start = start or place.here
+        allow, shown = self.read_rules((start, place.here)).allow, folder_in(self.root, start)
+        question = question._replace(options=question.options._replace(allow=allow))
+        answer = self.answer(question, threshold, workspace=workspace, seconds=seconds)
+        if answer.hits and not allow(answer.hits[0].path):  # A runner-up must not pass for it.
             status = STALLED if answer.status == CONVERGED else answer.status
-            reason = "the likeliest file is withheld by a Read rule"
-            answer = answer.replace(status=status, reason=reason, confidence=0.0)
-        return answer.replace(hits=tuple(hit for hit in answer.hits if allow(hit.path)))
+            answer = answer.replace(status=status, reason=WITHHELD, confidence=0.0)
+        hits = tuple(
+            hit if is_within(shown, hit.path) else Hit(hit.path, hit.line, "", hit.probability)
+            for hit in answer.hits
+            if allow(hit.path)
+        )
+        if any(hit.line and not is_within(shown, hit.path) for hit in hits):
+            answer = answer.replace(reason=f"{answer.reason}; {_NO_TEXT}")
+        return seen_from(place.folder, answer.replace(hits=masked_hits(self.root, hits)))
 
 
 # The resident server sets this, to lend its warm repositories to the calls that it runs.

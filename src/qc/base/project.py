@@ -30,15 +30,22 @@ def real_folder(folder: str | os.PathLike[str]) -> str:
     return os.path.realpath(named)
 
 
+def is_home(folder: str) -> bool:
+    """Says whether a real path is the user's home folder."""
+    return folder == os.path.realpath(os.path.expanduser("~"))
+
+
 def checkout_root(folder: str) -> str | None:
-    """Finds the nearest folder at or above `folder` that holds a `.git`: a clone or a worktree."""
-    current = os.path.realpath(folder)
+    """Finds the nearest folder at or above `folder` that holds a `.git`: a clone or a worktree.
+
+    It never climbs to the home folder or to `/`. A repository there keeps settings, and is not the
+    project of everything below it.
+    """
+    current = start = os.path.realpath(folder)
     while not os.path.lexists(os.path.join(current, ".git")):
-        parent = os.path.dirname(current)
-        if parent == current:
+        if current == (current := os.path.dirname(current)):
             return None
-        current = parent
-    return current
+    return None if current != start and (current == "/" or is_home(current)) else current
 
 
 def _follow(pointer: str, prefix: str = "") -> str | None:

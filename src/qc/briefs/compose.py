@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import logging
+import os
 from collections.abc import Callable, Mapping, Sequence
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from qc.agents.live_log import Session
 from qc.agents.shown_lines import Lines
+from qc.answers.converge.options import Options
 from qc.answers.converge.question import Models, Question, parse_question
+from qc.answers.converge.typed_paths import intent_from_root
 from qc.answers.leads.memories import Memories
 from qc.answers.records import CONVERGED, Hit
+from qc.answers.relations.claims import subfolder_caveat
+from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.repository import Repository
 from qc.base.display import printable, shell_line
 from qc.base.english.context import Context
@@ -23,6 +28,7 @@ from qc.briefs.records import Brief, BriefStep
 from qc.briefs.request import BriefRequest
 from qc.briefs.safety import defuse
 from qc.history.predict.first_look import FirstLook, FirstLookModel
+from qc.index.place import Place, folder_in
 from qc.index.store import IndexNotReadyError
 from qc.index.view import Index
 
@@ -49,9 +55,10 @@ _log = logging.getLogger(__name__)
 class Reader(NamedTuple):
     """Describes who will read a brief.
 
-    `sent` holds the lines that earlier briefs gave the `session`. The reader works in `folders`,
-    the current one last, and takes a text whose `size` is at most `cap`. One that `insists` gets
-    code however unlikely it is to be needed. After the `deadline`, the search widens no further.
+    `sent` holds the lines that earlier briefs gave the `session`. `folders` are where the reader
+    began and where it is now: it gets no text from outside the first. It takes a text whose `size`
+    is at most `cap`, from the files in `scope`. One that `insists` gets code however unlikely it is
+    to be needed. After the `deadline`, the search widens no further.
     """
 
     session: Session = Session()
@@ -62,6 +69,7 @@ class Reader(NamedTuple):
     insists: bool = False
     is_subagent: bool = False
     deadline: float = inf
+    scope: Scope = EVERYWHERE
 
 
 class Composer:
@@ -71,11 +79,15 @@ class Composer:
         self._repository, self._settings, self._reader = repository, settings, reader
         self._allowed = repository.read_rules(reader.folders).allow
         self._budget = min(settings.brief_budget, reader.cap)
+        root, folders = repository.root, reader.folders or [repository.root]
+        self._start = Place(root, folder_in(root, folders[0]))
+        self._place = Place(root, folder_in(root, folders[-1]))
 
     def brief(self, prompt: str) -> Brief:
         reader = self._reader
         look = FirstLookModel.load().predict(prompt, session=reader.session)
-        git = self._git(look) if self._settings.git_briefs else GitBrief()
+        has_git = self._settings.git_briefs and not any(reader.scope)  # Its views show every file.
+        git = self._git(look) if has_git else GitBrief()
         return self.beside(git, prompt, look)
 
     def beside(
@@ -109,9 +121,13 @@ class Composer:
 
     def _git(self, look: FirstLook) -> GitBrief:
         """Shows git's views, in fewer characters if escapes or bytes make them too large."""
-        root, budget = self._repository.root, self._budget
+        start, budget = self._start, self._budget
+
+        def allowed(path: str) -> bool:
+            return self._allowed(os.path.join(start.folder, path))
+
         for _ in range(3):
-            git = brief_git(root, look, budget=budget, allowed=self._allowed, seconds=GIT_SECONDS)
+            git = brief_git(start.here, look, budget=budget, allowed=allowed, seconds=GIT_SECONDS)
             if self._fits(text := defuse(git.text)):
                 return git._replace(text=text)
             budget = int(0.9 * len(git.text) / self._excess(text))
@@ -128,7 +144,15 @@ class Composer:
             return Brief(reason=NO_SUBJECT)
         if not git.views:
             self._repository.begin()  # The tree is checked while the prompt is parsed.
-        question = parse_question(request.subject, context=request.context)
+        options = Options(place=self._place)
+        question = parse_question(request.subject, context=request.context, options=options)
+        question = question._replace(scope=reader.scope) if any(reader.scope) else question
+        request = request._replace(
+            prompt=intent_from_root(prompt, self._place),
+            folder=self._place.folder,
+            start=self._start.folder,
+            scope=reader.scope,
+        )
         hits = self._answer(question, memories)
         if git.views and not (hits or reader.insists or is_question(request.subject)):
             return Brief(reason=GIT_FIRST)
@@ -136,7 +160,9 @@ class Composer:
         if hits and not self._is_news(shown, hits[0].probability, request):
             return Brief(reason=NOT_NEWS)
         return self._repository.consult(
-            lambda index: self._search(index, request, look, shown, git.text, memories)
+            lambda index: self._search(
+                reader.scope.narrow(index), request, look, shown, git.text, memories
+            )
         )
 
     def _answer(self, question: Question, memories: Memories | None) -> Sequence[Hit]:
@@ -182,23 +208,28 @@ class Composer:
         def search(room: int) -> Finding:
             return find_code(index, ranking, room, hits, deadline=reader.deadline)
 
-        return self._worded(search, before, Brief(reason=reason or ASKED_FOR, chance=chance))
+        return self._worded(
+            search, before, request, Brief(reason=reason or ASKED_FOR, chance=chance)
+        )
 
-    def _worded(self, search: Callable[[int], Finding], before: str, brief: Brief) -> Brief:
+    def _worded(
+        self, search: Callable[[int], Finding], before: str, request: BriefRequest, brief: Brief
+    ) -> Brief:
         """Searches, and words as many of the moves as fit, since their sizes were estimates."""
         from qc.briefs.code.layout import excerpts_of, word_code
 
         root, folders = self._repository.root, self._reader.folders
         where = f" under {printable(root)}" if folders and folders[-1] != root else ""
+        where += subfolder_caveat(root)
         found = search(room := self._budget - len(before))
-        text = defuse(word_code(found.moves, where))
+        text = defuse(word_code(found.moves, request, where))
         if (excess := self._excess(before + text)) > _SLIGHT_EXCESS:
             found = search(int(min(room, len(text)) / excess))
         for count in range(len(found.moves), 0, -1):
-            text = defuse(word_code(moves := found.moves[:count], where))
+            text = defuse(word_code(moves := found.moves[:count], request, where))
             if self._fits(f"{before}\n\n{text}" if before else text):
                 trace = tuple(found.trace[:count])
-                return brief.replace(text=text, excerpts=excerpts_of(moves), trace=trace)
+                return brief.replace(text=text, excerpts=excerpts_of(moves, request), trace=trace)
         return brief.replace(reason=NOT_WORTH_IT)
 
 
@@ -210,14 +241,22 @@ def requested_brief(
     *,
     insist: bool = True,
     threshold: float | None = None,
+    folder: str = "",
+    scope: Scope = EVERYWHERE,
+    deadline: float = inf,
 ) -> Brief:
-    """Makes a brief outside any session. Unless one is to `insist`, it is what the hook sends."""
+    """Makes a brief outside any session, for a reader in `folder` of the tree.
+
+    Unless one is to `insist`, it is what the hook sends.
+    """
     if isinstance(budget, bool) or not isinstance(budget, int) or budget < 0:
         raise InputError(f"the budget must be a number of characters, 0 or more, not {budget!r}")
     session, settings = Session(context=parse_question(prompt, 1, context).context), load_settings()
     if threshold is not None:
         settings = settings._replace(threshold=threshold)
-    return Composer(repository, settings, Reader(session, cap=budget, insists=insist)).brief(prompt)
+    folders = [Place(repository.root, folder).here]
+    reader = Reader(session, {}, folders, budget, insists=insist, deadline=deadline, scope=scope)
+    return Composer(repository, settings, reader).brief(prompt)
 
 
 def warm(repository: Repository) -> None:

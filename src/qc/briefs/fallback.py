@@ -7,17 +7,23 @@ import shlex
 import shutil
 from collections.abc import Callable
 from inspect import isawaitable, iscoroutine, iscoroutinefunction
+from time import monotonic
+from typing import TYPE_CHECKING, NamedTuple
 
 from qc.agents.envelopes import FALLBACK_PREFIX
-from qc.answers.records import CONVERGED, STALLED, Answer
+from qc.answers.converge.question import Question
+from qc.answers.records import CONVERGED, OUT_OF_TIME, STALLED, Answer, Hit
 from qc.answers.repository import Repository
 from qc.base.display import printable, shell_line
 from qc.base.errors import InputError, QcError
 
+if TYPE_CHECKING:
+    from qc.answers.unix.workspace import Workspace
+
 # Takes the hand-over text, and returns the model's reply.
 Fallback = Callable[[str], str | None]
-# Answers the same question under the read rules.
-AskAgain = Callable[[], Answer]
+# Why qc did not settle a question, and what it did find.
+Findings = tuple[str, str]
 
 _NOT_ASYNC = (
     "the fallback is async, and `ask` cannot await it; give a plain function, or ask without one "
@@ -25,24 +31,58 @@ _NOT_ASYNC = (
 )
 
 
-def handover(intent: str, answer: Answer, root: str, ask_again: AskAgain) -> str:
-    """Words the hand-over, with a brief. The agents' read rules hold for it, as in the hook."""
-    from qc.briefs.compose import requested_brief  # Only a miss needs these.
+class Miss(NamedTuple):
+    """A question that did not converge, with all that it was asked under."""
+
+    repository: Repository
+    intent: str
+    question: Question
+    threshold: float
+    workspace: Workspace | None
+
+    def findings(self, answer: Answer, seconds: float) -> Findings:
+        """Gives the reason and the brief that a model may see, within the question's own scope."""
+        from qc.briefs.compose import requested_brief  # Only a miss needs it.
+
+        repository, question, deadline = self.repository, self.question, monotonic() + seconds
+        # The reason for a stall may name files and symbols that only the person may see.
+        if answer.status == STALLED or self.workspace:
+            answer = repository.answer_for_model(
+                question, self.threshold, workspace=self.workspace, seconds=seconds
+            )
+        if self.workspace:  # A brief needs an index, and this engine must build none.
+            places = [printable(_place(hit)) for hit in answer.hits]
+            return answer.reason, "\n".join(["The likeliest files:", *places] if places else [])
+        brief = requested_brief(
+            repository,
+            self.intent,
+            question.context,
+            threshold=self.threshold,
+            folder=question.options.place.folder,
+            scope=question.scope._replace(within=""),
+            deadline=deadline,
+        )
+        return answer.reason, brief.text
+
+
+def _place(hit: Hit) -> str:
+    return ":".join(str(part) for part in (hit.path, hit.line, hit.text) if part)
+
+
+def handover(intent: str, answer: Answer, root: str, findings: Findings | None) -> str:
+    """Words the hand-over. It has no `findings` if the time ran out before they were ready."""
     from qc.briefs.safety import defuse
     from qc.safety.secrets.redaction import mask
 
-    brief = requested_brief(Repository(root), intent).text
-    # The reason for a stall may name files and symbols that only the person may see.
-    reason = ask_again().reason if answer.status == STALLED else answer.reason
+    reason, brief = findings or (OUT_OF_TIME, "")
     facts = [
         f"{FALLBACK_PREFIX} qc, a local code index, did not settle the request below.",
         f"Reason: {defuse(mask(reason))}",
         f"Repository: {root}",
         f"Likeliest operation: {answer.op or 'unknown'}",
     ]
-    return "\n".join(
-        [*map(printable, facts), *(["", brief] if brief else []), "", "Request:", intent, ""]
-    )
+    told = [*map(printable, facts), *(["", defuse(brief)] if brief else [])]
+    return "\n".join([*told, "", "Request:", intent, ""])
 
 
 def check_fallback(fallback: Fallback) -> None:
@@ -53,12 +93,13 @@ def check_fallback(fallback: Fallback) -> None:
 
 
 def fall_back(
-    fallback: Fallback, intent: str, answer: Answer, root: str, ask_again: AskAgain
+    fallback: Fallback, intent: str, answer: Answer, root: str, find: Callable[[], Findings | None]
 ) -> Answer:
     """Hands over an intent that did not converge, unless it is itself a hand-over."""
     if answer.status == CONVERGED or intent.lstrip().startswith(FALLBACK_PREFIX):
         return answer
-    reply = fallback(handover(intent, answer, root, ask_again))
+    findings = None if answer.reason == OUT_OF_TIME else find()
+    reply = fallback(handover(intent, answer, root, findings))
     if isawaitable(reply):
         if iscoroutine(reply):
             reply.close()

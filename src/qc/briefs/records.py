@@ -26,7 +26,7 @@ class Excerpt(Record):
 class BriefStep(Record):
     """Describes one move in the making of a brief.
 
-    `delta` is how far it lowered the distance, which starts near 1, and `characters` what it cost.
+    `delta` is the share of what the prompt asks that it covers, and `characters` what it cost.
     `passed_over` names the best of the other moves that were open, each with its own Δ.
     """
 

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from qc.agents.live_log import Session
 from qc.agents.shown_lines import WHOLE_FILE, Lines
+from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.base.english.context import Context
+from qc.base.nearness import is_within
 
 
 def _anything(_path: str) -> bool:
@@ -19,7 +21,7 @@ class BriefRequest(NamedTuple):
 
     `seen` lists the files that the session has opened, the latest last. `held` gives the lines of
     each file that the model has before it, whether it read them or was told them. `allowed` says
-    whether a path may be shown.
+    whether a path may be named. The reader is in `folder` of the tree and began in `start`.
     """
 
     prompt: str
@@ -27,6 +29,9 @@ class BriefRequest(NamedTuple):
     seen: Sequence[str] = ()
     held: Mapping[str, Sequence[Lines]] = {}
     allowed: Callable[[str], bool] = _anything
+    folder: str = ""
+    start: str = ""
+    scope: Scope = EVERYWHERE
 
     @classmethod
     def of(
@@ -56,6 +61,10 @@ class BriefRequest(NamedTuple):
     def is_fresh(self) -> bool:
         """Says whether the model has opened no file yet, so that it must look before it answers."""
         return not self.seen
+
+    def may_quote(self, path: str) -> bool:
+        """Says whether a file's text may be shown. An agent may be confined to where it began."""
+        return is_within(self.start, path)
 
     def holds(self, path: str, line: int) -> bool:
         return any(start <= line <= end for start, end in self.held.get(path, ()))

@@ -11,7 +11,7 @@ from qc.answers.converge.question import MAX_INTENT_CHARACTERS
 from qc.base.errors import InputError
 from qc.cli.answers import remark, show_answer
 from qc.cli.mentions import note_mentions
-from qc.cli.options import command_parser
+from qc.cli.options import REPO_HELP, command_parser
 from qc.compiler import Compiler
 
 
@@ -27,7 +27,7 @@ def _parser() -> ArgumentParser:
     )
     add = parser.add_argument
     add("intent", nargs="+", metavar="INTENT", help='the question, or "-" for standard input')
-    add("--repo", metavar="DIR", help="default: the current folder")
+    add("--repo", metavar="DIR", help=REPO_HELP)
     add("--limit", metavar="N", help="the most files to show (default: 10)")
     add("--code", action="store_true", help="show the source of each hit's symbol, or of a span")
     add("--all", action="store_true", help="list every line of a name or a text, or every caller")
@@ -39,7 +39,7 @@ def _parser() -> ArgumentParser:
     add("--engine", choices=("index", "unix"), help="unix runs rg or grep, and keeps no index")
     add("--context", metavar="TEXT", help="the previous turn, which the intent may refer to")
     add("--fallback", metavar="COMMAND", help="gets an unanswered intent on its standard input")
-    parser.set_defaults(repo=".", limit="10", engine="index")
+    parser.set_defaults(limit="10", engine="index")
     return parser
 
 
@@ -60,12 +60,15 @@ def run(argv: list[str]) -> int:
     if not options["limit"].isdecimal() or len(options["limit"]) > 9:
         raise InputError(f"--limit takes a number of files, not {options['limit']!r}")
 
-    compiler = Compiler(options["repo"], threshold=options["threshold"], engine=options["engine"])
+    folder = "." if (climbs := options["repo"] is None) else options["repo"]
+    compiler = Compiler(
+        folder, threshold=options["threshold"], engine=options["engine"], whole_repository=climbs
+    )
     fallback = None
     if options["fallback"] is not None:
         from qc.briefs.fallback import program
 
-        fallback = program(options["fallback"], options["repo"])
+        fallback = program(options["fallback"], folder)
     intent = _read_intent(options["intent"])
     answer = compiler.ask(
         intent,
@@ -82,5 +85,5 @@ def run(argv: list[str]) -> int:
         show_answer(answer, explain=options["explain"], vimgrep=options["vimgrep"])
         if (options["context"] or "").isdecimal() and not options["code"]:
             remark("--context is the previous turn's text; for the lines around a hit, use --code")
-        note_mentions(intent, options["repo"])
+        note_mentions(intent, folder)
     return int(answer.status != "converged" and answer.fallback is None)

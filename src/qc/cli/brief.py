@@ -12,7 +12,7 @@ from qc.base.errors import InputError
 from qc.base.settings import MAX_BRIEF_BUDGET
 from qc.briefs.compose import requested_brief
 from qc.briefs.records import Brief
-from qc.cli.options import command_parser
+from qc.cli.options import REPO_HELP, command_parser, place_of
 
 
 def _explanation(brief: Brief) -> list[str]:
@@ -34,11 +34,11 @@ def run(argv: list[str]) -> int:
     )
     add = parser.add_argument
     add("prompt", nargs="+", metavar="PROMPT", help='the prompt, or "-" for standard input')
-    add("--repo", default=".", metavar="DIR", help="default: the current folder")
+    add("--repo", metavar="DIR", help=REPO_HELP)
     add("--budget", default=str(MAX_BRIEF_BUDGET), metavar="N", help="the most characters")
     add("--context", metavar="TEXT", help="the previous turn, which the prompt may refer to")
     add("--always", action="store_true", help="show code even if it is unlikely to be needed")
-    add("--explain", action="store_true", help="show each move, its Δ and those passed over")
+    add("--explain", action="store_true", help="show each step, its gain (Δ) and those passed over")
     args = (parser.parse_args if "--" in argv else parser.parse_intermixed_args)(argv)
     if not args.budget.isdecimal() or len(args.budget) > 9:
         raise InputError(f"--budget takes a number of characters, not {args.budget!r}")
@@ -46,8 +46,15 @@ def run(argv: list[str]) -> int:
     if args.prompt == ["-"]:
         prompt = sys.stdin.buffer.read(4 * MAX_INTENT_CHARACTERS + 4).decode("utf-8-sig", "replace")
 
-    repository = open_repository(args.repo)
-    brief = requested_brief(repository, prompt, args.context, int(args.budget), insist=args.always)
+    root, folder = place_of(args.repo)
+    brief = requested_brief(
+        open_repository(root),
+        prompt,
+        args.context,
+        int(args.budget),
+        insist=args.always,
+        folder=folder,
+    )
     if args.json:
         print(json.dumps(brief.as_dict()))
         return int(not brief.text)

@@ -7,7 +7,7 @@ from collections import Counter
 
 from qc.answers.repository import Repository
 from qc.base.display import format_table
-from qc.cli.options import command_parser
+from qc.cli.options import REPO_HELP, command_parser, place_of
 
 
 def run(argv: list[str]) -> int:
@@ -18,12 +18,12 @@ def run(argv: list[str]) -> int:
         "folder counts once, whatever it holds.",
         "qc index --repo ~/code/shop --skipped",
     )
-    parser.add_argument("--repo", default=".", metavar="DIR", help="default: the current folder")
+    parser.add_argument("--repo", metavar="DIR", help=REPO_HELP)
     parser.add_argument("--skipped", action="store_true", help="list each skipped path and why")
     parser.add_argument("--rebuild", action="store_true", help="build it anew, even if it is fresh")
     options = parser.parse_args(argv)
 
-    repository = Repository(options.repo)
+    repository = Repository(place_of(options.repo).root)
     if options.rebuild:
         repository.rebuild()
     repository.save()

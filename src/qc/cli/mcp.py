@@ -20,7 +20,9 @@ def run(argv: list[str]) -> int:
         json=False,
     )
     parser.add_argument(
-        "--repo", metavar="DIR", help="default: CLAUDE_PROJECT_DIR, else the current folder"
+        "--repo",
+        metavar="DIR",
+        help="only this folder (default: the repository of CLAUDE_PROJECT_DIR or the current one)",
     )
     args = parser.parse_args(argv)
     connection = Connection(sys.stdin.buffer, sys.stdout.buffer)

@@ -5,12 +5,16 @@ from __future__ import annotations
 import argparse
 import os
 import textwrap
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from qc.base.display import printable
 
+if TYPE_CHECKING:
+    from qc.index.place import Place
+
 # The shell sets this when it asks for completions. It counts the words that name the command.
 WORDS_BEFORE_OPTIONS = "_ARGCOMPLETE"
+REPO_HELP = "only this folder (default: the whole repository that you are in)"
 _WIDTH = 78
 
 
@@ -34,6 +38,14 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         """It may repeat an argument, and a glob can make that any file's name."""
         super().error(printable(message))
+
+
+def place_of(repo: str | None) -> Place:
+    """Gives the tree that `--repo` names, or else the repository around the current folder."""
+    from qc.base.project import real_folder
+    from qc.index.place import Place
+
+    return Place.around(".") if repo is None else Place(real_folder(repo))
 
 
 def command_parser(

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from qc.base.files import read_regular
 from qc.base.formats import tree as t
 from qc.base.formats.exclusions import IGNORED_BY_DEFAULT, VENDOR_FOLDERS
-from qc.base.formats.rules import IgnoreFile, Rules, table_kind
+from qc.base.formats.rules import IgnoreFile, Rules, Table, table_kind
 from qc.base.formats.tree import Entry
 from qc.base.home import home
-from qc.base.project import checkout_root, git_folders
+from qc.base.project import checkout_root, git_folders, is_home
 from qc.index.gitconfig import TrackedFiles, environment_mark, git_config
 from qc.index.manifest import ABSENT
 from qc.index.paths import ancestors, parent, path_after
@@ -78,11 +78,15 @@ class Scopes:
         data = os.path.join(data, "indexes") if data == self._root else data
         return os.fsencode(f"{data[len(top) :]}/") if data.startswith(top) else None
 
+    def _forbidden(self, *, only_tracked: bool) -> Table:
+        return forbidden_table(self._selection.exclude, self._own_data(), only_tracked)
+
     def _root_scope(self) -> Scope:
         folder = checkout_root(self._root) or self._root
         prefix = os.fsencode(os.path.join(self._root, "")[len(os.path.join(folder, "")) :])
         checkout = Checkout(folder, b"", prefix)
-        forbidden = forbidden_table(self._selection.exclude, self._own_data())
+        # A repository at the home folder holds dotfiles, beside all that the user owns.
+        forbidden = self._forbidden(only_tracked=is_home(folder))
         exclusions = exclusion_table(self._selection.include, True, None)
         rules = Rules(forbidden, exclusions, (), (), False, marker_table(False))
         rules = self._with_git_of(checkout, rules)
@@ -223,7 +227,9 @@ class Scopes:
         if not isinstance(scope := self.enter(parent(top)), Scope):
             return []
         rules = self._rules_within(parent(top), scope)._replace(
-            git_ignores=(), exclusions=exclusion_table(self._selection.include, False, None)
+            forbidden=self._forbidden(only_tracked=False),
+            git_ignores=(),
+            exclusions=exclusion_table(self._selection.include, False, None),
         )
         marked = {parent(p) for p in paths if table_kind(marker_table(True), os.path.basename(p))}
 

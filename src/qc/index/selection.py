@@ -14,7 +14,14 @@ from qc.base.formats.exclusions import (
     VENDOR_MARKERS,
 )
 from qc.base.formats.rules import KEPT, Table
-from qc.base.formats.tree import EXCLUDED, KINDS, NESTED_REPOSITORY, VENDORED
+from qc.base.formats.tree import (
+    EXCLUDED,
+    IGNORED,
+    KINDS,
+    NESTED_REPOSITORY,
+    VENDORED,
+    VERSION_CONTROL,
+)
 from qc.base.settings import parse_value, read_lines, split_line
 from qc.index.tree import compile_patterns
 
@@ -94,8 +101,13 @@ def _passages(include: tuple[str, ...]) -> Table:
 
 
 @_cached
-def forbidden_table(exclude: tuple[str, ...], own_data: bytes | None) -> Table:
-    """Compiles what nothing can bring back. `own_data` is qc's folder, if it is in the tree."""
+def forbidden_table(exclude: tuple[str, ...], own_data: bytes | None, only_tracked: bool) -> Table:
+    """Compiles what nothing can bring back. `own_data` is qc's folder, if it is in the tree.
+
+    With `only_tracked` everything counts as ignored, which leaves just the files that git tracks.
+    """
+    if only_tracked:
+        return _table([("*", IGNORED), (".git", VERSION_CONTROL)])
     own = [(_literal(own_data), KINDS.index("qc's own data"))] if own_data else []
     return _table([*_lines(EXCLUSIONS, FORBIDDEN), *own, *((line, EXCLUDED) for line in exclude)])
 

@@ -7,11 +7,15 @@ import os
 from bisect import bisect_right
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from qc._ext import backends
 from qc.base.formats.segment import IN_FOLDER, name_hash
 from qc.index.segment import LINE, NAME_HASH, Definition, Segment
 from qc.index.source import read_source
+
+if TYPE_CHECKING:
+    from qc.index.gaps import Gaps
 
 _IN_TEXT = IN_FOLDER - 1
 
@@ -35,6 +39,7 @@ class Index:
         self._paths: dict[int, str] = {}
         self._list_skipped = list_skipped
         self._skipped: dict[str, str] | None = None
+        self._gaps: Gaps | None = None
         self._set_dead(frozenset(dead))
 
     def _set_dead(self, dead: frozenset[int]) -> None:
@@ -111,11 +116,12 @@ class Index:
             self._skipped = self._list_skipped(self)
         return self._skipped
 
-    def skipped_holding(self, name: str, limit: int = 3) -> list[tuple[str, str]]:
-        """Lists skipped paths that could hold a name, the likeliest first, each with its reason."""
-        from qc.index.gaps import could_hold
+    def gaps(self) -> Gaps:
+        """Gives the project's files that are not indexed, for a claim that must cover them too."""
+        from qc.index.gaps import Gaps
 
-        return could_hold(self.root, self.skipped(), name)[:limit]
+        self._gaps = self._gaps or Gaps(self.root, self.skipped())
+        return self._gaps
 
     def files_that_may_hold(self, text: str) -> list[int]:
         """Lists every file in which `text` may stand between word boundaries, in any ASCII case.

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from qc._ext import backends
 from qc.base.errors import InputError
 from qc.base.formats import tree as t
-from qc.base.project import checkout_root, real_folder
+from qc.base.project import checkout_root, is_home, real_folder
 from qc.index import tree
 from qc.index.manifest import Manifest
 from qc.index.paths import is_folder, parent
@@ -20,8 +20,6 @@ from qc.index.snapshot import Snapshot
 # Names listed, and bytes of the files kept. A folder outside git is more often a mistake.
 CHECKOUT_LIMITS = (1_000_000, 2 << 30)
 FOLDER_LIMITS = (250_000, 1 << 30)
-# A home folder that is a checkout may be a container's project, but more often holds dotfiles.
-HOME_LIMITS = (20_000, 128 << 20)
 
 _SYSTEM_FOLDERS = ("/", "/home", "/Users")
 _PRIVATE_FOLDERS = (".git", ".ssh", ".gnupg", ".aws", ".kube")
@@ -38,16 +36,12 @@ class TreeTooLargeError(InputError):
         )
 
 
-def _is_home(root: str) -> bool:
-    return root == os.path.realpath(os.path.expanduser("~"))
-
-
 def check_root(root: str) -> None:
     """Refuses, without listing it, a real path that cannot be a project."""
     real_folder(root)
     if not os.access(root, os.R_OK | os.X_OK):
         raise InputError(f"{root} cannot be read; check its permissions")
-    at_home = _is_home(root) and checkout_root(root) != root
+    at_home = is_home(root) and checkout_root(root) != root
     if at_home:
         what = "your home folder"
     elif root in _SYSTEM_FOLDERS:
@@ -66,7 +60,7 @@ class Walker:
         self.root = root = os.path.realpath(root)
         check_root(root)
         limits = CHECKOUT_LIMITS if checkout_root(root) else FOLDER_LIMITS
-        self._max_entries, self._max_bytes = HOME_LIMITS if _is_home(root) else limits
+        self._max_entries, self._max_bytes = limits
         self._selection = load_selection() if selection is None else selection
         self.scopes = Scopes(root, self._selection)
 

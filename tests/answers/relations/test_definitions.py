@@ -170,7 +170,7 @@ def test_several_names_are_each_answered(make_tree):
         ]
         assert sum(hit.probability for hit in answer.hits) <= 1
     answer = ask("where are LATE_FEE and NO_SUCH defined")
-    assert answer.status == "stalled" and "NO_SUCH is in no indexed file" in answer.reason
+    assert answer.status == "stalled" and "NO_SUCH is in no file of the project" in answer.reason
 
 
 @pytest.mark.parametrize(("limit", "listed"), [(3, 3), (20, 11)])

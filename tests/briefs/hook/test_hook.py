@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -52,7 +53,8 @@ def test_it_is_quiet_when_no_code_is_likely(shop, hook):
 
 
 def test_an_answer_in_a_file_that_codex_has_read_is_not_repeated(shop, hook, tmp_path):
-    live = CodexLog(shop).prompt("look").bash("sed -n '1,80p' shop/retry.py").write(tmp_path)
+    log = CodexLog(shop, time=int(time.time()))
+    live = log.prompt("look").bash("sed -n '1,80p' shop/retry.py").write(tmp_path)
     assert hook(shop, LOOKUP, transcript_path=str(live), turn_id="t") is None
     assert ANSWER in told(hook(shop, LOOKUP, transcript_path=None, turn_id="t"))
 
@@ -209,7 +211,7 @@ def test_which_tree_is_searched(shop, hook):
     inner, worktree = shop / "shop", shop / ".claude/worktrees/a"
     (worktree / ".git").mkdir(parents=True)
     assert Event("", str(inner), "").tree() == str(shop)
-    assert Event("", str(inner), str(inner)).tree() == str(inner)
+    assert Event("", str(inner), str(inner)).tree() == str(shop)
     assert Event("", str(worktree), str(shop)).tree() == str(worktree)
     assert f"under {shop}." in told(hook(inner, LOOKUP))
 

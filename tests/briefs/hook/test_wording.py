@@ -2,8 +2,8 @@ from qc.answers.records import Answer, Hit
 from qc.briefs.hook.wording import word_answer
 
 
-def worded(hits, total=1, allowed=lambda path: True):
-    return word_answer(Answer("converged", "", 1, tuple(hits), total=total), allowed, "/", "/")
+def worded(hits, total=1, reason=""):
+    return word_answer(Answer("converged", reason, 1, tuple(hits), total=total))
 
 
 def test_it_stays_text_and_short_and_says_what_it_leaves_out():
@@ -15,8 +15,6 @@ def test_it_stays_text_and_short_and_says_what_it_leaves_out():
     assert "at least 3." in worded(Hit("a.py", line, "f()", 0.9) for line in range(1, 16))
 
 
-def test_it_masks_secrets_and_leaves_out_denied_files():
-    hits = Hit("a.py", 1, 'DB_PW = "hunter2hunter2"', 0.6), Hit("vault.py", 1, "x", 0.3)
-    text = worded(hits, allowed=lambda path: path != "vault.py")
-    assert 'a.py:1: DB_PW = "[REDACTED]"' in text
-    assert "vault" not in text
+def test_it_repeats_what_could_hide_a_match():
+    reason = "f: at least 1 call in 1 file; not searched: svc/ (sparse checkout)"
+    assert "not searched: svc/" in worded([Hit("a.py", 1, "f()", 0.9)], reason=reason)

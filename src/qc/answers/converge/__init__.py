@@ -1,11 +1,10 @@
-"""Turns a question into an `Answer`, by a search.
+"""Turns a question into an `Answer`, by narrowing from no files, to some files, to exact lines.
 
-A `Question` is a parsed intent. A `State` holds the candidate files found for it, at some
-precision, and has a distance from the goal of verified lines. An `Operator` is one move: it holds
-its precondition, its effect on a state, and the unix command that it stands for. `verified` lists
-the operators that settle a question about symbols in one move, `opening` those that find files for
-any other, and `closing` those that narrow files to lines.
+`question` parses what was asked. A `State` holds the candidates found so far, and an `Operator` is
+one way to improve on it. Those in `verified` answer a question about symbols in a single step. For
+any other question, those in `opening` find files, and those in `closing` rank them and pick lines.
 
-`search` takes the move that lowers the distance most until none does, and `resolve` words the last
-state as an answer. An `Engine` runs the moves: `IndexEngine` in process, or `unix` by commands.
+At each step `search` tries the operators that apply, and keeps the result that is nearest to a few
+certain lines. `resolve` words the last state as an answer, and `masking` makes its text fit for a
+model. An engine runs the operators: `IndexEngine` on the index, or that of `unix` by commands.
 """

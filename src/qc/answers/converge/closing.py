@@ -1,4 +1,4 @@
-"""The operators that take a lookup's candidate files down to verified lines."""
+"""The operators that rank a lookup's candidate files, then read the best and pick their lines."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from qc.answers.converge.spellings import main_spellings
 from qc.answers.converge.state import FILES, LINES, NARROWED, State
 from qc.answers.converge.templates import Command, Templates
 from qc.answers.lookups import confidence, sources
-from qc.answers.lookups.files import describe_files, rank_files
+from qc.answers.lookups.files import Candidate, describe_files, rank_files
 from qc.answers.lookups.lines import Reading, read_files
 from qc.answers.lookups.objections import role_objection
 from qc.answers.records import Hit
@@ -17,6 +17,7 @@ from qc.answers.relations.sources import MAX_PARSED_FILES
 from qc.answers.retrieve.contrast import PATH_SIGNAL, contrast
 from qc.answers.retrieve.evidence import Evidence
 from qc.base import ops
+from qc.base.nearness import nearness
 from qc.index.symbols import Symbol
 
 # Of the files that `locate` found, those with less of a chance are listed without being read.
@@ -32,9 +33,24 @@ def evidence_for(inputs: Inputs, state: State) -> Evidence:
     )
 
 
+def _nearer_first(inputs: Inputs, ranked: list[Candidate]) -> list[Candidate]:
+    """Shifts a little of the chance to the files near the asker."""
+    path, folder = inputs.index.path, inputs.sources.folder
+    weights = [it.share * nearness(path(it.file), folder) for it in ranked]
+    total = sum(weights)
+    for candidate, weight in zip(ranked, weights, strict=True):
+        candidate.share = weight / total
+    return sorted(ranked, key=lambda candidate: -candidate.share)
+
+
 def _narrow(inputs: Inputs, state: State) -> State:
     network, keep = inputs.lookups.files, max(_FEWEST_KEPT, inputs.question.limit)
-    kept = tuple(rank_files(evidence_for(inputs, state), network, keep, state.source))
+    evidence = evidence_for(inputs, state)
+    if inputs.sources.folder and state.source != sources.FIND:  # `find` has weighed that already.
+        ranked = rank_files(evidence, network, len(state.files), state.source)
+        kept = tuple(_nearer_first(inputs, ranked)[:keep])
+    else:
+        kept = tuple(rank_files(evidence, network, keep, state.source))
     signals: tuple[tuple[str, float], ...] = ()
     if inputs.question.explain and len(kept) > 1:
         first, second = kept[:2]
@@ -106,6 +122,6 @@ def _show_lines(templates: Templates, question: Question, state: State, _: str) 
 
 OPERATORS = (
     Operator("narrow", ops.SEARCH_TEXT, FILES, lambda q: q.is_lookup, _narrow, _count_terms),
-    # Lines are nearer the goal than any files, so it would always move first if it needed less.
+    # It waits for ranked files. Lines always beat files, so otherwise `narrow` would never run.
     Operator("pinpoint", ops.READ_FILE, NARROWED, lambda q: q.is_lookup, _pinpoint, _show_lines),
 )

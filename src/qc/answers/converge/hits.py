@@ -1,4 +1,4 @@
-"""Turns verified sites into hits, and tells each hit's symbol, span and source."""
+"""Turns verified sites into hits, each with its symbol, its span and, on request, its source."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The operators that start from nothing and find files. To add one, list it in `OPERATORS`."""
+"""The operators that find the first candidate files. To add one, list it in `OPERATORS`."""
 
 from __future__ import annotations
 
@@ -16,8 +16,10 @@ from qc.answers.retrieve.named import relative_to_root
 from qc.answers.retrieve.phrases import PASTED_WORDS
 from qc.base import ops
 from qc.base.formats import segment as f
+from qc.base.nearness import nearness
 
 SHORTLIST = 40
+_NEAR_FILES = 10
 _WRITTEN = 255
 _FILES_SCANNED = 20
 # With less of the weight than this, a quoted text is a detail of the question.
@@ -43,6 +45,8 @@ def _names_a_file(question: Question) -> bool:
 
 def _find(inputs: Inputs, _: State) -> State | None:
     fits = files_described(inputs.index, inputs.query)
+    if folder := inputs.sources.folder:
+        fits = {n: fit * nearness(inputs.index.path(n), folder) for n, fit in fits.items()}
     best = sorted(fits, key=lambda file: (-fits[file], inputs.index.raw_path(file)))
     return _files(inputs, sources.FIND, {n: fits[n] for n in best[: _keep(inputs)]}, len(fits))
 
@@ -105,7 +109,13 @@ def _count_quotes(templates: Templates, question: Question, *_: object) -> Comma
 
 
 def _locate(inputs: Inputs, _: State) -> State | None:
-    coarse, total = shortlist(inputs.index, inputs.query, _keep(inputs))
+    query, folder = inputs.query, inputs.sources.folder
+    coarse, total = shortlist(inputs.index, query, _keep(inputs))
+    if folder and not query.arguments.scope and total > len(coarse):
+        # The files at hand must not lose their place on the list to equal ones further away.
+        here = query._replace(arguments=query.arguments._replace(scope=folder))
+        coarse |= shortlist(inputs.index, here, _NEAR_FILES)[0]
+        coarse = dict(sorted(coarse.items(), key=lambda item: -item[1]))
     return _files(inputs, sources.LOCATE, with_named(inputs.index, inputs.query, coarse), total)
 
 
@@ -118,7 +128,13 @@ def _recall(inputs: Inputs, _: State) -> State | None:
     leads = rank_leads(
         index, asked.arguments, memories, asked.limit, asked.context, asked.seen, asked.explain
     )
-    found = State(NARROWED, leads.paths, leads.chances, leads.total, "recall")
+    paths, chances = leads.paths, leads.chances
+    if (folder := inputs.sources.folder) and paths:
+        weights = {
+            it: chance * nearness(it, folder) for it, chance in zip(paths, chances, strict=True)
+        }
+        paths = tuple(sorted(paths, key=lambda path: -weights[path]))
+    found = State(NARROWED, paths, chances, leads.total, "recall")
     return found._replace(signals=leads.signals) if leads.paths else None
 
 

@@ -23,7 +23,7 @@ CommandMaker = Callable[[Templates, Question, State, str], Command | None]
 
 
 class Inputs:
-    """Holds what stays the same through one search: the question, fitted to one index.
+    """Holds what stays the same through one search: the question, the index and the models.
 
     `sources` sees the whole tree, and `index` only the files that the question's options admit.
     """
@@ -32,16 +32,13 @@ class Inputs:
         self, index: Index, question: Question, models: Models, sources: Sources | None = None
     ) -> None:
         self.question, self.models, self.root = question, models, index.root
-        self.sources, self._whole = sources or Sources(index, question.options.allow), index
+        options, self._whole = question.options, index
+        self.sources = sources or Sources(index, options.allow, folder=options.place.folder)
 
     @cached_property
     def index(self) -> Index:
         # The ranker reads a typed folder for itself.
-        whole, scope = self._whole, self.question.scope._replace(within="")
-        if not any(scope):
-            return whole
-        refused = (n for n in whole.files() if not scope.admits(whole.path(n), whole.kind(n)))
-        return whole.without(refused)
+        return self.question.scope._replace(within="").narrow(self._whole)
 
     @cached_property
     def query(self) -> Query:
@@ -63,11 +60,11 @@ class Inputs:
 
 
 class Operator(NamedTuple):
-    """One move of the search, admissible on a state of precision `needs` if it `suits`.
+    """One step of the search, for a state of precision `needs` and a question that it `suits`.
 
     `effect` gives the next state, or None if it finds nothing. `command` is what the unix engine
-    runs for it, and what a trace of the index engine shows. An operator that `gives` `LINES` cannot
-    be beaten by one that does not, and so is tried first.
+    runs for it, and what `--explain` shows. One that `gives` `LINES` finishes the search at once,
+    and so is tried first.
     """
 
     name: str

@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from qc.base.errors import InputError
+from qc.index.place import Place
 
 
 class Options(NamedTuple):
     """Says which files to search, and how much to give.
 
     `code` adds each hit's source, and `all` lifts the limits on files and lines. `paths` are globs.
-    No reason names, and no verified line comes from, a path that `allow` refuses.
+    No reason names, and no verified line comes from, a path that `allow` refuses. `place` is
+    where the asker is: typed paths are tried from there first, and the files near it win ties.
     """
 
     code: bool = False
@@ -18,18 +20,25 @@ class Options(NamedTuple):
     paths: tuple[str, ...] = ()
     no_tests: bool = False
     allow: Callable[[str], bool] | None = None
+    place: Place = Place("")
 
 
 NO_OPTIONS = Options()
 
 
-def read_globs(given: str | Iterable[str] | None) -> tuple[str, ...]:
-    """Checks one glob or several, and drops the "./" that a shell's completion adds."""
+def read_globs(
+    given: str | Iterable[str] | None, place: Place = NO_OPTIONS.place
+) -> tuple[str, ...]:
+    """Checks one glob or several, and spells each from the tree's root."""
     if given is None:
         return ()
     globs = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     for glob in globs:
         if not isinstance(glob, str) or not glob.strip("! ") or "\n" in glob or "\0" in glob:
             raise InputError(f"a path must be a glob such as 'src/api' or '*.go', not {glob!r}")
+    if place.folder or any(glob.lstrip("!").startswith("/") for glob in globs):
+        from qc.answers.converge.typed_paths import glob_from_root
+
+        globs = [glob_from_root(glob, place) for glob in globs]
     cleaned = (f"/{it[2:]}" if it.startswith("./") else it.replace("!./", "!/") for it in globs)
     return tuple("*" if glob in (".", "/") else glob for glob in cleaned)

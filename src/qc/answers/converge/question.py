@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from qc.answers.converge.options import NO_OPTIONS, Options, read_globs
+from qc.answers.converge.options import NO_OPTIONS, Options
 from qc.answers.lookups.gate import lookup_probability
 from qc.answers.question.arguments import Arguments, parse_arguments
 from qc.answers.question.chunks import split_quotes
@@ -123,12 +123,21 @@ def parse_question(
         context = Context(reply=context)
     elif not isinstance(context, Context | None):
         raise InputError(f"the context must be the last turn's text, not {type(context).__name__}")
-    options = options._replace(paths=read_globs(options.paths))
 
     def parse(text: str, excluded: str) -> Question:
         question = Question(parse_arguments(text), 0.0, limit, context, seen, options=options)
         return _about_symbols(question, text, excluded)
 
-    question = parse(*(parts := split_exclusion(intent.strip())))
-    is_asked = question.wanted_chance >= LOOKUP_FLOOR
-    return question if is_asked or not parts[1] else parse(intent.strip(), "")
+    def read(text: str) -> Question:
+        question = parse(*(parts := split_exclusion(text)))
+        is_asked = question.wanted_chance >= LOOKUP_FLOOR
+        return question if is_asked or not parts[1] else parse(text, "")
+
+    question = read(text := intent.strip())
+    if not options.place.folder or text in question.listed:
+        return question
+    from qc.answers.converge.typed_paths import intent_from_root
+
+    from_root = intent_from_root(text, options.place)
+    # A text whose lines are wanted is no path, whatever it looks like.
+    return question if from_root == text else read(from_root)._replace(listed=question.listed)

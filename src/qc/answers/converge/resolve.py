@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import os
 from time import monotonic
 
 from qc.answers.converge.question import Question
@@ -18,8 +17,8 @@ from qc.answers.records import (
     Hit,
     note_on_omitted_lines,
 )
+from qc.answers.relations.claims import subfolder_caveat
 from qc.base.literals import Status
-from qc.base.project import checkout_root
 from qc.history.predict.model import OpModel
 
 _log = logging.getLogger(__name__)
@@ -45,12 +44,6 @@ def _verdict(question: Question, state: State, late: bool, threshold: float) -> 
     return STALLED, f"{state.doubt} (confidence {state.confidence:.2f}, below {threshold:g})"
 
 
-def _note_on_subfolder(root: str) -> str:
-    if (checkout := checkout_root(root)) in (None, root):
-        return ""
-    return f"; only the subfolder {os.path.relpath(root, checkout)}/ of the repository was searched"
-
-
 def resolve(
     engine: Engine,
     threshold: float,
@@ -70,7 +63,10 @@ def resolve(
             question.lookup * hits[0].probability if hits and not question.is_lookup else 0.0
         )
     status, reason = _verdict(question, state, late, threshold)
-    if status == STALLED:
-        reason += _note_on_subfolder(engine.root)
+    if not late:
+        reason += subfolder_caveat(engine.root)
     _log.debug("%s at %.2f against %g: %s", status, confidence, threshold, reason)
-    return Answer(status, reason, confidence, hits, trace, proposals[0][0], state.total)
+    absent = state.absent and status == STALLED
+    return Answer(
+        status, reason, confidence, hits, trace, proposals[0][0], state.total, None, absent
+    )

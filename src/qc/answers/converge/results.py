@@ -11,7 +11,8 @@ from qc.answers.converge.state import LINES, State
 from qc.answers.lookups import sources
 from qc.answers.question import phrasing as p
 from qc.answers.records import MAX_LINES_PER_FILE, Hit
-from qc.answers.relations import Found
+from qc.answers.relations import Completeness, Found, Scope, completeness
+from qc.answers.relations.claims import WITHHELD
 from qc.answers.relations.lookup import Lookup
 from qc.base.display import counted
 
@@ -21,6 +22,8 @@ VERIFIED = 0.99
 _PLAIN_WORD = 0.9
 # A file that may not be read could hold a likelier definition.
 _WITHHELD = 0.9
+# A near spelling is hardly what is meant if a skipped file has the very name.
+_NAME_IS_ELSEWHERE = 0.3
 _NOUNS = {p.CALLERS: "call", p.USES: "use", p.SUBTYPES: "subtype", p.IMPORTERS: "import"}
 
 
@@ -47,15 +50,13 @@ def file_shares(found: Found, total: float) -> list[float]:
     return [weight * scale for weight in weights]
 
 
-def tally(found: Found, noun: str) -> str:
+def tally(found: Found, noun: str, extent: Completeness, scope: Scope) -> str:
     count = f"{counted(len(found.sites), noun)} in {counted(len(found.by_file()), 'file')}"
-    if found.unread:
-        return f"{count}; {counted(found.unread, 'more file')} may have some"
-    return count if found.complete else f"at least {count}"
+    return f"{'' if extent.is_shown else 'at least '}{count} {scope}".strip() + extent.caveat
 
 
 def _with_users(inputs: Inputs, state: State, word: str) -> State:
-    """Follows a bare name's hits with the other files that have it, by the index's coarse score."""
+    """Lists, after a bare name's definitions, the best of the other files that have the name."""
     tree, question = inputs.sources, inputs.question
     room, hits = question.limit - len(state.paths), list[Hit]()
     if any(question.scope) or not word.isidentifier():
@@ -79,11 +80,16 @@ def _definition(inputs: Inputs, lookup: Lookup) -> State:
     is_word = not lookup.name.is_code and lookup.name.name.islower()
     chance = VERIFIED * share * first.sureness
     chance *= (_PLAIN_WORD if is_word else 1) * (_WITHHELD if found.withheld else 1)
+    caveat = f"; {WITHHELD}" if found.withheld else ""
+    if first.name != lookup.name.name:  # That implies that the name itself is defined nowhere.
+        exact = Found(withheld=found.withheld, words=(lookup.name.name,))
+        extent = completeness(inputs.sources, exact, inputs.question.scope, relation=p.DEFINITION)
+        chance, caveat = chance * (_NAME_IS_ELSEWHERE if extent.holding else 1), extent.caveat
     state = state_of(inputs, sources.DEFINE, found, probabilities(chance, weights))
     rivals = f"{first.name} is defined in {counted(len(weights), 'file')}"
     doubt = rivals if share < first.sureness else found.note or "no parser bears the line out"
     reason = "; ".join(filter(None, (f"{first.name} is defined at {first}", found.note)))
-    state = state._replace(confidence=chance, doubt=doubt, reason=reason)
+    state = state._replace(confidence=chance, doubt=doubt + caveat, reason=reason + caveat)
     return _with_users(inputs, state, first.name) if lookup.relation == p.PLACE else state
 
 
@@ -93,14 +99,15 @@ def state_of_lookup(inputs: Inputs, lookup: Lookup) -> State:
     if absence := lookup.absence:
         instead = Found(absence.sites)
         state = state_of(inputs, source, instead, [0.0] * len(instead.by_file()))
-        state = state._replace(scores=(1.0,), doubt=absence.reason)
+        state = state._replace(scores=(1.0,), doubt=absence.reason, absent=absence.is_certain)
         return _with_users(inputs, state, lookup.name.name) if relation == p.PLACE else state
     if source == sources.DEFINE:
         return _definition(inputs, lookup)
     chance = VERIFIED * found.sites[0].sureness
-    reason = "; ".join(
-        filter(None, (f"{lookup.name}: {tally(found, _NOUNS[relation])}", found.note))
-    )
+    scope, thorough = inputs.question.scope, inputs.question.options.all
+    extent = completeness(inputs.sources, found, scope, relation=relation, thorough=thorough)
+    count = tally(found, _NOUNS[relation], extent, scope)
+    reason = "; ".join(filter(None, (f"{lookup.name}: {count}", found.note)))
     doubt = f"another type has a {lookup.name.name} too, and the line may mean that one"
     state = state_of(inputs, source, found, file_shares(found, chance))
     return state._replace(confidence=chance, doubt=doubt, reason=reason)
@@ -127,4 +134,6 @@ def merged(states: Sequence[State], is_either: bool, limit: int | None) -> State
     unlisted = sum(state.total - len({hit.path for hit in state.hits}) for state in used)
     reason = "; ".join(state.reason or state.doubt for state in states)
     total = len(places) + unlisted
-    return deciding._replace(paths=tuple(paths), total=total, hits=hits, reason=reason)
+    absent = all(state.absent for state in states)
+    joined = deciding._replace(paths=tuple(paths), total=total, hits=hits, reason=reason)
+    return joined._replace(absent=absent, doubt=deciding.doubt if sure else reason)

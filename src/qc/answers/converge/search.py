@@ -1,4 +1,4 @@
-"""The convergence loop: of the admissible operators, take the one that lowers the distance most."""
+"""The search loop: try each operator that applies, and keep the result nearest to an answer."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _log = logging.getLogger(__name__)
 
 
 class Engine(Protocol):
-    """Gives the operators their effects. One engine serves one question."""
+    """Runs the operators for one question, on the index or by commands."""
 
     @property
     def question(self) -> Question: ...
@@ -48,7 +48,7 @@ def operator_tiers() -> Iterator[Sequence[Operator]]:
 def expand(
     engine: Engine, state: State, proposals: Mapping[Op, float]
 ) -> list[tuple[Operator, State, float]]:
-    """Tries the admissible operators, and returns each with its result and Δ, greatest first.
+    """Tries the operators that apply, and returns each with its result and gain (Δ), best first.
 
     `proposals` is the op model's chance of each op-kind. It only settles ties. Once a move has
     reached lines, those that could only find files are not tried.

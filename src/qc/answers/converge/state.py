@@ -35,12 +35,13 @@ class State(NamedTuple):
     unscanned: int = 0  # files that are taken to match, though they were not read
     signals: tuple[tuple[str, float], ...] = ()  # as in `Step`
     reason: str = ""  # what the hits are, if an operator can say more than that they are verified
+    absent: bool = False  # as in `Answer`
 
 
 def distance(state: State) -> float:
     """Counts the steps of precision still to go, plus less than one for the number of candidates.
 
-    That number is the perplexity of their scores, so a clear winner is near the goal and a tie is
-    not. No count can outweigh a step of precision.
+    The candidates are counted by their scores (as a perplexity), so a clear winner counts as one
+    and a tie as several. No count can outweigh a step of precision.
     """
     return kernels.get().distance(state.precision, state.scores)

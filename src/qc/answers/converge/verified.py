@@ -1,4 +1,4 @@
-"""The operators that go from nothing to verified lines in one move, by `qc.answers.relations`."""
+"""The operators that answer with parsed lines in a single step, through `qc.answers.relations`."""
 
 from __future__ import annotations
 
@@ -20,8 +20,8 @@ from qc.answers.converge.state import LINES, NOTHING, State
 from qc.answers.converge.templates import Command, Templates, needle
 from qc.answers.lookups import sources
 from qc.answers.question import phrasing as p
-from qc.answers.relations import Found, lines_of
-from qc.answers.relations.absence import not_searched
+from qc.answers.relations import Found, completeness, lines_of
+from qc.answers.relations.claims import WITHHELD
 from qc.answers.relations.frames import frame_sites
 from qc.answers.relations.lookup import look_up
 from qc.answers.relations.sources import MAX_PARSED_FILES
@@ -37,7 +37,8 @@ def _relate(inputs: Inputs, _: State) -> State | None:
         return None
     states = [state_of_lookup(inputs, lookup) for lookup in lookups if lookup]
     state = states[0] if len(states) == 1 else merged(states, wanted.is_either, limit)
-    return state._replace(confidence=state.confidence * question.wanted_chance)
+    absent = state.absent and all(lookups)
+    return state._replace(confidence=state.confidence * question.wanted_chance, absent=absent)
 
 
 def _list(inputs: Inputs, _: State) -> State | None:
@@ -56,19 +57,23 @@ def _list(inputs: Inputs, _: State) -> State | None:
         else site
         for site in sites
     ]
-    found = Found(tuple(sites), all(it.complete for it in each))
+    withheld = any(it.withheld for it in each)
+    found = Found(tuple(sites), not withheld, withheld=withheld, words=question.listed)
+    extent = completeness(inputs.sources, found, question.scope, thorough=True)
     state = state_of(inputs, "list", found, file_shares(found, 1.0))
-    place = f" {question.scope}" if any(question.scope) else ""
-    doubt = f"no indexed file{place} has {' or '.join(map(repr, question.listed))}"
-    doubt += not_searched(inputs.sources, question.listed[0])[0] if not sites else ""
-    doubt = doubt if found.complete or sites else "a file that may have it was not read"
-    return state._replace(confidence=float(bool(sites)), doubt=doubt, reason=tally(found, "line"))
+    if sites:
+        return state._replace(confidence=1.0, reason=tally(found, "line", extent, question.scope))
+    no_file = f"{extent.no_file} {question.scope}".strip()
+    doubt = f"{no_file} has {' or '.join(map(repr, question.listed))}{extent.caveat}"
+    return state._replace(doubt=doubt, absent=extent.is_shown)
 
 
 def _frame(inputs: Inputs, _: State) -> State | None:
-    question, states = inputs.question, []
+    question, states, withheld = inputs.question, [], False
     for frame in question.frames:
-        if not (found := frame_sites(inputs.sources, frame, question.scope)).sites:
+        found = frame_sites(inputs.sources, frame, question.scope)
+        withheld |= found.withheld
+        if not found.sites:
             continue
         first, weights = found.sites[0], file_weights(found)
         chance = VERIFIED * first.sureness * weights[0] / sum(weights)
@@ -83,7 +88,7 @@ def _frame(inputs: Inputs, _: State) -> State | None:
     if not states:
         first_frame = question.frames[0]
         doubt = f"no indexed file {first_frame.path!r} has a line {first_frame.line}"
-        return State(LINES, (), (1.0,), 0, "frame", doubt=doubt)
+        return State(LINES, (), (1.0,), 0, "frame", doubt=WITHHELD if withheld else doubt)
     # The innermost frame that is surely this tree's answers for the trace.
     states.sort(key=lambda state: state.confidence < VERIFIED / 2)
     verdict = {name: getattr(states[0], name) for name in ("confidence", "doubt", "reason")}

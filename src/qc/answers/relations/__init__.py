@@ -2,15 +2,16 @@
 
 The index proposes the files that have a name's term, and `index.symbols` says what each line is. A
 `Sources` reads and parses those files, once each. Every search takes one, with a `Name` and a
-`Scope`, and returns a `Found`: its `Site`s, best first, and whether they are all that there are.
-When there are none, `why_none` gives an `Absence`, which says what is there instead. `look_up`
-does both for a parsed question.
+`Scope`, and returns a `Found`: its `Site`s, best first. Only `completeness` may say that they
+are all that there are. When there are none, `why_none` gives an `Absence`, which says what is
+there instead. `look_up` does both for a parsed question.
 """
 
 from __future__ import annotations
 
 from qc.answers.question.names import Name, read_name
 from qc.answers.relations.absence import Absence, why_none
+from qc.answers.relations.claims import Completeness, completeness
 from qc.answers.relations.definitions import definitions
 from qc.answers.relations.importers import importers
 from qc.answers.relations.lines import lines_of
@@ -24,6 +25,7 @@ from qc.answers.relations.uses import callers, uses
 __all__ = [
     "EVERYWHERE",
     "Absence",
+    "Completeness",
     "Found",
     "Lookup",
     "Name",
@@ -32,6 +34,7 @@ __all__ = [
     "SourceFile",
     "Sources",
     "callers",
+    "completeness",
     "definitions",
     "importers",
     "lines_of",

@@ -1,44 +1,37 @@
 """Says why a search found nothing, and what is there instead."""
 
-from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from qc.answers.question import phrasing as p
 from qc.answers.question.names import Name
+from qc.answers.relations.claims import WITHHELD, completeness, listed
 from qc.answers.relations.definitions import definitions
-from qc.answers.relations.lines import OCCURRENCE
+from qc.answers.relations.lines import OCCURRENCE, lines_of
 from qc.answers.relations.qualifiers import enclosing_names, split_path
 from qc.answers.relations.records import Found, Site
 from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.relations.sources import Scan, Sources
 from qc.answers.relations.uses import uses
-from qc.base.display import counted
 from qc.base.formats.segment import COMMENT
 
-Cause = Literal["nowhere", "undefined", "library", "no member", "unused", "out of scope", "unknown"]
+Cause = Literal[
+    "nowhere", "undefined", "misspelt", "library", "no member", "unused", "out of scope", "unknown"
+]
 
 _VERBS = {p.CALLERS: "calls", p.USES: "uses", p.SUBTYPES: "extends or implements"}
-_FEW = 3
 _FILES_FOR_AN_IMPORT = 8
 
 
 class Absence(NamedTuple):
     """A "none" as a result. `reason` words it, and `sites` are the lines that it rests on.
 
-    `is_certain` if every indexed file that could tell was read. `skipped` lists the paths outside
-    the index that could still hold the name.
+    `is_certain` if qc has shown it, for the files outside the index too.
     """
 
     cause: Cause
     reason: str
     sites: tuple[Site, ...] = ()
-    is_certain: bool = True
-    skipped: tuple[str, ...] = ()
-
-
-def _listed(items: Sequence[str]) -> str:
-    more = f" and {len(items) - _FEW} more" if len(items) > _FEW else ""
-    return ", ".join(items[:_FEW]) + more
+    is_certain: bool = False
 
 
 def _is_own_module(sources: Sources, module: str) -> bool:
@@ -49,11 +42,6 @@ def _is_own_module(sources: Sources, module: str) -> bool:
     # A module may start with a host's or a vendor's name, which no folder need have.
     is_hosted = "." in module.partition("/")[0] and "/" in module
     return sources.has_path(parts[-1]) and (is_hosted or sources.has_path(parts[0]))
-
-
-def _withheld(name: Name) -> Absence:
-    reason = f"a file that has {name.name} is withheld by a Read rule"
-    return Absence("unknown", reason, is_certain=False)
 
 
 def _from_library(sources: Sources, name: Name) -> Absence | None:
@@ -80,15 +68,11 @@ def _undefined(sources: Sources, name: Name) -> Absence:
         shapes = file.shapes(name.name)
         line = min(file.lines_with(name.name), key=lambda number: shapes.get(number) == COMMENT)
         seen.append(Site(file, line, name.name, OCCURRENCE, file.outline.enclosing(line)))
-    if seen:
+    if seen := seen or list(lines_of(sources, name.name).sites[:1]):
         return Absence(
             "undefined", f"{name} is not defined, but it occurs at {seen[0]}", tuple(seen)
         )
-    return (
-        _withheld(name)
-        if scan.withheld
-        else Absence("nowhere", f"{name.name} is in no indexed file")
-    )
+    return Absence("nowhere", f"{name.name} is in no file")
 
 
 def _no_definition(sources: Sources, name: Name, scope: Scope) -> Absence:
@@ -98,16 +82,14 @@ def _no_definition(sources: Sources, name: Name, scope: Scope) -> Absence:
         return library
     if name.qualifier and (sites := definitions(sources, Name(name.name), near=False).sites):
         owners = list(dict.fromkeys(enclosing_names(it.symbol, it.file)[0] for it in sites))
-        others = f"{_listed(owners)} {'has' if len(owners) == 1 else 'have'}"
+        others = f"{listed(owners)} {'has' if len(owners) == 1 else 'have'}"
         reason = f"{'.'.join(name.qualifier)} has no member {name.name}; {others}"
         return Absence("no member", reason, sites)
     return _undefined(sources, name)
 
 
-def _unused(sources: Sources, name: Name, relation: str, scope: Scope, complete: bool) -> Absence:
-    nothing = " ".join(
-        filter(None, ("nothing" if complete else "none of the files read", str(scope)))
-    )
+def _unused(sources: Sources, name: Name, relation: str, scope: Scope, nothing: str) -> Absence:
+    nothing = f"{nothing} {scope}".strip()
     if relation == p.IMPORTERS:
         return Absence("unused", f"{nothing} imports {name}")
     defined = definitions(sources, name)
@@ -118,19 +100,17 @@ def _unused(sources: Sources, name: Name, relation: str, scope: Scope, complete:
         return Absence("unused", f"{nothing} {_VERBS[relation]} {name}", absence.sites)
     first, others = defined.sites[0], tuple[Site, ...]()
     if first.name != name.name:
-        return Absence("nowhere", f"{name.name} is not defined; {defined.note}", defined.sites)
+        return Absence("misspelt", f"{name.name} is not defined; {defined.note}", defined.sites)
     reason = f"{name} is defined at {first} and {nothing} {_VERBS[relation]} it"
     if relation == p.CALLERS:
         others = tuple(it for it in uses(sources, name, scope).sites if it.role != "import")
-        reason += f" by name; it is used at {_listed(list(map(str, others)))}" if others else ""
+        reason += f" by name; it is used at {listed(list(map(str, others)))}" if others else ""
     return Absence("unused", reason, (*others, *defined.sites))
 
 
-def not_searched(sources: Sources, word: str) -> tuple[str, tuple[str, ...]]:
-    """Gives a remark on the paths outside the index that could hold the word, and those paths."""
-    skipped = {path: why for path, why in sources.skipped(word) if sources.allow(path)}
-    listed = ", ".join(f"{path} ({why})" for path, why in skipped.items())
-    return listed and f"; not searched: {listed}", tuple(skipped)
+def _is_in_code(absence: Absence) -> bool:
+    """Says whether an undefined name is in code, where a macro or a library may define it."""
+    return absence.cause == "undefined" and not all(it.file.is_prose for it in absence.sites)
 
 
 def why_none(
@@ -138,15 +118,19 @@ def why_none(
 ) -> Absence:
     """Explains an empty `found`. `relation` is one of those in `qc.answers.question.phrasing`."""
     if found.withheld:
-        return _withheld(name)
+        return Absence("unknown", WITHHELD)
+    if relation != p.IMPORTERS:  # The search may have been for a near spelling.
+        found = found._replace(words=(name.name, *found.words))
+    extent = completeness(sources, found, scope, relation=relation, thorough=True)
     if relation in (p.DEFINITION, p.PLACE):
         absence = _no_definition(sources, name, scope)
     else:
-        absence = _unused(sources, name, relation, scope, found.complete)
-    reason = absence.reason
-    if found.unread and absence.cause != "library":
-        reason += f"; {counted(found.unread, 'more file')} may have it"
-    if absence.cause not in ("out of scope", "no member"):
-        remark, skipped = not_searched(sources, name.name)
-        reason, absence = reason + remark, absence._replace(skipped=skipped)
-    return absence._replace(reason=reason, is_certain=absence.is_certain and found.complete)
+        absence = _unused(sources, name, relation, scope, extent.nothing)
+    if absence.cause == "nowhere":  # That is said of every file, whatever its kind or place.
+        extent = completeness(sources, lines_of(sources, name.name), thorough=True)
+        absence = absence._replace(reason=f"{name.name} is in {extent.no_file}")
+    elif absence.cause in ("library", "no member", "undefined") and any(scope):
+        everywhere = definitions(sources, name, near=False)
+        extent = completeness(sources, everywhere, relation=p.DEFINITION, thorough=True)
+    is_certain = extent.is_shown and not _is_in_code(absence)
+    return absence._replace(reason=absence.reason + extent.caveat, is_certain=is_certain)

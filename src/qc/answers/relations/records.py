@@ -41,14 +41,16 @@ class Site(NamedTuple):
         return next(offsets_of(self.name, line), len(line) - len(line.lstrip())) + 1
 
     def __str__(self) -> str:
-        return f"{self.path}:{self.line}"
+        return f"{self.file}:{self.line}"
 
 
 class Found(NamedTuple):
-    """Holds sites, the best file's first. They are all that the scope holds only if `complete`.
+    """Holds sites, the best file's first. Only `completeness` says that they are all.
 
-    `unread` counts the files that may hold more, and `withheld` says that a refused one does.
-    `note` says how the sites differ from what was asked, as with a near spelling.
+    `complete` covers only the indexed files. `unread` counts those that may hold more, and
+    `withheld` says that a refused one does. `words` are what the search looked for, and
+    `unparsed` the files of code that have one but no parser. `note` says how the sites differ from
+    what was asked, as with a near spelling.
     """
 
     sites: tuple[Site, ...] = ()
@@ -56,6 +58,8 @@ class Found(NamedTuple):
     unread: int = 0
     withheld: bool = False
     note: str = ""
+    words: tuple[str, ...] = ()
+    unparsed: tuple[SourceFile, ...] = ()
 
     @classmethod
     def of(cls, sites: Iterable[Site], scan: Scan, note: str = "") -> Found:
@@ -65,7 +69,8 @@ class Found(NamedTuple):
             by_file.setdefault(site.path, {}).setdefault(site.line, site)
         ordered = tuple(site for lines in by_file.values() for site in lines.values())
         unread = len({file.path for file in scan.unread} - by_file.keys()) + scan.unlisted
-        return cls(ordered, scan.complete, unread, scan.withheld, note)
+        words, unparsed = tuple(scan.words), tuple(scan.unparsed)
+        return cls(ordered, scan.complete, unread, scan.withheld, note, words, unparsed)
 
     def by_file(self) -> dict[str, list[Site]]:
         grouped: dict[str, list[Site]] = {}

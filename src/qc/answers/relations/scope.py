@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import os
+import re
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from qc.index.kinds import TEST
+from qc.index.kinds import SOURCE, TEST
 from qc.index.tree import compile_patterns
 
 if TYPE_CHECKING:
     from qc._ext.python.tree import Patterns
+    from qc.index.view import Index
 
 TESTS = "tests"
 _TEST_FOLDERS = frozenset(("test", "tests", "__tests__", "testdata"))
@@ -60,6 +62,27 @@ class Scope(NamedTuple):
         return (not wanted or _matches(wanted, path)) and not (
             unwanted and _matches(unwanted, path)
         )
+
+    def narrow(self, index: Index) -> Index:
+        """Gives an index of only the files that are admitted."""
+        if not any(self):
+            return index
+        return index.without(
+            n for n in index.files() if not self.admits(index.path(n), index.kind(n))
+        )
+
+    def may_admit_below(self, folder: str) -> bool:
+        """Says whether some file could be admitted in a folder whose contents are unknown."""
+        wanted = [glob for glob in self.globs if not glob.startswith("!")]
+        excluding = Scope(tuple(it for it in self.globs if it not in wanted), "", self.outside)
+        # Only a slash before its end ties a glob to one place. Up to a wildcard, it is a path.
+        starts = [re.split(r"[*?[\\]", it.lstrip("/"))[0] for it in wanted if "/" in it[:-1]]
+        is_elsewhere = wanted and len(starts) == len(wanted)
+        if is_elsewhere and not any(
+            folder.startswith(it) or it.startswith(folder) for it in starts
+        ):
+            return False
+        return excluding.admits(f"{folder}_", SOURCE)
 
     def __str__(self) -> str:
         inside = [f"in {place}" for place in (*self.globs, self.within) if place[:1] not in "!"]

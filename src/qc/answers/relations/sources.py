@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from qc._ext import backends
 from qc.answers.question.arguments import stems_of
@@ -13,9 +14,13 @@ from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.retrieve.named import files_named
 from qc.base.formats import segment as f
 from qc.base.formats.request import Request
+from qc.base.nearness import nearness, path_from
 from qc.index.kinds import TEST
 from qc.index.symbols import Outline, language_of, outline
 from qc.index.view import Index
+
+if TYPE_CHECKING:
+    from qc.index.gaps import Gaps
 
 IN_TEXT = 0xFF
 ANYWHERE = 0xFFFF
@@ -24,7 +29,6 @@ NAMING = 1 << f.NAME | 1 << f.MINOR
 # What one search may parse. It counts files and bytes, not time, so no cache changes an answer.
 MAX_PARSED_FILES = 80
 _BYTES_PER_FILE = 40_000
-MAX_SKIPPED = 3
 _SPACED_LETTER = r"[^\W\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"
 
 
@@ -59,16 +63,22 @@ def names_part(word: str, path: str) -> bool:
 
 
 class SourceFile:
-    """An indexed file, which is read and parsed when first needed. If it has gone, it is empty."""
+    """An indexed file, which is read and parsed when first needed. If it has gone, it is empty.
 
-    def __init__(self, index: Index, number: int, store: bool) -> None:
-        self.index, self.number, self._store = index, number, store
+    `path` is from the tree's root. `str` gives it from the asker's `folder`, for use in a reason.
+    """
+
+    def __init__(self, index: Index, number: int, store: bool, folder: str = "") -> None:
+        self.index, self.number, self._store, self._folder = index, number, store, folder
         self.path, self.kind = index.path(number), index.kind(number)
-        self.prior = prior(self.path, self.kind)
+        self.prior = prior(self.path, self.kind) * nearness(self.path, folder)
         self._text: bytes | None = None
         self._outline: Outline | None = None
         self._lines: list[bytes] | None = None
         self._has: dict[str, bool] = {}
+
+    def __str__(self) -> str:
+        return path_from(self._folder, self.path)
 
     @property
     def text(self) -> bytes:
@@ -124,13 +134,19 @@ class Sources:
     """Serves the searches for one question, so that each file is read once.
 
     A file that `allow` refuses is never shown or named, and leaves a search incomplete. Without
-    `store`, nothing that is parsed is kept on disk.
+    `store`, nothing that is parsed is kept on disk. Files near `folder`, where the asker is, weigh
+    more.
     """
 
     def __init__(
-        self, index: Index, allow: Callable[[str], bool] | None = None, *, store: bool = True
+        self,
+        index: Index,
+        allow: Callable[[str], bool] | None = None,
+        *,
+        store: bool = True,
+        folder: str = "",
     ) -> None:
-        self._store = store
+        self._store, self.folder = store, folder
         self.index, self.allow = index, allow or (lambda _: True)
         self._files: dict[str, SourceFile] = {}
 
@@ -138,13 +154,12 @@ class Sources:
         """Gives an index of at least the files that have the word, in any case."""
         return self.index
 
-    def searched_all(self) -> bool:
-        """Says whether `index_for` has so far left no such file out."""
-        return True
+    def gaps(self) -> Gaps:
+        """Gives the project's files that `index_for` leaves out."""
+        return self.index.gaps()
 
-    def skipped(self, word: str) -> list[tuple[str, str]]:
-        """Lists a few files and folders outside the index that could hold the word, with why."""
-        return self.index.skipped_holding(word, MAX_SKIPPED)
+    def paths(self) -> list[str]:
+        return self.index.paths()
 
     def has_path(self, word: str) -> bool:
         """Says whether the word names a file of code, or a folder that holds one."""
@@ -160,7 +175,7 @@ class Sources:
     def file(self, index: Index, number: int) -> SourceFile:
         path = index.path(number)
         return self._files.get(path) or self._files.setdefault(
-            path, SourceFile(index, number, self._store)
+            path, SourceFile(index, number, self._store, self.folder)
         )
 
     def at(self, path: str) -> SourceFile | None:
@@ -199,7 +214,7 @@ class Sources:
 
 
 class Scan:
-    """Hands one search its files, until they would cost more than `most` files to parse."""
+    """Hands one search its files until its parsing budget is spent, and records what it missed."""
 
     def __init__(self, sources: Sources, most: int | None = MAX_PARSED_FILES) -> None:
         self._sources, self._seen = sources, set[str]()
@@ -207,12 +222,15 @@ class Scan:
         self._most_listed = most and max(2 * most, 2 * MAX_PARSED_FILES)
         self._bytes_left = self._files_left * _BYTES_PER_FILE
         self.unread: list[SourceFile] = []
+        self.unparsed: list[SourceFile] = []
         self.unlisted = 0
         self.withheld = False
+        self.words: dict[str, None] = {}  # all that were sought, such as a name and its aliases
 
     @property
     def complete(self) -> bool:
-        return not (self.unread or self.unlisted or self.withheld) and self._sources.searched_all()
+        """Says whether every indexed file that has one of the words was handed out."""
+        return not (self.unread or self.unlisted or self.withheld)
 
     def proposed(self, word: str) -> list[SourceFile]:
         """Lists the files that may have a word, and only counts those far past the budget."""
@@ -229,6 +247,7 @@ class Scan:
 
     def having(self, word: str, files: Iterable[SourceFile]) -> Iterator[SourceFile]:
         """Yields, once, each of the files that has the word. Any file has the empty word."""
+        self.words[word] = None
         for file in files:
             if (key := f"{word} {file.path}") in self._seen:
                 continue
@@ -241,4 +260,6 @@ class Scan:
                 if language_of(file.path, file.text).name:
                     self._files_left -= 1
                     self._bytes_left -= len(file.text)
+                elif word and file.is_code:
+                    self.unparsed.append(file)
                 yield file

@@ -23,8 +23,8 @@ def files_named(index: Index, path: str) -> dict[int, float]:
     Parts are compared from the end. The file's name must match, ignoring case, and its extension
     may be left out.
     """
-    path = relative_to_root(index.root, path)
-    if (file := index.find(path)) is not None and "/" in path:
+    has_folder, path = "/" in path, relative_to_root(index.root, path)
+    if has_folder and (file := index.find(path)) is not None:
         return {file: 1.0}
     wanted = path.lower().strip("/").split("/")
     words = stems_of(wanted[-1].replace("-", "_"))

@@ -19,6 +19,7 @@ from qc.answers.converge.templates import Command, pasteable
 from qc.answers.leads.memories import Memories
 from qc.answers.lookups.sources import BY_PATH
 from qc.answers.relations import EVERYWHERE, Sources
+from qc.answers.relations.claims import CUT_SHORT
 from qc.answers.unix.sample import Tally, choose_sample, promising, sample_index
 from qc.answers.unix.sources import UnixSources
 from qc.answers.unix.workspace import Workspace
@@ -57,7 +58,7 @@ class UnixEngine:
             states = self._open(operators, state)
         if self._all_finished:
             return states
-        cut_short: dict[str, Any] = {"confidence": 0.0, "doubt": "a search was cut short"}
+        cut_short: dict[str, Any] = {"confidence": 0.0, "doubt": CUT_SHORT, "absent": False}
         return [it._replace(**cut_short) if it and it.precision == LINES else it for it in states]
 
     def command(self, operator: Operator, state: State) -> str:
@@ -78,7 +79,7 @@ class UnixEngine:
 
     def _verify(self, operator: Operator, state: State) -> State | None:
         """Lets the operator search for each name that it comes to, such as an alias."""
-        sources = UnixSources(self._workspace, self._run, self.question.options.allow)
+        sources = UnixSources(self._workspace, self._run, self.question.options)
         after = operator.effect(Inputs(sources.index, self.question, Models(), sources), state)
         own = operator.command and operator.command(
             self._workspace.templates, self.question, state, self.root
@@ -128,7 +129,8 @@ class UnixEngine:
         named = [path for files in meant for path in files[:_MAX_FILES_OF_A_NAME]]
         sample = choose_sample(workspace, (*named, *ranked), len(named) + self.question.limit)
         index = sample_index(workspace, sample, by_term)
-        sources = Sources(index, self.question.options.allow, store=False)
+        options = self.question.options
+        sources = Sources(index, options.allow, store=False, folder=options.place.folder)
         question = self.question._replace(scope=EVERYWHERE)
         self._inputs = Inputs(index, question, Models(Memories()), sources)
 

@@ -6,19 +6,16 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 
+from qc.answers.converge.options import Options
 from qc.answers.converge.templates import Command, needle
 from qc.answers.question.names import fold
 from qc.answers.relations import SourceFile, Sources
-from qc.answers.relations.sources import MAX_SKIPPED, names_part
+from qc.answers.relations.sources import names_part
 from qc.answers.unix.workspace import Workspace
 from qc.fanout import Result
-from qc.index.gaps import could_hold
+from qc.index.gaps import Gaps
 from qc.index.segment import Segment, build_segment
 from qc.index.view import Index
-
-
-def _index_of(root: str, paths: Iterable[str]) -> Index:
-    return Index(root, Segment(build_segment(root, sorted(map(os.fsencode, paths)))[0]))
 
 
 class UnixSources(Sources):
@@ -28,12 +25,20 @@ class UnixSources(Sources):
         self,
         workspace: Workspace,
         run: Callable[[Sequence[Command]], list[Result]],
-        allow: Callable[[str], bool] | None,
+        options: Options,
     ) -> None:
-        super().__init__(_index_of(workspace.root, ()), allow, store=False)
+        self._skipped = dict(workspace.skipped)
+        empty = self._index_of(workspace.root, ())
+        super().__init__(empty, options.allow, store=False, folder=options.place.folder)
         self._workspace, self._run = workspace, run
         self._indexes: dict[str, Index] = {}
         self.ran: list[Command] = []
+
+    def _index_of(self, root: str, paths: Iterable[str]) -> Index:
+        """Indexes some files, and notes those that prove generated, secret or binary."""
+        segment, skipped = build_segment(root, sorted(map(os.fsencode, paths)))
+        self._skipped |= {os.fsdecode(path): why for path, why in skipped.items()}
+        return Index(root, Segment(segment))
 
     def index_for(self, word: str) -> Index:
         if word not in self._indexes:
@@ -42,15 +47,18 @@ class UnixSources(Sources):
             if needle(word):
                 self.ran.append(workspace.templates.count([word, fold(word), snake]))
                 paths = workspace.counts_in(self._run(self.ran[-1:])[0].stdout).keys()
-            self._indexes[word] = _index_of(workspace.root, paths)
+            self._indexes[word] = self._index_of(workspace.root, paths)
         return self._indexes[word]
+
+    def paths(self) -> list[str]:
+        return list(self._workspace.files)
 
     def has_path(self, word: str) -> bool:
         return any(names_part(word, path) for path in self._workspace.files)
 
     def named(self, typed: str) -> list[SourceFile]:
-        index = _index_of(self._workspace.root, self._workspace.files_meant_by(typed))
+        index = self._index_of(self._workspace.root, self._workspace.files_meant_by(typed))
         return [self.file(index, number) for number in index.files()]
 
-    def skipped(self, word: str) -> list[tuple[str, str]]:
-        return could_hold(self._workspace.root, self._workspace.skipped, word)[:MAX_SKIPPED]
+    def gaps(self) -> Gaps:
+        return Gaps(self._workspace.root, self._skipped)

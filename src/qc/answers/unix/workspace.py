@@ -21,7 +21,7 @@ from qc.answers.converge.templates import (
     program_folders,
 )
 from qc.base.errors import QcError
-from qc.base.formats.tree import KINDS, MAX_FILE_BYTES, SPECIAL, SYMLINK
+from qc.base.formats.tree import KINDS, MAX_FILE_BYTES, SKIP_REASONS, SPECIAL, SYMLINK, TOO_LARGE
 from qc.index.source import read_source
 from qc.index.walk import Walker
 
@@ -95,8 +95,8 @@ class Workspace:
         self.files = {path: size for path, size in sizes.items() if size <= MAX_FILE_BYTES}
         self.folders = _folders_above(self.files)
         self.skipped = {os.fsdecode(path): why for path, why in manifest.skipped().items()}
+        self.skipped |= dict.fromkeys(sizes.keys() - self.files.keys(), SKIP_REASONS[TOO_LARGE])
         unwanted = [path for path, why in self.skipped.items() if why not in _NEVER_OPENED]
-        unwanted += sizes.keys() - self.files.keys()
         bounds = _bounds(self.files, self.folders, unwanted)
         self.templates = Templates(bounds, is_installed("rg"))
 

@@ -1,4 +1,4 @@
-"""Keeps the passages in play, each weighed by how much of what the prompt asks it would cover."""
+"""Collects the sections that a brief might show, and weighs their passages by relevance."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _MAX_FILE_BYTES = 300_000
 
 
 class Candidate:
-    """Holds one section in play, with the weight of each of its passages.
+    """Holds a section that might be shown, with the weight of each of its passages.
 
     `operator` names the move that would show it, and `origin` the symbol that led to it. A passage
     that the prompt asks for outright has a `bonus`, which each of its characters shares alike.
@@ -71,7 +71,7 @@ class Candidate:
 
 
 class Candidates:
-    """Holds the needs of one prompt. Those that its words give weigh 1 in all.
+    """Holds one prompt's candidates. Those that match its words weigh 1 in all.
 
     A file that may not be shown is never read. Past the `deadline`, as on a busy machine, further
     files are read only if the prompt asks for them outright.
@@ -116,7 +116,7 @@ class Candidates:
         return self.read(file, _MAX_FILE_BYTES)
 
     def _open(self) -> None:
-        """Puts in play the best of the sections that have a term, or that the last turn named."""
+        """Starts with the best of the sections that have a term, or that the last turn named."""
         scored = []
         for file, reading in self.readings.items():
             defined = reading.source.defined
@@ -147,19 +147,19 @@ class Candidates:
                 )
 
     def candidate(self, reading: Reading, section: int) -> Candidate:
-        """Gives a section's need. A new one weighs nothing."""
+        """Gives a section's candidate. A new one weighs nothing."""
         key = reading.file.file, section
         return self.all.get(key) or self.all.setdefault(key, Candidate(reading, section))
 
-    def price_within(self, room: int) -> float:
-        """Finds the price of a character at which the passages that pay would fill the room."""
+    def cutoff_within(self, room: int) -> float:
+        """Finds the cutoff at which the passages that reach it would just fill the room."""
         weighed = (
             zip(candidate.weights, candidate.passages, strict=True)
             for candidate in self.all.values()
         )
-        prices = [(weight / it.size, it.size) for own in weighed for weight, it in own]
+        densities = [(weight / it.size, it.size) for own in weighed for weight, it in own]
         left = room * _SHARE_FOR_PASSAGES
-        for at, (price, size) in enumerate(sorted(prices, reverse=True)):
+        for at, (cutoff, size) in enumerate(sorted(densities, reverse=True)):
             if (left := left - size) < 0 and at:
-                return price
+                return cutoff
         return 0.0

@@ -1,4 +1,4 @@
-"""Defines the state of a brief's search, and a move from one state to the next."""
+"""Defines a brief in the making, and a move, which adds one excerpt to it."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from qc.briefs.code.candidates import Candidate
-from qc.briefs.code.sources import Source
+from qc.briefs.code.sources import LINE_OVERHEAD, Source
 from qc.briefs.request import BriefRequest
 
 # What a file's heading costs besides its path, and a remark on a symbol that is shown in part.
@@ -16,7 +16,7 @@ _HEADING_CHARACTERS, REMARK_CHARACTERS, CUT_CHARACTERS = 6, 40, 10
 class Move(NamedTuple):
     """Describes what a move would add: lines of some files, and perhaps a statement of fact.
 
-    It lowers the distance by `delta` and costs about `size` characters. If it shows lines of a
+    It adds `delta` of relevance and costs about `size` characters. If it shows lines of a
     `candidate`, `gains` gives each one's part of `delta`.
     """
 
@@ -59,3 +59,5 @@ class Draft:
         self.room -= move.size
         for source, lines in move.lines.items():
             self._shown.setdefault(source, set()).update(lines)
+            if not self.request.may_quote(source.path):  # Only the lines' numbers are shown.
+                self.room += sum(source.sizes[line] - LINE_OVERHEAD for line in lines)

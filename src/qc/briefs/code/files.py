@@ -18,6 +18,7 @@ from qc.answers.retrieve.evidence import Evidence
 from qc.answers.retrieve.named import all_named, relative_to_root
 from qc.answers.retrieve.query import Query
 from qc.base.formats.segment import FILE_KINDS
+from qc.base.nearness import nearness
 from qc.briefs.code.asking import is_question, without_chat
 from qc.briefs.request import BriefRequest
 from qc.index.view import Index
@@ -128,6 +129,13 @@ def rank_files(paths: list[str], table: Evidence, ranker: Network, asks: bool) -
     return sorted(ranked, key=lambda found: (-found.share, found.path))
 
 
+def _nearer_first(ranked: list[RankedFile], folder: str) -> list[RankedFile]:
+    weights = [it.share * nearness(it.path, folder) for it in ranked]
+    total = sum(weights)
+    shifted = (it._replace(share=w / total) for it, w in zip(ranked, weights, strict=True))
+    return sorted(shifted, key=lambda found: -found.share)
+
+
 def ranking_of(
     index: Index, request: BriefRequest, memories: Memories, ranker: Network
 ) -> FileRanking:
@@ -140,6 +148,8 @@ def ranking_of(
         request = request._replace(held=held)
     query, table = describe_candidates(index, arguments, request, memories, asks)
     ranked = rank_files(list(map(index.path, table.files)), table, ranker, asks)
+    if request.folder:
+        ranked = _nearer_first(ranked, request.folder)
     return FileRanking(request, query, asks, [it for it in ranked if request.allowed(it.path)])
 
 

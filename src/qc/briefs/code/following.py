@@ -1,4 +1,4 @@
-"""Opens new moves from what the last one showed: the names that it uses, and what uses it."""
+"""Finds candidates from the last excerpt: the definitions that it uses, and what uses it."""
 
 from __future__ import annotations
 
@@ -43,10 +43,10 @@ def _code_files(index: Index, name: str, roles: int, most: int) -> list[int]:
     return sorted(files, key=index.path) if len(files) <= most else []
 
 
-def _need(
+def _credited(
     candidates: Candidates, reading: Reading, section: int, operator: str, origin: str
 ) -> Candidate:
-    """Gives a section's need, credited to this move unless the prompt's words gave it weight."""
+    """Gives a section's candidate, credited to this move unless it matched the prompt itself."""
     candidate = candidates.candidate(reading, section)
     if candidate.operator == "open" and sum(candidate.weights) < _LEAST_DELTA:
         candidate.operator, candidate.origin = operator, origin
@@ -73,7 +73,9 @@ def _definitions(candidates: Candidates, shown: Candidate, move: Move) -> Iterat
             readings = list(filter(None, map(candidates.follow_into, files)))
         found = [(it, at) for it in readings for at in it.source.defined.get(name, ())]
         for reading, section in found if len(found) <= _MOST_DEFINERS else ():
-            if (candidate := _need(candidates, reading, section, "follow", origin)) is not shown:
+            if (
+                candidate := _credited(candidates, reading, section, "follow", origin)
+            ) is not shown:
                 candidate.add(weights[name] / len(found))
                 yield candidate
 
@@ -99,13 +101,13 @@ def _users(candidates: Candidates, shown: Candidate, move: Move) -> Iterator[Can
         [*dict.fromkeys(users)],
     )
     for reading, (section, passage) in users if len(users) <= _MOST_USERS else ():
-        if (candidate := _need(candidates, reading, section, operator, name)) is not shown:
+        if (candidate := _credited(candidates, reading, section, operator, name)) is not shown:
             candidate.weights[passage] += weight / len(users)
             yield candidate
 
 
 def follow(candidates: Candidates, move: Move) -> list[Candidate]:
-    """Returns the needs that gain weight from a move's result. Some will be new."""
+    """Returns the candidates that gain weight from a move's lines. Some will be new."""
     if not (shown := move.candidate) or move.delta < _LEAST_DELTA:
         return []
     return list(

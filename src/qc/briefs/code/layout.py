@@ -5,29 +5,31 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from qc.answers.converge.masking import MaskedFile, masked_file
 from qc.base.display import printable
 from qc.briefs.code.draft import Move
 from qc.briefs.code.sources import MAX_LINE_CHARACTERS, Source
 from qc.briefs.records import Excerpt
+from qc.briefs.request import BriefRequest
 from qc.index.symbols import Symbol
 from qc.safety.secrets.redaction import mask
 
 CUT = "…"
 _LEGEND = f" Blank lines are left out, and {CUT} marks any other cut."
-_SCOPE = "Searched for whole words in all files but ignored, generated, huge and secret ones:"
+_SEARCHED = "Searched for whole words in the text files that git does not ignore"
+_OUTSIDE = "These lines bear on it too. They lie outside {}/, so their text is not shown:"
 # What the opening lines cost, so that the search can leave room for them.
 FRAME_CHARACTERS = 220
 
 
 @lru_cache(maxsize=64)
-def _masked_lines(source: Source) -> list[str]:
-    """Masks the whole file, since an excerpt may begin in the middle of a secret."""
-    return mask("\n".join(source.lines), source.path).split("\n")
+def _masked(source: Source) -> MaskedFile:
+    return masked_file(source.path, source.text)
 
 
 @lru_cache(maxsize=1024)
 def _shown(source: Source, line: int) -> str:
-    text = _masked_lines(source)[line - 1]
+    text = _masked(source).lines[line - 1]
     is_long = len(text) > MAX_LINE_CHARACTERS
     return printable(text[:MAX_LINE_CHARACTERS] + CUT * is_long)
 
@@ -61,7 +63,8 @@ def _listing(source: Source, lines: set[int]) -> Iterator[str]:
             and symbol.line not in lines
         ):
             entered.add(symbol)
-            yield printable(f"{CUT} in {mask(symbol.name)}, {symbol.start}-{symbol.end}")
+            name = _masked(source).name(symbol.name)
+            yield printable(f"{CUT} in {name}, {symbol.start}-{symbol.end}")
         yield from (f"{line} {_shown(source, line)}" for line in run)
         symbol = source.symbol_at(run[-1])
         if symbol and run[-1] < symbol.end < (following[0] if following else symbol.end + 1):
@@ -78,26 +81,40 @@ def _by_file(moves: Sequence[Move]) -> dict[Source, set[int]]:
     return files
 
 
-def word_code(moves: Sequence[Move], where: str = "") -> str:
+def _numbers(source: Source, lines: set[int]) -> str:
+    runs = _runs(source, sorted(lines))
+    spans = (f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return printable(f"{source.path}:{','.join(spans)}")
+
+
+def word_code(moves: Sequence[Move], request: BriefRequest, where: str = "") -> str:
     """Words the lines file by file, then what is known to be complete. `where` names the tree."""
     files = _by_file(moves)
-    said = [f"qc, a local code index, has just read the code{where}.{_LEGEND * bool(files)}"]
-    for source, lines in files.items():
-        said += _listing(source, lines)
+    quoted = [source for source in files if request.may_quote(source.path)]
+    said = [f"qc, a local code index, has just read the code{where}.{_LEGEND * bool(quoted)}"]
+    for source in quoted:
+        said += _listing(source, files[source])
+    if outside := [_numbers(it, lines) for it, lines in files.items() if it not in quoted]:
+        said += ["", printable(_OUTSIDE.format(request.start)), *outside]
     if statements := [printable(move.statement) for move in moves if move.statement]:
-        said += ["", _SCOPE, *map(mask, statements)]
+        said += [
+            "",
+            printable(f"{_SEARCHED} {request.scope}".strip()) + ":",
+            *map(mask, statements),
+        ]
     return "\n".join(said).replace(f"\n{CUT}\n{CUT} in ", f"\n{CUT} in ")
 
 
-def excerpts_of(moves: Sequence[Move]) -> tuple[Excerpt, ...]:
+def excerpts_of(moves: Sequence[Move], request: BriefRequest) -> tuple[Excerpt, ...]:
     return tuple(
         Excerpt(
             source.path,
             run[0],
             run[-1],
             "\n".join(_shown(source, line) for line in range(run[0], run[-1] + 1)),
-            mask(symbol.name) if (symbol := source.symbol_at(run[0])) else None,
+            _masked(source).name(symbol.name) if (symbol := source.symbol_at(run[0])) else None,
         )
         for source, lines in _by_file(moves).items()
+        if request.may_quote(source.path)
         for run in _runs(source, sorted(lines))
     )

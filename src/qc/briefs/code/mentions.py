@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import os
 import re
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
-from qc.answers.relations import EVERYWHERE, Sources, lines_of
+from qc.answers.relations import Completeness, Scope, Sources, completeness, lines_of
 from qc.answers.relations.sources import terms_of
 from qc.base.display import counted
-from qc.base.files import read_regular
 from qc.base.formats.segment import FILE_KINDS
-from qc.index.view import Index
+from qc.briefs.request import BriefRequest
 
 MOST_LINES = 30
-_HIDING, _MOST_SKIPPED, _SKIPPED_BYTES = ("secret", "too large"), 16, 4 << 20
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+\d*")
 _MOST_FILES, _PLACES_NAMED = 60, 4
 _ASIDE = {
@@ -36,11 +35,11 @@ class MatchingFile(NamedTuple):
 
 
 class Mentions(NamedTuple):
-    """Holds the files that have a text. If one may not be shown, they are not `complete`."""
+    """Holds the files that have a text. `extent` finds out whether they are all."""
 
     text: str
     matches: list[MatchingFile]
-    complete: bool
+    extent: Callable[[], Completeness]
 
     @property
     def listed(self) -> list[MatchingFile]:
@@ -53,29 +52,17 @@ def _count(matches: list[MatchingFile]) -> int:
     return sum(len(match.lines) for match in matches)
 
 
-def _is_in_a_skipped_file(index: Index, text: str) -> bool:
-    """Says whether a file of the project's own that is not indexed has the text."""
-    paths = [path for path, why in index.skipped().items() if why in _HIDING and path[-1] != "/"]
-    for path in paths[:_MOST_SKIPPED]:
-        content = read_regular(os.path.join(index.root, path), _SKIPPED_BYTES, follow=False)
-        if text.encode() in content:
-            return True
-    return False
-
-
-def find_mentions(sources: Sources, text: str) -> Mentions | None:
+def find_mentions(sources: Sources, text: str, scope: Scope) -> Mentions | None:
     """Finds the text as whole words, in its own case. It gives None if that is too common."""
     if not text.isprintable() or not terms_of(text):
         return None
-    if len(sources.proposed(text, EVERYWHERE)) > _MOST_FILES:
+    if len(sources.proposed(text, scope)) > _MOST_FILES:
         return None
-    found, matches = lines_of(sources, text), []
+    found, matches = lines_of(sources, text, scope), []
     for path, sites in found.by_file().items():
         file, lines = sites[0].file, [site.line for site in sites]
         matches.append(MatchingFile(path, file.text, lines, _ASIDE.get(FILE_KINDS[file.kind], "")))
-    return Mentions(
-        text, matches, found.complete and not _is_in_a_skipped_file(sources.index, text)
-    )
+    return Mentions(text, matches, cache(lambda: completeness(sources, found, scope)))
 
 
 def spellings(name: str) -> list[str]:
@@ -94,21 +81,23 @@ def _places(matches: list[MatchingFile]) -> str:
     return ", ".join(named + ["…"] * (len(matches) > _PLACES_NAMED))
 
 
-def statement(mentions: Mentions, held: list[MatchingFile]) -> str:
+def statement(mentions: Mentions, held: list[MatchingFile], request: BriefRequest) -> str:
     """States how far the listed lines are all that there are. `held` are left out of the brief."""
-    if not mentions.complete:
-        return ""
-    name, listed = f"`{mentions.text}`", mentions.listed
+    name, listed, extent = f"`{mentions.text}`", mentions.listed, mentions.extent()
     aside = [match for match in mentions.matches if match not in listed]
     kinds = " and ".join(sorted({match.aside for match in aside}))
-    where = f" outside {kinds}" if aside else ""
+    where, count = f" outside {kinds}" if aside else "", counted(_count(listed), "line")
+    others = [f"{_count(held)} seen earlier ({_places(held)})"] * bool(held)
+    unquoted = [it for it in listed if not request.may_quote(it.path)]
+    if unseen := _count(unquoted) - _count([it for it in held if not request.may_quote(it.path)]):
+        others.append(f"{unseen} listed outside {request.start}/")
     if not listed:
-        said = f"{name} occurs nowhere{where}."
-    elif held:
-        said = (
-            f"{name} is on {counted(_count(listed), 'line')}{where}: those shown, and "
-            f"{_count(held)} seen earlier ({_places(held)})."
-        )
+        said = f"{name} occurs {extent.nowhere}{where}"
+    elif not extent.is_shown:
+        said = f"{name} is on at least {count}{where}"
+    elif others:
+        said = f"{name} is on {count}{where}: those shown, and {' and '.join(others)}"
     else:
-        said = f"{name} is on {counted(_count(listed), 'line')}{where}, all shown."
+        said = f"{name} is on {count}{where}, all shown"
+    said += f"{extent.caveat}."
     return f"{said} In {kinds}: {_count(aside)} ({_places(aside)})." if aside else said

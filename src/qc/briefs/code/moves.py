@@ -1,4 +1,4 @@
-"""Plans the moves that are open to a draft. To add one, give it a `Plan` in `opening_plans`."""
+"""Plans the excerpts that a brief could add. To add one, give it a `Plan` in `opening_plans`."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _MOST_NAMES, _MOST_DEFINERS, _MOST_NAMED_FILES = 4, 3, 3
 _DEFINITION_CHARACTERS = 1800
 # A passage or a symbol is shown whole if the rest is this short, or this small a share of it.
 _SMALL_GAP, _SMALL_REST, _SMALL_SHARE = 30, 120, 0.2
-# A symbol is also shown whole if it pays this share of the price, or more if it is long.
+# A symbol is also shown whole if it reaches this share of the cutoff, or more if it is long.
 _SHORT_SYMBOL, _LONG_SYMBOL, _MATTERS, _LONG_MARKUP = 1500, 4000, 0.8, 1.5
 _MOST_EMPHASIS = 4
 _OUTLINE_CHARACTERS = 2500
@@ -36,11 +36,11 @@ _OUTLINE_CHARACTERS = 2500
 _RUNNER_UP = 0.2
 
 
-def _line_weights(candidate: Candidate, price: float, draft: Draft) -> dict[int, float]:
-    """Shares out the weight of each passage that may pay, among its lines that are still new."""
+def _line_weights(candidate: Candidate, cutoff: float, draft: Draft) -> dict[int, float]:
+    """Shares out the weight of each passage that may reach the cutoff, among its new lines."""
     weights, source = {}, candidate.source
     for at, (weight, bonus) in enumerate(zip(candidate.weights, candidate.bonus, strict=True)):
-        if weight * _MOST_EMPHASIS + bonus >= price * (size := candidate.passages[at].size):
+        if weight * _MOST_EMPHASIS + bonus >= cutoff * (size := candidate.passages[at].size):
             shares = candidate.shares(at)
             for line in draft.new_lines(source, shares):
                 weights[line] = weight * shares[line] + bonus * source.sizes[line] / size
@@ -57,31 +57,31 @@ def _filled(source: Source, chosen: set[int], lines: Sequence[int], small: int) 
     return rest if missing <= max(small, _SMALL_SHARE * whole) else []
 
 
-def _is_wanted_whole(candidate: Candidate, price: float) -> bool:
+def _is_wanted_whole(candidate: Candidate, cutoff: float) -> bool:
     """Says whether a symbol matters so much that a model would read it again if it had holes."""
     size, weight = (
         sum(passage.size for passage in candidate.passages),
         sum(candidate.weights + candidate.bonus),
     )
     if size <= _SHORT_SYMBOL:
-        return weight >= _MATTERS * price * _SHORT_SYMBOL
-    return size <= _LONG_SYMBOL and weight >= _MATTERS * price * size * _LONG_MARKUP
+        return weight >= _MATTERS * cutoff * _SHORT_SYMBOL
+    return size <= _LONG_SYMBOL and weight >= _MATTERS * cutoff * size * _LONG_MARKUP
 
 
-def show_section(candidate: Candidate, price: float, draft: Draft) -> Move | None:
-    """Shows a symbol's signature and the lines that pay `price` a character, or all of it."""
+def show_section(candidate: Candidate, cutoff: float, draft: Draft) -> Move | None:
+    """Shows a symbol's signature and its lines that reach the `cutoff`, or all of it."""
     source, symbol, weights = (
         candidate.source,
         candidate.symbol,
-        _line_weights(candidate, price, draft),
+        _line_weights(candidate, cutoff, draft),
     )
-    paying = [line for line, weight in weights.items() if weight >= price * source.sizes[line]]
-    if not paying:
+    relevant = [line for line, weight in weights.items() if weight >= cutoff * source.sizes[line]]
+    if not relevant:
         return None
     chosen = set(draft.new_lines(source, [symbol.line] if symbol else []))
-    room = draft.room - draft.size_of(source, [*chosen] or paying[:1]) - REMARK_CHARACTERS
-    paying.sort(key=lambda line: -weights[line] / source.sizes[line])
-    for line in paying:
+    room = draft.room - draft.size_of(source, [*chosen] or relevant[:1]) - REMARK_CHARACTERS
+    relevant.sort(key=lambda line: -weights[line] / source.sizes[line])
+    for line in relevant:
         # A line without the condition that governs it would mislead.
         condition = source.condition_of(line)
         governed = [line, *draft.new_lines(source, [condition] if condition else [])]
@@ -90,7 +90,7 @@ def show_section(candidate: Candidate, price: float, draft: Draft) -> Move | Non
             chosen.update(governed)
     new = [draft.new_lines(source, range(it.start, it.end + 1)) for it in candidate.passages]
     everything = [line for lines in new for line in lines]
-    whole = everything, _LONG_SYMBOL if _is_wanted_whole(candidate, price) else _SMALL_REST
+    whole = everything, _LONG_SYMBOL if _is_wanted_whole(candidate, cutoff) else _SMALL_REST
     for lines, small in (*((lines, _SMALL_GAP) for lines in new), whole):
         rest = _filled(source, chosen, lines, small)
         if (size := sum(source.sizes[line] for line in rest)) <= room:
@@ -124,8 +124,8 @@ def _list_mentions(
             size += draft.size_of(source, new) + REMARK_CHARACTERS * len(symbols)
         if seen := [line for line in match.lines if draft.request.holds(match.path, line)]:
             held.append(match._replace(lines=seen))
-    said = statement(mentions, held)
-    if not lines and (held or not said):
+    said = statement(mentions, held, draft.request)
+    if not lines and held:
         return None
     return Move("match", mentions.text, weight, size + len(said) + 1, lines, said)
 
@@ -178,7 +178,7 @@ def _mentions_plan(
     files = Sources(candidates.index, candidates.request.allowed)
     is_name = last_name(text).isidentifier() and " " not in text
     for spelling in dict.fromkeys((last_name(text) if is_name else text, text)):
-        mentions = find_mentions(files, spelling)
+        mentions = find_mentions(files, spelling, candidates.request.scope)
         if not mentions or sum(len(match.lines) for match in mentions.listed) > MOST_LINES:
             continue
         # A quoted text that is absent was most often never meant as code.

@@ -1,7 +1,7 @@
-"""The convergence loop of a code brief: take the move with the greatest Δ for its characters.
+"""Fills a brief's budget greedily: it adds the excerpt with the most relevance per character.
 
-The distance is the weight of the needs that no excerpt covers yet. Each move's result may reveal
-further needs, and so further moves. The search stops when none pays its price or fits the room.
+Showing an excerpt can make others relevant, such as the definition of a function that it calls.
+The loop stops when nothing fits, or when nothing reaches the cutoff of relevance per character.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from qc.briefs.records import BriefStep
 MAX_MOVES = 40
 _PASSED_OVER_NAMED = 3
 _OUTRIGHT_MARKUP = 2.0
-# A move's lines each pay the price. With its headings and signature it must still pay this share.
+# Each line must reach the cutoff. With its headings, an excerpt must still reach this share of it.
 _LEAST_NET_SHARE = 0.6
 _log = logging.getLogger(__name__)
 
@@ -29,15 +29,15 @@ def _step(move: Move, others: Iterable[Move]) -> BriefStep:
     return BriefStep(move.operator, move.target, round(move.delta, 4), move.size, passed_over)
 
 
-def search(
+def fill(
     candidates: Candidates,
     openings: Iterable[Plan],
     draft: Draft,
-    price: float,
+    cutoff: float,
     *,
     follows: bool = True,
 ) -> list[BriefStep]:
-    """Fills the draft with moves that each gain `price` a character, and gives a step for each.
+    """Adds excerpts whose relevance per character reaches `cutoff`, and gives a step for each.
 
     Without `follows` no move depends on another's result, which is for measuring what that gains.
     """
@@ -45,10 +45,10 @@ def search(
     # What the prompt asks for outright is most of what it asks, so the rest is worth less.
     asked_for = (candidate for candidate in candidates.all.values() if candidate.operator != "open")
     outright = min(sum(sum(candidate.bonus) for candidate in asked_for), 1)
-    usual = price
-    price = max(price * (1 + _OUTRIGHT_MARKUP * outright), candidates.price_within(draft.room))
+    usual = cutoff
+    cutoff = max(cutoff * (1 + _OUTRIGHT_MARKUP * outright), candidates.cutoff_within(draft.room))
     plans |= {
-        candidate: partial(show_section, candidate, price) for candidate in candidates.all.values()
+        candidate: partial(show_section, candidate, cutoff) for candidate in candidates.all.values()
     }
     moves: dict[Candidate | Plan, Move] = {}
     trace: list[BriefStep] = []
@@ -56,7 +56,7 @@ def search(
     def plan(key: Candidate | Plan) -> Move | None:
         moves.pop(key, None)
         move = plans[key](draft)
-        least = _LEAST_NET_SHARE * (price if isinstance(key, Candidate) else usual)
+        least = _LEAST_NET_SHARE * (cutoff if isinstance(key, Candidate) else usual)
         if move and move.size <= draft.room and move.worth >= least:
             moves[key] = move
         return moves.get(key)
@@ -65,13 +65,13 @@ def search(
         plan(key)
     while moves and len(trace) < MAX_MOVES:
         key, *others = sorted(moves, key=lambda key: -moves[key].worth)
-        # It was planned for an earlier draft, which had fewer lines and more room.
+        # Plan it again, since the draft has gained lines and lost room.
         if not (best := plan(key)):
             continue
         _log.debug("%s %s: Δ %.3f for %d", best.operator, best.target, best.delta, best.size)
         trace.append(_step(best, map(moves.__getitem__, others[:_PASSED_OVER_NAMED])))
         draft.take(moves.pop(key))
         for candidate in follow(candidates, best) if follows else ():
-            plans[candidate] = partial(show_section, candidate, price)
+            plans[candidate] = partial(show_section, candidate, cutoff)
             plan(candidate)
     return trace

@@ -1,4 +1,4 @@
-"""Searches the ranked files for the excerpts of a code brief."""
+"""Picks from the ranked files the excerpts of a code brief."""
 
 from __future__ import annotations
 
@@ -12,17 +12,17 @@ from qc.briefs.code.draft import Draft, Move
 from qc.briefs.code.files import FileRanking
 from qc.briefs.code.layout import FRAME_CHARACTERS
 from qc.briefs.code.moves import opening_plans
-from qc.briefs.code.packing import search
+from qc.briefs.code.packing import fill
 from qc.briefs.records import BriefStep
 from qc.index.view import Index
 
-# The least share of the prompt's needs that a character must cover. A question's brief may spare
+# The cutoffs: the least relevance that each character must add. A question's brief may spare
 # all of the model's looking, a task's only the first turn, and a lookup needs only its answer.
-QUESTION_PRICE, TASK_PRICE, LOOKUP_PRICE = 4e-5, 1e-4, 5e-5
+QUESTION_CUTOFF, TASK_CUTOFF, LOOKUP_CUTOFF = 4e-5, 1e-4, 5e-5
 
 
 class Finding(NamedTuple):
-    """Holds the moves that a search took, a step for each, and all the needs that it weighed."""
+    """Holds the moves that were taken, a step for each, and all the candidates."""
 
     moves: list[Move]
     trace: list[BriefStep]
@@ -41,12 +41,12 @@ def find_code(
     """Searches the ranked files. `hits` are the answer's lines, if a lookup converged."""
     request, query = ranking.request, ranking.query
     candidates = Candidates(index, ranking, deadline)
-    price = QUESTION_PRICE if ranking.asks else TASK_PRICE
+    cutoff = QUESTION_CUTOFF if ranking.asks else TASK_CUTOFF
     # What the model already holds covers a part of the prompt, so the rest is worth less.
-    price = LOOKUP_PRICE if hits else price / max(sum(it.share for it in ranking.unseen), 0.1)
+    cutoff = LOOKUP_CUTOFF if hits else cutoff / max(sum(it.share for it in ranking.unseen), 0.1)
     draft, plans = (
         Draft(room - FRAME_CHARACTERS, request),
         opening_plans(candidates, query.arguments, hits),
     )
-    trace = search(candidates, plans, draft, price, follows=follows)
+    trace = fill(candidates, plans, draft, cutoff, follows=follows)
     return Finding(draft.moves, trace, candidates)

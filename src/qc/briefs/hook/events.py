@@ -16,6 +16,7 @@ from qc.agents.registry import HOOKS, start_folder
 from qc.base.errors import InputError
 from qc.base.project import checkout_root
 from qc.briefs.hook.journal import SHOWN
+from qc.index.place import Place
 
 PROMPT, START, SUBAGENT, OTHER = "prompt", "start", "subagent", "other"
 MAX_EVENT_BYTES = 16 << 20
@@ -55,14 +56,10 @@ class Event(NamedTuple):
         return len(text.encode("utf-16-le", "replace")) // 2
 
     def tree(self) -> str:
-        """Picks what to search: the session's start, if the agent is in it, or its checkout."""
-        checkout = checkout_root(self.folder)
+        """Picks what to search: the repository that the agent is in, or else where it began."""
         inside = self.start and f"{self.folder}/".startswith(f"{self.start}/")
-        if inside and checkout_root(self.start) == checkout:
-            return self.start
-        # A home folder that is kept in git is not the project of everything in it.
-        at_home = checkout == os.path.realpath(os.path.expanduser("~"))
-        return self.folder if checkout is None or at_home else checkout
+        has_stayed = inside and checkout_root(self.start) == checkout_root(self.folder)
+        return Place.around(self.start if has_stayed else self.folder).root
 
 
 class Reply(NamedTuple):

@@ -7,6 +7,7 @@ import zlib
 from time import monotonic
 
 from qc.agents.live_log import read_session
+from qc.answers.converge.options import Options
 from qc.answers.converge.question import parse_question
 from qc.answers.records import CONVERGED
 from qc.answers.repository import Repository
@@ -18,6 +19,7 @@ from qc.briefs.hook import journal, sent
 from qc.briefs.hook.events import PROMPT, START, SUBAGENT, Event, Reply
 from qc.briefs.hook.triage import triage
 from qc.briefs.request import BriefRequest
+from qc.index.place import Place, folder_in
 from qc.index.store import IndexNotReadyError
 
 # A smaller brief is better than none, which is what the hook's own deadline would leave.
@@ -56,18 +58,14 @@ def _may_brief(event: Event, settings: Settings) -> bool:
     return settings.subagent_briefs and not (event.launch or {}).get("resume")
 
 
-def _folders(event: Event, root: str) -> tuple[str, str]:
-    return event.start or root, event.folder
-
-
 def _send_brief(event: Event, prompt: str, repository: Repository, settings: Settings) -> Reply:
     root = repository.root
-    folders, deadline = _folders(event, root), monotonic() + _SEARCH_SECONDS
+    folders, deadline = (event.start or event.folder, event.folder), monotonic() + _SEARCH_SECONDS
     reader = Reader(folders=folders, cap=event.cap, size=event.size, deadline=deadline)
     if event.kind == SUBAGENT:
         reader = reader._replace(is_subagent=True)
     else:
-        session = read_session(event.transcript, root, event.folder, prompt)
+        session = read_session(event.transcript, root, event.folder, prompt, sent.has_changed)
         reader = reader._replace(session=session, sent=sent.lines_sent(root, event.session))
     brief = Composer(repository, settings, reader).brief(prompt)
     if not brief.text:
@@ -84,18 +82,20 @@ def _show_answer(
     """Answers a lookup in the model's place, if the user wants that and would see it."""
     if settings.hook != "answer" or not event.can_show or BriefRequest(prompt).is_command:
         return None
-    if (question := parse_question(prompt)).wanted_chance < settings.threshold:
+    root = repository.root
+    options = Options(place=Place(root, folder_in(root, event.folder)))
+    if (question := parse_question(prompt, options=options)).wanted_chance < settings.threshold:
         return None
-    root, answer = repository.root, repository.answer(question, settings.threshold)
-    allowed = repository.read_rules(_folders(event, root)).allow
-    # The runner-up must not pass for the answer.
-    if answer.status != CONVERGED or not answer.hits or not allowed(answer.hits[0].path):
-        return None
-    if not _may_stop(event, prompt, root, settings):
+    answer = repository.answer_for_model(question, settings.threshold, start=event.start)
+    if (
+        answer.status != CONVERGED
+        or not answer.hits
+        or not _may_stop(event, prompt, root, settings)
+    ):
         return None
     from qc.briefs.hook.wording import word_answer
 
-    return Reply(journal.SHOWN, text=word_answer(answer, allowed, root, event.folder))
+    return Reply(journal.SHOWN, text=word_answer(answer))
 
 
 def _may_stop(event: Event, prompt: str, root: str, settings: Settings) -> bool:

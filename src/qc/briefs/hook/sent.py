@@ -13,7 +13,7 @@ from qc.briefs.hook import journal
 from qc.briefs.hook.events import SUBAGENT, Event
 from qc.briefs.records import Brief
 
-_STATED_NAME = re.compile(r"^`(.*)`(?= occurs nowhere| is on \d)", re.MULTILINE)
+_STATED_NAME = re.compile(r"^`(.*)`(?= occurs | is on )", re.MULTILINE)
 
 
 def _changed_at(root: str, path: str) -> int:
@@ -21,6 +21,14 @@ def _changed_at(root: str, path: str) -> int:
         return os.lstat(os.path.join(root, path)).st_ctime_ns
     except (OSError, ValueError):
         return -1
+
+
+def has_changed(path: str, time: float) -> bool:
+    """Says whether a file changed after a log's time, which is cut to the millisecond.
+
+    It goes by the ctime, since a move or a restored copy brings an old mtime with it.
+    """
+    return _changed_at("", path) / 1e9 > time + 0.001
 
 
 def lines_sent(root: str, session: str) -> dict[str, list[Lines]]:

@@ -97,8 +97,8 @@ ASK = Tool(
     "ask",
     "Finds where something is in this project, in milliseconds: a definition, its callers, a file, "
     "a quoted text or error message, or a concept in plain words. Given a task instead of a "
-    "question, it ranks the files most likely to be needed. Ignored, "
-    "generated and secret files are not searched.",
+    "question, it ranks the files most likely to be needed. It covers the whole "
+    "repository, and its reason names any file that could hide a match.",
     _object(
         intent=_field("string", 'Such as "where is the retry policy defined"'),
         limit=_limit("The most files"),
@@ -113,16 +113,17 @@ ASK = Tool(
     ),
     _object(
         status=_field("string", "Only `converged` is an answer; otherwise the hits are leads"),
+        absent=_field("boolean", "True only if qc has shown that there is none"),
         reason=_field("string", "Why it has that status"),
         confidence=_field("number", "The chance that the first hit's file answers it"),
-        root=_field("string", "The folder that was searched"),
+        root=_field("string", "The folder that paths are from"),
         hits=_field(
             "array",
             "Best first",
             items=_object(
                 path=_field("string", "Relative to `root`"),
                 line=_field(["integer", "null"], "From 1; null when the whole file is meant"),
-                text=_field("string", "That line as it is on disk now, with secrets masked"),
+                text=_field("string", "That line, with secrets masked; empty outside `root`"),
                 probability=_field("number", "The chance that this file is the one needed"),
                 symbol=_field("string", "What the line defines or lies in", default=""),
                 kind=_field("string", "That symbol's kind", default=""),

@@ -15,6 +15,7 @@ from qc.base.project import checkout_root, project_root, real_folder
 from qc.base.version import QC_VERSION
 from qc.cli.mcp_server.catalogue import INSTRUCTIONS, TOOLS, Tool
 from qc.cli.mcp_server.wire import INVALID_PARAMS, NO_METHOD, Connection, Message
+from qc.index.place import Place
 
 if TYPE_CHECKING:
     from qc.answers.repository import Repository
@@ -77,19 +78,20 @@ class Server:
             "instructions": INSTRUCTIONS,
         }
 
-    def _repository(self, folder: str) -> Repository:
+    def _open(self, folder: str) -> tuple[Repository, Place]:
         with self._opening:
             from qc.answers.repository import Repository
 
-            known = self._repositories.pop(folder, None)  # The latest used is kept last.
-            self._repositories[folder] = known or Repository(folder)
+            place = Place.around(folder) if self._follows else Place(folder)
+            known = self._repositories.pop(place.root, None)  # The latest used is kept last.
+            self._repositories[place.root] = known or Repository(place.root)
             if len(self._repositories) > MAX_CHECKOUTS:
                 del self._repositories[next(iter(self._repositories))]
-            return self._repositories[folder]
+            return self._repositories[place.root], place
 
     def _warm(self) -> None:
         with suppress(QcError, OSError):  # Whatever is wrong, the first call will say.
-            self._repository(self._folder).warm()
+            self._open(self._folder)[0].warm()
 
     def _counterpart(self, folder: str) -> str | None:
         """Finds the served folder in the checkout of `folder`, if that is of this project."""
@@ -117,10 +119,10 @@ class Server:
         if not isinstance(given, dict):
             raise InputError("the arguments must be an object")
         arguments = tool.checked(given)
-        repository = self._repository(self._working_folder(arguments.pop("worktree", "")))
+        repository, place = self._open(self._working_folder(arguments.pop("worktree", "")))
         from qc.cli.mcp_server import tools
 
-        result = getattr(tools, tool.name)(repository, **arguments)
+        result = getattr(tools, tool.name)(repository, folder=place.folder, **arguments)
         if tool.output is None:
             return _text_result(result)
         return _text_result(json.dumps(result, ensure_ascii=False), structuredContent=result)

@@ -1,4 +1,7 @@
-"""Carries out the tools. Whatever they return has passed the Read rules and has secrets masked."""
+"""Carries out the tools. Whatever they return has passed the Read rules and has secrets masked.
+
+Each takes the `folder` of the repository in which the agent began.
+"""
 
 from __future__ import annotations
 
@@ -13,6 +16,7 @@ from qc.answers.records import Hit
 from qc.answers.repository import Repository
 from qc.base.display import printable
 from qc.base.settings import load_settings
+from qc.index.place import Place
 from qc.safety.secrets.redaction import mask
 
 if TYPE_CHECKING:
@@ -24,14 +28,14 @@ MAX_FILES_PER_MENTION = 10
 PROMPT_CHARACTERS = 200
 
 
-def _place(hit: Hit) -> dict[str, Any]:
+def _described(hit: Hit) -> dict[str, Any]:
     place = {
         "path": printable(hit.path),
         "line": hit.line,
-        "text": printable(mask(hit.text, hit.path)),
+        "text": printable(hit.text),
         "probability": round(hit.probability, 3),
     }
-    symbol = hit.symbol and printable(mask(hit.symbol))
+    symbol = hit.symbol and printable(hit.symbol)
     known = {"symbol": symbol, "kind": hit.kind, "start": hit.start, "end": hit.end}
     known["column"] = hit.column
     return place | {name: value for name, value in known.items() if value}
@@ -41,10 +45,10 @@ def _places(hits: Sequence[Hit]) -> tuple[list[dict[str, Any]], list[str]]:
     """Returns the hits that fit, each symbol's code with the first of them, and what was cut."""
     places, room, given = [], MAX_CODE_CHARACTERS, set()
     for hit in hits[:MAX_HITS]:
-        places.append(_place(hit))
+        places.append(_described(hit))
         if hit.code and room >= 0 and (hit.path, hit.start, hit.end) not in given:
             given.add((hit.path, hit.start, hit.end))
-            code = "\n".join(map(printable, mask(hit.code, hit.path).split("\n")))
+            code = "\n".join(map(printable, hit.code.split("\n")))
             places[-1]["code"] = code if len(code) <= room else code[:room].rpartition("\n")[0]
             room -= len(code)
     cut = [f"hits past {MAX_HITS} of {len(hits)}"] * (len(hits) > MAX_HITS)
@@ -52,27 +56,36 @@ def _places(hits: Sequence[Hit]) -> tuple[list[dict[str, Any]], list[str]]:
 
 
 def ask(
-    repository: Repository, intent: str, limit: int, context: str, path: list[str], **flags: bool
+    repository: Repository,
+    intent: str,
+    limit: int,
+    context: str,
+    path: list[str],
+    folder: str = "",
+    **flags: bool,
 ) -> dict[str, Any]:
-    options = Options(flags["code"], flags["all"], read_globs(path), flags["no_tests"])
+    place = Place(repository.root, folder)
+    globs = read_globs(path, place)
+    options = Options(flags["code"], flags["all"], globs, flags["no_tests"], place=place)
     question = parse_question(intent, limit, context or None, options=options)
     answer = repository.answer_for_model(question, load_settings().threshold)
     places, cut = _places(answer.hits)
     return {
         "status": answer.status,
+        "absent": answer.absent,
         "reason": printable(mask(answer.reason)),
         "confidence": round(answer.confidence, 3),
-        "root": printable(repository.root),
+        "root": printable(place.here),
         "hits": places,
         "total": answer.total,
         **({"cut": " and ".join(cut)} if cut else {}),
     }
 
 
-def brief(repository: Repository, prompt: str, budget: int, context: str) -> str:
+def brief(repository: Repository, prompt: str, budget: int, context: str, folder: str = "") -> str:
     from qc.briefs.compose import requested_brief
 
-    text = requested_brief(repository, prompt, context or None, budget).text
+    text = requested_brief(repository, prompt, context or None, budget, folder=folder).text
     return text or "qc found nothing that bears on this."
 
 
@@ -97,10 +110,12 @@ def _shown_files(mention: Mention, rules: ReadRules) -> list[str] | None:
     return [path for path in mention.pair.files if path not in hidden]
 
 
-def search_history(repository: Repository, words: str, limit: int) -> dict[str, Any]:
+def search_history(
+    repository: Repository, words: str, limit: int, folder: str = ""
+) -> dict[str, Any]:
     from qc.history.search import search_history as search
 
-    rules, shown = repository.read_rules(), []
+    rules, shown = repository.read_rules([Place(repository.root, folder).here]), []
     for mention in search(words, repository.root, limit=limit):
         if (files := _shown_files(mention, rules)) is not None:
             shown.append(_mention(mention, files))

@@ -1,0 +1,179 @@
+"""The one place that decides whether qc may say "all", "nothing" or "nowhere".
+
+A search covers only the indexed files that it had the budget and permission to read. `completeness`
+searches the rest of the project for the same words, and its result words whatever could still hide
+a match. Answers and briefs take their claims from that result, and make none of their own.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from qc.answers.question import phrasing as p
+from qc.answers.relations.records import Found
+from qc.answers.relations.scope import EVERYWHERE, Scope
+from qc.answers.relations.sources import Sources, offsets_of
+from qc.base.display import counted
+from qc.base.nearness import path_from
+from qc.base.project import checkout_root
+from qc.index.kinds import CHANGELOG, DOC, TRANSLATION, classify_paths
+
+if TYPE_CHECKING:
+    from qc.index.gaps import Gap
+
+# Neither a denied path nor a count of them is ever told.
+WITHHELD = "some files were not searched, as they are withheld by a Read rule"
+CUT_SHORT = "a search was cut short"
+
+# How many skipped files and bytes may be read. Counting them, not time, keeps answers repeatable.
+_QUICK, _THOROUGH = (64, 2 << 20), (50_000, 512 << 20)
+_NAMED = 3
+# Lock files and source maps repeat many names, and hold no code.
+_LISTS_OF_NAMES = (".map", ".lock", ".sum", "lock.json", "lock.yaml", "shrinkwrap.json")
+
+
+def listed(items: Sequence[str]) -> str:
+    more = f" and {len(items) - _NAMED:,} more" if len(items) > _NAMED else ""
+    return ", ".join(items[:_NAMED]) + more
+
+
+class Completeness(NamedTuple):
+    """What could hide a further match.
+
+    `holding` names the skipped files that have one of the words, and `unsearched` the paths that
+    were not read, each with why. `unread` counts the indexed files past the search's budget.
+    """
+
+    holding: tuple[str, ...] = ()
+    unsearched: tuple[str, ...] = ()
+    unread: int = 0
+    withheld: bool = False
+    stopped_early: bool = False
+
+    @property
+    def is_shown(self) -> bool:
+        """Says whether the search found all that there is."""
+        return not any(self)
+
+    @property
+    def nothing(self) -> str:
+        return "nothing" if self.is_shown else "none of the files read"
+
+    @property
+    def no_file(self) -> str:
+        return "no file of the project" if self.is_shown else "none of the files read"
+
+    @property
+    def nowhere(self) -> str:
+        return "nowhere" if self.is_shown else "in none of the files read"
+
+    @property
+    def caveat(self) -> str:
+        """Words what could hide a match, as clauses to append to a reason."""
+        clauses = (
+            self.unread and f"{counted(self.unread, 'more file')} may have it",
+            self.holding and f"it is also in {listed(self.holding)}, which qc does not index",
+            self.unsearched and f"not searched: {listed(self.unsearched)}",
+            self.withheld and WITHHELD,
+            self.stopped_early and CUT_SHORT,
+        )
+        return "".join(f"; {clause}" for clause in clauses if clause)
+
+
+@lru_cache(maxsize=4096)
+def _files_that_count(gap: Gap, scope: Scope, in_code: bool) -> list[str]:
+    kinds, _ = classify_paths(list(map(os.fsencode, gap.files)))
+    return [
+        path
+        for path, kind in zip(gap.files, kinds, strict=True)
+        if not in_code
+        or not (kind in (DOC, CHANGELOG, TRANSLATION) or path.lower().endswith(_LISTS_OF_NAMES))
+        if scope.admits(path, kind)
+    ]
+
+
+class _GapSearch:
+    """Searches the files outside the index for some words, until its budget is spent."""
+
+    def __init__(self, sources: Sources, words: Sequence[str], budget: tuple[int, int]) -> None:
+        self._sources, self._gaps, self._words = sources, sources.gaps(), words
+        self._files_left, self._bytes_left = budget
+        self.holding: list[str] = []
+        self.unsearched: list[str] = []
+        self.withheld = False
+
+    def run(self, scope: Scope, in_code: bool) -> None:
+        for gap in self._gaps.all:
+            if gap.why == "symlink" and scope.may_admit_below(f"{gap.path}/"):
+                self._search(gap, gap.files)  # It may lead to a folder.
+            elif gap.files:
+                self._search(gap, _files_that_count(gap, scope, in_code))
+            elif gap.path.endswith("/"):
+                if scope.may_admit_below(gap.path):
+                    self._note(self.unsearched, gap.path, gap.why)
+            elif _files_that_count(gap._replace(files=(gap.path,)), scope, in_code):
+                self._note(self.unsearched, gap.path, gap.why)
+
+    def _note(self, notes: list[str], path: str, why: str) -> None:
+        # A rule may deny all that is in a folder without matching the folder itself.
+        if self._sources.allow(f"{path}*" if path.endswith("/") else path):
+            notes.append(f"{path_from(self._sources.folder, path)} ({why})")
+        else:
+            self.withheld = True
+
+    def _search(self, gap: Gap, files: Sequence[str]) -> None:
+        # Part of a folder would prove nothing, so it is searched whole or not at all.
+        fits = len(files) <= self._files_left
+        if not fits or (size := sum(map(self._gaps.size, files))) > self._bytes_left:
+            self._note(self.unsearched, gap.path, gap.why)
+            return
+        self._files_left, self._bytes_left = self._files_left - len(files), self._bytes_left - size
+        for path in files:
+            if isinstance(text := self._gaps.text(path), str):
+                self._note(self.unsearched, path, text)
+            elif any(next(offsets_of(word, text), None) is not None for word in self._words):
+                self._note(self.holding, path, gap.why)
+
+
+def completeness(
+    sources: Sources,
+    found: Found,
+    scope: Scope = EVERYWHERE,
+    *,
+    relation: str = "",
+    thorough: bool = False,
+) -> Completeness:
+    """Says whether `found` is all that the scope holds, and if not, what could hide the rest.
+
+    `relation` is what was sought, if not just a text: then no document or lock file can hold a
+    match. Unless it is to be `thorough`, it reads only a few skipped files and names the others,
+    which keeps an ordinary answer quick.
+    """
+    stopped_early = not (found.complete or found.unread or found.withheld)
+    own = Completeness((), (), found.unread, found.withheld, stopped_early)
+    if found.unread and not thorough:  # It is plainly not all, whatever the other files hold.
+        return own
+    words = [word for word in dict.fromkeys(found.words) if word]
+    search = _GapSearch(sources, words, _THOROUGH if thorough else _QUICK)
+    search.run(scope, in_code=bool(relation))
+    if relation in (p.SUBTYPES, p.IMPORTERS):  # A line's shape can show only a definition or a use.
+        search.unsearched += [f"{file} (no parser)" for file in dict.fromkeys(found.unparsed)]
+    return own._replace(
+        holding=tuple(search.holding),
+        unsearched=tuple(search.unsearched),
+        withheld=found.withheld or search.withheld,
+    )
+
+
+def subfolder_caveat(root: str) -> str:
+    """Says, as a clause to append to a reason, that a tree is only a part of its repository."""
+    if (checkout := checkout_root(root)) in (None, root):
+        return ""
+    from qc.index.place import is_ignored
+
+    if is_ignored(checkout, root):
+        return ""
+    return f"; only the subfolder {os.path.relpath(root, checkout)}/ of the repository was searched"
