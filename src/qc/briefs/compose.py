@@ -87,7 +87,7 @@ class Composer:
         reader = self._reader
         look = FirstLookModel.load().predict(prompt, session=reader.session)
         has_git = self._settings.git_briefs and not any(reader.scope)  # Its views show every file.
-        git = self._git(look) if has_git else GitBrief()
+        git = self._git(look, prompt) if has_git else GitBrief()
         return self.beside(git, prompt, look)
 
     def beside(
@@ -119,7 +119,7 @@ class Composer:
     def _fits(self, text: str) -> bool:
         return self._excess(text) <= 1
 
-    def _git(self, look: FirstLook) -> GitBrief:
+    def _git(self, look: FirstLook, prompt: str) -> GitBrief:
         """Shows git's views, in fewer characters if escapes or bytes make them too large."""
         start, budget = self._start, self._budget
 
@@ -127,7 +127,9 @@ class Composer:
             return self._allowed(os.path.join(start.folder, path))
 
         for _ in range(3):
-            git = brief_git(start.here, look, budget=budget, allowed=allowed, seconds=GIT_SECONDS)
+            git = brief_git(
+                start.here, look, budget=budget, allowed=allowed, seconds=GIT_SECONDS, prompt=prompt
+            )
             if self._fits(text := defuse(git.text)):
                 return git._replace(text=text)
             budget = int(0.9 * len(git.text) / self._excess(text))
