@@ -66,6 +66,12 @@ def test_a_notebook_with_a_merge_conflict_is_plain_text(read):  # noqa: F811
     assert read(saved, "a.ipynb") == saved.encode()
 
 
+def test_numbers_that_json_forbids_may_stand_in_outputs(read):  # noqa: F811
+    outputs = [{"data": [float("nan"), float("-inf")]}]
+    cell = {"cell_type": "code", "outputs": outputs, "source": ["x = NaN,\n"]}
+    assert read(notebook([cell], indent=1), "a.ipynb").strip() == b"x = NaN,"
+
+
 def test_a_notebook_may_be_saved_as_utf16(read):  # noqa: F811
     saved = notebook(indent=1, ensure_ascii=False)
     assert read(saved.encode("utf-16"), "a.ipynb") == read(saved, "a.ipynb")

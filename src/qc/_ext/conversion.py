@@ -22,6 +22,8 @@ _ENCODINGS = ["utf_16", "cp1252", "latin_1"]
 _ENCODINGS_WITH_NULS = [*_ENCODINGS, "utf_16_le", "utf_16_be"]
 
 _JSON_CHUNK_BYTES = 4 << 20
+# Python writes these in outputs, though JSON forbids them. At a line's end they are in no string.
+_NOT_A_NUMBER = re.compile(rb"(?:NaN|Infinity)(?=,?\n)")
 _INLINE_IMAGE = re.compile(r";base64,[A-Za-z0-9+/=]*")
 _CONTROLS_TO_SPACES = {code: " " for code in range(32) if chr(code) != "\t"}
 
@@ -59,7 +61,7 @@ def notebook_cells(text: bytes) -> bytes:
     source: list[tuple[int, str]] = []
     cell_type, has_cells = "code", False
     try:
-        for line, event, value in _json_events(text):
+        for line, event, value in _json_events(_NOT_A_NUMBER.sub(b"0", text)):
             if event in ("start_map", "start_array"):
                 path.append(None)
             elif event == "map_key":
