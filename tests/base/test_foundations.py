@@ -9,6 +9,7 @@ from qc.base.display import printable, shell_line
 from qc.base.errors import DamagedCacheError
 from qc.base.formats import mapped
 from qc.base.project import project_root
+from qc.base.settings import Settings
 
 
 def test_records_are_immutable_values():
@@ -64,3 +65,14 @@ def test_settings_are_changed_one_at_a_time(run_qc, tmp_path):
     assert (shown["threshold"], shown["exclude"]) == (0.9, [str(tmp_path.resolve() / "b")])
     refused = run_qc("config", "threshold", "2")
     assert (refused.returncode, "from 0 to 1" in refused.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(("typed", "stored"), [("work", "Work"), ("priv\u00e9", "prive\u0301")])
+def test_an_excluded_folder_may_be_spelled_as_the_file_system_allows(tmp_path, typed, stored):
+    excludes, folder = Settings(exclude=(f"{tmp_path}/{typed}",)).excludes, tmp_path / stored
+    assert excludes(f"{folder}/shop") and not excludes(f"{folder}shop")
+    folder.mkdir()
+    if not (tmp_path / typed).exists():  # Here they are two names, until a link makes them one.
+        assert not excludes(f"{folder}/shop")
+        (tmp_path / typed).symlink_to(folder)
+    assert excludes(f"{folder}/shop") and excludes(str(folder))

@@ -29,7 +29,20 @@ class Settings(NamedTuple):
     index_exclude: tuple[str, ...] = ()
 
     def excludes(self, folder: str) -> bool:
-        return any(f"{folder}/".startswith(f"{top.rstrip('/')}/") for top in self.exclude)
+        return any(_is_within(folder, top.rstrip("/")) for top in self.exclude)
+
+
+def _is_within(folder: str, top: str) -> bool:
+    """Says whether a folder is at or below `top`, also where names ignore case or Unicode form."""
+    from unicodedata import normalize
+
+    start = "/".join(folder.split("/")[: top.count("/") + 1])
+    if start == top or normalize("NFD", start).casefold() != normalize("NFD", top).casefold():
+        return start == top
+    try:
+        return os.path.samefile(start, top)
+    except OSError:  # If both are gone, nothing shows that they differed.
+        return os.path.exists(start) == os.path.exists(top)
 
 
 def settings_path() -> str:
