@@ -2,9 +2,11 @@ import os
 import random
 import subprocess
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
+from qc.base.settings import write_lines
 from qc.index.store import IndexStore
 from qc.index.tree import compile_patterns
 from tests.index.trees import list_files
@@ -99,7 +101,15 @@ def test_other_rules_still_hold_in_an_ignored_root(backend, make_tree, git):
     assert list_files(str(root / "scratch")) == [b"a.py"]
 
 
-WAYS = ["includeIf", "onbranch", "GIT_CONFIG_GLOBAL", "system", "config.worktree", "ignorecase"]
+def set_through_environment(monkeypatch, name, value):
+    for suffix, text in {"COUNT": "1", "KEY_0": name, "VALUE_0": value}.items():
+        monkeypatch.setenv(f"GIT_CONFIG_{suffix}", text)
+
+
+WAYS = [
+    *("includeIf", "onbranch", "GIT_CONFIG_GLOBAL", "system", "config.worktree", "ignorecase"),
+    *("GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS"),
+]
 
 
 @pytest.mark.parametrize("watched", [False, True])
@@ -128,10 +138,58 @@ def test_each_way_to_configure_git_counts_at_the_next_ask(
         git(root, "config", "--worktree", "core.excludesFile", home / "ignores")
     elif way == "ignorecase":
         git(root, "config", "core.ignorecase", "true")
+    elif way == "GIT_CONFIG_COUNT":
+        set_through_environment(monkeypatch, "core.excludesFile", "~/ignores")
+    elif way == "GIT_CONFIG_PARAMETERS":
+        monkeypatch.setenv(way, f"'include.path={settings}'")
     else:
         monkeypatch.setenv("GIT_CONFIG_SYSTEM" if way == "system" else way, str(settings))
     assert files_by_git(root) == [b".gitignore", b"a.py"]
     assert store.current().paths() == [".gitignore", "a.py"]
+
+
+def test_a_stored_index_follows_each_callers_environment(make_tree, git, monkeypatch):
+    git(root := make_tree({"a.py": "", "b.py": ""}), "init", "-q")
+    lists = make_tree({"a": "a.py", "b": "b.py"}, "lists")
+    for name, kept in [("a", "b.py"), ("b", "a.py")]:
+        set_through_environment(monkeypatch, "core.excludesFile", str(lists / name))
+        assert IndexStore(root).current().paths() == [kept]
+    monkeypatch.delenv("GIT_CONFIG_COUNT")
+    assert IndexStore(root).current().paths() == ["a.py", "b.py"]
+
+
+def test_an_optional_ignore_file_counts_once_it_exists(make_tree, git):
+    git(root := make_tree({"a.py": "", "b.py": ""}), "init", "-q")
+    home = Path(os.environ["HOME"])
+    (home / "usual").write_text("a.py")
+    git(root, "config", "--global", "core.excludesFile", "~/usual")
+    git(root, "config", "core.excludesFile", ":(optional)~/extra")
+    assert IndexStore(root).current().paths() == ["b.py"]
+    (home / "extra").write_text("b.py")
+    assert IndexStore(root).current().paths() == ["a.py"]
+
+
+@pytest.mark.parametrize("name", ["Été privé", "비밀", "ガイド"])
+@pytest.mark.parametrize("place", [".gitignore", ".ignore", ".git/info/exclude", "index_exclude"])
+def test_a_pattern_matches_a_name_that_is_stored_decomposed(backend, make_tree, git, place, name):
+    stored = normalize("NFD", name)
+    root = make_tree({f"{stored}/a.py": "", f"src/{name}/{stored}.py": "", "src/b.py": ""})
+    git(root, "init", "-q")
+    git(root, "config", "core.ignorecase", "true")
+    patterns = [f"/{name}/", f"src/{name}/{name}.py"]
+    if place == "index_exclude":
+        write_lines([f"{place} = {pattern}" for pattern in patterns])
+    else:
+        (root / place).write_text("\n".join(patterns))
+    assert [path for path in IndexStore(root).current().paths() if path != place] == ["src/b.py"]
+
+
+def test_a_tracked_file_in_a_decomposed_ignored_folder_is_kept(make_tree, git):
+    root = make_tree({".gitignore": "privé/", "privé/a.py": "", "privé/b.py": ""})
+    git(root, "init", "-q")
+    git(root, "add", "--force", "privé/a.py")
+    (root / "privé").rename(root / (stored := normalize("NFD", "privé")))
+    assert IndexStore(root).current().paths() == [".gitignore", f"{stored}/a.py"]
 
 
 def test_tracked_files_in_a_split_index(make_tree, git):

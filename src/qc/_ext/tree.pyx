@@ -4,12 +4,14 @@ from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.exc cimport PyErr_SetFromErrno, PyErr_SetFromErrnoWithFilenameObject
 from libc cimport errno
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t, uintptr_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 
 from qc._ext.reading cimport (
     QC_SOURCE_FAILED, failure, new_reader, qc_reader, qc_source, qc_source_free, qc_source_read,
 )
+
+from qc.base.formats.tree import composed
 
 
 cdef extern from "common/signals.h" nogil:
@@ -51,6 +53,7 @@ cdef extern from "tree/walk.h" nogil:
         int64_t settled_ns, future_ns
         size_t entries_left
         bint (*interrupted)()
+        size_t (*compose)(const uint8_t *, size_t, uint8_t *) except 0 nogil
         qc_column paths, starts, stamps, sizes, kinds
 
     bint qc_patterns_parse(qc_patterns *patterns, const uint8_t *text, size_t length)
@@ -111,8 +114,13 @@ cdef class Patterns:
     def __dealloc__(self):
         qc_patterns_free(&self.parsed)
 
-    def match(self, bytes path not None):
-        cdef const qc_pattern *found = qc_patterns_match(&self.parsed, path, len(path))
+    def match(self, bytes path not None, bint fold_case=False):
+        cdef bytes alias = composed(path)
+        cdef bytes form = alias.lower() if fold_case else alias
+        cdef const qc_pattern *found = qc_patterns_match(&self.parsed, form, len(form))
+        if not found and len(alias) < len(path):
+            form = path.lower() if fold_case else path
+            found = qc_patterns_match(&self.parsed, form, len(form))
         return found.line if found else -1
 
     def is_negated(self, int line):
@@ -159,6 +167,12 @@ cdef bytes column(qc_column *values):
     return (<char *>values.data)[:values.length]
 
 
+cdef size_t compose(const uint8_t *path, size_t length, uint8_t *out) except 0 with gil:
+    cdef bytes alias = composed((<const char *>path)[:length])
+    memcpy(out, <const char *>alias, len(alias))
+    return len(alias)
+
+
 def walk(int root_fd, bytes start not None, rules, bint descend, settled, size_t max_entries):
     cdef IgnoreFile plain = chain(rules.plain_ignores), git = chain(rules.git_ignores)
     cdef qc_walk job
@@ -172,7 +186,7 @@ def walk(int root_fd, bytes start not None, rules, bint descend, settled, size_t
     job.fold_case, job.descend = rules.fold_case, descend
     job.settled_ns, job.future_ns = settled
     job.entries_left = max_entries
-    job.interrupted = qc_python_interrupted
+    job.interrupted, job.compose = qc_python_interrupted, compose
     cdef const char *folder = start
     cdef int error
     try:

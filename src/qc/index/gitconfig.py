@@ -4,12 +4,14 @@ Git is asked once, and again only when a config file or its index has changed.
 """
 
 import os
+import re
 import stat
+import zlib
 from bisect import bisect_left
 from functools import lru_cache
 from typing import NamedTuple
 
-from qc.base.formats.tree import FILE, UNSETTLED, Entry, status_of
+from qc.base.formats.tree import FILE, UNSETTLED, Entry, composed, status_of
 from qc.base.project import git_folders
 from qc.index.tree import stamp_file, unsettled_times
 
@@ -19,6 +21,9 @@ _VARIABLES = (
 )  # fmt: skip
 _FALSE = ("", "0", "false", "no", "off")
 _MOST_REMEMBERED = 256
+_OPTIONAL = b":(optional)"
+# The settings that can change which files are listed.
+_RELEVANT = r"(?i)core\.(excludesfile|ignorecase)|include|safe\."
 
 
 class GitConfig(NamedTuple):
@@ -29,7 +34,7 @@ class GitConfig(NamedTuple):
     sources: dict[bytes, Entry]  # the files that the settings come from or could come from
 
 
-_remembered: dict[tuple[str, tuple[bytes, ...]], GitConfig] = {}
+_remembered: dict[tuple[str, bytes], GitConfig] = {}
 
 
 def user_files() -> tuple[bytes, ...]:
@@ -38,8 +43,23 @@ def user_files() -> tuple[bytes, ...]:
 
 
 def environment_mark() -> bytes:
-    """Makes a would-be absolute path that differs whenever `user_files` does."""
-    return b":".join(user_files())
+    """Identifies the part of the environment that configures git, in the form of an absolute path.
+
+    A manifest stores it among git's files, so a caller with other settings lists the tree anew.
+    """
+    return b":".join(user_files()) + _settings_digest()
+
+
+def _settings_digest() -> bytes:
+    """Hashes the settings given by `git -c` or `GIT_CONFIG_COUNT`, which may hold credentials."""
+    get = os.environ.get
+    settings, count = [get("GIT_CONFIG_PARAMETERS", "")], get("GIT_CONFIG_COUNT", "").strip()
+    for number in range(int(count) if count.isdecimal() else 0):
+        if (name := get(f"GIT_CONFIG_KEY_{number}")) is None:
+            break
+        settings.append(f"{name}={get(f'GIT_CONFIG_VALUE_{number}')}")
+    relevant = [setting for setting in settings if setting and re.search(_RELEVANT, setting)]
+    return b":%x" % zlib.crc32(ascii(relevant).encode()) if relevant else b""
 
 
 @lru_cache(maxsize=4)
@@ -66,7 +86,7 @@ def _ask(checkout: str, *command: str) -> bytes:
 
 
 def git_config(checkout: str) -> GitConfig:
-    key = checkout, user_files()
+    key = checkout, environment_mark()
     known = _remembered.get(key)
     if known and all(
         UNSETTLED != entry[1] == stamp_file(checkout, path)[1]
@@ -88,12 +108,16 @@ def _read_config(checkout: str) -> GitConfig:
     fold_case, since = False, unsettled_times()
     fields = _ask(checkout, "config", "-z", "--list", "--show-origin").split(b"\0")
     for origin, setting in zip(fields[::2], fields[1::2], strict=False):
-        if not origin.startswith(b"file:"):
-            continue
-        sources.append(file := os.path.join(top, origin.removeprefix(b"file:")))
+        file = top + b"/"  # A setting from the environment has none.
+        if origin.startswith(b"file:"):
+            sources.append(file := os.path.join(top, origin.removeprefix(b"file:")))
         name, has_value, value = setting.partition(b"\n")
         if name == b"core.excludesfile":
-            user_ignores = value and os.path.join(top, os.path.expanduser(value))
+            path = value and os.path.join(top, os.path.expanduser(value.removeprefix(_OPTIONAL)))
+            if value.startswith(_OPTIONAL) and not os.path.exists(path):
+                sources.append(path)  # Git acts as if the line were absent, until the file is made.
+            else:
+                user_ignores = path
         elif name == b"core.ignorecase":
             fold_case = not has_value or os.fsdecode(value).lower() not in _FALSE
         elif name.startswith((b"include.", b"includeif.")) and name.endswith(b".path"):
@@ -112,7 +136,7 @@ class TrackedFiles:
     """Holds the paths in a checkout's index, as git lists them: in order, each ended by a NUL."""
 
     def __init__(self, checkout: str, index: Entry) -> None:
-        state = index, *git_config(checkout).sources.items()
+        state = index, environment_mark(), *git_config(checkout).sources.items()
         self._listed = _list_tracked(
             checkout, object() if index[:2] == (FILE, UNSETTLED) else state
         )
@@ -122,6 +146,14 @@ class TrackedFiles:
         return listed[listed.rfind(b"\0", 0, offset) + 1 : listed.find(b"\0", offset)]
 
     def between(self, first: bytes, after: bytes) -> list[bytes]:
+        """Lists the paths from `first` up to `after`, which are all at or below `first`."""
+        found = self._range(first, after)
+        # On macOS git lists a name composed, whichever form it has on disk.
+        if not found and (alias := composed(first)) != first:
+            return [first + path[len(alias) :] for path in self._range(alias, composed(after))]
+        return found
+
+    def _range(self, first: bytes, after: bytes) -> list[bytes]:
         offsets = range(len(self._listed))
         start, stop = (bisect_left(offsets, path, key=self._path_at) for path in (first, after))
         return self._listed[start:stop].split(b"\0")[:-1]

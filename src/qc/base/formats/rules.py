@@ -14,7 +14,7 @@ KEPT = 255
 class Patterns(Protocol):
     """Compiled text in the syntax of .gitignore, from either back end."""
 
-    def match(self, path: bytes) -> int: ...
+    def match(self, path: bytes, fold_case: bool = False) -> int: ...
 
     def is_negated(self, line: int) -> bool: ...
 
@@ -25,16 +25,16 @@ Table = tuple[Patterns, bytes]
 IgnoreFile = tuple[Patterns, bytes, int]
 
 
-def table_kind(table: Table, path: bytes) -> int:
+def table_kind(table: Table, path: bytes, fold_case: bool = False) -> int:
     """Gives the kind of the last line that matches, or 0 if there is none or it is negated."""
     patterns, kinds = table
-    line = patterns.match(path)
+    line = patterns.match(path, fold_case)
     return 0 if line < 0 or patterns.is_negated(line) else kinds[line]
 
 
-def _is_ignored(files: tuple[IgnoreFile, ...], path: bytes) -> bool | None:
+def _is_ignored(files: tuple[IgnoreFile, ...], path: bytes, fold_case: bool) -> bool | None:
     for patterns, prefix, skip in reversed(files):
-        if (line := patterns.match(prefix + path[skip:])) >= 0:
+        if (line := patterns.match(prefix + path[skip:], fold_case)) >= 0:
             return not patterns.is_negated(line)
     return None
 
@@ -51,12 +51,13 @@ class Rules(NamedTuple):
 
     def verdict(self, path: bytes) -> int:
         """Says why a path's name leaves it out, or gives 0."""
-        lower = path.lower()
-        if kind := table_kind(self.forbidden, lower) or table_kind(self.exclusions, lower):
+        if kind := table_kind(self.forbidden, path, True) or table_kind(
+            self.exclusions, path, True
+        ):
             return 0 if kind == KEPT else kind
-        if (excluded := _is_ignored(self.plain_ignores, path)) is not None:
+        if (excluded := _is_ignored(self.plain_ignores, path, False)) is not None:
             return EXCLUDED if excluded else 0
-        return IGNORED if _is_ignored(self.git_ignores, lower if self.fold_case else path) else 0
+        return IGNORED if _is_ignored(self.git_ignores, path, self.fold_case) else 0
 
     def adding(
         self, folder: bytes, name: bytes, text: bytes, compile_text: Callable[[bytes], Patterns]

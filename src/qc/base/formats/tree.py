@@ -15,6 +15,7 @@ The columns are:
 from __future__ import annotations
 
 import os
+import stat
 import struct
 from collections.abc import Mapping
 
@@ -35,7 +36,8 @@ GIT_IGNORE, PLAIN_IGNORE = IGNORE_FILES = b".gitignore", b".ignore"
 UNWATCHED, UNSETTLED, MISSING = range(3)
 
 # What a sweep, which compares every stamp with the disk, says of each entry.
-SAME, CHANGED, DAMAGED = range(3)
+# LINKED is an unchanged file that has a further hard link.
+SAME, CHANGED, DAMAGED, LINKED = range(4)
 COLUMN_COUNT = 5
 
 MAX_DEPTH = 64
@@ -62,6 +64,16 @@ def pack_columns(entries: Mapping[bytes, Entry]) -> list[bytes]:
     return [b"\0".join([*paths, b""]), *packed]
 
 
+def composed(path: bytes) -> bytes:
+    """Joins letters to their accents (NFC), as people type them. macOS often stores them apart."""
+    if path.isascii():
+        return path
+    from unicodedata import normalize
+
+    joined = normalize("NFC", path.decode(errors="surrogateescape"))
+    return min(path, joined.encode(errors="surrogateescape"), key=len)
+
+
 def stamp_of(status: os.stat_result) -> int:
     """Digests a file's status, as `qc_stamp` does."""
     digest, mask = 0, 2**64 - 1
@@ -78,6 +90,10 @@ def status_of(root: str | bytes, path: bytes) -> os.stat_result | None:
         return os.stat(os.path.join(os.fsencode(root), path), follow_symlinks=path[:1] == b"/")
     except (OSError, ValueError):
         return None
+
+
+def is_linked(status: os.stat_result | None) -> bool:
+    return status is not None and stat.S_ISREG(status.st_mode) and status.st_nlink > 1
 
 
 def settled_stamp(status: os.stat_result | None, unsettled: tuple[int, int]) -> int:

@@ -20,8 +20,9 @@ typedef struct {
     int error;
     size_t start_length;
     char path[PATH_ROOM];
-    uint8_t lowered[PATH_ROOM];
+    uint8_t lowered[QC_WALK_MAX_PATH + PATH_ROOM];
     uint8_t scratch[QC_WALK_MAX_PATH + PATH_ROOM];
+    uint8_t composed[QC_WALK_MAX_PATH + PATH_ROOM];
 } walker;
 
 /* A folder's names. Each is stored after a byte for its kind; a folder's name ends in a slash. */
@@ -105,23 +106,43 @@ static void read_listing(walker *self, DIR *folder, listing *list) {
     qsort(list->names, list->count, sizeof *list->names, by_name);
 }
 
-static uint8_t table_kind(const qc_table *table, const void *path, size_t length) {
-    const qc_pattern *found = qc_patterns_match(&table->patterns, path, length);
-    return found && !found->negated ? table->kinds[found->line] : 0;
-}
-
 static void lower(uint8_t *to, const uint8_t *from, size_t length) {
     for (size_t i = 0; i < length; i++) to[i] = (uint8_t)(from[i] - 'A') < 26 ? from[i] | 0x20 : from[i];
 }
 
-/* The pattern that decides on a path, from the innermost file that has one. */
-static const qc_pattern *deciding(walker *self, const qc_ignore_file *file, const void *path, size_t length) {
+static const qc_pattern *match_form(walker *self, const qc_patterns *patterns, const uint8_t *path,
+                                    size_t length, bool fold_case) {
+    if (fold_case) lower(self->lowered, path, length);
+    return qc_patterns_match(patterns, fold_case ? self->lowered : path, length);
+}
+
+/* Tries the path with its accents composed, as git does on macOS, and then as it is. */
+static const qc_pattern *match(walker *self, const qc_patterns *patterns, const uint8_t *path,
+                               size_t length, bool fold_case) {
+    uint8_t bits = 0;
+    for (size_t i = 0; i < length; i++) bits |= path[i];
+    const qc_pattern *found = NULL;
+    if (bits & 0x80 && !self->error) {
+        size_t shorter = self->walk->compose(path, length, self->composed);
+        if (!shorter) self->error = EINTR;
+        else if (shorter < length) found = match_form(self, patterns, self->composed, shorter, fold_case);
+    }
+    return found ? found : match_form(self, patterns, path, length, fold_case);
+}
+
+static uint8_t table_kind(walker *self, const qc_table *table, const char *path, size_t length, bool fold_case) {
+    const qc_pattern *found = match(self, &table->patterns, (const uint8_t *)path, length, fold_case);
+    return found && !found->negated ? table->kinds[found->line] : 0;
+}
+
+/* The pattern that decides on the current path, from the innermost file that has one. */
+static const qc_pattern *deciding(walker *self, const qc_ignore_file *file, size_t length, bool fold_case) {
     const qc_pattern *found = NULL;
     for (; file && !found; file = file->outer) {
         size_t rest = length - file->skip;
         memcpy(self->scratch, file->prefix, file->prefix_length);
-        memcpy(self->scratch + file->prefix_length, (const uint8_t *)path + file->skip, rest);
-        found = qc_patterns_match(&file->patterns, self->scratch, file->prefix_length + rest);
+        memcpy(self->scratch + file->prefix_length, self->path + file->skip, rest);
+        found = match(self, &file->patterns, self->scratch, file->prefix_length + rest, fold_case);
     }
     return found;
 }
@@ -129,13 +150,12 @@ static const qc_pattern *deciding(walker *self, const qc_ignore_file *file, cons
 /* Why the rules leave out the current path, or 0. */
 static uint8_t skipped_kind(walker *self, size_t length, qc_ignores ignores) {
     const qc_walk *walk = self->walk;
-    lower(self->lowered, (const uint8_t *)self->path, length);
-    uint8_t kind = table_kind(&walk->forbidden, self->lowered, length);
-    if (!kind) kind = table_kind(&walk->exclusions, self->lowered, length);
+    uint8_t kind = table_kind(self, &walk->forbidden, self->path, length, true);
+    if (!kind) kind = table_kind(self, &walk->exclusions, self->path, length, true);
     if (kind) return kind == QC_KEPT ? 0 : kind;
-    const qc_pattern *found = deciding(self, ignores.plain, self->path, length);
+    const qc_pattern *found = deciding(self, ignores.plain, length, false);
     if (found) return found->negated ? 0 : QC_EXCLUDED;
-    found = deciding(self, ignores.git, walk->fold_case ? (void *)self->lowered : self->path, length);
+    found = deciding(self, ignores.git, length, walk->fold_case);
     return found && !found->negated ? QC_IGNORED : 0;
 }
 
@@ -206,7 +226,7 @@ static void walk_folder(walker *self, int parent, const char *name, size_t lengt
     read_listing(self, folder, &list);
     uint8_t marked = 0;
     for (size_t i = 0; i < list.count && !marked && length > self->start_length; i++)
-        marked = table_kind(&self->walk->markers, list.names[i], strlen(list.names[i]));
+        marked = table_kind(self, &self->walk->markers, list.names[i], strlen(list.names[i]), false);
     emit(self, length, marked ? marked : QC_FOLDER, stamp, 0);
 
     qc_ignore_file own[2] = {0};

@@ -49,6 +49,8 @@ typedef struct {
     int64_t future_ns;
     size_t entries_left;
     bool (*interrupted)(void);
+    /* Writes a path in NFC, if that is shorter. Returns the new length, or 0 if it was interrupted. */
+    size_t (*compose)(const uint8_t *path, size_t length, uint8_t *out);
 
     qc_column paths, starts, stamps, sizes, kinds; /* the result; start them zeroed */
 } qc_walk;

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import string
 
+from qc.base.formats.tree import composed
+
 _STAR, _SLASH, _NEVER = b"*", b"/", b"(?!)"
 _ANY_NAME_BYTES, _ANY_FOLDERS = rb"[^/]*", rb"(?:[^/]*/)*"
 
@@ -42,8 +44,18 @@ class Patterns:
             if line.startswith(b"!"):
                 self._negated.add(number)
 
-    def match(self, path: bytes) -> int:
-        """Finds the last line that matches, from 0, or -1. A folder's path ends in a slash."""
+    def match(self, path: bytes, fold_case: bool = False) -> int:
+        """Finds the last line that matches, from 0, or -1. A folder's path ends in a slash.
+
+        The path is tried with its accents composed, as git does on macOS, and then as it is.
+        `fold_case` lowers its ASCII letters, for patterns that are given in lower case.
+        """
+        for form in dict.fromkeys((composed(path), path)):
+            if (line := self._match(form.lower() if fold_case else form)) >= 0:
+                return line
+        return -1
+
+    def _match(self, path: bytes) -> int:
         folder, path = path.endswith(b"/"), path.removesuffix(b"/")
         name = path.rpartition(b"/")[2]
         for number, regex, anchored, folders_only in reversed(self._patterns if name else ()):
