@@ -1,5 +1,6 @@
 import errno
 import gc
+import mmap
 import os
 import random
 import shutil
@@ -14,12 +15,18 @@ from qc.base.settings import write_lines
 from qc.index import checker, inotify, refresh, watcher
 from qc.index.manifest import Manifest
 from qc.index.store import IndexStore
+from qc.index.tree import await_next_tick
 from tests.index.changes import FIRST_FILES, SELECTIONS, change_at_random
 from tests.index.trees import terms_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has inotify")
 
 FILES = {"a.py": "alpha\n", "pkg/b.py": "beta\n", "pkg/sub/c.py": "gamma\n"}
+
+
+@pytest.fixture(autouse=True)
+def no_tree_is_small(monkeypatch):
+    monkeypatch.setattr(watcher, "SMALL_TREE_ENTRIES", 0)
 
 
 def watched(root):
@@ -151,16 +158,77 @@ def test_watches_may_run_out_later(make_tree, monkeypatch):
         assert holders(store, word) == ["new/d.py"]
 
 
-def test_a_background_sweep_finds_a_write_through_another_link(make_tree, tmp_path, monkeypatch):
+def test_a_write_through_another_link_is_seen_at_once(backend, make_tree, tmp_path, sweeps):
     os.link((root := make_tree(FILES)) / "a.py", tmp_path / "elsewhere")
-    store, threads = watched(root), set(threading.enumerate())
-    (tmp_path / "elsewhere").write_text("unseen")
-    assert holders(store, "unseen") == []
-    monkeypatch.setattr(watcher, "SWEEP_SECONDS", 0)
-    store.current()
+    store = watched(root)
+    sweeps.clear()
+    for word in ("one", "second"):
+        (tmp_path / "elsewhere").write_text(word)
+        assert holders(store, word) == ["a.py"]
+    assert not sweeps
+
+
+def test_a_link_that_is_made_in_the_tree_keeps_both_names_fresh(make_tree):
+    store = watched(root := make_tree(FILES))
+    os.link(root / "a.py", root / "pkg/twin.py")
+    for path, word in [("pkg/twin.py", "one"), ("a.py", "second"), ("pkg/twin.py", "the_third")]:
+        (root / path).write_text(word)
+        assert holders(store, word) == ["a.py", "pkg/twin.py"]
+
+
+def write_through_a_new_link(path, elsewhere, text):
+    os.link(path, link := elsewhere / text)
+    link.write_text(text)
+    link.unlink()
+
+
+@pytest.fixture
+def write_through_a_mapping():
+    """Leaves each mapping open, since closing it would raise an event."""
+    mappings = []
+
+    def write(path, _elsewhere, text):
+        with open(path, "r+b") as file:
+            mappings.append(mmap.mmap(file.fileno(), 0))
+        mappings[-1][: len(text)] = text.encode()
+
+    yield write
+    for mapping in mappings:
+        mapping.close()
+
+
+@pytest.fixture(params=["new link", "mapping"])
+def write_silently(request, write_through_a_mapping, tmp_path):
+    write = write_through_a_mapping if request.param == "mapping" else write_through_a_new_link
+
+    def run(path, text):
+        await_next_tick()
+        write(path, tmp_path, text)
+
+    return run
+
+
+def test_a_small_tree_is_always_fresh(make_tree, monkeypatch, write_silently):
+    monkeypatch.setattr(watcher, "SMALL_TREE_ENTRIES", 100)
+    store = watched(root := make_tree(FILES))
+    write_silently(root / "a.py", "first")
+    assert holders(store, "first") == ["a.py"]
+
+
+def test_a_file_that_once_changed_silently_is_checked_at_each_ask(
+    make_tree, monkeypatch, write_silently
+):
+    store, threads = watched(root := make_tree(FILES)), set(threading.enumerate())
+    write_silently(root / "a.py", "first")
+    with monkeypatch.context() as patch:
+        patch.setattr(watcher, "SWEEP_SECONDS", 0)
+        store.current()
     for thread in set(threading.enumerate()) - threads:
         thread.join()
-    assert holders(store, "unseen") == ["a.py"]
+    for word in ("first", "again", "third"):
+        if word != "first":
+            write_silently(root / "a.py", word)
+        assert holders(store, word) == ["a.py"]
     store.close()
 
 

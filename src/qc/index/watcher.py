@@ -2,6 +2,10 @@
 
 An event only marks a path as a suspect, and a stat of it decides. A folder is always watched before
 its files are checked, so no write can fall between the two.
+
+Inotify reports no write through a hard link in another folder or through a memory mapping, and no
+mount. So files that have a second link, or that once changed without an event, are checked at every
+ask. A sweep in the background finds the rest, and a small tree is simply swept each time.
 """
 
 from __future__ import annotations
@@ -14,8 +18,9 @@ import time
 from collections import deque
 from contextlib import suppress
 
+from qc._ext import backends
 from qc.base.errors import DamagedCacheError
-from qc.base.formats.tree import UNWATCHED
+from qc.base.formats.tree import LINKED, UNWATCHED, is_linked, status_of
 from qc.index import inotify
 from qc.index.manifest import Manifest
 from qc.index.paths import ancestors, is_folder
@@ -23,8 +28,9 @@ from qc.index.snapshot import Snapshot
 
 _log = logging.getLogger(__name__)
 
-# Inotify sees no write through a hard link elsewhere or a mapping that stays open, and no mount.
 SWEEP_SECONDS = 60.0
+# A sweep of so few entries takes a small part of an ask.
+SMALL_TREE_ENTRIES = 256
 # A sweep checks about so many entries in the time that one suspect takes.
 _ENTRIES_PER_SUSPECT = 8
 _FEW_SUSPECTS = 64
@@ -33,6 +39,12 @@ _FEW_SUSPECTS = 64
 def _sweep_into(found: deque[bytes], manifest: Manifest, root: str) -> None:
     with suppress(OSError, DamagedCacheError):
         found.extend(manifest.sweep(root)())
+
+
+def _linked_files(root: str, layer: Snapshot) -> list[bytes]:
+    paths, starts, stamps = layer.columns[:3]
+    verdicts = backends.tree.Sweep(os.fsencode(root), paths, starts, stamps, 0).verdicts()
+    return [layer.path(number) for number, verdict in enumerate(verdicts) if verdict == LINKED]
 
 
 class Watcher:
@@ -52,6 +64,7 @@ class Watcher:
         self._to_watch = {b""}  # folders to be watched anew, with all below them
         self._suspects: set[bytes] = set()
         self._suspects_all = False
+        self._polled: set[bytes] = set()  # files that may change without an event
         self._swept_at = time.monotonic()
         self._swept: deque[bytes] = deque()
         self._sweeper: threading.Thread | None = None
@@ -63,15 +76,21 @@ class Watcher:
             self._root_identity = identity
             self.restart()
         self._take_events()
+        unreported = self._take_swept() - self._suspects
         if self._to_watch:
             self._watch_anew(manifest)
-        most = max(_FEW_SUSPECTS, len(manifest.layers[0]) // _ENTRIES_PER_SUSPECT)
-        if self._suspects_all or len(self._suspects) > most:
+        suspects = self._suspects | self._polled | unreported
+        entries = sum(map(len, manifest.layers))
+        most = max(_FEW_SUSPECTS, entries // _ENTRIES_PER_SUSPECT)
+        for path in self._suspects if len(suspects) <= most else ():
+            self._poll_if_linked(path)
+        if self._suspects_all or entries <= SMALL_TREE_ENTRIES or len(suspects) > most:
             self._swept_at = time.monotonic()
             changed = manifest.sweep(self._root)()
         else:
-            changed = manifest.changed_among(self._root, self._suspects)
+            changed = manifest.changed_among(self._root, suspects)
             self._sweep_now_and_then(manifest)
+        self._polled |= unreported.intersection(changed)
         self._suspects, self._suspects_all = set(changed), False
         return changed
 
@@ -81,7 +100,10 @@ class Watcher:
         for path, (_, stamp, _) in changes.entries().items():
             if stamp == UNWATCHED:
                 self._unwatch(path)
-            elif is_folder(path) and path not in self._watches:
+                self._polled.discard(path)
+            elif not is_folder(path):
+                self._poll_if_linked(path)
+            elif path not in self._watches:
                 self._to_watch.add(path)
 
     def restart(self) -> None:
@@ -92,6 +114,11 @@ class Watcher:
         self._events.close()
         if self._sweeper and self.process == os.getpid():
             self._sweeper.join()
+
+    def _poll_if_linked(self, path: bytes) -> None:
+        if path not in self._polled and is_linked(status_of(self._root, path)):
+            self._polled.add(path)
+            self._suspects_all = True  # Its other name gets no event, and may be in the tree too.
 
     def _take_events(self) -> None:
         for watch, mask, name in self._events.drain():
@@ -109,12 +136,17 @@ class Watcher:
                     self._suspects.add(folder + name)
                 if mask & inotify.NAME_EVENTS:
                     self._suspects.add(folder)
+
+    def _take_swept(self) -> set[bytes]:
+        """Gives the paths that the background sweep has found changed."""
+        found = set()
         while self._swept:
-            self._suspects.add(path := self._swept.pop())
+            found.add(path := self._swept.pop())
             if watch_before := self._watches.get(path):  # Something may be mounted over it.
                 self._watch(path)
                 if self._watches.get(path) != watch_before:
                     self._to_watch.add(path)
+        return found
 
     def _watch_anew(self, manifest: Manifest) -> None:
         tops, self._to_watch = self._to_watch, set()
@@ -124,6 +156,8 @@ class Watcher:
                 self._suspects.update(manifest.below(top))
             else:
                 self._suspects_all = True
+                for layer in manifest.layers:
+                    self._polled.update(_linked_files(self._root, layer))
                 for folder in self._watches.keys() - folders:
                     self._unwatch(folder)
             if len(self._watches) + len(set(folders) - self._watches.keys()) > self._most_watches:

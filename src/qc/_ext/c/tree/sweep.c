@@ -75,7 +75,9 @@ static bool sweep_run(qc_sweep *sweep) {
             int flags = *path == '/' ? 0 : AT_SYMLINK_NOFOLLOW;
             struct stat status;
             bool failed = fstatat(folder, length > shared ? path + shared : ".", &status, flags);
-            sweep->verdicts[id] = input->stamps[id] != (failed ? QC_STAMP_MISSING : qc_stamp(&status));
+            bool changed = input->stamps[id] != (failed ? QC_STAMP_MISSING : qc_stamp(&status));
+            bool linked = !failed && S_ISREG(status.st_mode) && status.st_nlink > 1;
+            sweep->verdicts[id] = changed ? QC_SWEEP_CHANGED : linked ? QC_SWEEP_LINKED : QC_SWEEP_SAME;
         }
     }
     if (opened >= 0) close(opened);

@@ -18,7 +18,7 @@ typedef struct {
     size_t count;
 } qc_sweep_input;
 
-enum { QC_SWEEP_SAME, QC_SWEEP_CHANGED, QC_SWEEP_DAMAGED };
+enum { QC_SWEEP_SAME, QC_SWEEP_CHANGED, QC_SWEEP_DAMAGED, QC_SWEEP_LINKED };
 
 typedef struct qc_sweep qc_sweep;
 

@@ -15,7 +15,7 @@ class Sweep:
         self._starts, self._stamps = starts.cast("I"), stamps.cast("Q")
 
     def verdicts(self) -> bytes:
-        """Gives `SAME`, `CHANGED` or `DAMAGED` for each entry."""
+        """Gives `SAME`, `CHANGED`, `DAMAGED` or `LINKED` for each entry."""
         return bytes(map(self._verdict, self._starts, self._starts[1:], self._stamps))
 
     def _verdict(self, start: int, end: int, stamp: int) -> int:
@@ -24,4 +24,6 @@ class Sweep:
         if stamp == t.UNWATCHED:
             return t.SAME
         status = t.status_of(self._root, bytes(self._paths[start : end - 1]))
-        return t.SAME if stamp == (t.stamp_of(status) if status else t.MISSING) else t.CHANGED
+        if stamp != (t.stamp_of(status) if status else t.MISSING):
+            return t.CHANGED
+        return t.LINKED if t.is_linked(status) else t.SAME
