@@ -6,6 +6,7 @@ Its listening socket is its standard input. The `qc` program starts it; people d
 from __future__ import annotations
 
 import os
+import signal
 import socket
 import sys
 
@@ -40,11 +41,11 @@ def _warm(repository: Repository) -> None:
 
 
 def _detach() -> socket.socket:
-    """Takes the socket, and lets go of all else that the first caller had open."""
+    """Takes the socket, and drops the folder and signal settings of the first caller."""
     os.chdir("/")
-    for name in os.listdir("/dev/fd"):
-        if (descriptor := int(name)) > 2:
-            os.closerange(descriptor, descriptor + 1)
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    for number in (signal.SIGALRM, signal.SIGTERM, signal.SIGCHLD):
+        signal.signal(number, signal.SIG_DFL)
     listener = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     control.listen(listener)

@@ -159,3 +159,17 @@ def test_a_stopped_process_is_passed_over_and_can_be_ended(servers):
     assert b"RetryPolicy" in call("hook", input=event(servers.folder))[1]
     assert call("server", "stop")[0] == 0
     eventually(lambda: is_gone(pid))
+
+
+def test_it_starts_in_a_session_of_its_own_whatever_its_caller_blocks(servers):
+    def deafen():
+        signal.signal(signal.SIGALRM, signal.SIG_IGN)
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGALRM])
+
+    assert servers.ask(preexec_fn=deafen, env={"PYTHONWARNINGS": "error"}) == servers.ask(
+        env={"QC_SERVER": "0"}
+    )
+    (server,) = eventually(servers.running)
+    assert os.getsid(server["pid"]) == server["pid"]
+    os.kill(server["pid"], signal.SIGALRM)
+    eventually(lambda: is_gone(server["pid"]))

@@ -1,18 +1,20 @@
 """Starts, lists and stops the servers of this `QC_HOME`.
 
-Each has `NAME.sock` and `NAME.pid` in the folder `server`. The `qc` program makes up the name from
-its own path and from what a process cannot change once it runs, so there is usually one. A server
-exits when its socket is gone.
+Each has `NAME.sock` and `NAME.pid` in the folder `server`. NAME is a hash of all that a server must
+share with its callers: the installation, the locale, the groups and the sandbox. So there is
+usually one. A server exits when its socket is gone.
 """
 
 from __future__ import annotations
 
 import contextlib
+import functools
 import json
 import os
 import signal
 import socket
 import struct
+import subprocess
 import sys
 from typing import Any
 
@@ -76,6 +78,23 @@ def peer(connection: socket.socket) -> tuple[int, int]:
     return pid, user
 
 
+def is_within_reach(pid: int) -> bool:
+    """Says whether a process is confined by every Landlock sandbox that confines this one.
+
+    `can_inspect` in the `qc` program makes the same check of the server, and explains it.
+    """
+    return not _may_be_landlocked() or os.path.exists(f"/proc/{pid}/root")
+
+
+@functools.cache
+def _may_be_landlocked() -> bool:
+    try:
+        with open("/proc/self/status", "rb") as status:
+            return b"NoNewPrivs:\t1" in status.read()
+    except OSError:
+        return False
+
+
 def remove(name: str) -> None:
     for path in socket_path(name), _pid_path(name):
         with contextlib.suppress(OSError):
@@ -102,24 +121,22 @@ def start(name: str) -> None:
         _at(name, listener.bind)
         os.chmod(socket_path(name), 0o600)
         listen(listener)
-        pid = os.posix_spawn(
-            sys.executable,
+        # Not `os.posix_spawn`: in a Python built on an old glibc it cannot start a session.
+        server = subprocess.Popen(
             [sys.executable, "-P", "-m", "qc.cli.resident", name],
-            os.environ | {"QC_HOME": home()},
-            file_actions=[
-                (os.POSIX_SPAWN_DUP2, listener.fileno(), 0),
-                *((os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_WRONLY, 0) for fd in (1, 2)),
-            ],
-            setsid=True,
-            setsigmask=(),
-            setsigdef=(signal.SIGALRM, signal.SIGTERM, signal.SIGCHLD),
+            env=os.environ | {"QC_HOME": home()},
+            stdin=listener.fileno(),
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
         )
+        server.returncode = 0  # It outlives this process, so `Popen` must not warn that it runs.
         with open(os.open(_pid_path(name), os.O_WRONLY | os.O_CREAT, 0o600), "w") as file:
-            file.write(str(pid))
+            file.write(str(server.pid))
 
 
 def listen(listener: socket.socket) -> None:
-    """Lets callers queue. Linux names the last process to do so as the peer of each."""
+    """Starts listening. The server calls it again, since Linux reports the last caller as peer."""
     listener.listen(_BACKLOG)
 
 

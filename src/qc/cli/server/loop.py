@@ -83,7 +83,7 @@ class Server:
         self._trees.close()
 
     def _retire(self) -> None:
-        """Gives up the socket first, so that the next caller can start a successor."""
+        """Ends the loop, and removes the socket so that the next caller can start a new server."""
         self._is_over = True
         if self._lifetime.has_socket():
             control.remove(self._name)
@@ -141,12 +141,12 @@ class Server:
         elif request.arguments == control.STATUS.arguments:
             text = json.dumps(self._status()).encode()
             connection.sendall(frame(OUTPUT, len(text)) + text + frame(EXIT))
-        else:
+        elif control.is_within_reach(control.peer(connection)[0]):
             connection.sendall(self._answer(request))
             self._lifetime.last_used = time.monotonic()
 
     def _answer(self, request: Request) -> bytes:
-        """Gives the frames of a call that succeeds. The caller meets any error again by itself."""
+        """Returns a call's output. On an error it returns none, and the caller reruns the call."""
         try:
             with self._impersonator.acting_for(request) as frames:
                 code = self._run(request)

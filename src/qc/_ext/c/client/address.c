@@ -73,17 +73,37 @@ static bool find_folder(char *folder, size_t size) {
     return top && (size_t)snprintf(folder, size, "%s%s/server", top, below) < size;
 }
 
-static bool is_own_user(int server) {
 #ifdef __APPLE__
+/* In libSystem, though in no public header. With no operation it says if a sandbox applies. */
+int sandbox_check(pid_t pid, const char *operation, int type, ...);
+
+/* Nothing tells two of macOS's sandboxes apart, so a caller in one neither uses nor starts a
+ * server. */
+static bool may_use_a_server(void) { return !sandbox_check(getpid(), NULL, 0); }
+
+static bool has_same_rights(int server) {
     uid_t user;
     gid_t group;
     return !getpeereid(server, &user, &group) && user == geteuid();
+}
 #else
+static bool may_use_a_server(void) { return true; }
+
+/* Two Landlock sandboxes have the same key, since neither needs a namespace. But a process in one
+ * may inspect only those in the same sandbox or in a stricter one within it. */
+static bool can_inspect(pid_t pid) {
+    char link[32], root[1];
+    snprintf(link, sizeof link, "/proc/%d/root", (int)pid);
+    return readlink(link, root, sizeof root) >= 0;
+}
+
+static bool has_same_rights(int server) {
     struct ucred peer;
     socklen_t size = sizeof peer;
-    return !getsockopt(server, SOL_SOCKET, SO_PEERCRED, &peer, &size) && peer.uid == geteuid();
-#endif
+    return !getsockopt(server, SOL_SOCKET, SO_PEERCRED, &peer, &size) && peer.uid == geteuid() &&
+           (prctl(PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0) != 1 || can_inspect(peer.pid));
 }
+#endif
 
 /* Connects from inside the folder, since an address holds only about a hundred bytes.
  * Returns 0 or an errno. */
@@ -102,13 +122,14 @@ static int connect_in(const char *folder, const char *name, int server) {
 int qc_connect(qc_call *call) {
     const char *wanted = getenv("QC_SERVER");
     char folder[PATH_MAX];
-    if ((wanted && !strcmp(wanted, "0")) || !find_folder(folder, sizeof folder)) return -1;
+    if ((wanted && !strcmp(wanted, "0")) || !may_use_a_server()) return -1;
+    if (!find_folder(folder, sizeof folder)) return -1;
     const int server = socket(AF_UNIX, SOCK_STREAM, 0);
     if (server < 0) return -1;
     fcntl(server, F_SETFL, O_NONBLOCK);
     snprintf(call->server, sizeof call->server, "%016llx", (unsigned long long)server_key(call));
     const int error = connect_in(folder, call->server, server);
-    if (!error && is_own_user(server)) return server;
+    if (!error && has_same_rights(server)) return server;
     close(server);
     /* Any other failure would befall a new server too. */
     if (error != ENOENT && error != ECONNREFUSED && error != EAGAIN) call->server[0] = '\0';

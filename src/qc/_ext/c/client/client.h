@@ -1,5 +1,5 @@
 /* The `qc` program. It hands `ask`, `brief` and `hook` to the resident server, and runs Python for
- * anything else and whenever the server does not answer. `qc/server/protocol.py` has the format. */
+ * anything else and whenever the server does not answer. `qc.cli.server.protocol` has the format. */
 #ifndef QC_CLIENT_H
 #define QC_CLIENT_H
 
