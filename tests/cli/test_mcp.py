@@ -118,6 +118,46 @@ def test_bad_arguments_and_messages_are_refused_by_name(session):
     assert session.request("ping")["result"] == {}
 
 
+def message(method, params=None, **fields):
+    return {"jsonrpc": "2.0", "method": method, "params": params or {}} | fields
+
+
+def test_an_id_is_never_null(session):
+    for line in ("{oops", "7", *(json.dumps(message("ping", id=it)) for it in (None, True, []))):
+        assert session.send(line).keys() == {"jsonrpc", "error"}
+    assert session.send(json.dumps(message("ping", id=0)))["id"] == 0
+    assert session.send('{"id": "a"}')["error"]["code"] == -32600
+
+
+def test_only_the_revision_that_has_batches_takes_them(session):
+    ask = message("tools/call", {"name": "ask", "arguments": {"intent": LOOKUP}}, id="a")
+    batch = json.dumps([ask, message("notifications/initialized"), message("ping", id=2), 7])
+    session.request("initialize", protocolVersion="2025-06-18")
+    assert session.send(batch)["error"]["code"] == -32600
+    session.request("initialize", protocolVersion="2025-03-26")
+    print(
+        json.dumps([message("notifications/initialized")]),
+        batch,
+        sep="\n",
+        file=session.process.stdin,
+        flush=True,
+    )
+    replies = {it.get("id"): it for it in json.loads(session.process.stdout.readline())}
+    assert (replies.keys(), replies[2]["result"]) == ({"a", 2, None}, {})
+    assert replies["a"]["result"]["structuredContent"]["status"] == "converged"
+    assert session.send("[]")["error"]["code"] == -32600
+
+
+def test_a_cancelled_call_gets_no_reply(session):
+    session.request("initialize", capabilities={"roots": {}})
+    search = {"name": "search_history", "arguments": {"words": "x"}}
+    # Each call is held up while it waits for the client's roots, which never come.
+    lines = [message("tools/call", search, id=number) for number in (5, 6)]
+    lines += [message("notifications/cancelled", {"requestId": it}) for it in (5, "6", 99, [])]
+    output, _ = session.process.communicate("\n".join(map(json.dumps, lines)))
+    assert [it["id"] for it in map(json.loads, output.splitlines()) if "method" not in it] == [6]
+
+
 def test_it_goes_to_the_agents_worktree_and_to_no_other_folder(session, unindexed, tmp_path):
     (unindexed / ".git/worktrees/w").mkdir(parents=True)
     (unindexed / ".git/worktrees/w/commondir").write_text("../..\n")

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # Newest first. A client of a later revision falls back to these when `server/discover` is refused.
 PROTOCOLS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
+WITH_BATCHES = "2025-03-26"  # It requires them, and the next revision took them out again.
 ROOTS_SECONDS = 2.0
 MAX_CHECKOUTS = 8
 
@@ -40,7 +41,7 @@ def _text_result(text: str, **more: object) -> Message:
 
 
 class Server:
-    """Serves the project at `folder`. If it `follows`, it goes to the agent's worktree."""
+    """Serves the project at `folder`. With `follows`, it answers from the agent's worktree."""
 
     def __init__(self, connection: Connection, folder: str, *, follows: bool) -> None:
         self._connection, self._folder, self._follows = connection, real_folder(folder), follows
@@ -71,6 +72,7 @@ class Server:
     def _initialize(self, params: object) -> Message:
         self._has_roots = _inside(_inside(params, "capabilities"), "roots") is not None
         wanted = _inside(params, "protocolVersion")
+        self._connection.takes_batches = wanted == WITH_BATCHES
         return {
             "protocolVersion": wanted if wanted in PROTOCOLS else PROTOCOLS[0],
             "capabilities": {"tools": {}},
@@ -94,7 +96,7 @@ class Server:
             self._open(self._folder)[0].warm()
 
     def _counterpart(self, folder: str) -> str | None:
-        """Finds the served folder in the checkout of `folder`, if that is of this project."""
+        """Maps the served folder into the worktree of `folder`. None for another project."""
         home, checkout = checkout_root(self._folder), checkout_root(folder)
         if home and checkout and project_root(checkout) == project_root(home):
             return checkout + self._folder[len(home) :]
