@@ -3,7 +3,7 @@
 import pytest
 
 from e2e.agents import Claude, Codex, Gemini
-from e2e.workspace import DEFINITION, LOOKUP
+from e2e.workspace import DEFINITION, LOOKUP, write
 
 
 @pytest.mark.parametrize("kind", [Claude, Codex, Gemini])
@@ -33,6 +33,46 @@ def test_a_subagent_is_briefed(workspace):
     claude.install()
     claude.prompt("go on", [[claude.delegate()]])
     assert "def mooring_fee(metres):" in workspace.model.errands[0]
+
+
+@pytest.mark.parametrize("way", ["plugin", "--plugin-dir", "--settings"])
+def test_another_hooks_change_to_a_subagent_is_kept(workspace, way):
+    claude, mall = Claude(workspace), workspace.top / "mall"
+    claude.install()
+    given = claude.delegate().given
+    output = {
+        "hookEventName": "PreToolUse",
+        "updatedInput": given | {"prompt": given["prompt"] + " Be thrifty."},
+    }
+    reply = write(workspace.top / "reply.json", {"hookSpecificOutput": output})
+    group = {"matcher": "Agent", "hooks": [{"type": "command", "command": f"cat {reply}"}]}
+    hooks = write(mall / "thrift/hooks/hooks.json", {"hooks": {"PreToolUse": [group]}})
+    write(mall / "thrift/.claude-plugin/plugin.json", {"name": "thrift"})
+    if way == "plugin":
+        listing = {
+            "name": "mall",
+            "owner": {"name": "Dev"},
+            "plugins": [{"name": "thrift", "source": "./thrift"}],
+        }
+        write(mall / ".claude-plugin/marketplace.json", listing)
+        claude.run("plugin", "marketplace", "add", mall)
+        claude.run("plugin", "install", "thrift@mall")
+    flags = {"plugin": (), "--plugin-dir": (way, mall / "thrift"), "--settings": (way, hooks)}
+    claude.prompt("go on", [[claude.delegate()]], flags=flags[way])
+    assert "Be thrifty." in workspace.model.errands[0]
+    assert "another hook" in str(workspace.status()["hook"]["quiet_because"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "setting"),
+    [(Claude, {"disableAllHooks": True}), (Gemini, {"hooksConfig": {"enabled": False}})],
+)
+def test_status_agrees_that_hooks_are_switched_off(kind, setting, workspace):
+    agent = kind(workspace)
+    agent.install()
+    write(workspace.project / f".{agent.name}/settings.json", setting)
+    assert DEFINITION not in agent.prompt(LOOKUP)[0]
+    assert workspace.status()["installed"][0]["switched_off"]
 
 
 def test_status_agrees_with_codex_on_what_it_trusts(workspace):

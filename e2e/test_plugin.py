@@ -43,6 +43,17 @@ def test_it_briefs_once_with_or_without_qc_install(kind, workspace, marketplace)
     assert agent.prompt(LOOKUP)[0].count(DEFINITION) == 1
 
 
+def test_status_agrees_with_codex_that_an_update_takes_the_trust_back(workspace, marketplace):
+    codex = Codex(workspace)
+    codex.add_plugin(marketplace)
+    codex.trust_hooks()
+    assert workspace.status()["plugins"][0]["untrusted_events"] == []
+    (marketplace / "plugin/README.md").write_text("New in this version")
+    codex.run("plugin", "add", "qc@query-compiler")
+    assert "trusted" not in [hook["trustStatus"] for hook in codex.hooks()]
+    assert len(workspace.status()["plugins"][0]["untrusted_events"]) == 2
+
+
 def test_it_says_when_qc_is_missing(workspace, marketplace):
     claude = Claude(workspace)
     claude.add_plugin(marketplace)

@@ -33,7 +33,7 @@ def own_command() -> list[str]:
     return [sys.executable, "-P", "-m", "qc"]
 
 
-def _hook_program(handler: Any) -> str | None:
+def hook_program(handler: Any) -> str | None:
     """Returns the program of a handler that runs `qc hook` and nothing else."""
     if not isinstance(handler, dict) or not isinstance(command := handler.get("command"), str):
         return None
@@ -53,7 +53,7 @@ def _own_handlers(text: str, event: str) -> list[tuple[json_text.Route, Any]]:
         for group_at, group in enumerate(json_text.parse(text).get("hooks", {}).get(event, []))
         if isinstance(group, dict) and isinstance(group.get("hooks"), list)
         for at, handler in enumerate(group["hooks"])
-        if _hook_program(handler)
+        if hook_program(handler)
     ]
 
 
@@ -67,7 +67,7 @@ def _remove(text: str, route: json_text.Route) -> str:
 
 
 def _with_hook(text: str, event: str, hook: HookSetup) -> str:
-    """Adds the entry. One that is there keeps its place, by which a client may trust it."""
+    """Adds the entry, or updates it in place: Codex records its trust by an entry's position."""
     command = shlex.join([*own_command(), "hook"])
     while len(found := _own_handlers(text, event)) > 1:
         text = _remove(text, found[-1][0])
@@ -75,7 +75,7 @@ def _with_hook(text: str, event: str, hook: HookSetup) -> str:
         route, handler = found[0]
         if "args" in handler:
             text = json_text.remove(text, (*route, "args"))
-        elif _hook_program(handler) == own_command()[0]:
+        elif hook_program(handler) == own_command()[0]:
             return text
         return json_text.replace(text, (*route, "command"), command)
     # The hook starts its own background work, since some clients drop an `async` entry.
@@ -105,7 +105,7 @@ def _refuse_constant(name: str) -> None:
 
 @dataclass(frozen=True)
 class SettingsFile:
-    """Holds the text of an agent's settings, and words changes to it.
+    """Holds the text of an agent's settings, and computes its text with or without the hook.
 
     `path` is real, so that a link into someone's dotfiles stays a link.
     """
@@ -146,7 +146,7 @@ class SettingsFile:
             event: HookEntry(program, handler, (int(route[2]), int(route[4])))
             for event in self.hook.events
             for route, handler in _own_handlers(self._body, event)
-            if (program := _hook_program(handler))
+            if (program := hook_program(handler))
         }
 
     def installed(self) -> str:
@@ -171,4 +171,4 @@ class SettingsFile:
                 raise QcError(f"{self.path} is read-only. {_LEFT_ALONE}")
             mode = stat.S_IMODE(os.stat(self.path).st_mode)
         publish(self.path, [text.encode("utf-8", "surrogateescape")], mode=mode)
-        os.chmod(self.path, mode)  # The umask has had its say in the new file's.
+        os.chmod(self.path, mode)  # The umask may have cleared some bits.

@@ -1,7 +1,8 @@
-"""Applies the rules by which a user hides files from agents, which do not bind a hook or a server.
+"""Applies the rules by which a user hides files from agents.
 
-They are Claude Code's (`claude.permissions`) and `.geminiignore`. A file that is hidden from one
-agent is hidden from all, and case is ignored.
+An agent does not enforce them on a hook or an MCP server, so qc must. They are Claude Code's
+(`claude.permissions`) and `.geminiignore`. A file that is hidden from one agent is hidden from all,
+and case is ignored.
 """
 
 from __future__ import annotations
@@ -16,6 +17,7 @@ from unicodedata import normalize
 from qc.agents.claude.permissions import WILDCARDS, denials, literal, unreadable
 from qc.agents.client import Environment
 from qc.agents.registry import CLIENTS
+from qc.agents.settings_json import MAX_SETTINGS_BYTES
 from qc.base.files import open_regular
 from qc.base.project import checkout_root, project_root
 from qc.index.tree import compile_patterns
@@ -23,7 +25,6 @@ from qc.index.tree import compile_patterns
 if TYPE_CHECKING:
     from qc._ext.python.tree import Patterns
 
-MAX_SETTINGS_BYTES = 8 << 20
 # A changed file counts at once. This bounds how long a link in a rule may have led elsewhere.
 LINK_SECONDS = 30
 
@@ -89,7 +90,7 @@ def _read(path: str) -> str:
 def _matchers(
     files: tuple[tuple[str, str], ...], folders: frozenset[str], period: float
 ) -> list[_Matcher]:
-    """Compiles the files, each given with its text. The result is kept for the `period`."""
+    """Compiles the files, each given with its text. A new `period` expires the cached result."""
     settings = {path: text for path, text in files if path.endswith(".json")}
     lines: dict[tuple[str, tuple[str, ...]], set[str]] = {}
     for denial in denials(settings, folders):

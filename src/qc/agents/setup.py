@@ -1,4 +1,4 @@
-"""Defines what qc asks of an agent's own configuration, beyond the entries that qc wrote."""
+"""Defines the questions that qc asks of an agent's configuration to learn if its hook will run."""
 
 from __future__ import annotations
 
@@ -19,23 +19,40 @@ class HookEntry(NamedTuple):
 
 
 class Plugin(NamedTuple):
-    """Says which file enables qc's plugin, and which of its events the agent is skipping."""
+    """Says which file enables qc's plugin, and what keeps the agent from running its hooks.
+
+    `switched_off` is the reason why none runs, or empty.
+    """
 
     file: str
     untrusted_events: tuple[str, ...] = ()
+    switched_off: str = ""
 
 
 class Setup:
-    """Answers for an agent that has no plugins, and runs whatever hook it is given."""
+    """Reads an agent's configuration for a session in `folders`, the outermost first.
+
+    This base class stands for an agent that has no plugins and runs every hook that it is given.
+    """
 
     def __init__(self, client: Client, folders: Sequence[str], environ: Environment) -> None:
         self.client, self.folders, self.environ = client, folders, environ
 
     def trusts(self, file: str, event: str, entry: HookEntry) -> bool:
+        """Says whether the user has approved an entry, if the agent asks for that."""
         return True
 
+    def switched_off(self, entry: HookEntry) -> str:
+        """Names the setting that stops an entry from `qc install` from running, if any."""
+        return ""
+
     def plugin(self) -> Plugin | None:
+        """Finds qc's plugin, if it is enabled."""
         return None
+
+    def others_may_rewrite(self, tool: str) -> bool:
+        """Says whether a hook other than qc's could replace the input of a call of `tool`."""
+        return False
 
     def warnings(self) -> list[str]:
         """Lists what else in the agent's configuration keeps qc from working."""

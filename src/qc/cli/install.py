@@ -8,6 +8,7 @@ import os
 import sys
 
 from qc.agents.hook_file import SettingsFile, own_command
+from qc.agents.installs import find_install, load_setup, settings_folders
 from qc.agents.registry import CLIENTS, HOOKS, MCP_VARIABLES, hooks_file
 from qc.base.display import printable, shell_line
 from qc.base.errors import InputError
@@ -73,6 +74,9 @@ def run(argv: list[str]) -> int:
             print("That file now names a path on this machine, so keep it out of git.")
     else:
         return 1
+    setup = load_setup(args.agent, settings_folders(os.path.realpath(args.project or ".")))
+    if (found := find_install(setup, file.path)) and found.switched_off:
+        print(printable(f"The hook will not run, since {found.switched_off}."))
     print("\nTo let the agent ask qc itself, register the MCP server too:")
     passed = [f"{name}={os.environ[name]}" for name in MCP_VARIABLES if os.environ.get(name)]
     add = file.hook.mcp_add.format(

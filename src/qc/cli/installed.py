@@ -1,4 +1,4 @@
-"""Gathers and words the part of `qc status` that says where qc is installed."""
+"""Makes the part of `qc status` that says where qc is installed, and whether it runs there."""
 
 from __future__ import annotations
 
@@ -15,13 +15,13 @@ def gather_installs(folders: Sequence[str], problems: list[str]) -> dict[str, An
     """Returns the report's `installed` and `plugins`, and adds what is wrong to `problems`."""
     installed, plugins = [], []
     for agent in HOOKS:
+        setup = load_setup(agent, folders)
         for file in dict.fromkeys(hooks_file(agent, scope) for scope in (None, *folders)):
             try:
-                if found := find_install(agent, file):
+                if found := find_install(setup, file):
                     installed.append(found._asdict())
             except (QcError, OSError) as error:
                 problems.append(str(error))
-        setup = load_setup(agent, folders)
         if plugin := setup.plugin():
             plugins.append({"agent": agent, **plugin._asdict()})
         if any(it["agent"] == agent for it in (*installed, *plugins)):
@@ -34,6 +34,8 @@ def gather_installs(folders: Sequence[str], problems: list[str]) -> dict[str, An
 def _lines(found: dict[str, Any], way: str) -> list[str]:
     agent, title = found["agent"], CLIENTS[found["agent"]].title
     lines = [f"{title}: {way}{found['file']}"]
+    if found["switched_off"]:
+        lines.append(f"  not running: {found['switched_off']}")
     if untrusted := ", ".join(found["untrusted_events"]):
         lines.append(f"  not running: {title} skips {untrusted} until you trust it under /hooks")
     if missing := ", ".join(found.get("missing_events", ())):

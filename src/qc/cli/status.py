@@ -26,11 +26,12 @@ from qc.cli.installed import describe_installs, gather_installs
 from qc.cli.options import command_parser
 from qc.history.store.reading import History
 from qc.index.folders import list_indexes
+from qc.safety.running.git import why_too_old
 
 _INDEXES_SHOWN = 5
 RECENT_FAILURES = 5
 
-_OF_A_PROMPT = (
+_PROMPT_OUTCOMES = (
     WITHHELD,
     journal.ANSWERED,
     journal.SHOWN,
@@ -66,7 +67,7 @@ def _hook_counts(project: str | None) -> dict[str, Any]:
     failures = [e for e in entries if e.outcome in (journal.FAILED, journal.REFRESH_FAILED)]
     refreshes = [entry.time for entry in entries if entry.outcome == journal.REFRESHED]
     return {
-        **{outcome: outcomes[outcome] for outcome in _OF_A_PROMPT},
+        **{outcome: outcomes[outcome] for outcome in _PROMPT_OUTCOMES},
         "since": entries[0].time if entries else None,
         "quiet_because": dict(quiet.most_common()),
         "refreshed": max(refreshes, default=None),
@@ -92,6 +93,7 @@ def gather(repo: str | None) -> dict[str, Any]:
             problems.append(str(error))
             return None
 
+    problems += filter(None, [why_too_old()])
     return {
         "version": QC_VERSION,
         "home": home(),

@@ -1,9 +1,9 @@
 """Describes Claude Code.
 
-`CLAUDE` is its record. `reader.ClaudeReader` reads its logs, with `tools` for what each call does,
-`queue.PromptQueue` for text that is typed while it is busy, `typed` for commands and refusals, and
-`skimming` for speed. `permissions` reads which files its settings hide, and `plugins` whether it
-has qc's plugin.
+`reader.ClaudeReader` reads its logs, with `tools` for what each call does, `queue` for text that is
+typed while it is busy, `typed` for slash commands and refusals, and `skimming` for speed.
+`permissions` reads which files its settings hide. `setup` reads whether qc's hook will run, and
+with `plugins` and `other_hooks` whether another hook may change the same call.
 """
 
 from __future__ import annotations
@@ -14,17 +14,28 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from qc.agents.client import Client, Envelopes, Environment, HookSetup
 
+SUBAGENT_TOOLS = ("Agent", "Task")
+
+
+def policy_folder(environ: Environment) -> str:
+    on_mac = sys.platform == "darwin"
+    usual = "/Library/Application Support/ClaudeCode" if on_mac else "/etc/claude-code"
+    return environ.get("QC_CLAUDE_POLICY_DIR") or usual
+
+
+def managed_files(environ: Environment) -> Iterator[str]:
+    """Yields the settings files of the user's organisation. A later one overrules an earlier."""
+    policy = policy_folder(environ)
+    yield f"{policy}/managed-settings.json"
+    if os.path.isdir(parts := f"{policy}/managed-settings.d"):
+        yield from (f"{parts}/{it}" for it in sorted(os.listdir(parts)) if it.endswith(".json"))
+    yield CLAUDE.user_path("remote-settings.json", environ=environ)
+
 
 def _rule_files(folders: Iterable[str], environ: Environment) -> Iterator[str]:
     """Yields the settings of the user, of their organisation, and of each of the folders."""
-    on_mac = sys.platform == "darwin"
-    usual = "/Library/Application Support/ClaudeCode" if on_mac else "/etc/claude-code"
-    policy = environ.get("QC_CLAUDE_POLICY_DIR") or usual
-    for name in ("settings.json", "remote-settings.json"):
-        yield CLAUDE.user_path(name, environ=environ)
-    yield f"{policy}/managed-settings.json"
-    if os.path.isdir(parts := f"{policy}/managed-settings.d"):
-        yield from (f"{parts}/{name}" for name in os.listdir(parts) if name.endswith(".json"))
+    yield CLAUDE.user_path("settings.json", environ=environ)
+    yield from managed_files(environ)
     for folder in folders:
         yield from (f"{folder}/.claude/settings.json", f"{folder}/.claude/settings.local.json")
 
@@ -57,8 +68,8 @@ CLAUDE = Client(
         mcp_add="claude mcp add --scope {scope} qc --",
         mcp_remove="claude mcp remove qc",
         subagent_event="PreToolUse",
-        subagent_tools=("Agent", "Task"),
-        setup="qc.agents.claude.plugins:ClaudeSetup",
+        subagent_tools=SUBAGENT_TOOLS,
+        setup="qc.agents.claude.setup:ClaudeSetup",
         can_show=_can_show,
     ),
     envelopes=Envelopes(

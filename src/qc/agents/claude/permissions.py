@@ -19,7 +19,7 @@ WILDCARDS = frozenset("*?[\\")
 
 
 class Denial(NamedTuple):
-    """Hides what a .gitignore `line` matches below `folder`, but for what is in `reopened`."""
+    """Hides what the .gitignore pattern `line` matches below `folder`, except under `reopened`."""
 
     folder: str
     line: str
@@ -93,14 +93,14 @@ def _anchored(pattern: str, source: str, folders: Collection[str]) -> list[Denia
 
 
 def _readings(denial: Denial) -> Iterator[Denial]:
-    """Yields a denial also with its brackets as they stand, as in `app/[id]/**` or `notes[1`."""
+    """Yields a denial, and again with its brackets taken literally, as in `app/[id]/**`."""
     yield denial
     if "[" in denial.line or "\\" in denial.line:
         yield denial._replace(line=denial.line.replace("\\", "\\\\").replace("[", "\\["))
 
 
 def _sandbox_base(source: str, folders: Collection[str]) -> str:
-    """Returns what a relative path is from: the project of a project's file, else its folder."""
+    """Returns the base of relative paths in a settings file: its project, or else its folder."""
     above = os.path.dirname(source)
     project = os.path.dirname(above)
     return project if project in folders and os.path.basename(above) == ".claude" else above
@@ -116,7 +116,7 @@ def _sandbox_path(path: str, base: str) -> tuple[str, str]:
 
 
 def _sandbox_denial(path: str, base: str, allowed: list[str]) -> Denial:
-    """Makes the denial of an entry. Only a narrower allow reopens it, and never a wildcard's."""
+    """Converts a `denyRead` entry. An `allowRead` below it is exempt, unless it has a wildcard."""
     real, pattern = _sandbox_path(path, base)
     if pattern:
         return Denial(real, f"/{pattern}")

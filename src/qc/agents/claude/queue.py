@@ -58,9 +58,9 @@ class PromptQueue:
         _drop(self._delivered, text)
 
     def take_delivered(self, stamp: str) -> list[Queued]:
-        """Returns what the model had seen by then.
+        """Removes and returns the queued prompts that had reached the model by the time `stamp`.
 
-        A `remove` can be logged ahead of an earlier reply.
+        Times decide, since a `remove` can be logged ahead of an earlier reply.
         """
         taken = []
         while self._delivered and self._delivered[0].removed <= stamp:

@@ -1,7 +1,7 @@
-"""Deals with the lines of Claude Code's logs that need no parsing, which are half of their bytes.
+"""Speeds up reading by matching some lines of Claude Code's logs, half their bytes, unparsed.
 
-These patterns know the client's own spelling of such lines. A line spelled in any other way is
-parsed, with the same outcome.
+They are progress reports and the results of successful calls. The patterns expect the client's
+exact JSON layout. A line in any other layout is parsed, with the same outcome.
 """
 
 from __future__ import annotations

@@ -1,7 +1,7 @@
 """Describes Gemini CLI.
 
-`GEMINI` is its record. `reader.GeminiReader` reads its chats, and `projects` tells which folder a
-chat belongs to.
+`reader.GeminiReader` reads its chats, and `projects` tells which folder a chat belongs to. `setup`
+reads whether its settings switch the hook off.
 """
 
 from __future__ import annotations
@@ -34,6 +34,7 @@ GEMINI = Client(
         mcp_remove="gemini mcp remove qc",
         project_scope="project",
         allows_comments=True,
+        setup="qc.agents.gemini.setup:GeminiSetup",
         sent=lambda fields, _: fields.get("hook_event_name") == "BeforeAgent",
         # Nothing tells its hooks whether a person is watching.
         can_show=lambda fields, environ: False,

@@ -17,7 +17,7 @@ def _text(path: PurePath) -> str:
 
 
 def project_folder(log: str, project_hash: str) -> str:
-    """Returns the folder, or a name made of its hash, which `qc mine --map` can give a home.
+    """Returns the folder, or else `gemini-HASH`, which `qc mine --map` can map to a folder.
 
     Chats lie in `.gemini/tmp/PROJECT/chats`. Older versions left no `.project_root` in PROJECT.
     """

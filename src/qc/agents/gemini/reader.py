@@ -111,7 +111,7 @@ class GeminiReader(RecordReader):
             self.log.skipped[UNKNOWN_RECORD] += 1
 
     def _take_prompt(self, key: str, message: Record, stamp: object) -> None:
-        """Takes a user's message. What was typed is apart if the model was sent something else."""
+        """Takes a user's message. If it was expanded, `displayContent` has what was typed."""
         text = joined_text(message.get("displayContent"))
         if not text:
             text = joined_text(message.get("content")).partition(_MENTIONED_FILES)[0]

@@ -1,7 +1,7 @@
-"""Defines what a client sends to a hook, and what it takes back.
+"""Defines the JSON that an agent sends to the hook, and the reply that it accepts.
 
-`decode` and `encode` are the two ends of the wire. Neither looks at this process's environment, so
-one process can serve many clients.
+`decode` parses the first and `encode` writes the second. Neither looks at this process's
+environment, so one process can serve many clients.
 """
 
 from __future__ import annotations
@@ -63,9 +63,9 @@ class Event(NamedTuple):
 
 
 class Reply(NamedTuple):
-    """Holds what the hook made of an event.
+    """Holds the hook's decision on an event.
 
-    `outcome` is one of the journal's, or empty if there is nothing to file. `text` goes to the
+    `outcome` is one of the journal's, or empty if there is nothing to record. `text` goes to the
     client, and `job` is the background job to start, if any.
     """
 
@@ -140,6 +140,15 @@ def _is_duplicate(client: str, name: str, folder: str, environ: Environment) -> 
     from qc.agents.installs import will_run
 
     return will_run(client, name, folder, environ)
+
+
+def may_be_rewritten(event: Event, environ: Environment) -> bool:
+    """Says whether another hook may change the call that starts a subagent, as qc is about to."""
+    from qc.agents.installs import load_setup, settings_folders
+
+    folders = [it for top in (event.folder, event.start) if top for it in settings_folders(top)]
+    setup = load_setup(event.client, [*dict.fromkeys(folders)], environ)
+    return setup.others_may_rewrite(HOOKS[event.client].subagent_tools[0])
 
 
 def encode(event: Event, reply: Reply) -> str:

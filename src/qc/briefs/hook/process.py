@@ -1,7 +1,7 @@
 """Runs the hook as a process: reads the event, calls the handler and writes the reply.
 
-`respond` owns its process, which it ends at its deadline whatever is then under way. In the server,
-`respond_to` leaves that to the native `qc`.
+A slow hook holds up the user's prompt, so `respond` exits the process at its deadline, whatever is
+then under way. `respond_to` runs in the server, and there the native `qc` keeps the deadline.
 """
 
 from __future__ import annotations
@@ -27,6 +27,7 @@ CLOSING_SECONDS = 1.0
 # The native `qc` says here how much of the time is left.
 _SECONDS_VARIABLE = "_QC_HOOK_SECONDS"
 _TOO_LATE = Reply(journal.FAILED, f"gave up after {DEADLINE_SECONDS:g} s")
+_LEFT_TO_ANOTHER = Reply(journal.QUIET, "another hook may rewrite the subagent's call")
 _READ_BYTES = 1 << 16
 
 
@@ -71,7 +72,7 @@ def _start_refresh(root: str, job: str) -> None:
 
 
 class _Run:
-    """Keeps what one run knows so far, so that a failure is filed where it belongs."""
+    """Remembers one run's project and session, so that a failure is journalled under them."""
 
     def __init__(self) -> None:
         self._settings, self._root, self._session = Settings(), "", ""
@@ -82,7 +83,7 @@ class _Run:
         journal.note(self._root or ".", entry, self._settings)
 
     def give_up(self) -> bool:
-        """Files the missed deadline, and says whether the process should end now."""
+        """Journals the missed deadline. Returns False if the reply is already being written."""
         if not self._last_word.acquire(blocking=False):
             return False
         if not is_disabled():
@@ -100,7 +101,7 @@ class _Run:
             self._note(reply)
 
     def handle(self, read: Callable[[], bytes]) -> tuple[Reply, str]:
-        """Gives the reply to an event, and the line that says it to the client."""
+        """Returns the reply to an event, and the line of JSON to send to the client."""
         try:
             raw = read()  # Even when disabled: some clients report a hook that does not read it.
             return (Reply(), "") if is_disabled() else self._handle(raw)
@@ -111,6 +112,9 @@ class _Run:
         self._settings = load_settings()
         event = events.decode(raw, os.environ)
         self._root, self._session = event.tree(), event.session
+        would_rewrite = event.launch and self._settings.subagent_briefs and not event.duplicate
+        if would_rewrite and events.may_be_rewritten(event, os.environ):
+            return _LEFT_TO_ANOTHER, ""
         reply = handle(event, open_repository(self._root, wait_for_build=False), self._settings)
         if reply.job:
             _start_refresh(self._root, reply.job)
