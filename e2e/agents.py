@@ -238,3 +238,17 @@ class OpenCode(Agent):
 
     def delegate(self):
         return Use("task", {"subagent_type": "explore", "description": "Look", "prompt": ERRAND})
+
+
+class OpenCode2(OpenCode):
+    program = (f"@opencode/cli-linux-{ARCH}/bin/opencode",)
+    before_prompt = ("run", "--standalone")
+
+    def shell(self, command):
+        return Use("shell", {"command": command})
+
+    def read(self, path):
+        return Use("read", {"path": path})
+
+    def delegate(self):
+        return Use("subagent", {"agent": "explore", "description": "Look", "prompt": ERRAND})

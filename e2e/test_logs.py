@@ -2,12 +2,12 @@
 
 import pytest
 
-from e2e.agents import Claude, Codex, Copilot, Gemini, OpenCode, Pi
+from e2e.agents import Claude, Codex, Copilot, Gemini, OpenCode, OpenCode2, Pi
 from e2e.model import TOKENS_IN
 from e2e.workspace import write
 
 
-@pytest.mark.parametrize("kind", [Claude, Codex, Gemini, Copilot, Pi, OpenCode])
+@pytest.mark.parametrize("kind", [Claude, Codex, Gemini, Copilot, Pi, OpenCode, OpenCode2])
 def test_the_log_gives_the_prompt_its_calls_and_their_outcomes(kind, workspace):
     agent = kind(workspace)
     script = [[agent.shell("ls port")], [agent.shell("ls nowhere")], [agent.read("port/fees.py")]]
@@ -27,6 +27,25 @@ def test_the_log_gives_the_prompt_its_calls_and_their_outcomes(kind, workspace):
     assert pair["files"] == ["port/fees.py"]
     assert [call["reads"] for call in pair["delegated"]] == [["port/tides.py"]] * delegates
     assert (pair["turns"], pair["input_tokens"]) == (len(requests), len(requests) * TOKENS_IN)
+
+
+def test_a_session_that_opencode_2_takes_over_is_mined_once(workspace):
+    old = OpenCode(workspace)
+    old.prompt("investigate", [[old.shell("ls port")]])
+    _, before = workspace.mined()
+    new = OpenCode2(workspace)
+    new.prompt("continue", [[new.read("port/fees.py")]], flags=("--continue",))
+    skipped, (first, second) = workspace.mined()
+    assert (skipped, [first]) == ({}, before)
+    assert (second["session"], second["files"]) == (first["session"], ["port/fees.py"])
+
+
+def test_pis_sessions_are_found_where_its_variable_puts_them(workspace):
+    workspace.env["PI_CODING_AGENT_SESSION_DIR"] = str(workspace.top / "moved")
+    pi = Pi(workspace)
+    pi.prompt("investigate", [[pi.shell("ls")]])
+    assert any((workspace.top / "moved").iterdir())
+    assert [pair["intent"] for pair in workspace.mined()[1]] == ["investigate"]
 
 
 def test_a_slash_command_is_mined_as_it_was_typed(workspace):

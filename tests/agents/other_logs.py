@@ -192,7 +192,7 @@ class OpenCodeLog(Log):
         return self.call("todowrite", {})
 
     def fork(self, session):
-        child = OpenCodeLog(self.cwd, session, self.time + 1000)
+        child = type(self)(self.cwd, session, self.time + 1000)
         child.records += [copy.deepcopy(it) | {"id": child.new_id()} for it in self.records[1:]]
         return child
 
@@ -223,4 +223,47 @@ class OpenCodeLog(Log):
                         self.time,
                         json.dumps(part),
                     )
+        return path
+
+
+V2_TABLES = """CREATE TABLE IF NOT EXISTS session_v2
+    (id PRIMARY KEY, parent_id, directory, time_created, time_updated);
+CREATE TABLE IF NOT EXISTS session_message
+    (id PRIMARY KEY, session_id, type, seq, time_created, time_updated, data);"""
+
+
+class OpenCode2Log(OpenCodeLog):
+    """Writes the tables of version 2."""
+
+    def message(self, kind, **data):
+        self.tick()
+        row = {"id": self.new_id(), "type": kind, "time": self.time * 1000, "data": data}
+        return self.raw({"opencode": "session_message"} | row)
+
+    def prompt(self, text):
+        return self.message("user", text=text)
+
+    def reply(self, part):
+        tokens = {"input": 40, "output": 10, "cache": {"read": 60, "write": 0}}
+        return self.message("assistant", content=[part], tokens=tokens)
+
+    def call(self, tool, given, status="completed", **state):
+        state |= {"status": status, "input": given}
+        name = {"bash": "shell"}.get(tool, tool)
+        return self.reply({"type": "tool", "name": name, "state": state})
+
+    def write(self, folder, name=None):
+        path, (session, *messages) = Path(folder, name or self.name), self.records
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path)) as database, database:
+            database.executescript(V2_TABLES)
+            row = self.session, session["parent"], self.cwd, session["time"]
+            database.execute("REPLACE INTO session_v2 VALUES (?1, ?2, ?3, ?4, ?4)", row)
+            database.executemany(
+                "REPLACE INTO session_message VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6)",
+                [
+                    (it["id"], self.session, it["type"], at, it["time"], json.dumps(it["data"]))
+                    for at, it in enumerate(messages)
+                ],
+            )
         return path

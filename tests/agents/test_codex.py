@@ -163,3 +163,44 @@ def test_without_a_zstd_module_the_skip_is_reported_and_made_up_later(monkeypatc
 def test_a_damaged_zstd_file_is_reported():
     CodexLog().write(log_folder(), "rollout.jsonl.zst")
     assert mine().skipped == {DAMAGED_ZSTD: 1}
+
+
+def as_item(log, *blocks):
+    log.event("task_started", turn_id=log.new_id())
+    content = [{"type": "input_text", "text": text} for text in blocks]
+    return log.item("message", role="user", content=content)
+
+
+def test_a_prompt_that_is_only_an_item_is_found_among_codexs_own():
+    log = as_item(CodexLog(), "# AGENTS.md instructions for /a", "<new_context>x</new_context>")
+    as_item(log, "<image name=[Image #1]>", "</image>", "go").bash("ls")
+    as_item(log, '<codex_internal_context source="goal">On.</codex_internal_context>').bash("pwd")
+    as_item(log.prompt("<p>logged twice</p>").bash("ls"), "<p>go</p>").say("Done.")
+    pairs = pairs_of(log)
+    assert [(it.intent, len(it.calls)) for it in pairs] == [
+        ("go", 2),
+        ("<p>logged twice</p>", 1),
+        ("<p>go</p>", 0),
+    ]
+    assert pairs_of(log.fork("thread-2")) == pairs
+
+
+def test_work_that_was_stored_without_its_prompt_is_replaced_and_not_repeated():
+    log = as_item(as_item(CodexLog(), "go").bash("ls"), "again").bash("pytest")
+    whole = log.records
+    log.records = [it for it in whole if it["payload"].get("role") != "user"]
+    (before,) = pairs_of(log)
+    log.records = whole
+    first, second = pairs_of(log)
+    assert (first.id, first.intent, first.ops, second.ops) == (
+        before.id,
+        "go",
+        ("list-dir",),
+        ("test",),
+    )
+
+
+def test_the_apps_context_is_no_part_of_the_prompt():
+    context = '<in-app-browser-context source="ui">A page.</in-app-browser-context>'
+    log = CodexLog().prompt(f"{context}\n\n## My request:\ngo").prompt("## My request:\nstay")
+    assert outline(log) == [("go",), ("## My request:\nstay",)]

@@ -13,7 +13,7 @@ import qc
 from qc.agents.live_log import read_session
 from qc.base.english.context import Context
 from qc.history.miner.report import UNREADABLE
-from tests.agents.other_logs import CopilotLog, GeminiLog, OpenCodeLog, PiLog
+from tests.agents.other_logs import CopilotLog, GeminiLog, OpenCode2Log, OpenCodeLog, PiLog
 from tests.logs import ClaudeLog, CodexLog
 from tests.mining import log_folder, mine, outline, pairs_of, stored
 
@@ -22,6 +22,7 @@ USUAL_FOLDERS = {
     "copilot": (CopilotLog, "$HOME/.copilot/session-state"),
     "pi": (PiLog, "$HOME/.pi/agent/sessions"),
     "opencode": (OpenCodeLog, "$HOME/.local/share/opencode"),
+    "opencode 2": (OpenCode2Log, "$HOME/.local/share/opencode"),
 }
 
 
@@ -36,7 +37,11 @@ def test_a_log_in_its_usual_folder_gives_whole_pairs(agent):
     sample(kind).write(os.path.expandvars(folder))
     assert qc.mine().skipped == {}
     first, second = stored()
-    assert (first.agent, first.intent, first.project) == (agent, "fix the café", "/work/shop")
+    assert (first.agent, first.intent, first.project) == (
+        agent.split()[0],
+        "fix the café",
+        "/work/shop",
+    )
     assert (first.turns, first.input_tokens, first.output_tokens) == (4, 400, 40)
     assert [(it.op, it.turn, it.succeeded, it.reads + it.edits) for it in first.calls] == [
         ("read-file", 0, True, ("src/cart.py",)),
@@ -47,7 +52,7 @@ def test_a_log_in_its_usual_folder_gives_whole_pairs(agent):
     assert qc.mine().files == 0
 
 
-@pytest.mark.parametrize("kind", [GeminiLog, CopilotLog, PiLog, OpenCodeLog])
+@pytest.mark.parametrize("kind", [GeminiLog, CopilotLog, PiLog, OpenCodeLog, OpenCode2Log])
 def test_a_log_mined_as_it_grows_ends_as_one_mined_once(kind, monkeypatch, tmp_path):
     log = sample(kind)
     records = log.records
@@ -80,7 +85,7 @@ def test_qcs_own_tools_only_read_and_other_servers_may_write(kind, tool):
     ]
 
 
-@pytest.mark.parametrize("kind", [PiLog, OpenCodeLog])
+@pytest.mark.parametrize("kind", [PiLog, OpenCodeLog, OpenCode2Log])
 def test_a_fork_counts_what_it_inherits_once(kind):
     parent = kind(session="b").prompt("go").bash("ls").prompt("go").bash("pwd")
     mine(parent.fork("a").prompt("test it").bash("pytest"))
@@ -89,7 +94,7 @@ def test_a_fork_counts_what_it_inherits_once(kind):
     assert len({pair.family for pair in pairs}) == 1
 
 
-@pytest.mark.parametrize("kind", [GeminiLog, OpenCodeLog])
+@pytest.mark.parametrize("kind", [GeminiLog, OpenCodeLog, OpenCode2Log])
 def test_a_subagents_own_log_serves_its_parent(kind):
     parent = kind().prompt("find the cart").say("Looking.")
     child = kind(session="child", time=parent.time, parent=parent.session)
@@ -166,6 +171,68 @@ def test_copilots_subagents_and_its_own_messages_are_no_prompts():
 def test_a_skill_of_pis_is_mined_as_it_was_typed():
     log = PiLog().prompt('<skill name="ship" location="/s">Ship it.</skill>\n\nthe fees')
     assert outline(log) == [("/skill:ship the fees",)]
+
+
+def test_what_copilot_puts_in_the_users_role_is_no_prompt():
+    log = CopilotLog().prompt("go").prompt('<skill-context name="fees">Round up.</skill-context>')
+    log.read("a.py").prompt("<system_notification>A shell ended.</system_notification>").bash("ls")
+    assert outline(log) == [("go", "read-file", "list-dir")]
+
+
+def test_pis_usage_and_context_edits_are_known():
+    log = PiLog().prompt("go").raw({"type": "usage", "usage": {"cacheRead": 5000}})
+    report = mine(log.raw({"type": "context_edit", "replacement": None}).bash("ls"))
+    assert (report.skipped, stored()[0].input_tokens) == ({}, 100)
+
+
+@pytest.mark.parametrize("way", ["variable", "setting"])
+def test_pis_sessions_are_found_where_they_were_moved(way, monkeypatch):
+    sample(PiLog).write(Path.home() / "moved")
+    assert qc.mine().pairs == 0
+    if way == "variable":
+        monkeypatch.setenv("PI_CODING_AGENT_SESSION_DIR", "~/moved")
+    else:
+        (Path.home() / ".pi/agent").mkdir(parents=True)
+        (Path.home() / ".pi/agent/settings.json").write_text('{"sessionDir": "~/moved"}')
+    assert qc.mine().pairs == 2
+
+
+def test_opencodes_other_databases_are_found(monkeypatch, tmp_path):
+    OpenCode2Log().prompt("a").bash("ls").write(
+        Path.home() / ".local/share/opencode", "opencode-x.db"
+    )
+    moved = OpenCode2Log(session="ses-2").prompt("b").bash("ls").write(tmp_path, "mine.db")
+    monkeypatch.setenv("OPENCODE_DB", str(moved))
+    assert qc.mine().pairs == 2
+
+
+def test_a_session_that_opencode_2_took_over_keeps_its_pairs_and_grows():
+    old = OpenCodeLog().prompt("see the plan").bash("ls")
+    (before,) = pairs_of(old)
+    new = OpenCode2Log().prompt("see the plan\n\n[An attachment is missing]").bash("ls")
+    for copied, original in zip(new.records, old.records, strict=True):
+        copied["id"] = original["id"]
+    new.time = old.time
+    new.message("idle").message("synthetic", text="Go on.").prompt("test it").bash("pytest")
+    new.message("shell", command="pwd").message(
+        "location-switched", location={"directory": "/work/b"}
+    )
+    assert mine(new.prompt("and here").bash("ls")).skipped == {}
+    first, *later = stored()
+    assert first == before
+    assert [(it.intent, it.project) for it in later] == [
+        ("test it", "/work/shop"),
+        ("and here", "/work/b"),
+    ]
+
+
+def test_opencode_2_keeps_an_unfinished_reply_in_another_table():
+    log = OpenCode2Log().prompt("go").bash("ls")
+    row = log.records[-1]["id"], json.dumps(log.records[-1]["data"]["content"].pop())
+    with closing(sqlite3.connect(log.write(log_folder()))) as database, database:
+        database.execute("CREATE TABLE session_part (message_id, ordinal, data)")
+        database.execute("INSERT INTO session_part VALUES (?, 0, ?)", row)
+    assert outline() == [("go", "list-dir")]
 
 
 def test_opencode_reads_only_the_sessions_that_changed_and_leaves_no_file():

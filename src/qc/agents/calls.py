@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from qc.agents.fields import as_name, as_text
+from qc.agents.fields import MAX_NAME_CHARS, as_text
 from qc.agents.records import REDACTED
 from qc.agents.rows import StoredCall
 from qc.agents.shown_lines import Lines, lines_printed
@@ -27,9 +27,7 @@ _redact_path = lru_cache(maxsize=4096)(redact)
 
 
 def absolute(path: str, folder: str) -> str:
-    """Makes a path absolute as far as the log can tell: `~` is the home of whoever wrote it, and
-    stays.
-    """
+    """Makes a path absolute. `~` is kept, since the log may come from another user's machine."""
     if folder[2:3] == ":":
         path = posix_path(path).replace("\\", "/")
     if not path.startswith(("/", "~")) and not (folder and path.startswith(f"{folder}/")):
@@ -58,12 +56,16 @@ class ToolCall:
     chore: str = ""  # Set for a call that is no operation: `todo`, `wait` or `other`.
 
     def _absolute(self, paths: Sequence[object]) -> list[str]:
-        names = map(as_name, paths[:MAX_PATHS_PER_CALL])
-        return [absolute(name, self.folder) for name in names if name]
+        """Drops a name that is too long for a path: cut short, a secret in it could go unseen."""
+        names = (it for it in map(as_text, paths[:MAX_PATHS_PER_CALL]) if len(it) <= MAX_NAME_CHARS)
+        return [absolute(storable(name), self.folder) for name in names if name]
 
     @cached_property
     def summary(self) -> tuple[Op, dict[str, list[Lines]]]:
-        """Returns its op, and the lines that it shows of each file that it opens, unredacted."""
+        """Returns its op, and for each file that it opens the lines that the model was shown.
+
+        The paths are not redacted, so they must not be stored.
+        """
         if self.command is None:
             paths = self._absolute([*self.reads, *self.edits])
             return self.op, {path: [self.lines] if self.lines else [] for path in paths}

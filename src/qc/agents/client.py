@@ -1,4 +1,4 @@
-"""Defines the record that describes one agent."""
+"""Defines the description of one agent: where its logs are, and how it takes a hook."""
 
 from __future__ import annotations
 
@@ -10,14 +10,14 @@ Environment = Mapping[str, str]
 
 
 class Envelopes(NamedTuple):
-    """Lists the text that a client puts where a person's words go."""
+    """Lists the text that a client itself logs in the user's role, which is no prompt."""
 
     wrappers: tuple[str, ...] = ()  # Tags around context that is added to a real prompt.
     preambles: tuple[str, ...] = ()  # Openings of context that ends at one of `request_headings`.
     request_headings: tuple[str, ...] = ()
     new_work: tuple[str, ...] = ()  # Openings of text that gives the agent something else to do.
-    notices: tuple[str, ...] = ()  # Openings of text after which it is still at the same work.
-    whole_notices: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()  # Openings of text that does not interrupt the current work.
+    whole_notices: tuple[str, ...] = ()  # Notices that count only as a whole message.
 
 
 class HookSetup(NamedTuple):
@@ -27,12 +27,12 @@ class HookSetup(NamedTuple):
     project_file: str  # In a project.
     prompt_event: str
     start_event: str
-    timeout: int  # In the client's own unit: a backstop, far above the hook's own deadline.
+    timeout: int  # In the client's own unit. The hook's own deadline comes far sooner.
     mcp_add: str  # The command before qc's own. It may hold `{scope}` and `{env}`.
     mcp_remove: str
     project_scope: str = "local"  # Its word for one project, as the `{scope}` of `mcp_add`.
     allows_comments: bool = False  # In its settings.
-    setup: str = ""  # `MODULE:CLASS` of its `setup.Setup`, if it has plugins or asks for trust.
+    setup: str = ""  # `MODULE:CLASS` of its `setup.Setup`, imported only when it is needed.
     note: str = ""  # Shown after installing.
     subagent_event: str = ""  # Comes before a call of one of `subagent_tools`.
     subagent_tools: tuple[str, ...] = ()
@@ -57,6 +57,8 @@ class Client(NamedTuple):
     folder_variable: str
     log_folders: tuple[str, ...]  # In the user's folder.
     reader: str  # `MODULE:CLASS`, imported only when a log is read.
+    # Lists further logs, or folders of them, to which the agent's variables or settings point.
+    moved_logs: Callable[[], Iterable[str]] = tuple
     revision: int = 1  # Raised when the reader gets more out of a log, so that logs are read again.
     resume: str = ""  # The command that reopens `{session}`.
     log_note: str = ""  # Shown in the help of `qc mine`.
@@ -69,3 +71,6 @@ class Client(NamedTuple):
     def user_path(self, *parts: str, environ: Environment = os.environ) -> str:
         chosen = environ.get(self.folder_variable) or self.folder
         return os.path.join(os.path.abspath(os.path.expanduser(chosen)), *parts)
+
+    def log_places(self) -> list[str]:
+        return [*map(self.user_path, self.log_folders), *self.moved_logs()]

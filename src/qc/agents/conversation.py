@@ -1,7 +1,7 @@
-"""Gathers the events of one log into pairs. Every reader reports to a `Conversation`.
+"""Gathers the events of one log into pairs: each prompt with the calls that were made for it.
 
-A longer reading of the same log only adds to what a shorter one gave. That is what lets the
-history take a live log again and again and end up as if it had read it once.
+Every reader reports to a `Conversation`. Reading more of a log only ever adds to the pairs that its
+start gave, so a growing log can be mined repeatedly with the same result as mining it once.
 """
 
 from __future__ import annotations
@@ -70,19 +70,17 @@ class Conversation:
         return as_time(stamp) or (self.turn.time if self.turn else 0.0)
 
     def notice_fallback(self, text: str) -> None:
-        """Recognises a session of qc's own fallback.
-
-        Call it with any message that is no person's prompt.
-        """
+        """Marks the log as not to be mined if `qc ask --fallback` wrote its first message."""
         if not self._turns and text.lstrip().startswith(FALLBACK_PREFIX):
             self._is_own = True
 
     def begin(
         self, turn_id: str, origin: Origin, stamp: object, prompt: str = "", after: str = ""
     ) -> Turn:
-        """Starts a turn: a person's when it has a prompt.
+        """Starts a turn. One with no `prompt` is work that no person asked for.
 
-        Prompts with the same `after` are alternatives, as after a rewind, and share their context.
+        `after` is the id of the record that the prompt follows. After a rewind several prompts
+        follow the same record, and all are given the same previous turn.
         """
         if turn_id in self._turns:
             self.turn = self._turns[turn_id]
@@ -102,11 +100,16 @@ class Conversation:
         return self.turn
 
     def steer(self, turn_id: str, origin: Origin, stamp: object, prompt: str) -> None:
-        """Starts a turn for words that a person typed within another, as on refusing a call."""
+        """Starts a turn for what a person typed in mid-turn, such as why they refused a call."""
         within = self.turn
         # Each call of a reply is refused with the same words.
         if within and not within.replies and within.intent == safe_start(prompt, MAX_INTENT_CHARS):
             return
+        self.split(turn_id, origin, stamp, prompt)
+
+    def split(self, turn_id: str, origin: Origin, stamp: object, prompt: str) -> None:
+        """Starts a turn whose calls an earlier version of qc stored with the current turn."""
+        within = self.turn
         if self.begin(turn_id, origin, stamp, prompt) is not within and within and self.turn:
             self.turn.steers = within.steers or within.id
 
@@ -123,7 +126,7 @@ class Conversation:
         )
 
     def reply(self, turn: Turn, reply_id: str, stamp: object) -> ModelReply:
-        """Returns a reply of the model's, new or known, of which a part was logged at `stamp`."""
+        """Finds or adds the model's reply with this id, and extends its time to `stamp`."""
         if (reply := turn.replies.get(reply_id)) is None:
             self._keep(0)
             reply = turn.replies[reply_id] = ModelReply(self._waiting_since, stamp)
@@ -131,7 +134,7 @@ class Conversation:
         return reply
 
     def wait_for_model(self, stamp: object) -> None:
-        """Notes that the model was handed a result then, from which its next reply is timed."""
+        """Notes when a tool's result went to the model. Its next reply is timed from then."""
         self._waiting_since = stamp or self._waiting_since
 
     def say(self, text: str) -> None:
@@ -161,7 +164,7 @@ class Conversation:
     def finish(
         self, call_id: str, succeeded: bool | None, stamp: object = None, error: str = ""
     ) -> None:
-        """Takes the result of the calls with that `result_id`, and the text of their failure."""
+        """Records how the calls whose `result_id` is `call_id` ended. `error` is their message."""
         self.wait_for_model(stamp)
         for call in self._unfinished.pop(call_id, ()):
             if succeeded is not None:
@@ -172,9 +175,10 @@ class Conversation:
     def delegate(
         self, key: str, call: ToolCall, origin: Origin, stamp: object, serves: Turn | float
     ) -> None:
-        """Adds a subagent's call, which serves a turn of this log.
+        """Adds a call that a subagent made for the turn `serves`.
 
-        In a subagent's own log, it serves what `origin.session` was doing at the time given.
+        A subagent's own log does not hold that turn. There `serves` is a time, and the history
+        later finds the turn that the parent session, `origin.session`, was in at that time.
         """
         if call.chore:
             return
@@ -190,7 +194,8 @@ class Conversation:
     def contents(self) -> LogContents:
         if self._is_own:
             return LogContents("", [], [], [], Counter([OWN_SESSION]))
-        # A turn's extent covers those split off from it, which an older reader left in it.
+        # Of two copies of a turn the history keeps the larger. An earlier version of qc may have
+        # stored this one with the calls of those split off from it, so these count towards it.
         split_off: Counter[str | None] = Counter()
         for turn in self._turns.values():
             split_off[turn.steers] += turn.extent()

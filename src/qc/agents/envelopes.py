@@ -1,6 +1,7 @@
 """Tells a person's words from the text that an agent's client puts in the same place.
 
-A leading `<` proves nothing, since people paste HTML: only known envelopes count.
+A leading `<` proves nothing, since people paste HTML: only the envelopes, which are the tags and
+openings that each client is known to use, count as the client's.
 """
 
 from __future__ import annotations
@@ -27,23 +28,31 @@ _NOTICES = _of_all_clients("notices")
 _WHOLE_NOTICES = ("", *_of_all_clients("whole_notices"))
 
 
-def _without(text: str, tag: str) -> str:
-    """Drops each `<tag>...</tag>`. One that opens the text and is never closed takes the rest."""
-    opening, closing = f"<{tag}>", f"</{tag}>"
-    kept, position = [], 0
-    while (start := text.find(opening, position)) >= 0 and (end := text.find(closing, start)) >= 0:
-        kept.append(text[position:start])
-        position = end + len(closing)
-    rest = ("".join(kept) + text[position:]).strip()
-    return "" if rest.startswith(opening) else rest
+def _without_wrappers(text: str) -> str:
+    """Drops each `<wrapper ...>...</wrapper>`.
+
+    One that opens the text and is never closed takes the rest.
+    """
+    for tag in _WRAPPERS:
+        if f"<{tag}" not in text:
+            continue
+        opening, closing = re.compile(rf"<{tag}(?:\s[^<>]{{0,1000}})?>"), f"</{tag}>"
+        kept, position = [], 0
+        while (found := opening.search(text, position)) and (
+            end := text.find(closing, found.end())
+        ) >= 0:
+            kept.append(text[position : found.start()])
+            position = end + len(closing)
+        text = ("".join(kept) + text[position:]).strip()
+        if opening.match(text):
+            return ""
+    return text
 
 
 def _unwrapped(text: str) -> str:
-    text = text.strip()
-    if "<" in text:
-        for tag in _WRAPPERS:
-            text = _without(text, tag)
-    if text.startswith(_PREAMBLES):
+    whole = text.strip()
+    text = _without_wrappers(whole) if "<" in whole else whole
+    if text.startswith(_PREAMBLES) or (text != whole and text.startswith(_REQUEST_HEADINGS)):
         for heading in _REQUEST_HEADINGS:
             if heading in text:
                 return text.partition(heading)[2].strip()

@@ -1,4 +1,4 @@
-"""Loads the readers that other packages register, and reports what they read as qc's own do.
+"""Loads the log readers that other packages register, and feeds their prompts to the miner.
 
 A reader that fails costs only its own logs, and is named among the reasons for what was skipped.
 """

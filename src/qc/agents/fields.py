@@ -69,8 +69,5 @@ def joined_text(content: object) -> str:
 
 
 def made_id(*parts: str) -> str:
-    """Makes an id for a record that has no id of its own.
-
-    Every copy of the record gives the same one.
-    """
+    """Hashes `parts` into an id for a record that has none, so that every copy gets the same."""
     return hashlib.sha256("\0".join(parts).encode("utf-8", "surrogatepass")).hexdigest()[:32]

@@ -32,12 +32,12 @@ def load_reader(client: Client) -> type[RecordReader]:
 def recognise(
     lines: Iterator[bytes], head: list[bytes], extensions: Sequence[Extension] = ()
 ) -> Client | Extension | None:
-    """Returns whose log it is. The lines that it takes join `head`."""
+    """Finds the agent that wrote a log. The lines that it consumes are appended to `head`."""
     size = 0
     for line in lines:
         head.append(line)
         for record in parse_line(line, Counter()):
-            # Theirs first, since many agents write records much like Claude Code's.
+            # Other packages' readers first, since many agents' records resemble Claude Code's.
             for extension in extensions:
                 if extension.recognises(record):
                     return extension

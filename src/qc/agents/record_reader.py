@@ -1,4 +1,4 @@
-"""Gives the readers what they all do: parse lines, track the origin, and take a user's message."""
+"""Defines the base class of the log readers, which parses lines and tracks session and folder."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ class RecordReader(ABC):
                 self.take(record)
 
     def locate(self, session: object, folder: object) -> None:
-        """Notes where the work now takes place. What is left out stays as it was."""
+        """Sets the current session and working folder. An empty value keeps the previous one."""
         self.origin = self.origin._replace(
             session=as_name(session) or self.origin.session,
             folder=as_folder(folder) or self.origin.folder,

@@ -101,7 +101,7 @@ class Pair:
 
 
 class Footprint(NamedTuple):
-    """Holds the files of a pair, and those of its subagents, without the cost of their calls."""
+    """Holds just the files that a pair and its subagents used, which load faster than its calls."""
 
     family: str
     time: float

@@ -1,4 +1,4 @@
-"""Lists the agents that qc knows. A new agent's record is added to `CLIENTS`."""
+"""Lists the agents that qc knows. A new agent's `Client` is added to `CLIENTS`."""
 
 from __future__ import annotations
 

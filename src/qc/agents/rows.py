@@ -24,7 +24,7 @@ class StoredCall(TypedDict, total=False):
 
 
 class PairRow(NamedTuple):
-    """Holds the columns of `pairs`, but for the place."""
+    """Holds a row of the table `pairs`, without the id of its folder, which the writer adds."""
 
     id: str
     session: str
@@ -50,7 +50,7 @@ class PairRow(NamedTuple):
 
 
 class DelegatedRow(NamedTuple):
-    """Holds the columns of `delegated`, but for the place."""
+    """Holds a row of the table `delegated`, a subagent's call, without the id of its folder."""
 
     id: str
     session: str
@@ -65,7 +65,8 @@ class DelegatedRow(NamedTuple):
 class LogContents(NamedTuple):
     """Holds one log's rows.
 
-    Each row comes with its working folder; `sessions` are all of one family.
+    Each row comes with its working folder. `start` is the folder in which the session began, and
+    `sessions` lists it with the sessions that it resumes or was forked from.
     """
 
     start: str

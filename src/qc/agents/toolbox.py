@@ -21,7 +21,7 @@ from qc.base.literals import Effect, Op
 class Tool(NamedTuple):
     """Says what a tool does. `takes` names the kind of argument that is kept of a call.
 
-    A tool with a `chore` plans, asks or minds work that is under way, and is no operation.
+    A `chore` is the agent's housekeeping, such as a to-do list, a question or a wait. It is no op.
     """
 
     op: Op = ops.OTHER
@@ -49,7 +49,7 @@ TODO, WAIT, CHORE = Tool(chore="todo"), Tool(chore="wait"), Tool(chore="other")
 
 _UNKNOWN = Tool(ops.OTHER, ops.WRITE)
 _PATHS = ("file_path", "filePath", "notebook_path", "absolute_path", "path")
-_SUBAGENT_TYPES = ("subagent_type", "agent_type", "agent_name")
+_SUBAGENT_TYPES = ("subagent_type", "agent_type", "agent_name", "agent")
 _READ_ONLY_SUBAGENTS = ("explore", "plan", "codebase_investigator", "cli_help")
 _PATCHES = ("input", "patch", "patchText")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): ([^\r\n]+)", re.M)

@@ -13,9 +13,10 @@ encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(
 
 
 class Origin(NamedTuple):
-    """Says where a turn was taken.
+    """Says in which session, folder and git state a turn took place.
 
-    `inherited` counts the forks that it may have been copied through.
+    A forked session repeats its parent's turns. `inherited` counts the forks that this turn may
+    have been copied through, so that the history can prefer the original.
     """
 
     session: str
@@ -26,6 +27,8 @@ class Origin(NamedTuple):
 
 
 class Previous(NamedTuple):
+    """Describes the turn before a prompt, which is stored with it as its context."""
+
     id: str | None = None
     intent: str = ""
     reply: str = ""
@@ -60,10 +63,10 @@ class Turn:
     steers: str | None = None  # The turn that this one was split off from.
 
     def extent(self) -> int:
-        """Counts what its stretch of the log holds. Of two copies, the history keeps the greater.
+        """Measures how complete this copy of the turn is. Of two, the history keeps the larger.
 
-        A chore counts as a call and its result, so that a reader which learns that some tool is no
-        operation still replaces the copy of one that did not know.
+        A chore, such as updating a to-do list, counts as much as a call with its result. So when
+        a tool is reclassified as a chore, the new copy is not smaller than the stored one.
         """
         results = sum("succeeded" in call for call in self.calls)
         chores = sum(len(reply.chores) for reply in self.replies.values())

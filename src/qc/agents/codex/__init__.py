@@ -1,8 +1,8 @@
 """Describes Codex.
 
-`CODEX` is its record. `reader.CodexReader` reads its logs, which it calls rollouts, with `tools`
-for what each call does, `javascript` for the calls within a script, and `outcomes` for how they
-ended. `config` tells whether it will run a hook.
+`reader.CodexReader` reads its logs, which it calls rollouts, with `tools` for what each call does,
+`javascript` for the calls within a script, and `outcomes` for how they ended. `config` tells
+whether it will run a hook.
 """
 
 from __future__ import annotations
@@ -37,7 +37,7 @@ CODEX = Client(
     folder_variable="CODEX_HOME",
     log_folders=("sessions", "archived_sessions"),
     reader="qc.agents.codex.reader:CodexReader",
-    revision=2,
+    revision=3,
     resume="codex resume {session}",
     hook=HookSetup(
         user_file="hooks.json",
@@ -54,7 +54,10 @@ CODEX = Client(
         can_show=_can_show,
     ),
     envelopes=Envelopes(
-        wrappers=("environment_context", "user_instructions"),
+        wrappers=(
+            "environment_context", "user_instructions", "in-app-browser-context",
+            "recommended_plugins", "codex_internal_context", "goal_context",
+        ),
         preambles=(
             "# Context from my IDE setup:", "# Files mentioned by the user:", "# In app browser:",
         ),
@@ -66,7 +69,7 @@ CODEX = Client(
         ),
         notices=(
             "<subagent_notification>", "<turn_aborted>", "<hook_prompt", "<skill>",
-            "# AGENTS.md instructions",
+            "# AGENTS.md instructions", "Another language model started to solve this problem",
         ),
     ),
 )  # fmt: skip

@@ -1,4 +1,4 @@
-"""Matches what Codex reports of an outcome to the call that it is about.
+"""Finds out whether each of Codex's calls succeeded.
 
 An outcome may be in the call's output, in that of a later poll, in an `exec_command_end` event, or
 in a `CommandExecution` or `FileChange` item, which names no call but repeats what was done.
@@ -32,7 +32,7 @@ _IN_JSON = re.compile(
 
 
 def _subjects(call: ToolCall) -> list[str]:
-    """Returns what an item repeats of a call: the files of its patch, or its command."""
+    """Returns the keys that match a call to its report: its patch's files, or its command."""
     return [absolute(as_name(path), call.folder) for path in call.edits] or [call.command or ""]
 
 
@@ -45,7 +45,7 @@ class Outcomes:
         self._running: dict[str, str] = {}
 
     def expect(self, call_id: str, calls: Sequence[tuple[ToolCall, Record]]) -> None:
-        """Gives a `result_id` to each of the calls, with their arguments, that one item makes."""
+        """Registers the calls of one logged item, several for a script, to await their results."""
         own, commands, subjects = [], [], dict[str, list[str]]()
         for number, (call, given) in enumerate(calls):
             if call.tool == "write_stdin":

@@ -3,16 +3,30 @@
 A fork opens with its own `session_meta` and then repeats its parent's records under fresh
 timestamps. So a prompt's id is its turn's, or where there is none a digest of the conversation so
 far: either way every copy has the same one.
+
+A prompt is normally logged twice: as an event, and as an item in the user's role. The event is used
+where there is one, since Codex gives that role to its own context too.
 """
 
 from __future__ import annotations
+
+import re
 
 from qc.agents.calls import ToolCall
 from qc.agents.codex.outcomes import Outcomes
 from qc.agents.codex.tools import COMPUTED_CALL, codex_call, completed_call, requests
 from qc.agents.conversation import Conversation
 from qc.agents.envelopes import human_text, starts_machine_turn
-from qc.agents.fields import as_count, as_folder, as_name, as_record, as_text, joined_text, made_id
+from qc.agents.fields import (
+    as_count,
+    as_folder,
+    as_name,
+    as_record,
+    as_records,
+    as_text,
+    joined_text,
+    made_id,
+)
 from qc.agents.lines import UNKNOWN_RECORD, Record
 from qc.agents.record_reader import RecordReader
 from qc.agents.turns import Origin, Turn
@@ -22,7 +36,10 @@ from qc.base import ops
 REPLAY_SECONDS = 0.5
 UUID_CHARS = 36
 MAX_FORKS = 1000
+MAX_USER_ITEMS = 64
 
+# Codex gives each piece of its own context a block of its own, in a tag whose name HTML lacks.
+_CONTEXT_BLOCK = re.compile(r"\s*(?:<([a-z]+[_-][\w-]+)[\s>].*</\1>|</?image\b[^<>]*>)\s*", re.S)
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call")
 _RESULTS = ("function_call_output", "custom_tool_call_output")
 _OTHER_ITEMS = frozenset(
@@ -52,6 +69,8 @@ class CodexReader(RecordReader):
         self._turn_id = ""
         self._last_prompt_id = ""
         self._last_message = ("", -1, False)
+        self._has_event = False  # Whether an event has given this turn's prompt.
+        self._user_items: list[tuple[str, object]] = []  # With their times, until a reply comes.
         self._replies = 0
         self._total_usage: object = None
 
@@ -108,7 +127,7 @@ class CodexReader(RecordReader):
         elif kind == "agent_message":
             self._take_reply(as_text(event.get("message")), stamp)
         elif kind == "task_started":
-            self._turn_id = as_name(event.get("turn_id"))
+            self._turn_id, self._has_event = as_name(event.get("turn_id")), False
             self._task_began = self.log.time(stamp)
         elif kind == "exec_command_end" and type(event.get("exit_code")) is int:
             self.log.finish(as_name(event.get("call_id")), event["exit_code"] == 0)
@@ -118,6 +137,7 @@ class CodexReader(RecordReader):
     def _take_message(self, text: str, stamp: object, *, is_item: bool = False) -> None:
         if self._is_subagent:
             return
+        self._has_event, self._user_items = True, []
         prompt = human_text(text)
         if prompt is None:
             self.log.notice_fallback(text)
@@ -135,16 +155,45 @@ class CodexReader(RecordReader):
         self._turn_id, self._last_prompt_id = "", prompt_id
         self.log.begin(prompt_id, self.origin, stamp, prompt or "")
 
+    def _take_user_item(self, item: Record, stamp: object) -> None:
+        """Holds back a message in the user's role, since its event may still follow.
+
+        A fork's copy of its parent's is left out, as it may lack the event that gave it its id.
+        """
+        if self._has_event or self._is_subagent or self.log.time(stamp) < self._replay_ends:
+            return
+        texts = [as_text(block.get("text")) for block in as_records(item.get("content"))]
+        text = "\n".join(it for it in texts if starts_machine_turn(it) or not _is_context(it))
+        if text and len(self._user_items) < MAX_USER_ITEMS:
+            self._user_items.append((text, stamp))
+
+    def _begin_user_items(self) -> None:
+        """Starts a turn for each prompt that no event has reported.
+
+        Earlier versions of qc stored such a log's first calls as a turn with no prompt. The first
+        prompt takes that turn's id, so that it replaces it in the history.
+        """
+        for text, stamp in self._user_items:
+            self.log.notice_fallback(text)
+            if self.log.turn or len(self._lineage) > 1:
+                before = self.log.turn.id if self.log.turn else self._root()
+                turn_id = made_id(before, self._turn_id, text)
+            else:
+                turn_id = made_id(self._root())
+            self.log.split(turn_id, self.origin, stamp, human_text(text) or "")
+        self._user_items = []
+
     def _root(self) -> str:
         return self._lineage[-1] if self._lineage else self.origin.session
 
     def _replying(self, stamp: object) -> Turn:
-        """Returns the current turn, with the model's current reply counted."""
+        """Returns the current turn, after adding the model's current reply to it if that is new."""
         turn = self.log.turn or self.log.begin(made_id(self._root()), self.origin, stamp)
         self.log.reply(turn, str(self._replies), stamp or turn.last_stamp)
         return turn
 
     def _take_reply(self, text: str, stamp: object) -> None:
+        self._begin_user_items()
         self.log.say(text)
         if self.log.turn:
             self._replying(stamp)
@@ -174,6 +223,8 @@ class CodexReader(RecordReader):
         elif kind == "message":
             if item.get("role") == "assistant":
                 self._take_reply(joined_text(item.get("content")), stamp)
+            elif item.get("role") == "user":
+                self._take_user_item(item, stamp)
         elif kind not in _OTHER_ITEMS and kind not in _BOOKKEEPING:
             self.log.skipped[UNKNOWN_RECORD] += 1
 
@@ -200,6 +251,7 @@ class CodexReader(RecordReader):
         if kind == "UserMessage":
             self._take_message(joined_text(item.get("content")), stamp, is_item=True)
         elif kind == "AgentMessage":
+            self._begin_user_items()
             self.log.say(joined_text(item.get("content")))
         elif done := completed_call(item, self.origin.folder):
             call, succeeded = done
@@ -212,6 +264,7 @@ class CodexReader(RecordReader):
         if self._is_subagent:
             self._delegate(call_id, [call for call in calls if not call.chore], stamp)
         else:
+            self._begin_user_items()
             turn = self._replying(stamp)
             for call in calls:
                 self.log.add_call(turn, call)
@@ -222,6 +275,10 @@ class CodexReader(RecordReader):
             for number, call in enumerate(calls):
                 key = made_id(self._lineage[0], call_id, str(number))
                 self.log.delegate(key, call, self.origin, stamp, self._task_began)
+
+
+def _is_context(block: str) -> bool:
+    return not human_text(block) or bool(_CONTEXT_BLOCK.fullmatch(block))
 
 
 def _served_session(meta: Record, own: str) -> str:

@@ -1,6 +1,6 @@
-"""Describes GitHub Copilot CLI. `COPILOT` is its record, and `reader.CopilotReader` reads it."""
+"""Describes GitHub Copilot CLI. `reader.CopilotReader` reads it."""
 
-from qc.agents.client import Client
+from qc.agents.client import Client, Envelopes
 
 COPILOT = Client(
     name="copilot",
@@ -9,5 +9,7 @@ COPILOT = Client(
     folder_variable="COPILOT_HOME",
     log_folders=("session-state",),
     reader="qc.agents.copilot.reader:CopilotReader",
+    revision=2,
+    envelopes=Envelopes(wrappers=("skill-context", "system_notification")),
     resume="copilot --resume={session}",
 )

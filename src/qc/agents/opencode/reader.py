@@ -9,13 +9,13 @@ from __future__ import annotations
 from qc.agents import toolbox as does
 from qc.agents.conversation import Conversation
 from qc.agents.fields import as_count, as_name, as_record, as_records, as_text, joined_text, made_id
-from qc.agents.lines import Record
+from qc.agents.lines import UNKNOWN_RECORD, Record
 from qc.agents.record_reader import RecordReader
 from qc.agents.turns import Turn
 
 TOOLS = does.Toolbox(
     {
-        "bash": does.SHELL,
+        "bash shell": does.SHELL,
         "read": does.READ,
         "edit multiedit": does.EDIT,
         "write": does.CREATE,
@@ -25,7 +25,8 @@ TOOLS = does.Toolbox(
         "list": does.LIST,
         "lsp": does.INSPECT,
         "webfetch websearch codesearch": does.WEB,
-        "task": does.SUBAGENT,
+        "task subagent": does.SUBAGENT,
+        "execute": does.EXTERNAL,  # A script that calls MCP tools and makes HTTP requests.
         "skill": does.INSTRUCTIONS,
         "todowrite todoread": does.TODO,
         "question plan_enter plan_exit invalid batch StructuredOutput": does.CHORE,
@@ -34,6 +35,7 @@ TOOLS = does.Toolbox(
 )
 
 _OWN_SHELL_LINE = "The following tool was executed by the user"
+_BOOKKEEPING = ("agent-switched", "model-switched", "synthetic", "system", "skill", "idle")
 
 
 def _outcome(state: Record, is_command: bool) -> bool | None:
@@ -46,7 +48,7 @@ def _outcome(state: Record, is_command: bool) -> bool | None:
 class OpenCodeReader(RecordReader):
     @staticmethod
     def recognises(record: Record) -> bool:
-        return record.get("opencode") in ("session", "message")
+        return record.get("opencode") in ("session", "message", "session_message")
 
     def __init__(self, path: str, log: Conversation) -> None:
         super().__init__(path, log)
@@ -59,10 +61,27 @@ class OpenCodeReader(RecordReader):
         if record.get("opencode") == "session":
             self._is_subagent, self._created = bool(record.get("parent")), self.log.time(stamp)
             self.locate(record.get("parent") or record.get("id"), record.get("folder"))
+        elif record.get("opencode") == "session_message":
+            self._take_v2(record, message, parts or as_records(message.get("content")))
         elif message.get("role") == "user":
             self._take_prompt(parts, stamp)
         elif message.get("role") == "assistant" and not message.get("summary"):
             self._take_reply(as_name(record.get("id")), message, parts, stamp)
+
+    def _take_v2(self, row: Record, message: Record, parts: list[Record]) -> None:
+        """Takes a message of version 2, whose row has a type where version 1 has a role."""
+        kind, stamp = as_text(row.get("type")), row.get("time")
+        if kind in ("user", "shell"):
+            text = message.get("text") if kind == "user" else _OWN_SHELL_LINE
+            self._take_prompt([{"type": "text", "text": text}], stamp)
+        elif kind == "assistant":
+            self._take_reply(as_name(row.get("id")), message, parts, stamp)
+        elif kind == "location-switched":
+            self.locate(None, as_record(message.get("location")).get("directory"))
+        elif kind == "compaction":
+            self.log.compact()
+        elif kind not in _BOOKKEEPING:
+            self.log.skipped[UNKNOWN_RECORD] += 1
 
     def _take_prompt(self, parts: list[Record], stamp: object) -> None:
         time = self._task_began = self.log.time(stamp)
@@ -93,9 +112,9 @@ class OpenCodeReader(RecordReader):
 
     def _take_call(self, key: str, part: Record, turn: Turn | None, stamp: object) -> None:
         state = as_record(part.get("state"))
-        if state.get("status") == "pending":  # Its arguments are still arriving.
+        if state.get("status") in ("pending", "streaming"):  # Its arguments are still arriving.
             return
-        name, given = as_name(part.get("tool")), as_record(state.get("input"))
+        name, given = as_name(part.get("tool") or part.get("name")), as_record(state.get("input"))
         call = TOOLS.call(name, given, self.origin.folder, self.log.skipped)
         call.result_id = key
         if turn:
@@ -103,4 +122,5 @@ class OpenCodeReader(RecordReader):
         else:
             self.log.delegate(key, call, self.origin, stamp, self._task_began)
         outcome = _outcome(state, call.command is not None)
-        self.log.finish(key, outcome, error=as_text(state.get("error")))
+        error = as_record(state.get("error")).get("message", state.get("error"))
+        self.log.finish(key, outcome, error=as_text(error))

@@ -24,20 +24,23 @@ TOOLS = does.Toolbox(
         "grep": does.SEARCH,
         "find": does.FIND,
         "ls": does.LIST,
+        "codemode": does.RUN,
+        "list_mcp_resources list_mcp_resource_templates read_mcp_resource": does.EXTERNAL_READ,
+        "tool_search": does.CHORE,
     },
     mcp_mark="mcp_",
 )
 
 _BOOKKEEPING = frozenset(
-    """model_change thinking_level_change compaction branch_summary custom custom_message label
-    session_info""".split()  # noqa: SIM905
+    """model_change thinking_level_change branch_summary custom custom_message label session_info
+    usage""".split()  # noqa: SIM905
 )
 _INPUT_TOKENS = ("input", "cacheRead", "cacheWrite")
 _SKILL = re.compile(r'<skill name="([^"]{1,200})"')
 
 
 def _as_typed(text: str) -> str:
-    """Takes back the expansion of `/skill:NAME arguments`."""
+    """Turns the text that `/skill:NAME arguments` expanded to back into that command."""
     skill = _SKILL.match(text)
     return f"/skill:{skill[1]} {text.rpartition('</skill>')[2].strip()}" if skill else text
 
@@ -62,7 +65,7 @@ class PiReader(RecordReader):
             self.locate(record.get("id"), record.get("cwd"))
             if record.get("parentSession") or record.get("branchedFrom"):
                 self._forked = self.log.time(record.get("timestamp"))
-        elif kind == "compaction":
+        elif kind in ("compaction", "context_edit"):
             self.log.compact()
         elif kind not in _BOOKKEEPING:
             self.log.skipped[UNKNOWN_RECORD] += 1

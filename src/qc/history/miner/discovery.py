@@ -29,7 +29,7 @@ class LogFile(NamedTuple):
 
 
 def default_folders(settings: Settings) -> list[str]:
-    folders = [it.user_path(name) for it in CLIENTS.values() for name in it.log_folders]
+    folders = [place for client in CLIENTS.values() for place in client.log_places()]
     folders += [folder for extension in load_extensions()[0] for folder in extension.folders]
     return [*dict.fromkeys(map(os.path.realpath, (*folders, *settings.log_folder)))]
 
@@ -70,7 +70,7 @@ def _walk(top: str, visited: set[tuple[int, int]], skipped: Counter[str]) -> Ite
                     pending += sorted(_worth_a_look(list(entries)), reverse=True)
             elif not stat.S_ISREG(status.st_mode):
                 skipped[UNREADABLE] += 1
-            elif opencode.is_named_so(os.path.basename(path)):
+            elif path.endswith(".db"):
                 for session, size, state in opencode.sessions(path):
                     yield LogFile(f"{path}{WITHIN}{session}", size, state)
             else:
