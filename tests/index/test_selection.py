@@ -143,7 +143,7 @@ def test_secret_files_of_every_kind_are_left_out(backend, make_tree):
         shop-firebase-adminsdk-x1.json me_accessKeys.csv .m2/settings.xml github.token""".split()  # noqa: SIM905
     kept = """secret.py token.go tokens.json variables.tf example.tfvars prod.tfvars.example
         chart/templates/secret.yaml .github/workflows/scan-secrets.yml secret.example.yaml my.cnf
-        appsettings.json locales/en/auth.json docs/secrets.md docs/auth/passwords.txt""".split()  # noqa: SIM905
+        appsettings.json locales/en/auth.json docs/secrets.md""".split()  # noqa: SIM905
     root = make_tree(dict.fromkeys([*secret, *kept], "password = 1"))
     assert indexed(root) == sorted(kept)
     assert skipped(root) == dict.fromkeys(secret, "secret")

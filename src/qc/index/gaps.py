@@ -11,16 +11,16 @@ import os
 import re
 from bisect import bisect_left
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from qc.base.files import read_regular
-from qc.base.formats.exclusions import EXCLUSIONS
-from qc.base.formats.tree import MISSING, UNSETTLED
+from qc.base.formats.exclusions import EXCLUSIONS, VENDOR_FOLDERS
+from qc.base.formats.tree import MISSING, UNSETTLED, settled_stamp
 from qc.base.project import checkout_root, git_folders
 from qc.index.source import read_source
-from qc.index.tree import stamp_file
+from qc.index.tree import stamp_file, unsettled_times
 
 SPARSE, SUBMODULE, LINK = "sparse checkout", "submodule not checked out", "link out of the tree"
 _GIT_SECONDS = 10.0
@@ -30,6 +30,8 @@ _BINARY = frozenset(pattern.lstrip("*") for pattern in EXCLUSIONS["binary"])
 # Of the names that the index takes for binary, these are also given to text.
 _TEXT_TOO = (".pt", ".mo", ".doc")
 _SNIFFED_BYTES = 8000
+_VENDOR_FOLDERS = frozenset(VENDOR_FOLDERS)
+_MOST_LISTED = 2000
 _KEPT_BYTES = 4 << 20
 
 
@@ -96,7 +98,7 @@ class Gaps:
 
     def __init__(self, root: str, skipped: Mapping[str, str]) -> None:
         self._root, self._skipped = root, skipped
-        self._texts: dict[str, tuple[int, bytes]] = {}
+        self._texts: dict[str, tuple[object, bytes | str]] = {}
         self._kept_bytes = 0
 
     @cached_property
@@ -183,17 +185,61 @@ class Gaps:
         if _may_be_text(self._root, path):
             yield Gap(path, why, (path,))
 
-    def size(self, path: str) -> int:
-        return stamp_file(self._root, os.fsencode(path))[2]
+    def untracked_folders(self) -> list[Gap]:
+        """Lists the folders of dependencies and of ignored output, which no claim covers."""
+        covered = {gap.path for gap in self.all}
+        return [
+            Gap(path, why)
+            for wanted in ("vendored", "ignored")
+            for path, why in self._skipped.items()
+            if why == wanted and path.endswith("/") and path not in covered
+        ]
 
-    def text(self, path: str) -> bytes | str:
-        """Reads a skipped file as it is now, or says why it cannot. One that is gone is empty."""
-        _, stamp, size = stamp_file(self._root, os.fsencode(path))
+    def listed(self, gap: Gap) -> Gap | None:
+        """Lists a skipped folder outside git from the disk, and gives None if it holds no text.
+
+        One that is large, or that a package manager filled, stays unlisted.
+        """
+        is_copy = not _VENDOR_FOLDERS.isdisjoint(gap.path.lower().split("/"))
+        if gap.why not in ("excluded", "generated") and not (gap.why == "vendored" and is_copy):
+            return gap
+        files, errors = list[str](), list[OSError]()
+        for folder, inner, names in os.walk(f"{self._root}/{gap.path[:-1]}", onerror=errors.append):
+            links = [it for it in inner if os.path.islink(f"{folder}/{it}")]
+            files += [f"{folder[len(self._root) + 1 :]}/{it}" for it in (*names, *links)]
+            if len(files) > _MOST_LISTED:
+                return gap
+        texts = tuple(it for it in sorted(files) if _may_be_text(self._root, it))
+        return gap if errors else gap._replace(files=texts) if texts else None
+
+    def read(self, files: Sequence[str], most_bytes: int) -> Iterator[bytes | str] | None:
+        """Yields each file's text as it is now, or why it cannot be read. A missing one is empty.
+
+        It gives None if together they are too large, or lie in a folder that is closed.
+        """
+        try:
+            now, states = unsettled_times(), list(map(self._state, files))
+        except OSError:
+            return None
+        if sum([status.st_size for status in states if status]) > most_bytes:
+            return None
+        return (
+            self._text(path, it, now) if it else b"" for path, it in zip(files, states, strict=True)
+        )
+
+    def _state(self, path: str) -> os.stat_result | None:
+        try:
+            return os.lstat(f"{self._root}/{path}")
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+    def _text(self, path: str, status: os.stat_result, now: tuple[int, int]) -> bytes | str:
+        stamp = status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
         if (known := self._texts.get(path)) and known[0] == stamp:
             return known[1]
-        text = self._read(path, size)
-        if isinstance(text, bytes) and stamp != UNSETTLED and self._kept_bytes + size < _KEPT_BYTES:
-            self._texts[path], self._kept_bytes = (stamp, text), self._kept_bytes + size
+        text, kept = self._read(path, status.st_size), self._kept_bytes + status.st_size
+        if kept < _KEPT_BYTES and settled_stamp(status, now) != UNSETTLED:
+            self._texts[path], self._kept_bytes = (stamp, text), kept
         return text
 
     def _read(self, path: str, size: int) -> bytes | str:

@@ -185,3 +185,20 @@ def test_a_near_spelling_is_no_answer_if_a_skipped_file_has_the_name(make_tree):
     root = make_tree(DEFINED | {"api.pb.go": "func SettleInvoice() {}\n"})
     answer = qc.ask("where is SettleInvoice defined", root)
     assert answer.status == "stalled" and "api.pb.go (generated)" in answer.reason
+
+
+@each_engine
+def test_outside_git_a_vendor_folder_is_searched_as_it_is_now(make_tree, engine):
+    root = make_tree(DEFINED | {"vendor/acme/LICENSE": "MIT"})
+    ask = qc.Compiler(root, engine=engine).ask
+    assert ask(f"who calls {NAME}").absent
+    make_tree({"vendor/acme/new/x.py": CALL})
+    assert "vendor/acme/new/x.py (vendored)" in ask(f"who calls {NAME}").reason
+
+
+def test_untracked_dependencies_bar_no_claim_but_may_explain_an_undefined_name(make_tree, git):
+    root = make_tree(DEFINED | {"a.js": "fetchTides();\n", ".gitignore": "node_modules/\n"})
+    commit(git, root)
+    make_tree({"node_modules/tides/a.js": f"function fetchTides() {{}}\n{CALL}"})
+    assert qc.ask(f"who calls {NAME}", root).absent
+    assert "not searched: node_modules/" in qc.ask("where is fetchTides defined", root).reason

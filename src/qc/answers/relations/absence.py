@@ -1,5 +1,6 @@
 """Says why a search found nothing, and what is there instead."""
 
+from functools import cache
 from typing import Literal, NamedTuple
 
 from qc.answers.question import phrasing as p
@@ -121,16 +122,25 @@ def why_none(
         return Absence("unknown", WITHHELD)
     if relation != p.IMPORTERS:  # The search may have been for a near spelling.
         found = found._replace(words=(name.name, *found.words))
-    extent = completeness(sources, found, scope, relation=relation, thorough=True)
+    in_scope = cache(lambda: completeness(sources, found, scope, relation=relation, thorough=True))
     if relation in (p.DEFINITION, p.PLACE):
         absence = _no_definition(sources, name, scope)
     else:
-        absence = _unused(sources, name, relation, scope, extent.nothing)
+        absence = _unused(sources, name, relation, scope, in_scope().nothing)
     if absence.cause == "nowhere":  # That is said of every file, whatever its kind or place.
         extent = completeness(sources, lines_of(sources, name.name), thorough=True)
         absence = absence._replace(reason=f"{name.name} is in {extent.no_file}")
-    elif absence.cause in ("library", "no member", "undefined") and any(scope):
-        everywhere = definitions(sources, name, near=False)
-        extent = completeness(sources, everywhere, relation=p.DEFINITION, thorough=True)
+    elif absence.cause in ("library", "no member", "undefined"):
+        everywhere = definitions(sources, name, near=False) if any(scope) else found
+        # Something defines a name that the code uses, so the reason says where else that could be.
+        extent = completeness(
+            sources,
+            everywhere,
+            relation=p.DEFINITION,
+            thorough=True,
+            with_untracked=_is_in_code(absence),
+        )
+    else:
+        extent = in_scope()
     is_certain = extent.is_shown and not _is_in_code(absence)
     return absence._replace(reason=absence.reason + extent.caveat, is_certain=is_certain)

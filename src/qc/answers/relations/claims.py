@@ -8,7 +8,7 @@ a match. Answers and briefs take their claims from that result, and make none of
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -19,10 +19,11 @@ from qc.answers.relations.sources import Sources, offsets_of
 from qc.base.display import counted
 from qc.base.nearness import path_from
 from qc.base.project import checkout_root
-from qc.index.kinds import CHANGELOG, DOC, TRANSLATION, classify_paths
+from qc.index.kinds import CHANGELOG, DOC, TEST, TRANSLATION, classify_paths
+from qc.index.symbols import language_of
 
 if TYPE_CHECKING:
-    from qc.index.gaps import Gap
+    from qc.index.gaps import Gap, Gaps
 
 # Neither a denied path nor a count of them is ever told.
 WITHHELD = "some files were not searched, as they are withheld by a Read rule"
@@ -83,38 +84,55 @@ class Completeness(NamedTuple):
         return "".join(f"; {clause}" for clause in clauses if clause)
 
 
+def _could_hold(relation: str, path: str, kind: int, why: str) -> bool:
+    if not relation:
+        return True
+    if kind in (DOC, CHANGELOG, TRANSLATION) or path.lower().endswith(_LISTS_OF_NAMES):
+        return False
+    if why == "binary":  # Source may only look binary.
+        return kind <= TEST or bool(language_of(path).name)
+    is_environment = path.endswith(".env") or path.rpartition("/")[2].startswith(".env.")
+    return not is_environment or relation in (p.DEFINITION, p.PLACE, p.USES)
+
+
 @lru_cache(maxsize=4096)
-def _files_that_count(gap: Gap, scope: Scope, in_code: bool) -> list[str]:
+def _files_that_count(gap: Gap, scope: Scope, relation: str) -> list[str]:
     kinds, _ = classify_paths(list(map(os.fsencode, gap.files)))
+    files = zip(gap.files, kinds, strict=True)
     return [
-        path
-        for path, kind in zip(gap.files, kinds, strict=True)
-        if not in_code
-        or not (kind in (DOC, CHANGELOG, TRANSLATION) or path.lower().endswith(_LISTS_OF_NAMES))
-        if scope.admits(path, kind)
+        it
+        for it, kind in files
+        if _could_hold(relation, it, kind, gap.why) and scope.admits(it, kind)
     ]
+
+
+def _has(text: bytes, word: str) -> bool:
+    return next(offsets_of(word, text), None) is not None
 
 
 class _GapSearch:
     """Searches the files outside the index for some words, until its budget is spent."""
 
-    def __init__(self, sources: Sources, words: Sequence[str], budget: tuple[int, int]) -> None:
-        self._sources, self._gaps, self._words = sources, sources.gaps(), words
+    def __init__(
+        self, sources: Sources, gaps: Gaps, words: Sequence[str], budget: tuple[int, int]
+    ) -> None:
+        self._sources, self._gaps, self._words = sources, gaps, words
         self._files_left, self._bytes_left = budget
         self.holding: list[str] = []
         self.unsearched: list[str] = []
         self.withheld = False
 
-    def run(self, scope: Scope, in_code: bool) -> None:
-        for gap in self._gaps.all:
-            if gap.why == "symlink" and scope.may_admit_below(f"{gap.path}/"):
+    def run(self, gaps: Iterable[Gap], scope: Scope, relation: str) -> None:
+        for gap in gaps:
+            if gap.why == "symlink" and (not any(scope) or scope.may_admit_below(f"{gap.path}/")):
                 self._search(gap, gap.files)  # It may lead to a folder.
             elif gap.files:
-                self._search(gap, _files_that_count(gap, scope, in_code))
+                if files := _files_that_count(gap, scope, relation):
+                    self._search(gap, files)
             elif gap.path.endswith("/"):
                 if scope.may_admit_below(gap.path):
                     self._note(self.unsearched, gap.path, gap.why)
-            elif _files_that_count(gap._replace(files=(gap.path,)), scope, in_code):
+            elif _files_that_count(gap._replace(files=(gap.path,)), scope, relation):
                 self._note(self.unsearched, gap.path, gap.why)
 
     def _note(self, notes: list[str], path: str, why: str) -> None:
@@ -127,15 +145,17 @@ class _GapSearch:
     def _search(self, gap: Gap, files: Sequence[str]) -> None:
         # Part of a folder would prove nothing, so it is searched whole or not at all.
         fits = len(files) <= self._files_left
-        if not fits or (size := sum(map(self._gaps.size, files))) > self._bytes_left:
+        if (texts := self._gaps.read(files, self._bytes_left) if fits else None) is None:
             self._note(self.unsearched, gap.path, gap.why)
             return
-        self._files_left, self._bytes_left = self._files_left - len(files), self._bytes_left - size
-        for path in files:
-            if isinstance(text := self._gaps.text(path), str):
+        self._files_left -= len(files)
+        for path, text in zip(files, texts, strict=True):
+            if isinstance(text, str):
                 self._note(self.unsearched, path, text)
-            elif any(next(offsets_of(word, text), None) is not None for word in self._words):
-                self._note(self.holding, path, gap.why)
+            elif text:
+                self._bytes_left -= len(text)
+                if any(_has(text, word) for word in self._words):
+                    self._note(self.holding, path, gap.why)
 
 
 def completeness(
@@ -145,20 +165,29 @@ def completeness(
     *,
     relation: str = "",
     thorough: bool = False,
+    with_untracked: bool = False,
 ) -> Completeness:
     """Says whether `found` is all that the scope holds, and if not, what could hide the rest.
 
     `relation` is what was sought, if not just a text: then no document or lock file can hold a
     match. Unless it is to be `thorough`, it reads only a few skipped files and names the others,
-    which keeps an ordinary answer quick.
+    which keeps an ordinary answer quick. `with_untracked` also names the folders of dependencies.
     """
     stopped_early = not (found.complete or found.unread or found.withheld)
     own = Completeness((), (), found.unread, found.withheld, stopped_early)
     if found.unread and not thorough:  # It is plainly not all, whatever the other files hold.
         return own
     words = [word for word in dict.fromkeys(found.words) if word]
-    search = _GapSearch(sources, words, _THOROUGH if thorough else _QUICK)
-    search.run(scope, in_code=bool(relation))
+    outside = sources.gaps()
+    search, gaps = (
+        _GapSearch(sources, outside, words, _THOROUGH if thorough else _QUICK),
+        outside.all,
+    )
+    if thorough:
+        gaps = [*filter(None, (it if it.files else outside.listed(it) for it in gaps))]
+    if with_untracked:
+        gaps = [*gaps, *outside.untracked_folders()]
+    search.run(gaps, scope, relation)
     if relation in (p.SUBTYPES, p.IMPORTERS):  # A line's shape can show only a definition or a use.
         search.unsearched += [f"{file} (no parser)" for file in dict.fromkeys(found.unparsed)]
     return own._replace(
@@ -170,7 +199,7 @@ def completeness(
 
 def subfolder_caveat(root: str) -> str:
     """Says, as a clause to append to a reason, that a tree is only a part of its repository."""
-    if (checkout := checkout_root(root)) in (None, root):
+    if os.path.lexists(f"{root}/.git") or not (checkout := checkout_root(root)):
         return ""
     from qc.index.place import is_ignored
 
