@@ -13,14 +13,16 @@ from qc.safety.secrets.redaction import mask, redact
 PIECES = r"""mysql sqlcmd twine upload ldapsearch 7z export DB_PW= sqlplus vault login wrangler
     secret put echo printf curl docker ssh sudo bash -c -p -P -w -u -d -F -H --password --token=
     password: "api_key": Authorization: Bearer https:// user:pw@ @tcp( ghp_ sk- eyJ -----BEGIN
-    PRIVATE KEY----- <<E <<< | && $( Zq7xK2mP9vLt4Rw8 hunter2 [REDACTED]""".split()  # noqa: SIM905
+    PRIVATE KEY----- <<E <<< | && $( Zq7xK2mP9vLt4Rw8 hunter2 [REDACTED] login( default=
+    value: sed -i >.env |password| ${PW:- Summer2024!""".split()  # noqa: SIM905
 
 
 def check(data: bytes) -> None:
     text = "".join(chr(b) if b < 128 else PIECES[b % 128 % len(PIECES)] + " " for b in data)
     redacted = redact(text)
     assert redacted == text or "[REDACTED]" in redacted
-    assert mask(text, "settings.yaml").count("\n") == text.count("\n")
+    for path in ("settings.yaml", "app.py", "passwords.txt"):
+        assert mask(text, path).count("\n") == text.count("\n")
 
 
 if __name__ == "__main__":

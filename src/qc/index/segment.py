@@ -18,6 +18,7 @@ from qc.base.errors import QcError
 from qc.base.formats import segment as f
 from qc.base.formats.tree import SKIP_REASONS
 from qc.index.kinds import classify_paths
+from qc.index.source import may_be_password_page, read_source
 
 Definition = tuple[int, int, int, int, int, int]
 LINE, NAME_HASH = range(2)
@@ -34,6 +35,13 @@ def _opened(root: str) -> Iterator[int]:
         os.close(root_fd)
 
 
+def _without_password_lists(root: str, paths: list[bytes]) -> tuple[list[bytes], dict[bytes, str]]:
+    """Sets apart each passwords.txt that is secret, which the compiled reader cannot tell."""
+    pages = filter(may_be_password_page, paths)
+    lists = {path: "secret" for path in pages if read_source(root, path) == "secret"}
+    return [path for path in paths if path not in lists] if lists else paths, lists
+
+
 def build_segment(
     root: str, paths: list[bytes], included: Container[bytes] = ()
 ) -> tuple[bytes, dict[bytes, str]]:
@@ -41,20 +49,22 @@ def build_segment(
 
     Files that are `included` count even if they are generated.
     """
+    paths, lists = _without_password_lists(root, paths)
     kinds, syntaxes = classify_paths(paths)
     with _opened(root) as root_fd:
         cores = usable_cores()
         segment, skipped = backends.index.build(root_fd, paths, kinds, syntaxes, cores, included)
-    return segment, {path: SKIP_REASONS[status] for path, status in skipped.items()}
+    return segment, {path: SKIP_REASONS[status] for path, status in skipped.items()} | lists
 
 
 def digest_files(
     root: str, paths: list[bytes], included: Container[bytes]
 ) -> tuple[dict[bytes, int], dict[bytes, str]]:
     """Returns the digest that each file would have in a segment, and why the others would not."""
+    paths, lists = _without_password_lists(root, paths)
     with _opened(root) as root_fd:
         digests, skipped = backends.index.digest_files(root_fd, paths, included)
-    return digests, {path: SKIP_REASONS[status] for path, status in skipped.items()}
+    return digests, {path: SKIP_REASONS[status] for path, status in skipped.items()} | lists
 
 
 class Segment:

@@ -7,10 +7,14 @@ import os
 from qc._ext import backends
 from qc.base.formats.tree import MAX_FILE_BYTES, SKIP_REASONS
 
-__all__ = ["MAX_FILE_BYTES", "read_source"]
+__all__ = ["MAX_FILE_BYTES", "may_be_password_page", "read_source"]
 
 # Linux can hold a folder without preparing to list it.
 _FOR_LOOKUP = getattr(os, "O_PATH", os.O_RDONLY) | os.O_DIRECTORY
+
+
+def may_be_password_page(path: bytes) -> bool:
+    return path[-13:].lower().endswith((b"password.txt", b"passwords.txt"))
 
 
 def read_source(root: str, path: bytes, *, included: bool = False) -> bytes | str:
@@ -31,6 +35,13 @@ def read_source(root: str, path: bytes, *, included: bool = False) -> bytes | st
         return "unreadable"
     try:
         text = backends.tree.read_source(root_fd, path, included)
-        return SKIP_REASONS[text] if isinstance(text, int) else text
     finally:
         os.close(root_fd)
+    if isinstance(text, int):
+        return SKIP_REASONS[text]
+    if may_be_password_page(path):
+        from qc.safety.secrets.pages import is_password_list
+
+        if is_password_list(text.decode(), os.fsdecode(path)):
+            return "secret"
+    return text

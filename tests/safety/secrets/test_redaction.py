@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from qc.agents.records import REDACTED
@@ -123,52 +126,6 @@ ON_COMMAND_LINES = [
     "ALTER USER app IDENTIFIED WITH caching_sha2_password BY '{}';",
     'ConvertTo-SecureString "{}" -AsPlainText',
 ]
-IN_CODE = [
-    'DB_PW = "{}"',
-    'const dbPassword = "{}";',
-    'password: str = "{}"',
-    'const API_TOKEN: &str = "{}";',
-    'var apiKey string = "{}"',
-    'char password[] = "{}";',
-    '#define WIFI_PASSWORD "{}"',
-    '    "client_secret": "{}",',
-    "  password: {}",
-    'connect(user="app", password="{}")',
-    'dsn := "app:{}@tcp(db:3306)/shop"',
-    'const string Db = "Server=db;Pwd={};";',
-    'secret = os.getenv("SHOP_SECRET", "{}")',
-    'source.setPassword("{}");',
-    "RUN sqlcmd -U sa -P {} -i init.sql",
-    "+export PGPASSWORD={}",
-    "define( 'DB_PASSWORD', '{}' );",
-    'props.setProperty("db.password", "{}");',
-    '<add key="DbPassword" value="{}"/>',
-    "- name: DB_PASSWORD\n  value: {}",
-    "ENV DB_PASSWORD {}",
-]
-ORDINARY_CODE = [
-    "token = get_token(request)",
-    'fields = ("password", "password2")',
-    'form.set("token", "expired")',
-    '<input type="password" value="">',
-    "- name: DB_PASSWORD\n  value: $(FROM_VAULT)",
-    "login(user=user, password=password, api_key=key)",
-    "def sign(secret: bytes, token: Token | None = None) -> str:",
-    "    password: SecretStr",
-    "  apiKey: config.apiKey,",
-    "  token: current,",
-    "\tToken    uint64",
-    "\ttoken := tokens[i+1]",
-    'CONF_PASSWORD = "password"',
-    'SESSION_KEY = "session-id"',
-    'if token == "EOF" {',
-    'fmt.Errorf("bad token: %w", err)',
-    'print("password: " + value)',
-    'headers["Authorization"] = f"Bearer {token}"',
-    'const PEM = "-----BEGIN PRIVATE KEY-----";\nparse(PEM);',
-    "// Pass --token first, or vault login fails.",
-    "this.secret = options?.value ?? fallback;",
-]
 BY_SHAPE = [
     RANDOM,
     KEY_BLOCK,
@@ -176,36 +133,6 @@ BY_SHAPE = [
     "wJalrXUt9FEMI/K7MDENG/" + "bPx4fiCY3xA9pL2k8y",
     "eyJhbGciOiJIUzI1NiJ9" + ".eyJzdWIiOiIxIn0.c2lnbmF0dXJl",
     *(prefix + "a1b2c3d4" * 3 for prefix in ("ghp_", "sk-ant-api03-", "xoxb-", "glpat-", "hf_")),
-]
-NO_SECRETS = [
-    "git show 3f786850e387550fdab836ed7e6dc881de23001b",
-    "cat logs/684c9528-5e37-4e07-b942-1b422a182c4d.jsonl",
-    "go test -run TestCheckoutRejectsExpiredCardsWith3DSecure ./internal/cart",
-    'curl -H "Authorization: Bearer $TOKEN" http://localhost:8080/me',
-    "export API_KEY=$(cat key.txt) TOKEN=${TOKEN}",
-    "--- PASS: TestLogin (0.01s)",
-    "rg -n 'password|token' src/auth/secret_store.py",
-    "why does the token expire? secret = load_secret()",
-    "max_tokens=4096, password: string",
-    "<password>${env.PASSWORD}</password> <key>Label</key> List<Token> tokens",
-    "修改密码 auth2.py 的 reset 函数",
-    "git clone git@example.com:shop/api.git",
-    "PWD=/srv/shop make",
-    "mysql -u root -p shop",
-    "docker run -p 8080:80 shop && mkdir -p out",
-    "openssl req -key a.pem -keyout b.pem",
-    "why does vault login fail here",
-    "vault login -method=oidc role=dev",
-    'sqlcmd -P "$PW" -i init.sql',
-    "cat token.txt | gh auth login --with-token",
-    "vault login -method oidc",
-    "cargo login --registry internal",
-    "wrangler secret put API_KEY --env production",
-    "docker build --secret id=npm,src=.npmrc .",
-    "aws secretsmanager get-secret-value --secret-id prod/db",
-    "echo root | grep -f - /etc/passwd",
-    "echo done > token_test.log",
-    "BYPASS=1 make",
 ]
 
 
@@ -235,14 +162,46 @@ def test_a_command_within_a_sentence_loses_its_secret():
     assert redact(prompt.format(PASSWORD)) == prompt.format(REDACTED)
 
 
-@pytest.mark.parametrize("template", IN_CODE)
-def test_masking_takes_the_value_and_keeps_the_line(template):
-    assert mask(template.format(PASSWORD)) == template.format(REDACTED)
+def forms(name):
+    """Yields each form of a file beside this one, with the path that it is said to be in."""
+    for section in Path(__file__).with_name(name).read_text().split("\n==")[1:]:
+        path, *lines = section.strip("\n" if section[0] == " " else "").split("\n")
+        yield from ((path.strip(), line.replace("⏎", "\n")) for line in lines if line)
 
 
-@pytest.mark.parametrize("code", ORDINARY_CODE)
-def test_code_about_keys_and_tokens_stays_readable(code):
-    assert mask(code) == code
+@pytest.mark.parametrize(
+    ("secret", "marks"),
+    [
+        ("swordfish", "§"),
+        ("hunter2", "§"),
+        ("correct-horse-battery", "§"),
+        ("Summer2024!", "§¤"),
+        ("Vavarote16x7", "§¤"),
+        ("p@ssW0rd#91", "§¤"),
+        ("09f8a49c0c1225b9" + "297eecdf1870a201", "§¤¥"),
+        ("q7Zx2Lp9Vb4N" + "k8Rt3Hs6", "§¤¥"),
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_masking_takes_the_value_and_leaves_the_rest(secret, marks, line_end):
+    masked, expected = [], []
+    for path, form in forms("secrets.txt"):
+        for mark in set(marks) & set(form):
+            text = f"{form}\n".replace("\n", line_end)
+            masked.append(mask(text.replace(mark, secret), path))
+            expected.append(text.replace(mark, REDACTED))
+    assert masked == expected and len(masked) > 200
+
+
+def test_masking_twice_changes_nothing():
+    for path, form in forms("secrets.txt"):
+        masked = re.sub("[§¤¥]", REDACTED, form)
+        assert mask(masked, path) == masked
+
+
+def test_text_about_credentials_stays_exact():
+    paths, texts = zip(*forms("ordinary.txt"), strict=True)
+    assert tuple(map(mask, texts, paths)) == texts
 
 
 def test_a_bare_word_is_a_value_only_in_a_settings_file():
@@ -252,17 +211,12 @@ def test_a_bare_word_is_a_value_only_in_a_settings_file():
 
 def test_masking_a_key_keeps_the_line_numbers():
     text = f"before\n{KEY_BLOCK.replace('MIIE', 'a' * 64)}\nafter"
-    assert mask(text).split("\n") == ["before", *[REDACTED] * 4, "after"]
+    assert mask(text, "a.py").split("\n") == ["before", *[REDACTED] * 4, "after"]
 
 
 @pytest.mark.parametrize("secret", BY_SHAPE)
 def test_a_secret_is_known_by_its_shape(secret):
     assert redact(f"İ try {secret} again") == f"İ try {REDACTED} again"
-
-
-@pytest.mark.parametrize("text", NO_SECRETS)
-def test_ordinary_text_is_left_alone(text):
-    assert redact(text) == text
 
 
 def test_a_cut_does_not_expose_part_of_a_secret():

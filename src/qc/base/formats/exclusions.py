@@ -35,7 +35,7 @@ _SECRET_NAMES = """
     **/.azure/*token* .password-store/ **/.m2/settings.xml kaggle.json .credentials id_ecdsa_sk
     id_ed25519_sk token.json token.txt .token .tokens.json access_token.json access_token.txt
     access_tokens.json accesstokens.json refresh_token.json refresh_token.txt auth_token.json
-    auth_token.txt oauth_token.json password.txt passwords.txt passwords.csv *accesskeys.csv
+    auth_token.txt oauth_token.json passwords.csv *accesskeys.csv
     *_credentials.csv *firebase-adminsdk*.json serviceaccountkey.json /auth.json credentials
     client_secret*.json service-account*.json service_account*.json .*_history .claude.json
     **/gh/hosts.yml **/.codex/auth.json oauth_creds.json application_default_credentials.json
@@ -45,7 +45,6 @@ _NOT_SECRET = """
     !secret*.sample.* !secret*.template.* !secret*.schema.* !example.tfvars !*.example.tfvars
     !sample.tfvars !**/templates/*secret*.y*ml !*.secret/ !*.token/ !**/.github/workflows/*.y*ml
     !example.env !sample.env !template.env !*.example.env !credentials/ !kubeconfig/
-    !**/doc*/**/password*.txt
 """
 
 # By reason. They are matched in lower case, the last match wins, and "!" keeps a name.

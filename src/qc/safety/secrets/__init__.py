@@ -1,23 +1,31 @@
 """Finds secrets in text. It is the one detector behind both storage and display.
 
-`find_secrets` gives the `Span` of each. `patterns` knows a secret by its own shape or by what
-stands before it, and `commands` by its place on the command line of one of the `tools`. `values`
-judges whether what stands in such a place is a secret, or only a name or a placeholder. `paths`
-knows a whole file as secret by its name.
-
-Source code is full of keys and tokens that are no secrets, so `is_code` asks for more evidence.
+Where a statement, a block or a sentence names a credential, a literal value is a secret unless it
+is plainly `harmless`. `values` rates a value, and `names` says what rating a name asks for.
+`assigned` applies that to a name's own value, and `nearby` to the values around it. `positions`,
+`commands` and `shapes` find the secrets that have no name. `paths` and `pages` judge whole files.
 """
 
 from __future__ import annotations
 
-from qc.safety.secrets import commands, patterns
+from qc.safety.secrets import assigned, commands, nearby, positions, shapes
+from qc.safety.secrets.pages import is_password_list
+from qc.safety.secrets.source import Source, syntax_of
 from qc.safety.secrets.values import Span
 
+_FINDERS = (assigned.find, nearby.find, positions.find, commands.find, shapes.find)
 
-def find_secrets(text: str, *, is_code: bool = False) -> list[Span]:
-    """Returns the start and end of each secret, in order and without overlaps."""
+
+def find_secrets(text: str, path: str = "") -> list[Span]:
+    """Returns the start and end of each secret, in order and without overlaps.
+
+    `path` is that of the file that holds the text. A prompt or a command has none.
+    """
+    if is_password_list(text, path):
+        return [(0, len(text.rstrip("\n")))]
+    source = Source(text, syntax_of(path))
     merged: list[Span] = []
-    for start, end in sorted((*patterns.find(text, is_code), *commands.find(text, is_code))):
+    for start, end in sorted(span for find in _FINDERS for span in find(source)):
         if merged and start <= merged[-1][1]:
             merged[-1] = merged[-1][0], max(end, merged[-1][1])
         else:

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from itertools import dropwhile, pairwise
 
-from qc.safety.secrets.patterns import TELLING_NAME
+from qc.base.formats.exclusions import EXCLUSIONS
+from qc.safety.secrets.names import threshold_of
+from qc.safety.secrets.source import CODE, Source
 from qc.safety.secrets.tools import RUNNERS, SETTERS, USAGES, VALUED_FLAGS, Usage
-from qc.safety.secrets.values import (
-    REDACTED,
-    Span,
-    compiled,
-    is_no_word,
-    is_password_like,
-    is_value,
-)
+from qc.safety.secrets.values import MIXED, REDACTED, Span, compiled, is_literal, rate
 from qc.safety.shell.parser import parse
 from qc.safety.shell.syntax import Command, ShellSyntaxError
 
@@ -24,11 +21,15 @@ _Found = tuple[str, str]
 
 _BETWEEN_NAMES = bytes(b if chr(b).isalnum() or chr(b) in "-_." else 32 for b in range(256))
 _PROGRAMS = frozenset(name.encode() for name in (*USAGES, *SETTERS))
+_WRITERS = (b"echo", b"printf", b"cat", b"tee")
 _AROUND_A_WORD = "`'\"[](),"
 _LOGICAL_LINE = re.compile(r"(?:\\\n|[^\n])++")
-_SECRET_FILE = r"(?<![a-z])(?:(?:pg)?pass(?:word)?|secret|token|netrc)(?:\.txt)?"
-_WRITES_SECRET_FILE = rf">[ ]?[^\s>]{{0,200}}?{_SECRET_FILE}(?![\w./-])"
+_PASSWORD_FILE = r"(?<![a-z])(?:pass(?:words?)?|pw|secret|token|key)(?:\.txt)?$|secrets?/[\w-]++$"
+_WRITES = r"(?:>[ ]?|\btee[ ](?:-a[ ])?)[\"']?(?!/dev/)([\w./~$-]{1,200}+)"
+_SUBSTITUTION = r"s([/|\#,@])(?:\\.|(?!\1).)*+\1((?:\\.|(?!\1).)*+)\1"
+_SETTING = r"""\s*+(?:export[ ])?["']?[\w./:-]*?[\w-]["']?[ ]*+(?:=|:[ ])[ ]*+["']?(.*?)["']?,?"""
 _MAX_LINE_CHARS = 8192
+_MAX_SETTING_CHARS = 1024
 _MAX_ARGUMENTS = 60
 _MAX_DEPTH = 3
 
@@ -38,10 +39,27 @@ def _names(text: str) -> set[bytes]:
     return set(narrow.translate(_BETWEEN_NAMES).split())
 
 
+@lru_cache(maxsize=1024)
+def _is_secret_file(path: str) -> bool:
+    """Matches a path to the index's secret names, with the standard library alone."""
+    path = f"/{path[-200:].lower()}"
+    for rule in reversed(EXCLUSIONS["secret"]):
+        name = rule.lstrip("!").removeprefix("**").lstrip("/")
+        # Most rules are ruled out by their longest fixed part, and so are never compiled.
+        if max(name.split("*"), key=len) in path and fnmatchcase(
+            path, f"*/{name}{'*' * name.endswith('/')}"
+        ):
+            return not rule.startswith("!")
+    return bool(compiled(_PASSWORD_FILE).search(path))
+
+
 def _is_cued(text: str) -> bool:
     """Says, without parsing, whether the text names a tool and the words that its usage needs."""
     names = _names(text)
-    if (b"echo" in names or b"printf" in names) and compiled(_WRITES_SECRET_FILE).search(text):
+    writes = (">" in text or b"tee" in names) and not names.isdisjoint(_WRITERS)
+    if writes and any(map(_is_secret_file, compiled(_WRITES).findall(text))):
+        return True
+    if b"sed" in names and compiled(r"sed[ ](?:-\w++[ ])?-i").search(text):
         return True
     for program in map(bytes.decode, _PROGRAMS & names):
         if program in SETTERS and re.search(r"(?i:pass|secret|token|key)\S{0,20} ", text):
@@ -101,15 +119,17 @@ def _by_usage(words: Sequence[str], usage: Usage, is_sure: bool) -> Iterator[_Fo
         if usage.separator == "/":
             secret = secret.rpartition("@")[0] or secret * (not value.startswith("@"))
         is_flagged = usage.operand is None and not usage.operands
-        if is_sure or (is_no_word if is_flagged else is_password_like)(secret):
+        is_marked = is_flagged and (usage.separator or usage.attached or secret.isdigit())
+        if not value.count("://") and (is_sure or is_marked or rate(secret) >= MIXED):
             yield secret, word
 
 
 def _printed_by(command: Command) -> list[str]:
-    if command.words[:1] not in (["echo"], ["printf"], ["yes"]):
+    words = list(dropwhile(RUNNERS.__contains__, command.words))
+    if words[:1] not in (["echo"], ["printf"], ["yes"]):
         return []
-    given = [word for word in command.words[1:] if not re.fullmatch("-[neE]+", word)]
-    return given[1:] if command.words[0] == "printf" and len(given) > 1 else given
+    given = [word for word in words[1:] if not re.fullmatch("-[neE]+", word)]
+    return given[1:] if words[0] == "printf" and len(given) > 1 else given
 
 
 def _input_of(command: Command, before: Command | None) -> Iterator[_Found]:
@@ -133,17 +153,36 @@ def _in_command(command: Command, before: Command | None, is_code: bool) -> Iter
                 if usage.stdin:
                     yield from _input_of(command, before)
         is_setting = program in SETTERS and len(rest) > 1 and "--get" not in rest
-        if is_setting and compiled(TELLING_NAME).search(rest[-2]) and is_no_word(rest[-1]):
+        if is_setting and rate(rest[-1]) >= threshold_of(rest[-2][-80:]):
             yield rest[-1], rest[-1]
+
+
+def _written_to_secret_files(command: Command, before: Command | None) -> Iterator[_Found]:
+    """Finds the values that a command puts into a secret file, whatever their names."""
+    words = list(dropwhile(RUNNERS.__contains__, command.words))
+    files = [target for operator, target in command.redirects if operator[0] == ">"]
+    is_edit = words[:1] == ["sed"] and any(word.startswith("-i") for word in words)
+    if not any(map(_is_secret_file, words[1:] if is_edit or words[:1] == ["tee"] else files)):
+        return
+    texts = [*_printed_by(command), *(line for line, _ in _input_of(command, before))]
+    if is_edit:
+        texts = [found[2] for word in words if (found := compiled(_SUBSTITUTION).match(word))]
+    for line in (line for text in texts for line in re.split(r"\n|\\n", text)):
+        setting = compiled(_SETTING).fullmatch(line[:_MAX_SETTING_CHARS].rstrip())
+        value = setting[1] if setting else line.strip()
+        if (
+            rate(value)
+            and not value.startswith(("#", "["))
+            and not (setting and value.isdigit() and len(value) < 6)
+        ):
+            yield value, value
 
 
 def _secrets(text: str, is_code: bool, depth: int = 0) -> Iterator[_Found]:
     before = None
     for command in _commands(text):
         yield from _in_command(command, before, is_code)
-        written = (target for operator, target in command.redirects if operator[0] == ">")
-        if any(compiled(f"{_SECRET_FILE}$").search(target) for target in written):
-            yield from ((word, word) for word in _printed_by(command))
+        yield from _written_to_secret_files(command, before)
         if not (command.piped and command.words[:1] in (["base64"], ["tr"])):
             before = command
         for word in command.words if depth < _MAX_DEPTH else ():
@@ -156,7 +195,11 @@ def _locate(text: str, secret: str, word: str) -> Iterator[Span]:
     before, _, after = word.rpartition(secret)
     hidden = "[\\\\'\"]*"
     parts = [hidden.join(map(re.escape, part)) for part in (before, secret, after)]
-    pattern = f"(?<![\\w-]){parts[0]}{hidden}({parts[1]}){hidden}{parts[2]}(?![\\w-])"
+    pattern = (
+        f"(?:(?<![\\w-])|(?<=\\\\n)){parts[0]}{hidden}({parts[1]}){hidden}{parts[2]}(?![\\w-])"
+    )
+    if word == secret and rate(secret) > MIXED:
+        pattern = f"({parts[1]})"
     return (match.span(1) for match in re.finditer(pattern, text))
 
 
@@ -169,12 +212,13 @@ def _with_document(text: str, line: re.Match[str]) -> str:
     return line[0][:_MAX_LINE_CHARS]
 
 
-def find(text: str, is_code: bool) -> Iterator[Span]:
+def find(source: Source) -> Iterator[Span]:
+    text, is_code = source.text, source.syntax == CODE
     if not _is_cued(text):
         return
     for line in _LOGICAL_LINE.finditer(text):
         if _is_cued(line[0]):
             whole = _with_document(text, line)
             for secret, word in set(_secrets(whole, is_code)):
-                spans = _locate(whole, secret, word) if is_value(secret) else ()
+                spans = _locate(whole, secret, word) if is_literal(secret) else ()
                 yield from ((line.start() + start, line.start() + end) for start, end in spans)

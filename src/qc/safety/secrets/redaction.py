@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from qc.safety.secrets import find_secrets
-from qc.safety.secrets.values import REDACTED
-
-# Text is read this far past a cut, so that a secret across the cut is still recognised.
-OVERLAP_CHARS = 8192
+from qc.safety.secrets.values import REDACTED, Span
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-# In these files a bare word after `=` or `:` is a value, and not a variable.
-_SETTINGS_ENDINGS = (".ini", ".cfg", ".conf", ".properties", ".cnf", ".env", ".yml", ".yaml")
 
 
 def storable(text: str) -> str:
@@ -30,18 +26,25 @@ def redact(text: str) -> str:
 
 
 def mask(text: str, path: str = "") -> str:
-    """Replaces each secret in source code or a diff, and keeps every line where it was."""
+    """Replaces each secret in a file's text, and keeps every line where it was.
+
+    Give it the whole file, and cut the result: a value's name may stand on another line.
+    """
+    return masked(text, find_secrets(text, path))
+
+
+def masked(text: str, secrets: Iterable[Span]) -> str:
     pieces, position = list[str](), 0
-    for start, end in find_secrets(text, is_code=not path.lower().endswith(_SETTINGS_ENDINGS)):
+    for start, end in secrets:
         pieces += text[position:start], "\n".join([REDACTED] * (text.count("\n", start, end) + 1))
         position = end
     return "".join(pieces) + text[position:]
 
 
 def safe_start(text: str, limit: int) -> str:
-    """Returns at most `limit` characters from the start, fit to store."""
-    return redact(storable(text[: limit + OVERLAP_CHARS]))[:limit]
+    """Returns at most `limit` characters from the start, redacted before they are cut."""
+    return redact(storable(text))[:limit]
 
 
 def safe_end(text: str, limit: int) -> str:
-    return redact(storable(text[-limit - OVERLAP_CHARS :]))[-limit:]
+    return redact(storable(text))[-limit:]

@@ -150,7 +150,7 @@ VALUED_FLAGS = ("--env", "--name", "--project", "--registry", "--method", "-meth
 # What one of these is given is a command, and not prose that mentions one.
 RUNNERS = frozenset(
     """sudo doas env time timeout nice nohup ssh sshpass docker podman docker-compose kubectl
-    npx bunx pnpm uv uvx pipx poetry python python3""".split()  # noqa: SIM905
+    npx bunx pnpm uv uvx pipx poetry python python3 $ - RUN run: command:""".split()  # noqa: SIM905
 )
 # These set a secret as `... NAME VALUE`, which only the name gives away.
 SETTERS = frozenset(("config", "configure", "setx"))

@@ -1,26 +1,44 @@
-"""Judges whether a value that stands where a secret could is one."""
+"""Rates how much a value looks like a secret, from its own characters alone."""
 
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, lru_cache
+
+from qc.safety.secrets import harmless
 
 Span = tuple[int, int]
 
 # Stands where a secret was, and ends a command that was too long to keep whole.
 REDACTED = "[REDACTED]"
 
-_PLACEHOLDER = r"""\$[A-Za-z_]\w*+$ | \$[{(] | \$\d$ | \{\{ | <[\w -]*+>?$ | %\w
-    | \[REDACTED\] | [*.…]++$ | \#?\{[\w.]*+\}$
-    | (?i:true|false|null|none|nil|undefined|str|string|int|bool|boolean|number|bytes)[,)]*+$"""
-_EXPRESSION = r"[A-Za-z_][\w.]*+[(\[]|[A-Za-z_]++(?:\.[A-Za-z_]++)++[,)]*+$|[=>:({\[]"
-_WORD = r"[A-Za-z][a-z]{0,14}+(?:[_-][a-z]{1,15}+|[A-Z][a-z]{1,14}+)*+[.,:)?!]*+$"
-# A name, perhaps qualified, negated or borrowed, or a count.
-_OPERAND = r"""[-!&*@$<?.]*+(?:[A-Za-z_]++(?:8|16|32|64|256|\d)?(?![A-Za-z0-9])|\d{1,5}+\b)
-    (?:$|[^\w!@\#$%^*+=~-]|!$|![.,)]|->|\+\+|_)"""
-_PASSWORD_NAME = r"(?i:pass|pw|psw|secret)"
-_CREDENTIAL_NAME = r"(?i:(?:api|access|private|signing|master|auth|app|bearer)[_-]?(?:key|token))"
-_RESTATED = r"(?i:pass|pwd|secret|token|key|credential|auth)"
+# The ratings, in rising order. The less a name says, the higher its value must rate to be masked.
+HARMLESS = 0  # `$TOKEN`, `<your key>`, `None`, a path, an address, a message
+PLAIN = 1  # `swordfish`, `theme-v2`, `123456`
+MIXED = 2  # `hunter2`, but also `python3`
+STRONG = 3  # `Summer2024`, `p@ssw0rd`
+RANDOM = 4  # a generated key
+NEVER = 5  # a threshold that no value reaches
+
+# Digits and symbols as people put them into passwords, and seldom into names.
+_ODD_DIGITS = r"""123 | (?<!\d)\d{4}$ | [A-Z].*\d\d$ | \d[A-Za-z]++\d | ^\d++[A-Z][a-z]
+    | [a-z][013579][a-z] | [A-Z][013][a-z]{2}"""
+_ODD_SYMBOLS = r"""[A-Za-z\d][!\#$%^&*]++[A-Za-z\d] | \d[!@\#$%^&*] | [a-z]{4}[!@\#$%^&*]{2}
+    | ^[!$].*\d | \w@(?:ss|.*\d|.*[!\#$])"""
+# Both cases and a digit, with a symbol, scattered digits or a long number: hardly any name is so.
+_UNMISTAKABLE = r"""(?=.*[a-z]{2}) (?=.*[A-Z]) (?=.*\d)
+    (?=.*(?:[!@\#$%^&*] | \d[A-Za-z_-]++\d | \d{3}$ | [a-z][013][a-z]))
+    (?![A-Za-z]++\#\d\d?$ | [$*] | .*(?:%[\dA-F]{2}|\*test)) [\w!@\#$%^&*+-]{8,64}+"""
+# Such as `SuperSecret1` and `blue-Tiger-42`.
+_CHOSEN_BY_A_PERSON = r"""(?i:(?!(?:.*[._]|new|old)?password\d$|test_)[\w.-]{0,16}?
+    (?:s[e3]cr[e3]t|p[a4]ss(?:w[o0]rd|(?![a-z]))|welcome|letmein|hunter|changeme)[\w.-]{0,12}?\d++)
+    | (?=.*[A-Z][a-z])(?!(?:.*_){3})(?:[A-Za-z]{3,}+[_.-]){1,4}\d{2,4}"""
+# A test, a numbered field, or four words in camel case.
+_IDENTIFIER = r"""^(?i:test[a-z]\w{5,}|(?:new|old)?(?:password|token|secret|key|user)\d)$
+    | ^(?:(?>.*?[A-Z][a-z]{2})){4}"""
+UUID = r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}"
+# A value is rated by this many of its characters.
+_RATED_CHARS = 200
 
 
 @cache
@@ -29,68 +47,97 @@ def compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.VERBOSE | re.ASCII)
 
 
-def is_value(secret: str) -> bool:
-    """Says whether this is anything but a variable, a template's blank or a type."""
-    return bool(secret) and not compiled(_PLACEHOLDER).match(secret)
-
-
-def is_no_word(secret: str) -> bool:
-    return is_value(secret) and not compiled(_WORD).match(secret)
-
-
-def is_password_like(secret: str) -> bool:
-    return is_value(secret) and len(secret) >= 6 and any(map(str.isdigit, secret))
-
-
-def is_random(secret: str) -> bool:
+def is_random(value: str) -> bool:
     """Looks for both cases and digits, alternating more often than in any name or path."""
-    runs = re.findall(r"[A-Z][a-z]{2,}|[a-z]+|[A-Z]+|\d+", secret)
-    mixed = all(re.search(kind, secret) for kind in ("[a-z]", "[A-Z]", r"\d"))
-    return mixed and len(runs) >= 0.42 * len(secret)
-
-
-def is_assigned_in_text(match: re.Match[str]) -> bool:
-    """Judges `name = value` in a command or in prose, which has `token: expired` too."""
-    name, secret = match["name"], match["secret"]
-    if not is_value(secret) or (name.lower() == "pwd" and secret[0] in "/~"):
-        return False
-    if match["quote"] or (match["sign"] == "=" and secret[0] != "="):
-        return True
-    if compiled(_EXPRESSION).match(secret):
-        return False
-    return name.isupper() or name.lower().startswith("pass") or is_no_word(secret)
-
-
-def is_assigned_in_code(match: re.Match[str]) -> bool:
-    """Judges `name = value` in source code, where most such values are expressions or names."""
-    name, secret, text = match["name"], match["secret"], match.string
-    if not is_assigned_in_text(match) or not any(map(str.isalnum, secret)):
-        return False
-    before = text[max(match.start() - 12, 0) : match.start()]
-    is_strong = compiled(_PASSWORD_NAME).search(name) or compiled(_CREDENTIAL_NAME).search(
-        before + name
+    runs = re.findall(r"[A-Z][a-z]{2,}|[a-z]+|[A-Z]+|\d+", value)
+    mixed = re.search("[A-Z]", value) and re.search(r"\d", value)
+    return (
+        bool(mixed)
+        and sum(map(str.islower, value)) >= 0.15 * len(value)
+        and len(runs) >= 0.42 * len(value)
     )
-    has_digits = is_password_like(secret)
-    if compiled(_RESTATED).search(secret) and not has_digits:
-        return False  # As in `PASSWORD_FIELD = "password"`, or `token=token`.
-    if match["quote"]:
-        is_opened_here = text[match.start("sign") - 1] in "\"'`" or not _is_within_string(match)
-        is_phrase = " " in secret and name.islower() and ":" in match["sign"]
-        return is_opened_here and not is_phrase and bool(is_strong or has_digits)
-    if compiled(_EXPRESSION).match(secret):
+
+
+def _is_generated(value: str) -> bool:
+    """Looks for a long value in which letters and digits take turns, as in hex or base 64."""
+    if len(value) < 16 or " " in value:
         return False
-    if not compiled(_OPERAND).match(secret):
-        return len(secret) >= 4
-    # A bare word is a value only in a shell, a connection string or a line of YAML.
-    after = text[match.end() : match.end() + 1]
-    if match["sign"] == "=":
-        is_literal = _is_within_string(match) or (name.isupper() and not secret.isupper())
-        return bool(is_strong) and is_literal and secret.isalnum()
-    is_last = after in ("", "\n") and match["sign"].strip() == ":"
-    return bool(is_strong) and is_last and secret.isalnum() and secret.islower()
+    turns = len(compiled(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])").findall(value))
+    is_hex = turns and compiled(rf"[\da-fA-F]{{16,}}+|{UUID}").fullmatch(value)
+    jumbles = len(compiled(r"[a-z][A-Z]{2}|[A-Z][a-z][A-Z]").findall(value))
+    is_jumbled = jumbles >= max(4, len(value) / 12)
+    return bool(is_hex) or turns >= max(5, len(value) / 7) or is_jumbled or is_random(value)
 
 
-def _is_within_string(match: re.Match[str]) -> bool:
-    start = max(match.start() - 400, 0)
-    line = match.string[start : match.start()].rpartition("\n")[2]
-    return any(line.count(quote) % 2 for quote in "\"'`")
+def _rate_part(part: str) -> int:
+    """Rates a run of letters and digits."""
+    if len(part) < 6 or part.isalpha() or part.isdigit():
+        return PLAIN
+    if _is_generated(part):
+        return RANDOM
+    if compiled(_IDENTIFIER).search(part):
+        return PLAIN
+    is_short_hash = compiled(r"[\da-f]{7,9}").fullmatch(part)
+    has_odd_digits = compiled(_ODD_DIGITS).search(part)
+    return STRONG if has_odd_digits and len(part) >= 8 and not is_short_hash else MIXED
+
+
+def _rate_word(word: str) -> int:
+    """Rates a value without spaces, by the best of its parts and by what joins them."""
+    rest = compiled(harmless.TERM_WITH_DIGITS).sub("-", word)
+    if _is_generated(rest) or compiled(UUID).fullmatch(word):
+        return RANDOM
+    if len(word) < 6 or not compiled("[A-Za-z]").search(rest):
+        return STRONG if len(word) >= 16 and word.isdigit() else PLAIN
+    has_digit = compiled(r"\d").search(rest)
+    rating = max(map(_rate_part, compiled(r"[A-Za-z\d]++").findall(rest)))
+    if has_digit and len(word) >= 8 and compiled(_CHOSEN_BY_A_PERSON).fullmatch(rest):
+        return max(rating, STRONG)
+    if compiled(harmless.COMPOUND).search(rest) and not word.endswith("!"):
+        if compiled(r"[_-](?=[A-Za-z\d]{12,}+$).*\d[A-Za-z]").search(rest) or rating == RANDOM:
+            return rating
+        return MIXED if has_digit and word[-2:].isdigit() else PLAIN
+    if compiled(_ODD_SYMBOLS).search(rest):
+        return STRONG if has_digit and len(word) >= 8 else MIXED
+    if has_digit and word.endswith("!"):
+        return max(rating, STRONG)
+    is_numbered = compiled(r"[a-z]{3}[_.-]\d{2,4}$|(?:[A-Z][a-z]++\d?-){2}[A-Z][a-z]++\d?$")
+    return max(rating, MIXED if has_digit and is_numbered.search(rest) else PLAIN)
+
+
+@lru_cache(maxsize=8192)
+def _rate(value: str) -> int:
+    if (
+        len(value) < 3
+        or value.lower() in harmless.KEYWORDS
+        or compiled(harmless.PLACEHOLDER).fullmatch(value)
+    ):
+        return HARMLESS
+    if compiled(harmless.ADDRESS).fullmatch(value) or compiled(harmless.PATTERN).search(value):
+        return HARMLESS
+    rest, blanks = compiled(harmless.BLANK).subn("", value)
+    if blanks:  # A generated key may hold `$(` or `%s` by chance.
+        return RANDOM if _is_generated(rest) else HARMLESS
+    if " " in value:
+        return HARMLESS if compiled(harmless.SENTENCE).search(value) else PLAIN
+    if value.isascii() or compiled(r"\d").search(value):
+        return _rate_word(value)
+    return HARMLESS
+
+
+def rate(value: str) -> int:
+    """Gives one of the ratings from `HARMLESS` to `RANDOM`."""
+    return _rate(value[:_RATED_CHARS])
+
+
+def is_unmistakable(value: str) -> bool:
+    """Says whether a value is a password by its looks alone, as `Summer2024!` is."""
+    return rate(value) >= STRONG and bool(compiled(_UNMISTAKABLE).fullmatch(value))
+
+
+def is_literal(value: str) -> bool:
+    """Says whether this is anything but a variable, a template's blank or a placeholder."""
+    value = value[:_RATED_CHARS]
+    return not (
+        compiled(harmless.PLACEHOLDER).fullmatch(value) or compiled(harmless.BLANK).match(value)
+    )

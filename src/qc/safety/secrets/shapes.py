@@ -1,0 +1,52 @@
+"""Finds the secrets that need no context: a private key, a vendor's token, a long random string."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from qc.safety.secrets.source import MESSAGE, Source
+from qc.safety.secrets.values import Span, compiled, is_random
+
+_PRIVATE_KEY = r"""-----BEGIN[A-Z0-9 ]{0,30}PRIVATE[ ]KEY[A-Z ]{0,8}-----
+    (?P<body>(?s:.*?))(?:-----END[A-Z0-9 ]{0,50}-----|\Z)"""
+_VENDOR_TOKEN = r"""(?<![A-Za-z0-9])(?:
+    (?:gh[pousr]_|github_pat_|gl(?:pat|dt|rt|ptt|cbt|oas|sa)[_-]|xox[abceoprs]-|xapp-|npm_|pypi-|hf_
+     | do[opr]_v1_|shp(?:at|ss|ca|pa)_|whsec_|[sr]k_(?:live|test|prod)_|sk-|gsk_|xai-|r8_|pplx-
+     | lin_api_|ntn_|sbp_|sntry[su]_|dckr_pat_|tskey-|hv[sb]\.|ya29\.|GOCSPX-|AGE-SECRET-KEY-|ATATT
+     | PMAK-|SG\.|xkeysib-|rubygems_|pscale_|sq0(?:atp|csp)-|sha256~)
+    [\w-]{16,}+(?:\.[\w-]{16,}+)*+
+  | (?:AKIA|ASIA)[A-Z0-9]{16}\b | AIza[\w-]{30,}+ | \d{8,10}:AA[\w-]{30,}+ | dapi[a-f\d]{32}\b
+  | eyJ[\w-]{8,}+(?:\.[\w-]++){0,4}+ )"""
+_NAME = r"[a-z]{2,6}(?:[_-][a-z]{1,12}){2,}"
+_RANDOM_RUNS = (
+    r"(?<![A-Za-z0-9+])[A-Za-z0-9+]{32,}+={0,2}",
+    r"(?<![\w+/.-])[A-Za-z0-9+/]{40,}+={0,2}(?![\w.-])",
+)
+_TOKEN_BYTES = bytes(b < 128 and (chr(b).isalnum() or b in b"_-+/.:~") for b in range(256))
+_LONG_RUN = re.compile(b"\1" * 20 + b"\1*")
+
+
+def _private_keys(source: Source) -> Iterator[Span]:
+    """Finds key blocks. Code that only mentions their first line holds none."""
+    for block in (
+        compiled(_PRIVATE_KEY).finditer(source.text) if "PRIVATE KEY" in source.text else ()
+    ):
+        if source.syntax == MESSAGE or re.search(r"[\w+/]{40}", block["body"][:400]):
+            yield block.span()
+
+
+def _vendor_tokens(text: str, start: int, end: int) -> Iterator[Span]:
+    found = compiled(_VENDOR_TOKEN).finditer(text, start, end)
+    return (token.span() for token in found if not compiled(_NAME).fullmatch(token[0]))
+
+
+def find(source: Source) -> Iterator[Span]:
+    text = source.text
+    yield from _private_keys(source)
+    for run in _LONG_RUN.finditer(source.narrow.translate(_TOKEN_BYTES)):
+        start, end = run.span()
+        yield from _vendor_tokens(text, start, end)
+        for pattern in _RANDOM_RUNS if end - start >= 32 else ():
+            found = compiled(pattern).finditer(text, start, end + 2)
+            yield from (each.span() for each in found if is_random(each[0]))
