@@ -5,6 +5,7 @@ import os
 import pytest
 
 from qc.safety.running.policy import obstacle_to_running_unasked
+from qc.safety.running.reach import MAX_CHECKED_BYTES
 
 SECRET, ENDLESS, OUTSIDE, UNKNOWN = "secret file", "may not end", "outside", "cannot tell"
 
@@ -71,6 +72,35 @@ def test_a_backup_of_a_secret_file_is_as_secret(project, name):
     assert obstacle("grep -r PASSWORD src", project) is None
     (project / "src" / name).write_text("PASSWORD\n")
     assert SECRET in obstacle("grep -r PASSWORD src", project)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("deploy", "-----BEGIN RSA PRIVATE" + " KEY-----\n" + "MIIEow" * 11),
+        ("site.yaml", "db:\n  password: swordfish\n"),
+        ("passwords.txt", "bank swordfish\n"),
+    ],
+)
+def test_a_file_is_secret_by_its_content_too(project, name, text, encoding):
+    (project / "src" / name).write_text(text, encoding)
+    for command in (f"cat src/{name}", f"tail -1 < src/{name}", "head src/*", "grep -r x src"):
+        assert SECRET in obstacle(command, project), command
+    assert obstacle(f"wc -l src/{name}", project) is None
+
+
+def test_git_prints_no_secret_of_an_ordinary_file(project, git):
+    commands = ["git diff --stat", "git diff", "sh -c 'git grep -n DB'", "git log -p"]
+    (project / "src/db.py").write_text("DB_PASSWORD = 'swordfish'\n")
+    assert [bool(obstacle(it, project)) for it in commands] == [False, True, True, False]
+    git(project, "commit", "-qam", "oops")
+    assert [bool(obstacle(it, project)) for it in commands] == [False, False, True, True]
+
+
+def test_more_text_than_can_be_checked_waits(project):
+    (project / "big.txt").write_bytes(b"." * (MAX_CHECKED_BYTES + 1))
+    assert UNKNOWN in obstacle("cat big.txt", project)
 
 
 def test_ordinary_reads_run(project):

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -19,10 +20,19 @@ from qc import fanout
 from qc.base.errors import QcError
 from qc.base.ops import READ
 from qc.base.project import project_root
+from qc.safety.running.git import why_too_old
 from qc.safety.running.git_reach import Shown, shown_by_git
-from qc.safety.running.reach import SECRET, UNKNOWN, obstacle_in_reach
+from qc.safety.running.reach import (
+    MAX_CHECKED_BYTES,
+    SECRET,
+    UNKNOWN,
+    holds_secret,
+    obstacle_in_reach,
+)
+from qc.safety.secrets.pages import is_password_page
 from qc.safety.secrets.paths import is_secret_path
 from qc.safety.shell.classifier import classify, stays_in_folder
+from qc.safety.shell.parser import parse
 
 _ALTERS_BASH = re.compile(r"BASH_ENV|ENV|SHELLOPTS|BASHOPTS|CDPATH|GLOBIGNORE|PS4|BASH_FUNC_.*")
 # The settings of a repository's own that cannot make a reading git command start a program.
@@ -36,7 +46,7 @@ _INERT_SETTING = re.compile(
     | (?:branch|user|pull|push|fetch|rebase|rerere|color|advice|init|gc|maintenance)\..*""",
     re.VERBOSE,
 )
-_OWN_SCOPES = ("system", "global", "command")
+_REPOSITORY_SCOPES = ("local", "worktree")
 _SUBMODULE_MODE = b"160000 "
 _GIT_SECONDS = 10.0
 _GIT_OUTPUT_BYTES = 256 << 20
@@ -67,20 +77,39 @@ def obstacle_to_running_unasked(command: str, folder: str, checkout: str) -> str
     folder = os.path.join(checkout, folder)
     ask_git = partial(_ask_git, folder, _guarded(checkout))
     obstacle = _obstacle_in_repository(folder, ask_git)
-    return obstacle or _obstacle_in_shown_files(set(shown_by_git(command)), ask_git)
+    obstacle = obstacle or _obstacle_in_shown_files(set(shown_by_git(command)), ask_git)
+    obstacle = obstacle or _obstacle_in_git_output(command, ask_git)
+    return obstacle and (why_too_old(_guarded(checkout)) or obstacle)
 
 
-def _ask_git(folder: str, environment: dict[str, str], *arguments: str) -> bytes | None:
+def _ask_git(
+    folder: str, environment: dict[str, str], *arguments: str, exit_codes: tuple[int, ...] = (0,)
+) -> bytes | None:
     git = shutil.which("git", path=environment["PATH"])
     if git is None:
         return None
     (result,) = fanout.run(
-        [(git, "-C", folder, "-c", "core.fsmonitor=false", *arguments)],
+        [(git, "-C", folder, "-c", "core.fsmonitor=", *arguments)],
         timeout=_GIT_SECONDS,
         max_output=_GIT_OUTPUT_BYTES,
         env=environment,
     )
-    return result.stdout if result.returncode == 0 else None
+    return result.stdout if result.returncode in exit_codes else None
+
+
+def _obstacle_in_git_output(script: str, ask_git: _AskGit) -> str | None:
+    """Looks for secrets in what git would print, once it is known that git would only read."""
+    for words in (command.words for command in parse(script).commands):
+        if words[:1] in (["bash"], ["sh"]):
+            if obstacle := _obstacle_in_git_output(words[2], ask_git):
+                return obstacle
+        elif words[:1] == ["git"] and set(shown_by_git(shlex.join(words))) != {"names"}:
+            output = ask_git(*words[1:], exit_codes=(0, 1, 128))
+            if output is None or len(output) > MAX_CHECKED_BYTES:
+                return UNKNOWN
+            if holds_secret(output, "git.diff"):
+                return SECRET
+    return None
 
 
 def _obstacle_in_shown_files(shown: set[Shown], ask_git: _AskGit) -> str | None:
@@ -95,8 +124,11 @@ def _obstacle_in_shown_files(shown: set[Shown], ask_git: _AskGit) -> str | None:
     for listing in listings:
         if (names := ask_git(*listing)) is None:
             return UNKNOWN
-        if any(map(is_secret_path, set(os.fsdecode(names).split("\0")))):
+        paths = set(os.fsdecode(names).split("\0"))
+        if any(map(is_secret_path, paths)):
             return SECRET
+        if any(map(is_password_page, paths)):
+            return UNKNOWN
     return None
 
 
@@ -110,7 +142,7 @@ def _obstacle_in_repository(folder: str, ask_git: _AskGit) -> str | None:
         return unreadable
     fields = os.fsdecode(listing).split("\0")
     for scope, name in zip(fields[::2], fields[1::2], strict=False):
-        if scope not in _OWN_SCOPES and not _INERT_SETTING.fullmatch(name):
+        if scope in _REPOSITORY_SCOPES and not _INERT_SETTING.fullmatch(name):
             return f"this repository sets {name[:60]!a}, which may make git run a program"
     hook = ask_git("rev-parse", "--git-path", "hooks/post-index-change")
     files = ask_git("ls-files", "--stage", "-z", "--", ":/")

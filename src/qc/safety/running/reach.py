@@ -12,9 +12,11 @@ import re
 import shlex
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from itertools import islice
+from itertools import chain, islice
 
-from qc.safety.secrets.paths import is_secret_path
+from qc.base.files import read_regular
+from qc.safety.secrets import find_secrets
+from qc.safety.secrets.paths import is_secret_path, why_excluded
 from qc.safety.shell.classifier import classify
 from qc.safety.shell.parser import parse
 from qc.safety.shell.searchers import searches_own_folder
@@ -38,6 +40,8 @@ _FOLLOWS = re.compile(r"-[^-]*[fF].*|--follow.*|--retry|\+.*[fF]")
 _FOLLOWS_LINKS = re.compile(r"-[^-]*L.*|--?follow|--dereference")
 _SIMPLE_GLOB = re.compile(r"[\w./*?-]+")
 _MAX_WALKED = 20_000
+# A command that could show more than this is not checked for secrets, and so needs a yes.
+MAX_CHECKED_BYTES = 4 << 20
 
 
 def obstacle_in_reach(command: str, folder: str, checkout: str) -> str | None:
@@ -45,12 +49,29 @@ def obstacle_in_reach(command: str, folder: str, checkout: str) -> str | None:
     if any(map(is_secret_path, re.findall(r"[\w./-]+", f"{folder}/ {command}"))):
         return SECRET
     top = os.path.realpath(checkout)
-    return next(_Reach(top, os.path.realpath(os.path.join(top, folder))).obstacles(command), None)
+    reach = _Reach(top, os.path.realpath(os.path.join(top, folder)))
+    return next(chain(reach.obstacles(command), reach.in_contents()), None)
+
+
+def holds_secret(content: bytes, path: str) -> bool:
+    # A terminal shows no NUL, so UTF-16 reads there as plain text.
+    return bool(find_secrets(content.replace(b"\0", b"").decode(errors="replace"), path))
 
 
 class _Reach:
     def __init__(self, top: str, folder: str) -> None:
         self._top, self._folder = top, folder
+        self._unchecked: set[str] = set()
+
+    def in_contents(self) -> Iterator[str]:
+        """Reads the files that `obstacles` found no fault with by their names."""
+        budget = MAX_CHECKED_BYTES
+        for path in sorted(self._unchecked):
+            content = read_regular(path, budget + 1)
+            if (budget := budget - len(content)) < 0:
+                yield UNKNOWN
+            elif holds_secret(content, path):
+                yield SECRET
 
     def obstacles(self, text: str) -> Iterator[str]:
         script = parse(text)
@@ -124,6 +145,8 @@ class _Reach:
         # git's own folder holds the remotes' addresses, with any tokens in them.
         elif shows_text and (is_secret_path(inner) or ".git" in inner.lower().split("/")):
             yield SECRET
+        elif shows_text and not is_folder and not why_excluded(inner, ("binary",)):
+            self._unchecked.add(real)
 
     def _in_tree(self, folder: str) -> Iterator[str]:
         paths = (
