@@ -14,8 +14,7 @@ from qc.history.miner.discovery import checked_path, default_folders
 from qc.history.miner.report import RECORDING_OFF, MiningReport
 from qc.history.miner.run import Progress, mine_logs
 from qc.history.predict import training as op_model_training
-from qc.history.store.database import connect, writer_lock
-from qc.history.store.forgetting import sweep
+from qc.history.store.database import connect, sweep, writer_lock
 from qc.history.store.places import Moves
 from qc.history.store.reading import Folder, History
 

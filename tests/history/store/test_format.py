@@ -11,13 +11,16 @@ import pytest
 import qc
 from qc.agents.records import REDACTED, Call
 from qc.base.errors import QcError
+from qc.base.home import home
+from qc.history.derived import STORES
 from qc.history.store import schema
 from qc.history.store.database import history_path
 from tests.logs import START, ClaudeLog
-from tests.mining import mine, pairs_of, stored
+from tests.mining import kept_bytes, mine, pairs_of, stored
 
 FORMAT_1 = Path(__file__).with_name("format_1.sql").read_text()
 FORMAT_2 = Path(__file__).with_name("format_2.sql").read_text()
+FORMAT_3 = Path(__file__).with_name("format_3.sql").read_text()
 
 
 def execute(script):
@@ -92,14 +95,67 @@ def test_a_history_in_format_1_loses_its_secrets_and_nothing_else():
     assert b"hunter2x" not in Path(history_path()).read_bytes()
 
 
-def test_the_first_two_steps_still_make_format_2():
+@pytest.mark.parametrize(("version", "pinned"), [(2, FORMAT_2), (3, FORMAT_3)])
+def test_the_steps_still_make_each_later_format(monkeypatch, version, pinned):
+    monkeypatch.setattr(schema, "STEPS", schema.STEPS[:version])
     execute(FORMAT_1)
     migrated, layout = stored(), query("SELECT name, sql FROM sqlite_master ORDER BY name")
     os.unlink(history_path())
-    execute(FORMAT_2)
-    assert query("PRAGMA user_version") == [(2,)]
+    execute(pinned)
+    assert query("PRAGMA user_version") == [(version,)]
     assert query("SELECT name, sql FROM sqlite_master ORDER BY name") == layout
     assert stored() == migrated and qc.search_history("fix")
+
+
+def test_a_history_in_format_2_changes_only_in_its_revisions():
+    def rows():
+        tables = ("pairs", "delegated", "places", "sessions", "sightings", "logs", "moves")
+        return [query(f"SELECT * FROM {table}") for table in (*tables, "forgotten", "search")]
+
+    execute(FORMAT_2)
+    before = rows()
+    assert stored() and query("PRAGMA user_version") == [(len(schema.STEPS),)]
+    assert rows() == before
+
+
+def format_2_with(secret):
+    Path(history_path()).unlink(missing_ok=True)
+    execute(
+        FORMAT_2.replace("cat cart.py", f"echo MAILGUN={secret} >> .env")
+        .replace("cat cart py", f"echo mailgun {secret} env")
+        .replace("find the cart", f"the password is {secret}")
+        .replace("In cart.py.", f"Log in as admin with password {secret}")
+        .replace('["cart"]', f'["API_KEY: {secret}"]')
+        + f"CREATE TABLE freed AS SELECT '{secret * 999}'; PRAGMA secure_delete = OFF;"
+        + "DROP TABLE freed;"
+    )
+
+
+def test_a_history_in_format_2_loses_its_secrets_everywhere():
+    format_2_with(REDACTED)
+    expected = stored()
+    format_2_with("swordfish")
+    learned = [Path(home(), store.name) for store in STORES if store.refresh]
+    for path in learned:
+        path.write_text("swordfish")
+    assert stored() == expected and repr(expected).count(REDACTED) == 5
+    assert b"wordfish" not in kept_bytes() and not any(map(Path.exists, learned))
+    assert qc.search_history("mailgun") and not qc.search_history("swordfish")
+
+
+def test_what_was_learned_is_kept_if_the_history_held_no_secret():
+    execute(FORMAT_2)
+    Path(home(), "call-graph.qcm").touch()
+    assert stored() and Path(home(), "call-graph.qcm").exists()
+
+
+def test_an_upgrade_that_is_cut_short_is_swept_by_the_next_mining(monkeypatch):
+    format_2_with("swordfish")
+    with monkeypatch.context() as patch:
+        patch.setattr("qc.history.store.database.sweep", lambda _: None)
+        assert stored() and b"wordfish" in kept_bytes()
+    mine(ClaudeLog().prompt("go"))
+    assert b"wordfish" not in kept_bytes()
 
 
 def test_an_old_sqlite_is_named_as_the_cause(monkeypatch):

@@ -1,6 +1,6 @@
 """Records what the hook did, for `qc status`, in one file a project under `QC_HOME/journal`.
 
-A file is JSON lines, oldest first, each an `HookRun` without its empty fields. It holds what the
+A file is JSON lines, oldest first, each a `HookRun` without its empty fields. It holds what the
 model was told, but never a prompt. When it outgrows `MAX_BYTES` it is thinned: the older entries
 lose their texts, and if that is not enough, the oldest are dropped.
 """
@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from qc.base.errors import QcError
 from qc.base.files import read_regular
-from qc.base.home import home_path
+from qc.base.home import home_path, publish
 from qc.base.locks import Lock
 from qc.base.project import folder_key, project_root
 from qc.base.settings import Settings
@@ -83,10 +83,19 @@ def _thinned(journal: bytes) -> bytes:
     return b"".join(reversed(kept))
 
 
+def _start_journals() -> None:
+    """Makes the folder, marked as holding nothing from an earlier release."""
+    from qc.history.store.scrubbing import SCRUBBED_MARK
+
+    publish(home_path("journal", SCRUBBED_MARK), [], durable=False)
+
+
 def record(project: str, entry: HookRun) -> bool:
     """Appends an entry, and says whether it could: a full disk is no reason to fail a prompt."""
     line = _line(entry._replace(project=project, time=round(time.time(), 3)))
     try:
+        if not os.path.isdir(home_path("journal")):
+            _start_journals()
         with Lock(journal_path(project), _LOCK_WAIT_SECONDS) as lock:
             if not lock.held:
                 return False
@@ -153,6 +162,10 @@ def _paths(project: str | None) -> list[str]:
 
 def entries(project: str | None = None, outcome: str = "") -> list[HookRun]:
     """Reads one project's entries or all, oldest first, passing over damaged lines."""
+    if not outcome:  # The hook asks only by outcome, and has no time for this.
+        from qc.history.store.scrubbing import scrub_journals
+
+        scrub_journals()
     found = (entry for path in _paths(project) for entry in _read(path, outcome))
     return sorted((e for e in found if outcome in ("", e.outcome)), key=lambda entry: entry.time)
 

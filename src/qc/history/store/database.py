@@ -16,8 +16,7 @@ from qc.base.errors import QcError
 from qc.base.home import home, home_path, make_private_folder
 from qc.base.locks import Lock
 from qc.history.store import fulltext, schema
-from qc.history.store.scrubbing import scrub_calls
-from qc.safety.secrets.redaction import redact
+from qc.history.store.scrubbing import Scrubber, remove_learned, scrub_journals
 
 # The first with `iif`.
 OLDEST_SQLITE = (3, 32)
@@ -25,6 +24,7 @@ BUSY_SECONDS = 120
 # A batch that fits in the cache shuts readers out only while it commits.
 CACHE_KB = 16_000
 
+_UNSWEPT = "unswept"
 _REMEDIES = {
     sqlite3.SQLITE_FULL: "Free some disk space and try again; what was stored is intact.",
     sqlite3.SQLITE_IOERR: "Check the disk and its free space; what was stored is intact.",
@@ -74,21 +74,42 @@ def _version(database: sqlite3.Connection, path: str) -> int:
     return int(version)
 
 
+def mark_unswept(database: sqlite3.Connection) -> None:
+    """Notes that text was removed, in the same transaction, so that a crash cannot skip `sweep`."""
+    database.execute("INSERT OR REPLACE INTO forgotten VALUES (?, 0)", (digest(_UNSWEPT, ""),))
+
+
+def sweep(database: sqlite3.Connection) -> None:
+    """Rewrites the file and its search index, if text was removed since they last were.
+
+    `secure_delete` blanks deleted rows, but not the stale copies that page splits leave behind.
+    """
+    mark = (digest(_UNSWEPT, ""),)
+    if database.execute("SELECT 1 FROM forgotten WHERE key = ?", mark).fetchone():
+        fulltext.purge(database)
+        database.execute("VACUUM")
+        database.execute("DELETE FROM forgotten WHERE key = ?", mark)
+
+
 def _migrate(database: sqlite3.Connection, path: str) -> None:
     if (version := _version(database, path)) == len(schema.STEPS):
         return
-    database.create_function("redact", 1, redact)
-    database.create_function("scrub_calls", 1, scrub_calls)
+    scrubber = Scrubber()
+    database.create_function("redact", 1, scrubber.text)
+    database.create_function("scrub_calls", 1, scrubber.calls)
     with transaction(database):
         # Asked again, since another process may have migrated while this one waited.
         for step in schema.STEPS[_version(database, path) :]:
             for statement in step:
                 database.execute(statement)
         fulltext.catch_up(database)
+        if version:
+            mark_unswept(database)
+        if scrubber.has_found_secrets:
+            remove_learned()
         database.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
         database.execute(f"PRAGMA user_version = {len(schema.STEPS)}")
-    if version:
-        database.execute("VACUUM")  # Free pages may still hold what a step took out.
+    sweep(database)
 
 
 def _check_sqlite(database: sqlite3.Connection) -> None:
@@ -108,6 +129,7 @@ def connect(*, create: bool) -> Iterator[sqlite3.Connection]:
     One that is absent and not to be created is empty.
     """
     path = history_path()
+    scrub_journals()
     if create:
         make_private_folder(home())
         # Not opened when it exists: closing any descriptor drops the process's SQLite locks.

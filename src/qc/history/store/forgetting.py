@@ -12,10 +12,17 @@ import time
 from collections.abc import Collection
 
 from qc.history.store import fulltext
-from qc.history.store.database import digest, revise, to_bytes, to_folder, transaction
+from qc.history.store.database import (
+    digest,
+    mark_unswept,
+    revise,
+    sweep,
+    to_bytes,
+    to_folder,
+    transaction,
+)
 
 RECORD, SESSION, PROJECT, EVERYTHING = "record", "session", "project", "everything"
-_UNSWEPT = "unswept"
 
 
 class Forgotten:
@@ -53,7 +60,7 @@ def remove_pairs(database: sqlite3.Connection, ids: Collection[str]) -> set[byte
         _remember(database, RECORD, pair_id)
     _remove_delegated(database, "pair IN doomed")
     if database.execute("DELETE FROM pairs WHERE id IN doomed").rowcount:
-        _remember(database, _UNSWEPT, "")
+        mark_unswept(database)
     database.execute(
         """UPDATE pairs SET previous_id = NULL, previous_intent = '', previous_reply = '',
         previous_ops = '' WHERE previous_id IN doomed"""
@@ -134,16 +141,5 @@ def forget(database: sqlite3.Connection, kind: str, name: str = "") -> None:
             """DELETE FROM sessions WHERE family NOT IN
             (SELECT family FROM sessions WHERE id IN (SELECT session FROM sightings))"""
         )
-        _remember(database, _UNSWEPT, "")
+        mark_unswept(database)
     sweep(database)
-
-
-def sweep(database: sqlite3.Connection) -> None:
-    """Rewrites the file after forgetting, or after a forgetting that was cut short.
-
-    `secure_delete` blanks deleted rows, but not the stale copies that page splits leave behind.
-    """
-    if Forgotten(database).covers(_UNSWEPT, ""):
-        fulltext.purge(database)
-        database.execute("VACUUM")
-        database.execute("DELETE FROM forgotten WHERE key = ?", (digest(_UNSWEPT, ""),))

@@ -125,4 +125,11 @@ STEPS: tuple[tuple[str, ...], ...] = (
             UPDATE searchable SET stale = 1 WHERE pair = old.pair;
         END""",
     ),
+    (
+        # Format 2 knew a secret only by a list of shapes. The layout stays as it was.
+        """UPDATE pairs SET intent = redact(intent), previous_intent = redact(previous_intent),
+            previous_reply = redact(previous_reply), calls = scrub_calls(calls)""",
+        "UPDATE delegated SET call = scrub_calls(call)",
+        "UPDATE revisions SET revision = revision + 1",
+    ),
 )
