@@ -1,0 +1,102 @@
+"""Resolves imports among a search's files, and finds the imports that lead to a given file."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary, proxy
+
+from qc.answers.relations.scope import EVERYWHERE, Scope
+from qc.answers.relations.sources import Scan, SourceFile, Sources
+from qc.index.modules import Clue, Resolver
+from qc.index.source import read_source
+from qc.index.symbols import Import, Outline, outline
+from qc.index.view import Index
+
+# An index is replaced when any file changes, so nothing that is kept with it can be stale.
+_caches: WeakKeyDictionary[Index, dict[Hashable, Any]] = WeakKeyDictionary()
+_resolvers: WeakKeyDictionary[Sources, Resolver] = WeakKeyDictionary()
+
+
+class Importer(NamedTuple):
+    """An import that loads a file, or that may do so."""
+
+    file: SourceFile
+    imported: Import
+    is_certain: bool
+
+
+def file_at(sources: Sources, path: str) -> SourceFile | None:
+    """Finds a file by its exact path, under either engine, even if it may not be shown."""
+    if (number := sources.index.find(path)) is not None:
+        return sources.file(sources.index, number)
+    return next((file for file in sources.named(path) if file.path == path), None)
+
+
+class _SourcesTree:
+    def __init__(self, sources: Sources) -> None:
+        self._sources: Sources = proxy(sources)
+        self.cache = _caches.setdefault(sources.index, {})
+
+    def paths(self) -> Collection[str]:
+        return self._sources.paths()
+
+    def text(self, path: str) -> bytes:
+        text = read_source(self._sources.index.root, os.fsencode(path), included=True)
+        return b"" if isinstance(text, str) else text
+
+    def outline(self, path: str) -> Outline:
+        file = file_at(self._sources, path)
+        return file.outline if file else outline("", b"")
+
+
+def resolver_of(sources: Sources) -> Resolver:
+    """Gives the resolver of a search's tree. It serves for as long as `sources` is kept."""
+    if sources not in _resolvers:
+        _resolvers[sources] = Resolver(_SourcesTree(sources))
+    return _resolvers[sources]
+
+
+def _described_by(sources: Sources, clue: Clue, scope: Scope) -> Iterable[SourceFile]:
+    if clue.word:
+        return sources.proposed(clue.word, scope)
+    files = (file_at(sources, path) for path in resolver_of(sources).files.below(clue.folder))
+    return (file for file in files if file and scope.admits(file.path, file.kind))
+
+
+def _candidates(sources: Sources, paths: Iterable[str], scope: Scope) -> Iterator[SourceFile]:
+    """Yields the files whose text looks as if it imports one of the paths, the best first."""
+    resolver, patterns = resolver_of(sources), dict[SourceFile, list[bytes]]()
+    clues = (
+        (family, it)
+        for path in paths
+        for family, each in resolver.clues(path).items()
+        for it in each
+    )
+    for family, clue in dict.fromkeys(clues):
+        for file in _described_by(sources, clue, scope):
+            if resolver.family(file.path) == family:
+                patterns.setdefault(file, []).append(clue.pattern)
+    for file in sorted(patterns, key=lambda file: (-file.prior, file.path)):
+        if any(re.search(pattern, file.text) for pattern in patterns[file]):
+            yield file
+
+
+def imports_of(
+    sources: Sources, paths: Collection[str], scan: Scan, scope: Scope = EVERYWHERE
+) -> Iterator[Importer]:
+    """Yields the imports that load, or may load, any of these files, within the scan's budget."""
+    resolver = resolver_of(sources)
+    for file in scan.having("", _candidates(sources, paths, scope)):
+        for imported in file.outline.imports:
+            targets = resolver.targets(file.path, imported)
+            if found := [targets[it] for it in targets if it in paths and it != file.path]:
+                yield Importer(file, imported, any(found))
+
+
+def importing(sources: Sources, path: str) -> Iterator[tuple[SourceFile, Import]]:
+    """Yields every import that certainly resolves to a file."""
+    found = imports_of(sources, {path}, Scan(sources, None))
+    return ((it.file, it.imported) for it in found if it.is_certain)
