@@ -1,66 +1,129 @@
-"""Finds the lines that import a module, a file or a name."""
+"""Finds the lines that import a file, a folder, a module or a name."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Sequence
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
 
 from qc.answers.question.names import Name
-from qc.answers.relations.qualifiers import module_of, split_path
+from qc.answers.relations.imports import imports_of, resolver_of
+from qc.answers.relations.loads import UNCERTAIN, other_loads, unimported_uses
+from qc.answers.relations.qualifiers import split_path
 from qc.answers.relations.records import Found, Site
 from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.relations.sources import MAX_PARSED_FILES, Scan, SourceFile, Sources
+from qc.answers.retrieve.named import relative_to_root
+from qc.base.display import counted
+from qc.index.modules.files import folder_of, join, lies_in, name_of, stem_of
 from qc.index.symbols import Import, language_of
 
-_SUBMODULE = 0.5
-# The languages of a family import each other's files.
-_FAMILIES = (
-    ("c", "cpp", "objective-c"),
-    ("javascript", "typescript", "tsx", "vue", "svelte"),
-    ("java", "kotlin", "scala"),
-)
+# The weights of an import of something below the module, and of a declaration such as `mod a;`.
+_SUBMODULE = _DECLARATION = 0.5
 
 
-def _family(language: str) -> str:
-    return next((family[0] for family in _FAMILIES if language in family), language)
+def files_typed(sources: Sources, typed: str) -> list[str]:
+    """Lists the files whose path ends in what was typed, suffix included."""
+    path, files = relative_to_root(sources.index.root, typed), resolver_of(sources).files
+    if "/" in path and path in files:
+        return [path]
+    return files.ending_in(path) if "." in name_of(path) else []
 
 
-def _parts(typed: str) -> list[str]:
-    """Splits a module or a file's path into names, without the file's ending."""
-    is_file = bool(language_of(typed, b"").name) and "." in typed.rpartition("/")[2]
-    return split_path("/".join(module_of(typed)) if is_file else typed.lstrip("@~"))
+def _files_loosely_typed(sources: Sources, typed: str) -> list[str]:
+    """Lists the files of a typed folder or module, wherever it lies, or of a name in any case."""
+    files = resolver_of(sources).files
+    tail = typed if "/" in typed else "/".join(split_path(typed))
+    folders = (it for it in files.folders_holding("") if f"/{it}".endswith(f"/{tail}"))
+    inside = [path for folder in sorted(folders) for path in _package(sources, folder)]
+    named = (file.path for it in (typed, tail) for file in sources.named(it))
+    ending = tuple(f"/{it}".lower() for it in (typed, tail))
+    return inside + [
+        path
+        for path in dict.fromkeys(named)
+        if any(f"/{it}".lower().endswith(ending) for it in (path, posixpath.splitext(path)[0]))
+    ]
 
 
-def _resolved(file: SourceFile, module: str) -> list[str]:
-    """Splits an imported module into names, from the tree's root if it is relative."""
-    folder = os.path.dirname(file.path)
-    if module.startswith(("./", "../")) or (
-        module in (".", "..") and file.outline.language != "python"
-    ):
-        return _parts(os.path.normpath(os.path.join(folder, module)))
-    if dots := len(module) - len(module.lstrip(".")):
-        above = os.path.normpath(os.path.join(folder, *[".."] * (dots - 1)))
-        return split_path(f"{above}/{module}")
-    is_path = "/" in module or _family(file.outline.language) in ("c", "shell")
-    return [it for it in (_parts(module) if is_path else split_path(module)) if it != "crate"]
+def _package(sources: Sources, folder: str) -> list[str]:
+    """Lists the code in a folder. Go's subfolders are packages of their own."""
+    resolver = resolver_of(sources)
+    direct = [it for it in resolver.files.inside(folder) if it.endswith(".go")]
+    return direct or [it for it in resolver.files.below(folder) if resolver.family(it)]
 
 
-def _ends_alike(wanted: Sequence[str], names: Sequence[str], is_path: bool) -> bool:
-    """A path starts at the root, so it may be longer than the module that stands for it."""
-    size = min(len(wanted), len(names)) if is_path else len(wanted)
-    return size > 0 and list(wanted[-size:]) == list(names[-size:])
+def _names_in(module: str) -> list[str]:
+    """Splits a module or a path into names, without a file's suffix."""
+    stem, suffix = posixpath.splitext(module)
+    is_file = suffix and language_of(module).name and (suffix == ".h" or "/" in module)
+    return split_path((stem if is_file else module).lstrip("@~"))
 
 
-def _weight(file: SourceFile, imported: Import, wanted: Sequence[str], is_path: bool) -> float:
-    module = _resolved(file, imported.module)
-    if _ends_alike(wanted, module, is_path) or _ends_alike(
-        wanted, [*module, imported.name], is_path
-    ):
+def _weight(file: SourceFile, imported: Import, wanted: Sequence[str]) -> float:
+    """Compares an import with a typed module or name, by how they are spelled."""
+
+    def ends_alike(names: Sequence[str]) -> bool:
+        return list(names[-len(wanted) :]) == list(wanted)
+
+    written, folder = imported.module, folder_of(file.path)
+    dots = len(written) - len(written.lstrip("."))
+    if dots and file.outline.language == "python":
+        module = split_path(join(folder, *[".."] * (dots - 1))) + split_path(written)
+    else:
+        module = _names_in(join(folder, written) if dots else written)
+    if ends_alike(module) or ends_alike([*module, imported.name]):
         return 1.0
     if imported.name == "default" and [imported.alias] == wanted:
         return 1.0
-    is_above = any(_ends_alike(wanted, module[:end], False) for end in range(1, len(module)))
-    return _SUBMODULE if is_above and not imported.module.startswith(".") else 0.0
+    has_submodules = not dots and file.outline.language != "go"
+    is_above = any(ends_alike(module[:end]) for end in range(1, len(module)))
+    return _SUBMODULE if has_submodules and is_above else 0.0
+
+
+def _spelled_alike(sources: Sources, typed: str, scope: Scope, scan: Scan) -> Iterator[Site]:
+    wanted = _names_in(typed)
+    for word in wanted[-1:]:
+        files = sources.proposed(word, scope) if any(scope) else scan.proposed(word)
+        for file in scan.having(word, (it for it in files if not it.is_prose)):
+            for imported in file.outline.imports:
+                if weight := float(imported.module == typed) or _weight(file, imported, wanted):
+                    yield Site(file, imported.line, word, "import", None, weight * file.prior)
+
+
+def _resolved(
+    sources: Sources, paths: Sequence[str], scope: Scope, scan: Scan, folder: str = ""
+) -> Iterator[Site]:
+    """Finds the imports of files, less the relative ones within their `folder`, if one is given."""
+    for file, imported, target, is_certain in imports_of(sources, set(paths), scan, scope):
+        if folder and lies_in(file.path, folder) and imported.module.startswith("."):
+            continue
+        weight = file.prior * (1.0 if imported in file.outline.imports else _DECLARATION)
+        sureness = 1.0 if is_certain else UNCERTAIN
+        yield Site(
+            file, imported.line, stem_of(target), "import", None, weight * sureness, sureness
+        )
+
+
+def _until(sites: Iterable[Site], enough: int | None, scan: Scan) -> list[Site]:
+    """Collects sites, and stops the scan when enough files have a certain one."""
+    found, paths = [], set[str]()
+    for site in sites:
+        found.append(site)
+        if site.sureness > UNCERTAIN:
+            paths.add(site.path)
+        if enough and len(paths) >= enough:
+            scan.stop()
+    return found
+
+
+def _found(sites: Iterable[Site], scan: Scan, note: str = "") -> Found:
+    """Orders the sites, with the files that certainly have one first."""
+    found = Found.of(sites, scan, note)
+    certain = {site.path for site in found.sites if site.sureness > UNCERTAIN}
+    return found._replace(sites=tuple(sorted(found.sites, key=lambda it: it.path not in certain)))
+
+
+def _namesakes(paths: Sequence[str]) -> str:
+    return f"{counted(len(paths), 'file')} have that name" if len(paths) > 1 else ""
 
 
 def importers(
@@ -71,23 +134,61 @@ def importers(
     enough: int | None = None,
     most: int | None = MAX_PARSED_FILES,
 ) -> Found:
-    """Finds the imports of `a.b`, of `a/b.py` or of a symbol, and of what lies below a module."""
-    typed, scan, sites = str(name), Scan(sources, most), list[Site]()
-    wanted = split_path(typed) if name.qualifier else _parts(typed)
-    if not wanted:
-        return Found()
-    word, is_path = wanted[-1], wanted != split_path(typed) or "/" in typed
-    files = [
-        file
-        for file in (sources.proposed(word, scope) if any(scope) else scan.proposed(word))
-        if not file.is_prose
-    ]
-    if is_path and (language := language_of(typed).name):
-        files = [it for it in files if _family(language_of(it.path).name) == _family(language)]
-    for file in scan.having(word, files):
-        for imported in file.outline.imports:
-            if weight := _weight(file, imported, wanted, is_path):
-                sites.append(Site(file, imported.line, word, "import", None, weight * file.prior))
-        if enough and len({site.path for site in sites}) >= enough:
-            scan.stop()
-    return Found.of(sites, scan)
+    """Finds the imports of `a/b.py`, of a folder, of a module such as `a.b`, or of a symbol.
+
+    If a file has none, the lines that may load it in some other way are given, as uncertain.
+    """
+    typed, scan = name.typed or str(name), Scan(sources, most)
+    folder = relative_to_root(sources.index.root, typed).strip("/")
+    paths, sites = files_typed(sources, typed), list[Site]()
+    note = _namesakes(paths)
+    if paths:
+        sites = _until(_resolved(sources, paths, scope, scan), enough, scan)
+    elif folder and (paths := _package(sources, folder)):
+        sites = _until(_resolved(sources, paths, scope, scan, folder), enough, scan)
+    # `chart.js` and `redis` may be libraries, though a file or a folder has the same name.
+    if not paths or "/" not in typed:
+        spelled = _spelled_alike(
+            sources, typed if paths or not name.qualifier else str(name), scope, scan
+        )
+        exact = (it for it in spelled if not paths or _is_written(sources, it, typed))
+        sites += _until(exact, enough, scan)
+    if not sites and not paths and (paths := _files_loosely_typed(sources, folder)):
+        sites = _until(_resolved(sources, paths, scope, scan), enough, scan)
+    if not sites and scan.complete:
+        sites = [
+            *unimported_uses(sources, paths, scope, scan),
+            *other_loads(sources, paths, scope, scan),
+        ]
+        sites = [it._replace(sureness=UNCERTAIN) for it in sites]
+        note = "no import names it, but these lines may load or use it" if sites else note
+    return _found(sites, scan, note)
+
+
+def _is_written(sources: Sources, site: Site, typed: str) -> bool:
+    """Says whether a line imports a library of just that name, or something within it."""
+    resolver = resolver_of(sources)
+    return any(
+        (it.module == typed or split_path(it.module)[:1] == [typed])
+        and not resolver.targets(site.path, it)
+        for it in site.file.outline.imports
+        if it.line == site.line
+    )
+
+
+def file_users(
+    sources: Sources,
+    name: Name,
+    scope: Scope = EVERYWHERE,
+    *,
+    enough: int | None = None,
+    most: int | None = MAX_PARSED_FILES,
+) -> Found:
+    """Finds what uses a file: its imports, its names where they need none, and its path."""
+    paths, scan = files_typed(sources, name.typed or str(name)), Scan(sources, most)
+    sites = _until(_resolved(sources, paths, scope, scan), enough, scan)
+    importing = {site.path for site in sites}
+    for search in (unimported_uses, other_loads):
+        others = (it for it in search(sources, paths, scope, scan) if it.path not in importing)
+        sites += _until(others, enough, scan)
+    return _found(sites, scan, _namesakes(paths))

@@ -21,10 +21,11 @@ _resolvers: WeakKeyDictionary[Sources, Resolver] = WeakKeyDictionary()
 
 
 class Importer(NamedTuple):
-    """An import that loads a file, or that may do so."""
+    """An import that loads the file `target`, or that may do so."""
 
     file: SourceFile
     imported: Import
+    target: str
     is_certain: bool
 
 
@@ -66,18 +67,14 @@ def _described_by(sources: Sources, clue: Clue, scope: Scope) -> Iterable[Source
     return (file for file in files if file and scope.admits(file.path, file.kind))
 
 
-def _candidates(sources: Sources, paths: Iterable[str], scope: Scope) -> Iterator[SourceFile]:
-    """Yields the files whose text looks as if it imports one of the paths, the best first."""
+def candidates(
+    sources: Sources, clues: Iterable[tuple[str, Clue]], scope: Scope
+) -> Iterator[SourceFile]:
+    """Yields the files that fit a clue, the best first. Each is for one family, or "" for all."""
     resolver, patterns = resolver_of(sources), dict[SourceFile, list[bytes]]()
-    clues = (
-        (family, it)
-        for path in paths
-        for family, each in resolver.clues(path).items()
-        for it in each
-    )
     for family, clue in dict.fromkeys(clues):
         for file in _described_by(sources, clue, scope):
-            if resolver.family(file.path) == family:
+            if not family or resolver.family(file.path) == family:
                 patterns.setdefault(file, []).append(clue.pattern)
     for file in sorted(patterns, key=lambda file: (-file.prior, file.path)):
         if any(re.search(pattern, file.text) for pattern in patterns[file]):
@@ -89,11 +86,13 @@ def imports_of(
 ) -> Iterator[Importer]:
     """Yields the imports that load, or may load, any of these files, within the scan's budget."""
     resolver = resolver_of(sources)
-    for file in scan.having("", _candidates(sources, paths, scope)):
-        for imported in file.outline.imports:
+    clues = [clue for path in sorted(paths) for clue in resolver.clues(path)]
+    for file in scan.having("", candidates(sources, clues, scope)):
+        for imported in (*file.outline.imports, *resolver.declarations(file.path)):
             targets = resolver.targets(file.path, imported)
-            if found := [targets[it] for it in targets if it in paths and it != file.path]:
-                yield Importer(file, imported, any(found))
+            if found := [it for it in targets if it in paths and it != file.path]:
+                target = max(found, key=targets.__getitem__)
+                yield Importer(file, imported, target, targets[target])
 
 
 def importing(sources: Sources, path: str) -> Iterator[tuple[SourceFile, Import]]:

@@ -78,7 +78,9 @@ class AliasReader:
         projects = self._projects(inside)
         found += [it.aliases for it in projects]
         for above in folders_above(inside):
-            found += map(self._bundled, self._configs(above, _BUNDLER))
+            # Vitest's aliases hold only in tests, and mostly put a mock in a library's place.
+            configs = (it for it in self._configs(above, _BUNDLER) if "vitest" not in name_of(it))
+            found += map(self._bundled, configs)
         found += map(self._import_map, self._files.above(inside, "deno.json", "deno.jsonc"))
         found += [{"*": [join(it.base_url, "*")]} for it in projects if it.base_url is not None]
         found.append(self._conventional(folder_of(next(self._files.above(inside, *_ROOTS), ""))))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from qc.index.modules.configuration import read_text
 from qc.index.modules.files import cached, folder_of, join, lies_in, name_of, nearest
@@ -21,7 +21,7 @@ _PACKAGE = re.compile(rb"(?:\s++|//[^\n]*+|/\*.*?\*/)*+package\s++([\w\x80-\xff]
 # The folders of the standard library that have packages below them.
 _STANDARD = frozenset(
     """archive compress container crypto database debug encoding go hash html image index io log
-    math mime net os path regexp runtime sync testing text time unicode""".split()
+    math mime net os path regexp runtime sync testing text time unicode""".split()  # noqa: SIM905
 )
 
 
@@ -57,6 +57,9 @@ class Go(Rules):
         folder, name, is_test = folder_of(path), self._name(path), path.endswith("_test.go")
         same = (it for it in self._sources(folder, is_test) if self._name(it) == name)
         return self.found(same, folder)
+
+    def names_seen_unimported(self, path: str) -> Iterable[str]:
+        return set(self.top_names(path)) - {"main", "init"}
 
     def clues(self, path: str) -> Iterator[Clue]:
         folder = folder_of(path)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from qc.index.modules.aliases import AliasReader
-from qc.index.modules.files import Files, cached, folder_of, folders_above, join, name_of
+from qc.index.modules.files import Files, cached, folder_of, folders_above, join, name_of, stem_of
 from qc.index.modules.packages import Packages, split_package
 from qc.index.modules.patterns import Aliases, expand
 from qc.index.modules.records import Clue, Module, Targets
@@ -23,7 +23,7 @@ _OUTPUT = re.compile(r"\.(?:([cm]?)jsx?|d\.([cm]?)ts)$")
 _NODE = frozenset(
     """assert buffer child_process cluster console constants crypto dgram dns domain events fs http
     http2 https module net os path perf_hooks process querystring readline stream string_decoder
-    timers tls tty url util v8 vm worker_threads zlib""".split()
+    timers tls tty url util v8 vm worker_threads zlib""".split()  # noqa: SIM905
 )
 
 
@@ -34,6 +34,16 @@ def _bare(written: str) -> str:
 
 def _is_relative(written: str) -> bool:
     return written.partition("/")[0] in (".", "..")
+
+
+def _implemented(choices: Iterable[list[str]]) -> list[str]:
+    """Takes the first choice with code in it, and any declarations that came before that."""
+    declarations: list[str] = []
+    for files in filter(None, choices):
+        if not files[0].endswith(_DECLARATIONS):
+            return list(dict.fromkeys(files + declarations))
+        declarations = declarations or files
+    return declarations
 
 
 class JavaScript(Rules):
@@ -60,7 +70,10 @@ class JavaScript(Rules):
         """An alias may be set up in code, so a name that no package has may be any file's end."""
         written = _bare(written)
         name, _ = split_package(written)
-        if not written or _is_relative(written) or ":" in name or name in _NODE:
+        if _is_relative(written):  # It may name the built form of a source file.
+            source = re.sub(r"/(?:dist|build|lib|out)(?=/|$)", "/src", written, count=1)
+            return self._at(join(folder_of(importer), source))
+        if not written or ":" in name or name in _NODE:
             return ()
         if files := self._first(self._packages.unlinked_places(written)):
             return files
@@ -77,6 +90,15 @@ class JavaScript(Rules):
             if files := [path for it in indexes for path in self.files.ending_in(it)]:
                 return files
         return ()
+
+    def names_seen_unimported(self, path: str) -> Iterable[str]:
+        """Vue's components may be registered for all files, and Nuxt imports helpers by itself."""
+        if path.endswith(".vue"):
+            words = re.findall(r"[A-Z]?[^\WA-Z_]+|[A-Z]", stem_of(path))
+            return ("".join(map(str.capitalize, words)), "-".join(words).lower())
+        is_nuxt = any(self.files.above(path, "nuxt.config.ts", "nuxt.config.js"))
+        is_helper = name_of(folder_of(path)) in ("composables", "utils", "stores")
+        return self.top_names(path) if is_nuxt and is_helper else ()
 
     def clues(self, path: str) -> Iterator[Clue]:
         stem = _SUFFIX.sub("", name_of(path))
@@ -128,7 +150,7 @@ class JavaScript(Rules):
         return [] if written.startswith(("@/", "~/", "$lib/")) else None
 
     def _first(self, places: Iterable[str]) -> list[str]:
-        return next(filter(None, (self._at(join(it)) for it in places)), [])
+        return _implemented(self._at(join(it)) for it in places)
 
     def _spellings(self, place: str) -> list[str]:
         """TypeScript's `./a.js` is `a.ts`, and a suffix may be left out."""
@@ -153,5 +175,4 @@ class JavaScript(Rules):
         places = [join(folder, "index")]
         if join(folder, "package.json") in self.files:
             places = self._packages.at(folder).exports["."]
-        files = (self._file(it) or self._file(join(it, "index")) for it in places)
-        return next(filter(None, files), [])
+        return _implemented(self._file(it) or self._file(join(it, "index")) for it in places)

@@ -18,6 +18,7 @@ _PACKAGE = re.compile(rb"^[ \t]*+package[ \t]++(?!object\b)([\w.`\x80-\xff]++)",
 
 class Jvm(Namespaces):
     suffixes = (".java", ".kt", ".kts", *_SCALA)
+    relative = _SCALA
     before = rb"\bimport\s[^\n]{0,999}?"
 
     def declared(self, path: str) -> Iterator[str]:
@@ -29,12 +30,6 @@ class Jvm(Namespaces):
             clause = _CLAUSE.match(text, clause.end())
         if names:
             yield ".".join(names)
-
-    def spellings(self, importer: str, written: str) -> Iterator[str]:
-        """Scala's imports may start in a package that encloses the file."""
-        if importer.endswith(_SCALA) and not written.startswith("_root_."):
-            package = self._packages_of(importer)[0]
-            while package:
-                yield f"{package}.{written}"
-                package = package.rpartition(".")[0]
-        yield written.removeprefix("_root_.")
+        # What a package object holds is in the package of its name.
+        for name in re.findall(rb"\npackage object (\w++)", text) if path.endswith(_SCALA) else ():
+            yield ".".join([*names, name.decode()])

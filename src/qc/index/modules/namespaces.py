@@ -5,10 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from qc.index.modules.files import cached, folders_above, nearest, stem_of
+from qc.index.modules.configuration import read_text
+from qc.index.modules.files import cached, nearest, stem_of
 from qc.index.modules.records import Clue, Module, Targets
 from qc.index.modules.rules import Rules
-from qc.index.symbols import TYPE_KINDS, Import, Symbol
+from qc.index.symbols import TYPE_KINDS, Import, Reference, Symbol
+
+
+def enclosing(package: str) -> Iterator[str]:
+    """Yields `a.b.c`, `a.b` and `a`."""
+    while package:
+        yield package
+        package = package.rpartition(".")[0]
 
 
 class Namespaces(Rules):
@@ -18,22 +26,28 @@ class Namespaces(Rules):
     """
 
     suffixes: tuple[str, ...] = ()
+    # The suffixes of files whose imports may start in a package around their own.
+    relative: tuple[str, ...] = ()
 
     def declared(self, path: str) -> Iterable[str]:
         """Lists the packages that a file declares, without parsing it."""
         raise NotImplementedError
 
-    def spellings(self, importer: str, written: str) -> Iterable[str]:
-        """Lists the full names that a written one may stand for, the innermost first."""
-        return [written]
+    def names_used(self, path: str) -> Iterable[str]:
+        """Lists the names of which a file that uses this one has at least one."""
+        return self.top_names(path)
 
     def choose(self, importer: str, paths: list[str]) -> list[str]:
         """Picks among files that define the same full name."""
         return nearest(importer, paths)
 
     def module(self, importer: str, written: str) -> Module | None:
-        for dotted in self.spellings(importer, ".".join(re.findall(r"[^.\\:\s`]+", written))):
-            if module := self._named(dotted):
+        dotted = ".".join(re.findall(r"[^.\\:\s`]+", written))
+        absolute = re.sub(r"^(?:_root_|global)\.", "", dotted)
+        is_relative = importer.endswith(self.relative) and absolute == dotted
+        outer = enclosing(self.packages_of(importer)[0]) if is_relative else ()
+        for name in (*(f"{it}.{dotted}" for it in outer), absolute):
+            if module := self._named(name):
                 chosen = self.choose(importer, list(module.files)) if module.owner else module.files
                 return module._replace(files=tuple(chosen))
         return None
@@ -52,41 +66,73 @@ class Namespaces(Rules):
         return None
 
     def own_package(self, path: str) -> Module | None:
-        packages = self._packages_of(path)
-        files = {it: None for package in packages for it in self._packages().get(package, ())}
-        return self.found(files, packages[-1])
+        return self.joined(self.packages_of(path), self.packages_of(path)[-1])
+
+    def joined(self, packages: Iterable[str], place: str) -> Module:
+        files = (it for package in packages for it in self._packages().get(package, ()))
+        return self.found(dict.fromkeys(files), place)
 
     def targets(self, importer: str, imported: Import) -> Targets:
-        """An import of a whole package loads those of its files whose names the importer has."""
+        """An import of a whole package loads those of its files whose names the importer uses."""
         module = self.module(importer, imported.module) if imported.module else self._package("")
+        name = imported.name.partition("<")[0]
+        if module and module.owner:
+            return self.one_of(importer, list(module.files))
+        if name not in ("", "*"):
+            if module and (defining := self._defining(module, name)):
+                return self.one_of(importer, list(defining))
+            module = self.module(importer, f"{imported.module}.{name}")
         if not module:
             return {}
-        if module.owner:
-            return self._one_of(importer, list(module.files))
-        if imported.name not in ("", "*"):
-            return self._one_of(importer, list(self._defining(module, imported.name)))
-        outline = self.tree.outline(importer)
-        return {
-            path: True
-            for path in module.files
-            if any(
-                reference.role not in ("mention", "import")
-                for name in self._top_names(path)
-                if not any(name == it.name for it in outline.imports)
-                for reference in outline.references(name)
-            )
-        }
+        return {path: True for path in module.files if self._uses(importer, path, module.place)}
 
     def clues(self, path: str) -> Iterator[Clue]:
-        for package in self._packages_of(path):
-            yield from map(self.clue, package.split(".")[-1:] if package else self._top_names(path))
+        for package in self.packages_of(path):
+            last = package.rpartition(".")[2]
+            for name in self._names_used(path):
+                yield Clue(name, self.clue(last).pattern)
+                if self.relative:
+                    yield self.clue(name)
 
-    def _one_of(self, importer: str, paths: list[str]) -> Targets:
+    def names_seen_unimported(self, path: str) -> Iterable[str]:
+        return self._names_used(path)
+
+    def refers_to(self, path: str, user: str, reference: Reference) -> bool | None:
+        written = f"{reference.qualifier}.{reference.name}".lstrip(".")
+        if (module := self.module(user, written)) and module.owner and reference.qualifier:
+            return path in module.files
+        # Build settings and nested package clauses can bring in names from elsewhere.
+        is_known = super().refers_to(path, user, reference)
+        return None if not is_known and user.endswith(self.relative) else is_known
+
+    @cached
+    def _names_used(self, path: str) -> list[str]:
+        return sorted(self.names_used(path))
+
+    @cached
+    def _words(self, path: str) -> frozenset[str]:
+        """Lists a file's words, less the names that it defines or imports one by one."""
+        imported = (it.alias or it.name for it in self.tree.outline(path).imports)
+        words = frozenset(re.findall(r"\w+", read_text(self.tree, path)))
+        return words.difference(imported, self.top_names(path))
+
+    def _uses(self, importer: str, path: str, package: str) -> bool:
+        names = self._names_used(path)
+        # What Scala imports from a package object may be implicit, and never named.
+        if importer.endswith(".scala") and package.rpartition(".")[2] in names:
+            return True
+        return any(
+            reference.role not in ("mention", "import")
+            for name in self._words(importer).intersection(names)
+            for reference in self.tree.outline(importer).references(name)
+        )
+
+    def one_of(self, importer: str, paths: list[str]) -> Targets:
         chosen = self.choose(importer, paths)
         return {path: chosen == [path] for path in chosen}
 
     @cached
-    def _packages_of(self, path: str) -> Sequence[str]:
+    def packages_of(self, path: str) -> Sequence[str]:
         return list(dict.fromkeys(self.declared(path))) or [""]
 
     @cached
@@ -94,11 +140,11 @@ class Namespaces(Rules):
         """Maps each package to its files. One that only holds other packages has none."""
         packages: dict[str, list[str]] = {}
         for path in self.files.with_suffix(*self.suffixes):
-            for package in self._packages_of(path):
+            for package in self.packages_of(path):
                 packages.setdefault(package, []).append(path)
         for package in list(packages):
-            for outer in filter(None, folders_above(package.replace(".", "/"))):
-                packages.setdefault(outer.replace("/", "."), [])
+            for outer in enclosing(package):
+                packages.setdefault(outer, [])
         return packages
 
     def _package(self, name: str) -> Module | None:
@@ -112,9 +158,10 @@ class Namespaces(Rules):
             module = module and self.child(module, name)
         return module
 
-    def _is_member(self, module: Module, symbol: Symbol) -> bool:
-        owners = (module.owner,) if module.owner else ("", module.place)
-        return not symbol.is_local and symbol.owner in owners
+    def _is_member(self, module: Module, path: str, symbol: Symbol) -> bool:
+        if module.owner or not symbol.owner:
+            return symbol.owner == module.owner and not symbol.is_local
+        return symbol.name in self.top_names(path) and symbol.kind not in TYPE_KINDS
 
     @cached
     def _defining(self, module: Module, name: str) -> dict[str, Symbol]:
@@ -129,13 +176,8 @@ class Namespaces(Rules):
                 for path in paths
                 if raw in self.tree.text(path)
                 for symbol in reversed(self.tree.outline(path).definitions(name))
-                if self._is_member(module, symbol)
+                if self._is_member(module, path, symbol)
             }
             if found:
                 return found
         return {}
-
-    @cached
-    def _top_names(self, path: str) -> list[str]:
-        owners, symbols = ("", *self._packages_of(path)), self.tree.outline(path).symbols
-        return sorted({it.name for it in symbols if it.owner in owners and not it.is_local})

@@ -27,12 +27,13 @@ _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "manage.py")
 
 class Python(Rules):
     before = (
-        rb"\b(?:from[ \t]++[\w.\x80-\xff]*?|import\b"
+        rb"\b(?:from\b[\w. \t\x80-\xff]{0,999}?|import\b"
         rb"(?:[ \t]*+\((?:#[^\n]*+|[^)#]){0,9999}?|(?:\\\n|[^\n]){0,999}?))"
     )
     after = rb"(?!\w)"
 
     def module(self, importer: str, written: str) -> Module | None:
+        written = "".join(written.split())
         dotted = written.lstrip(".")
         tail, top = dotted.replace(".", "/"), dotted.partition(".")[0]
         if dots := len(written) - len(dotted):

@@ -8,16 +8,35 @@ from importlib import import_module
 from qc.index.modules.files import Files, cached, name_of
 from qc.index.modules.records import Clue, Module, Targets, Tree
 from qc.index.modules.rules import Rules
-from qc.index.symbols import Import, language_of
+from qc.index.symbols import Import, Reference, language_of
 
-# Each family's class, in the module of that name, and the languages that import each other's files.
+# Each row has the languages that import each other's files, of which the first names the family.
 _FAMILIES = {
-    "python": ("Python", "python"),
-    "javascript": ("JavaScript", "javascript typescript tsx vue svelte"),
-    "go": ("Go", "go"),
-    "jvm": ("Jvm", "java kotlin scala"),
+    "python": "python:Python",
+    "javascript typescript tsx vue svelte": "javascript:JavaScript",
+    "go": "go:Go",
+    "rust": "rust:Rust",
+    "java kotlin scala": "jvm:Jvm",
+    "csharp": "csharp:CSharp",
+    "php": "php:Php",
+    "c cpp objective-c": "c:C",
+    "protobuf": "c:C",
+    "ruby": "ruby:Ruby",
+    "swift": "swift:Swift",
+    "dart": "dart:Dart",
+    "elixir": "elixir:Elixir",
+    "lua": "lua:Lua",
+    "haskell": "haskell:Haskell",
+    "clojure": "haskell:Haskell",
+    "zig": "zig:Zig",
+    "css": "sass:Sass",
+    "shell": "scripts:Scripts",
+    "powershell": "scripts:Scripts",
+    "r": "scripts:Scripts",
+    "terraform": "terraform:Terraform",
 }
-_FAMILY_OF = {language: family for family, (_, it) in _FAMILIES.items() for language in it.split()}
+_FAMILY_OF = {language: row.split()[0] for row in _FAMILIES for language in row.split()}
+_RULES = {row.split()[0]: rules for row, rules in _FAMILIES.items()}
 
 
 class Resolver:
@@ -36,13 +55,22 @@ class Resolver:
 
     def _rules_of(self, family: str) -> Rules:
         if family not in self._rules:
-            rules = getattr(import_module(f"qc.index.modules.{family}"), _FAMILIES[family][0])
+            module, _, name = _RULES[family].partition(":")
+            rules = getattr(import_module(f"qc.index.modules.{module}"), name)
             self._rules[family] = rules(family, self.files)
         return self._rules[family]
 
+    def module(self, importer: str, written: str, line: int = 0) -> Module | None:
+        """Resolves an `Import.module`, or a qualified name in code. None means a library's.
+
+        The `line` matters within Rust's inline modules, and after Elixir's aliases.
+        """
+        if line:
+            written = self._rules_of(self.family(importer)).as_from_top(importer, written, line)
+        return self._module(importer, written)
+
     @cached
-    def module(self, importer: str, written: str) -> Module | None:
-        """Resolves an `Import.module`, or a qualified name in code. None means a library's."""
+    def _module(self, importer: str, written: str) -> Module | None:
         return self._rules_of(self.family(importer)).module(importer, written) if written else None
 
     @cached
@@ -60,14 +88,27 @@ class Resolver:
         """Lists the files that a module may be, for when `module` finds none for certain."""
         return self._rules_of(self.family(importer)).possible(importer, written) if written else ()
 
+    def declarations(self, path: str) -> Sequence[Import]:
+        """Lists what loads another file without being an import, as Rust's `mod fees;` does."""
+        return self._rules_of(self.family(path)).declarations(path)
+
+    @cached
+    def names_seen_unimported(self, path: str) -> list[str]:
+        """Lists the names by which other files can use this one with no import."""
+        return sorted(set(self._rules_of(self.family(path)).names_seen_unimported(path)))
+
+    def refers_to(self, path: str, user: str, reference: Reference) -> bool | None:
+        """Says whether such a name in the file `user` is this file's. None if it cannot tell."""
+        return self._rules_of(self.family(path)).refers_to(path, user, reference)
+
+    @cached
     def targets(self, importer: str, imported: Import) -> Targets:
         """Finds the files that one import loads. What those re-export is not followed."""
         return self._rules_of(self.family(importer)).targets(importer, imported)
 
     @cached
-    def clues(self, path: str) -> dict[str, list[Clue]]:
-        """Says, for each family that can import a file, how to find all of its files that may."""
-        own = self.family(path)
-        # Bundlers load any kind of file.
-        families = dict.fromkeys(filter(None, (own, "javascript")))
-        return {it: list(dict.fromkeys(self._rules_of(it).clues(path))) for it in families}
+    def clues(self, path: str) -> list[tuple[str, Clue]]:
+        """Says how to find all the files that may import this one, and of which family each is."""
+        # JavaScript's bundlers load any kind of file.
+        families = dict.fromkeys(filter(None, (self.family(path), "javascript")))
+        return [(it, clue) for it in families for clue in self._rules_of(it).clues(path)]

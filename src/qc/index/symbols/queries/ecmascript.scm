@@ -79,7 +79,7 @@
   (#any-of? @_loader "require" "import"))
 (call_expression
   function: [(identifier) (import)] @_loader
-  arguments: (arguments . (string) @module .)
+  arguments: (arguments [(string) (template_string)] @module)
   (#any-of? @_loader "require" "import")) @import
 
 (variable_declarator

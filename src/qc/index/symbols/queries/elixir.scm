@@ -66,15 +66,15 @@
 
 (_
   target: (identifier) @_keyword
-  (arguments . (alias) @path (keywords (pair value: (alias) @alias))?)
+  (arguments . [(alias) (dot right: (alias))] @path (keywords (pair value: (alias) @alias))?)
   (#eq? @_keyword "alias")) @import
 (_
   target: (identifier) @_keyword
-  (arguments . (dot left: (alias) @module right: (tuple (alias) @path)))
+  (arguments . (dot left: (_) @module right: (tuple (alias) @path)))
   (#eq? @_keyword "alias")) @import
 (_
   target: (identifier) @_keyword
-  (arguments . (alias) @module)
+  (arguments . [(alias) (dot right: (alias))] @module)
   (#any-of? @_keyword "import" "require")) @import
 (_ target: (identifier) @_keyword (arguments . (alias) @module @import) (#eq? @_keyword "use"))
 

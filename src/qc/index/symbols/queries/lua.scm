@@ -14,6 +14,7 @@
     field: (_) @imported))
   (#eq? @_loader "require")) @import
 (function_call name: (identifier) @_loader arguments: (arguments (string) @module) (#eq? @_loader "require")) @import
+(function_call arguments: (arguments . (identifier) @_loader . (string) @module) (#eq? @_loader "require")) @import
 
 (assignment_statement
   (variable_list . name: (dot_index_expression table: (identifier) @_self field: (_) @name))

@@ -63,7 +63,7 @@
 
 (_
   method: (identifier) @_loader
-  arguments: (argument_list (string) @module .)
+  arguments: (argument_list [(string) (call) (binary)] @module .)
   (#any-of? @_loader "require" "require_relative" "load" "autoload")) @import
 
 (comment) @comment

@@ -122,6 +122,9 @@ class _Library:
         alias = re.search(rb"\sas\s++(\w++)", written)
         names = (decode(it[1]) if it else "" for it in (module, alias))
         self._findings.statements[span] = (next(names), next(names))
+        for other in re.finditer(rb"""\)\s*+['"]([^'"]++)""", written):  # `if (condition) 'b.dart'`
+            at = span[0] + other.start(1)
+            self._findings.statements[at, at + len(other[1])] = (decode(other[1]), "")
         for shown in self._source.find(rb"\bshow\b([\w\s,$]*+)", span):
             for name in self._source.find(_NAME, shown.span(1)):
                 self._findings.imported.append(Imported(name.start(), "", decode(name[0]), ""))

@@ -10,6 +10,12 @@ from qc.index.symbols.scanners.source import QUOTED, Source, decode
 
 _CSS_COMMENTS = rb"/\*(?s:.*?)(?:\*/|\Z)|(?<![:(])//[^\n]*"
 _CSS_KINDS = {b"mixin": "macro", b"function": "function"}
+# Less has options in brackets, Sass takes a list, and its indented syntax needs no quotes.
+_CSS_IMPORT = (
+    rb"@(?:import|use|forward)[ \t]++(?:\([\w, ]++\)[ \t]*+)?(?:url\()?"
+    rb"""(?P<names>["'][^"'\n]++["'](?:\s*+,\s*+["'][^"'\n]++["'])*+|[\w./~@-]++)"""
+)
+_CSS_MODULE = re.compile(rb"""[^"',\s][^"',]*+""")
 
 
 def scan_css(text: bytes, findings: Findings) -> None:
@@ -28,8 +34,9 @@ def scan_css(text: bytes, findings: Findings) -> None:
         source.define(found, "section", source.body(found.end())[1])
     for found in source.find(rb"@include[ \t]++(?:[\w-]++\.)?"):
         findings.mark(found.end(), CALL)
-    for found in source.find(rb"""@(?:import|use|forward)[ \t]++["'](?P<name>[^"'\n]++)"""):
-        findings.statements[found.span()] = (source.written(found, "name"), "")
+    for found in source.find(_CSS_IMPORT):
+        for name in _CSS_MODULE.finditer(text, *found.span("names")):
+            findings.statements[name.span()] = (decode(name[0]).strip(), "")
 
 
 # Front matter and fenced code are matched only to be passed over.

@@ -17,6 +17,7 @@ _HCL_BLOCK = (
     rb'(?:[ \t]++"?(?P<name>(?<=")[^"\n]++|[\w-]++)"?)?[ \t]*+(?=\{)'
 )
 _HCL_ATTRIBUTE = rb"^[ \t]*+(?P<name>[\w-]++)[ \t]*+=(?!=)"
+_HCL_SOURCE = rb'\bsource[ \t]*+=[ \t]*+"(?P<name>[^"\n]++)'
 _HCL_KINDS = {b"variable": "variable", b"output": "variable", b"module": "module"}
 
 
@@ -30,6 +31,8 @@ def scan_terraform(text: bytes, findings: Findings) -> None:
         if found["keyword"] == b"locals":
             bodies.append(body)
         elif found["name"]:
+            for it in source.members(_HCL_SOURCE, body) if found["keyword"] == b"module" else ():
+                findings.statements[it.span()] = (source.written(it, "name"), "")
             kind = _HCL_KINDS.get(found["keyword"], "resource")
             source.define(found, kind, body[1], owner=source.written(found, "type"))
     for body in bodies:
