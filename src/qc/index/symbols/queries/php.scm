@@ -30,10 +30,12 @@
 
 (namespace_use_declaration (namespace_name)? @module) @import
 (namespace_use_clause . [(name) (qualified_name)] @path alias: (_)? @alias)
-(require_expression (_) @module) @import
-(require_once_expression (_) @module) @import
-(include_expression (_) @module) @import
-(include_once_expression (_) @module) @import
+([
+  (require_expression (_) @module)
+  (require_once_expression (_) @module)
+  (include_expression (_) @module)
+  (include_once_expression (_) @module)] @import
+  (#match? @module "['\"]"))
 
 (comment) @comment
 [(string_content) (nowdoc_string) (text)] @string

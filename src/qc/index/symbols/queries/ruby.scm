@@ -63,8 +63,13 @@
 
 (_
   method: (identifier) @_loader
-  arguments: (argument_list [(string) (call) (binary)] @module .)
+  arguments: (argument_list (string) @module .)
   (#any-of? @_loader "require" "require_relative" "load" "autoload")) @import
+(_
+  method: (identifier) @_loader
+  arguments: (argument_list . [(call) (binary)] @module .)
+  (#eq? @_loader "require")
+  (#match? @module "^(File[.]|__dir__)")) @import
 
 (comment) @comment
 [(string_content) (heredoc_content) (uninterpreted)] @string
