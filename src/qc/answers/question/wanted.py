@@ -76,7 +76,7 @@ def _one_name(tokens: Sequence[Token], relation: str) -> Name | None:
 
 def _lone_name(token: Token, relation: str) -> Name | None:
     is_path = read_chunk(token.typed)[0] == PATH
-    if relation == p.IMPORTERS and is_path:
+    if is_path and (relation == p.IMPORTERS or (relation == p.USES and not read_name(token.typed))):
         return Name(token.typed)
     name, is_backticked = read_name(token.typed), token.mark == "`"
     if not name or (token.word in FUNCTION_WORDS and token.typed.islower()):

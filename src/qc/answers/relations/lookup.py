@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from qc.answers.question import phrasing as p
-from qc.answers.question.names import Name
+from qc.answers.question.names import Name, read_name
 from qc.answers.question.wanted import Wanted
 from qc.answers.relations.absence import Absence, why_none
 from qc.answers.relations.definitions import definitions
-from qc.answers.relations.importers import importers
+from qc.answers.relations.importers import file_users, files_typed, importers
 from qc.answers.relations.records import Found, Site
 from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.relations.sources import MAX_PARSED_FILES, Sources
@@ -122,6 +122,13 @@ def look_up(
 ) -> Lookup | None:
     """Looks for `enough` files, or for all of them. None means that the name is just a word."""
     relation = wanted.relation
+    if relation == p.USES and files_typed(sources, name.typed or str(name)):
+        most = enough and max(MAX_PARSED_FILES, enough)
+        found = file_users(sources, name, scope, enough=enough, most=most)
+        absence = None if found.sites else why_none(sources, name, p.IMPORTERS, found, scope)
+        return Lookup(name, relation, found, absence)
+    if relation == p.USES and not read_name(name.name):  # It is the path of no file.
+        return None
     if not name.is_code and name.qualifier and sources.named(str(name)):
         return None
     if relation in (p.PLACE, p.DEFINITION):
