@@ -28,7 +28,7 @@ def places(answer):
 
 @pytest.fixture
 def sources_of(make_tree):
-    return lambda files: Sources(Repository(make_tree(files)).store.current())
+    return lambda files: Sources(Repository(make_tree(files)).index())
 
 
 @pytest.mark.parametrize("name", CASES)

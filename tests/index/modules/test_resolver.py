@@ -50,7 +50,11 @@ def test_a_module_with_no_file_is_a_library_s_unless_it_is_plainly_not(importer,
 @pytest.mark.parametrize(
     ("files", "written", "owner"),
     [
-        ({"x/Fees.java": "package a.b; class Fees { class Late {} }"}, "a.b.Fees.Late", "Fees.Late"),
+        (
+            {"x/Fees.java": "package a.b; class Fees { class Late {} }"},
+            "a.b.Fees.Late",
+            "Fees.Late",
+        ),
         ({"x/Any.cs": "namespace A.B; static class Fees {}"}, "A.B.Fees", "Fees"),
         ({"x/Fees.php": "<?php namespace A\\B; class Fees {}"}, "\\A\\B\\Fees", "Fees"),
         ({"x/any.ex": "defmodule A do\n defmodule Fees do\n end\nend"}, "A.Fees", "A.Fees"),
@@ -85,7 +89,11 @@ def test_a_name_is_read_where_it_stands():
             {"C.cs": "namespace A.B.C;"},
         ),
         (
-            {"b.dart": "part of 'a.dart';", "a.dart": "part 'b.dart';\npart 'c.dart';", "c.dart": ""},
+            {
+                "b.dart": "part of 'a.dart';",
+                "a.dart": "part 'b.dart';\npart 'c.dart';",
+                "c.dart": "",
+            },
             {"d.dart": ""},
         ),
         ({"Sources/A/a.swift": "", "Sources/A/x/b.swift": ""}, {"Sources/B/c.swift": ""}),

@@ -80,9 +80,12 @@ def _weight(file: SourceFile, imported: Import, wanted: Sequence[str]) -> float:
 
 
 def _spelled_alike(sources: Sources, typed: str, scope: Scope, scan: Scan) -> Iterator[Site]:
-    wanted = _names_in(typed)
+    wanted, resolver = _names_in(typed), resolver_of(sources)
+    # Only its own language imports a file, though the tree may lack it.
+    family = resolver.family(typed) if wanted != split_path(typed.lstrip("@~")) else ""
     for word in wanted[-1:]:
         files = sources.proposed(word, scope) if any(scope) else scan.proposed(word)
+        files = [it for it in files if not family or resolver.family(it.path) == family]
         for file in scan.having(word, (it for it in files if not it.is_prose)):
             for imported in file.outline.imports:
                 if weight := float(imported.module == typed) or _weight(file, imported, wanted):
@@ -148,9 +151,7 @@ def importers(
         sites = _until(_resolved(sources, paths, scope, scan, folder), enough, scan)
     # `chart.js` and `redis` may be libraries, though a file or a folder has the same name.
     if not paths or "/" not in typed:
-        spelled = _spelled_alike(
-            sources, typed if paths or not name.qualifier else str(name), scope, scan
-        )
+        spelled = _spelled_alike(sources, typed if paths else str(name), scope, scan)
         exact = (it for it in spelled if not paths or _is_written(sources, it, typed))
         sites += _until(exact, enough, scan)
     if not sites and not paths and (paths := _files_loosely_typed(sources, folder)):
