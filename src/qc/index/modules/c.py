@@ -14,6 +14,8 @@ _SYSTEM = frozenset(
     search semaphore signal stdarg stdatomic stdbool stddef stdint stdio stdlib string strings
     syslog termios threads time unistd wchar windows""".split()  # noqa: SIM905
 )
+# The build often writes these, so a lone one elsewhere in the tree may be another's.
+_GENERATED = ("config.h", "version.h")
 
 
 class C(SearchPaths):
@@ -21,7 +23,7 @@ class C(SearchPaths):
     before = rb"(?:include|import)[^\n]{0,999}?"
 
     def find(self, importer: str, written: str) -> Targets:
-        is_angled = f"<{written}>".encode(errors="replace") in self.tree.text(importer)
+        is_angled = f'"{written}"'.encode(errors="replace") not in self.tree.text(importer)
         written = written.replace("\\", "/")
         if not is_angled and (beside := self.beside(importer, [written])):
             return beside
@@ -30,7 +32,7 @@ class C(SearchPaths):
         if is_angled and (is_system or "." not in written):
             # A project may stand in for a system's header, but more often it has a namesake.
             return {path: False for path in found if f"/{path}".endswith(f"/include/{written}")}
-        return one_of(list(found))
+        return found if written in _GENERATED else one_of(list(found))
 
     def clues(self, path: str) -> Iterator[Clue]:
         yield self.clue(name_of(path))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from qc.index.modules.configuration import Table, read_toml, string, table, tables
+from qc.index.modules.configuration import Table, read_toml, string, table, tables, value_at
 from qc.index.modules.files import Files, cached, folder_of, join, name_of, nearest
 
 _DEPENDENCIES = ("dependencies", "dev-dependencies", "build-dependencies")
@@ -32,7 +32,7 @@ class Cargo:
 
     def has_root_relative_paths(self, path: str) -> bool:
         """In the default edition, 2015, a path in a `use` starts at the crate's root."""
-        return table(self._read(self.manifest(path)), "package").get("edition", "2015") == "2015"
+        return value_at(self._read(self.manifest(path)), "package", "edition") in (None, "2015")
 
     def library(self, manifest: str) -> str:
         return join(

@@ -51,6 +51,7 @@ class CSharp(Namespaces):
     def choose(self, importer: str, paths: list[str]) -> list[str]:
         return [it for it in paths if self._project(it) == self._project(importer)] or paths
 
+    @cached
     def _project(self, path: str) -> str:
         projects = set(map(folder_of, self.files.with_suffix(".csproj")))
         return next(filter(projects.__contains__, folders_above(path)), "")

@@ -75,9 +75,11 @@ class JavaScript(Rules):
             return self._at(join(folder_of(importer), source))
         if not written or ":" in name or name in _NODE:
             return ()
-        if files := self._first(self._packages.unlinked_places(written)):
+        version = self._packages.version(importer, name)
+        is_renamed = version and version[1].startswith("npm:")
+        if not is_renamed and (files := self._first(self._packages.unlinked_places(written))):
             return files
-        if self._packages.version(importer, name):
+        if version:
             return ()
         for aliases in self._aliases.everywhere():
             if files := self._first(expand(aliases, written) or ()):

@@ -39,13 +39,15 @@ class Python(Rules):
         if dots := len(written) - len(dotted):
             place = join(folder_of(importer), *[".."] * (dots - 1), tail)
             return self._at(place) or self.found((), place)
-        if top in sys.stdlib_module_names:
+        if written in sys.stdlib_module_names:
             return None
         roots = [root for root in self._roots(importer, top) if self._at(join(root, top))]
         found = [it for root in roots if (it := self._at(join(root, tail)))]
         # A module anywhere on the path comes before a folder with no `__init__.py`.
         if best := next((it for it in found if it.files and it.files != (importer,)), None):
             return best
+        if top in sys.stdlib_module_names:
+            return None
         if namespace := next((it for it in found if not it.files), None):
             return None if top in self._requirements(importer) else namespace
         package = next((root for root in roots if self._is_package(join(root, top))), None)
@@ -63,7 +65,7 @@ class Python(Rules):
             for ending in (_ENDINGS if top else ())
             for path in self.files.ending_in(tail + ending)
             for root in [path.removesuffix(tail + ending).rstrip("/")]
-            if not is_library or (root == folder_of(importer) and not self._is_package(root))
+            if not is_library or (root in ("", folder_of(importer)) and not self._is_package(root))
         ]
 
     def targets(self, importer: str, imported: Import) -> Targets:

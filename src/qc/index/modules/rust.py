@@ -67,9 +67,10 @@ class Rust(Rules):
         return dict.fromkeys(module.files if module else (), True)
 
     def clues(self, path: str) -> Iterator[Clue]:
-        module = self._of_file(path)
+        declared = self._declarer(path)
+        module = (declared and self.child(*declared)) or self._of_file(path)
         yield Clue("", self.before + rb"\bsuper\b", module.place)
-        if declared := self._declarer(path):
+        if declared:
             yield self.clue(declared[1])
         elif self._cargo.is_root(path):
             yield Clue("", self.before + rb"\bcrate\b", folder_of(self._cargo.manifest(path)))
