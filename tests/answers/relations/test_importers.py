@@ -90,3 +90,13 @@ def test_a_file_is_used_where_it_is_imported_or_needs_no_import(make_tree, engin
     }
     answer = qc.Compiler(make_tree(files), engine=engine).ask(f"who uses {typed}")
     assert sorted(places(answer)) == expected
+
+
+@pytest.mark.parametrize(
+    ("suffix", "line"), [("py", "from . import models"), ("ts", "import './models'")]
+)
+def test_the_importers_of_namesakes_do_not_use_up_the_budget(sources_of, suffix, line):
+    parts = {"__init__.py": "", f"models.{suffix}": "", f"views.{suffix}": line}
+    files = {f"{app}/{name}": text for app in "abcz" for name, text in parts.items()}
+    found = importers(sources_of(files), Name(f"z/models.{suffix}"), most=2)
+    assert ([it.path for it in found.sites], found.complete) == ([f"z/views.{suffix}"], True)

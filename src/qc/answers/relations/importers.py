@@ -14,7 +14,7 @@ from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.relations.sources import MAX_PARSED_FILES, Scan, SourceFile, Sources
 from qc.answers.retrieve.named import relative_to_root
 from qc.base.display import counted
-from qc.index.modules.files import folder_of, join, lies_in, name_of, stem_of
+from qc.index.modules.files import folder_of, join, name_of, stem_of
 from qc.index.symbols import Import, language_of
 
 # The weights of an import of something below the module, and of a declaration such as `mod a;`.
@@ -44,11 +44,16 @@ def _files_loosely_typed(sources: Sources, typed: str) -> list[str]:
     ]
 
 
+def _go_package(sources: Sources, folder: str) -> list[str]:
+    inside = resolver_of(sources).files.inside(folder)
+    return [it for it in inside if it.endswith(".go") and not it.endswith("_test.go")]
+
+
 def _package(sources: Sources, folder: str) -> list[str]:
     """Lists the code in a folder. Go's subfolders are packages of their own."""
     resolver = resolver_of(sources)
-    direct = [it for it in resolver.files.inside(folder) if it.endswith(".go")]
-    return direct or [it for it in resolver.files.below(folder) if resolver.family(it)]
+    below = (it for it in resolver.files.below(folder) if resolver.family(it))
+    return _go_package(sources, folder) or list(below)
 
 
 def _names_in(module: str) -> list[str]:
@@ -92,13 +97,8 @@ def _spelled_alike(sources: Sources, typed: str, scope: Scope, scan: Scan) -> It
                     yield Site(file, imported.line, word, "import", None, weight * file.prior)
 
 
-def _resolved(
-    sources: Sources, paths: Sequence[str], scope: Scope, scan: Scan, folder: str = ""
-) -> Iterator[Site]:
-    """Finds the imports of files, less the relative ones within their `folder`, if one is given."""
+def _resolved(sources: Sources, paths: Sequence[str], scope: Scope, scan: Scan) -> Iterator[Site]:
     for file, imported, target, is_certain in imports_of(sources, set(paths), scan, scope):
-        if folder and lies_in(file.path, folder) and imported.module.startswith("."):
-            continue
         weight = file.prior * (1.0 if imported in file.outline.imports else _DECLARATION)
         sureness = 1.0 if is_certain else UNCERTAIN
         yield Site(
@@ -143,12 +143,11 @@ def importers(
     """
     typed, scan = name.typed or str(name), Scan(sources, most)
     folder = relative_to_root(sources.index.root, typed).strip("/")
-    paths, sites = files_typed(sources, typed), list[Site]()
+    paths = files_typed(sources, typed)
     note = _namesakes(paths)
-    if paths:
-        sites = _until(_resolved(sources, paths, scope, scan), enough, scan)
-    elif folder and (paths := _package(sources, folder)):
-        sites = _until(_resolved(sources, paths, scope, scan, folder), enough, scan)
+    if not paths and folder:
+        paths = _package(sources, folder) if "/" in typed else _go_package(sources, folder)
+    sites = _until(_resolved(sources, paths, scope, scan), enough, scan)
     # `chart.js` and `redis` may be libraries, though a file or a folder has the same name.
     if not paths or "/" not in typed:
         spelled = _spelled_alike(sources, typed if paths else str(name), scope, scan)

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary, proxy
 from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.relations.sources import Scan, SourceFile, Sources
 from qc.index.modules import Clue, Resolver
+from qc.index.modules.files import lies_in
 from qc.index.source import read_source
 from qc.index.symbols import Import, Outline, outline
 from qc.index.view import Index
@@ -62,7 +63,7 @@ def resolver_of(sources: Sources) -> Resolver:
 
 def _described_by(sources: Sources, clue: Clue, scope: Scope) -> Iterable[SourceFile]:
     if clue.word:
-        return sources.proposed(clue.word, scope)
+        return (it for it in sources.proposed(clue.word, scope) if lies_in(it.path, clue.folder))
     files = (file_at(sources, path) for path in resolver_of(sources).files.below(clue.folder))
     return (file for file in files if file and scope.admits(file.path, file.kind))
 
@@ -84,13 +85,15 @@ def candidates(
 def imports_of(
     sources: Sources, paths: Collection[str], scan: Scan, scope: Scope = EVERYWHERE
 ) -> Iterator[Importer]:
-    """Yields the imports that load, or may load, any of these files, within the scan's budget."""
+    """Yields the other files' imports that load or may load these, within the scan's budget."""
     resolver = resolver_of(sources)
     clues = [clue for path in sorted(paths) for clue in resolver.clues(path)]
-    for file in scan.having("", candidates(sources, clues, scope)):
+    others = (it for it in candidates(sources, clues, scope) if it.path not in paths)
+    likely = (it for it in others if resolver.may_import(it.path, it.text, paths))
+    for file in scan.having("", likely):
         for imported in (*file.outline.imports, *resolver.declarations(file.path)):
             targets = resolver.targets(file.path, imported)
-            if found := [it for it in targets if it in paths and it != file.path]:
+            if found := [it for it in targets if it in paths]:
                 target = max(found, key=targets.__getitem__)
                 yield Importer(file, imported, target, targets[target])
 

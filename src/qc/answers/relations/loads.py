@@ -20,6 +20,7 @@ _NEAR_BYTES = 300
 _PATH_BYTES = f"{string.ascii_letters}{string.digits}_./@~$-".encode() + bytes(range(0x80, 0x100))
 _COMMENT = re.compile(rb"\s*+(?://|/\*|\* |# |--+ )")
 _LOADING = re.compile(rb"import|require|load|include|glob|\bsource\b|\bfor \w+ in\b")
+_LOADER = re.compile(rb"""\b(?:import_module|__import__|require[\w.]*+|load)[ (]++["'`]$""")
 # Where a string goes on with something computed: `*`, `${x}`, `{x}`, `%s`, or `" + x`.
 _COMPUTED = r"""[\w-]{0,40}+(?:\*|[$#]?\{|\$\w|%s|["'`][ ]*+[+.][ ])"""
 _FOLDERS_OF_A_GLOB = 3
@@ -108,11 +109,11 @@ def _loading_lines(
         is_quoted = lead.endswith((b'"', b"'", b"`"))
         if _COMMENT.match(lead) or not (is_quoted or "/" in written or _has_bare_paths(file)):
             continue
-        is_loading = bool(_LOADING.search(lead + text[end : end + _NEAR_BYTES].partition(b"\n")[0]))
         if found.lastgroup:
-            is_meant = is_loading and _is_above(file, written, path)
+            whole = lead + text[end : end + _NEAR_BYTES].partition(b"\n")[0]
+            is_meant = bool(_LOADING.search(whole)) and _is_above(file, written, path)
         else:
-            is_meant = _is_named(sources, file, written, path, is_loading and is_quoted)
+            is_meant = _is_named(sources, file, written, path, bool(_LOADER.search(lead)))
         if is_meant:
             line = text.count(b"\n", 0, found.start()) + 1
             # An import that could be resolved has been judged already.
@@ -148,7 +149,8 @@ def _is_named(sources: Sources, file: SourceFile, written: str, path: str, is_lo
         return True
     if beside != path and beside in resolver_of(sources).files:
         return False
-    tails = [_tail(written)] if is_loaded or "/" in written or written == name_of(path) else []
+    tail = _tail(written)
+    tails = [tail] if is_loaded or "/" in tail or tail == name_of(path) else []
     if "/" not in written:
         # A dotted name in Python may go on to a member, as "shop.views.index" does.
         parts = written.lstrip(".").split(".")

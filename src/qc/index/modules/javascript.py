@@ -20,6 +20,9 @@ _SUFFIXES = (*_SCRIPTS, *_DECLARATIONS, ".json", ".vue", ".svelte")
 _PLATFORMS = (".native", ".ios", ".android", ".web")
 _SUFFIX = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$|\.(?:json|vue|svelte)$")
 _OUTPUT = re.compile(r"\.(?:([cm]?)jsx?|d\.([cm]?)ts)$")
+_IMPORTED = re.compile(
+    rb"""(?:from|import|require)(?=(?:[\s(]|//[^\n]*+|/\*[^*]*+\*++/){0,99}+["'`]([^"'`\n]++))"""
+)
 _NODE = frozenset(
     """assert buffer child_process cluster console constants crypto dgram dns domain events fs http
     http2 https module net os path perf_hooks process querystring readline stream string_decoder
@@ -101,6 +104,9 @@ class JavaScript(Rules):
         is_nuxt = any(self.files.above(path, "nuxt.config.ts", "nuxt.config.js"))
         is_helper = name_of(folder_of(path)) in ("composables", "utils", "stores")
         return self.top_names(path) if is_nuxt and is_helper else ()
+
+    def skim(self, text: bytes) -> Iterable[str] | None:
+        return (it.decode(errors="replace") for it in _IMPORTED.findall(text))
 
     def clues(self, path: str) -> Iterator[Clue]:
         stem = _SUFFIX.sub("", name_of(path))

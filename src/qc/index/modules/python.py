@@ -23,13 +23,12 @@ from qc.index.symbols import Import
 _SUFFIXES = (".py", ".pyi", ".pyx", ".pyw")
 _ENDINGS = ("/__init__.py", "/__init__.pyi", *_SUFFIXES)
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "manage.py")
+# An import statement, up to any of the names in it.
+_NAMES = rb"import\b(?:[ \t]*+\((?:#[^\n]*+|[^)#]){0,9999}?|(?:\\\n|[^\n]){0,999}?)"
 
 
 class Python(Rules):
-    before = (
-        rb"\b(?:from\b[\w. \t\x80-\xff]{0,999}?|import\b"
-        rb"(?:[ \t]*+\((?:#[^\n]*+|[^)#]){0,9999}?|(?:\\\n|[^\n]){0,999}?))"
-    )
+    before = rb"(?:from\b[\w. \t\x80-\xff]{0,999}?|%b)" % _NAMES
     after = rb"(?!\w)"
 
     def module(self, importer: str, written: str) -> Module | None:
@@ -60,13 +59,14 @@ class Python(Rules):
         """Code may add any folder to `sys.path`, and a script's own folder hides the library."""
         tail, top = written.replace(".", "/"), written.partition(".")[0]
         is_library = top in sys.stdlib_module_names or top in self._requirements(importer)
-        return [
-            path
-            for ending in (_ENDINGS if top else ())
-            for path in self.files.ending_in(tail + ending)
-            for root in [path.removesuffix(tail + ending).rstrip("/")]
-            if not is_library or (root in ("", folder_of(importer)) and not self._is_package(root))
-        ]
+        found = []
+        for ending in _ENDINGS if top else ():
+            for path in self.files.ending_in(tail + ending):
+                root = path.removesuffix(tail + ending).rstrip("/")
+                is_near, is_package = root in ("", folder_of(importer)), self._is_package(root)
+                if (is_near and not is_package) if is_library else (is_near or not is_package):
+                    found.append(path)
+        return found
 
     def targets(self, importer: str, imported: Import) -> Targets:
         """`from package import module` loads the package's `__init__.py` too."""
@@ -79,12 +79,18 @@ class Python(Rules):
         return {path: False for it in written for path in self.possible(importer, it)}
 
     def clues(self, path: str) -> Iterator[Clue]:
-        if (stem := stem_of(path)) != "__init__":
-            yield self.clue(stem)
-            return
-        if folder := folder_of(path):
-            yield self.clue(name_of(folder))
-        yield Clue("", rb"\bfrom[ \t]*+\.++[ \t\\\n]*+import\b", folder)
+        """From outside a package, its module can be reached only through the package's name."""
+        place = path.rpartition(".")[0].removesuffix("__init__").rstrip("/") or path
+        if stem_of(path) == "__init__":
+            yield Clue("", rb"\bfrom[ \t]*+\.++[ \t\\\n]*+import\b", folder_of(path))
+        clue, folder = self.clue(name_of(place)), folder_of(place)
+        if folder and self._is_package(folder):
+            package = re.escape(name_of(folder).encode(errors="replace"))
+            member = clue.pattern.removeprefix(self.before)
+            yield clue._replace(pattern=rb"%b[\s\\]*+(?:\.\s*+|%b)%b" % (package, _NAMES, member))
+            yield clue._replace(folder=folder)
+        else:
+            yield clue
 
     def _at(self, place: str) -> Module | None:
         if path := self.files.first((place + ending).lstrip("/") for ending in _ENDINGS):

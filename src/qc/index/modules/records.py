@@ -45,7 +45,7 @@ class Module(NamedTuple):
 class Clue(NamedTuple):
     """Describes files that may import a given one, so that no others need be parsed.
 
-    They have `word`, or if that is "", they lie below `folder`. Their text matches the regular
+    They have `word`, unless that is "". They lie below `folder`, and their text matches the regular
     expression `pattern`.
     """
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from importlib import import_module
 
 from qc.index.modules.files import Files, cached, name_of
@@ -105,6 +105,14 @@ class Resolver:
     def targets(self, importer: str, imported: Import) -> Targets:
         """Finds the files that one import loads. What those re-export is not followed."""
         return self._rules_of(self.family(importer)).targets(importer, imported)
+
+    def may_import(self, importer: str, text: bytes, paths: Collection[str]) -> bool:
+        """Rules out a file without parsing it, in languages whose imports are easy to spot."""
+        modules = self._rules_of(self.family(importer)).skim(text)
+        if modules is None:
+            return True
+        imports = (Import(it, "", "", 0) for it in modules)
+        return any(path in paths for it in imports for path in self.targets(importer, it))
 
     @cached
     def clues(self, path: str) -> list[tuple[str, Clue]]:

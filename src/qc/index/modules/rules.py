@@ -58,6 +58,9 @@ class Rules:
             return dict.fromkeys(module.files, True)
         return dict.fromkeys(self.possible(importer, imported.module), False)
 
+    def skim(self, text: bytes) -> Iterable[str] | None:
+        return None
+
     def clues(self, path: str) -> Iterable[Clue]:
         return [self.clue(stem_of(path))]
 
