@@ -10,8 +10,7 @@ import atheris
 
 from fuzz.symbol_extractors import edited
 from qc.index.modules import Resolver
-from tests.answers.relations.test_importers import CASES, read_case
-from tests.index.modules.test_resolver import Tree
+from tests.index.modules.trees import CASES, Tree, read_case
 
 TREES = [read_case(name) for name in CASES]
 # Values of every type, and paths that are empty, circular or outside the tree.
@@ -42,6 +41,8 @@ def check(data: bytes) -> None:
 
 
 if __name__ == "__main__":
+    for number in range(len(TREES)):  # Rules are imported on first use, which must come first.
+        check(bytes([number, 0, 255, 0]))
     atheris.instrument_all()  # its import hook misses an editable install
     atheris.Setup(sys.argv, check)
     atheris.Fuzz()

@@ -1,24 +1,15 @@
-import tomllib
-from pathlib import Path
-
 import pytest
 
 import qc
 from qc.answers.relations import Name, Sources, importers
 from qc.answers.relations.imports import importing
 from qc.answers.repository import Repository
-
-CASES = tomllib.loads(Path(__file__).with_name("importer_cases.toml").read_text("utf-8"))
+from tests.index.modules.trees import CASES, read_case
 
 
 def marked(files, mark):
     lines = ((path, *it) for path in files for it in enumerate(files[path].split("\n"), 1))
     return {(path, number) for path, number, text in lines if text.endswith(mark)}
-
-
-def read_case(name):
-    files = dict(CASES[name])
-    return files.pop("ask", None) or next(iter(files)), files
 
 
 def places(answer):

@@ -1,21 +1,7 @@
 import pytest
 
 from qc.index.modules import Resolver
-from qc.index.symbols import outline
-
-
-class Tree:
-    def __init__(self, files):
-        self.files, self.cache = files, {}
-
-    def paths(self):
-        return self.files.keys()
-
-    def text(self, path):
-        return self.files.get(path, "").encode()
-
-    def outline(self, path):
-        return outline(path, self.text(path), store=False)
+from tests.index.modules.trees import Tree
 
 
 def resolver(files):

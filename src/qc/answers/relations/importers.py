@@ -52,8 +52,12 @@ def _go_package(sources: Sources, folder: str) -> list[str]:
 def _package(sources: Sources, folder: str) -> list[str]:
     """Lists the code in a folder. Go's subfolders are packages of their own."""
     resolver = resolver_of(sources)
-    below = (it for it in resolver.files.below(folder) if resolver.family(it))
-    return _go_package(sources, folder) or list(below)
+    # `api.rs` or `api.ts` may stand for the folder `api` beside it.
+    beside = (
+        it for it in resolver.files.inside(folder_of(folder)) if stem_of(it) == name_of(folder)
+    )
+    code = (it for it in (*beside, *resolver.files.below(folder)) if resolver.family(it))
+    return _go_package(sources, folder) or list(code)
 
 
 def _names_in(module: str) -> list[str]:
