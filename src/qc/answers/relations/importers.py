@@ -22,8 +22,11 @@ _SUBMODULE = _DECLARATION = 0.5
 
 
 def files_typed(sources: Sources, typed: str) -> list[str]:
-    """Lists the files whose path ends in what was typed, suffix included."""
+    """Finds a typed path from the asker's folder or the root, else all files that end in it."""
     path, files = relative_to_root(sources.index.root, typed), resolver_of(sources).files
+    is_placed = "/" in typed or bool(sources.folder)
+    if is_placed and not typed.startswith("/") and join(sources.folder, typed) in files:
+        return [join(sources.folder, typed)]
     if "/" in path and path in files:
         return [path]
     return files.ending_in(path) if "." in name_of(path) else []
@@ -146,7 +149,9 @@ def importers(
     If a file has none, the lines that may load it in some other way are given, as uncertain.
     """
     typed, scan = name.typed or str(name), Scan(sources, most)
-    folder = relative_to_root(sources.index.root, typed).strip("/")
+    folder = join(sources.folder, typed)
+    if folder not in resolver_of(sources).files.folders_holding(""):
+        folder = relative_to_root(sources.index.root, typed).strip("/")
     paths = files_typed(sources, typed)
     note = _namesakes(paths)
     if not paths and folder:

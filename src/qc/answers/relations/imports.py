@@ -88,6 +88,7 @@ def imports_of(
     """Yields the other files' imports that load or may load these, within the scan's budget."""
     resolver = resolver_of(sources)
     clues = [clue for path in sorted(paths) for clue in resolver.clues(path)]
+    scan.words |= dict.fromkeys(clue.word for _, clue in clues)
     others = (it for it in candidates(sources, clues, scope) if it.path not in paths)
     likely = (it for it in others if resolver.may_import(it.path, it.text, paths))
     for file in scan.having("", likely):

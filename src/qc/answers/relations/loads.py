@@ -149,8 +149,8 @@ def _is_named(sources: Sources, file: SourceFile, written: str, path: str, is_lo
         return True
     if beside != path and beside in resolver_of(sources).files:
         return False
-    tail = _tail(written)
-    tails = [tail] if is_loaded or "/" in tail or tail == name_of(path) else []
+    tail, own_name = _tail(written), name_of(path).removeprefix("__init__")
+    tails = [tail] if is_loaded or "/" in tail or tail == own_name else []
     if "/" not in written:
         # A dotted name in Python may go on to a member, as "shop.views.index" does.
         parts = written.lstrip(".").split(".")

@@ -49,6 +49,8 @@ class Resolver:
     @cached
     def family(self, path: str) -> str:
         """Names the rules that a file's imports follow, or gives "" if there are none."""
+        if path.endswith(".astro"):
+            return "javascript"
         is_script = "." not in name_of(path)
         language = language_of(path, self.tree.text(path) if is_script else b"")
         return _FAMILY_OF.get(language.name, "")
@@ -89,7 +91,7 @@ class Resolver:
         return self._rules_of(self.family(importer)).possible(importer, written) if written else ()
 
     def declarations(self, path: str) -> Sequence[Import]:
-        """Lists what loads another file without being an import, as Rust's `mod fees;` does."""
+        """Lists what loads other files but is no import in the outline, such as `mod fees;`."""
         return self._rules_of(self.family(path)).declarations(path)
 
     @cached
