@@ -1,7 +1,5 @@
 """Resolves imports among a search's files, and finds the imports that lead to a given file."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Collection, Hashable, Iterable, Iterator

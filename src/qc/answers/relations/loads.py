@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 import re
-import string
 from collections.abc import Iterator, Sequence
 
 from qc.answers.relations.imports import candidates, imports_of, resolver_of
@@ -17,7 +16,7 @@ from qc.index.symbols import language_of
 
 UNCERTAIN = 0.4
 _NEAR_BYTES = 300
-_PATH_BYTES = f"{string.ascii_letters}{string.digits}_./@~$-".encode() + bytes(range(0x80, 0x100))
+_PATH_BYTES = b"".join(re.findall(rb"[\w./@~$\x80-\xff-]", bytes(range(256))))
 _COMMENT = re.compile(rb"\s*+(?://|/\*|\* |# |--+ )")
 _LOADING = re.compile(rb"import|require|load|include|glob|\bsource\b|\bfor \w+ in\b")
 _LOADER = re.compile(rb"""\b(?:import_module|__import__|require[\w.]*+|load)[ (]++["'`]$""")

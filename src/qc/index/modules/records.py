@@ -1,7 +1,5 @@
 """Declares what a resolver reads, and what it returns. Paths start at the tree's root."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Hashable
 from typing import Any, NamedTuple, Protocol
 
