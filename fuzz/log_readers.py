@@ -29,7 +29,7 @@ from qc.base.settings import Settings
 from qc.history.store.database import connect
 from qc.history.store.reading import History
 from qc.history.store.writer import Writer
-from tests.agents.other_logs import CopilotLog, GeminiLog, OpenCodeLog, PiLog
+from tests.agents.other_logs import CopilotLog, GeminiLog, OpenCode2Log, OpenCodeLog, PiLog
 from tests.logs import ClaudeLog, CodexLog, Log
 
 ODD_VALUES = [None, True, -1, 2**70, 1e999, "", " ", "/", "~", "..", "\0", "\udcb2", "C:\\", [], {}]
@@ -101,6 +101,11 @@ def opencode_log() -> Log:
     return log
 
 
+def opencode2_log() -> Log:
+    log = worked(OpenCode2Log()).call("edit", {"path": "a"}, "error", error={"message": "x"})
+    return log.message("shell").message("location-switched", location={"directory": "/work/b"})
+
+
 LOGS = {
     "claude": claude_log,
     "codex": codex_log,
@@ -109,6 +114,7 @@ LOGS = {
     "copilot": copilot_log,
     "pi": pi_log,
     "opencode": opencode_log,
+    "opencode2": opencode2_log,
 }
 
 

@@ -13,7 +13,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from qc.answers.converge.templates import glob_literal, needle
+from qc.answers.converge.templates import Templates, glob_literal, needle
 from qc.answers.unix.workspace import Workspace
 
 PIECES = [*"aab..*?[]{}!#^$(),;+=-\\ :'\"\n\té", "{}", ".png", ".env", "vendor", "-e", "-print"]
@@ -45,7 +45,7 @@ def check(root: Path, generator: random.Random) -> None:
     texts, tree = grow(root, generator), Workspace(root)
     wanted = ["x", *filter(None, (needle(odd_text(generator)) for _ in range(3)))]
     for rg in {False, tree.templates.rg}:
-        commands = [tree.templates._replace(rg=rg).count([text]) for text in wanted]
+        commands = [Templates(tree.templates.bounds, rg).count([text]) for text in wanted]
         results = tree.run(commands)
         for text, command, result in zip(wanted, commands, results, strict=True):
             having = {path for path in tree.files if text in texts[path]}

@@ -2,9 +2,15 @@ import json
 
 import pytest
 
-from qc.agents.calls import UNKNOWN_TOOL
-from qc.agents.conversation import OWN_SESSION
+from qc.agents.calls import MAX_COMMAND_CHARS, MAX_PHRASE_CHARS, UNKNOWN_TOOL
+from qc.agents.conversation import (
+    MAX_INTENT_CHARS,
+    MAX_PREVIOUS_INTENT_CHARS,
+    MAX_PREVIOUS_REPLY_CHARS,
+    OWN_SESSION,
+)
 from qc.agents.envelopes import FALLBACK_PREFIX
+from qc.agents.fields import MAX_NAME_CHARS
 from qc.agents.lines import UNKNOWN_RECORD
 from qc.agents.records import Call
 from tests.logs import START, ClaudeLog
@@ -276,3 +282,21 @@ def test_an_edit_of_a_file_that_was_not_read_is_marked():
         result = {"type": "tool_result", "is_error": True, "content": error}
         log.edit("a.py", ok=None).prompt([result | {"tool_use_id": log.last_call}])
     assert [call.refused for call in pairs_of(log)[0].calls] == [True, True, False]
+
+
+def test_a_secret_is_masked_before_any_text_is_cut_to_length():
+    """Each cut leaves a piece of the token that could not be recognised alone."""
+    token = "ghp_" + "Zq7Xw2" * 6
+
+    def across(limit):
+        return "x " * (limit // 2 - 8) + f"{token} and more"
+
+    log = ClaudeLog().prompt(across(MAX_INTENT_CHARS)).bash(across(MAX_COMMAND_CHARS))
+    log.call("Bash", {"command": "ls", "description": across(MAX_PHRASE_CHARS)})
+    log.call("Grep", {"pattern": across(MAX_PHRASE_CHARS)})
+    log.call("Read", {"file_path": across(MAX_NAME_CHARS)})
+    log.say(token + " x" * (MAX_PREVIOUS_REPLY_CHARS // 2 - 8))
+    log.prompt(across(MAX_PREVIOUS_INTENT_CHARS)).bash("ls").prompt("last").bash("ls")
+    pairs = pairs_of(log)
+    assert (len(pairs), len(pairs[0].calls)) == (3, 4)
+    assert "Zq7Xw2" not in repr(pairs)

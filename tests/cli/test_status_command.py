@@ -17,3 +17,11 @@ def test_a_withheld_brief_is_not_counted_as_quiet_too(capsys, tmp_path, monkeypa
     assert hook["quiet_because"] == {"nothing to look for": 1}
     main(["status"])
     assert capsys.readouterr().out.count("for the trial") == 1
+
+
+def test_a_git_that_is_too_old_is_a_problem(capsys, tmp_path, monkeypatch):
+    (tmp_path / "git").write_text("#!/bin/sh\necho git version 1.9.1\n")
+    (tmp_path / "git").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    main(["status", "--json"])
+    assert "git 1.9 is too old" in json.loads(capsys.readouterr().out)["problems"][0]
