@@ -289,7 +289,7 @@ def test_a_secret_is_masked_before_any_text_is_cut_to_length():
     token = "ghp_" + "Zq7Xw2" * 6
 
     def across(limit):
-        return "x " * (limit // 2 - 8) + f"{token} and more"
+        return "x " * (limit // 2 - 5) + f"{token} and more"
 
     log = ClaudeLog().prompt(across(MAX_INTENT_CHARS)).bash(across(MAX_COMMAND_CHARS))
     log.call("Bash", {"command": "ls", "description": across(MAX_PHRASE_CHARS)})
