@@ -25,7 +25,7 @@ _VALUE = rf"(?:{_WRAPPER}?{_STRING}|{_BARE})"
 _TYPE = r"""(?:\??:[ ]?[\w&'.\[\]<>|? ]{1,40}? | [ ](?:[sS]tring|As[ ]String) | \[\w{0,20}+\])
     (?=[ ]=[ ])"""
 # What stands between a name and its value.
-_LINK = rf"""(?P<closed>\\{{0,7}}+["'`]\]?|\]|\*\*)?+ (?:
+_LINK = rf"""(?P<closed>\\{{0,7}}+(?!'s[ ])["'`]\]?|\]|\*\*)?+ (?:
     (?P<tag>>\s{{0,80}}+(?:<!\[CDATA\[)?(?=[^<\s]{{1,4096}}+\s{{0,80}}+</))
   | (?:{_TYPE})?[ \t]{{0,40}}+
     (?P<sign>:{{1,3}}=|=>|[!=]==?|(?:\?\??|\|\||\.)?=|<-|:(?![:/])-?|[：是为は])
@@ -35,11 +35,11 @@ _LINK = rf"""(?P<closed>\\{{0,7}}+["'`]\]?|\]|\*\*)?+ (?:
   | (?P<comma>,\s{{0,80}}+)
   | (?P<verb>(?:[ ](?:for|of|on|to)(?:[ ][\w.@'-]{{1,40}}+){{1,4}}?)?
       (?:[ ](?:is|was|to|(?:should|will)[ ]be)(?:[ ](?:now|still|just|set[ ]to))?:?
-        | : | [ ]-> | [ ][-–—])[ ])
+        | 's | : | [ ]-> | [ ][-–—])[ ])
   | (?P<blank>[ \t]{{1,40}}+) ){_VALUE}"""
 # What brings in a default, or the value of a name that stands in a field of its own.
 _DEFAULT = rf"""(?:
-    (?:\b(?:or|else)\b | \|\| | \?[?:] | \|_\| | \|[ ]default
+    (?:\b(?:or|else)\b | \|\| | \?[?:] | \|_\| | \|[ ]default | \?[^:\n]{{1,80}}+(?<=[ ]): | \bwith:
       | (?:[oO]r_?(?:[eE]lse|[dD]efault)|unwrap_or|[dD]efault)\() \s*+(?=\S?["'`])
   | \$\{{[\w.]++:[-=]?
   | \b(?i:default(?:_?value)?|value|fallback)["']?[ ]*+(?P<field>=>?|:|>)[ ]*+
@@ -51,20 +51,23 @@ _STATEMENT_PART = r"""[()\[\]{},;] | (?:=|\|\||\?\?|\bor)[ ]?\n(?=[ \t])
 _MAX_STATEMENT_CHARS = 400
 
 _TAKES_NAME_AND_VALUE = r"""(?i:env|get|set|put|define|fetch|fill|type|add|append|config)\w*+
-    \([ ]?\\*+["'][\w.:\#]*+$"""
+    \((?:[ ]?|[\w"']++,[ ])\\*+["'][\w.:\#]*+$"""
 _LOOKS_UP = r"(?i:get|read|load|fetch|ask|prompt|require(?!pass))"
 _MEMBER = r"(?:(?:\??\.|::|->)[A-Za-z_]\w*+)"
 _EXPRESSION = rf"[A-Za-z_$@][\w$]*+{_MEMBER}*+!?[(\[] | [=>:({{\[?+] | id="
 _REFERENCE = rf"[-!&*@:]++[A-Za-z_][\w.-]*+$ | [A-Za-z_]\w*+{_MEMBER}++!?$"
 _REST_OF_SETTING = r"(?:\S|[ ](?![ ]*+(?:[\#;]|[\w.-]++=|$|\n))){1,4096}+"
 _STARTS_LINE = r"[\s\#;>*+-]*+(?:(?i:env|arg|export|set|setx|setenv)[ ](?:-\w++[ ])?)?[\w.]*+"
-_AFTER_USER = r"(?i:\b(?:with|using|(?:user|username|login)[ ](?!and|or)\S++(?:[ ]and)?)[ ])$"
+_AFTER_USER = r"""(?i:(?:\b(?:with|use|using|(?:user|username|login)[ ](?!and|or)\S++(?:[ ]and)?)
+    | @\S++(?:[ ]and)?)[ ])$"""
 # Words that follow "password" or "the password is" in ordinary sentences.
 _DESCRIPTION = r"""(?i:[a-z-]+(?:ed|ing|ly|ble|tion|ment|ity|ive|ful|less|ous|ent)
     |(?:in|un)?(?:correct|valid|secure|safe|known)|wrong|right|fine|ok|okay|good|bad|weak|strong
     |short|long|blank|set|gone|same|old|shown|given|sent|kept|lost|stale|public|private|clear
     |plain(?:text)?|there|here|too|also|now|then|that|it|an|and|or|already|one|them|the|again|below
     |above|first|instead|please|yet|use|policy|recovery|strength|support|\W.*
+    |my|our|your|his|her|its|their|this|what|where|how|for|from|with|via|over|under|more|less|very
+    |just|still|case|part|being|another|either|neither|hard|easy|new|out|off
     |(?:field|reset|hash|change|form|input|check|manager|page|flow|rule|length|login|auth|file|value
       |error|link|email|screen|box|store|step|test|work|fail|match|user|name|option|argument
       |parameter|param|header|variable|hasher|validator|string|key|token)e?s?)"""
@@ -101,6 +104,8 @@ class _Candidate:
             return None  # It is the first key of a block.
         starts_line = compiled(r"[\s-]*+[\w.]*+").fullmatch(self._before)
         if source.syntax == SETTINGS and found["sign"] and starts_line:
+            if self._name.lower() == "token":  # Settings have no parser's tokens.
+                self._threshold = PLAIN
             return self._span(threshold, is_whole_line=True)
         return self._span(max(threshold, self._threshold_of_bare_word()))
 
@@ -129,7 +134,7 @@ class _Candidate:
             return NEVER if found["closed"] == "`" and self._is_bare else MIXED
         if self._is_flag or (found["bare"] or "").rstrip(".,").isdigit():
             return PLAIN
-        if self._threshold > PLAIN or name.lower() == "pass":
+        if self._threshold > PLAIN or (name.lower() == "pass" and found["verb"] != " is "):
             return STRONG
         # Documents put the names of things in backticks.
         is_cited = found["quote"] == "`" and self._source.syntax != MESSAGE
@@ -154,7 +159,9 @@ class _Candidate:
             return MIXED if is_argument else PLAIN
         if source.syntax == SETTINGS and is_alone and "#" not in before:
             return PLAIN
-        if compiled(_DESCRIPTION).fullmatch(word) or not compiled(_ENDS_CLAUSE).match(rest):
+        is_told = source.syntax == MESSAGE and found["verb"] in (" is ", "'s ") and rest[:1] == " "
+        ends_clause = compiled(_ENDS_CLAUSE).match(rest) or (is_told and self._name.islower())
+        if compiled(_DESCRIPTION).fullmatch(word) or not ends_clause:
             return MIXED
         return PLAIN if word.isdigit() or self._states_word(rest, is_alone=is_alone) else MIXED
 

@@ -43,7 +43,8 @@ _FACT = r"""\b(?:ids?|uuid|guid|name|username|user|email|host|hostname|server|po
     |checksum|digest|etag|integrity|fingerprint|image|tag|branch|ref|model|length|size|count|timeout
     |ttl|expiry|date|time|prefix|suffix|pattern|regex|re|chars|alphabet|header|param|arg|var|message
     |msg|error|help|description|placeholder|ssid|arn|alias|audience|issuer|scope|boundary|nonce
-    |(?:public|pub|primary|foreign|cache|sort|partition|storage|idempotency)[ ]?key)[ \d]*+$"""
+    |opaque|(?:public|pub|primary|foreign|cache|sort|partition|storage|idempotency)[ ]?key)
+    [ \d]*+$"""
 _NO_CREDENTIAL = r"""^(?:is|has|use|no|show|hide|ask|needs?|allow|skip)[ ]
     | \b(?:first|second|next|last|one|single|multi|render|by|should|must|will|all|tests?)[ ]pass$"""
 _PASSWORD_IN_LATIN_LETTERS = (

@@ -37,7 +37,7 @@ _CORE = r"""(?:-(?:[a-zA-Z](?=[^-]{6}))?|(?:s/\w++|[\w.@-]{1,64}+)/(?=[^/]++/?g?
     (?P<core>.*?)(?:&[\w.-]*+|\*\*|/g?)?\.*+"""
 # The name that a value stands under. In a sentence, that is only the last word before it.
 _LABEL = r"""(?P<sentence>[a-z][ ](?=[a-z]++:?[ ](?!=)))?(?<![\w-])(?P<name>[\w-]++)\\*+["'\]]*+
-    (?:[ ]*+(?::=|=>|==|[:=])[ ]*+|[ ])(?:[bru]?\\*+["'`])?$"""
+    (?:[ ]*+(?::=|=>|==|[:=])[ ]*+|(?P<blank>[ ]))(?:[bru]?\\*+["'`])?$"""
 _OF_HASHES = (
     r"(?i:\b(?:git|gh|commits?|revert|rebase|cherry|docker)\b|sha\d|md5|uuid|hash|digest|checksum)"
 )
@@ -101,7 +101,8 @@ def _is_excused(source: Source, start: int, word: str, before: str, after: str) 
     line = f"{before} {after}"
     speaks_of_secrets = compiled(_OF_SECRETS).search(line)
     label = compiled(_LABEL).search(before[-60:])
-    if label and is_fact(label["name"]) and not (label["sentence"] and speaks_of_secrets):
+    is_in_sentence = label and (label["sentence"] or (label["blank"] and label["name"][0] != "-"))
+    if label and is_fact(label["name"]) and not (is_in_sentence and speaks_of_secrets):
         return True
     is_hex = compiled(r"(?:.*[@/.-])?[\da-f]{7,}+").fullmatch(word)
     if is_hex and compiled(_OF_HASHES).search(line):

@@ -61,13 +61,19 @@ _RULES: tuple[tuple[tuple[str, ...], str, int], ...] = (
         ("login", "auth", "credential", "bind", "jwt.", "hmac", "wifi."),
         rf"""(?:(?i:login(?:_?as)?|auth(?:enticat(?:e|ion))?|credentials?|simple_bind(?:_s)?|wifi\.begin
           |jwt\.(?:sign|verify|encode|decode)|createhmac)(?:[ ]?[=:][ ]?[(\[]|\()\s{{0,80}}+)
-        {_ARGUMENT},\s{{0,80}}+{_QUOTED}(?!,[ ]?["']\w)""",
+        (?:\w++,[ ](?=["']))?{_ARGUMENT},\s{{0,80}}+{_QUOTED}(?!,[ ]?["']\w)""",
         PLAIN,
     ),
     (
         ("connect", "pdo(", "mysqli(", "sequelize("),
         rf"""(?i:connect(?:ion)?|pdo|mysqli|sequelize)\((?:\s{{0,80}}+{_ARGUMENT},){{1,2}}?
         \s{{0,80}}+["']{_ACCOUNT}["'],\s{{0,80}}+{_QUOTED}""",
+        PLAIN,
+    ),
+    (
+        ("as the pass", "as my pass", "as pass"),
+        r"""\b(?:[Uu]se|[Tt]ry|with)[ ]["'`]?(?!it|this|that|them)(?P<secret>[^\s"'`]{4,128}+)["'`]?
+        [ ]as[ ](?:the[ ]|my[ ])?pass(?:word|phrase)""",
         PLAIN,
     ),
     # An account and its password as one pair.

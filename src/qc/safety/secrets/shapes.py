@@ -23,6 +23,12 @@ _RANDOM_RUNS = (
     r"(?<![A-Za-z0-9+])[A-Za-z0-9+]{32,}+={0,2}",
     r"(?<![\w+/.-])[A-Za-z0-9+/]{40,}+={0,2}(?![\w.-])",
 )
+# What is as random as a key, but public: a checksum or a nonce, a certificate, or an attachment.
+_PUBLIC_LABEL = r"""(?i:(?:nonce|opaque|etag|checksum|integrity)\W{1,4}|sha\d{1,3}-|h1:)[\w+/]*+$"""
+_PUBLIC_BLOCK = r"""(?:-----BEGIN[ ](?:CERTIFICATE|(?:\w++[ ])?PUBLIC[ ]KEY)[A-Z ]*+-----
+    | Content-Transfer-Encoding:[ ]base64.*+(?:\n[\w-]++:.*+|\n[ \t]++\S.*+){0,8}+)
+    (?:\s++[A-Za-z0-9+/=]{40,}+)++"""
+_BLOCK_CUES = ("-----begin", "encoding: base64")
 _TOKEN_BYTES = bytes(b < 128 and (chr(b).isalnum() or b in b"_-+/.:~") for b in range(256))
 _LONG_RUN = re.compile(b"\1" * 20 + b"\1*")
 
@@ -44,9 +50,14 @@ def _vendor_tokens(text: str, start: int, end: int) -> Iterator[Span]:
 def find(source: Source) -> Iterator[Span]:
     text = source.text
     yield from _private_keys(source)
-    for run in _LONG_RUN.finditer(source.narrow.translate(_TOKEN_BYTES)):
+    members = bytearray(source.narrow.translate(_TOKEN_BYTES))
+    for block in compiled(_PUBLIC_BLOCK).finditer(text) if source.holding(_BLOCK_CUES) else ():
+        members[block.start() : block.end()] = bytes(len(block[0]))
+    for run in _LONG_RUN.finditer(members):
         start, end = run.span()
         yield from _vendor_tokens(text, start, end)
         for pattern in _RANDOM_RUNS if end - start >= 32 else ():
-            found = compiled(pattern).finditer(text, start, end + 2)
-            yield from (each.span() for each in found if is_random(each[0]))
+            for found in compiled(pattern).finditer(text, start, end + 2):
+                is_labelled = compiled(_PUBLIC_LABEL).search(source.before(found.start(), 100))
+                if not is_labelled and is_random(found[0]):
+                    yield found.span()

@@ -33,9 +33,9 @@ _UNMISTAKABLE = r"""(?=.*[a-z]{2}) (?=.*[A-Z]) (?=.*\d)
 _CHOSEN_BY_A_PERSON = r"""(?i:(?!(?:.*[._]|new|old)?password\d$|test_)[\w.-]{0,16}?
     (?:s[e3]cr[e3]t|p[a4]ss(?:w[o0]rd|(?![a-z]))|welcome|letmein|hunter|changeme)[\w.-]{0,12}?\d++)
     | (?=.*[A-Z][a-z])(?!(?:.*_){3})(?:[A-Za-z]{3,}+[_.-]){1,4}\d{2,4}"""
-# A test, a numbered field, or four words in camel case.
+# A test, a numbered field, or many or long words in camel case.
 _IDENTIFIER = r"""^(?i:test[a-z]\w{5,}|(?:new|old)?(?:password|token|secret|key|user)\d)$
-    | ^(?:(?>.*?[A-Z][a-z]{2})){4}"""
+    | ^(?:(?>.*?[A-Z][a-z]{2})){4} | ^(?=.{20})(?:(?>.*?[A-Z][a-z]{6})){2}"""
 UUID = r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}"
 # A value is rated by this many of its characters.
 _RATED_CHARS = 200
