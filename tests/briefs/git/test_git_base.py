@@ -106,6 +106,11 @@ def test_the_prompt_names_the_base(fork):
     assert {prompt: base(fork, prompt) for prompt in expected} == expected
 
 
+def test_a_brief_passes_its_prompt_on(fork, run_qc):
+    publish(fork, "origin/qa", "HEAD~1")
+    assert "origin/qa...HEAD" in run_qc("brief", "open a PR against qa", cwd=fork.path).stdout
+
+
 def test_a_named_branch_is_its_freshest_copy(fork):
     publish(fork, "upstream/main", "HEAD~1"), publish(fork, "origin/develop", "HEAD")
     assert base(fork, "open a PR against main") == "upstream/main"

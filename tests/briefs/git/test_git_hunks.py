@@ -67,6 +67,30 @@ def test_a_secret_is_masked_by_what_its_whole_file_says(repo, how, start, end):
     assert not any(it in text for it in (OLD, NEW, "MIIEvQ", "\\r", "feff", "line ends"))
 
 
+@pytest.mark.parametrize(
+    "form", ['DB_PASSWORD = (\n    "{}"\n)\n', 'variable "db_password" {{\n  default = "{}"\n}}\n']
+)
+def test_a_rotated_password_is_masked_on_both_lines(repo, form):
+    name = "main.tf" if "variable" in form else "db.py"
+    text = change(repo, "unstaged", name, form.format(OLD), form.format(NEW)).show().text
+    assert text.count("[REDACTED]") == 2 and OLD not in text and NEW not in text
+
+
+@pytest.mark.parametrize("is_reversed", [False, True])
+def test_an_unchanged_line_is_masked_if_either_version_makes_it_a_secret(repo, is_reversed):
+    versions = [f'{name} = (\n    "{OLD}"\n)\n' for name in ("DB_PASSWORD", "COLOUR")]
+    text = change(repo, "unstaged", "db.py", *sorted(versions, reverse=is_reversed)).show().text
+    assert "COLOUR = (" in text and OLD not in text
+
+
+def test_a_renamed_file_is_masked_under_both_its_names(repo):
+    text = "".join(f"shop{n}.example ann horse{n}\n" for n in range(9))
+    repo.commit("Add them", {"passwords.txt": text}).git("branch", "--force", "main")
+    repo.git("mv", "passwords.txt", "list.txt")
+    shown = repo.write({"list.txt": text + "bank.example ann horse9\n"}).show().text
+    assert "list.txt | +1 -0" in shown and "horse" not in shown
+
+
 def test_a_heading_is_masked_before_it_is_cut(repo):
     top = f'connect("{"x" * 50}", password="{OLD}{NEW}")\n' + "  a\n" * 9
     text = change(repo, "unstaged", "db.py", top + "  b\n", top + "  c\n").show().text

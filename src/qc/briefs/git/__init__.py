@@ -16,11 +16,10 @@ kind of output is called a view.
 from __future__ import annotations
 
 import logging
-import os
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
-from qc.base.project import checkout_root
+from qc.base.project import checkout_root, is_home
 from qc.briefs.git.choice import choose_views, diff_limits
 from qc.history.predict.first_look import FirstLook
 
@@ -76,16 +75,14 @@ def show_views(
     """
     if not views or not (checkout := checkout_root(root)):
         return GitBrief()
-    # A repository at the home folder holds dotfiles. The rest of the home is not its project.
-    is_home = os.path.isdir(home := os.path.expanduser("~")) and os.path.samefile(checkout, home)
-    if is_home and os.path.realpath(root) != checkout:
-        return GitBrief()
     # Most prompts get no view, and need not import these.
     from qc.briefs.git.layout import lay_out
     from qc.briefs.git.reading import read_views
     from qc.briefs.git.screen import Screen
 
-    reading = read_views(checkout, views, seconds, prompt=prompt, lists_untracked=not is_home)
+    # A repository at the home folder holds dotfiles. The other files there are not its business.
+    lists_untracked = not is_home(checkout)
+    reading = read_views(checkout, views, seconds, prompt=prompt, lists_untracked=lists_untracked)
     screen = Screen(root, checkout, reading, allowed)
     text, given = lay_out(reading, screen, budget, limits or {})
     return GitBrief(text, reading.commands, given)

@@ -18,7 +18,7 @@ from qc.safety.secrets.values import REDACTED
 
 # A longer patch takes too long to mask. A shorter one has fewer lines than this, so with this
 # many lines of context it is sure to hold the whole file.
-MAX_PATCH_BYTES = 1 << 20
+MAX_PATCH_BYTES = 512 << 10
 WHOLE_FILE = f"--unified={MAX_PATCH_BYTES}"
 CONTEXT_LINES = 3
 
@@ -65,17 +65,21 @@ def line_end_change(patch: bytes) -> tuple[str, bool]:
     return f"line ends changed too{detail}" if has_pair else "", False
 
 
-def _masked_lines(text: str, path: str) -> Iterator[str]:
-    return iter(mask(text.removeprefix(_BOM).replace("\r\n", "\n"), path).split("\n"))
+def _masked_lines(text: str, path: str, names: Sequence[str]) -> Iterator[str]:
+    """Masks a version under each name of the file, since a name decides how its text is read."""
+    text = text.removeprefix(_BOM).replace("\r\n", "\n")
+    for name in dict.fromkeys((path, *names)):
+        text = mask(text, name)
+    return iter(text.split("\n"))
 
 
-def _masked_rows(change: Change) -> list[str]:
+def _masked_rows(change: Change, names: Sequence[str]) -> list[str]:
     """Gives the patch's lines with their signs, each masked as it is in its own whole version."""
     patch = change.patch or b""
     old, new = (version(patch, sign).decode(errors="replace") for sign in (b"-", b"+"))
     sides = {
-        "-": _masked_lines(old, change.source or change.path),
-        "+": _masked_lines(new, change.path),
+        "-": _masked_lines(old, change.source or change.path, names),
+        "+": _masked_lines(new, change.path, names),
     }
     # A byte order mark is shown only where gaining or losing it is the change.
     has_bom = {"-": old.startswith(_BOM), "+": new.startswith(_BOM)}
@@ -112,9 +116,12 @@ def _line_range(before: int, count: int) -> str:
     return f"{before + 1}" if count == 1 else f"{before + bool(count)},{count}"
 
 
-def masked_hunks(change: Change) -> str:
-    """Writes a file's hunks as `git diff` does, from a patch made with `WHOLE_FILE`."""
-    rows, lines = _masked_rows(change), list[str]()
+def masked_hunks(change: Change, names: Sequence[str]) -> str:
+    """Writes a file's hunks as `git diff` does, from a patch made with `WHOLE_FILE`.
+
+    `names` is every name that the file is known to have had.
+    """
+    rows, lines = _masked_rows(change, names), list[str]()
     old, new = ([0, *accumulate(row[0] != other for row in rows)] for other in "+-")
     heading, searched = "", 0
     for start, end in _spans(rows):

@@ -173,7 +173,7 @@ def _diff(part: str, reading: Reading, screen: Screen) -> _Section:
     return _Section(heading, {summary}, lines, notes, len(changes), patches, patch_view, is_checked)
 
 
-def _add_hunks(sections: list[_Section], room: int) -> int:
+def _add_hunks(sections: list[_Section], screen: Screen, room: int) -> int:
     """Adds a diff's hunks if all of them fit, and returns the number of characters added.
 
     Part of a diff would be wasted, since the agent would have to ask for the whole.
@@ -185,7 +185,7 @@ def _add_hunks(sections: list[_Section], room: int) -> int:
     patches = [change.patch or b"" for *_, change in files]
     if sum(map(len, patches)) > MAX_PATCH_BYTES or sum(map(least_size, patches)) > room:
         return 0
-    texts = [f"\n{masked_hunks(change)}" for *_, change in files]
+    texts = [f"\n{masked_hunks(change, screen.names(change.path))}" for *_, change in files]
     if (size := sum(map(len, texts))) > room:
         return 0
     for (section, position, _), text in zip(files, texts, strict=True):
@@ -233,7 +233,7 @@ def lay_out(
         room -= len(section.text()) + 2
     for view in (DIFF, BRANCH_DIFF):
         parts_of_view = [section for section in sections if section.patch_view == view]
-        room -= _add_hunks(parts_of_view, min(room, limits.get(view, room)))
+        room -= _add_hunks(parts_of_view, screen, min(room, limits.get(view, room)))
     sections = [it for it in sections if it.lines or not it.count or STATUS in it.views]
     while sections and len(_joined(preface, sections)) > budget:
         sections.pop()

@@ -163,7 +163,9 @@ def read_views(
     # Any diff reads the index, even one between two commits.
     commands = {part: it for part, it in wanted.items() if not unsafe or part == LOG}
     # Naming the working tree keeps git to this folder, whatever the settings say by now.
-    results = git.run(commands, ("--work-tree=.", *_OPTIONS, *switches))
+    options = ("--work-tree=.", *_OPTIONS, *switches)
+    # If one command is late, there must still be time to check the files of the others.
+    results = git.run(commands, options, share=0.9)
     whole = outputs(results)
 
     def listed(part: str) -> list[str] | None:

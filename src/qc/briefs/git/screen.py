@@ -43,10 +43,11 @@ class Screen:
             renames += [(change.source, change.path)] if change.source else []
         self._other_names: dict[str, set[str]] = {}
         for source, path in renames:
-            names = {*self._names(source), *self._names(path)}
+            names = {*self.names(source), *self.names(path)}
             self._other_names.update(dict.fromkeys(names, names))
 
-    def _names(self, path: str) -> list[str]:
+    def names(self, path: str) -> list[str]:
+        """Lists a file's names, before and after each rename that git reported."""
         return sorted(self._other_names.get(path, (path,)))
 
     def _is_allowed(self, path: str) -> bool:
@@ -56,11 +57,11 @@ class Screen:
         return self._allowed(whole.removeprefix(self._root))
 
     def may_name(self, path: str) -> bool:
-        return all(map(self._is_allowed, self._names(path)))
+        return all(map(self._is_allowed, self.names(path)))
 
     def why_withheld(self, change: Change) -> str:
         """Gives the reason why a file's lines are not shown, or "" if they may be."""
-        for name in self._names(change.path):
+        for name in self.names(change.path):
             if why := why_excluded(name):
                 return why
             if self._is_ignored.get(name):
@@ -79,7 +80,7 @@ class Screen:
             folder = os.path.dirname(change.path)
             if not all(self._is_allowed(os.path.join(folder, it)) for it in targets if it):
                 return "a link"
-        is_checked = all(name in self._is_ignored for name in self._names(change.path))
+        is_checked = all(name in self._is_ignored for name in self.names(change.path))
         return "" if is_checked and self._knows_filtered else UNCHECKED
 
     def _is_denied_path(self, text: str, is_one_word: bool) -> bool:
