@@ -9,6 +9,7 @@ import pytest
 from qc.base.settings import write_lines
 from qc.index.store import IndexStore
 from qc.index.tree import compile_patterns
+from tests.git_version import needs_git
 from tests.index.trees import list_files
 
 NAMES = ["a", "b", "ab", "a.c", "b c", "[a]", "#a", "!b", "会", "-", "a*"]
@@ -102,6 +103,7 @@ def test_other_rules_still_hold_in_an_ignored_root(backend, make_tree, git):
 
 
 def set_through_environment(monkeypatch, name, value):
+    needs_git(2, 31)
     for suffix, text in {"COUNT": "1", "KEY_0": name, "VALUE_0": value}.items():
         monkeypatch.setenv(f"GIT_CONFIG_{suffix}", text)
 
@@ -143,6 +145,7 @@ def test_each_way_to_configure_git_counts_at_the_next_ask(
     elif way == "GIT_CONFIG_PARAMETERS":
         monkeypatch.setenv(way, f"'include.path={settings}'")
     else:
+        needs_git(2, 32)
         monkeypatch.setenv("GIT_CONFIG_SYSTEM" if way == "system" else way, str(settings))
     assert files_by_git(root) == [b".gitignore", b"a.py"]
     assert store.current().paths() == [".gitignore", "a.py"]
@@ -221,6 +224,7 @@ def test_ignore_files_count_without_git(make_tree, git, monkeypatch):
 
 
 def test_tracked_files_in_a_sha256_worktree(make_tree, git):
+    needs_git(2, 29)
     root = make_tree({".gitignore": "out/\n.env", "out/kept.py": "", "out/.env": "", ".env": ""})
     git(root, "init", "-q", "--object-format=sha256")
     git(root, "add", "--force", ".")

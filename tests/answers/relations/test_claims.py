@@ -79,6 +79,7 @@ def grow(make_tree, git, calls):
     if "sparse" in calls:
         git(root, "sparse-checkout", "set", "--no-cone", "/*", "!/svc/")
     if "missing submodule" in calls:
+        git(root, "submodule", "--quiet", "absorbgitdirs", "absent")  # Older gits insist on it.
         git(root, "submodule", "--quiet", "deinit", "-f", "absent")
     return root, lines | ({("shared/x.py", 1)} if calls.get("linked") else set())
 

@@ -40,18 +40,6 @@ class Checkout:
 
 
 @pytest.fixture
-def needs_git(git, tmp_path):
-    """Skips a test of a feature that the git on the PATH does not have yet."""
-
-    def check(*version):
-        found = git(tmp_path, "version").split()[2].split(".")[:2]
-        if tuple(map(int, found)) < version:
-            pytest.skip("needs git {}.{}".format(*version))
-
-    return check
-
-
-@pytest.fixture
 def wrap_git(make_tree, monkeypatch):
     """Puts a `git` first on the PATH that runs a line of shell, and then the real git."""
 

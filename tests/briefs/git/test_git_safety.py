@@ -8,6 +8,7 @@ import pytest
 
 from qc.agents.read_rules import ReadRules
 from qc.history.predict.looks import VIEWS
+from tests.git_version import needs_git
 
 PRIVATE = "".join(f"private line {n}\n" for n in range(9))
 
@@ -66,7 +67,7 @@ def test_no_hook_is_run(repo, trap):
     assert_armed(repo, trap, "status")
 
 
-def test_no_hook_that_the_configuration_defines_is_run(repo, trap, needs_git):
+def test_no_hook_that_the_configuration_defines_is_run(repo, trap):
     needs_git(2, 54)
     repo.git("config", "hook.own.event", "post-index-change")
     repo.git("config", "hook.own.command", trap)
@@ -105,9 +106,7 @@ def test_a_filter_is_switched_off_wherever_and_whenever_it_is_set(
     assert_armed(repo, trap, "diff")
 
 
-def test_settings_in_the_environment_do_not_outrank_the_safeguards(
-    repo, trap, monkeypatch, needs_git
-):
+def test_settings_in_the_environment_do_not_outrank_the_safeguards(repo, trap, monkeypatch):
     needs_git(2, 31)
     monkeypatch.setenv("GIT_CONFIG_COUNT", "2")
     for number, key in enumerate(["core.fsmonitor", "filter.own.clean"]):
@@ -171,7 +170,7 @@ def test_another_working_tree_in_the_configuration_is_not_listed(repo, make_tree
         "sparse-checkout set --sparse-index web",
     ],
 )
-def test_nothing_is_written_or_locked(repo, setup, needs_git):
+def test_nothing_is_written_or_locked(repo, setup):
     if "sparse" in setup:
         needs_git(2, 34)
     repo.commit("Add folders", {"web/a.js": "", "docs/a.md": ""}).git(*setup.split())

@@ -3,6 +3,7 @@
 import pytest
 
 from qc.history.predict.looks import VIEWS
+from tests.git_version import needs_git
 
 NOTHING = "Nothing to commit"
 
@@ -16,7 +17,7 @@ def diverge(repo):
 
 
 @pytest.fixture(params=["files", "reftable"])
-def any_repo(request, repo, needs_git):
+def any_repo(request, repo):
     if request.param == "reftable":
         needs_git(2, 48)
         repo.git("refs", "migrate", "--ref-format=reftable")
@@ -108,7 +109,7 @@ def test_a_brief_without_the_status_says_so_first(repo, budget):
     assert budget < 10_000 or "Add discounts" in text
 
 
-def test_a_safe_directory_from_the_environment(repo, wrap_git, monkeypatch, needs_git):
+def test_a_safe_directory_from_the_environment(repo, wrap_git, monkeypatch):
     needs_git(2, 39)
     wrap_git("export GIT_TEST_ASSUME_DIFFERENT_OWNER=1")
     assert repo.show().text == ""
