@@ -124,7 +124,7 @@ def test_a_new_release_of_the_grammar_changes_the_key(monkeypatch, tmp_path):
 
 
 def test_memory_drops_what_was_used_longest_ago(monkeypatch, extracted):
-    monkeypatch.setattr(cache, "MEMORY_BYTES", 3000)
+    monkeypatch.setattr(cache, "MEMORY_BYTES", 3600)
     for text in (b"a = 1", b"b = 1", b"a = 1", b"c = 1", b"a = 1", b"b = 1"):
         names(text, store=False)
     assert extracted == [b"a = 1", b"b = 1", b"c = 1", b"b = 1"]

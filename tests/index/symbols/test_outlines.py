@@ -28,7 +28,9 @@ def roles(path, text, name):
 
 
 def test_each_occurrence_has_its_role_and_qualifier():
-    assert outline("a.py", PYTHON).references("moor") == [
+    found = outline("a.py", PYTHON).references("moor")
+    assert {PYTHON[it.at :][:4] for it in found} == {b"moor"}
+    assert [it._replace(at=0) for it in found] == [
         Reference("moor", "import", 1),
         Reference("moor", "type", 7),
         Reference("moor", "mention", 8),

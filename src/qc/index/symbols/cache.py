@@ -26,10 +26,11 @@ from qc.index.symbols.records import Extension, Facts, Import, Symbol
 
 log = logging.getLogger(__name__)
 
-MEMORY_BYTES = 16 << 20
+MEMORY_BYTES = 24 << 20
 FOLDER_BYTES = 1 << 20
 _BLOCK_BYTES = 4096
-# What one record and one entry take in memory, with their strings and numbers.
+# What a record, a bound name and an entry take in memory, with their strings and numbers.
+_NAME_BYTES = 200
 _RECORD_BYTES = 330
 _ENTRY_BYTES = 900
 
@@ -90,15 +91,15 @@ def facts_of(language: Language, text: bytes, *, store: bool) -> Facts:
 
 def _weight(facts: Facts) -> int:
     records = len(facts.symbols) + len(facts.imports) + len(facts.extensions)
-    offsets = len(facts.offsets) + len(facts.prose) + len(facts.importing)
-    return _ENTRY_BYTES + records * _RECORD_BYTES + offsets * 5
+    numbers = sum(map(len, facts[-5:]))
+    return _ENTRY_BYTES + records * _RECORD_BYTES + len(facts.bound) * _NAME_BYTES + numbers * 4
 
 
 @functools.cache
 def _version(language: Language) -> bytes:
     """Identifies the code, the queries and the grammar by their files, without importing them."""
     here = os.path.dirname(__file__)
-    folders = [here, os.path.join(here, "queries"), os.path.join(here, "scanners")]
+    folders = [os.path.join(here, it) for it in ("", "queries", "queries/bindings", "scanners")]
     if language.grammar and (spec := PathFinder.find_spec(language.grammar.partition(":")[0])):
         folders += spec.submodule_search_locations or ()
     return repr((sys.version, language, [_listing(folder) for folder in folders])).encode()
@@ -115,26 +116,32 @@ def _load(path: str) -> Facts | None:
     stored = read_regular(path, FOLDER_BYTES)
     if len(stored) <= 4 or stored[:4] != zlib.crc32(stored[4:]).to_bytes(4):
         return None
-    symbols, imports, extensions, package, complete, marks, *tables = marshal.loads(stored[4:])
-    offsets, prose, importing = (array("I", table) for table in tables)
+    symbols, imports, extensions, package, complete, marks, bound, *tables = marshal.loads(
+        stored[4:]
+    )
+    offsets, prose, importing, innermost, bindings = (array("i", table) for table in tables)
     return Facts(
         list(map(Symbol._make, symbols)),
         list(map(Import._make, imports)),
         list(map(Extension._make, extensions)),
         package,
         complete,
-        offsets,
         marks,
+        bound,
+        offsets,
         prose,
         importing,
+        innermost,
+        bindings,
     )
 
 
 def _store(path: str, facts: Facts) -> None:
     """Writes an entry if it can. It does not bring back a `QC_HOME` that was removed."""
     records = [list(map(tuple, it)) for it in (facts.symbols, facts.imports, facts.extensions)]
-    tables = [array("I", it).tobytes() for it in (facts.offsets, facts.prose, facts.importing)]
-    body = marshal.dumps((*records, facts.package, facts.complete, facts.marks, *tables))
+    tables = [array("i", it).tobytes() for it in facts[-5:]]
+    plain = facts.package, facts.complete, facts.marks, dict(facts.bound)
+    body = marshal.dumps((*records, *plain, *tables))
     if len(body) + 4 > FOLDER_BYTES or not os.path.isdir(home()):
         return
     try:

@@ -7,8 +7,10 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
+from qc.index.symbols.binding_captures import CAPTURES, read_binding
+from qc.index.symbols.bindings import Form
 from qc.index.symbols.declarators import read_declarator
-from qc.index.symbols.findings import Block, Findings, Imported, Reach
+from qc.index.symbols.findings import Block, Bound, Findings, Imported, Reach
 from qc.index.symbols.grammars import Captures
 from qc.index.symbols.records import ASSIGNMENT, CALL, IMPORT, TYPE, USE
 
@@ -42,6 +44,7 @@ def read_matches(text: bytes, matches: Iterable[tuple[int, Captures]], findings:
         "string": findings.strings,
         "interpolation": findings.interpolations,
         "preamble": findings.preambles,
+        "region": findings.regions,
     }
     for rank, captures in matches:
         for capture, nodes in captures.items():
@@ -50,6 +53,8 @@ def read_matches(text: bytes, matches: Iterable[tuple[int, Captures]], findings:
             elif capture in _MARKS:
                 for node in nodes:
                     findings.mark(reader.name_start(node), _MARKS[capture])
+            elif capture in CAPTURES:
+                read_binding(text, capture, captures, findings)
             elif "." in capture or capture in ("extension", "scope", "open", "ignored"):
                 reader.add_block(capture, captures, rank)
             elif capture == "supertype":
@@ -150,6 +155,7 @@ class _Reader:
             # C++ derives from `Pick<T>::type`, where the template is the name that people know.
             path = path[:-1] if path[1:] and path[-1] == "type" else path
             self._findings.supertypes.append((node.start_byte, path[-1]))
+            self._findings.bind(Bound(path[-1], node.start_byte, Form.BASE, node.byte_range))
             at = self._text.find(path[-1].encode(), node.start_byte, node.end_byte)
             self._findings.mark(max(at, node.start_byte), TYPE)
 

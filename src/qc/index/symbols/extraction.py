@@ -33,4 +33,4 @@ def extract(language: Language, text: bytes) -> Facts:
         from qc.index.symbols.parsing import parse
 
         parse(language, text, code, findings)
-    return assemble(text, findings, clauses=language.clauses)
+    return assemble(text, findings, language)

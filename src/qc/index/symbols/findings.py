@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple, TypeVar
 
+from qc.index.symbols.bindings import NOWHERE, Form, Part
 from qc.index.symbols.budget import Budget
 
 T = TypeVar("T")
@@ -42,6 +43,18 @@ class Imported(NamedTuple):
     alias: str
 
 
+class Bound(NamedTuple):
+    """Holds what a query sees of a `Binding`, which is all but its scope."""
+
+    name: str
+    at: int
+    form: Form
+    type: Span = NOWHERE
+    value: Span = NOWHERE
+    part: Part = Part.ALL
+    position: int = -1
+
+
 class Findings:
     """Gathers the raw material of one text's `Facts`."""
 
@@ -50,6 +63,9 @@ class Findings:
         # Each belongs to the innermost type or extension around its offset.
         self.supertypes: list[tuple[int, str]] = []
         self.marks: dict[int, int] = {}
+        self.bound: dict[tuple[int, Form], Bound] = {}
+        # Blocks of statements, which may limit where a variable is visible.
+        self.regions: list[Span] = []
         self.comments: list[Span] = []
         self.strings: list[Span] = []
         # Code within strings.
@@ -77,11 +93,20 @@ class Findings:
         if mark <= self.marks.get(offset, mark):
             self.marks[offset] = mark
 
+    def bind(self, new: Bound) -> None:
+        """Adds a binding, or fills in the type or the value that is still missing from it."""
+        old = self.bound.setdefault((new.at, new.form), new)
+        if old is not new:
+            kept = new if old.value == NOWHERE and new[3:5] != (NOWHERE, NOWHERE) else old
+            self.bound[new.at, new.form] = kept._replace(type=max(old.type, new.type))
+
     def take(self, other: Findings, accepts: Callable[[int], bool]) -> None:
         """Adds those of the other's findings whose offset is accepted."""
         self.blocks += [it for it in other.blocks if accepts(max(it.at, it.start))]
         self.supertypes += [it for it in other.supertypes if accepts(it[0])]
         self.marks |= {at: mark for at, mark in other.marks.items() if accepts(at)}
+        self.bound |= {key: it for key, it in other.bound.items() if accepts(it.at)}
+        self.regions += [it for it in other.regions if accepts(it[0])]
         self.comments += [it for it in other.comments if accepts(it[0])]
         self.strings += [it for it in other.strings if accepts(it[0])]
         self.interpolations += [it for it in other.interpolations if accepts(it[0])]

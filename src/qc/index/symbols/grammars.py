@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import functools
 import importlib
-import os
 from collections.abc import Sequence
+from pathlib import Path
 
 import tree_sitter
 from tree_sitter import Node
@@ -28,10 +28,9 @@ def _load(grammar: str, queries: tuple[str, ...]) -> tuple[tree_sitter.Language,
     loaded = tree_sitter.Language(
         getattr(importlib.import_module(module), function or "language")()
     )
-    sources = []
-    for name in queries:
-        with open(os.path.join(os.path.dirname(__file__), "queries", f"{name}.scm"), "rb") as file:
-            sources.append(file.read().decode())
+    folder = Path(__file__).with_name("queries")
+    paths = [it / f"{name}.scm" for it in (folder, folder / "bindings") for name in queries]
+    sources = (path.read_text(encoding="utf-8") for path in paths if path.exists())
     return loaded, tree_sitter.Query(loaded, "\n".join(sources))
 
 

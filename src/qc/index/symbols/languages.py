@@ -17,7 +17,8 @@ class Language(NamedTuple):
     function after a colon unless that is `language`. `queries` names files in `queries/`, by
     default the language's own. `scanner` names a function in `scanners/`, which runs first. `word`
     matches a name, and `separators` stand between a qualifier and a name. With `clauses`, adjacent
-    definitions of one function are a single symbol. `opening` must come before any code.
+    definitions of one function are a single symbol. `opening` must come before any code. If it
+    `hoists`, a variable is visible in all of its function, and not only in its block.
     """
 
     name: str
@@ -29,6 +30,7 @@ class Language(NamedTuple):
     separators: tuple[bytes, ...] = (b".",)
     clauses: bool = False
     opening: bytes = b""
+    hoists: bool = False
 
 
 _TS = "tree_sitter_typescript:language_typescript"
@@ -38,7 +40,7 @@ _ARROWS = (b"::", b"->", b".")
 
 # fmt: off
 LANGUAGES = (
-    Language("python", ".py .pyi .pyw .ipynb .bzl #!python", "tree_sitter_python"),
+    Language("python", ".py .pyi .pyw .ipynb .bzl #!python", "tree_sitter_python", hoists=True),
     Language("javascript", ".js .jsx .mjs .cjs #!node", "tree_sitter_javascript",
              ("javascript", "ecmascript", "jsx")),
     Language("typescript", ".ts .mts .cts #!deno #!bun", _TS, _TS_QUERIES),
@@ -58,9 +60,9 @@ LANGUAGES = (
              separators=_ARROWS),
     Language("csharp", ".cs .csx", "tree_sitter_c_sharp", scanner="preprocessor:scan_conditionals"),
     Language("ruby", ".rb .rake .gemspec .ru Rakefile Gemfile #!ruby", "tree_sitter_ruby",
-             word=_PREDICATE, separators=(b"::", b".")),
+             word=_PREDICATE, separators=(b"::", b"."), hoists=True),
     Language("php", ".php .phtml #!php", "tree_sitter_php:language_php",
-             separators=(b"\\", b"::", b"->"), opening=b"<?php"),
+             separators=(b"\\", b"::", b"->"), opening=b"<?php", hoists=True),
     Language("swift", ".swift", "tree_sitter_swift", scanner="preprocessor:scan_conditionals"),
     Language("dart", ".dart", scanner="dart:scan"),
     Language("elixir", ".ex .exs #!elixir", "tree_sitter_elixir", word=_PREDICATE, clauses=True),

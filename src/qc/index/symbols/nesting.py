@@ -5,8 +5,10 @@ from __future__ import annotations
 from array import array
 from typing import NamedTuple, cast
 
+from qc.index.symbols.bindings import pack
 from qc.index.symbols.findings import Block, Findings
 from qc.index.symbols.imports import list_imports
+from qc.index.symbols.languages import Language
 from qc.index.symbols.positions import Lines, regions
 from qc.index.symbols.records import (
     ASSIGNMENT,
@@ -19,6 +21,7 @@ from qc.index.symbols.records import (
     Kind,
     Symbol,
 )
+from qc.index.symbols.scoping import scoped
 
 _VALUES = frozenset({"variable", "field", "constant"})
 _CHAINED = _VALUES | {"function", "method"}
@@ -42,7 +45,7 @@ class _Placed(NamedTuple):
     supertypes: list[str]
 
 
-def assemble(text: bytes, findings: Findings, *, clauses: bool = False) -> Facts:
+def assemble(text: bytes, findings: Findings, language: Language) -> Facts:
     """Builds the facts of a text from what was found in it."""
     lines = Lines(text, findings.comments + findings.preambles)
     placed = _place(findings)
@@ -62,20 +65,36 @@ def assemble(text: bytes, findings: Findings, *, clauses: bool = False) -> Facts
             head = (block.name, _kind(it), it.owner, supertypes)
             symbols.append(Symbol(*head, *lines.span(block), block.is_declaration, it.is_local))
     symbols.sort(key=lambda symbol: symbol.line)
-    if clauses:
+    if language.clauses:
         symbols = _join_clauses(symbols)
     offsets = sorted(findings.marks)
+    blocks = [it.block for it in placed] + [it for it in findings.blocks if it.kind == "scope"]
+    local = {it.block.at for it in placed if it.is_local and _kind(it) != "method"}
+    bound, bindings = pack(scoped(findings, blocks, local, lines, hoists=language.hoists))
     return Facts(
         symbols,
         list_imports(findings, lines),
         extensions,
         findings.package,
         findings.complete,
-        array("I", offsets),
         bytes(map(findings.marks.__getitem__, offsets)),
+        bound,
+        array("I", offsets),
         regions(findings.comments + findings.strings, findings.interpolations),
         regions(findings.statements),
+        _innermost(symbols),
+        bindings,
     )
+
+
+def _innermost(symbols: list[Symbol]) -> array[int]:
+    """Paints each symbol's number over its lines, the longest first. Of equals, the first stays."""
+    painted = array("i", [-1]) * (max((it.end for it in symbols), default=-1) + 1)
+    spans = sorted((it.end - it.start, n) for n, it in enumerate(symbols) if not it.is_local)
+    for length, number in reversed(spans):
+        start = symbols[number].start
+        painted[start : start + length + 1] = array("i", [number]) * (length + 1)
+    return painted
 
 
 def _join_clauses(symbols: list[Symbol]) -> list[Symbol]:

@@ -7,12 +7,15 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
 from qc._ext import backends
+from qc.index.symbols.bindings import Bindings
 from qc.index.symbols.languages import Language
 from qc.index.symbols.records import MARKS, Facts, Reference, Role, Symbol
 
 # How far from a name its qualifier or its arguments are looked for.
 _NEAR_BYTES = 200
-_ARGUMENTS = rb"(?: ?|\?\.|<[\w ,.:?*<>\[\]]*>)\("
+_ARGUMENTS = rb"(?: ?|\?\.|(?:::)?<[\w ,.:?*&<>\[\]]*>)\("
+# These are part of a name in no language.
+_BREAKS = b" \t\r\n()[]{},;"
 _KEYWORDS = frozenset(
     b"""abstract and as assert async await begin break case catch class const continue def default
     defer defmodule defp del do done elif else elseif elsif end enum esac except export extends
@@ -35,11 +38,13 @@ class Outline:
         "_facts",
         "_language",
         "_text",
+        "bindings",
         "complete",
         "extensions",
         "imports",
         "language",
         "package",
+        "separators",
         "symbols",
     )
 
@@ -48,6 +53,8 @@ class Outline:
         self._text = text
         self._facts = facts
         self.language = language.name
+        self.separators = language.separators
+        self.bindings = Bindings(facts.bound, facts.bindings)
         self.package = facts.package
         self.complete = facts.complete
         self.symbols = facts.symbols
@@ -60,15 +67,27 @@ class Outline:
 
     def enclosing(self, line: int) -> Symbol | None:
         """Finds the innermost symbol that spans the line and is not local."""
-        around = [it for it in self.symbols if it.start <= line <= it.end and not it.is_local]
-        return min(around, key=lambda it: it.end - it.start, default=None)
+        innermost = self._facts.innermost
+        number = innermost[line] if 0 <= line < len(innermost) else -1
+        return self.symbols[number] if number >= 0 else None
+
+    def prose_around(self, at: int) -> tuple[int, int] | None:
+        """Gives the span of the comment or string that holds an offset."""
+        edges = self._facts.prose
+        after = bisect_right(edges, at)
+        if not after % 2:
+            return None
+        return edges[after - 1], edges[after] if after < len(edges) else len(self._text)
 
     def references(self, name: str) -> Sequence[Reference]:
         """Lists each whole-word occurrence of the name, in order, except where it is defined."""
         return self._describe(self._occurrences(name.encode(errors="replace")))
 
-    def references_in(self, start: int, end: int) -> Sequence[Reference]:
-        """Lists the names that the code on these lines refers to, without keywords or mentions."""
+    def references_in(self, start: int, end: int, *, keywords: bool = False) -> Sequence[Reference]:
+        """Lists the names that the code on these lines refers to, without mentions.
+
+        The `keywords` of any language are left out, unless asked for: in most, `match` is a name.
+        """
         lines = self._text.split(b"\n", max(end, 0))[: max(end, 0)]
         before = max(start - 1, 0)
         first = sum(map(len, lines[:before])) + before
@@ -78,7 +97,7 @@ class Outline:
             word.span()
             for word in words
             if not word[0][:1].isdigit()
-            and (word[0] not in _KEYWORDS or self._qualifier(word.start()))
+            and (keywords or word[0] not in _KEYWORDS or self._qualifier(word.start()))
         )
         return [reference for reference in found if reference.role != "mention"]
 
@@ -87,7 +106,8 @@ class Outline:
         at, find = -1, backends.text.find
         while (at := find(text, name, at + 1)) >= 0:
             end = at + len(name)
-            if not _runs_on(word, text, at) and not _runs_on(word, text, end):
+            is_plainly_whole = text[at - 1 : at] in _BREAKS and text[end : end + 1] in _BREAKS
+            if is_plainly_whole or not (_runs_on(word, text, at) or _runs_on(word, text, end)):
                 yield at, end
 
     def _describe(self, spans: Iterable[tuple[int, int]]) -> list[Reference]:
@@ -97,7 +117,7 @@ class Outline:
                 line += count_breaks(self._text, counted, start)
                 counted = start
                 name = self._text[start:end].decode(errors="replace")
-                found.append(Reference(name, role, line, self._qualifier(start)))
+                found.append(Reference(name, role, line, self._qualifier(start), start))
         return found
 
     def _role(self, start: int, end: int) -> Role | None:
@@ -113,8 +133,10 @@ class Outline:
         return "call" if re.match(_ARGUMENTS, self._text[end : end + _NEAR_BYTES]) else "use"
 
     def _qualifier(self, start: int) -> str:
-        before = self._text[max(start - _NEAR_BYTES, 0) : start]
         separators = self._language.separators
+        if not self._text.endswith(separators, 0, start):
+            return ""
+        before = self._text[max(start - _NEAR_BYTES, 0) : start]
         parts: list[bytes] = []
         while before.endswith(separators) and not before.endswith(b".."):
             separator = next(filter(before.endswith, separators))

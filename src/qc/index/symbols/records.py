@@ -1,6 +1,6 @@
 """Declares what an outline is made of. Lines count from 1, and a span includes its last line."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 Kind = Literal[
@@ -55,13 +55,14 @@ class Reference(NamedTuple):
     """Describes an occurrence of a name other than its definition.
 
     `qualifier` is what stands before it, joined with dots: "a.b" in `a::b::name`. It is "?" if
-    that is an expression, as in `make().name`.
+    that is an expression, as in `make().name`. `at` is the name's offset.
     """
 
     name: str
     role: Role
     line: int
     qualifier: str = ""
+    at: int = 0
 
 
 class Import(NamedTuple):
@@ -95,6 +96,8 @@ class Facts(NamedTuple):
 
     `marks[i]` tells what the name at byte `offsets[i]` is. `prose` (comments and strings) and
     `importing` (import statements) are ascending offsets at which such a region opens or closes.
+    `innermost[line]` is the number of the smallest symbol around a line that is not local, or -1.
+    `bound` and `bindings` are the two tables of `Bindings`.
     """
 
     symbols: Sequence[Symbol] = ()
@@ -102,7 +105,10 @@ class Facts(NamedTuple):
     extensions: Sequence[Extension] = ()
     package: str = ""
     complete: bool = True
-    offsets: Sequence[int] = ()
     marks: bytes = b""
+    bound: Mapping[str, tuple[int, int]] = {}
+    offsets: Sequence[int] = ()
     prose: Sequence[int] = ()
     importing: Sequence[int] = ()
+    innermost: Sequence[int] = ()
+    bindings: Sequence[int] = ()

@@ -1,0 +1,11 @@
+[(block) (for_statement) (catch_block)] @region
+(parameter (identifier) @variable [(user_type) (nullable_type)]? @typed)
+(class_parameter (identifier) @variable [(user_type) (nullable_type)] @typed)
+(variable_declaration (identifier) @variable [(user_type) (nullable_type)]? @typed)
+(property_declaration (variable_declaration (identifier) @variable) "=" . (_) @value)
+(for_statement (variable_declaration (identifier) @variable) . (_) @elements)
+(catch_block (identifier) @variable (user_type) @typed)
+(function_declaration name: (_) @function (function_value_parameters) . [(user_type) (nullable_type)] @typed)
+(function_body "=" . (_) @returned)
+(type_alias type: (identifier) @type_alias (user_type) @typed)
+(type_parameter (identifier) @type_parameter (user_type)? @typed)
