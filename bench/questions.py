@@ -10,6 +10,8 @@ from bench.inputs import files_under
 PEER = "`rg -il WORD`"
 _FUNCTION = re.compile(r"^ *def ([a-z]+(?:_[a-z]+)+)\(", re.MULTILINE)
 _CLASS = re.compile(r"^class ([A-Z][a-z]+(?:[A-Z][a-z]+)+)", re.MULTILINE)
+_CLASS_BODY = re.compile(r"^class (\w+).*\n((?:[ )].*\n|\n)*)", re.MULTILINE)
+_METHOD = re.compile(r"^    def ([a-z]\w+)", re.MULTILINE)
 _MESSAGE = re.compile(r"""Error\(\s*["']([A-Za-z ]{20,60})""")
 _SUMMARY = re.compile(r'\):\n +"""\s*([A-Z][a-z]+(?: [a-z]+){4,9})\.')
 KINDS = (
@@ -49,6 +51,17 @@ def questions_about(tree, of_each_kind):
         columns.append([Question(form.format(it), max(it.split(), key=len)) for it in drawn])
     rows = zip_longest(*columns)
     return Cycle(question for row in rows for question in row if question)
+
+
+def callers_of_members(tree, count):
+    """Asks for the callers of methods by their owners, drawn evenly from those outside tests."""
+    members = []
+    for path in files_under(tree, "*.py"):
+        if "test" not in str(path.relative_to(tree)):
+            for owner, body in _CLASS_BODY.findall(path.read_text(errors="replace")):
+                members += [(owner, name) for name in _METHOD.findall(body)]
+    drawn = random.Random(0).choices(members, k=count)
+    return Cycle(Question(f"who calls {owner}.{name}", name) for owner, name in drawn)
 
 
 def ask_each(ask, questions):

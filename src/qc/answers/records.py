@@ -23,6 +23,8 @@ class Hit(Record):
 
     `symbol` is what the line defines or lies in, and `start` and `end` are its lines, with its
     comment. `column` counts bytes from 1. `code` is the source of those lines, if it was asked for.
+    A hit is not `certain` if the line may refer to a namesake. `note` says where a call leads, or
+    through what the line reaches the subject.
     """
 
     path: str
@@ -35,10 +37,18 @@ class Hit(Record):
     end: int | None = None
     column: int | None = None
     code: str | None = None
+    certain: bool = True
+    note: str | None = None
+
+    @property
+    def remark(self) -> str:
+        """Words the note and any doubt, to follow the line's text."""
+        remarks = filter(None, (None if self.certain else "uncertain", self.note))
+        return f"  [{text}]" if (text := ": ".join(remarks)) else ""
 
     def vimgrep(self) -> str:
         """Formats the hit as `path:line:column:text`, for an editor's list of places."""
-        return f"{self.path}:{self.line or 1}:{self.column or 1}:{self.text}"
+        return f"{self.path}:{self.line or 1}:{self.column or 1}:{self.text}{self.remark}"
 
 
 @dataclass(frozen=True)

@@ -148,7 +148,9 @@ class Repository:
             status = STALLED if answer.status == CONVERGED else answer.status
             answer = answer.replace(status=status, reason=WITHHELD, confidence=0.0)
         hits = tuple(
-            hit if is_within(shown, hit.path) else Hit(hit.path, hit.line, "", hit.probability)
+            hit
+            if is_within(shown, hit.path)
+            else Hit(hit.path, hit.line, "", hit.probability, certain=hit.certain)
             for hit in answer.hits
             if allow(hit.path)
         )

@@ -23,16 +23,21 @@ def remark(text: str) -> None:
     print(_paint(printable(text), _FAINT, sys.stderr), file=sys.stderr)
 
 
+def _remark_on(hit: Hit | None) -> str:
+    return _paint(printable(hit.remark), _FAINT, sys.stdout) if hit and hit.remark else ""
+
+
 def _format_hit(hit: Hit) -> str:
     path = _paint(printable(hit.path), _PATH, sys.stdout)
     if hit.line is None:
         return path
-    return f"{path}:{_paint(str(hit.line), _LINE, sys.stdout)}: {printable(hit.text)}"
+    place = f"{path}:{_paint(str(hit.line), _LINE, sys.stdout)}"
+    return f"{place}: {printable(hit.text)}{_remark_on(hit)}"
 
 
 def _show_hits(hits: Sequence[Hit]) -> None:
     """Prints each hit's line, or its source once however many hits it holds, marked as by grep."""
-    marked, shown = {(hit.path, hit.line) for hit in hits}, set[tuple[str, int]]()
+    marked, shown = {(hit.path, hit.line): hit for hit in hits}, set[tuple[str, int]]()
     for hit in hits:
         if hit.code is None or hit.line is None:
             print(_format_hit(hit))
@@ -46,6 +51,7 @@ def _show_hits(hits: Sequence[Hit]) -> None:
                 shown.add((hit.path, number))
                 mark = ":" if (hit.path, number) in marked else "-"
                 text = "\t".join(map(printable, line.split("\t")))
+                text += _remark_on(marked.get((hit.path, number)))
                 print(f"{_paint(str(number), _LINE, sys.stdout)}{mark}{text}")
 
 

@@ -13,6 +13,7 @@ CALLERS = {
     "shop/fees.py": "# The fee.\ndef late_fee(days):\n    return days * 2\n",
     "shop/api/bill.py": "def bill():\n    a = late_fee(1)\n    return late_fee(2)\n",
     "web/[id]/page.ts": "late_fee(3);\n",
+    "web/fees.ts": "function late_fee(days) {}\n",
     "tests/test_fees.py": "def test_fee():\n    late_fee(4)\n",
 }
 each_engine = pytest.mark.parametrize("engine", ["index", "unix"])

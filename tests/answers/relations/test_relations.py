@@ -159,7 +159,8 @@ def test_importers_are_given_and_not_the_module(make_tree, module, expected):
 
 
 def test_a_search_that_stops_early_says_that_it_is_incomplete(make_tree):
-    files = {f"u{n}.py": "# tide_chart\n" for n in range(5)} | {"z.py": "tide_chart()\n"}
+    files = {f"u{n}.py": "x = 'tide_chart()'; y = tide_chart\n" for n in range(5)}
+    files["z.rb"] = "z = [tide_chart]\ndef tide_chart; end\n"
     sources, name = Sources(Repository(make_tree(files)).index()), Name("tide_chart")
     cut, whole = callers(sources, name, most=2), callers(sources, name)
     assert (cut.sites, cut.complete, cut.unread) == ((), False, 4)

@@ -50,7 +50,9 @@ def hit_of(site: Site, probability: float, code: bool) -> Hit:
         if is_far
         else excerpt(line.strip(), 0)
     )
-    return hit_at(site.file, site.line, column, text, probability, site.symbol, code)
+    hit = hit_at(site.file, site.line, column, text, probability, site.symbol, code)
+    is_plain = site.is_certain and not site.note
+    return hit if is_plain else hit.replace(certain=site.is_certain, note=site.note or None)
 
 
 def probabilities(first: float, shares: Sequence[float]) -> list[float]:

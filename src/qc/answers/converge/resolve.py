@@ -8,6 +8,7 @@ from time import monotonic
 from qc.answers.converge.question import Question
 from qc.answers.converge.search import Engine, search
 from qc.answers.converge.state import LINES, NARROWED, State
+from qc.answers.question.phrasing import CALLEES, OUTLINE
 from qc.answers.records import (
     CONVERGED,
     DEFERRED,
@@ -36,7 +37,8 @@ def _verdict(question: Question, state: State, late: bool, threshold: float) -> 
     if state.confidence == 0:
         return STALLED, state.doubt
     if state.confidence >= threshold:
-        note = "" if question.options.all else note_on_omitted_lines(state.hits)
+        is_whole = question.options.all or state.source in (CALLEES, OUTLINE)
+        note = "" if is_whole else note_on_omitted_lines(state.hits)
         reason = state.reason or f"{state.source} led to verified lines"
         return CONVERGED, f"{reason}{note and '; '}{note}"
     if question.wanted_chance < threshold:

@@ -24,18 +24,25 @@ _PLAIN_WORD = 0.9
 _WITHHELD = 0.9
 # A near spelling is hardly what is meant if a skipped file has the very name.
 _NAME_IS_ELSEWHERE = 0.3
-_NOUNS = {p.CALLERS: "call", p.USES: "use", p.SUBTYPES: "subtype", p.IMPORTERS: "import"}
+_NOUNS = {
+    p.CALLERS: "call", p.USES: "use", p.SUBTYPES: "subtype", p.IMPORTERS: "import",
+    p.CALLEES: "call", p.OUTLINE: "symbol", p.TESTS: "use", p.IMPACT: "use",
+}  # fmt: skip
+# These list one file or function, which is of no use in part.
+_NEVER_CUT = (p.CALLEES, p.OUTLINE)
 
 
 def state_of(inputs: Inputs, source: str, found: Found, chances: Sequence[float]) -> State:
     """Makes the state of some sites, given the probability of each of their files."""
     options, by_file = inputs.question.options, found.by_file()
-    files, lines = (None, None) if options.all else (inputs.question.limit, MAX_LINES_PER_FILE)
-    hits = tuple(
+    is_whole = options.all or source in _NEVER_CUT
+    files, lines = (None, None) if is_whole else (inputs.question.limit, MAX_LINES_PER_FILE)
+    shown = (
         hit_of(site, chance, options.code)
         for sites, chance in islice(zip(by_file.values(), chances, strict=True), files)
         for site in sites[:lines]
     )
+    hits = tuple(sorted(shown, key=lambda hit: not hit.certain))
     total = len(by_file) + found.unread
     return State(LINES, tuple(by_file), tuple(chances) or (1.0,), total, source, hits)
 
@@ -51,8 +58,12 @@ def file_shares(found: Found, total: float) -> list[float]:
 
 
 def tally(found: Found, noun: str, extent: Completeness, scope: Scope) -> str:
-    count = f"{counted(len(found.sites), noun)} in {counted(len(found.by_file()), 'file')}"
-    return f"{'' if extent.is_shown else 'at least '}{count} {scope}".strip() + extent.caveat
+    certain = [site for site in found.sites if site.is_certain]
+    count = f"{counted(len(certain), noun)} in {counted(len({it.path for it in certain}), 'file')}"
+    count = f"{'' if extent.is_shown else 'at least '}{count} {scope}".strip()
+    if uncertain := len(found.sites) - len(certain):
+        count += f"; {counted(uncertain, 'more line')} may or may not be one"
+    return count + extent.caveat
 
 
 def _with_users(inputs: Inputs, state: State, word: str) -> State:
@@ -105,10 +116,14 @@ def state_of_lookup(inputs: Inputs, lookup: Lookup) -> State:
         return _definition(inputs, lookup)
     chance = VERIFIED * found.sites[0].sureness
     scope, thorough = inputs.question.scope, inputs.question.options.all
-    extent = completeness(inputs.sources, found, scope, relation=relation, thorough=thorough)
+    extent = Completeness()
+    if found.words or relation not in _NEVER_CUT:  # Otherwise no other file could add to it.
+        extent = completeness(inputs.sources, found, scope, relation=relation, thorough=thorough)
     count = tally(found, _NOUNS[relation], extent, scope)
     reason = "; ".join(filter(None, (f"{lookup.name}: {count}", found.note)))
-    doubt = f"another type has a {lookup.name.name} too, and the line may mean that one"
+    doubt = f"the source does not say whether these lines mean {lookup.name}{extent.caveat}"
+    if found.sites[0].is_certain or relation == p.IMPORTERS:
+        doubt = found.note or doubt
     state = state_of(inputs, source, found, file_shares(found, chance))
     return state._replace(confidence=chance, doubt=doubt, reason=reason)
 
@@ -131,6 +146,7 @@ def merged(states: Sequence[State], is_either: bool, limit: int | None) -> State
         for hit in every.values()
         if hit.path == path and (hit.line or path not in lined)
     )
+    hits = tuple(sorted(hits, key=lambda hit: not hit.certain))
     unlisted = sum(state.total - len({hit.path for hit in state.hits}) for state in used)
     reason = "; ".join(state.reason or state.doubt for state in states)
     total = len(places) + unlisted

@@ -23,6 +23,7 @@ from qc.answers.question import phrasing as p
 from qc.answers.relations import Found, completeness, lines_of
 from qc.answers.relations.claims import WITHHELD
 from qc.answers.relations.frames import frame_sites
+from qc.answers.relations.graph import RELATIONS
 from qc.answers.relations.lookup import look_up
 from qc.answers.relations.sources import MAX_PARSED_FILES
 from qc.base import ops
@@ -122,7 +123,7 @@ def _relation(name: str, *relations: str) -> Operator:
 
 OPERATORS = (
     _relation(sources.DEFINE, p.PLACE, p.DEFINITION),
-    *(_relation(it, it) for it in (p.CALLERS, p.USES, p.SUBTYPES, p.IMPORTERS)),
+    *(_relation(it, it) for it in (p.CALLERS, p.USES, p.SUBTYPES, p.IMPORTERS, *RELATIONS)),
     Operator(
         "list",
         ops.SEARCH_TEXT,

@@ -7,6 +7,7 @@ from qc.base.english.lexicon import word_set
 # A bare name or "where is X" asks for `PLACE`: the definition, or failing that any occurrence.
 PLACE, DEFINITION, CALLERS, USES = "place", "definition", "callers", "uses"
 SUBTYPES, IMPORTERS = "subtypes", "importers"
+CALLEES, OUTLINE, TESTS, IMPACT = "callees", "outline", "tests", "impact"
 
 
 def _phrases(by_relation: dict[str, str]) -> dict[tuple[str, ...], str]:
@@ -60,6 +61,27 @@ ENDINGS = _phrases(
     }
 )
 LONGEST_PHRASE = 3
+# Whole questions, with X for the name.
+FORMS = _phrases(
+    {
+        CALLEES: "what does X call|what functions does X call|which functions does X call"
+        "|what methods does X call|which methods does X call|what X calls|callees of X|X callees"
+        "|what is called by X|functions called by X|calls made by X|what does X invoke",
+        OUTLINE: "outline of X|outline X|X outline|symbols in X|symbols of X|members of X"
+        "|methods of X|fields of X|functions in X|classes in X|what is defined in X"
+        "|what does X define|what methods does X have|which methods does X have"
+        "|what members does X have|what symbols are in X|what functions are in X",
+        TESTS: "tests for X|tests of X|which tests cover X|what tests cover X|tests that cover X"
+        "|tests covering X|which tests exercise X|which tests reach X|what tests X"
+        "|which tests test X|is X tested|where is X tested"
+        "|where are the tests for X|where are the tests of X",
+        IMPACT: "impact of X|impact of changing X|what is the impact of changing X"
+        "|what breaks if i change X|what would break if i change X|what would break if i changed X"
+        "|what breaks if we change X|what breaks if i remove X|what breaks if i delete X"
+        "|what is affected by changing X|what is affected if i change X|blast radius of X",
+    }
+)
+BEFORE_A_FORM = word_set("please show me list find give the all an")
 # Verbs that may mean a call, but have other meanings too.
 AMBIGUOUS_VERBS = word_set("run runs executed triggers triggered create creates created")
 DEFINING = word_set("defined declared defines declares definition declaration")

@@ -76,7 +76,8 @@ def _one_name(tokens: Sequence[Token], relation: str) -> Name | None:
 
 def _lone_name(token: Token, relation: str) -> Name | None:
     is_path = read_chunk(token.typed)[0] == PATH
-    if is_path and (relation == p.IMPORTERS or (relation == p.USES and not read_name(token.typed))):
+    takes_a_file = relation in (p.USES, p.CALLEES, p.OUTLINE, p.TESTS, p.IMPACT)
+    if is_path and (relation == p.IMPORTERS or (takes_a_file and not read_name(token.typed))):
         return Name(token.typed)
     name, is_backticked = read_name(token.typed), token.mark == "`"
     if not name or (token.word in FUNCTION_WORDS and token.typed.islower()):
@@ -172,13 +173,34 @@ def _kind(words: Sequence[str], names: Sequence[Name]) -> str:
     return "function" if described & p.FUNCTION_WORDS else ""
 
 
+def _in_a_form(tokens: Sequence[Token], within: str) -> Wanted | None:
+    """Reads a question that is one of the `FORMS`, such as "what does X call"."""
+    words = [token.word for token in tokens]
+    first = next((at for at, word in enumerate(words) if word not in p.BEFORE_A_FORM), 0)
+    for form, relation in p.FORMS.items():
+        before = form.index("X")
+        start, end = first + before, len(words) - (len(form) - before - 1)
+        if start < end and (*words[first:start], "X", *words[end:]) == form:
+            names = _names(tokens[start:end], relation)
+            is_word = any(not it.is_code and not it.qualifier and it.name.islower() for it in names)
+            # "Outline migration" is a request, and "what does migrate call" is not.
+            if names and not (is_word and relation != p.CALLEES):
+                return Wanted(relation, names, within, is_question=True)
+    return None
+
+
 def parse_wanted(text: str) -> Wanted | None:
     """Gives what the question wants, or None if it is not plainly about named symbols."""
     if len(text) > MAX_CHARACTERS or "\n" in text.strip():
         return None
     if len(parts := _NEXT_QUESTION.split(text)) > 1 and (joined := _joined(parts)):
         return joined
-    tokens, within = take_scope(tokens_of(text))
+    unscoped = tokens_of(text)
+    tokens, within = take_scope(unscoped)
+    if whole := _in_a_form(unscoped, "") or (
+        len(tokens) < len(unscoped) and _in_a_form(tokens, within)
+    ):
+        return whole
     if [token.word for token in tokens[-3:-1]] in (["defined", "in"], ["defined", "on"]):
         tokens[-3:] = [*tokens[-2:], tokens[-3]]
     words = [token.word for token in tokens]

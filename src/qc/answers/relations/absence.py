@@ -5,11 +5,14 @@ from typing import Literal, NamedTuple
 
 from qc.answers.question import phrasing as p
 from qc.answers.question.names import Name
+from qc.answers.relations.binding.binder import binder_of
+from qc.answers.relations.binding.meanings import Member, Missing
 from qc.answers.relations.claims import WITHHELD, completeness, listed
-from qc.answers.relations.definitions import definitions
+from qc.answers.relations.definitions import definitions, through_its_owner
 from qc.answers.relations.lines import OCCURRENCE, lines_of
 from qc.answers.relations.qualifiers import enclosing_names, split_path
-from qc.answers.relations.records import Found, Site
+from qc.answers.relations.records import DEFINITION, Found, Site
+from qc.answers.relations.references import STRING
 from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.relations.sources import Scan, Sources
 from qc.answers.relations.uses import uses
@@ -21,6 +24,8 @@ Cause = Literal[
 
 _VERBS = {p.CALLERS: "calls", p.USES: "uses", p.SUBTYPES: "extends or implements"}
 _FILES_FOR_AN_IMPORT = 8
+_FEW_USES = 3
+_CATCH_ALLS = ("__getattr__", "method_missing", "__call", "__callStatic")
 
 
 class Absence(NamedTuple):
@@ -76,11 +81,29 @@ def _undefined(sources: Sources, name: Name) -> Absence:
     return Absence("nowhere", f"{name.name} is in no file")
 
 
+def _may_have_it_unseen(sources: Sources, name: Name) -> Absence | None:
+    """Recognises a type that could get the member from a base outside the tree, or at run time."""
+    missing = through_its_owner(sources, name)
+    if not isinstance(missing, Missing):
+        return None
+    (file, symbol), types = missing.receiver.type, binder_of(sources).types
+    is_dynamic = any(
+        isinstance(types.member(missing.receiver, it, "call"), Member) for it in _CATCH_ALLS
+    )
+    if not (missing.has_unseen_base or is_dynamic):
+        return None
+    how = "make it at run time" if is_dynamic else "inherit it from a base that qc cannot see"
+    site = Site(file, symbol.line, symbol.name, DEFINITION, symbol)
+    return Absence("unknown", f"{symbol.name} does not declare {name.name}, but may {how}", (site,))
+
+
 def _no_definition(sources: Sources, name: Name, scope: Scope) -> Absence:
     if any(scope) and (sites := definitions(sources, name, near=False).sites):
         return Absence("out of scope", f"{name} is not defined {scope}, but at {sites[0]}", sites)
     if library := _from_library(sources, name):
         return library
+    if name.qualifier and (doubt := _may_have_it_unseen(sources, name)):
+        return doubt
     if name.qualifier and (sites := definitions(sources, Name(name.name), near=False).sites):
         owners = list(dict.fromkeys(enclosing_names(it.symbol, it.file)[0] for it in sites))
         others = f"{listed(owners)} {'has' if len(owners) == 1 else 'have'}"
@@ -96,7 +119,7 @@ def _unused(sources: Sources, name: Name, relation: str, scope: Scope, nothing: 
     defined = definitions(sources, name)
     if not defined.sites:
         absence = _no_definition(sources, name, EVERYWHERE)
-        if absence.cause in ("nowhere", "no member"):
+        if absence.cause in ("nowhere", "no member", "unknown"):
             return absence
         return Absence("unused", f"{nothing} {_VERBS[relation]} {name}", absence.sites)
     first, others = defined.sites[0], tuple[Site, ...]()
@@ -104,13 +127,21 @@ def _unused(sources: Sources, name: Name, relation: str, scope: Scope, nothing: 
         return Absence("misspelt", f"{name.name} is not defined; {defined.note}", defined.sites)
     reason = f"{name} is defined at {first} and {nothing} {_VERBS[relation]} it"
     if relation == p.CALLERS:
-        others = tuple(it for it in uses(sources, name, scope).sites if it.role != "import")
-        reason += f" by name; it is used at {listed(list(map(str, others)))}" if others else ""
+        used = uses(sources, name, scope, enough=_FEW_USES)
+        others = tuple(it for it in used.sites if it.role != "import")
+        if others:
+            places = [it for it in others if it.is_certain]
+            verb = "is" if places else "may be"
+            reason += f" by name; it {verb} used at {listed(list(map(str, places or others)))}"
+        elif not used.complete:
+            return Absence("unknown", reason, defined.sites)
     return Absence("unused", reason, (*others, *defined.sites))
 
 
 def _is_in_code(absence: Absence) -> bool:
-    """Says whether an undefined name is in code, where a macro or a library may define it."""
+    """Says whether code has the name in a way that may hide a definition or a call."""
+    if absence.cause == "unused":  # What is passed as a value may be called under any name.
+        return any(it.role in ("use", STRING) for it in absence.sites)
     return absence.cause == "undefined" and not all(it.file.is_prose for it in absence.sites)
 
 
@@ -142,5 +173,6 @@ def why_none(
         )
     else:
         extent = in_scope()
-    is_certain = extent.is_shown and not _is_in_code(absence)
-    return absence._replace(reason=absence.reason + extent.caveat, is_certain=is_certain)
+    is_certain = extent.is_shown and absence.cause != "unknown" and not _is_in_code(absence)
+    reason = "; ".join(filter(None, (absence.reason, found.note * (absence.cause == "unused"))))
+    return absence._replace(reason=reason + extent.caveat, is_certain=is_certain)

@@ -5,7 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from posixpath import dirname
 
+from qc.answers.question.arguments import stems_of
 from qc.answers.question.names import Name, fold
+from qc.answers.relations.binding.binder import binder_of
+from qc.answers.relations.binding.meanings import Definition, Meaning, Member
+from qc.answers.relations.binding.names import component_of
 from qc.answers.relations.prior import SATELLITE
 from qc.answers.relations.qualifiers import fit
 from qc.answers.relations.records import DEFINITION, Found, Site
@@ -37,7 +41,6 @@ _INHERITED, _OTHER_SPELLING = 0.9, 0.45
 # A definition this weighty, in a file of this standing, spares those in which the index saw none.
 _CONVINCING, _WELL_PLACED = 0.02, 0.15
 _FEW_FILES = 4
-_MAX_ANCESTORS = 8
 
 
 def _weight(symbol: Symbol, file: SourceFile, kind: str) -> float:
@@ -142,23 +145,55 @@ def _near(sources: Sources, name: Name, scope: Scope, kind: str, scan: Scan) -> 
     ]
 
 
-def _inherited(sources: Sources, name: Name, scope: Scope, kind: str) -> Found:
-    """Looks for a member in its owner's supertypes, the nearest first."""
-    owners = [Name(name.qualifier[-1], name.qualifier[:-1])]
-    for owner in owners:
-        for site in definitions(sources, owner, kind="type", near=False).sites[:1]:
-            for parent in site.symbol.supertypes if site.symbol else ():
-                if Name(parent) in owners or len(owners) > _MAX_ANCESTORS:
-                    continue
-                owners.append(Name(parent))
-                found = definitions(
-                    sources, Name(name.name, (parent,)), scope, kind=kind, near=False
-                )
-                if found.sites:
-                    sites = tuple(it._replace(sureness=_INHERITED) for it in found.sites)
-                    note = f"{name.qualifier[-1]} inherits it from {parent}"
-                    return found._replace(sites=sites, note=note)
-    return Found()
+def _owners(sources: Sources, name: Name) -> Iterator[Meaning]:
+    """Yields what a name's qualifier may be: a type, an object, or a module under an alias."""
+    binder, owner = binder_of(sources), Name(name.qualifier[-1], name.qualifier[:-1])
+    defined = definitions(sources, owner, kind="type", near=False).sites
+    if defined and defined[0].symbol:
+        yield Definition(defined[0].file, defined[0].symbol)
+    renaming = f"as {owner.name}".encode(errors="replace")
+    files = (it for it in sources.proposed(owner.name, EVERYWHERE) if renaming in it.text)
+    for file in Scan(sources, _FEW_FILES).having(owner.name, files):
+        yield from (
+            binder.names.imported(file, it) for it in binder.names.imports(file, owner.name)
+        )
+
+
+def through_its_owner(sources: Sources, name: Name) -> Meaning:
+    """Resolves `Owner.name` as code would: through bases, extensions, aliases and re-exports."""
+    binder, first = binder_of(sources), None
+    for owner in _owners(sources, name):
+        found = binder.member(binder.value_of(owner), name.name, "call")
+        if isinstance(found, Member | Definition):
+            return found
+        first = first or found
+    return first
+
+
+def _indirect(sources: Sources, name: Name, scope: Scope, kind: str, scan: Scan) -> Found:
+    found, note = through_its_owner(sources, name), ""
+    if isinstance(found, Member):
+        if found.holder.type.key != found.receiver.type.key:
+            note = f"{name.qualifier[-1]} inherits it from {found.holder.type.symbol.name}"
+        found = found.definition
+    if not isinstance(found, Definition) or not scope.admits(found.file.path, found.file.kind):
+        return Found()
+    sites = _sites(found.file, [found.symbol], Name(name.name), kind)
+    return Found.of((it._replace(sureness=_INHERITED) for it in sites), scan, note)
+
+
+def _components(sources: Sources, name: Name, scope: Scope) -> Iterator[Site]:
+    """Yields the Vue and Svelte files that are the component of this name."""
+    if name.name[:1].isupper() and not name.qualifier:
+        parts = [term for terms in stems_of(name.name) for term in terms[:-1] or terms]
+        index = sources.index_for(name.name)
+        each = (set(index.searcher.files_with(it, f.IN_FILE_NAME | f.IS_FILE_NAME)) for it in parts)
+        numbers = set.intersection(*each) if parts else set()
+        numbers = {it for it in numbers if index.raw_path(it).endswith((b".vue", b".svelte"))}
+        for file in sources.ranked(index, numbers, scope):
+            component = component_of(file) if sources.allow(file.path) else None
+            if component and component.symbol.name == name.name:
+                yield from _sites(file, [component.symbol], name, "")
 
 
 def _is_reopened(site: Site, main: Site) -> bool:
@@ -210,9 +245,10 @@ def definitions(
     """
     scan, note = Scan(sources, most), ""
     sites, is_cut = _exact(sources, name, scope, kind, scan, thorough)
+    sites += _components(sources, name, scope)
     if near and not sites:
-        if name.qualifier and (inherited := _inherited(sources, name, scope, kind)).sites:
-            return inherited
+        if name.qualifier and (indirect := _indirect(sources, name, scope, kind, scan)).sites:
+            return indirect
         if name.qualifier or not name.is_code or not _is_in_code(sources, name.name):
             sites = _near(sources, name, scope, kind, scan)
     elif near and not name.is_code and name.name.islower():
@@ -223,3 +259,16 @@ def definitions(
     if found.sites and found.sites[0].name != name.name:
         note = f"{found.sites[0].name} is a near spelling of {name.name}"
     return found._replace(complete=found.complete and not is_cut, note=note)
+
+
+def meant_by(sources: Sources, name: Name) -> list[Definition]:
+    """Lists the definitions that a typed name stands for, the likeliest first."""
+    sites = definitions(sources, name, near=False).sites
+    found = [Definition(it.file, it.symbol) for it in sites if it.symbol]
+    if not name.qualifier:
+        return found
+    if exact := [it for it in found if fit(name.qualifier, it.symbol, it.file) == 1]:
+        return exact
+    indirect = through_its_owner(sources, name)
+    indirect = indirect.definition if isinstance(indirect, Member) else indirect
+    return [indirect] if isinstance(indirect, Definition) else found

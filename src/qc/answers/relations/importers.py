@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from qc.answers.question.names import Name
 from qc.answers.relations.imports import imports_of, resolver_of
-from qc.answers.relations.loads import UNCERTAIN, other_loads, unimported_uses
+from qc.answers.relations.loads import other_loads, unimported_uses
 from qc.answers.relations.qualifiers import split_path
-from qc.answers.relations.records import Found, Site
+from qc.answers.relations.records import UNCERTAIN, Found, Site
 from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.relations.sources import MAX_PARSED_FILES, Scan, SourceFile, Sources
 from qc.answers.retrieve.named import relative_to_root
@@ -118,18 +118,11 @@ def _until(sites: Iterable[Site], enough: int | None, scan: Scan) -> list[Site]:
     found, paths = [], set[str]()
     for site in sites:
         found.append(site)
-        if site.sureness > UNCERTAIN:
+        if site.is_certain:
             paths.add(site.path)
         if enough and len(paths) >= enough:
             scan.stop()
     return found
-
-
-def _found(sites: Iterable[Site], scan: Scan, note: str = "") -> Found:
-    """Orders the sites, with the files that certainly have one first."""
-    found = Found.of(sites, scan, note)
-    certain = {site.path for site in found.sites if site.sureness > UNCERTAIN}
-    return found._replace(sites=tuple(sorted(found.sites, key=lambda it: it.path not in certain)))
 
 
 def _namesakes(paths: Sequence[str]) -> str:
@@ -171,7 +164,7 @@ def importers(
         ]
         sites = [it._replace(sureness=UNCERTAIN) for it in sites]
         note = "no import names it, but these lines may load or use it" if sites else note
-    return _found(sites, scan, note)
+    return Found.of(sites, scan, note)
 
 
 def _is_written(sources: Sources, site: Site, typed: str) -> bool:
@@ -200,4 +193,4 @@ def file_users(
     for search in (unimported_uses, other_loads):
         others = (it for it in search(sources, paths, scope, scan) if it.path not in importing)
         sites += _until(others, enough, scan)
-    return _found(sites, scan, _namesakes(paths))
+    return Found.of(sites, scan, _namesakes(paths))

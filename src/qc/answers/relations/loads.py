@@ -7,14 +7,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from qc.answers.relations.imports import candidates, imports_of, resolver_of
-from qc.answers.relations.records import Site
+from qc.answers.relations.records import UNCERTAIN, Site
 from qc.answers.relations.scope import Scope
 from qc.answers.relations.sources import Scan, SourceFile, Sources
 from qc.index.modules import Clue
 from qc.index.modules.files import folder_of, folders_above, join, lies_in, name_of, stem_of
 from qc.index.symbols import language_of
 
-UNCERTAIN = 0.4
 _NEAR_BYTES = 300
 _PATH_BYTES = b"".join(re.findall(rb"[\w./@~$\x80-\xff-]", bytes(range(256))))
 _COMMENT = re.compile(rb"\s*+(?://|/\*|\* |# |--+ )")

@@ -7,12 +7,14 @@ from qc.answers.question.names import Name, read_name
 from qc.answers.question.wanted import Wanted
 from qc.answers.relations.absence import Absence, why_none
 from qc.answers.relations.definitions import definitions
+from qc.answers.relations.graph import RELATIONS, relate, subject_of
 from qc.answers.relations.importers import file_users, files_typed, importers
 from qc.answers.relations.records import Found, Site
+from qc.answers.relations.references import CALL
 from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.relations.sources import MAX_PARSED_FILES, Sources
 from qc.answers.relations.subtypes import subtypes
-from qc.answers.relations.uses import CALL, callers, uses
+from qc.answers.relations.uses import callers, uses
 from qc.index.symbols import CALLABLE_KINDS, TYPE_KINDS
 
 # A plain word is taken for a name only if something this weighty has it.
@@ -117,11 +119,27 @@ def _defined(
     return Lookup(name, relation, found, absence)
 
 
+def _in_the_graph(
+    sources: Sources, name: Name, relation: str, scope: Scope, enough: int | None
+) -> Lookup | None:
+    subject = subject_of(sources, name, relation, scope)
+    if subject:
+        found, absence = relate(sources, subject, relation, scope, exhaustive=not enough)
+        return Lookup(name, relation, found, absence)
+    if not name.is_code or not read_name(name.name) or relation == p.TESTS:
+        return None
+    found = definitions(sources, name, scope, near=False)
+    absence = why_none(sources, name, p.DEFINITION, found, scope)
+    return Lookup(name, relation, Found(), absence._replace(is_certain=False))
+
+
 def look_up(
     sources: Sources, wanted: Wanted, name: Name, scope: Scope, enough: int | None = 10
 ) -> Lookup | None:
     """Looks for `enough` files, or for all of them. None means that the name is just a word."""
     relation = wanted.relation
+    if relation in RELATIONS:
+        return _in_the_graph(sources, name, relation, scope, enough)
     if relation == p.USES and files_typed(sources, name.typed or str(name)):
         most = enough and max(MAX_PARSED_FILES, enough)
         found = file_users(sources, name, scope, enough=enough, most=most)

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from qc.answers.relations.sources import Scan, SourceFile, offsets_of
 from qc.index.symbols import Symbol
 
-DEFINITION, SUBTYPE = "definition", "subtype"
+DEFINITION, MEMBER, SUBTYPE = "definition", "member", "subtype"
+# The sureness of a site that may be the target's or a namesake's, where the source does not say.
+UNCERTAIN = 0.4
 
 
 class Site(NamedTuple):
     """A verified line. `name` is spelled as it is there, which may be an alias.
 
-    `role` is `DEFINITION`, `SUBTYPE` or a reference's role, and `symbol` what the line defines or
+    `role` is one of those above or a reference's role, and `symbol` what the line defines or
     lies in. `weight` orders the sites, and `sureness` is the chance that this one is what it seems.
+    `note` adds what the line does not show, such as where a call leads.
     """
 
     file: SourceFile
@@ -25,6 +28,11 @@ class Site(NamedTuple):
     symbol: Symbol | None = None
     weight: float = 1.0
     sureness: float = 1.0
+    note: str = ""
+
+    @property
+    def is_certain(self) -> bool:
+        return self.sureness > UNCERTAIN or self.role == DEFINITION
 
     @property
     def path(self) -> str:
@@ -42,6 +50,17 @@ class Site(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
+
+
+def _in_order(sites: Iterable[Site]) -> tuple[Site, ...]:
+    """Orders sites by weight, with each file's together, each line once, and the uncertain last."""
+    by_file: dict[tuple[bool, str], list[Site]] = {}
+    seen = set[tuple[str, int, str]]()
+    for site in sorted(sites, key=lambda it: (not it.is_certain, -it.weight, it.path, it.line)):
+        if (key := (site.path, site.line, site.name if site.role == MEMBER else "")) not in seen:
+            seen.add(key)
+            by_file.setdefault((site.is_certain, site.path), []).append(site)
+    return tuple(site for lines in by_file.values() for site in lines)
 
 
 class Found(NamedTuple):
@@ -63,14 +82,25 @@ class Found(NamedTuple):
 
     @classmethod
     def of(cls, sites: Iterable[Site], scan: Scan, note: str = "") -> Found:
-        """Orders the sites by weight, keeping each file's together and each line once."""
-        by_file: dict[str, dict[int, Site]] = {}
-        for site in sorted(sites, key=lambda site: (-site.weight, site.path, site.line)):
-            by_file.setdefault(site.path, {}).setdefault(site.line, site)
-        ordered = tuple(site for lines in by_file.values() for site in lines.values())
-        unread = len({file.path for file in scan.unread} - by_file.keys()) + scan.unlisted
+        ordered = _in_order(sites)
+        unread = len({file.path for file in scan.unread} - {it.path for it in ordered})
         words, unparsed = tuple(scan.words), tuple(scan.unparsed)
-        return cls(ordered, scan.complete, unread, scan.withheld, note, words, unparsed)
+        return cls(
+            ordered, scan.complete, unread + scan.unlisted, scan.withheld, note, words, unparsed
+        )
+
+    @classmethod
+    def joined(cls, searches: Sequence[Found], sites: Iterable[Site], note: str = "") -> Found:
+        """Holds sites that rest on several searches, with all that any of them passed over."""
+        return cls(
+            _in_order(sites),
+            all(it.complete for it in searches),
+            max(it.unread for it in searches),
+            any(it.withheld for it in searches),
+            note,
+            tuple(word for it in searches for word in it.words),
+            tuple(file for it in searches for file in it.unparsed),
+        )
 
     def by_file(self) -> dict[str, list[Site]]:
         grouped: dict[str, list[Site]] = {}

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from qc._ext import backends
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
 IN_TEXT = 0xFF
 ANYWHERE = 0xFFFF
+IN_CODE = IN_TEXT & ~(1 << f.COMMENT | 1 << f.STRING)
 NAMING = 1 << f.NAME | 1 << f.MINOR
 
 # What one search may parse. It counts files and bytes, not time, so no cache changes an answer.
@@ -76,6 +79,7 @@ class SourceFile:
         self._outline: Outline | None = None
         self._lines: list[bytes] | None = None
         self._has: dict[str, bool] = {}
+        self._starts: list[int] = []
 
     def __str__(self) -> str:
         return path_from(self._folder, self.path)
@@ -111,6 +115,15 @@ class SourceFile:
 
     def line(self, number: int) -> bytes:
         return backends.text.line(self.text, number)
+
+    @property
+    def line_starts(self) -> list[int]:
+        """Lists the offset of each line, and then one past the text."""
+        self._starts = self._starts or [0, *accumulate(len(it) + 1 for it in self.lines)]
+        return self._starts
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self.line_starts, offset)
 
     def has(self, word: str) -> bool:
         if word not in self._has:
@@ -186,13 +199,20 @@ class Sources:
         self, word: str, scope: Scope, roles: int = IN_TEXT, among: set[int] | None = None
     ) -> list[SourceFile]:
         """Lists the files in which the word's terms have one of the `roles`, best first."""
+        numbers = self.numbers_with(word, roles)
+        return self.ranked(
+            self.index_for(word), numbers if among is None else numbers & among, scope
+        )
+
+    def numbers_with(self, word: str, roles: int = IN_TEXT) -> set[int]:
+        """Gives the numbers of those files, in `index_for(word)`."""
         index, terms = self.index_for(word), terms_of(word)
         each = [set(index.searcher.files_with(term, roles)) for term in terms]
         numbers = set.intersection(*each) if each else set()
         # Only in prose can a sign hide a name, and dozens of files have one that might.
         if roles == IN_TEXT and not (numbers and word.isascii() and word.isidentifier()):
             numbers = set(index.files_that_may_hold(word))
-        return self.ranked(index, numbers if among is None else numbers & among, scope)
+        return numbers
 
     def all_that_may_hold(self, text: str, scope: Scope) -> list[SourceFile]:
         """Lists every file in which the text may stand, also in prose, best first."""
@@ -240,6 +260,23 @@ class Scan:
                 self.unlisted += total - len(files)
                 return sorted(files, key=lambda file: (-file.prior, file.path))
         return self._sources.proposed(word, EVERYWHERE)
+
+    def likeliest_users(self, word: str, owner: str, scope: Scope) -> Iterator[SourceFile]:
+        """Yields the files that may have a word, in the order in which the budget is best spent.
+
+        Those that also name its `owner` come first, and those that seem only to mention it last.
+        """
+        sources, index = self._sources, self._sources.index_for(word)
+        left, owners = sources.numbers_with(word), terms_of(owner)[-1:]
+        near = set(index.searcher.files_with(owners[0], ANYWHERE)) if owners else left
+        calling, using = (sources.numbers_with(word, it) for it in (1 << f.CALL, IN_CODE))
+        for likely in (calling & near, using & near, calling, using, near, left):
+            tier, left = left & likely, left - likely
+            is_spent = self._files_left <= 0 or self._bytes_left <= 0
+            if is_spent and len(tier) > MAX_PARSED_FILES and not any(scope):
+                self.unlisted += len(tier)
+            else:
+                yield from sources.ranked(index, tier, EVERYWHERE)
 
     def stop(self) -> None:
         """Makes every further file count as unread."""

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from qc.answers.question.names import Name
-from qc.answers.relations.definitions import definitions
-from qc.answers.relations.records import SUBTYPE, Found, Site
+from qc.answers.relations.aliases import aliases_in, default_aliases
+from qc.answers.relations.binding.binder import binder_of
+from qc.answers.relations.binding.meanings import Definition, Instance, Key, rules_for
+from qc.answers.relations.definitions import definitions, meant_by
+from qc.answers.relations.records import SUBTYPE, UNCERTAIN, Found, Site
 from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.relations.sources import MAX_PARSED_FILES, Scan, SourceFile, Sources
 from qc.answers.relations.structural import satisfiers
@@ -25,17 +28,30 @@ def _looks_like_a_header(file: SourceFile, word: str) -> bool:
     return any(re.search(_HEADER, file.line(n) + b" " + file.line(n - 1)) for n in lines)
 
 
-def _declared_in(file: SourceFile, name: Name) -> Iterator[Site]:
-    outline = file.outline
-    words = {name.name, *(it.alias for it in outline.imports if it.name == name.name and it.alias)}
-    for symbol in outline.symbols:
-        if not words.isdisjoint(symbol.supertypes) and _is_qualified(file, symbol.line, name):
+def _sureness(sources: Sources, subtype: Definition, word: str, own: Collection[Key]) -> float:
+    """Says how surely one of a type's direct bases is among the `own` definitions."""
+    bases = list(binder_of(sources).types.bases(Instance(subtype)))
+    if any(isinstance(it, Instance) and it.type.key in own for it in bases):
+        return 1.0
+    is_resolved = own and all(isinstance(it, Instance) or (it and it.imported) for it in bases)
+    return float(word in subtype.symbol.supertypes and not is_resolved)
+
+
+def _declared_in(
+    sources: Sources, file: SourceFile, word: str, name: Name, own: Collection[Key]
+) -> Iterator[Site]:
+    outline, lines = file.outline, set(file.lines_with(word))
+    # A mixin's argument is a base too, as in `extends Audited(Store)`.
+    typed = (it for it in outline.symbols if it.supertypes)
+    for symbol in (it for it in typed if word in it.supertypes or it.line in lines):
+        is_subtype = _sureness(sources, Definition(file, symbol), word, own)
+        if is_subtype and (own or _is_qualified(file, symbol.line, name)):
             weight = file.prior * (_INTERFACE if symbol.kind == "interface" else 1)
             # `class Error(base.Error)` is more often another type's child than this one's.
             weight *= _ANONYMOUS if symbol.name == name.name else 1
             yield Site(file, symbol.line, symbol.name, SUBTYPE, symbol, weight)
     for block in outline.extensions:
-        if block.trait in words and _is_qualified(file, block.line, name):
+        if block.trait == word and _is_qualified(file, block.line, name):
             symbol = Symbol(block.type or block.trait, "type", "", (block.trait,), *block[2:])
             weight = file.prior * (1 if block.type else _ANONYMOUS)
             yield Site(file, block.line, symbol.name, SUBTYPE, symbol, weight)
@@ -52,32 +68,71 @@ def _is_qualified(file: SourceFile, line: int, name: Name) -> bool:
     return file.has(module) or module in re.split(r"[/.]", file.path)
 
 
-def _overrides(sources: Sources, name: Name, scope: Scope, most: int | None) -> Found:
-    """Finds a method's bodies: in its owner's subtypes if an owner was typed, or else anywhere."""
-    if name.qualifier:
-        children = subtypes(sources, Name(name.qualifier[-1], name.qualifier[:-1]), most=most)
-        owners = dict.fromkeys(site.name for site in children.sites)
-        each = (definitions(sources, Name(name.name, (it,)), scope, near=False) for it in owners)
-        found = children._replace(sites=tuple(site for it in each for site in it.sites))
-    else:
-        found = definitions(sources, name, scope, near=False, thorough=True, most=most)
-    bodies = (it for it in found.sites if it.symbol and not it.symbol.is_declaration)
-    sites = (it for it in bodies if it.symbol and it.symbol.kind in CALLABLE_KINDS)
-    return found._replace(sites=tuple(site._replace(role=SUBTYPE) for site in sites))
+def _overrides(
+    sources: Sources, name: Name, own: Sequence[Definition], scope: Scope, most: int | None
+) -> Found:
+    """Finds a method's bodies: at any depth below its owner if one was typed, or else anywhere."""
+    found = definitions(sources, Name(name.name), scope, near=False, thorough=True, most=most)
+    bodies = [it for it in found.sites if it.symbol and not it.symbol.is_declaration]
+    keys, sites = {it.key for it in own}, []
+    for site in bodies:
+        assert site.symbol
+        body = Definition(site.file, site.symbol)
+        if site.symbol.kind in CALLABLE_KINDS and (not name.qualifier or body.key not in keys):
+            sureness = _overriding(sources, body, own) if name.qualifier else site.sureness
+            sites += [site._replace(role=SUBTYPE, sureness=sureness)] * bool(sureness)
+    return Found.joined([found], sites)
+
+
+def _overriding(sources: Sources, body: Definition, own: Sequence[Definition]) -> float:
+    """Says how surely a method overrides one of the `own`."""
+    types = binder_of(sources).types
+    owners = [it for it in map(types.owner_of, own) if isinstance(it, Definition)]
+    blocks = (it for it in body.file.outline.extensions if it.start <= body.symbol.line <= it.end)
+    if {it.trait for it in blocks} & {it.symbol.name for it in owners}:
+        return 1.0
+    if not isinstance(owner := types.owner_of(body), Definition):
+        return 0.0
+    if types.ancestor_keys(owner) & {it.key for it in owners}:
+        return 1.0
+    if body.file.outline.language == "go":
+        each = (subtypes(sources, Name(it.symbol.name)).sites for it in owners)
+        return max(
+            (it.sureness for sites in each for it in sites if it.symbol == owner.symbol), default=0
+        )
+    return UNCERTAIN if None in types.ancestors(Instance(owner)) else 0.0
+
+
+def _is_method(definition: Definition) -> bool:
+    """Recognises a function, but not one of JavaScript's that is named as a class is."""
+    symbol = definition.symbol
+    is_class = rules_for(definition.file).family == "javascript" and symbol.name[:1].isupper()
+    return symbol.kind in ("function", "method") and not is_class
 
 
 def subtypes(
     sources: Sources, name: Name, scope: Scope = EVERYWHERE, *, most: int | None = MAX_PARSED_FILES
 ) -> Found:
     """Finds the direct subclasses and implementations of a type, or the bodies of a method."""
-    own = definitions(sources, name, near=False).sites[:1]
-    symbol = own[0].symbol if own else None
-    if symbol and symbol.kind in ("function", "method"):
-        return _overrides(sources, name, scope, most)
-    scan = Scan(sources, most)
-    if symbol and symbol.kind == "interface" and own[0].file.outline.language == "go":
-        return Found.of(list(satisfiers(sources, own[0], scope, scan)), scan)
-    files = [file for file in sources.proposed(name.name, scope) if not file.is_prose]
-    files.sort(key=lambda file: not _looks_like_a_header(file, name.name))
-    sites = [site for file in scan.having(name.name, files) for site in _declared_in(file, name)]
+    own, scan = meant_by(sources, name), Scan(sources, most)
+    if own and _is_method(own[0]):
+        return _overrides(sources, name, own, scope, most)
+    if own and own[0].symbol.kind == "interface" and own[0].file.outline.language == "go":
+        file, symbol = own[0]
+        interface = Site(file, symbol.line, symbol.name, SUBTYPE, symbol)
+        return Found.of(list(satisfiers(sources, interface, scope, scan)), scan)
+    keys = {it.key for it in own if it.is_type or it.symbol.kind in ("module", "function")}
+    words, sites = [name.name], list[Site]()
+    words += {
+        alias.word for it in own for alias in default_aliases(sources, binder_of(sources), it)
+    } - {name.name}
+    for word in words:
+        files = [file for file in sources.proposed(word, EVERYWHERE) if not file.is_prose]
+        files.sort(key=lambda file: not _looks_like_a_header(file, word))
+        for file in scan.having(word, files):
+            aliases = list(aliases_in(file, word))
+            words += {it.word for it in aliases if it.public and keys} - {*words}
+            if scope.admits(file.path, file.kind):
+                for spelled in (word, *(it.word for it in aliases)):
+                    sites += _declared_in(sources, file, spelled, name, keys)
     return Found.of(sites, scan)

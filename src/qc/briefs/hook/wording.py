@@ -12,7 +12,7 @@ _RUNNER_UP = 0.05
 
 def _line(hit: Hit) -> str:
     place = f"{hit.path}:{hit.line}" if hit.line else hit.path
-    return printable(f"{place}: {hit.text}" if hit.text else place)
+    return printable(f"{place}: {hit.text}" if hit.text else place) + printable(hit.remark)
 
 
 def _listed(answer: Answer) -> list[Hit]:

@@ -96,9 +96,10 @@ _WORKTREE = _field("string", "The git worktree to look in, if you have moved to 
 ASK = Tool(
     "ask",
     "Finds where something is in this project, in milliseconds: a definition, its callers, a file, "
-    "a quoted text or error message, or a concept in plain words. Given a task instead of a "
-    "question, it ranks the files most likely to be needed. It covers the whole "
-    "repository, and its reason names any file that could hide a match.",
+    "a quoted text or error message, or a concept in plain words. It also answers 'what does X "
+    "call', 'outline of X', 'tests for X' and 'impact of changing X', for a symbol or a file. "
+    "Given a task instead of a question, it ranks the files most likely to be needed. "
+    "It covers the whole repository, and its reason names any file that could hide a match.",
     _object(
         intent=_field("string", 'Such as "where is the retry policy defined"'),
         limit=_limit("The most files"),
@@ -130,6 +131,8 @@ ASK = Tool(
                 start=_field("integer", "That symbol's first line", default=0),
                 end=_field("integer", "That symbol's last line", default=0),
                 column=_field("integer", "Where in the line, in bytes from 1", default=0),
+                certain=_field("boolean", "False if the line may mean a namesake", default=True),
+                note=_field("string", "Where a call leads, or what a use goes through", default=""),
                 code=_field("string", "Its source from `start` on, given once", default=""),
             ),
         ),

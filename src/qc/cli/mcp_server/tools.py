@@ -37,7 +37,9 @@ def _described(hit: Hit) -> dict[str, Any]:
     }
     symbol = hit.symbol and printable(hit.symbol)
     known = {"symbol": symbol, "kind": hit.kind, "start": hit.start, "end": hit.end}
-    known["column"] = hit.column
+    known |= {"column": hit.column, "note": hit.note and printable(hit.note)}
+    if not hit.certain:
+        place["certain"] = False
     return place | {name: value for name, value in known.items() if value}
 
 

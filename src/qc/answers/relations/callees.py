@@ -1,0 +1,114 @@
+"""Finds what a function calls in the tree. Each site is a call's line, with where it leads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from qc.answers.relations.binding.binder import Binder, binder_of
+from qc.answers.relations.binding.expressions import Access, Expression
+from qc.answers.relations.binding.library import may_be_a_librarys
+from qc.answers.relations.binding.meanings import (
+    Definition,
+    Instance,
+    Meaning,
+    Member,
+    Missing,
+    rules_for,
+)
+from qc.answers.relations.binding.targets import can_reach
+from qc.answers.relations.records import UNCERTAIN, Found, Site
+from qc.answers.relations.references import CALL, bind, is_construction
+from qc.answers.relations.sources import Scan, SourceFile, Sources
+from qc.index.symbols import CALLABLE_KINDS, Reference
+
+_MOST_ALIASES = 5
+_NAMED = 3
+
+
+def _candidates(
+    binder: Binder, file: SourceFile, expression: Expression, meaning: Meaning, word: str
+) -> tuple[list[Definition], bool]:
+    """Gives the definitions that a call may reach, and whether it surely reaches the first."""
+    rules = rules_for(file)
+    for _ in range(_MOST_ALIASES):
+        is_alias, aliased = binder.alias_of(meaning)
+        if not is_alias or (
+            isinstance(meaning, Definition) and not isinstance(aliased, Definition | Member)
+        ):
+            break
+        meaning = aliased
+    if isinstance(meaning, Member):
+        return [meaning.definition], True
+    if isinstance(meaning, Definition):
+        return [meaning], True
+    if isinstance(meaning, Instance) and rules.family not in ("python", "ruby"):
+        return [meaning.type], True  # `super(...)` or `this(...)`
+    is_open = isinstance(meaning, Missing) and not rules.closed_types
+    if meaning is not None and not is_open:
+        return [], True
+    named = binder.names.everywhere(word, rules.family) or []
+    reachable = [it for it in named if can_reach(rules, isinstance(expression, Access), it)]
+    reachable.sort(key=lambda it: (it.symbol.is_declaration, -it.file.prior))
+    bodies = {it.key for it in reachable if not it.symbol.is_declaration}
+    may_be_inherited = isinstance(meaning, Missing) and meaning.has_unseen_base
+    is_sure = len(bodies) <= 1 and not may_be_a_librarys(word) and not may_be_inherited
+    return reachable, is_sure
+
+
+def _is_callee(definition: Definition) -> bool:
+    """Says whether a definition is code to run, and no field that only holds a function."""
+    symbol = definition.symbol
+    return (
+        symbol.kind in CALLABLE_KINDS
+        or definition.is_type
+        or (symbol.kind in ("constant", "variable") and not symbol.is_local)
+    )
+
+
+def _call_references(function: Definition) -> Iterator[Reference]:
+    file, symbol = function
+    bare_calls = rules_for(file).bare_calls
+    for it in file.outline.references_in(symbol.line, symbol.end, keywords=True):
+        is_built = it.role in ("use", "type") and is_construction(file, it)
+        if it.role == CALL or is_built or (bare_calls and it.role == "use"):
+            yield it
+
+
+def _calls(sources: Sources, function: Definition) -> Iterator[Site]:
+    binder, file = binder_of(sources), function.file
+    for reference in _call_references(function):
+        expression, meaning = bind(binder, file, reference, CALL)
+        found, is_sure = _candidates(binder, file, expression, meaning, reference.name)
+        found = [it for it in found if _is_callee(it) and sources.allow(it.file.path)]
+        if reference.role != CALL and not is_construction(file, reference):
+            found = [it for it in found if it.symbol.kind in CALLABLE_KINDS]
+        if expression and found:
+            shown = list({it.key: it for it in reversed(found)}.values())[::-1][
+                : 1 if is_sure else _NAMED
+            ]
+            note = " or ".join(f"{it.full_name} at {it}" for it in shown)
+            sureness = 1.0 if is_sure else UNCERTAIN
+            yield Site(
+                file,
+                reference.line,
+                reference.name,
+                CALL,
+                function.symbol,
+                sureness,
+                sureness,
+                note,
+            )
+
+
+def callees_of_all(sources: Sources, functions: Iterable[Definition]) -> Found:
+    """Finds the calls in some functions or types that lead to the tree's own code."""
+    by_line: dict[tuple[str, int], list[Site]] = {}
+    for function in functions:
+        for site in _calls(sources, function):
+            by_line.setdefault((site.path, site.line), []).append(site)
+    sites = []
+    for calls in by_line.values():
+        first = max(calls, key=lambda it: it.sureness)
+        notes = (it.note if it.sureness == first.sureness else f"perhaps {it.note}" for it in calls)
+        sites.append(first._replace(note=", ".join(dict.fromkeys(notes))))
+    return Found.of(sites, Scan(sources))
