@@ -154,7 +154,7 @@ def test_archived_and_compressed_rollouts_are_found_and_read_once():
 def test_without_a_zstd_module_the_skip_is_reported_and_made_up_later(monkeypatch):
     write_compressed(CodexLog().prompt("go").bash("ls"), log_folder())
     with monkeypatch.context() as patch:
-        for name in ("compression.zstd", "backports.zstd", "zstandard"):
+        for name in ("compression.zstd", "zstandard"):
             patch.setitem(sys.modules, name, None)
         assert mine().skipped == {NEEDS_ZSTD: 1}
     assert mine().pairs == 1

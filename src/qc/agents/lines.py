@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import codecs
 import io
 import json
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from importlib import import_module
@@ -38,12 +38,10 @@ _decode = json.JSONDecoder(strict=False).raw_decode
 
 
 def zstd_module() -> ModuleType | None:
-    for name in ("compression.zstd", "backports.zstd", "zstandard"):
-        try:
-            return import_module(name)
-        except ImportError:
-            continue
-    return None
+    try:
+        return import_module("compression.zstd" if sys.version_info >= (3, 14) else "zstandard")
+    except ImportError:
+        return None
 
 
 def _decompressed(file: IO[bytes]) -> io.BufferedReader[Any]:
@@ -53,38 +51,28 @@ def _decompressed(file: IO[bytes]) -> io.BufferedReader[Any]:
     return io.BufferedReader(zstd.open(file, "rb"), BUFFER_BYTES)
 
 
-def _bounded_lines(file: IO[Any], skipped: Counter[str]) -> Iterator[Any]:
-    """Yields the lines of a binary or a text file, never holding one that is too long."""
+def _bounded_lines(file: IO[Any], skipped: Counter[str]) -> Iterator[bytes]:
+    """Yields the lines of a binary or a text file as UTF-8, never holding one that is too long."""
     readline, left, is_skipping = file.readline, MAX_LOG_BYTES, False
-    while line := readline(MAX_LINE_BYTES):
-        size = len(line)
-        if (left := left - size) < 0:
+    while read := readline(MAX_LINE_BYTES):
+        if (left := left - len(read)) < 0:
             skipped[LONG_LOG] += 1
             return
-        if size < MAX_LINE_BYTES and not is_skipping:
-            yield line
-            continue
-        newline, nul = ("\n", "\0") if isinstance(line, str) else (b"\n", b"\0")
+        line = read if type(read) is bytes else read.encode()
         if is_skipping:
-            is_skipping = not line.endswith(newline)
-        elif line.endswith((newline, nul * 64)):
-            yield line.rstrip(nul)
+            is_skipping = not line.endswith(b"\n")
+        elif len(read) < MAX_LINE_BYTES or line.endswith((b"\n", b"\0" * 64)):
+            yield line.rstrip(b"\0")
         else:
             skipped[LONG_LINE] += 1
             is_skipping = True
 
 
 def stream_lines(file: io.BufferedReader[Any], skipped: Counter[str]) -> Iterator[bytes]:
-    """Yields UTF-8 lines, also from a log that another program has saved again in its own way."""
-    head = file.peek(BUFFER_BYTES)
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\r" in head and b"}\r{" in head:
-        encoding = "utf-8"
-    else:
-        return _bounded_lines(file, skipped)
-    text = io.TextIOWrapper(file, encoding, "replace")
-    return (line.encode() for line in _bounded_lines(text, skipped))
+    """Yields UTF-8 lines, in whichever of JSON's encodings a log was saved."""
+    encoding = json.detect_encoding(file.peek(BUFFER_BYTES).lstrip(b"\0"))
+    is_utf8 = encoding.startswith("utf-8")
+    return _bounded_lines(file if is_utf8 else io.TextIOWrapper(file, encoding, "replace"), skipped)
 
 
 def _joined_if_indented(lines: Iterator[bytes], skipped: Counter[str]) -> Iterator[bytes]:
