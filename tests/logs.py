@@ -90,8 +90,8 @@ class ClaudeLog(Log):
     def say(self, text, **options):
         return self.reply({"type": "text", "text": text}, **options)
 
-    def result(self, call_id, ok=True):
-        block = {"tool_use_id": call_id, "type": "tool_result", "content": "", "is_error": not ok}
+    def result(self, call_id, ok=True, text=""):
+        block = {"tool_use_id": call_id, "type": "tool_result", "content": text, "is_error": not ok}
         return self.prompt([block])
 
     def call(self, tool, given=None, ok=True, **options):

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 import qc
+from qc.agents.live_log import read_session
 from qc.answers.repository import Repository
 from qc.base.settings import Settings
-from qc.briefs.compose import requested_brief
+from qc.briefs.compose import Composer, Reader, requested_brief
 from qc.briefs.hook import journal
 from tests.logs import START, ClaudeLog
 
@@ -50,6 +51,49 @@ def test_a_file_that_changed_since_it_was_read_is_briefed(
     os.utime(path, (START, START))
     text = hear(courier, LOOKUP, transcript_path=str(log.say("Done.").write(tmp_path)))
     assert (DEFINITION in text) == is_briefed
+
+
+def read_long_ago(root, path, how):
+    """Makes a log that holds the file's text, from before the file was last written."""
+    text, log = (root / path).read_text(), ClaudeLog(root, time=int(time.time()) - 600)
+    lines, given = text.splitlines(), {"file_path": str(root / path)}
+    tool, given, shown = {
+        "read": ("Read", given, "".join(f"{n:6}\t{it}\n" for n, it in enumerate(lines, 1))),
+        "write": ("Write", given | {"content": text}, "Created."),
+        "cat": ("Bash", {"command": f"cat {path}"}, text.strip()),
+        "sed": ("Bash", {"command": f"sed -n 4,5p {path}"}, "\n".join(lines[3:5])),
+    }[how]
+    return log.prompt("look").call(tool, given, ok=None).result(log.last_call, text=shown)
+
+
+@pytest.mark.parametrize("how", ["read", "write", "cat", "sed"])
+def test_the_text_in_the_log_decides_whether_a_rewritten_file_has_changed(
+    courier, hear, tmp_path, how
+):
+    path = courier / "courier/weigh.py"
+    log, text = (
+        str(read_long_ago(courier, "courier/weigh.py", how).write(tmp_path)),
+        path.read_text(),
+    )
+    path.write_text(text)
+    assert hear(courier, LOOKUP, transcript_path=log) == ""
+    path.write_text(f"\n{text}")
+    assert "5 def is_overweight(parcel):" in hear(courier, LOOKUP, transcript_path=log)
+
+
+def test_a_change_does_not_move_the_chance_of_a_brief(courier, tmp_path):
+    log = str(read_long_ago(courier, "courier/weigh.py", "read").write(tmp_path))
+
+    def brief():
+        session = read_session(log, str(courier), str(courier), "", checks_files=True)
+        composer = Composer(Repository(courier), Settings(), Reader(session, insists=True))
+        return composer.brief("make overweight parcels cost more")
+
+    before, path = brief(), courier / "courier/weigh.py"
+    path.write_text(path.read_text().replace(" > ", " < "))
+    after = brief()
+    assert (DEFINITION in before.text, DEFINITION in after.text) == (False, True)
+    assert after.chance == before.chance > 0
 
 
 @pytest.mark.parametrize("prompt", ["thanks", "write me a haiku about autumn", "/exit", "!ls"])

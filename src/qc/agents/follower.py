@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 from collections import Counter, deque
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -24,6 +25,7 @@ from qc.agents.fields import as_time
 from qc.agents.lines import parse_object
 from qc.agents.reading import load_reader, recognise
 from qc.agents.record_reader import RecordReader
+from qc.agents.seen_text import SeenText, Span
 from qc.agents.shown_lines import Lines
 from qc.agents.turns import Origin, Previous, Turn
 from qc.base.english.context import Context
@@ -42,10 +44,10 @@ class Recent(NamedTuple):
     """Holds the latest of a session's work, oldest first.
 
     `files` are as the log spells them, each with the lines of it that the model still holds, and
-    the time at which it had those lines. That is 0 if the log does not say.
+    the log's evidence of what those lines were.
     """
 
-    files: list[tuple[str, list[Lines], float]]
+    files: list[tuple[str, list[Lines], SeenText]]
     context: Context | None
     ops: tuple[Op, ...]
     commands: tuple[str, ...]
@@ -65,21 +67,19 @@ class _Opening:
 
     call: ToolCall
     compactions: int
-    stamp: object
-
-    @property
-    def time(self) -> float:
-        return as_time(self.stamp) or 0.0
+    seen: SeenText
 
 
 class _Window(Conversation):
     """Keeps the latest calls and the last turns. None of it is stored, so none is redacted."""
 
-    def __init__(self) -> None:
+    def __init__(self, path: str) -> None:
         super().__init__("", Counter())
+        self._path = path
+        self.span: Span = (0, 0)  # The line of the log that is being read.
         self._calls: deque[ToolCall] = deque(maxlen=MAX_CALLS)
         self._shown: deque[_Opening] = deque(maxlen=MAX_CALLS)
-        self._writing: dict[str, _Opening] = {}
+        self._awaited: dict[str, _Opening] = {}
         self._compactions = self._prompts = 0
         self._exchanges = deque([_Exchange()], maxlen=_KEPT_EXCHANGES)
 
@@ -106,17 +106,19 @@ class _Window(Conversation):
             self.attach(call)
 
     def attach(self, call: ToolCall) -> None:
-        self._shown.append(opening := _Opening(call, self._compactions, self._waiting_since))
-        if call.edits and call.lines and call.result_id:
-            self._writing[call.result_id] = opening
+        seen = SeenText(self._path, [self.span], as_time(self._waiting_since) or 0.0)
+        self._shown.append(opening := _Opening(call, self._compactions, seen))
+        if call.result_id:
+            self._awaited[call.result_id] = opening
 
     def finish(
         self, call_id: str, succeeded: bool | None, stamp: object = None, error: str = ""
     ) -> None:
-        """Dates what the model wrote from the result, since the file changed after the call."""
+        """Notes where a result lies. A write is dated from it, since the file changed by then."""
         self.wait_for_model(stamp)
-        if (opening := self._writing.pop(call_id, None)) and succeeded is not False:
-            opening.stamp = self._waiting_since
+        if (opening := self._awaited.pop(call_id, None)) and succeeded is not False:
+            time = as_time(self._waiting_since) if opening.call.edits else opening.seen.time
+            opening.seen = SeenText(self._path, [*opening.seen.spans, self.span], time or 0.0)
 
     def compact(self) -> None:
         self._compactions += 1
@@ -143,7 +145,7 @@ class _Window(Conversation):
         is_logged = bool(prompt) and last.prompt == prompt and not (last.reply or last.calls)
         return Recent(
             [
-                (path, lines if it.compactions == self._compactions else [], it.time)
+                (path, lines if it.compactions == self._compactions else [], it.seen)
                 for it in self._shown
                 for path, lines in it.call.summary[1].items()
                 if path.isprintable()
@@ -163,7 +165,7 @@ class Follower:
         self._restart(0)
 
     def _restart(self, offset: int) -> None:
-        self._offset, self._last_bytes, self._window = offset, b"", _Window()
+        self._offset, self._last_bytes, self._window = offset, b"", _Window(self._path)
         self._reader: RecordReader | None = None
 
     def _new_bytes(self) -> bytes:
@@ -178,13 +180,20 @@ class Follower:
         end = data.rfind(b"\n") + 1
         return data if parse_object(data[end:].decode(errors="replace")) else data[:end]
 
+    def _located(self, lines: Iterable[bytes]) -> Iterator[bytes]:
+        offset = self._offset
+        for line in lines:
+            self._window.span = offset, len(line)
+            offset += len(line)
+            yield line
+
     def _read(self) -> None:
         lines, head = io.BytesIO(data := self._new_bytes()), list[bytes]()
         if self._reader is None:
             if not isinstance(client := recognise(lines, head), Client):
                 return
             self._reader = load_reader(client)(self._path, self._window)
-        self._reader.read(chain(head, lines))
+        self._reader.read(self._located(chain(head, lines)))
         self._offset += len(data)
         self._last_bytes = (self._last_bytes + data[-_CHECKED_BYTES:])[-_CHECKED_BYTES:]
 

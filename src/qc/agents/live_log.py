@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -17,8 +17,9 @@ class Session(NamedTuple):
 
     `context` is the previous turn, as the history would hold it. `ops` and `commands` are those of
     the main agent's latest calls, oldest first. `parts` gives, for each file of `seen` that the
-    model does not hold whole, the ranges that it does hold: none, if the file has changed since.
-    `prompts` counts the earlier prompts in the log's tail. Nothing here is redacted.
+    model does not hold whole, the ranges that it does hold. `changed` gives, for each file that has
+    changed since, the ranges that are still as the model saw them. `prompts` counts the earlier
+    prompts in the log's tail. Nothing here is redacted.
     """
 
     seen: tuple[str, ...] = ()
@@ -27,19 +28,16 @@ class Session(NamedTuple):
     commands: tuple[str, ...] = ()
     parts: Mapping[str, tuple[Lines, ...]] = MappingProxyType({})
     prompts: int = 0
+    changed: Mapping[str, tuple[Lines, ...]] = {}
 
 
 def read_session(
-    log: str,
-    root: str,
-    folder: str,
-    prompt: str,
-    has_changed: Callable[[str, float], bool] = lambda _path, _time: False,
+    log: str, root: str, folder: str, prompt: str, *, checks_files: bool = False
 ) -> Session:
     """Reads what is new in a log. `folder` is where the agent works, and `prompt` is in hand.
 
-    The model no longer holds the lines that it read at some time if the file `has_changed` since.
-    A log that cannot be read shows an empty session.
+    With `checks_files`, it also finds which files have changed on disk. A log that cannot be read
+    shows an empty session.
     """
     if not os.path.isfile(log):
         return Session()
@@ -47,14 +45,21 @@ def read_session(
 
     files, context, ops, commands, prompts = follow(log).catch_up(prompt)
     prefix, real_folders, held = f"{root}/", {}, dict[str, set[Lines]]()
-    for given, lines, read_at in reversed(files):
+    current = dict[str, set[Lines]]()
+    for given, lines, seen in reversed(files):
         if not (path := os.path.normpath(os.path.join(folder, given))).startswith(prefix):
             above, name = os.path.split(path)
             if above not in real_folders:
                 real_folders[above] = os.path.realpath(above)
             path = f"{real_folders[above]}/{name}"
         if path.startswith(prefix):
-            is_current = lines and not has_changed(path, read_at)
-            held.setdefault(path[len(prefix) :], set()).update(lines if is_current else ())
+            held.setdefault(name := path[len(prefix) :], set()).update(lines)
+            if checks_files and lines and WHOLE_FILE not in current.setdefault(name, set()):
+                current[name].update(seen.still_in(path, lines))
     parts = {path: tuple(sorted(lines)) for path, lines in held.items() if WHOLE_FILE not in lines}
-    return Session(tuple(reversed(held)), context, ops, commands, parts, prompts)
+    changed = {
+        path: tuple(sorted(lines))
+        for path, lines in current.items()
+        if lines != held[path] and WHOLE_FILE not in lines
+    }
+    return Session(tuple(reversed(held)), context, ops, commands, parts, prompts, changed)

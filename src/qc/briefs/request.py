@@ -20,8 +20,9 @@ class BriefRequest(NamedTuple):
     """Holds a prompt and its session.
 
     `seen` lists the files that the session has opened, the latest last. `held` gives the lines of
-    each file that the model has before it, whether it read them or was told them. `allowed` says
-    whether a path may be named. The reader is in `folder` of the tree and began in `start`.
+    each file that the model has before it, whether it read them or was told them. For a file
+    that has `changed` since, only the lines given there are still true. `allowed` says whether a
+    path may be named. The reader is in `folder` of the tree and began in `start`.
     """
 
     prompt: str
@@ -32,6 +33,7 @@ class BriefRequest(NamedTuple):
     folder: str = ""
     start: str = ""
     scope: Scope = EVERYWHERE
+    changed: Mapping[str, Sequence[Lines]] = {}
 
     @classmethod
     def of(
@@ -43,8 +45,10 @@ class BriefRequest(NamedTuple):
     ) -> BriefRequest:
         """Joins what a session has read to what earlier briefs have `sent` it."""
         held = {path: session.parts.get(path, (WHOLE_FILE,)) for path in session.seen}
-        joined = {path: (*held.get(path, ()), *spans) for path, spans in (sent or {}).items()}
-        return cls(prompt, session.context, session.seen, {**held, **joined}, allowed)
+        sent = sent or {}
+        held |= {path: (*held.get(path, ()), *spans) for path, spans in sent.items()}
+        changed = {path: (*spans, *sent.get(path, ())) for path, spans in session.changed.items()}
+        return cls(prompt, session.context, session.seen, held, allowed, changed=changed)
 
     @property
     def is_command(self) -> bool:
@@ -66,8 +70,16 @@ class BriefRequest(NamedTuple):
         """Says whether a file's text may be shown. An agent may be confined to where it began."""
         return is_within(self.start, path)
 
+    def _current(self, path: str) -> Sequence[Lines]:
+        return self.changed.get(path, self.held.get(path, ()))
+
     def holds(self, path: str, line: int) -> bool:
-        return any(start <= line <= end for start, end in self.held.get(path, ()))
+        """Says whether the model has this line as it is now, so that a brief may leave it out."""
+        return any(start <= line <= end for start, end in self._current(path))
 
     def holds_whole(self, path: str) -> bool:
+        return WHOLE_FILE in self._current(path)
+
+    def has_read_whole(self, path: str) -> bool:
+        """Says whether the model has some version of a file, and so is unlikely to open it."""
         return WHOLE_FILE in self.held.get(path, ())

@@ -84,7 +84,7 @@ class Candidates:
         self._ranked = {found.file: found for found in ranking.ranked}
         self.readings: dict[int, Reading] = {}
         self.all: dict[tuple[int, int], Candidate] = {}
-        for found in ranking.unseen[:MOST_FILES]:
+        for found in ranking.to_show[:MOST_FILES]:
             if len(self.readings) >= _FEWEST_FILES and monotonic() > deadline:
                 break
             if found.share >= _LEAST_FILE_SHARE * ranking.ranked[0].share:

@@ -61,6 +61,12 @@ class FileRanking(NamedTuple):
 
     @property
     def unseen(self) -> list[RankedFile]:
+        """Lists the files that the agent may go on to open. They decide if a brief is sent."""
+        return [it for it in self.ranked if not self.request.has_read_whole(it.path)]
+
+    @property
+    def to_show(self) -> list[RankedFile]:
+        """Lists the files that a brief draws on: the unseen ones, and those that have changed."""
         return [it for it in self.ranked if not self.request.holds_whole(it.path)]
 
 
@@ -104,7 +110,7 @@ def describe_candidates(
         table.fill("seen.lately", [exp(-ages[p] / 3) if p in ages else 0 for p in paths])
         table.fill("held.parts", [log1p(len(request.held.get(path, ()))) for path in paths])
     if request.held:
-        table.fill("held.whole", map(request.holds_whole, paths))
+        table.fill("held.whole", map(request.has_read_whole, paths))
     if cited:
         most = max(cited.values())
         table.fill("cited", [cited[file] / most for file in table.files])
@@ -143,9 +149,10 @@ def ranking_of(
     arguments, asks = parse_arguments(without_chat(request.subject)), is_question(request.subject)
     if arguments.attached and not request.is_command:
         # The client sends such a file with the prompt.
-        attached = map(index.path, all_named(index, arguments.attached))
-        held = {**request.held, **dict.fromkeys(attached, (WHOLE_FILE,))}
-        request = request._replace(held=held)
+        whole = {index.path(it): (WHOLE_FILE,) for it in all_named(index, arguments.attached)}
+        request = request._replace(
+            held={**request.held, **whole}, changed={**request.changed, **whole}
+        )
     query, table = describe_candidates(index, arguments, request, memories, asks)
     ranked = rank_files(list(map(index.path, table.files)), table, ranker, asks)
     if request.folder:

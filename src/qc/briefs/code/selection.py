@@ -43,7 +43,7 @@ def find_code(
     candidates = Candidates(index, ranking, deadline)
     cutoff = QUESTION_CUTOFF if ranking.asks else TASK_CUTOFF
     # What the model already holds covers a part of the prompt, so the rest is worth less.
-    cutoff = LOOKUP_CUTOFF if hits else cutoff / max(sum(it.share for it in ranking.unseen), 0.1)
+    cutoff = LOOKUP_CUTOFF if hits else cutoff / max(sum(it.share for it in ranking.to_show), 0.1)
     draft, plans = (
         Draft(room - FRAME_CHARACTERS, request),
         opening_plans(candidates, query.arguments, hits),

@@ -27,7 +27,7 @@ _SEARCH_SECONDS = 0.6
 
 
 def handle(event: Event, repository: Repository, settings: Settings) -> Reply:
-    """Decides what to say. `repository` is that of `event.tree()`, and must not wait for builds.
+    """Decides what to say. `repository` is that of `event.place()`, and must not wait for builds.
 
     A brief is filed in the journal here, so its reply has no outcome.
     """
@@ -65,7 +65,7 @@ def _send_brief(event: Event, prompt: str, repository: Repository, settings: Set
     if event.kind == SUBAGENT:
         reader = reader._replace(is_subagent=True)
     else:
-        session = read_session(event.transcript, root, event.folder, prompt, sent.has_changed)
+        session = read_session(event.transcript, root, event.folder, prompt, checks_files=True)
         reader = reader._replace(session=session, sent=sent.lines_sent(root, event.session))
     brief = Composer(repository, settings, reader).brief(prompt)
     if not brief.text:

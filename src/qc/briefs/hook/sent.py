@@ -23,14 +23,6 @@ def _changed_at(root: str, path: str) -> int:
         return -1
 
 
-def has_changed(path: str, time: float) -> bool:
-    """Says whether a file changed after a log's time, which is cut to the millisecond.
-
-    It goes by the ctime, since a move or a restored copy brings an old mtime with it.
-    """
-    return _changed_at("", path) / 1e9 > time + 0.001
-
-
 def lines_sent(root: str, session: str) -> dict[str, list[Lines]]:
     """Gives the lines that a session was sent since it last restarted, of files unchanged since."""
     sent: dict[str, list[Lines]] = {}
