@@ -124,6 +124,8 @@ def script() -> int:
     The native `qc` runs this when no server answers, and passes on its own path and the name of
     the server that it looked for.
     """
+    if sys.getfilesystemencoding() == "ascii":  # No question or path with an accent could be read.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     sys.argv[0] = os.environ.pop("_QC_PROGRAM", sys.argv[0])
     server = os.environ.pop("_QC_SERVER_NAME", "")
     if sys.argv[1:2] not in (["ask"], ["brief"], ["hook"]):

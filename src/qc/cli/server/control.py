@@ -123,7 +123,7 @@ def start(name: str) -> None:
         listen(listener)
         # Not `os.posix_spawn`: in a Python built on an old glibc it cannot start a session.
         server = subprocess.Popen(
-            [sys.executable, "-P", "-m", "qc.cli.resident", name],
+            [sys.executable, f"-Xutf8={sys.flags.utf8_mode}", "-P", "-m", "qc.cli.resident", name],
             env=os.environ | {"QC_HOME": home()},
             stdin=listener.fileno(),
             stdout=subprocess.DEVNULL,
