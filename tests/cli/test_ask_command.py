@@ -56,9 +56,7 @@ def test_explain_shows_each_step_with_a_command_that_runs(run_qc, shop):
 def test_no_answer_says_why_shows_leads_and_exits_1(run_qc, shop):
     done = run_qc("ask", "where is the kafka retry policy", "--limit", "1", cwd=shop)
     assert done.returncode == 1 and done.stdout.startswith("shop/retry.py:")
-    assert (
-        "'kafka' is nowhere in the repository" in done.stderr and "the best 1 of 2" in done.stderr
-    )
+    assert "'kafka' is in no indexed file" in done.stderr and "the best 1 of 2" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -222,3 +220,10 @@ def test_without_compiled_modules_python_works_and_native_says_so(shop, tmp_path
     assert ask("python").stdout.startswith("shop/")
     refused = ask("native")
     assert refused.returncode == 2 and "QC_BACKEND=python" in refused.stderr
+
+
+def test_accents_are_read_in_an_ascii_locale(make_tree, run_qc):
+    root = make_tree({"été.py": "def résumé_of(x):\n    return x\n"})
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0"}
+    done = run_qc("ask", "--vimgrep", "where is résumé_of defined", cwd=root, env=ascii_only)
+    assert done.stdout == "été.py:1:5:def résumé_of(x):\n"

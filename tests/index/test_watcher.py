@@ -11,7 +11,10 @@ from pathlib import Path
 
 import pytest
 
+import qc
+from qc.answers.repository import Repository
 from qc.base.settings import write_lines
+from qc.briefs.compose import requested_brief
 from qc.index import checker, inotify, refresh, watcher
 from qc.index.manifest import Manifest
 from qc.index.store import IndexStore
@@ -213,6 +216,24 @@ def test_a_small_tree_is_always_fresh(make_tree, monkeypatch, write_silently):
     store = watched(root := make_tree(FILES))
     write_silently(root / "a.py", "first")
     assert holders(store, "first") == ["a.py"]
+
+
+@pytest.mark.parametrize("callers_before", ["", "ping()\n"])
+def test_a_claim_of_all_or_none_waits_for_a_sweep(make_tree, write_silently, callers_before):
+    files = {"a.py": "pong()\n", "b.py": "def ping(): pass\n", "c.py": callers_before}
+    compiler = qc.Compiler(root := make_tree(files))
+    compiler.warm()
+    write_silently(root / "a.py", "ping()")
+    answer = compiler.ask("who calls `ping`")
+    assert not answer.absent and "a.py" in [hit.path for hit in answer.hits]
+
+
+def test_a_brief_that_counts_lines_waits_for_a_sweep(make_tree, write_silently):
+    files = {"a.py": "do_pong()\n", "b.py": "def do_ping(): pass\n"}
+    repository = Repository(root := make_tree(files))
+    repository.warm()
+    write_silently(root / "a.py", "do_ping()")
+    assert "`do_ping` is on 2 lines" in requested_brief(repository, "rename do_ping").text
 
 
 def test_a_file_that_once_changed_silently_is_checked_at_each_ask(

@@ -87,10 +87,15 @@ class Repository:
 
         return ReadRules(self.root, folders)
 
-    def consult(self, work: Callable[[Index], T]) -> T:
-        """Runs `work` on the current index. It may be run twice, so it must change nothing."""
+    def consult(
+        self, work: Callable[[Index], T], makes_claim: Callable[[T], bool] = lambda _: False
+    ) -> T:
+        """Runs `work` on the current index. It may be run twice, so it must change nothing.
+
+        A result that `makes_claim` of all or none is given only after every file is checked.
+        """
         try:
-            return self._store.consult(work, self._waits)
+            return self._store.consult(work, self._waits, makes_claim)
         except DamagedCacheError:
             if not self._waits:
                 raise
@@ -120,7 +125,8 @@ class Repository:
         return self.consult(
             lambda index: resolve(
                 self.engine(question, models, index), threshold, seconds, op_model
-            )
+            ),
+            lambda answer: answer.absent or (answer.status == CONVERGED and question.wants_all),
         )
 
     def answer_for_model(
@@ -147,12 +153,14 @@ class Repository:
         if answer.hits and not allow(answer.hits[0].path):  # A runner-up must not pass for it.
             status = STALLED if answer.status == CONVERGED else answer.status
             answer = answer.replace(status=status, reason=WITHHELD, confidence=0.0)
+        denied = {hit.path for hit in answer.hits if not allow(hit.path)}
+        answer = answer.replace(total=max(answer.total - len(denied), 0))
         hits = tuple(
             hit
             if is_within(shown, hit.path)
             else Hit(hit.path, hit.line, "", hit.probability, certain=hit.certain)
             for hit in answer.hits
-            if allow(hit.path)
+            if hit.path not in denied
         )
         if any(hit.line and not is_within(shown, hit.path) for hit in hits):
             answer = answer.replace(reason=f"{answer.reason}; {_NO_TEXT}")

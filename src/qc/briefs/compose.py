@@ -72,6 +72,11 @@ class Reader(NamedTuple):
     scope: Scope = EVERYWHERE
 
 
+def _counts_lines(brief: Brief) -> bool:
+    """Says whether a brief states on how many lines a name is, or that it is on none."""
+    return any(step.operator == "match" for step in brief.trace)
+
+
 class Composer:
     """Makes the briefs of one repository for one reader."""
 
@@ -164,7 +169,8 @@ class Composer:
         return self._repository.consult(
             lambda index: self._search(
                 reader.scope.narrow(index), request, look, shown, git.text, memories
-            )
+            ),
+            _counts_lines,
         )
 
     def _answer(self, question: Question, memories: Memories | None) -> Sequence[Hit]:

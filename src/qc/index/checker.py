@@ -58,6 +58,10 @@ class Checker:
             changed += [] if self._environment else [mark]
         return changed
 
+    def may_have_missed(self, manifest: Manifest) -> bool:
+        """Says whether a sweep finds a change that watching has not."""
+        return self._watcher is not None and self._watcher.finds_unreported(manifest)
+
     def follow(self, changes: Snapshot) -> None:
         """Records that the manifest now holds all the changes that were found."""
         if self._watcher:

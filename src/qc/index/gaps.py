@@ -11,7 +11,7 @@ import os
 import re
 from bisect import bisect_left
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -94,10 +94,15 @@ def _tracked(checkout: str) -> _Tracked | None:
 
 
 class Gaps:
-    """The gaps of one state of a tree. `skipped` is as `Index.skipped` gives it."""
+    """The gaps of one state of a tree. `skipped` is as `Index.skipped` gives it.
 
-    def __init__(self, root: str, skipped: Mapping[str, str]) -> None:
-        self._root, self._skipped = root, skipped
+    A skipped folder may hold a file that `is_indexed`: one that git tracks although it is ignored.
+    """
+
+    def __init__(
+        self, root: str, skipped: Mapping[str, str], is_indexed: Callable[[str], bool]
+    ) -> None:
+        self._root, self._skipped, self._is_indexed = root, skipped, is_indexed
         self._texts: dict[str, tuple[object, bytes | str]] = {}
         self._kept_bytes = 0
 
@@ -166,6 +171,8 @@ class Gaps:
             for submodule in tracked.submodules:
                 if f"{submodule}/".startswith(name):
                     files += self._submodule_files(path + f"{submodule}/"[len(name) :])
+            if why == "ignored":
+                files = [it for it in files if not (it in self._skipped or self._is_indexed(it))]
             if files := [it for it in files if _may_be_text(self._root, it)]:
                 yield Gap(path, why, tuple(files))
 

@@ -92,16 +92,31 @@ class IndexStore:
         with self._lock():
             return self._current(wait_for_build).index()
 
-    def consult(self, work: Callable[[Index], T], wait_for_build: bool = True) -> T:
-        """Runs `work(self.current())`, starting on the stored index while that is being swept."""
+    def consult(
+        self,
+        work: Callable[[Index], T],
+        wait_for_build: bool = True,
+        makes_claim: Callable[[T], bool] = lambda _: False,
+    ) -> T:
+        """Runs `work(self.current())`, starting on the stored index while that is being swept.
+
+        Watching misses a few kinds of write. So if the result `makes_claim` of all or none, a
+        watched tree is swept too, and the work is done again if that finds a change.
+        """
         if self._checker.is_watching or not (known := self._known):
-            return work(self.current(wait_for_build))
+            result = work(self.current(wait_for_build))
+            is_stale = makes_claim(result) and self._may_have_missed()
+            return work(self.current(wait_for_build)) if is_stale else result
         try:
             guess = known.index()
             result = work(guess)
         except DamagedCacheError:
             return work(self.current(wait_for_build))
         return result if (index := self.current(wait_for_build)) is guess else work(index)
+
+    def _may_have_missed(self) -> bool:
+        with self._lock():
+            return self._known is not None and self._checker.may_have_missed(self._known.manifest)
 
     def rebuild(self) -> Index:
         with self._lock():

@@ -120,7 +120,9 @@ class Index:
         """Gives the project's files that are not indexed, for a claim that must cover them too."""
         from qc.index.gaps import Gaps
 
-        self._gaps = self._gaps or Gaps(self.root, self.skipped())
+        if not self._gaps:
+            find = copy.copy(self).find  # A cycle would keep the index's files mapped.
+            self._gaps = Gaps(self.root, self.skipped(), lambda path: find(path) is not None)
         return self._gaps
 
     def files_that_may_hold(self, text: str) -> list[int]:

@@ -5,7 +5,8 @@ its files are checked, so no write can fall between the two.
 
 Inotify reports no write through a hard link in another folder or through a memory mapping, and no
 mount. So files that have a second link, or that once changed without an event, are checked at every
-ask. A sweep in the background finds the rest, and a small tree is simply swept each time.
+ask. A sweep finds the rest: at each ask in a small tree, before a claim of all or none in a large
+one, and now and then in the background.
 """
 
 from __future__ import annotations
@@ -93,6 +94,13 @@ class Watcher:
         self._polled |= unreported.intersection(changed)
         self._suspects, self._suspects_all = set(changed), False
         return changed
+
+    def finds_unreported(self, manifest: Manifest) -> bool:
+        """Sweeps, and says whether that found a change. The next `changed` then gives it."""
+        if sum(map(len, manifest.layers)) > SMALL_TREE_ENTRIES:
+            self._swept_at = time.monotonic()
+            _sweep_into(self._swept, manifest, self._root)
+        return bool(self._swept)
 
     def follow(self, changes: Snapshot) -> None:
         """Records that the manifest now holds these changes, and watches new folders."""

@@ -4,6 +4,7 @@ import json
 import random
 import re
 import subprocess
+from unicodedata import normalize
 
 import pytest
 
@@ -203,3 +204,45 @@ def test_untracked_dependencies_bar_no_claim_but_may_explain_an_undefined_name(m
     make_tree({"node_modules/tides/a.js": f"function fetchTides() {{}}\n{CALL}"})
     assert qc.ask(f"who calls {NAME}", root).absent
     assert "not searched: node_modules/" in qc.ask("where is fetchTides defined", root).reason
+
+
+@each_engine
+def test_an_indexed_file_in_an_ignored_folder_hides_nothing(make_tree, git, engine):
+    root = make_tree({".gitignore": "out/\n", "out/billing.py": DEFINED["app/billing.py"]})
+    commit(git, root)
+    assert qc.Compiler(root, engine=engine).ask(f"who calls {NAME}").absent
+
+
+@each_engine
+@pytest.mark.parametrize(("typed", "stored"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_a_text_in_the_other_unicode_form_is_not_absent(make_tree, engine, typed, stored):
+    root = make_tree({"a.py": normalize(stored, "print('café fermé')\n")})
+    answer = qc.Compiler(root, engine=engine).ask(normalize(typed, '"café fermé"'), all=True)
+    assert not answer.absent and "a.py, in another Unicode form" in answer.reason
+
+
+def test_a_name_that_is_typed_with_loose_accents_is_the_same_name(make_tree):
+    root = make_tree({"a.py": "def résumé_of(): pass\nrésumé_of()\n"})
+    answer = qc.ask(normalize("NFD", "who calls résumé_of"), root)
+    assert answer.reason.startswith("résumé_of: 1 call")
+
+
+def test_a_text_that_could_not_be_decoded_is_refused(make_tree):
+    with pytest.raises(qc.InputError, match="not valid UTF-8"):
+        qc.ask("caf\udce9", make_tree({"a.py": "café = 1\n"}), all=True)
+
+
+@each_engine
+@pytest.mark.parametrize(
+    ("path", "is_there"), [("ap", False), ("*.go", False), ("app", True), ("*.py", True)]
+)
+def test_nothing_is_shown_absent_from_a_place_that_has_no_file(make_tree, engine, path, is_there):
+    answer = qc.Compiler(make_tree(DEFINED), engine=engine).ask(f"who calls {NAME}", path=path)
+    assert answer.absent == is_there
+    assert answer.reason.endswith(f"there is no file in {path}") != is_there
+
+
+def test_a_model_is_not_given_a_count_of_denied_files(make_tree):
+    root = make_tree(FIXED | DEFINED | {"private/ledger.py": "x = 1\n"})
+    answer = Repository(root).answer_for_model(parse_question("find ledger.py"), 0.7)
+    assert (answer.hits, answer.total) == ((), 0)

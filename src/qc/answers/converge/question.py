@@ -11,7 +11,7 @@ from qc.answers.question.arguments import Arguments, parse_arguments
 from qc.answers.question.chunks import split_quotes
 from qc.answers.question.exclusions import split_exclusion
 from qc.answers.question.frames import Frame, parse_frames
-from qc.answers.question.phrasing import PLACE
+from qc.answers.question.phrasing import DEFINITION, PLACE
 from qc.answers.question.wanted import Wanted, parse_wanted
 from qc.answers.relations.scope import EVERYWHERE, TESTS, Scope
 from qc.base.english.context import Context
@@ -57,6 +57,12 @@ class Question(NamedTuple):
         return max(self.lookup, _BARE_NAME) if self.wanted and self.wanted.is_bare else self.lookup
 
     @property
+    def wants_all(self) -> bool:
+        """Says whether the answer is a list that is taken as whole, as that of callers is."""
+        is_relation = self.wanted is not None and self.wanted.relation not in (PLACE, DEFINITION)
+        return self.options.all or is_relation
+
+    @property
     def is_lookup(self) -> bool:
         return self.lookup >= LOOKUP_FLOOR
 
@@ -81,6 +87,8 @@ def _listed(text: str, arguments: Arguments, wanted: Wanted | None) -> tuple[str
     quoted = tuple(piece for piece, is_quoted in pieces if is_quoted)
     is_framed = not arguments.subject and not arguments.symbols[len(quoted) :]
     texts = quoted if quoted and (len(pieces) == 1 or (is_framed and " " in text)) else (text,)
+    if any("\ud800" <= it <= "\udfff" for it in text):
+        raise InputError("the text is not valid UTF-8; set the locale to your terminal's encoding")
     if any("\n" in it for it in texts):
         raise InputError("all lines can be listed only for a text of one line")
     return texts

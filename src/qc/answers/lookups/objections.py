@@ -94,8 +94,8 @@ def plain_objection(query: Query, source: str, first: Reading) -> tuple[float, s
     if given.paths and not (given.subject or given.symbols):
         return 0.1, _why_no_file(first.index, given.paths[0])
     if no_quote and max(len(quote.split()) for quote in given.quotes) >= 3:
-        return 0.3, "no file holds the quoted text"
+        return 0.3, "no indexed file holds the quoted text"
     for term, counts in zip(query.terms, query.frequencies, strict=True):
         if not counts[0] and term.weight >= 1 and term.type == WORD:
-            return 0.6, f"{term.word!r} is nowhere in the repository"
+            return 0.6, f"{term.word!r} is in no indexed file"
     return None

@@ -2,6 +2,7 @@
 
 import re
 from typing import NamedTuple
+from unicodedata import normalize
 
 _SEPARATOR = re.compile(r"::|->|[.#\\:]")
 _PART = re.compile(r"(?:[$@~]{1,2}|--)?[^\W\d][\w$]*(?:-\w+)*[?!=']?")
@@ -35,6 +36,7 @@ def _looks_like_code(word: str) -> bool:
 
 def read_name(typed: str) -> Name | None:
     """Parses one name without blanks, or gives None if the text cannot be one."""
+    typed = normalize("NFC", typed)  # A name copied from a Mac's file name has loose accents.
     bare = _DECORATION.sub(lambda found: found[1] or "", typed)
     parts = _SEPARATOR.split(bare.lstrip(".:#\\"))
     if not all(map(_PART.fullmatch, parts)):

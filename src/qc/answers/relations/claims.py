@@ -11,15 +11,17 @@ import os
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
+from unicodedata import normalize
 
 from qc.answers.question import phrasing as p
+from qc.answers.relations.lines import lines_of
 from qc.answers.relations.records import Found
-from qc.answers.relations.scope import EVERYWHERE, Scope
+from qc.answers.relations.scope import EVERYWHERE, TESTS, Scope
 from qc.answers.relations.sources import Sources, offsets_of
 from qc.base.display import counted
 from qc.base.nearness import path_from
 from qc.base.project import checkout_root
-from qc.index.kinds import CHANGELOG, DOC, TEST, TRANSLATION, classify_paths
+from qc.index.kinds import CHANGELOG, DOC, SOURCE, TEST, TRANSLATION, classify_paths
 from qc.index.symbols import language_of
 
 if TYPE_CHECKING:
@@ -46,6 +48,8 @@ class Completeness(NamedTuple):
 
     `holding` names the skipped files that have one of the words, and `unsearched` the paths that
     were not read, each with why. `unread` counts the indexed files past the search's budget.
+    `respelled` names the files that have a word with its accents stored in Unicode's other form.
+    `empty_scope` is a place that was to be searched and holds no file, as when it is mistyped.
     """
 
     holding: tuple[str, ...] = ()
@@ -53,6 +57,8 @@ class Completeness(NamedTuple):
     unread: int = 0
     withheld: bool = False
     stopped_early: bool = False
+    respelled: tuple[str, ...] = ()
+    empty_scope: str = ""
 
     @property
     def is_shown(self) -> bool:
@@ -78,6 +84,8 @@ class Completeness(NamedTuple):
             self.unread and f"{counted(self.unread, 'more file')} may have it",
             self.holding and f"it is also in {listed(self.holding)}, which qc does not index",
             self.unsearched and f"not searched: {listed(self.unsearched)}",
+            self.respelled and f"it is in {listed(self.respelled)}, in another Unicode form",
+            self.empty_scope and f"there is no file {self.empty_scope}",
             self.withheld and WITHHELD,
             self.stopped_early and CUT_SHORT,
         )
@@ -158,6 +166,23 @@ class _GapSearch:
                     self._note(self.holding, path, gap.why)
 
 
+def _other_forms(words: Sequence[str]) -> list[str]:
+    """Spells "é" both as one character and as two, which look the same and compare unequal."""
+    forms = (normalize(form, word) for word in words for form in ("NFC", "NFD"))
+    return [word for word in dict.fromkeys(forms) if word not in words]
+
+
+def _empty_scope(sources: Sources, gaps: Sequence[Gap], scope: Scope) -> str:
+    """Words the places that a scope names, if no file lies there."""
+    globs = tuple(it for it in scope.globs if not it.startswith("!"))
+    named = Scope(globs, "" if scope.within == TESTS else scope.within)
+    places = [f"{sources.index.root}/{it}" for it in (*globs, named.within) if it]
+    if not places or any(map(os.path.lexists, places)):
+        return ""
+    paths = (*sources.paths(), *(it for gap in gaps for it in gap.files or (gap.path,)))
+    return "" if any(named.admits(path, SOURCE) for path in paths) else str(named)
+
+
 def completeness(
     sources: Sources,
     found: Found,
@@ -178,9 +203,10 @@ def completeness(
     if found.unread and not thorough:  # It is plainly not all, whatever the other files hold.
         return own
     words = [word for word in dict.fromkeys(found.words) if word]
-    outside = sources.gaps()
+    outside, forms = sources.gaps(), _other_forms(words)
+    respelled = [lines_of(sources, form, scope) for form in forms]
     search, gaps = (
-        _GapSearch(sources, outside, words, _THOROUGH if thorough else _QUICK),
+        _GapSearch(sources, outside, words + forms, _THOROUGH if thorough else _QUICK),
         outside.all,
     )
     if thorough:
@@ -193,7 +219,9 @@ def completeness(
     return own._replace(
         holding=tuple(search.holding),
         unsearched=tuple(search.unsearched),
-        withheld=found.withheld or search.withheld,
+        withheld=search.withheld or any(it.withheld for it in (found, *respelled)),
+        respelled=tuple({str(site.file): None for it in respelled for site in it.sites}),
+        empty_scope="" if found.sites else _empty_scope(sources, gaps, scope),
     )
 
 

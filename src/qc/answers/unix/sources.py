@@ -61,4 +61,4 @@ class UnixSources(Sources):
         return [self.file(index, number) for number in index.files()]
 
     def gaps(self) -> Gaps:
-        return Gaps(self._workspace.root, self._skipped)
+        return Gaps(self._workspace.root, self._skipped, self._workspace.files.__contains__)

@@ -96,7 +96,9 @@ def statement(mentions: Mentions, held: list[MatchingFile], request: BriefReques
     elif not extent.is_shown:
         said = f"{name} is on at least {count}{where}"
     elif others:
-        said = f"{name} is on {count}{where}: those shown, and {' and '.join(others)}"
+        is_any_shown = _count(listed) > _count(held) + unseen
+        said = f"{name} is on {count}{where}: {'those shown, and ' * is_any_shown}"
+        said += " and ".join(others)
     else:
         said = f"{name} is on {count}{where}, all shown"
     said += f"{extent.caveat}."
