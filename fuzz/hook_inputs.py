@@ -51,7 +51,7 @@ def check(folder: str, data: bytes) -> None:
     triage.triage(text)
     live_log.read_session(str(path), folder, folder, "next")
     with suppress(InputError):
-        protocol.decode(data, os.environ).tree()
+        protocol.decode(data, os.environ).place()
     with suppress(InputError):
         check_installer(path)
     rules = {"permissions": {"deny": [text, f"Read({text})", "Read(secret)"]}}

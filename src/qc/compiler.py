@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from math import inf
 from threading import TIMEOUT_MAX, Thread
 from time import monotonic
@@ -61,10 +61,21 @@ class Compiler:
     def __setstate__(self, state: dict[str, str]) -> None:
         self.__dict__.update(state, _repository=Repository(state["_repository"]))
 
+    def _in_place(self, work: Callable[[Repository, Place], T]) -> T:
+        """Does `work` on the tree, which becomes the asker's folder if it proves too large."""
+
+        def attempt(place: Place) -> T:
+            if (repository := self._repository).root != place.root:
+                self._repository = repository = open_repository(place.root)
+                self._place = place
+            return work(repository, place)
+
+        return self._place.or_narrowed(attempt)
+
     def warm(self) -> None:
         """Builds the index and loads the models now, so that the first `ask` is as quick as any."""
         if self._engine == "index":
-            self._repository.warm()
+            self._in_place(lambda repository, _: repository.warm())
 
     def ask(
         self,
@@ -90,8 +101,7 @@ class Compiler:
         `code` gives each hit's source. `all` lists every line of a name or a text, or every site of
         a relation, whatever the limit. `path` (one glob or several) and `no_tests` choose files.
         """
-        repository, place = self._repository, self._place
-        options = Options(code, all, read_globs(path, place), no_tests, place=place)
+        path = list(path) if isinstance(path, Iterator) else path  # It may be read twice.
         if fallback is not None:
             from qc.briefs.fallback import Miss, check_fallback, fall_back
 
@@ -103,26 +113,35 @@ class Compiler:
         def threshold() -> float:
             return load_settings().threshold if self._threshold is None else self._threshold
 
-        @backends.held()
-        def answer_within(seconds: float) -> Answer:
-            if not (workspace := self._workspace(seconds)):
-                repository.begin()  # The tree is checked while the question is answered.
-            question = parse_question(intent, limit, context, (), options)._replace(explain=explain)
-            return repository.answer(question, threshold(), workspace=workspace, seconds=seconds)
+        def ask_in(repository: Repository, place: Place) -> Answer:
+            options = Options(code, all, read_globs(path, place), no_tests, place=place)
 
-        answer = _by(deadline, answer_within) or Answer(DEFERRED, OUT_OF_TIME, 0.0)
-        if fallback is None:
+            @backends.held()
+            def answer_within(seconds: float) -> Answer:
+                if not (workspace := self._workspace(seconds)):
+                    repository.begin()  # The tree is checked while the question is answered.
+                question = parse_question(intent, limit, context, (), options)._replace(
+                    explain=explain
+                )
+                return repository.answer(
+                    question, threshold(), workspace=workspace, seconds=seconds
+                )
+
+            answer = _by(deadline, answer_within) or Answer(DEFERRED, OUT_OF_TIME, 0.0)
+            if fallback is None:
+                return seen_from(place.folder, answer)
+
+            def findings_within(seconds: float) -> tuple[str, str]:
+                question = parse_question(intent, limit, context, (), options)
+                miss = Miss(repository, intent, question, threshold(), self._workspace(seconds))
+                return miss.findings(answer, seconds)
+
+            answer = fall_back(
+                fallback, intent, answer, repository.root, lambda: _by(deadline, findings_within)
+            )
             return seen_from(place.folder, answer)
 
-        def findings_within(seconds: float) -> tuple[str, str]:
-            question = parse_question(intent, limit, context, (), options)
-            miss = Miss(repository, intent, question, threshold(), self._workspace(seconds))
-            return miss.findings(answer, seconds)
-
-        answer = fall_back(
-            fallback, intent, answer, repository.root, lambda: _by(deadline, findings_within)
-        )
-        return seen_from(place.folder, answer)
+        return self._in_place(ask_in)
 
     def _workspace(self, seconds: float) -> Workspace | None:
         if self._engine != "unix":
@@ -140,14 +159,16 @@ class Compiler:
         """
         from qc.briefs.compose import requested_brief
 
-        return requested_brief(
-            self._repository,
-            prompt,
-            context,
-            budget,
-            insist=False,
-            threshold=self._threshold,
-            folder=self._place.folder,
+        return self._in_place(
+            lambda repository, place: requested_brief(
+                repository,
+                prompt,
+                context,
+                budget,
+                insist=False,
+                threshold=self._threshold,
+                folder=place.folder,
+            )
         )
 
 

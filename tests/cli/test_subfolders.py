@@ -7,6 +7,10 @@ from pathlib import Path
 import pytest
 
 import qc
+from qc.base.formats.tree import MAX_FILE_BYTES
+from qc.briefs.hook.background import refresh
+from qc.index.place import Place
+from qc.index.walk import CHECKOUT_LIMITS
 
 CALL = "def pay():\n    return settle_invoice(4417)\n"
 FILES = {
@@ -154,3 +158,48 @@ def test_a_repository_at_home_gives_only_its_tracked_files(backend, git, engine)
     assert paths(ask_in(home, CALLERS, engine)) == ["d.py", ".config/a.py"]
     below = ask_in(home / "code", CALLERS, engine)
     assert (paths(below), below.reason) == (["e.py"], "settle_invoice: 1 call in 1 file")
+
+
+@pytest.fixture
+def huge(root):
+    """A repository just past the limit on bytes, in files that take no room on disk."""
+    (root / "data").mkdir()
+    for number in range(CHECKOUT_LIMITS[1] // MAX_FILE_BYTES + 1):
+        with (root / f"data/{number}.csv").open("wb") as file:
+            file.truncate(MAX_FILE_BYTES)
+    return root
+
+
+NARROWED = "only the subfolder app/ of the repository"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [("ask", CALLERS), ("ask", "--engine=unix", CALLERS), ("brief", CALLERS), ("index",), ("mcp",)],
+)
+def test_a_repository_that_is_too_large_is_narrowed_to_the_subfolder(huge, run_qc, command):
+    if command == ("mcp",):
+        assert NARROWED in mcp(run_qc, huge / "app", "ask", intent=CALLERS)["reason"]
+        return
+    done = run_qc(*command, cwd=huge / "app")
+    assert done.returncode == 0 and NARROWED in done.stdout + done.stderr
+
+
+def test_the_hook_indexes_the_subfolder_of_a_repository_that_is_too_large(huge, run_qc):
+    refresh("index", *Place.around(huge / "app"))
+    event = {"cwd": str(huge / "app"), "prompt": CALLERS}
+    assert NARROWED in run_qc("hook", stdin=json.dumps(event)).stdout
+
+
+def test_a_repository_that_has_shrunk_is_covered_again_once_it_is_indexed(huge, run_qc):
+    assert paths(ask_in(huge / "app", CALLERS)) == ["api/util.py"]
+    assert "more than 2,048 MiB" in run_qc("index", cwd=huge).stderr
+    (huge / ".gitignore").write_text("data/\n")
+    assert run_qc("index", cwd=huge).returncode == 0
+    assert "../web/pay.py" in paths(ask_in(huge / "app", CALLERS))
+
+
+def test_a_brief_does_not_say_that_lines_are_shown_when_they_are_only_listed(root, run_qc):
+    (root / "web/tax.py").write_text("def levy_tax(): pass\n")
+    text = run_qc("brief", "--always", "rename levy_tax", cwd=root / "app").stdout
+    assert "`levy_tax` is on 1 line: 1 listed outside app/." in text

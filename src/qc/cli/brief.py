@@ -46,14 +46,15 @@ def run(argv: list[str]) -> int:
     if args.prompt == ["-"]:
         prompt = sys.stdin.buffer.read(4 * MAX_INTENT_CHARACTERS + 4).decode("utf-8-sig", "replace")
 
-    root, folder = place_of(args.repo)
-    brief = requested_brief(
-        open_repository(root),
-        prompt,
-        args.context,
-        int(args.budget),
-        insist=args.always,
-        folder=folder,
+    brief = place_of(args.repo).or_narrowed(
+        lambda place: requested_brief(
+            open_repository(place.root),
+            prompt,
+            args.context,
+            int(args.budget),
+            insist=args.always,
+            folder=place.folder,
+        )
     )
     if args.json:
         print(json.dumps(brief.as_dict()))

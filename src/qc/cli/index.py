@@ -5,9 +5,11 @@ from __future__ import annotations
 import json
 from collections import Counter
 
+from qc.answers.relations.claims import subfolder_caveat
 from qc.answers.repository import Repository
 from qc.base.display import format_table
 from qc.cli.options import REPO_HELP, command_parser, place_of
+from qc.index.place import Place
 
 
 def run(argv: list[str]) -> int:
@@ -23,17 +25,22 @@ def run(argv: list[str]) -> int:
     parser.add_argument("--rebuild", action="store_true", help="build it anew, even if it is fresh")
     options = parser.parse_args(argv)
 
-    repository = Repository(place_of(options.repo).root)
-    if options.rebuild:
-        repository.rebuild()
-    repository.save()
+    def save(place: Place) -> Repository:
+        repository = Repository(place.root)
+        if options.rebuild:
+            repository.rebuild()
+        repository.save()
+        return repository
+
+    repository = place_of(options.repo).or_narrowed(save)
     coverage = repository.coverage()
     counts = dict(Counter(coverage.skipped.values()).most_common())
     if options.json:
         report = {**coverage._asdict(), "skipped": counts}
         print(json.dumps(report | ({"skipped_paths": coverage.skipped} if options.skipped else {})))
         return 0
-    print(f"{coverage.files:,} files indexed, {coverage.bytes:,} bytes of text")
+    narrowed = subfolder_caveat(repository.root)
+    print(f"{coverage.files:,} files indexed, {coverage.bytes:,} bytes of text{narrowed}")
     if options.skipped and counts:
         print(format_table(("skipped", "why"), coverage.skipped.items()))
     elif counts:

@@ -25,7 +25,9 @@ LOCK_WAIT_SECONDS = 60.0
 RETRY_SECONDS = 600
 _LEAST_FREE_BYTES = 1 << 20
 _EVICTION_SECONDS = 3600
-_ROOT_FILE, _FAILED_FILE = "root", "failed"
+# A tree that was too large is not listed again from its subfolders for so long.
+_TOO_LARGE_SECONDS = 24 * 3600
+_ROOT_FILE, _FAILED_FILE, _TOO_LARGE_FILE = "root", "failed", "too-large"
 _MAX_ROOT_BYTES = 1 << 16
 
 
@@ -114,7 +116,7 @@ class FolderWriter:
 
     def note_outcome(self) -> None:
         """Leaves a mark for `storage_problem` if the latest write failed. It takes no space."""
-        self.remove([_FAILED_FILE])
+        self.remove([_FAILED_FILE, _TOO_LARGE_FILE])
         if self.error:
             with suppress(OSError):
                 os.close(self._open(_FAILED_FILE, os.O_WRONLY | os.O_CREAT))
@@ -140,6 +142,20 @@ def storage_problem(root: str) -> str | None:
         if abs(time.time() - os.stat(f"{folder}/{_FAILED_FILE}").st_mtime) < RETRY_SECONDS:
             return "The last attempt to write it failed"
     return None
+
+
+def mark_too_large(root: str) -> None:
+    """Remembers that a tree is past the limits, until an index of it is built."""
+    with FolderWriter(index_folder(root)) as writer:
+        writer.write(_TOO_LARGE_FILE, [])
+
+
+def was_too_large(root: str) -> bool:
+    try:
+        age = time.time() - os.stat(f"{index_folder(root)}/{_TOO_LARGE_FILE}").st_mtime
+    except OSError:
+        return False
+    return abs(age) < _TOO_LARGE_SECONDS
 
 
 def mark_used(folder: str) -> None:

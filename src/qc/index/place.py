@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import os
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
+from qc.base.errors import TreeTooLargeError
 from qc.base.formats.tree import IGNORED
 from qc.base.project import checkout_root, real_folder
+from qc.index.folders import mark_too_large, was_too_large
+
+T = TypeVar("T")
 
 
 class Place(NamedTuple):
@@ -20,13 +25,24 @@ class Place(NamedTuple):
         """Climbs to the top of the folder's repository.
 
         A folder that the repository's index leaves out, as when git ignores it, is a tree of its
-        own. Otherwise none of the files at hand could be found.
+        own. Otherwise none of the files at hand could be found. So is any folder of a repository
+        that has proved too large.
         """
         here = real_folder(folder)
         top = checkout_root(here) or here
-        if top == here or not os.access(top, os.R_OK | os.X_OK) or _why_left_out(top, here):
+        if top == here or not os.access(top, os.R_OK | os.X_OK) or was_too_large(top):
             return cls(here)
-        return cls(top, os.path.relpath(here, top))
+        return cls(here) if _why_left_out(top, here) else cls(top, os.path.relpath(here, top))
+
+    def or_narrowed(self, work: Callable[[Place], T]) -> T:
+        """Does `work` in this place, or in the folder alone if the whole tree proves too large."""
+        try:
+            return work(self)
+        except TreeTooLargeError:
+            mark_too_large(self.root)
+            if not self.folder:
+                raise
+        return work(Place(self.here))
 
     @property
     def here(self) -> str:

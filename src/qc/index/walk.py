@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterator
 
 from qc._ext import backends
-from qc.base.errors import InputError
+from qc.base.errors import InputError, TreeTooLargeError
 from qc.base.formats import tree as t
 from qc.base.project import checkout_root, is_home, real_folder
 from qc.index import tree
@@ -27,13 +27,6 @@ _SKIPPED_BY_RULE = (
     *(t.IGNORED, t.EXCLUDED, t.NESTED_REPOSITORY, t.VENDORED),
     *map(t.KINDS.index, ("generated", "binary")),
 )
-
-
-class TreeTooLargeError(InputError):
-    def __init__(self, root: str, why: str) -> None:
-        super().__init__(
-            f"{root} {why}; name a project's folder, or list what is not source in a .gitignore"
-        )
 
 
 def check_root(root: str) -> None:

@@ -210,9 +210,9 @@ def test_a_damaged_index_is_rebuilt_in_the_background(shop, hook, await_refreshe
 def test_which_tree_is_searched(shop, hook):
     inner, worktree = shop / "shop", shop / ".claude/worktrees/a"
     (worktree / ".git").mkdir(parents=True)
-    assert Event("", str(inner), "").tree() == str(shop)
-    assert Event("", str(inner), str(inner)).tree() == str(shop)
-    assert Event("", str(worktree), str(shop)).tree() == str(worktree)
+    assert Event("", str(inner), "").place().root == str(shop)
+    assert Event("", str(inner), str(inner)).place().root == str(shop)
+    assert Event("", str(worktree), str(shop)).place().root == str(worktree)
     assert f"under {shop}." in told(hook(inner, LOOKUP))
 
 

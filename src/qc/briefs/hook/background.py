@@ -1,6 +1,7 @@
-"""The hook's background process: `python -m qc.briefs.hook.background JOB ROOT`.
+"""The hook's background process: `python -m qc.briefs.hook.background JOB ROOT [FOLDER]`.
 
-The job `index` updates the tree's index, `rebuild` builds it anew, and `all` also mines.
+The job `index` updates the tree's index, `rebuild` builds it anew, and `all` also mines. If the
+tree is too large, the agent's folder in it is indexed instead.
 """
 
 from __future__ import annotations
@@ -20,6 +21,7 @@ from qc.base.settings import load_settings
 from qc.briefs.hook import journal
 from qc.briefs.hook.journal import HookRun
 from qc.index.folders import storage_problem
+from qc.index.place import Place
 from qc.index.walk import check_root
 
 MAX_SECONDS = 1800
@@ -37,8 +39,8 @@ def is_project(root: str) -> bool:
     return True
 
 
-def _index(root: str, *, rebuild: bool) -> None:
-    if not is_project(root):
+def _index(place: Place, *, rebuild: bool) -> None:
+    if not is_project(root := place.root):
         return
     repository = Repository(root)
     if rebuild:
@@ -57,12 +59,13 @@ def _mine() -> None:
             mine()
 
 
-def refresh(job: str, root: str) -> None:
+def refresh(job: str, root: str, folder: str = "") -> None:
     """Runs a job, the index first since a prompt may be waiting. A failure stops nothing else."""
     failed = journal.entries(project_root(root), journal.REFRESH_FAILED)
     if job != "all" and failed and abs(time.time() - failed[-1].time) < RETRY_SECONDS:
         return
-    index, failures = partial(_index, root, rebuild=job == "rebuild"), []
+    index = partial(Place(root, folder).or_narrowed, partial(_index, rebuild=job == "rebuild"))
+    failures = []
     for step in (index, _mine) if job == "all" else (index,):
         try:
             step()

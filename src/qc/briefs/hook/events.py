@@ -55,11 +55,11 @@ class Event(NamedTuple):
             return len(text.encode("utf-8", "replace"))
         return len(text.encode("utf-16-le", "replace")) // 2
 
-    def tree(self) -> str:
+    def place(self) -> Place:
         """Picks what to search: the repository that the agent is in, or else where it began."""
         inside = self.start and f"{self.folder}/".startswith(f"{self.start}/")
         has_stayed = inside and checkout_root(self.start) == checkout_root(self.folder)
-        return Place.around(self.start if has_stayed else self.folder).root
+        return Place.around(self.start if has_stayed else self.folder)
 
 
 class Reply(NamedTuple):

@@ -19,6 +19,7 @@ from qc.briefs.hook.events import Reply
 from qc.briefs.hook.handler import handle
 from qc.briefs.hook.journal import HookRun
 from qc.index.folders import storage_problem
+from qc.index.place import Place
 
 DEADLINE_SECONDS = 2.0
 # For the reply and the journal.
@@ -60,13 +61,13 @@ def _exit_after(seconds: float, may_exit: Callable[[], bool] = lambda: True) -> 
     Thread(target=watch, daemon=True).start()
 
 
-def _start_refresh(root: str, job: str) -> None:
+def _start_refresh(place: Place, job: str) -> None:
     """Starts a job that outlives the hook, and holds none of the pipes that the client waits on."""
     from subprocess import DEVNULL, Popen
 
-    if job != "all" and storage_problem(root):
+    if job != "all" and storage_problem(place.root):
         return  # The index would be built at every prompt, and never kept.
-    command = [sys.executable, "-P", "-m", "qc.briefs.hook.background", job, root]
+    command = [sys.executable, "-P", "-m", "qc.briefs.hook.background", job, *place]
     child = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
     Thread(target=child.wait, daemon=True).start()  # A server lives long enough to reap it.
 
@@ -75,12 +76,12 @@ class _Run:
     """Remembers one run's project and session, so that a failure is journalled under them."""
 
     def __init__(self) -> None:
-        self._settings, self._root, self._session = Settings(), "", ""
+        self._settings, self._place, self._session = Settings(), Place(""), ""
         self._last_word = Lock()
 
     def _note(self, reply: Reply) -> None:
         entry = HookRun(reply.outcome, reply.reason, reply.text, self._session)
-        journal.note(self._root or ".", entry, self._settings)
+        journal.note(self._place.root or ".", entry, self._settings)
 
     def give_up(self) -> bool:
         """Journals the missed deadline. Returns False if the reply is already being written."""
@@ -88,9 +89,9 @@ class _Run:
             return False
         if not is_disabled():
             self._note(_TOO_LATE)
-        if self._root:
+        if self._place.root:
             # Most likely it was updating the index, which can now run to its end.
-            _start_refresh(self._root, "index")
+            _start_refresh(self._place, "index")
         return True
 
     def finish(self, reply: Reply, line: str, write: Callable[[str], object]) -> None:
@@ -111,13 +112,14 @@ class _Run:
     def _handle(self, raw: bytes) -> tuple[Reply, str]:
         self._settings = load_settings()
         event = events.decode(raw, os.environ)
-        self._root, self._session = event.tree(), event.session
+        self._place, self._session = event.place(), event.session
         would_rewrite = event.launch and self._settings.subagent_briefs and not event.duplicate
         if would_rewrite and events.may_be_rewritten(event, os.environ):
             return _LEFT_TO_ANOTHER, ""
-        reply = handle(event, open_repository(self._root, wait_for_build=False), self._settings)
+        repository = open_repository(self._place.root, wait_for_build=False)
+        reply = handle(event, repository, self._settings)
         if reply.job:
-            _start_refresh(self._root, reply.job)
+            _start_refresh(self._place, reply.job)
         return reply, events.encode(event, reply)
 
 

@@ -80,20 +80,22 @@ class Server:
             "instructions": INSTRUCTIONS,
         }
 
-    def _open(self, folder: str) -> tuple[Repository, Place]:
+    def _place(self, folder: str) -> Place:
+        return Place.around(folder) if self._follows else Place(folder)
+
+    def _open(self, place: Place) -> Repository:
         with self._opening:
             from qc.answers.repository import Repository
 
-            place = Place.around(folder) if self._follows else Place(folder)
             known = self._repositories.pop(place.root, None)  # The latest used is kept last.
             self._repositories[place.root] = known or Repository(place.root)
             if len(self._repositories) > MAX_CHECKOUTS:
                 del self._repositories[next(iter(self._repositories))]
-            return self._repositories[place.root], place
+            return self._repositories[place.root]
 
     def _warm(self) -> None:
         with suppress(QcError, OSError):  # Whatever is wrong, the first call will say.
-            self._open(self._folder)[0].warm()
+            self._place(self._folder).or_narrowed(lambda place: self._open(place).warm())
 
     def _counterpart(self, folder: str) -> str | None:
         """Maps the served folder into the worktree of `folder`. None for another project."""
@@ -121,10 +123,11 @@ class Server:
         if not isinstance(given, dict):
             raise InputError("the arguments must be an object")
         arguments = tool.checked(given)
-        repository, place = self._open(self._working_folder(arguments.pop("worktree", "")))
+        place = self._place(self._working_folder(arguments.pop("worktree", "")))
         from qc.cli.mcp_server import tools
 
-        result = getattr(tools, tool.name)(repository, folder=place.folder, **arguments)
+        run = getattr(tools, tool.name)
+        result = place.or_narrowed(lambda it: run(self._open(it), folder=it.folder, **arguments))
         if tool.output is None:
             return _text_result(result)
         return _text_result(json.dumps(result, ensure_ascii=False), structuredContent=result)
