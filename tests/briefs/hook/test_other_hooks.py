@@ -133,7 +133,8 @@ def test_a_plugin_in_a_moved_store_or_a_skills_folder_counts(stands_back):
 
 
 @pytest.mark.parametrize(
-    "file", ["user/skills/thrift/SKILL.md", "repo/.claude/agents/lead.md", "user/commands/go.md"]
+    "file",
+    ["user/skills/thrift/SKILL.md", "repo/.claude/agents/lead.md", "user/commands/a/b/go.md"],
 )
 def test_hooks_in_frontmatter_count(stands_back, file):
     assert not stands_back({file: skill('matcher: "Bash"', "matcher: Edit|Write # Not Agent")})

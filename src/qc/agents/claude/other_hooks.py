@@ -23,6 +23,7 @@ EVENT = "PreToolUse"
 
 _NAME_LIST = re.compile(r"[\w\- ,|]+", re.ASCII)
 _FRONTMATTER_BYTES = 1 << 16
+_MOST_LEVELS = 6
 
 
 def _matches(matcher: object, tool: str) -> bool:
@@ -79,8 +80,9 @@ def _in_frontmatter(path: str, tool: str) -> bool:
 
 
 def _in_markdown(place: str, tool: str) -> bool:
-    """Looks in a skill or a command, or in a folder of them, two levels deep."""
-    patterns = (f"{escape(place)}/{below}*.md" for below in ("", "*/"))
+    """Looks in a skill or a command, or in a folder of them. Only skills are never nested."""
+    depths = range(2 if os.path.basename(place.rstrip("/")) == "skills" else _MOST_LEVELS)
+    patterns = (f"{escape(place)}/{'*/' * depth}*.md" for depth in depths)
     files = [file for it in patterns for file in glob(it)] if os.path.isdir(place) else [place]
     return any(_in_frontmatter(file, tool) for file in files)
 
