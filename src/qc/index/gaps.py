@@ -10,11 +10,11 @@ from __future__ import annotations
 import os
 import re
 from bisect import bisect_left
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from qc._ext.conversion import to_utf8
 from qc.base.files import read_regular
 from qc.base.formats.exclusions import EXCLUSIONS, VENDOR_FOLDERS
 from qc.base.formats.tree import MISSING, UNSETTLED, settled_stamp
@@ -23,6 +23,7 @@ from qc.index.source import read_source
 from qc.index.tree import stamp_file, unsettled_times
 
 SPARSE, SUBMODULE, LINK = "sparse checkout", "submodule not checked out", "link out of the tree"
+NOTEBOOK = ".ipynb"
 _GIT_SECONDS = 10.0
 # Git would add what these hold, so they count whether or not anything in them is tracked.
 _NOT_LISTED = ("unreadable", "too deep")
@@ -252,17 +253,17 @@ class Gaps:
     def _read(self, path: str, size: int) -> bytes | str:
         text = read_source(self._root, os.fsencode(path), included=True)
         whole = os.path.join(self._root, path)
-        if isinstance(text, bytes):
+        if isinstance(text, bytes) and not path.endswith(NOTEBOOK):
             return text
         if text != "unreadable":
             raw = read_regular(whole, size, follow=False)
-            is_wide = raw.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
-            return raw.decode("utf-16", "replace").encode() if is_wide else raw
+            is_plain = text == "binary" or (raw.isascii() and b"\0" not in raw)
+            return raw if is_plain else to_utf8(raw) or raw
         if os.path.islink(whole):  # What a link leads to inside the tree is searched there.
             target = os.path.realpath(whole)
             leaves = os.path.exists(target) and not f"{target}/".startswith(f"{self._root}/")
             return LINK if leaves else b""
-        return text if os.path.isfile(whole) else b""
+        return "unreadable" if os.path.isfile(whole) else b""
 
 
 def _may_be_text(root: str, path: str) -> bool:

@@ -246,3 +246,21 @@ def test_a_model_is_not_given_a_count_of_denied_files(make_tree):
     root = make_tree(FIXED | DEFINED | {"private/ledger.py": "x = 1\n"})
     answer = Repository(root).answer_for_model(parse_question("find ledger.py"), 0.7)
     assert (answer.hits, answer.total) == ((), 0)
+
+
+@each_engine
+@pytest.mark.parametrize("padding", [0, MAX_FILE_BYTES // 4], ids=["indexed", "huge"])
+def test_a_text_in_a_windows_file_is_not_absent(make_tree, engine, padding):
+    text = "m = 'crème brûlée'\n" + "# x\n" * padding
+    compiler = qc.Compiler(make_tree({"a.py": text.encode("cp1252")}), engine=engine)
+    answer = compiler.ask('"crème brûlée"', all=True)
+    assert "also in a.py (too large)" in answer.reason if padding else answer.hits[0].line == 1
+
+
+@each_engine
+def test_a_text_in_a_notebooks_output_is_not_absent(make_tree, engine):
+    cell = {"cell_type": "code", "source": ["fit()"], "outputs": [{"text": ["loss diverged"]}]}
+    root = make_tree({"a.ipynb": json.dumps({"cells": [cell]}, indent=1)})
+    compiler = qc.Compiler(root, engine=engine)
+    assert "also in a.ipynb (outputs)" in compiler.ask('"loss diverged"', all=True).reason
+    assert compiler.ask('"loss converged"', all=True).absent

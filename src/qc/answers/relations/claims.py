@@ -183,6 +183,13 @@ def _empty_scope(sources: Sources, gaps: Sequence[Gap], scope: Scope) -> str:
     return "" if any(named.admits(path, SOURCE) for path in paths) else str(named)
 
 
+def _notebooks(sources: Sources) -> list[Gap]:
+    """Lists the notebooks. Only their cells are indexed, and a text may be in an output."""
+    from qc.index.gaps import NOTEBOOK, Gap
+
+    return [Gap(it, "outputs", (it,)) for it in sources.paths() if it.endswith(NOTEBOOK)]
+
+
 def completeness(
     sources: Sources,
     found: Found,
@@ -213,6 +220,8 @@ def completeness(
         gaps = [*filter(None, (it if it.files else outside.listed(it) for it in gaps))]
     if with_untracked:
         gaps = [*gaps, *outside.untracked_folders()]
+    if not (relation or found.sites):
+        gaps = [*gaps, *_notebooks(sources)]
     search.run(gaps, scope, relation)
     if relation in (p.SUBTYPES, p.IMPORTERS):  # A line's shape can show only a definition or a use.
         search.unsearched += [f"{file} (no parser)" for file in dict.fromkeys(found.unparsed)]

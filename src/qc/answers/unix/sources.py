@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
+from unicodedata import normalize
 
 from qc.answers.converge.options import Options
 from qc.answers.converge.templates import Command, needle
@@ -43,9 +44,11 @@ class UnixSources(Sources):
     def index_for(self, word: str) -> Index:
         if word not in self._indexes:
             workspace, paths = self._workspace, self._workspace.files.keys()
-            snake = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", word)
-            if needle(word):
-                self.ran.append(workspace.templates.count([word, fold(word), snake]))
+            # A file may hold an accent in another encoding or form, so only ASCII is sought.
+            plain = max(re.split(r"[^\0-\x7f]", normalize("NFC", word)), key=len)
+            snake = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", plain)
+            if needle(plain):
+                self.ran.append(workspace.templates.count([plain, fold(plain), snake]))
                 paths = workspace.counts_in(self._run(self.ran[-1:])[0].stdout).keys()
             self._indexes[word] = self._index_of(workspace.root, paths)
         return self._indexes[word]
