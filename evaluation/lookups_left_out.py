@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from evaluation.lookups import lookups_table, searches_table
 from evaluation.tables import table_of
 from qc.answers.converge.engine import IndexEngine
-from qc.answers.converge.opening import LOCATE
+from qc.answers.converge.opening import SEARCH
 from qc.answers.converge.operator import Operator
 from qc.answers.converge.question import Models, Question, parse_question
 from qc.answers.converge.resolve import resolve
@@ -63,7 +63,7 @@ def _ask_one_step(repository: Repository, question: Question, model: LookupModel
 class _Untyped(IndexEngine):
     def apply(self, operators: Sequence[Operator], state: State) -> list[State | None]:
         results = zip(operators, super().apply(operators, state), strict=True)
-        return [after if state.paths or move is LOCATE else None for move, after in results]
+        return [after if state.paths or move is SEARCH else None for move, after in results]
 
 
 def _ask_untyped(repository: Repository, question: Question, model: LookupModel) -> Answer:

@@ -8,7 +8,7 @@ from qc.answers.converge.question import Question
 from qc.answers.converge.spellings import main_spellings
 from qc.answers.converge.state import FILES, LINES, NARROWED, State
 from qc.answers.converge.templates import Command, Templates
-from qc.answers.lookups import confidence, sources
+from qc.answers.lookups import BY_PATH, FIND, LOCATE, confidence
 from qc.answers.lookups.files import Candidate, describe_files, rank_files
 from qc.answers.lookups.lines import Reading, read_files
 from qc.answers.lookups.objections import role_objection
@@ -46,7 +46,7 @@ def _nearer_first(inputs: Inputs, ranked: list[Candidate]) -> list[Candidate]:
 def _narrow(inputs: Inputs, state: State) -> State:
     network, keep = inputs.lookups.files, max(_FEWEST_KEPT, inputs.question.limit)
     evidence = evidence_for(inputs, state)
-    if inputs.sources.folder and state.source != sources.FIND:  # `find` has weighed that already.
+    if inputs.sources.folder and state.source != FIND:  # `find` has weighed that already.
         ranked = rank_files(evidence, network, len(state.files), state.source)
         kept = tuple(_nearer_first(inputs, ranked)[:keep])
     else:
@@ -55,7 +55,7 @@ def _narrow(inputs: Inputs, state: State) -> State:
     if inputs.question.explain and len(kept) > 1:
         first, second = kept[:2]
         by_path = ((PATH_SIGNAL, first.score - second.score),)
-        is_by_path = state.source == sources.FIND
+        is_by_path = state.source == FIND
         signals = by_path if is_by_path else contrast(network, first.features, second.features)
     return state._replace(
         precision=NARROWED,
@@ -68,7 +68,7 @@ def _narrow(inputs: Inputs, state: State) -> State:
 
 
 def _count_terms(templates: Templates, question: Question, state: State, _: str) -> Command:
-    texts = state.source not in sources.BY_PATH and main_spellings(question.arguments)
+    texts = state.source not in BY_PATH and main_spellings(question.arguments)
     return templates.count_in(texts, state.paths) if texts else templates.sizes(state.paths)
 
 
@@ -82,7 +82,7 @@ def _hits(inputs: Inputs, reading: Reading, source: str, chance: float, place: i
     def hit(line: int, symbol: Symbol | None = None, code: bool = False) -> Hit:
         return hit_at(file, line, reading.column(line), reading.shown(line), chance, symbol, code)
 
-    if source in sources.BY_PATH and lines == [1]:
+    if source in BY_PATH and lines == [1]:
         return [with_span(hit(1), file, 1, len(file.lines), code) if code else hit(1)]
     if place >= MAX_PARSED_FILES and not code:
         return [hit(line) for line in lines]
@@ -91,7 +91,7 @@ def _hits(inputs: Inputs, reading: Reading, source: str, chance: float, place: i
 
 def _pinpoint(inputs: Inputs, state: State) -> State | None:
     query, model, source = inputs.query, inputs.lookups, state.source
-    least = _WORTH_READING if source == sources.LOCATE else 0
+    least = _WORTH_READING if source == LOCATE else 0
     count = max(sum(share >= least for share in state.scores), _FEWEST_KEPT)
     if not (readings := read_files(inputs.phrase, query, state.ranked[:count], model.blocks)):
         return None
@@ -116,7 +116,7 @@ def _pinpoint(inputs: Inputs, state: State) -> State | None:
 
 
 def _show_lines(templates: Templates, question: Question, state: State, _: str) -> Command:
-    texts = state.source not in sources.BY_PATH and main_spellings(question.arguments)
+    texts = state.source not in BY_PATH and main_spellings(question.arguments)
     return templates.lines_in(texts, state.paths) if texts else templates.head(state.paths[0])
 
 

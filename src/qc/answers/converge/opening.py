@@ -7,7 +7,7 @@ from qc.answers.converge.question import Question
 from qc.answers.converge.spellings import MAX_TERMS, main_spellings
 from qc.answers.converge.state import FILES, NARROWED, NOTHING, State
 from qc.answers.converge.templates import Command, Templates, needle
-from qc.answers.lookups import sources
+from qc.answers.lookups import FIND, LOCATE, MATCH, READ
 from qc.answers.question import cues
 from qc.answers.question.chunks import FLAG, QUOTE
 from qc.answers.retrieve.described import files_described
@@ -48,7 +48,7 @@ def _find(inputs: Inputs, _: State) -> State | None:
     if folder := inputs.sources.folder:
         fits = {n: fit * nearness(inputs.index.path(n), folder) for n, fit in fits.items()}
     best = sorted(fits, key=lambda file: (-fits[file], inputs.index.raw_path(file)))
-    return _files(inputs, sources.FIND, {n: fits[n] for n in best[: _keep(inputs)]}, len(fits))
+    return _files(inputs, FIND, {n: fits[n] for n in best[: _keep(inputs)]}, len(fits))
 
 
 def _list_by_name(templates: Templates, question: Question, *_: object) -> Command | None:
@@ -65,7 +65,7 @@ def _names_a_whole_path(question: Question) -> bool:
 
 def _read(inputs: Inputs, _: State) -> State | None:
     file = inputs.index.find(relative_to_root(inputs.index.root, inputs.query.arguments.paths[0]))
-    return None if file is None else _files(inputs, sources.READ, {file: 1.0}, 1)
+    return None if file is None else _files(inputs, READ, {file: 1.0}, 1)
 
 
 def _show_head(templates: Templates, question: Question, _: State, root: str) -> Command:
@@ -96,7 +96,7 @@ def _match(inputs: Inputs, _: State) -> State | None:
     # Tests and docs quote a message whole, while its source may build it from pieces.
     if not phrase.is_quoted and "source" not in (f.FILE_KINDS[index.kind(n)] for n in found):
         return None
-    state = _files(inputs, sources.MATCH, found, len(found))
+    state = _files(inputs, MATCH, found, len(found))
     if state and whole and next(reversed(whole)) in found:
         # The list was cut before the matches ran out, so the rest of it is taken to match.
         return state._replace(unscanned=total - len(whole))
@@ -116,7 +116,7 @@ def _locate(inputs: Inputs, _: State) -> State | None:
         here = query._replace(arguments=query.arguments._replace(scope=folder))
         coarse |= shortlist(inputs.index, here, _NEAR_FILES)[0]
         coarse = dict(sorted(coarse.items(), key=lambda item: -item[1]))
-    return _files(inputs, sources.LOCATE, with_named(inputs.index, inputs.query, coarse), total)
+    return _files(inputs, LOCATE, with_named(inputs.index, inputs.query, coarse), total)
 
 
 def _recall(inputs: Inputs, _: State) -> State | None:
@@ -139,11 +139,11 @@ def _recall(inputs: Inputs, _: State) -> State | None:
 
 
 # `locate` fits any lookup, so it loses ties.
-LOCATE = Operator("locate", ops.SEARCH_TEXT, NOTHING, lambda asked: asked.is_lookup, _locate)
+SEARCH = Operator("locate", ops.SEARCH_TEXT, NOTHING, lambda asked: asked.is_lookup, _locate)
 OPERATORS = (
     Operator("read", ops.READ_FILE, NOTHING, _names_a_whole_path, _read, _show_head),
     Operator("find", ops.FIND_FILE, NOTHING, _names_a_file, _find, _list_by_name),
     Operator("match", ops.SEARCH_TEXT, NOTHING, _quotes_a_text, _match, _count_quotes),
-    LOCATE,
+    SEARCH,
     Operator("recall", ops.FIND_FILE, NOTHING, lambda asked: not asked.is_lookup, _recall),
 )

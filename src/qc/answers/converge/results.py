@@ -8,7 +8,7 @@ from itertools import islice
 from qc.answers.converge.hits import hit_of, probabilities
 from qc.answers.converge.operator import Inputs
 from qc.answers.converge.state import LINES, State
-from qc.answers.lookups import sources
+from qc.answers.lookups import DEFINE
 from qc.answers.question import phrasing as p
 from qc.answers.records import MAX_LINES_PER_FILE, Hit
 from qc.answers.relations import Completeness, Found, Scope, completeness
@@ -96,7 +96,7 @@ def _definition(inputs: Inputs, lookup: Lookup) -> State:
         exact = Found(withheld=found.withheld, words=(lookup.name.name,))
         extent = completeness(inputs.sources, exact, inputs.question.scope, relation=p.DEFINITION)
         chance, caveat = chance * (_NAME_IS_ELSEWHERE if extent.holding else 1), extent.caveat
-    state = state_of(inputs, sources.DEFINE, found, probabilities(chance, weights))
+    state = state_of(inputs, DEFINE, found, probabilities(chance, weights))
     rivals = f"{first.name} is defined in {counted(len(weights), 'file')}"
     doubt = rivals if share < first.sureness else found.note or "no parser bears the line out"
     reason = "; ".join(filter(None, (f"{first.name} is defined at {first}", found.note)))
@@ -106,13 +106,13 @@ def _definition(inputs: Inputs, lookup: Lookup) -> State:
 
 def state_of_lookup(inputs: Inputs, lookup: Lookup) -> State:
     found, relation = lookup.found, lookup.relation
-    source = sources.DEFINE if relation in (p.PLACE, p.DEFINITION) else relation
+    source = DEFINE if relation in (p.PLACE, p.DEFINITION) else relation
     if absence := lookup.absence:
         instead = Found(absence.sites)
         state = state_of(inputs, source, instead, [0.0] * len(instead.by_file()))
         state = state._replace(scores=(1.0,), doubt=absence.reason, absent=absence.is_certain)
         return _with_users(inputs, state, lookup.name.name) if relation == p.PLACE else state
-    if source == sources.DEFINE:
+    if source == DEFINE:
         return _definition(inputs, lookup)
     chance = VERIFIED * found.sites[0].sureness
     scope, thorough = inputs.question.scope, inputs.question.options.all

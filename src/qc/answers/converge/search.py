@@ -11,7 +11,7 @@ from qc.answers.converge import verified
 from qc.answers.converge.operator import Operator
 from qc.answers.converge.question import Question
 from qc.answers.converge.state import LINES, PRECISIONS, State, distance
-from qc.answers.lookups import sources
+from qc.answers.lookups import LOCATE
 from qc.answers.records import Step
 from qc.base.literals import Op
 
@@ -63,7 +63,7 @@ def expand(
             ]
         if any(delta > 0 for _, _, delta in moves):
             break
-    return sorted(moves, key=lambda move: (-move[2], move[0].name == sources.LOCATE))
+    return sorted(moves, key=lambda move: (-move[2], move[0].name == LOCATE))
 
 
 def search(

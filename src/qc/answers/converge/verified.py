@@ -18,7 +18,7 @@ from qc.answers.converge.results import (
 )
 from qc.answers.converge.state import LINES, NOTHING, State
 from qc.answers.converge.templates import Command, Templates, needle
-from qc.answers.lookups import sources
+from qc.answers.lookups import DEFINE
 from qc.answers.question import phrasing as p
 from qc.answers.relations import Found, completeness, lines_of
 from qc.answers.relations.claims import WITHHELD
@@ -122,7 +122,7 @@ def _relation(name: str, *relations: str) -> Operator:
 
 
 OPERATORS = (
-    _relation(sources.DEFINE, p.PLACE, p.DEFINITION),
+    _relation(DEFINE, p.PLACE, p.DEFINITION),
     *(_relation(it, it) for it in (p.CALLERS, p.USES, p.SUBTYPES, p.IMPORTERS, *RELATIONS)),
     Operator(
         "list",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import log
 
-from qc.answers.lookups import sources
+from qc.answers.lookups import BY_PATH, MATCH
 from qc.answers.lookups.files import COLUMNS, INTENT_FEATURES, intent_features
 from qc.answers.lookups.lines import Reading
 from qc.answers.lookups.objections import arguments_unmet, plain_objection
@@ -31,7 +31,7 @@ READING_FEATURES = (
     "block", *(f"best_{name}" for name in _BLOCK),
     "run_words", "run_share", "run_cover", "quoted_share", "quoted_cover",
 )  # fmt: skip
-_SOURCES = (*sources.BY_PATH, sources.MATCH)
+_SOURCES = (*BY_PATH, MATCH)
 _PLACES = ("file", "block", "code", "names")
 ABSENCE_FEATURES = (
     "unseen", "unseen_name", "not_in_source", "never_named", "respelled",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import log
 
 from qc import kernels
-from qc.answers.lookups import paths, sources
+from qc.answers.lookups import FIND, paths
 from qc.answers.question import cues as c
 from qc.answers.retrieve import evidence as index_evidence
 from qc.answers.retrieve.evidence import Evidence
@@ -78,7 +78,7 @@ def describe_files(index: Index, query: Query, coarse: dict[int, float]) -> Evid
 
 def rank_files(evidence: Evidence, network: Network, keep: int, source: str) -> list[Candidate]:
     """Ranks the files with the network, or by path alone if the question asked for a file."""
-    if source == sources.FIND:
+    if source == FIND:
         scores = [_PATH_SHARPNESS * log(share) for share in evidence.column("coarse_share")]
     else:
         scores = network.score(evidence.rows)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from qc import kernels
 from qc._ext import backends
-from qc.answers.lookups import sources
+from qc.answers.lookups import BY_PATH, MATCH, READ
 from qc.answers.lookups.excerpts import MAX_SHOWN_CHARACTERS, excerpt
 from qc.answers.lookups.files import Candidate
 from qc.answers.question.arguments import asks_within_a_file, last_name, stems_of
@@ -156,15 +156,13 @@ class Reading:
     def lines(self, source: str) -> list[int]:
         """Picks the lines to show, best first. `source` says how the file was found."""
         block, match, given = self.block, self.match, self._query.arguments
-        is_by_name = source in sources.BY_PATH
-        if is_by_name and not (
-            asks_within_a_file(given) or (source == sources.READ and given.symbols)
-        ):
+        is_by_name = source in BY_PATH
+        if is_by_name and not (asks_within_a_file(given) or (source == READ and given.symbols)):
             return [self._typed_line()]
         if CALLERS in given.cues and self._query.symbol:
             return self._symbol_lines((f.CALL, f.CODE, f.STRING))
         is_pasted = match.words >= PASTED_WORDS or (match.words == 3 and match.covered > 0.7)
-        if source == sources.MATCH or is_pasted or (given.quotes and match.share > 0.5):
+        if source == MATCH or is_pasted or (given.quotes and match.share > 0.5):
             return self._matched_lines()
         symbol = self._query.symbol
         if symbol and (DEFINITION in given.cues or symbol in given.symbols or symbol.isupper()):

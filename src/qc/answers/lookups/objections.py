@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 
-from qc.answers.lookups import sources
+from qc.answers.lookups import BY_PATH, MATCH, READ
 from qc.answers.lookups.files import COLUMNS
 from qc.answers.lookups.lines import Reading
 from qc.answers.question.arguments import asks_within_a_file, last_name
@@ -28,7 +28,7 @@ def arguments_unmet(query: Query, source: str, first: Reading) -> list[bool]:
     return [
         query.symbol in given.symbols and not features[COLUMNS["focus_present"]],
         bool(query.symbol) and DEFINITION in given.cues and not features[COLUMNS["symbol_rank"]],
-        bool(given.quotes) and source != sources.MATCH,
+        bool(given.quotes) and source != MATCH,
         bool(given.paths) and not features[COLUMNS["named"]],
     ]
 
@@ -61,7 +61,7 @@ def role_objection(
         or given.cues.isdisjoint((DEFINITION, CALLERS))
     ):
         return None
-    if source == sources.MATCH or not file.outline.language:
+    if source == MATCH or not file.outline.language:
         return None
     name = last_name(query.symbol)
     if CALLERS in given.cues:
@@ -81,12 +81,12 @@ def plain_objection(query: Query, source: str, first: Reading) -> tuple[float, s
     is_pasted = first.match.words >= PASTED_WORDS
     if no_path and asks_within_a_file(given) and (given.quotes or not is_pasted):
         return 0.3, f"the likeliest file is not {given.paths[0]!r}"
-    if source == sources.READ and (no_symbol or no_definition):
+    if source == READ and (no_symbol or no_definition):
         return 0.1, f"{query.symbol!r} is not {'' if no_symbol else 'defined '}in that file"
     is_negated = not _NEGATIONS.isdisjoint(given.text.lower().replace("'", "").split())
-    if is_negated and query.symbol in given.symbols and source != sources.MATCH and not is_pasted:
+    if is_negated and query.symbol in given.symbols and source != MATCH and not is_pasted:
         return 0.3, "qc finds where a name is, not where it is missing"
-    if source in (*sources.BY_PATH, sources.MATCH) or is_pasted:
+    if source in (*BY_PATH, MATCH) or is_pasted:
         return None
     # Each cap below is roughly how often the first file was still right in such a case.
     if no_symbol and not features[COLUMNS["whole_file_name"]]:

@@ -17,7 +17,7 @@ from qc.answers.converge.spellings import searched_terms, spellings
 from qc.answers.converge.state import FILES, LINES, NOTHING, State
 from qc.answers.converge.templates import Command, pasteable
 from qc.answers.leads.memories import Memories
-from qc.answers.lookups.sources import BY_PATH
+from qc.answers.lookups import BY_PATH
 from qc.answers.relations import EVERYWHERE, Sources
 from qc.answers.relations.claims import CUT_SHORT
 from qc.answers.unix.sample import Tally, choose_sample, promising, sample_index
