@@ -9,7 +9,7 @@ _FRAMING = (
     r"(?i:system[-_]\w|hook[-_]|[\w-]{1,40}[-_](?:hook|instructions?|context)\b|antml|function_[cr]"
     r"|tool_(?:use|result|call|response)|(?:local-)?command-|bash-(?:input|std)|ide_"
     r"|(?:task|agent|bash|teammate|cross-session)-(?:notification|message)|state_snapshot"
-    r"|task_id|scheduled-task|pasted_content|persisted-output"
+    r"|task_id|scheduled-task|pasted_content|persisted-output|recommended_plugins"
     r"|user[-_](?:prompt|shell|action|query)|(?:turn|subagent|codex)_|\|\w+\|>)"
 )
 # As a type or a component, as in `Promise<User>`, one of these has a capital.
