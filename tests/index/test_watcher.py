@@ -218,13 +218,13 @@ def test_a_small_tree_is_always_fresh(make_tree, monkeypatch, write_silently):
     assert holders(store, "first") == ["a.py"]
 
 
-@pytest.mark.parametrize("callers_before", ["", "ping()\n"])
+@pytest.mark.parametrize("callers_before", ["", "ping_it()\n"])
 def test_a_claim_of_all_or_none_waits_for_a_sweep(make_tree, write_silently, callers_before):
-    files = {"a.py": "pong()\n", "b.py": "def ping(): pass\n", "c.py": callers_before}
+    files = {"a.py": "pong_it()\n", "b.py": "def ping_it(): pass\n", "c.py": callers_before}
     compiler = qc.Compiler(root := make_tree(files))
     compiler.warm()
-    write_silently(root / "a.py", "ping()")
-    answer = compiler.ask("who calls `ping`")
+    write_silently(root / "a.py", "ping_it()")
+    answer = compiler.ask("who calls ping_it", all=bool(callers_before))
     assert not answer.absent and "a.py" in [hit.path for hit in answer.hits]
 
 

@@ -126,7 +126,7 @@ class Repository:
             lambda index: resolve(
                 self.engine(question, models, index), threshold, seconds, op_model
             ),
-            lambda answer: answer.absent or (answer.status == CONVERGED and question.wants_all),
+            lambda answer: answer.absent or question.options.all,
         )
 
     def answer_for_model(

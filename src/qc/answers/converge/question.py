@@ -11,7 +11,7 @@ from qc.answers.question.arguments import Arguments, parse_arguments
 from qc.answers.question.chunks import split_quotes
 from qc.answers.question.exclusions import split_exclusion
 from qc.answers.question.frames import Frame, parse_frames
-from qc.answers.question.phrasing import DEFINITION, PLACE
+from qc.answers.question.phrasing import PLACE
 from qc.answers.question.wanted import Wanted, parse_wanted
 from qc.answers.relations.scope import EVERYWHERE, TESTS, Scope
 from qc.base.english.context import Context
@@ -55,12 +55,6 @@ class Question(NamedTuple):
     def wanted_chance(self) -> float:
         """Gives the chance that it is a lookup, once its names prove to be symbols of the tree."""
         return max(self.lookup, _BARE_NAME) if self.wanted and self.wanted.is_bare else self.lookup
-
-    @property
-    def wants_all(self) -> bool:
-        """Says whether the answer is a list that is taken as whole, as that of callers is."""
-        is_relation = self.wanted is not None and self.wanted.relation not in (PLACE, DEFINITION)
-        return self.options.all or is_relation
 
     @property
     def is_lookup(self) -> bool:
