@@ -88,3 +88,33 @@ def test_an_uncertain_line_is_marked_wherever_it_is_shown(make_tree, run_qc):
     for options in [], ["--vimgrep"], ["--code"]:
         lines = run_qc("ask", "who calls Dock.open", *options, cwd=root).stdout.splitlines()
         assert [it.endswith("x.open()  [uncertain]") for it in lines if "uncertain" in it] == [True]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("TideGauge.astro", "<p/>"),
+        ("TideGauge.razor", "<p/>"),
+        ("tide-gauge/index.vue", "<template><p/></template>"),
+        ("TideGauge.jsx", "export default () => <p/>;"),
+    ],
+)
+def test_a_file_that_is_a_component_is_its_definition(make_tree, path, text):
+    answer = qc.ask("where is TideGauge defined", make_tree({path: text}))
+    assert (answer.status, answer.hits[0].path) == ("converged", path)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", "class Store: ...\nBase = Store\nclass Grain(Base): ..."),
+        ("a.kt", "interface Store<T>\ntypealias Base = Store<Int>\nclass Grain : Base"),
+        ("a.cpp", "class Store {};\nusing Base = Store;\nstruct Grain : Base {};"),
+        (
+            "a.cs",
+            "using B = P.Store<int>;\nnamespace P { class Store<T> {} }\nclass Grain : B {}",
+        ),
+    ],
+)
+def test_a_subtype_may_name_its_base_by_an_alias(make_tree, path, text):
+    assert [it.line for it in qc.ask("what extends Store", make_tree({path: text})).hits] == [3]

@@ -5,16 +5,16 @@ from typing import Literal, NamedTuple
 
 from qc.answers.question import phrasing as p
 from qc.answers.question.names import Name
-from qc.answers.relations.binding.binder import binder_of
-from qc.answers.relations.binding.meanings import Member, Missing
+from qc.answers.relations.binding.meanings import Definition, Missing
 from qc.answers.relations.claims import WITHHELD, completeness, listed
-from qc.answers.relations.definitions import definitions, through_its_owner
+from qc.answers.relations.definitions import definitions, owners, through_its_owner
 from qc.answers.relations.lines import OCCURRENCE, lines_of
 from qc.answers.relations.qualifiers import enclosing_names, split_path
 from qc.answers.relations.records import DEFINITION, Found, Site
 from qc.answers.relations.references import STRING
 from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.relations.sources import Scan, Sources
+from qc.answers.relations.unseen import unseen_caller, unseen_member
 from qc.answers.relations.uses import uses
 from qc.base.formats.segment import COMMENT
 
@@ -25,7 +25,6 @@ Cause = Literal[
 _VERBS = {p.CALLERS: "calls", p.USES: "uses", p.SUBTYPES: "extends or implements"}
 _FILES_FOR_AN_IMPORT = 8
 _FEW_USES = 3
-_CATCH_ALLS = ("__getattr__", "method_missing", "__call", "__callStatic")
 
 
 class Absence(NamedTuple):
@@ -81,18 +80,17 @@ def _undefined(sources: Sources, name: Name) -> Absence:
     return Absence("nowhere", f"{name.name} is in no file")
 
 
-def _may_have_it_unseen(sources: Sources, name: Name) -> Absence | None:
+def _may_have_it_unseen(sources: Sources, name: Name, holders: list[str]) -> Absence | None:
     """Recognises a type that could get the member from a base outside the tree, or at run time."""
     missing = through_its_owner(sources, name)
-    if not isinstance(missing, Missing):
-        return None
-    (file, symbol), types = missing.receiver.type, binder_of(sources).types
-    is_dynamic = any(
-        isinstance(types.member(missing.receiver, it, "call"), Member) for it in _CATCH_ALLS
+    type = (
+        missing.receiver.type if isinstance(missing, Missing) else next(owners(sources, name), None)
     )
-    if not (missing.has_unseen_base or is_dynamic):
+    if not isinstance(type, Definition):
         return None
-    how = "make it at run time" if is_dynamic else "inherit it from a base that qc cannot see"
+    if not (how := unseen_member(sources, type, name.name, holders)):
+        return None
+    file, symbol = type
     site = Site(file, symbol.line, symbol.name, DEFINITION, symbol)
     return Absence("unknown", f"{symbol.name} does not declare {name.name}, but may {how}", (site,))
 
@@ -102,11 +100,12 @@ def _no_definition(sources: Sources, name: Name, scope: Scope) -> Absence:
         return Absence("out of scope", f"{name} is not defined {scope}, but at {sites[0]}", sites)
     if library := _from_library(sources, name):
         return library
-    if name.qualifier and (doubt := _may_have_it_unseen(sources, name)):
+    sites = definitions(sources, Name(name.name), near=False).sites if name.qualifier else ()
+    holders = list(dict.fromkeys(enclosing_names(it.symbol, it.file)[0] for it in sites))
+    if name.qualifier and (doubt := _may_have_it_unseen(sources, name, holders)):
         return doubt
-    if name.qualifier and (sites := definitions(sources, Name(name.name), near=False).sites):
-        owners = list(dict.fromkeys(enclosing_names(it.symbol, it.file)[0] for it in sites))
-        others = f"{listed(owners)} {'has' if len(owners) == 1 else 'have'}"
+    if sites:
+        others = f"{listed(holders)} {'has' if len(holders) == 1 else 'have'}"
         reason = f"{'.'.join(name.qualifier)} has no member {name.name}; {others}"
         return Absence("no member", reason, sites)
     return _undefined(sources, name)
@@ -135,6 +134,13 @@ def _unused(sources: Sources, name: Name, relation: str, scope: Scope, nothing: 
             reason += f" by name; it {verb} used at {listed(list(map(str, places or others)))}"
         elif not used.complete:
             return Absence("unknown", reason, defined.sites)
+    if relation in (p.CALLERS, p.USES) and all(it.role == "type" for it in others):
+        each = (Definition(it.file, it.symbol) for it in defined.sites if it.symbol)
+        if caller := next(filter(None, (unseen_caller(sources, it) for it in each)), ""):
+            by_name = "" if others else " by name"
+            return Absence(
+                "unknown", f"{reason}{by_name}; it may be run by {caller}", defined.sites
+            )
     return Absence("unused", reason, (*others, *defined.sites))
 
 

@@ -1,4 +1,4 @@
-"""Finds the other words for a definition: renamed imports, default exports, tags."""
+"""Finds the other words for a definition: renamed imports, variables, default exports, tags."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from qc.answers.relations.binding.binder import Binder
+from qc.answers.relations.binding.declarations import header_of
 from qc.answers.relations.binding.meanings import Definition, rules_for
 from qc.answers.relations.imports import importing
 from qc.answers.relations.qualifiers import module_of, split_path
@@ -16,8 +17,9 @@ from qc.index.symbols import Import
 from qc.index.symbols.bindings import DEFAULT
 
 _EXPORTS = re.compile(rb"\s*(?:export\b|pub\b|(?:module\.)?exports\b)")
-_SELECTOR = re.compile(rb"""\bselector:\s*['"]([a-z][\w-]*)['"]""")
-_TAG_FILES = (".vue", ".html", ".svelte", ".ts", ".js", ".md")
+_SELECTOR = re.compile(r"""(?:\bselector: *|@customElement\()['"](\[?)([a-z][\w-]*)\]?['"]""")
+_PIPE = re.compile(r"""@Pipe\(\{\s*name: *['"](\w+)""")
+_TAG_FILES = (".vue", ".html", ".svelte", ".astro", ".ts", ".js", ".md")
 _MOST_BARRELS = 20
 
 
@@ -60,14 +62,25 @@ def aliases_in(file: SourceFile, word: str) -> Iterator[Alias]:
         yield from (Alias(it.name, file, it.line, True) for it in renamed if it.line in lines)
 
 
+def assigned_aliases(file: SourceFile, word: str) -> Iterator[Definition]:
+    """Yields the top-level variables and types that only stand for a word, as in `pay = settle`."""
+    kinds = ("variable", "constant", "type")
+    whole = rb"= *(?:[\w$]+(?:\.|::))*%b(?:<.*>|\[.*\])?;?\s*(?://.*|#.*)?$"
+    pattern = re.compile(whole % re.escape(word.encode(errors="replace")))
+    for line in file.lines_with(word):
+        it = file.outline.enclosing(line)
+        is_fit = it and it.line == line and it.kind in kinds and not it.owner and it.name != word
+        if it and is_fit and pattern.search(file.line(line)):
+            yield Definition(file, it)
+
+
 def _is_default_export(binder: Binder, definition: Definition) -> bool:
     file, symbol = definition
     if symbol.owner or symbol.is_local or rules_for(file).family not in ("javascript", "lua"):
         return False
     exported = binder.names.exported(Module((file.path,)), DEFAULT, "call")
-    if not isinstance(exported, Definition):
-        exported = binder.alias_of(exported)[1]
-    return isinstance(exported, Definition) and exported.key == definition.key
+    each = binder.through_aliases(exported)
+    return any(isinstance(it, Definition) and it.key == definition.key for it in each)
 
 
 def default_aliases(sources: Sources, binder: Binder, definition: Definition) -> Iterator[Alias]:
@@ -81,25 +94,49 @@ def default_aliases(sources: Sources, binder: Binder, definition: Definition) ->
                 yield Alias(it.alias, file, it.line, _is_exported(file, it))
             elif it.name and file.path not in paths and len(paths) < _MOST_BARRELS:
                 paths.append(file.path)
+            elif (lazy := file.outline.enclosing(it.line)) and lazy.kind == "variable":
+                yield Alias(lazy.name, file, it.line, _is_exported(file, it))
 
 
-def tags_of(definition: Definition) -> Iterator[str]:
-    """Yields a component's tags in a template: `tide-gauge` for `TideGauge`, or its selector."""
-    file, symbol = definition
-    if rules_for(file).family == "javascript" and symbol.name[:1].isupper():
-        dashed = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", symbol.name).lower()
-        if file.outline.language == "vue" or ("-" in dashed and b"defineComponent" in file.text):
-            yield dashed
-        head = b"\n".join(file.lines[max(symbol.start - 1, 0) : symbol.line])
-        yield from (it.decode() for it in _SELECTOR.findall(head))
-        registered = rb"customElements\.define\(\s*['\"]([\w-]+)['\"],\s*" + re.escape(
-            symbol.name.encode()
+class Spelling(NamedTuple):
+    """Is a word for a definition that counts only after `opening`, in files of those `suffixes`."""
+
+    word: str
+    opening: bytes = b"<"
+    suffixes: tuple[str, ...] = _TAG_FILES
+
+    def lines_in(self, file: SourceFile) -> list[int]:
+        if not file.path.endswith(self.suffixes):
+            return []
+        pattern = re.compile(self.opening + re.escape(self.word.encode()) + rb"(?![\w-])")
+        return [line for line in file.lines_with(self.word) if pattern.search(file.line(line))]
+
+
+def dashed(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", name).lower()
+
+
+def spellings_of(definition: Definition) -> Iterator[Spelling]:
+    """Yields the ways in which a framework writes a type, such as a tag, a pipe or an attribute."""
+    file, name = definition.file, definition.symbol.name
+    if rules_for(file).family == "csharp" and definition.is_type and name.endswith("Attribute"):
+        yield Spelling(name.removesuffix("Attribute") or name, rb"^\s*\[(?:.*[ .\[])?", (".cs",))
+    if rules_for(file).family != "javascript" or not name[:1].isupper():
+        return
+    if file.outline.language == "vue":
+        yield from map(Spelling, (dashed(name), f"Lazy{name}", f"lazy-{dashed(name)}"))
+    elif "-" in dashed(name):
+        is_vue = b"defineComponent" in file.text
+        yield Spelling(dashed(name), suffixes=_TAG_FILES if is_vue else (".vue",))
+    head = header_of(definition).decode(errors="replace")
+    for is_attribute, word in _SELECTOR.findall(head):
+        yield (
+            Spelling(word, rb"(?:^\s*|<[\w-].* )[\[*]?", (".html",))
+            if is_attribute
+            else Spelling(word)
         )
-        yield from (it.decode() for it in re.findall(registered + rb"\b", file.text))
-
-
-def lines_with_tag(file: SourceFile, tag: str) -> list[int]:
-    if not file.path.endswith(_TAG_FILES):
-        return []
-    pattern = re.compile(rb"<" + re.escape(tag.encode()) + rb"(?![\w-])")
-    return [line for line in file.lines_with(tag) if pattern.search(file.line(line))]
+    yield from (Spelling(it, rb"[^|]\| *") for it in _PIPE.findall(head))
+    registered = rb"customElements\.define\(\s*['\"]([\w-]+)['\"],\s*%b\b" % re.escape(
+        name.encode()
+    )
+    yield from (Spelling(it.decode()) for it in re.findall(registered, file.text))

@@ -17,11 +17,10 @@ from qc.answers.relations.binding.meanings import (
 )
 from qc.answers.relations.binding.targets import can_reach
 from qc.answers.relations.records import UNCERTAIN, Found, Site
-from qc.answers.relations.references import CALL, bind, is_construction
+from qc.answers.relations.references import CALL, bind, is_bare_call, is_construction, is_invoked
 from qc.answers.relations.sources import Scan, SourceFile, Sources
 from qc.index.symbols import CALLABLE_KINDS, Reference
 
-_MOST_ALIASES = 5
 _NAMED = 3
 
 
@@ -30,11 +29,8 @@ def _candidates(
 ) -> tuple[list[Definition], bool]:
     """Gives the definitions that a call may reach, and whether it surely reaches the first."""
     rules = rules_for(file)
-    for _ in range(_MOST_ALIASES):
-        is_alias, aliased = binder.alias_of(meaning)
-        if not is_alias or (
-            isinstance(meaning, Definition) and not isinstance(aliased, Definition | Member)
-        ):
+    for aliased in binder.through_aliases(meaning):
+        if isinstance(meaning, Definition) and not isinstance(aliased, Definition | Member):
             break
         meaning = aliased
     if isinstance(meaning, Member):
@@ -67,10 +63,9 @@ def _is_callee(definition: Definition) -> bool:
 
 def _call_references(function: Definition) -> Iterator[Reference]:
     file, symbol = function
-    bare_calls = rules_for(file).bare_calls
     for it in file.outline.references_in(symbol.line, symbol.end, keywords=True):
         is_built = it.role in ("use", "type") and is_construction(file, it)
-        if it.role == CALL or is_built or (bare_calls and it.role == "use"):
+        if it.role == CALL or is_built or is_invoked(file, it) or is_bare_call(file, it):
             yield it
 
 
@@ -80,7 +75,7 @@ def _calls(sources: Sources, function: Definition) -> Iterator[Site]:
         expression, meaning = bind(binder, file, reference, CALL)
         found, is_sure = _candidates(binder, file, expression, meaning, reference.name)
         found = [it for it in found if _is_callee(it) and sources.allow(it.file.path)]
-        if reference.role != CALL and not is_construction(file, reference):
+        if is_bare_call(file, reference) and not is_construction(file, reference):
             found = [it for it in found if it.symbol.kind in CALLABLE_KINDS]
         if expression and found:
             shown = list({it.key: it for it in reversed(found)}.values())[::-1][

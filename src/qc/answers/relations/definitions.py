@@ -8,8 +8,13 @@ from posixpath import dirname
 from qc.answers.question.arguments import stems_of
 from qc.answers.question.names import Name, fold
 from qc.answers.relations.binding.binder import binder_of
-from qc.answers.relations.binding.meanings import Definition, Meaning, Member
-from qc.answers.relations.binding.names import component_of
+from qc.answers.relations.binding.components import (
+    COMPONENT_FILES,
+    SCRIPT_FILES,
+    component_name,
+    component_of,
+)
+from qc.answers.relations.binding.meanings import Definition, Instance, Meaning, Member, Missing
 from qc.answers.relations.prior import SATELLITE
 from qc.answers.relations.qualifiers import fit
 from qc.answers.relations.records import DEFINITION, Found, Site
@@ -108,8 +113,8 @@ def _exact(
 ) -> tuple[list[Site], bool]:
     """Gives the sites, and whether files that have the name were passed over as unlikely."""
     word, searcher = name.name, sources.index_for(name.name).searcher
-    terms, owners = terms_of(word), terms_of(name.qualifier[-1]) if name.qualifier else ()
-    near_owner = set(searcher.files_with(owners[-1], ANYWHERE)) if owners else None
+    terms, owner = terms_of(word), terms_of(name.qualifier[-1]) if name.qualifier else ()
+    near_owner = set(searcher.files_with(owner[-1], ANYWHERE)) if owner else None
     may_stop = not thorough and bool(terms) and searcher.frequency(terms[-1])[0] > _FEW_FILES
 
     def proposed(roles: int) -> list[SourceFile]:
@@ -145,7 +150,7 @@ def _near(sources: Sources, name: Name, scope: Scope, kind: str, scan: Scan) -> 
     ]
 
 
-def _owners(sources: Sources, name: Name) -> Iterator[Meaning]:
+def owners(sources: Sources, name: Name) -> Iterator[Meaning]:
     """Yields what a name's qualifier may be: a type, an object, or a module under an alias."""
     binder, owner = binder_of(sources), Name(name.qualifier[-1], name.qualifier[:-1])
     defined = definitions(sources, owner, kind="type", near=False).sites
@@ -159,11 +164,32 @@ def _owners(sources: Sources, name: Name) -> Iterator[Meaning]:
         )
 
 
+def _from_an_added_base(sources: Sources, missing: Missing) -> Member | None:
+    """Looks in the bases that a type is given elsewhere: by an extension or a further part."""
+    types, type = binder_of(sources).types, missing.receiver.type
+    word = type.symbol.name
+    for file in Scan(sources).having(word, sources.proposed(word, EVERYWHERE)):
+        parts = (Definition(file, it) for it in file.outline.definitions(word) if it.supertypes)
+        names = [name for it in parts if it.key == type.key for name in it.symbol.supertypes]
+        names += [it.trait for it in file.outline.extensions if it.type == word and it.trait]
+        for name in names:
+            base = types.type_named((name,), file, 0)
+            if not isinstance(base, Definition) and not types.names.imports(file, name):
+                base = types.names.declared_as(file, (name,), "type")
+            if isinstance(base, Definition):
+                member = types.member(Instance(base), missing.name, "call")
+                if isinstance(member, Member):
+                    return member._replace(receiver=missing.receiver)
+    return None
+
+
 def through_its_owner(sources: Sources, name: Name) -> Meaning:
     """Resolves `Owner.name` as code would: through bases, extensions, aliases and re-exports."""
     binder, first = binder_of(sources), None
-    for owner in _owners(sources, name):
+    for owner in owners(sources, name):
         found = binder.member(binder.value_of(owner), name.name, "call")
+        if isinstance(found, Missing):
+            found = _from_an_added_base(sources, found) or found
         if isinstance(found, Member | Definition):
             return found
         first = first or found
@@ -182,17 +208,20 @@ def _indirect(sources: Sources, name: Name, scope: Scope, kind: str, scan: Scan)
     return Found.of((it._replace(sureness=_INHERITED) for it in sites), scan, note)
 
 
-def _components(sources: Sources, name: Name, scope: Scope) -> Iterator[Site]:
-    """Yields the Vue and Svelte files that are the component of this name."""
+def _components(
+    sources: Sources, name: Name, scope: Scope, suffixes: Iterable[str]
+) -> Iterator[Site]:
+    """Yields the files that are the component of this name."""
     if name.name[:1].isupper() and not name.qualifier:
         parts = [term for terms in stems_of(name.name) for term in terms[:-1] or terms]
-        index = sources.index_for(name.name)
-        each = (set(index.searcher.files_with(it, f.IN_FILE_NAME | f.IS_FILE_NAME)) for it in parts)
+        index, endings = sources.index_for(name.name), tuple(map(str.encode, suffixes))
+        each = (set(index.searcher.files_with(it, ANYWHERE & ~IN_TEXT)) for it in parts)
         numbers = set.intersection(*each) if parts else set()
-        numbers = {it for it in numbers if index.raw_path(it).endswith((b".vue", b".svelte"))}
+        numbers = {it for it in numbers if index.raw_path(it).endswith(endings)}
+        numbers = {it for it in numbers if component_name(index.path(it)) == name.name}
         for file in sources.ranked(index, numbers, scope):
             component = component_of(file) if sources.allow(file.path) else None
-            if component and component.symbol.name == name.name:
+            if component:
                 yield from _sites(file, [component.symbol], name, "")
 
 
@@ -245,7 +274,7 @@ def definitions(
     """
     scan, note = Scan(sources, most), ""
     sites, is_cut = _exact(sources, name, scope, kind, scan, thorough)
-    sites += _components(sources, name, scope)
+    sites += _components(sources, name, scope, COMPONENT_FILES + (() if sites else SCRIPT_FILES))
     if near and not sites:
         if name.qualifier and (indirect := _indirect(sources, name, scope, kind, scan)).sites:
             return indirect

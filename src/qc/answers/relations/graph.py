@@ -20,6 +20,7 @@ from qc.answers.relations.records import DEFINITION, Found, Site
 from qc.answers.relations.references import IMPORT
 from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.relations.sources import MAX_PARSED_FILES, Scan, SourceFile, Sources
+from qc.answers.relations.unseen import unseen_caller
 from qc.answers.relations.uses import users_of, uses
 from qc.index.symbols import CALLABLE_KINDS
 
@@ -97,17 +98,18 @@ def _none(sources: Sources, subject: Subject, relation: str, searched: Found) ->
         )
     extent = completeness(sources, searched, relation=p.USES, thorough=True)
     used = tuple(it for it in searched.sites if it.role != IMPORT)
+    is_unused = not used and not any(unseen_caller(sources, it) for it in subject.definitions)
     if relation == p.IMPACT:
         return Absence(
             "unused",
             f"{extent.nothing} uses {subject}{extent.caveat}",
             (subject.site,),
-            extent.is_shown and not used,
+            extent.is_shown and is_unused,
         )
     no_test = "no test" if extent.is_shown else "no test that was read"
     reason = f"{no_test} uses {subject}, or reaches it within {DEPTH} calls{extent.caveat}"
     # A test may still reach it through a longer chain, or by running the whole program.
-    return Absence("unused", reason, (subject.site,), extent.is_shown and not used)
+    return Absence("unused", reason, (subject.site,), extent.is_shown and is_unused)
 
 
 def relate(

@@ -6,32 +6,16 @@ import os
 from collections.abc import Iterator
 
 from qc.answers.question.names import Name
+from qc.answers.relations.binding.declarations import arity
 from qc.answers.relations.definitions import definitions
 from qc.answers.relations.records import SUBTYPE, Site
 from qc.answers.relations.scope import EVERYWHERE, Scope
-from qc.answers.relations.sources import Scan, SourceFile, Sources
-from qc.index.symbols import CALLABLE_KINDS, TYPE_KINDS, Symbol
+from qc.answers.relations.sources import Scan, Sources
+from qc.index.symbols import CALLABLE_KINDS, TYPE_KINDS
 
 # Methods are matched by their names and numbers of parameters, and not by their types.
 _STRUCTURAL = 0.9
 _MAX_EMBEDDED = 8
-
-
-def _arity(file: SourceFile, method: Symbol) -> int:
-    """Counts the parameters in the first brackets after a method's name."""
-    text = b" ".join(file.lines[method.line - 1 : method.end]).partition(
-        f"{method.name}(".encode()
-    )[2]
-    depth, count, is_pending = 0, 0, False
-    for byte in text:
-        depth += (byte in b"([{") - (byte in b")]}")
-        if depth < 0:
-            break
-        if byte == ord(",") and not depth:
-            count, is_pending = count + 1, False
-        elif byte not in b" \t":
-            is_pending = True
-    return count + is_pending
 
 
 def _required(sources: Sources, interface: Site) -> dict[str, int]:
@@ -41,7 +25,7 @@ def _required(sources: Sources, interface: Site) -> dict[str, int]:
         assert site.symbol
         for it in site.file.outline.symbols:
             if it.owner == site.symbol.name and it.kind in CALLABLE_KINDS:
-                methods[it.name] = _arity(site.file, it)
+                methods[it.name] = arity(site.file, it)
         for embedded in site.symbol.supertypes[: _MAX_EMBEDDED - len(sites)]:
             found = definitions(sources, Name(embedded), kind="type", near=False).sites
             sites += [it for it in found[:1] if it.symbol and it not in sites]
@@ -63,12 +47,12 @@ def satisfiers(sources: Sources, interface: Site, scope: Scope, scan: Scan) -> I
     """Finds the types that have some of the methods, and get the rest from types they embed."""
     required = _required(sources, interface)
     methods, receivers = dict[tuple[str, str], set[str]](), dict[tuple[str, str], Site]()
-    for name, arity in required.items():
+    for name, count in required.items():
         declared = f") {name}(".encode()
         files = (it for it in sources.proposed(name, EVERYWHERE) if it.path.endswith(".go"))
         for file in scan.having(name, (it for it in files if declared in it.text)):
             for it in file.outline.definitions(name):
-                if it.owner and not it.is_declaration and _arity(file, it) == arity:
+                if it.owner and not it.is_declaration and arity(file, it) == count:
                     key = os.path.dirname(file.path), it.owner
                     methods.setdefault(key, set()).add(name)
                     receivers[key] = Site(file, it.line, it.owner, SUBTYPE, it)

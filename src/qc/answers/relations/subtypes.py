@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from qc.answers.question.names import Name
-from qc.answers.relations.aliases import aliases_in, default_aliases
+from qc.answers.relations.aliases import aliases_in, assigned_aliases, default_aliases
 from qc.answers.relations.binding.binder import binder_of
 from qc.answers.relations.binding.meanings import Definition, Instance, Key, rules_for
 from qc.answers.relations.definitions import definitions, meant_by
@@ -30,7 +30,10 @@ def _looks_like_a_header(file: SourceFile, word: str) -> bool:
 
 def _sureness(sources: Sources, subtype: Definition, word: str, own: Collection[Key]) -> float:
     """Says how surely one of a type's direct bases is among the `own` definitions."""
-    bases = list(binder_of(sources).types.bases(Instance(subtype)))
+    types = binder_of(sources).types
+    bases = list(types.bases(Instance(subtype)))
+    for alias in [it for it in bases if isinstance(it, Instance) and it.type.symbol.kind == "type"]:
+        bases += types.bases(alias)
     if any(isinstance(it, Instance) and it.type.key in own for it in bases):
         return 1.0
     is_resolved = own and all(isinstance(it, Instance) or (it and it.imported) for it in bases)
@@ -132,6 +135,7 @@ def subtypes(
         for file in scan.having(word, files):
             aliases = list(aliases_in(file, word))
             words += {it.word for it in aliases if it.public and keys} - {*words}
+            words += {it.symbol.name for it in assigned_aliases(file, word) if keys} - {*words}
             if scope.admits(file.path, file.kind):
                 for spelled in (word, *(it.word for it in aliases)):
                     sites += _declared_in(sources, file, spelled, name, keys)

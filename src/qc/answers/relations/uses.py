@@ -6,11 +6,20 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from qc.answers.question.names import Name
-from qc.answers.relations.aliases import Alias, aliases_in, default_aliases, lines_with_tag, tags_of
+from qc.answers.relations.aliases import (
+    Alias,
+    Spelling,
+    aliases_in,
+    assigned_aliases,
+    dashed,
+    default_aliases,
+    spellings_of,
+)
 from qc.answers.relations.binding.binder import binder_of
 from qc.answers.relations.binding.constructors import Construction
 from qc.answers.relations.binding.expressions import Access
-from qc.answers.relations.binding.meanings import Definition, rules_for
+from qc.answers.relations.binding.meanings import Definition, Variable
+from qc.answers.relations.binding.rules import CONSTRUCTORS
 from qc.answers.relations.binding.targets import Target, Verdict
 from qc.answers.relations.definitions import meant_by
 from qc.answers.relations.records import UNCERTAIN, Found, Site
@@ -21,6 +30,7 @@ from qc.answers.relations.references import (
     STRING,
     Occurrence,
     bind,
+    is_bare_call,
     is_construction,
     occurrences,
 )
@@ -62,6 +72,7 @@ class _Search:
         self._binder = binder_of(sources)
         self._target = Target(self._binder, name, own)
         self._construction = Construction.of(self._binder, name, own) if CALL in roles else None
+        self._is_function = any(it.symbol.kind in CALLABLE_KINDS for it in own)
         self._judged: list[_Judged] = []
         self._files_with_sites = set[str]()
         self._namesakes = 0
@@ -79,21 +90,30 @@ class _Search:
         for word in pending:
             for file in scan.having(word, self._files_for(word, scan)):
                 target.note(file)
-                aliases = list(aliases_in(file, word))
+                aliases = [*aliases_in(file, word), *self._assigned_aliases(file, word)]
                 self._read(file, word, {it.line for it in aliases})
                 pending += [new for alias in aliases for new in self._follow(alias)]
                 for heir in construction.heirs_in(file, word) if construction else ():
                     pending += self._follow(Alias(heir, file, 0, True))
                 if enough and len(self._files_with_sites) >= enough:
                     scan.stop()
-        self._read_tags(scan)
+        self._read_spellings(scan)
         return self._found(scan)
+
+    def _assigned_aliases(self, file: SourceFile, word: str) -> Iterator[Alias]:
+        """Yields the variables that hold the target. Only their calls count as its own."""
+        is_sought = self._target.own and STRING not in self._roles
+        for it in assigned_aliases(file, word) if is_sought else ():
+            if self._target.judge(file, None, it) == Verdict.CERTAIN:
+                yield Alias(it.symbol.name, file, it.symbol.line, True)
 
     def _follow(self, alias: Alias) -> list[str]:
         """Reads an alias's own file for it, and gives the word if others must now be read too."""
         if alias.word == self._target.name.name or alias in self._words.get(alias.word, ()):
             return []
         self._read(alias.file, alias.word, {alias.line})
+        if alias.file.outline.language == "vue" and "-" in dashed(alias.word):
+            self._read_spelling(Spelling(dashed(alias.word)), alias.file)
         is_new = alias.word not in self._words
         self._words.setdefault(alias.word, []).append(alias)
         is_first_public = alias.public and sum(it.public for it in self._words[alias.word]) == 1
@@ -110,16 +130,16 @@ class _Search:
             # A file outside the scope matters only if it renames the word for those inside.
             is_wanted = scope.admits(file.path, file.kind) or renaming in file.text
             may_have_it = not makers or any(it.may_be_in(file) for it in makers)
-            if is_wanted and may_have_it and not file.is_prose:
+            if is_wanted and may_have_it and (not file.is_prose or file.path.endswith(".mdx")):
                 yield file
 
     def _role(self, file: SourceFile, occurrence: Occurrence) -> str:
         role, own = occurrence.role, self._target.own
-        if role == "use" and rules_for(file).bare_calls:
-            role = CALL if any(it.symbol.kind in CALLABLE_KINDS for it in own) else role
+        if self._is_function and is_bare_call(file, occurrence.reference):
+            return CALL
         may_be_a_type = not own or any(it.is_type for it in own) or self._construction
         if (
-            role in ("use", "type")
+            role in ("use", "type", "assignment")
             and may_be_a_type
             and is_construction(file, occurrence.reference)
         ):
@@ -158,14 +178,16 @@ class _Search:
         if expression is None:
             return None
         if not parsed:
-            meaning = None
+            is_bare = not isinstance(expression, Access)
+            meaning = self._binder.names.behind(file, reference.name) if is_bare else None
         if self._construction:
             verdict = self._construction.judge(file, expression, meaning)
         else:
             verdict = self._target.judge(file, expression, meaning)
         if reference.name != self._target.name.name and verdict == Verdict.BY_NAME:
             verdict = Verdict.POSSIBLE
-        is_access = isinstance(expression, Access)
+        # A variable whose meaning is in doubt was taken from an object, as by `const { name } = x`.
+        is_access = isinstance(expression, Access) or isinstance(meaning, Variable)
         return _Judged(file, reference.line, reference.name, role, verdict, is_access, parsed)
 
     def _add(self, judged: _Judged | None) -> None:
@@ -176,11 +198,15 @@ class _Search:
         elif judged:
             self._namesakes += judged.role != IMPORT
 
-    def _read_tags(self, scan: Scan) -> None:
-        for tag in dict.fromkeys(tag for it in self._target.own for tag in tags_of(it)):
-            for file in scan.having(tag, self._sources.proposed(tag, self._scope)):
-                for line in lines_with_tag(file, tag):
-                    self._add(_Judged(file, line, tag, CALL, Verdict.CERTAIN))
+    def _read_spellings(self, scan: Scan) -> None:
+        for it in dict.fromkeys(it for own in self._target.own for it in spellings_of(own)):
+            files = self._sources.proposed(it.word, self._scope)
+            for file in scan.having(it.word, (f for f in files if f.path.endswith(it.suffixes))):
+                self._read_spelling(it, file)
+
+    def _read_spelling(self, spelling: Spelling, file: SourceFile) -> None:
+        for line in spelling.lines_in(file) if self._scope.admits(file.path, file.kind) else ():
+            self._add(_Judged(file, line, spelling.word, CALL, Verdict.CERTAIN))
 
     def _sites(self) -> Iterator[Site]:
         settled: dict[tuple[str, bool], Verdict] = {}
@@ -219,8 +245,12 @@ def callers(
     most: int | None = MAX_PARSED_FILES,
 ) -> Found:
     """Finds the calls. It stops at `enough` files that have one, or after parsing `most`."""
-    search = _Search(sources, name, meant_by(sources, name), scope, (CALL,))
-    return search.run(Scan(sources, most), enough)
+    own = meant_by(sources, name)
+    if not own and name.qualifier and name.name in CONSTRUCTORS:  # The type has a default one.
+        type = Name(name.qualifier[-1], name.qualifier[:-1])
+        if types := [it for it in meant_by(sources, type) if it.is_type]:
+            name, own = type, types
+    return _Search(sources, name, own, scope, (CALL,)).run(Scan(sources, most), enough)
 
 
 def uses(

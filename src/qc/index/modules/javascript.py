@@ -105,14 +105,6 @@ class JavaScript(Rules):
         is_helper = name_of(folder_of(path)) in ("composables", "utils", "stores")
         return self.top_names(path) if is_nuxt and is_helper else ()
 
-    def declarations(self, path: str) -> Sequence[Import]:
-        """Astro's files have no outline, so their imports are read from the text."""
-        text = self.tree.text(path) if path.endswith(".astro") else b""
-        return [
-            Import(it[1].decode(errors="replace"), "", "", text.count(b"\n", 0, it.start()) + 1)
-            for it in _IMPORTED.finditer(text)
-        ]
-
     def skim(self, text: bytes) -> Iterable[str] | None:
         return (it.decode(errors="replace") for it in _IMPORTED.findall(text))
 

@@ -13,7 +13,7 @@ from qc.index.symbols import Import, Reference, language_of
 # Each row has the languages that import each other's files, of which the first names the family.
 _FAMILIES = {
     "python": "python:Python",
-    "javascript typescript tsx vue svelte": "javascript:JavaScript",
+    "javascript typescript tsx vue svelte astro": "javascript:JavaScript",
     "go": "go:Go",
     "rust": "rust:Rust",
     "java kotlin scala": "jvm:Jvm",
@@ -49,8 +49,6 @@ class Resolver:
     @cached
     def family(self, path: str) -> str:
         """Names the rules that a file's imports follow, or gives "" if there are none."""
-        if path.endswith(".astro"):
-            return "javascript"
         is_script = "." not in name_of(path)
         language = language_of(path, self.tree.text(path) if is_script else b"")
         return _FAMILY_OF.get(language.name, "")

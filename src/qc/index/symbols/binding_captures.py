@@ -41,6 +41,8 @@ def read_binding(text: bytes, capture: str, captures: Captures, findings: Findin
     node = captures[capture][0]
     if capture in _UNNAMED:
         name, form = _UNNAMED[capture]
+        if form == Form.DEFAULT_EXPORT and node.type in ("function_expression", "class"):
+            node = node.child_by_field_name("name") or node
         findings.bind(Bound(name, node.start_byte, form, value=node.byte_range))
         return
     form, part, position = _NAMED[capture], Part.ALL, -1
@@ -59,7 +61,7 @@ def read_binding(text: bytes, capture: str, captures: Captures, findings: Findin
     elif "elements" in captures:
         value, part = captures["elements"], Part.ELEMENT
         position = _position(node) if node.parent and node.parent.type == "pattern_list" else -1
-    elif "whole" in captures or "whole_typed" in captures:
+    elif node.type == "shorthand_property_identifier_pattern":
         typed, value, part = captures.get("whole_typed"), captures.get("whole"), Part.PROPERTY
     elif form == Form.TYPE_PARAMETER:
         is_wrapped = node.parent and not node.parent.type.endswith("parameters")

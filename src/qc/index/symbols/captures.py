@@ -180,7 +180,7 @@ class _Reader:
             name, alias = "default", name
         elif "all" in captures:
             path, name = name, "*"
-        elif capture == "path" and (parts := _LAST_PART.fullmatch(name)):
+        elif capture == "path" and (parts := _LAST_PART.fullmatch(name.partition("<")[0])):
             path, name = parts.groups()
         name = {"_": "*", "self": ""}.get(name, name)
         self._findings.mark(at, IMPORT)

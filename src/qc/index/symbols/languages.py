@@ -47,6 +47,7 @@ LANGUAGES = (
     Language("tsx", ".tsx", _TSX, (*_TS_QUERIES, "jsx")),
     Language("vue", ".vue", _TS, _TS_QUERIES, "components:scan"),
     Language("svelte", ".svelte", _TS, _TS_QUERIES, "components:scan"),
+    Language("astro", ".astro", _TS, _TS_QUERIES, "components:scan"),
     Language("go", ".go", "tree_sitter_go"),
     Language("rust", ".rs", "tree_sitter_rust", scanner="rust:scan", separators=(b"::", b".")),
     Language("java", ".java", "tree_sitter_java", separators=(b".", b"::")),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from weakref import WeakKeyDictionary
 
 from qc.answers.relations.binding import library
@@ -48,7 +48,12 @@ from qc.index.symbols import CALLABLE_KINDS, Reference
 from qc.index.symbols.bindings import DEFAULT, NOWHERE, RETURN, Binding, Form, Part, Span
 
 _INFERRED = (b"var", b"auto", b"val", b"let")
-_DEPTH = 30
+_DEPTH, _MOST_ALIASES = 30, 5
+_LAZY = re.compile(rb"""[\w.]+\(\s*(?:async )?\(\) =>\s*import\(['"]([^'"]+)['"]\)\s*[,)]""")
+_BLOCK_WITH_A_RECEIVER = re.compile(
+    rb"(?:\.(?:apply|run|instance_eval|instance_exec|class_eval)|\bwith\(.*\)) *(?:\{|do\b)"
+)
+_NEAR_BYTES = 1000
 _NOTHING = Library(("null",), is_instance=True)
 
 
@@ -98,11 +103,17 @@ class Binder:
                 found := self.names.qualified(file, path, expression.at, wanted)
             ):
                 return found
+        # Where a path has a sign of its own, an unbound name before a dot is a macro's variable.
+        is_of_an_object = file.text.endswith((b".", b"->"), 0, expression.at)
+        if is_unbound and is_of_an_object and rules_for(file).family in ("rust", "c"):
+            return None
         return self.member(receiver, expression.name, wanted)
 
     def _named(self, file: SourceFile, name: Name, wanted: Wanted) -> Meaning:
         rules = rules_for(file)
         if name.name in (*rules.selves, *rules.own_types, *rules.supers):
+            if name.name in rules.selves and _has_another_receiver(file, name.at):
+                return None
             own = next(self.types.types_around(file, name.at), None)
             if isinstance(own, Library):
                 return own._replace(is_instance=True)
@@ -112,7 +123,9 @@ class Binder:
                 return own if name.name in rules.own_types and wanted == "call" else Instance(own)
             if rules.family != "python":
                 return None
-        return self.types.look_up(file, name.name, name.at, wanted)
+        found = self.types.look_up(file, name.name, name.at, wanted)
+        is_doubtful = isinstance(found, Member) and wanted == "call"
+        return None if is_doubtful and _has_another_receiver(file, name.at) else found
 
     def _base_of(self, type: Definition) -> Value:
         """Gives `super`: an instance that has only what the type inherits."""
@@ -143,7 +156,9 @@ class Binder:
         if isinstance(receiver, Definition):
             if name == "prototype":
                 return Instance(receiver, is_exact=True)
-            member = self.types.member(Instance(receiver, is_exact=True), name, wanted)
+            member = self.types.member(
+                Instance(receiver, is_exact=receiver.symbol.kind != "interface"), name, wanted
+            )
             if name == "new" and isinstance(member, Missing) and receiver.is_type:
                 return receiver
             return member if isinstance(member, Member) or receiver.is_type else None
@@ -228,6 +243,11 @@ class Binder:
             declared = self.types.written(file, first.type, holder)
             if first.part == Part.PROPERTY:
                 return self.value_of(self.member(declared, name, "value"))
+            # In spite of its annotation, `path: str` may be rebound by `path = Parsed(path)`.
+            is_loose = isinstance(declared, Library) and rules_for(file).family == "python"
+            later = (self._assigned(file, name, it) for it in bindings[1:])
+            if is_loose and any(isinstance(it, Instance) for it in later):
+                return None
             is_constant = file.text[slice(*first.type)].endswith(b"Final")
             if declared or not is_constant:
                 return declared
@@ -252,7 +272,15 @@ class Binder:
         is_go = rules_for(file).family == "go"
         return value if is_go and (binding.position == 0 or value == library.OPAQUE) else None
 
-    def alias_of(self, meaning: Meaning) -> tuple[bool, Meaning]:
+    def through_aliases(self, meaning: Meaning) -> Iterator[Meaning]:
+        """Yields a meaning, and then each that it is another name for."""
+        for _ in range(_MOST_ALIASES):
+            yield meaning
+            is_alias, meaning = self._alias_of(meaning)
+            if not is_alias:
+                return
+
+    def _alias_of(self, meaning: Meaning) -> tuple[bool, Meaning]:
         """Follows `f = a.f` and `const { f } = a`. Says whether the meaning is such an alias."""
         if isinstance(meaning, Definition) and meaning.symbol.kind in ("variable", "constant"):
             bindings = tuple(it for it in meaning.bindings if it.form == Form.VARIABLE)
@@ -267,6 +295,9 @@ class Binder:
                 self.types.written(file, binding.type) if is_typed else self.value(file, expression)
             )
             return True, self.member(whole, name, "call")
+        if isinstance(expression, Call) and (lazy := _LAZY.match(file.text, binding.value[0])):
+            module = self.names.module(file, (lazy[1].decode(errors="replace"),), binding.line)
+            return True, module and self.names.exported(module, DEFAULT, "call")
         if name == DEFAULT and isinstance(expression, Call):  # export default memo(Name)
             expression = expression_in(file, self._arguments(file, expression.arguments))
         if (
@@ -319,17 +350,16 @@ class Binder:
             first = self._arguments(file, call.type_arguments)
             spans = [first] + [(first[1] + 1, end)] * (first[1] < end)
             arguments = tuple(self.types.written(file, it) for it in spans if start < end)
+        is_new = rules_for(file).needs_new and _follows_new(file, callee)
         if isinstance(value, Library):
-            return library.made_by(value, arguments, family)
+            is_function = rules_for(file).needs_new and not is_new
+            return None if is_function else library.made_by(value, arguments, family)
         if not isinstance(value, Definition | Member):
             # TypeScript may declare a class as a constant beside an interface of the same name.
             named = self.meaning(file, callee, "type") if name[:1] != name[:1].lower() else None
             return Instance(named) if isinstance(named, Definition) and named.is_type else None
         definition = _definition(value)
-        is_constructor = family == "javascript" and re.search(
-            rb"\bnew\s+[\w$.]+$", file.text[max(call.arguments[0] - 80, 0) : call.arguments[0] - 1]
-        )
-        if definition.is_type or is_constructor:
+        if definition.is_type or is_new:
             is_exact = name not in rules_for(file).own_types and definition.symbol.kind == "class"
             return Instance(
                 definition,
@@ -378,6 +408,22 @@ def binder_of(sources: Sources) -> Binder:
 
 def _definition(meaning: Definition | Member) -> Definition:
     return meaning.definition if isinstance(meaning, Member) else meaning
+
+
+def _follows_new(file: SourceFile, callee: Expression) -> bool:
+    at = callee.at if isinstance(callee, Name | Access) else 0
+    return bool(re.search(rb"\bnew\s+[\w$.\\]*$", file.text[max(at - 80, 0) : at]))
+
+
+def _has_another_receiver(file: SourceFile, at: int) -> bool:
+    """Says whether an offset may lie in a block, such as Kotlin's `apply`, that rebinds `this`."""
+    if file.outline.language not in ("kotlin", "ruby"):
+        return False
+    for opening in _BLOCK_WITH_A_RECEIVER.finditer(file.text, max(at - _NEAR_BYTES, 0), at):
+        inside = file.text[opening.end() : at]
+        if inside.count(b"{") >= inside.count(b"}"):
+            return True
+    return False
 
 
 def _dereferences(wrapper: Library) -> bool:

@@ -52,7 +52,9 @@ class Construction:
     def words_in(self, file: SourceFile) -> Iterator[str]:
         """Yields the other words that may call it, in a file that has the type's name."""
         rules = rules_for(file)
-        words = (self._name, *rules.supers, *rules.own_types, *rules.selves)
+        words: tuple[str, ...] = (self._name, *rules.supers, *rules.own_types, *rules.selves)
+        if rules.family == "ruby":
+            words = (self._name, "new")
         return (it for it in dict.fromkeys(words) if it not in self.type_names)
 
     def judge(self, file: SourceFile, expression: Expression, meaning: Meaning) -> Verdict:

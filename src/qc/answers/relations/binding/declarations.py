@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from qc.answers.relations.binding.meanings import Definition, Instance
+from qc.answers.relations.sources import SourceFile
 from qc.index.symbols import CALLABLE_KINDS, Symbol
 from qc.index.symbols.bindings import RETURN, Binding, Form, Span
 
@@ -29,10 +30,30 @@ def offset_of(definition: Definition) -> int:
     return file.text.find(symbol.name.encode(errors="replace"), start)
 
 
+def arity(file: SourceFile, method: Symbol) -> int:
+    """Counts the parameters in the first brackets after a method's name."""
+    text = b" ".join(file.lines[method.line - 1 : method.end])
+    depth, count, is_pending = 0, 0, False
+    for byte in text.partition(f"{method.name}(".encode())[2]:
+        depth += (byte in b"([{") - (byte in b")]}")
+        if depth < 0:
+            break
+        if byte == ord(",") and not depth:
+            count, is_pending = count + 1, False
+        elif byte not in b" \t":
+            is_pending = True
+    return count + is_pending
+
+
+def header_of(definition: Definition) -> bytes:
+    """Gives a definition's first line, with the comments and decorators above it."""
+    file, symbol = definition
+    return b"\n".join(file.lines[symbol.start - 1 : symbol.line])
+
+
 def is_property(method: Definition) -> bool:
     """Recognises a method that is read as a field is."""
-    file, symbol = method
-    return bool(_PROPERTY.search(b"\n".join(file.lines[symbol.start - 1 : symbol.line])))
+    return bool(_PROPERTY.search(header_of(method)))
 
 
 def return_types(function: Definition, namesakes: Iterable[Symbol]) -> list[Span]:

@@ -143,7 +143,7 @@ class _Reader:
             is_cascade = self._outline.language == "dart" and not text.endswith(b"..", 0, separator)
             return (Access(None, name, at) if is_cascade else Name(name, at)), at
         end = self._skip_blanks(separator - (before == b"&" or before == b"?"))
-        if text[separator] != ord(".") and text[separator] != ord("-") and end < separator:
+        if text.startswith((b"::", b"\\"), separator) and end < separator:
             return Name(name, at), separator  # `::name` and `\name` are global.
         if text[end - 1 : end] == b">":
             end = self._before_type_arguments(end)

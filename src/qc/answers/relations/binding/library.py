@@ -12,14 +12,15 @@ from qc.base.english.lexicon import word_set
 
 # Types that say nothing of a value, and bases that give a class no members worth a question.
 UNTYPED = word_set(
-    "Any any unknown object Object dynamic mixed never interface AnyObject id var auto"
+    """Any any unknown object Object dynamic mixed never interface AnyObject id var auto
+    InstanceType ReturnType TypeParam"""
 )
 EMPTY_BASES = word_set("object Object ABC Generic Protocol")
 # The languages unwrap these, or the wrapping says nothing of the members.
 WRAPPERS = word_set(
     """Optional Final ClassVar Annotated Required NotRequired InitVar Mapped Awaitable Promise
-    PromiseLike Readonly NonNullable Partial Awaited Task ValueTask Box Rc Arc Pin Cow Ref RefMut
-    MutexGuard unique_ptr shared_ptr"""
+    PromiseLike Readonly NonNullable Partial Pick Omit Awaited Task ValueTask Box Rc Arc Pin Cow
+    Ref RefMut MutexGuard unique_ptr shared_ptr"""
 )
 # Built-in functions whose result has the type that they are given.
 CASTS = {
@@ -69,6 +70,12 @@ def _usual_names() -> frozenset[str]:
 def may_be_a_librarys(name: str) -> bool:
     """Says whether standard libraries and common frameworks use a name, in any spelling."""
     return len(name) < len("abc") or name.startswith("__") or fold(name) in _usual_names()
+
+
+def is_plain_data(type: Library) -> bool:
+    """Recognises a string, a number or a container, which has no members but its own."""
+    name = type.path[-1]
+    return name in _STRINGS or name in _SEQUENCES or name in _MAPS or name in (TUPLE, "number")
 
 
 def element_of(container: Library, access: str) -> Value:
@@ -129,9 +136,8 @@ def made_by(function: Library, arguments: tuple[Value, ...], family: str) -> Val
     if family == "go":
         is_generic = function.path[0] in ("slices", "maps", "append", "min", "max", "cmp")
         return None if is_generic or len(function.path) > function.imported + 1 else OPAQUE
-    # In C a name in capitals is a macro, and in C# a method has a capital too.
-    is_other = name.isupper() if family == "c" else family == "csharp" and bool(function.path[1:])
-    is_type = name[:1].isupper() and not is_other
+    # In C and C++, functions and macros have capitals too.
+    is_type = name[:1].isupper() and not (family == "c" and not arguments)
     is_stand_in = name.endswith(("Mock", "Proxy")) or name in ("Some", "Ok", "Depends", "Field")
     if function.is_instance or not is_type or is_stand_in:
         return None

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 from weakref import proxy
 
+from qc.answers.relations.binding.components import component_of, paths_behind
 from qc.answers.relations.binding.library import may_be_a_librarys
 from qc.answers.relations.binding.meanings import Definition, Library, Meaning, Variable, rules_for
 from qc.answers.relations.binding.rules import rules_of
@@ -41,15 +42,6 @@ def best_of(symbols: Iterable[Symbol], wanted: Wanted) -> Symbol | None:
         return is_unfit, symbol.is_declaration
 
     return min(symbols, key=rank, default=None)
-
-
-def component_of(file: SourceFile) -> Definition | None:
-    """Gives the component that a Vue or Svelte file is, which is named after the file."""
-    stem, _, ending = file.path.rpartition("/")[2].rpartition(".")
-    if ending not in ("vue", "svelte"):
-        return None
-    name = "".join(part[:1].upper() + part[1:] for part in re.split(r"[-_]", stem))
-    return Definition(file, Symbol(name, "class", "", (), 1, 1, len(file.lines)))
 
 
 class Names:
@@ -154,6 +146,15 @@ class Names:
             return self.defined(file, "", name, wanted) or (
                 self.imported(file, own[0], wanted) if own else None
             )
+        # No file is named by C++'s `using a::Name`, or by a mere renaming such as `using B = A`.
+        family = rules_for(file).family
+        is_by_name = family == "c" or (family in ("csharp", "php") and not written)
+        if (
+            name
+            and is_by_name
+            and (found := self.declared_as(file, (*split_path(written), name), wanted))
+        ):
+            return found
         if not written:
             written, name = name, ""
         elif file.outline.language == "python" and not name and not imported.alias:
@@ -233,11 +234,13 @@ class Names:
 
     def visible(self, file: SourceFile, name: str, at: int, wanted: Wanted) -> Meaning:
         """Resolves a name that no function or type around the offset binds."""
-        imports = [it for it in self.imports(file, name) if it.module or not it.alias]
+        imports = self.imports(file, name)
+        if rules_for(file).family == "javascript":  # `export { a as name }` binds nothing here.
+            imports = [it for it in imports if it.module or not it.alias]
         if len(imports) > 1:
             # Each function may import its own.
             line = file.line_at(at)
-            imports = [it for it in imports if it.line <= line][-1:] or imports
+            imports = [it for it in imports if it.line <= line][::-1] or imports
         # In Rust a path may start with `crate`, `super` or a child module, with no import.
         is_path = not imports and file.outline.language == "rust" and name.islower()
         is_path = is_path and file.text.startswith(b"::", at + len(name))
@@ -256,7 +259,9 @@ class Names:
         if own and not (imports and own.symbol.kind in _VALUE_KINDS):
             return own
         if imports:
-            return self.imported(file, imports[0], wanted)
+            return self._best_import(file, imports, wanted)
+        if file.outline.language == "vue" and (method := self.behind(file, name)):
+            return method
         package = self._resolver.own_package(file.path)
         if package and (found := self.exported(package, name, wanted)):
             return found
@@ -264,11 +269,27 @@ class Names:
             return found
         return self._unimported(file, name, wanted)
 
+    def _best_import(self, file: SourceFile, imports: list[Import], wanted: Wanted) -> Meaning:
+        """Follows the first import, or a fallback beside it that leads into the tree."""
+        enclosing = file.outline.enclosing
+        beside = (it for it in imports if enclosing(it.line) == enclosing(imports[0].line))
+        found = [self.imported(file, it, wanted) for it in beside]
+        return next((it for it in found if not isinstance(it, Library)), found[0])
+
+    def behind(self, template: SourceFile, name: str) -> Definition | None:
+        """Finds the method of a template's own component that a bare name in it means."""
+        for file in filter(None, map(self._file, paths_behind(template.path))):
+            if methods := [it for it in self.symbols(file, name) if it.kind == "method"]:
+                return Definition(file, methods[0]) if len(methods) == 1 else None
+        return None
+
     def _unimported(self, file: SourceFile, name: str, wanted: Wanted) -> Meaning:
         """Takes the tree's one definition of the name, unless it may as well be a built-in."""
         rules = rules_for(file)
         is_script = rules.family == "javascript" and not file.outline.imports
         may_be_ours = rules.shared_names or rules.hidden_receivers or is_script
+        if name.startswith("$") and rules.family == "rust":
+            return None  # A macro's parameter.
         is_common = may_be_a_librarys(name)
         if is_common and not may_be_ours:
             return Library((name,))
@@ -282,6 +303,8 @@ class Names:
             reachable = [it for it in reachable if it.key[0] == "c" or ".h" in it.file.path]
         if not reachable:
             # The index's guesses may have missed a definition of a name that is the tree's own.
+            if rules.hidden_receivers and wanted == "value" and not name[0].isupper():
+                return None  # It may be a block's own variable, as `it` is, or a hidden member.
             is_package = rules.family == "go" and wanted == "value"
             return Library((name,)) if is_common or is_package or name[0].isupper() else None
         first = best_of((it.symbol for it in reachable), wanted)
@@ -293,13 +316,20 @@ class Names:
     def qualified(self, file: SourceFile, path: Sequence[str], at: int, wanted: Wanted) -> Meaning:
         """Resolves a name that is written with its namespace or package, which needs no import."""
         *qualifier, name = path
-        if rules_for(file).family in ("python", "javascript", "go"):
+        if rules_for(file).family in ("python", "javascript"):
             return None
         if (module := self.module(file, qualifier, file.line_at(at))) is not None and (
             found := self.exported(module, name, wanted)
         ):
             return found
-        ending = f".{'.'.join(qualifier)}"
+        return self.declared_as(file, path, wanted)
+
+    def declared_as(
+        self, file: SourceFile, path: Sequence[str], wanted: Wanted
+    ) -> Definition | None:
+        """Finds the tree's one definition whose full name ends in the path."""
+        *qualifier, name = path
+        ending = "".join(f".{it}" for it in qualifier)
         fitting = [
             it
             for it in self.everywhere(name, rules_for(file).family) or ()

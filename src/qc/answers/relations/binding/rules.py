@@ -30,48 +30,62 @@ class Rules(NamedTuple):
     modules_are_values: bool = False
     # A function is called by naming it, with no brackets.
     bare_calls: bool = False
+    # An object is only built with `new`, so any other call of a capitalised name is a function's.
+    needs_new: bool = False
+    # Methods of one name may differ in their parameters, and then do not hide each other.
+    overloads: bool = False
 
 
 _SELF = ("self",)
 _JAVASCRIPT = Rules(
-    "javascript", constructors=("constructor",), structural=True, modules_are_values=True
+    "javascript",
+    constructors=("constructor",),
+    structural=True,
+    modules_are_values=True,
+    needs_new=True,
 )
 _C = Rules("c", selves=(), shared_names=True, closed_types=True)
 _KOTLIN = Rules(
-    "jvm", constructors=("constructor",), implicit_this=True, hidden_receivers=True, open_types=True
+    "jvm",
+    constructors=("constructor",),
+    implicit_this=True,
+    hidden_receivers=True,
+    open_types=True,
+    overloads=True,
 )
 
 # fmt: off
 _RULES = {
     "python": Rules("python", _SELF, ("cls",), constructors=("__init__", "__new__"),
                     structural=True, modules_are_values=True),
-    **dict.fromkeys(("javascript", "typescript", "tsx", "vue", "svelte"), _JAVASCRIPT),
+    **dict.fromkeys(("javascript", "typescript", "tsx", "svelte", "astro"), _JAVASCRIPT),
+    "vue": _JAVASCRIPT._replace(hidden_receivers=True),
     "go": Rules("go", (), supers=(), closed_types=True, structural=True),
     "rust": Rules("rust", _SELF, ("Self",), (), open_types=True),
-    "java": Rules("jvm", implicit_this=True, closed_types=True),
+    "java": Rules("jvm", implicit_this=True, closed_types=True, needs_new=True, overloads=True),
     "kotlin": _KOTLIN,
     "scala": _KOTLIN._replace(constructors=("this",), bare_calls=True),
     "csharp": Rules("csharp", supers=("base",), implicit_this=True, imports_all=True,
-                    open_types=True),
+                    open_types=True, needs_new=True, overloads=True),
     "c": _C,
     "cpp": _C._replace(selves=("this",), implicit_this=True, open_types=True, closed_types=False),
     "objective-c": _C._replace(selves=_SELF, closed_types=False, hidden_receivers=True),
     "swift": Rules("swift", _SELF, ("Self",), constructors=("init",), implicit_this=True,
-                   hidden_receivers=True, shared_names=True, open_types=True),
+                   hidden_receivers=True, shared_names=True, open_types=True, overloads=True),
     "ruby": Rules("ruby", _SELF, constructors=("initialize",), implicit_this=True,
                   hidden_receivers=True, shared_names=True, open_types=True,
                   modules_are_values=True, bare_calls=True),
     "php": Rules("php", ("$this",), ("self", "static"), ("parent",), ("__construct",),
-                 shared_names=True),
+                 shared_names=True, needs_new=True),
     "dart": Rules("dart", implicit_this=True, hidden_receivers=True, imports_all=True,
                   open_types=True),
     "lua": Rules("lua", _SELF, shared_names=True, modules_are_values=True),
-    "elixir": Rules("elixir", (), ("__MODULE__",), hidden_receivers=True, modules_are_values=True,
-                    bare_calls=True),
+    "elixir": Rules("elixir", (), ("__MODULE__",), hidden_receivers=True, modules_are_values=True),
     "haskell": Rules("haskell", (), imports_all=True, hidden_receivers=True, bare_calls=True),
-    "zig": Rules("zig", (), implicit_this=True, modules_are_values=True),
+    "zig": Rules("zig", (), implicit_this=True, hidden_receivers=True, modules_are_values=True),
 }
 # fmt: on
+CONSTRUCTORS = frozenset(name for rules in _RULES.values() for name in rules.constructors)
 
 
 def rules_of(language: str) -> Rules:

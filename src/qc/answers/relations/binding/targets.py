@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable
 from enum import IntEnum
 from functools import cached_property
 
 from qc.answers.question.names import Name
 from qc.answers.relations.binding.binder import Binder
+from qc.answers.relations.binding.declarations import arity, header_of
 from qc.answers.relations.binding.expressions import Access, Expression
-from qc.answers.relations.binding.library import may_be_a_librarys
+from qc.answers.relations.binding.library import is_plain_data, may_be_a_librarys
 from qc.answers.relations.binding.meanings import (
     Definition,
     Instance,
@@ -31,7 +33,6 @@ _MEMBER_KINDS = ("method", "field", "constructor", "variant")
 _DATA_KINDS = ("key", "section")
 # A file of at least this prior is the product's own code, and no test or example.
 _PRODUCT_PRIOR = 0.1
-_MOST_ALIASES = 5
 
 
 class Verdict(IntEnum):
@@ -100,19 +101,20 @@ class Target:
             )
         return keys, names
 
+    @cached_property
+    def _is_injected(self) -> bool:
+        """Recognises a pytest fixture, which a test gets as a parameter of the same name."""
+        return any(b"fixture" in header_of(it) for it in self.own if it.symbol.kind == "function")
+
     def note(self, file: SourceFile) -> None:
         """Takes note of a file's definitions of the name."""
         symbols = self.binder.names.symbols(file, self.name.name)
         self._namesakes.update((Definition(file, it), None) for it in symbols)
 
     def judge(self, file: SourceFile, expression: Expression, meaning: Meaning) -> Verdict:
-        for _ in range(_MOST_ALIASES):
+        for meaning in self.binder.through_aliases(meaning):  # noqa: B020
             if self._is_own(meaning):
                 return Verdict.CERTAIN
-            is_alias, aliased = self.binder.alias_of(meaning)
-            if not is_alias:
-                break
-            meaning = aliased
         if not self._is_ours and not self.name.qualifier:
             return Verdict.CERTAIN
         if not self.own:
@@ -123,6 +125,8 @@ class Target:
             return self._of_no_member(expression, meaning)
         if isinstance(meaning, Library | LibraryMember):
             return self._of_an_outsider(file, meaning)
+        if isinstance(meaning, Variable) and self._is_injected:
+            return Verdict.POSSIBLE
         is_unknown = meaning is None or (isinstance(meaning, Variable) and meaning.name == DEFAULT)
         return Verdict.BY_NAME if is_unknown else Verdict.OTHER
 
@@ -152,16 +156,13 @@ class Target:
         is_abstract = found.symbol.is_declaration or member.holder.type.symbol.kind == "interface"
         is_duck_typed = is_abstract and rules_for(found.file).structural
         if not receiver.is_exact and (self._derives_from(receiver.type) or is_duck_typed):
-            is_member = any(it.symbol.kind in _MEMBER_KINDS for it in self.own)
-            return (
-                Verdict.OTHER
-                if not is_member
-                else Verdict.BY_NAME
-                if is_abstract
-                else Verdict.POSSIBLE
-            )
-        # Whoever asks about an interface's method may mean its implementations.
+            if not any(it.symbol.kind in _MEMBER_KINDS for it in self.own):
+                return Verdict.OTHER
+            return Verdict.BY_NAME if is_abstract else Verdict.POSSIBLE
         bases = self.binder.types.ancestor_keys(receiver.type)
+        if rules_for(found.file).overloads and self._may_be_an_overload(found, bases):
+            return Verdict.POSSIBLE
+        # Whoever asks about an interface's method may mean its implementations.
         declared = [it for it in self.own if it.symbol.is_declaration]
         owners = (
             it for it in map(self.binder.types.owner_of, declared) if isinstance(it, Definition)
@@ -169,6 +170,14 @@ class Target:
         is_implicit = rules_for(found.file).family == "go" and not is_abstract
         implements = any(it.key in bases or is_implicit for it in owners)
         return Verdict.POSSIBLE if implements else Verdict.OTHER
+
+    def _may_be_an_overload(self, found: Definition, bases: Collection[Key]) -> bool:
+        """Says whether the receiver also inherits the target, with other parameters than found."""
+        if not any(isinstance(it, Definition) and it.key in bases for it in self._owners):
+            return False
+        namesakes = self.binder.names.symbols(found.file, found.symbol.name)
+        hidden = {arity(found.file, it) for it in namesakes if it.owner == found.symbol.owner}
+        return any(arity(*it) not in hidden for it in self.own)
 
     def _derives_from(self, type: Definition) -> bool:
         keys, names = self._supertypes
@@ -205,8 +214,16 @@ class Target:
                 return Verdict.CERTAIN
             # Past the imported name, a library's object may hold one of the tree's.
             is_far = len(meaning.path) > max(meaning.imported, 1) + 1 and not rules.closed_types
-            is_global = not meaning.imported and len(meaning.path) > 1 and rules.modules_are_values
-            if (is_far or is_global) and not is_common:
+            is_global = (
+                not meaning.imported
+                and len(meaning.path) > 1
+                and (rules.modules_are_values or rules.family == "go")
+            )
+            is_method = any(it.symbol.kind == "method" for it in self.own)
+            is_proxy = (
+                is_method and rules.modules_are_values and 1 < meaning.imported < len(meaning.path)
+            )
+            if not is_common and (is_far or is_global or is_proxy or self._has_its_home(meaning)):
                 return Verdict.POSSIBLE
         else:
             type = meaning.receiver.path[-1]
@@ -215,12 +232,33 @@ class Target:
                 return Verdict.POSSIBLE
             if rules.open_types and any(map(_may_be_outside, self._owners)):
                 return Verdict.BY_NAME
+            # A library's object, such as a foreign key or a proxy, may stand for one of the tree's.
+            # And the `super()` of a mixin is whatever it is mixed into.
+            may_stand_in = not is_common and not is_plain_data(meaning.receiver)
+            is_mixin = type == "object" and not meaning.name.startswith("__")
+            if rules.modules_are_values and any(self._owners) and (may_stand_in or is_mixin):
+                return Verdict.POSSIBLE
         self._is_in_a_library = True
         return Verdict.OTHER
+
+    def _has_its_home(self, name: Library) -> bool:
+        """Says whether an import that led to no file may still be of the target's module.
+
+        So it is when the project's own package is named nowhere that qc reads.
+        """
+        *module, _ = name.path
+        if self._families == {"rust"}:
+            return bool(module) and any(it.file.path.endswith("lib.rs") for it in self.own)
+        homes = (re.split(r"[/.]", it.file.path) for it in self.own)
+        return len(module) > 1 and any(module[-1] in home for home in homes)
 
     def _is_spelled_out(self, name: Library, even_if_imported: bool) -> bool:
         """Recognises `module.name` for the target's module, where no manifest says otherwise."""
         module = list(name.path[:-1])
+        if module and self._families == {"jvm"}:  # Java knows `Fees.kt` as the class `FeesKt`.
+            classes = (it.file.path.rpartition("/")[2].replace(".", "").lower() for it in self.own)
+            if module[-1].lower() in classes:
+                return True
         if not module or (name.imported and not even_if_imported):
             return False
         homes = (
@@ -232,10 +270,12 @@ class Target:
     def by_name(self, file: SourceFile, is_access: bool) -> Verdict:
         """Settles `BY_NAME`, once every file that was read has been noted."""
         rules, name = rules_for(file), self.name.name
-        is_code = bool(file.outline.language)
+        is_code = file.outline.language not in ("", "markdown")
         reachable = [it for it in self.own if not is_code or can_reach(rules, is_access, it)]
         if not reachable:
-            return Verdict.OTHER
+            # Where `this` is implicit, a bare name may come from a base that qc cannot see.
+            may_be_inherited = rules.implicit_this and not is_access and not self._is_in_a_library
+            return Verdict.POSSIBLE if may_be_inherited else Verdict.OTHER
         if is_code and rules.family not in self._families:
             return Verdict.OTHER if self._is_in_a_library else Verdict.POSSIBLE
         if self._is_in_a_library:

@@ -60,7 +60,10 @@ class Types:
             elif rules.implicit_this and isinstance(
                 member := self.member(Instance(around), name, wanted), Member
             ):
-                return member.definition if member.definition.is_type else member
+                if member.definition.is_type:
+                    return member.definition
+                if wanted != "type" or rules.modules_are_values:  # As in C#'s `Color Color`.
+                    return member
         return self.names.visible(file, name, at, wanted)
 
     def types_around(self, file: SourceFile, at: int) -> Iterator[Definition | Library | None]:
@@ -171,7 +174,10 @@ class Types:
             return first
         if isinstance(found, Library):
             return found._replace(arguments=arguments, is_instance=True)
-        if isinstance(found, Definition) and found.is_type:
+        is_mixin = rules.family == "ruby" and isinstance(found, Definition)
+        if isinstance(found, Definition) and (
+            found.is_type or (is_mixin and found.symbol.kind == "module")
+        ):
             return Instance(found, arguments)
         if isinstance(found, Definition):
             # In Python a variable may stand for a type, and in JavaScript a function may be one.
@@ -272,7 +278,7 @@ class Types:
         return {it.type.key for it in self.ancestors(Instance(type)) if isinstance(it, Instance)}
 
     def member(self, receiver: Instance, name: str, wanted: Wanted) -> Member | Missing:
-        ancestors, declared = self.ancestors(receiver), None
+        ancestors = self.ancestors(receiver)
         for holder in ancestors:
             if isinstance(holder, Instance) and (
                 found := self.own_member(holder.type, name, wanted)
@@ -280,7 +286,6 @@ class Types:
                 is_other_kind = wanted == "call" and found.symbol.kind in ("field", "constant")
                 if not is_other_kind or holder.type.file.outline.language != "java":
                     return Member(found, holder, receiver)
-                declared = declared or Member(found, holder, receiver)
         unseen = not all(
             isinstance(it, Instance) and it.type.file.outline.complete for it in ancestors
         )

@@ -45,7 +45,9 @@ def _reaching(file: SourceFile, bindings: list[Binding], at: int) -> tuple[Bindi
     later = bindings[len(earlier) :]
     if earlier and later and _RUNS_AGAIN.search(file.text, reaching[0].at, at):
         reaching = reaching + later
-    typed = [it for it in (*bindings, *reaching) if it.type != NOWHERE]
+    # A declared type lasts through assignments, but not through a new variable of the same name.
+    lasts = rules_for(file).family == "python" or all(it.form != Form.VARIABLE for it in reaching)
+    typed = [it for it in (*(bindings if lasts else ()), *reaching) if it.type != NOWHERE]
     return (*typed[-1:], *(it for it in reaching if it.type == NOWHERE))
 
 

@@ -1,4 +1,4 @@
-"""Picks the scripts out of a Vue or Svelte file."""
+"""Picks the scripts out of a Vue, Svelte or Astro file."""
 
 from __future__ import annotations
 
@@ -10,20 +10,22 @@ from qc.index.symbols.scanners.source import blank
 
 _PART = re.compile(
     rb"""(?P<comment><!--.*?(?:-->|\Z))
+    |\A\s*+---(?P<frontmatter>.*?)(?:\n---|\Z)
     |<script\b(?:[^<>"']|"[^"]*+"|'[^']*+'){0,500}+>(?P<script>.*?)(?:</script\s*>|\Z)
-    |<(?P<component>[A-Z]\w*)
-    |(?:@|\bv-on:|\bon:?)[\w.|-]{1,80}+=["{](?P<handler>\w+)["}]""",
+    |<(?:\w++\.)*+(?P<component>[A-Z]\w*)
+    |(?:@|\bv-on:|\bon:?)[\w.|-]{1,80}+=["{](?P<handler>\w+)["}]
+    |\s(?:use|transition|animate):(?P<action>\w+)""",
     re.DOTALL | re.VERBOSE,
 )
 
 
 def scan(text: bytes, findings: Findings) -> bytes:
-    """Blanks all but the scripts. In the markup, a component or an event's handler is a call."""
+    """Blanks all but the scripts. In the markup, components, handlers and actions are calls."""
     markup, at = [], 0
     for part in _PART.finditer(text):
-        if part.lastgroup == "script":
-            markup.append((at, part.start("script")))
-            at = part.end("script")
+        if part.lastgroup in ("script", "frontmatter"):
+            markup.append((at, part.start(part.lastgroup)))
+            at = part.end(part.lastgroup)
         elif part.lastgroup == "comment":
             findings.comments.append(part.span())
         elif part.lastgroup:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from qc.index.symbols.findings import Block, Findings, Imported, Span
+from qc.index.symbols.bindings import NOWHERE, Form
+from qc.index.symbols.findings import Block, Bound, Findings, Imported, Span
 from qc.index.symbols.records import ASSIGNMENT, TYPE
 from qc.index.symbols.scanners.source import SLASH_COMMENTS, Source, blank, decode
 
@@ -33,6 +34,12 @@ _CALLABLE = re.compile(
 )
 _CONSTRUCTOR = re.compile(rb"(?:const\s++)?(?:new|factory)\b")
 _DECLARED = rb"(?<![\w$])(?P<name>%b)\s*+(?=[=,;]|\Z)" % _NAME
+# A name after its type or a keyword. Brackets after it make it a function.
+_TYPED = (
+    rb"(?<![\w$.])(?:(?P<type>_?[A-Z]\w*+(?:<[\w<>,?. ]{0,200}>)?\??)|final|var|const) ++"
+    rb"(?P<name>[a-z_][\w$]*+)(?=\s*+(?:(?P<function>\()|(?P<value>=)(?![=>])|[,;)}\]]|in\b))"
+)
+_CLOSURE = rb"(?<![\w$])(?<!if )(?<!while )(?<!switch )\([\w$, ]{1,200}+\) *+(?:async *+)?(?:=>|\{)"
 _KINDS = {b"mixin": "interface", b"enum": "enum", b"extension": "module"}
 _HEAD_BYTES = 4000
 
@@ -55,6 +62,27 @@ def scan(text: bytes, findings: Findings) -> None:
     library = _Library(source, findings)
     for span in library.declarations((0, len(text))):
         library.add_top_level(span)
+    _add_bindings(source, findings)
+
+
+def _add_bindings(source: Source, findings: Findings) -> None:
+    """Records declared types and first values, and the parameters of closures, which have none."""
+    functions = (it[:2] for it in findings.blocks if it.kind in ("function", "constructor"))
+    for span in findings.in_time(list(functions)):
+        for brace in source.find(rb"(?<![(,])(?<!, )\{", span):  # Not those of named parameters.
+            findings.regions.append((brace.start(), source.closing.get(brace.start(), span[1])))
+    for found in source.find(_TYPED):
+        type, value = found.span("type") if found["type"] else NOWHERE, NOWHERE
+        if found["value"] and not found["type"]:
+            value = found.end("value"), source.statement_end(found.end("value"), b"[,;]")
+        form = Form.FUNCTION if found["function"] else Form.VARIABLE
+        findings.bind(Bound(decode(found["name"]), found.start("name"), form, type, value))
+    for closure in source.find(_CLOSURE):
+        body = closure.end() - 1
+        end = source.closing.get(body) or source.statement_end(body, b"[,;]")
+        findings.regions.append((closure.start(), end))
+        for name in source.find(rb"\b%b(?= *+[,)])" % _NAME, closure.span()):
+            findings.bind(Bound(decode(name[0]), name.start(), Form.VARIABLE))
 
 
 class _Library:

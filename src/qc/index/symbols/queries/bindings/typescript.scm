@@ -13,4 +13,5 @@
 (public_field_definition name: (_) @function value: (_ return_type: (_) @typed))
 (type_alias_declaration name: (_) @type_alias value: (_) @typed)
 (type_parameter name: (_) @type_parameter constraint: (_)? @typed)
+(export_statement "=" . (identifier) @default_export)
 (function_type) @region
