@@ -175,6 +175,8 @@ def forms(name):
         ("swordfish", "§"),
         ("hunter2", "§"),
         ("correct-horse-battery", "§"),
+        ("tea and crumpets daily", "¶"),
+        ("the owl sings at midnight", "¶"),
         ("Summer2024!", "§¤"),
         ("Vavarote16x7", "§¤"),
         ("p@ssW0rd#91", "§¤"),
@@ -190,12 +192,29 @@ def test_masking_takes_the_value_and_leaves_the_rest(secret, marks, line_end):
             text = f"{form}\n".replace("\n", line_end)
             masked.append(mask(text.replace(mark, secret), path))
             expected.append(text.replace(mark, REDACTED))
-    assert masked == expected and len(masked) > 200
+    assert masked == expected and len(masked) > 20
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'db = Sequelize("shop", "shopper", "{}")',
+        'keyring.set_password("mail", "me", "{}")',
+        'cred = NetworkCredential("me", "{}", "CORP")',
+    ],
+)
+def test_a_password_is_masked_where_the_arguments_cannot_be_told_apart(line):
+    assert "swordfish" not in mask(line.format("swordfish"), "app.py")
+
+
+def test_a_seed_in_base_32_is_masked_under_an_unknown_name():
+    line = "// The QA account's second factor\nconst seed = '{}';"
+    assert mask(line.format("WOHPCRGGB7CURWGD" + "NGPBXYWF"), "a.ts") == line.format(REDACTED)
 
 
 def test_masking_twice_changes_nothing():
     for path, form in forms("secrets.txt"):
-        masked = re.sub("[§¤¥]", REDACTED, form)
+        masked = re.sub("[§¶¤¥]", REDACTED, form)
         assert mask(masked, path) == masked
 
 

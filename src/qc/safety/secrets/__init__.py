@@ -2,18 +2,19 @@
 
 Where a statement, a block or a sentence names a credential, a literal value is a secret unless it
 is plainly `harmless`. `values` rates a value, and `names` says what rating a name asks for.
-`assigned` applies that to a name's own value, and `nearby` to the values around it. `positions`,
-`commands` and `shapes` find the secrets that have no name. `paths` and `pages` judge whole files.
+`assigned` applies that to a name's own value, `statements` and `sentences` to those further from
+it, and `nearby` to any that look like secrets. `lists`, `positions`, `commands` and `shapes` find
+the secrets that have no name. `paths` and `pages` judge whole files.
 """
 
 from __future__ import annotations
 
-from qc.safety.secrets import assigned, commands, nearby, positions, shapes
+from qc.safety.secrets import assigned, commands, lists, nearby, positions, shapes
 from qc.safety.secrets.pages import is_password_list
 from qc.safety.secrets.source import Source, syntax_of
 from qc.safety.secrets.values import Span
 
-_FINDERS = (assigned.find, nearby.find, positions.find, commands.find, shapes.find)
+_FINDERS = (assigned.find, nearby.find, lists.find, positions.find, commands.find, shapes.find)
 
 
 def find_secrets(text: str, path: str = "") -> list[Span]:

@@ -46,15 +46,34 @@ PATTERN = r"""\[[^\]]*?(?:a-z|0-9) | \\[dwsb][+*{] | \(\?[:=P!] | ^\^.*\$$ | \.[
     | ^[a-z_]++(?::\d++)?\|[a-z]"""
 
 # A mark that several words are a label or a message, and no passphrase.
-SENTENCE = r"""[:.?!,]\s*+$ | [^\x20-\x7e] | [(<=%] | ^\s | \s$ | ^[A-Z][a-z]*+(?:[ ][a-z]++){1,2}$
-    | \b(?i:passwords?|tokens?|keys?|the|an?|is|are|not?|must|to|of|for|and|or|in|be|you|your|with
-      |from|if|de)\b"""
+SENTENCE = r"""[:.?,]\s*+$ | [^\x20-\x7e] | [(<=%] | ^\s | \s$
+    | ^(?:[A-Z]|\S++[ ]\S++$)(?i:.*(?<![a-z])(?:pass|token|key|secret|the\b))
+    | ^(?:The|An?|Your?|This|No|Use|Set)[ ] | ^[A-Z][a-z]*+[ ][a-z]++$
+    | \b(?i:must|should|cannot|please|enter|invalid|required|missing|incorrect|failed|expired|least
+      |characters|match|used|optional|de[ ]passe)\b"""
+
+# Words that follow "password" or "the password is" in ordinary sentences.
+DESCRIPTION = r"""(?i:(?:[a-z]++-)?[a-z]+(?:(?<!e)ed|ing|(?<!f)ly|[ai]ble|tion|ment|ity|ive|ful|less
+    |ous|ent)|(?:in|un)?(?:correct|valid|secure|safe|known)|wrong|right|fine|ok|okay|good|bad|weak
+    |strong|short|long|blank|set|gone|same|old|shown|given|sent|kept|lost|stale|public|private|clear
+    |plain(?:text)?|there|here|too|also|now|then|that|it|an|and|or|already|one|them|the|again|below
+    |above|first|instead|please|yet|use|policy|recovery|strength|support|\W.*|my|our|your|his|her
+    |its|their|this|what|where|how|for|from|with|via|over|under|more|less|very|just|still|which|who
+    |why|something|anything|nothing|no|not|is|are|be|to|in|on|at|of|as|by|a|up|do|can|you|we|me|us
+    |all|any|some|each|both|only|these|those|when|but|if|so|has|have|does|will|need|written|done
+    |broken|hidden|unknown|null|random|simple|unique|safer|better|fake|real|temporary|mandatory
+    |necessary|bcrypt|scrypt|argon|vault|keychain|keyring|somewhere|elsewhere|today|later|case|part
+    |being|another|either|neither|hard|easy|new|out|off|(?:field|reset|hash|change|form|input|check
+    |manager|page|flow|rule|length|login|auth|file|value|error|link|email|screen|box|store|step|test
+    |work|fail|match|user|name|option|argument|parameter|param|header|variable|hasher|validator
+    |string|key|token)e?s?)"""
 
 # The digits in these say nothing of a password.
 TERM_WITH_DIGITS = r"""(?:(?<![a-z])|(?=[A-Z]{2}))
     (?: (?i:sha|md|utf|base|b|uidb|oauth|auth|aes|rsa|[hrep]s|argon|pbkdf|pkcs|ed|curve|chacha|poly
           |blake|crc|secp|ecdsa|iso|rfc|pep|cve|tlsv?|sslv?|ipv|https?|u?int|float|python|py|node
-          |sqlite|psycopg|jinja|boto|urllib|manylinux|win|amd|arm|aarch|latin|cp|ec|html|css|gpt|x|v)
+          |sqlite|psycopg|jinja|boto|urllib|manylinux|win|amd|arm|aarch|latin|cp|ec|html|css|gpt
+          |x|v)
         [_-]?\d++(?:id|[bsi]|[kr]1)?
       | i18n\d*+|l10n|a11y|k8s|e2e|[Ss]3|2[Ff][Aa]|neo4j|log4j )(?![a-z\d])
     | (?<![A-Za-z\d])\d++                                         # a measure

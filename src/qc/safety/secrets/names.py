@@ -23,13 +23,14 @@ _PASSWORD = r"""(?:pass[ ]?(?:word|wd|phrase|code|wort)|pword|secret|mnemonic|se
       |hmac|jwt|aes|subscription|shared|admin|service|deploy)[ ]?key
     | (?:api|access|auth|refresh|bearer|bot|oauth|private|secret|admin|deploy)[ ]?token)"""
 _TOKEN = r"""(?:token|credential|\b(?:creds?|auth|authorization|bearer|jwt|pat|pass|pin|otp|totp
-    |salt|pepper))"""
+    |salt|pepper|[2m][ ]?fa))"""
 _LOGGING_IN = r"""\b(?:(?:log|logged|sign)[ ]?in|creds|credentials?|authenticate|basic[ ]auth
-    |bearer|s?ftp|smtp|imap|ldap|wi[ ]?fi|ssid|hmac|(?:en|de|b)crypt(?:ed)?)\b"""
-_LOGIN = r"""\b(?:log(?:ging|s)?[ ]?(?:in|on|into)|authenticat\w++
-    |identified|basic|users?|username|usr|uid|accounts?|keystore|pfx|redis|seed|root|admin|sa|ssh|vpn
-    |unlock|\w*connect(?:ion)?|pdo|mysqli?|postgres|sequelize|bind|sign(?:ed|er|ing)?
-    |\w{0,2}crypt\w*+|cipher|fernet|hashpw|btoa|cookie|netrc|pgpass|keys?|\w{0,2}community)\b"""
+    |(?:recovery|backup)[ ]codes?|protected|bearer|s?ftp|smtp|imap|ldap|wi[ ]?fi|ssid|hmac|(?:en|de
+    |b)crypt(?:ed)?)\b"""
+_LOGIN = r"""\b(?:log(?:ging|s)?[ ]?(?:in|on|into)|authenticat\w++|identified|basic|users?|username
+    |usr|uid|accounts?|keystore|pfx|redis|seed|root|admin|sa|ssh|vpn|unlock|\w*connect(?:ion)?|pdo
+    |mysqli?|postgres|sequelize|bind|sign(?:ed|er|ing)?|\w{0,2}crypt\w*+|cipher|fernet|hashpw|btoa
+    |cookie|netrc|pgpass|keys?|\w{0,2}community)\b"""
 _SERVICE = (
     r"\b(?:api|client|webhook|hook|dsn|licen[sc]e|access|session|sid|init|env|sdk|header)s?\b"
 )
@@ -38,13 +39,16 @@ _SAME_THING = r"""(?:[ ]?(?:\d++|key|base|value|val|str|string|text|plain|raw|by
     |production|staging|test|live|local|default|new|old|confirm|confirmation))*+$"""
 # A name that ends so holds a fact about something, and never a credential.
 _FACT = r"""\b(?:ids?|uuid|guid|name|username|user|email|host|hostname|server|port|path|file|dir
-    |folder|url|uri|endpoint|domain|region|bucket|database|dbname|table|column|field|label|title|type
-    |kind|class|format|encoding|algorithm|alg|hasher|method|version|rev|revision|commit|sha|md|hash
-    |checksum|digest|etag|integrity|fingerprint|image|tag|branch|ref|model|length|size|count|timeout
-    |ttl|expiry|date|time|prefix|suffix|pattern|regex|re|chars|alphabet|header|param|arg|var|message
-    |msg|error|help|description|placeholder|ssid|arn|alias|audience|issuer|scope|boundary|nonce
-    |opaque|(?:public|pub|primary|foreign|cache|sort|partition|storage|idempotency)[ ]?key)
-    [ \d]*+$"""
+    |folder|url|uri|endpoint|domain|region|bucket|database|dbname|table|column|field|label|title
+    |type|kind|class|format|encoding|algorithm|alg|hasher|method|version|rev|revision|commit|sha|md
+    |hash|checksum|digest|etag|integrity|fingerprint|image|tag|branch|ref|model|length|size|count
+    |timeout|ttl|expiry|date|time|prefix|suffix|pattern|regex|re|chars|alphabet|header|param|arg|var
+    |message|msg|error|help|description|placeholder|ssid|arn|alias|audience|issuer|scope|boundary
+    |nonce|opaque|(?:public|pub|primary|foreign|cache|sort|partition|storage
+    |idempotency)[ ]?key)[ \d]*+$"""
+_OF_PASSWORDS = r"""(?:passwords|secrets|api[ ]keys|cookie[ ]parser|security[ ]credentials|pw[ ]set
+    |hashpw|bcrypt
+    |password[ ](?:hash|encoder|input|field|box|verify))$"""
 _NO_CREDENTIAL = r"""^(?:is|has|use|no|show|hide|ask|needs?|allow|skip)[ ]
     | \b(?:first|second|next|last|one|single|multi|render|by|should|must|will|all|tests?)[ ]pass$"""
 _PASSWORD_IN_LATIN_LETTERS = (
@@ -53,7 +57,7 @@ _PASSWORD_IN_LATIN_LETTERS = (
 _UNSPACED_PASSWORD = "密[码碼钥鑰]|口令|令牌|パスワード|비밀번호|[Пп]арол[ья]|[Cc]ontraseña"
 # Every name that takes a value of its own holds one of these.
 _CUES = """pass pw psw psk secret token key auth cred bearer jwt _pat pin otp salt pepper mnemonic
-    phrase""".split()  # noqa: SIM905
+    phrase bcrypt cookieparser""".split()  # noqa: SIM905
 _NAME_BYTES = bytes(
     b if (b < 128 and chr(b).isalnum()) or b in b"_-" else 32 for b in range(256)
 ).lower()
@@ -66,12 +70,30 @@ class Name(NamedTuple):
     start: int
     end: int
     threshold: int
+    words: str
+
+    @property
+    def is_plural(self) -> bool:
+        return self.words.endswith(("passwords", "secrets", "api keys"))
+
+    @property
+    def is_password(self) -> bool:
+        """Says whether the name speaks so clearly that plain words around it are suspect."""
+        return self.threshold == PLAIN or bool(compiled(_OF_PASSWORDS).search(self.words))
 
 
+@lru_cache(maxsize=4096)
 def words_of(text: str) -> str:
     """Spells `dbPassword2` and `DB_PASSWORD_2` alike: "db password 2"."""
     words = compiled(r"[A-Z]?[a-z]++|(?:[A-Z](?![a-z]))++|\d++").findall(text)
     return " ".join(words).lower()
+
+
+def restates(value: str, name: str) -> bool:
+    """Recognises a label or another name for the thing, as in `DB_PASSWORD = "db_password"`."""
+    if compiled(r"[A-Z]++(?:_[A-Z]++\d?)++").fullmatch(value):
+        return True
+    return {*words_of(value[:200]).split()} <= {*words_of(name).split(), "password"}
 
 
 @lru_cache(maxsize=4096)
@@ -113,6 +135,11 @@ def threshold_near(text: str) -> int:
     return RANDOM if compiled(_SERVICE).search(words) else NEVER
 
 
+@lru_cache(maxsize=4096)
+def _is_credential(name: str) -> bool:
+    return threshold_of(name) < NEVER or bool(compiled(_OF_PASSWORDS).search(words_of(name)))
+
+
 def find_names(source: Source) -> Iterator[Name]:
     """Finds the names of credentials. Plain searches for their cues keep this quick."""
     text, spans = source.text, set()
@@ -128,7 +155,8 @@ def find_names(source: Source) -> Iterator[Name]:
             name = text[start:end]
             if name.lower() in ("key", "token", "phrase"):  # As in `api.key` and "access token".
                 name = " ".join((*text[max(start - 16, 0) : start].split()[-1:], name))
-            if (threshold := threshold_of(name)) < NEVER:
-                yield Name(start, end, threshold)
+            if _is_credential(name):
+                yield Name(start, end, threshold_of(name), words_of(name))
     if not text.isascii():
-        yield from (Name(*name.span(), MIXED) for name in re.finditer(_UNSPACED_PASSWORD, text))
+        for unspaced in re.finditer(_UNSPACED_PASSWORD, text):
+            yield Name(*unspaced.span(), PLAIN, "password")

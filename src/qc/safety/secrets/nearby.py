@@ -34,7 +34,7 @@ _MAY_BE_MIXED = re.compile(
 # What is no part of a value: a short flag, what is before a slash, or the next field's name.
 _CORE = r"""(?:-(?:[a-zA-Z](?=[^-]{6}))?|(?:s/\w++|[\w.@-]{1,64}+)/(?=[^/]++/?g?$)
     |[a-z]++%(?=[a-z]{3})|\*\*)?+
-    (?P<core>.*?)(?:&[\w.-]*+|\*\*|/g?)?\.*+"""
+    (?P<core>.*?)(?:&(?!\d)[\w.-]*+|\*\*|/g?)?\.*+"""
 # The name that a value stands under. In a sentence, that is only the last word before it.
 _LABEL = r"""(?P<sentence>[a-z][ ](?=[a-z]++:?[ ](?!=)))?(?<![\w-])(?P<name>[\w-]++)\\*+["'\]]*+
     (?:[ ]*+(?::=|=>|==|[:=])[ ]*+|(?P<blank>[ ]))(?:[bru]?\\*+["'`])?$"""
@@ -85,6 +85,8 @@ def _lines_over(text: str, position: int) -> Iterator[str]:
             or (not (depth or above.strip()) and compiled(r"(?::|VALUES)[ ]*+$").search(line))
         ):
             yield line
+            if above.lstrip().startswith(("#", "//")):
+                yield above
             depth, parents = _indent(line), parents + 1
             if not depth or parents == _MAX_PARENTS:
                 return
@@ -114,7 +116,7 @@ def _is_excused(source: Source, start: int, word: str, before: str, after: str) 
 
 def _needs_no_name(source: Source, word: str, before: str, after: str) -> bool:
     """Recognises a value that is a secret under any name, or none."""
-    is_quoted = before.endswith(('"', "'")) and after.lstrip("\\")[:1] == before[-1]
+    is_quoted = before.endswith(('"', "'")) and after.lstrip("\\=")[:1] == before[-1]
     is_free = source.syntax in (MESSAGE, SETTINGS) or before.endswith("=")
     if compiled(r"://\S*+$").search(before):
         return False
@@ -123,7 +125,8 @@ def _needs_no_name(source: Source, word: str, before: str, after: str) -> bool:
     if rate(word) < RANDOM or not compiled(_LONE_KEY).fullmatch(word):
         return False
     is_passed = is_quoted and compiled(_OPENS_VALUE).search(before) and "assert" not in before
-    return is_free or bool(is_passed)
+    is_assigned = is_quoted and before[-3:-1] in ("= ", ": ") and not word.isupper()
+    return is_free or bool(is_passed) or (is_assigned and "0123456" not in word)
 
 
 def _is_secret(source: Source, start: int, end: int) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from qc.safety.secrets import assigned, positions, shapes
+from qc.safety.secrets import assigned, lists, positions, shapes
 from qc.safety.secrets.source import MESSAGE, Source
 from qc.safety.secrets.values import MIXED, compiled, rate
 
@@ -47,7 +47,7 @@ def _is_plain_prose(text: str) -> bool:
     words = compiled(r"""[^\s"'`,;=:<>()\[\]{}|]++""").findall(re.sub(r"://\S++", "", text))
     if any(rate(word.rstrip(".?")) >= MIXED for word in words):
         return False
-    return not any(any(finder.find(source)) for finder in (assigned, positions, shapes))
+    return not any(any(finder.find(source)) for finder in (assigned, lists, positions, shapes))
 
 
 def is_password_page(path: str) -> bool:

@@ -1,16 +1,15 @@
-"""Finds the secrets that only their position gives away: in a URL, a login call, SQL or a table."""
+"""Finds the secrets that only their position gives away: in a URL, a header, SQL or a login."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 
-from qc.safety.secrets.names import threshold_of
-from qc.safety.secrets.source import CODE, Source
+from qc.safety.secrets.source import Source
 from qc.safety.secrets.values import MIXED, PLAIN, STRONG, Span, compiled, is_literal, rate
 
 _QUOTED = r"""\\*+["'](?P<secret>[^"'\\\n]{1,256}+)\\*+["']"""
-_ARGUMENT = r"""(?:"[^"\n]{0,200}+"|'[^'\n]{0,200}+'|[^,()\n]{1,80}+)"""
+_ANSWER = r"""b?["'](?P<secret>[^"'\\\n]{1,256}+)"""
 _ACCOUNT = r"""(?:root|admin|administrator|sa|postgres|user|username|guest|scott|neo4j|elastic)"""
 # Each has cues, one of which any match holds; a pattern; and the lowest rating that is masked.
 _RULES: tuple[tuple[tuple[str, ...], str, int], ...] = (
@@ -25,7 +24,8 @@ _RULES: tuple[tuple[tuple[str, ...], str, int], ...] = (
     (("jdbc:oracle",), r"jdbc:oracle:\w{1,8}:\w{1,128}/(?P<secret>[^\s@]{1,256}+)@", PLAIN),
     (
         ("hook",),
-        r"""(?:hooks\.[\w.]{1,40}+/\w{1,20}+|/\w{0,12}?hooks?\w{0,2}+)/(?P<secret>[\w/@-]{16,256}+)""",
+        r"""(?:hooks\.[\w.]{1,40}+/\w{1,20}+|/\w{0,12}?hooks?\w{0,2}+)/
+        (?P<secret>[\w/@-]{16,256}+)""",
         STRONG,
     ),
     (
@@ -51,72 +51,55 @@ _RULES: tuple[tuple[tuple[str, ...], str, int], ...] = (
         PLAIN,
     ),
     (
+        ("identified by",),
+        r"IDENTIFIED[ ]BY[ ](?!PASSWORD|VALUES|RANDOM)(?P<secret>[\w$\#]++)",
+        PLAIN,
+    ),
+    # The answer to a prompt for a password.
+    (("assword",), rf"assword.{{0,40}}\s{{1,40}}+[\w.]{{0,40}}?send(?:line)?[ (]{_ANSWER}", PLAIN),
+    ((".auth(",), rf"\.auth\({_QUOTED}\)", PLAIN),
+    (("tochararray",), rf"(?:load|init|Key)\(\w.{{0,80}}?,[ ]{_QUOTED}\.toCharArray", PLAIN),
+    # Any tool that is told both a user and `-p`, but for MySQL's, where a database comes next.
+    (
+        (" -u ",),
+        r"""(?m)^(?!.*(?:mysql|maria|mycli)).*?[ ]-[uU][ ]\S++[ ]-p[ ]["']?
+        (?P<secret>[A-Za-z][^\s"'`]*+)""",
+        PLAIN,
+    ),
+    (
         ("http-basic.",),
         r"""http-basic\.\S{1,128}+[ ]\S{1,128}+[ ]["']?(?P<secret>[^\s"']++)""",
         PLAIN,
     ),
     (("securestring",), rf"(?i:ConvertTo-SecureString(?:[ ]-String)?)[ ]{_QUOTED}", PLAIN),
-    # The argument after the user's in a call that logs in, or after the data in one that signs.
-    (
-        ("login", "auth", "credential", "bind", "jwt.", "hmac", "wifi."),
-        rf"""(?:(?i:login(?:_?as)?|auth(?:enticat(?:e|ion))?|credentials?|simple_bind(?:_s)?|wifi\.begin
-          |jwt\.(?:sign|verify|encode|decode)|createhmac)(?:[ ]?[=:][ ]?[(\[]|\()\s{{0,80}}+)
-        (?:\w++,[ ](?=["']))?{_ARGUMENT},\s{{0,80}}+{_QUOTED}(?!,[ ]?["']\w)""",
-        PLAIN,
-    ),
-    (
-        ("connect", "pdo(", "mysqli(", "sequelize("),
-        rf"""(?i:connect(?:ion)?|pdo|mysqli|sequelize)\((?:\s{{0,80}}+{_ARGUMENT},){{1,2}}?
-        \s{{0,80}}+["']{_ACCOUNT}["'],\s{{0,80}}+{_QUOTED}""",
-        PLAIN,
-    ),
-    (
-        ("as the pass", "as my pass", "as pass"),
-        r"""\b(?:[Uu]se|[Tt]ry|with)[ ]["'`]?(?!it|this|that|them)(?P<secret>[^\s"'`]{4,128}+)["'`]?
-        [ ]as[ ](?:the[ ]|my[ ])?pass(?:word|phrase)""",
-        PLAIN,
-    ),
     # An account and its password as one pair.
     (
-        ("login", "log in", "sign in", "cred"),
-        rf"""(?i:log[ ]?in|sign[ ]in|creds|credentials)
-        (?:[ ](?:with|as|is|are|using)|[\w ]{{0,30}}+:)[ ]
-        (?:[\w.+@-]{{1,64}}+[ ]/[ ]|(?:{_ACCOUNT}|[\w.+-]{{1,64}}+@[\w.-]{{1,64}}+)[/:])
-        (?P<secret>[^\s,]{{3,128}}+)""",
+        ("login", "log in", "sign in", "cred", "ssh "),
+        rf"""(?i:log[ ]?in|sign[ ]in|creds|credentials|ssh[ ]in(?:to)?)
+        (?:[ ](?:with|as|is|are|using)[ ]|[\w ]{{0,30}}+(?::[ ]|\())
+        (?:[\w.+@`-]{{1,64}}+[ ]/[ ]`?|(?:{_ACCOUNT}|[\w.+-]{{1,64}}+@[\w.-]{{1,64}}+)[/:])
+        (?P<secret>[^\s,)`]{{3,128}}+)""",
+        PLAIN,
+    ),
+    (
+        ("auth", "btoa", "base64"),
+        rf"""(?i:auth(?!or)|btoa|base64).{{0,40}}?[\s"'=]{_ACCOUNT}(?:[:/]|:[ ]["'])
+        (?P<secret>[A-Za-z][^\s"':/]{{3,128}}+)(?:["']|[ ]*+\n|\Z)""",
+        PLAIN,
+    ),
+    # What someone logs in or unlocks with.
+    (
+        ("in as ", "connect as ", "unlock "),
+        r"""\b(?:(?:in|login|connect)[ ]as[ ]\S{1,64}+
+          |unlock[ ][\w ]{1,30}?)[ ](?:with|using)[ ]["'`]?
+        (?P<secret>[A-Za-z][\w-]{4,64}+)["'`]?(?:[.,]?[ ]*+(?:\n|\Z)|[.,][ ]|[ ]and[ ])""",
         PLAIN,
     ),
 )
 _CUES = tuple({cue: None for cues, _, _ in _RULES for cue in cues})
-_TITLE = r"[\w \"*-]{0,40}+"
-_TABLE_HEADER = rf"(?m)^{_TITLE}(?P<bar>[|,\t])(?:{_TITLE}(?P=bar)){{0,20}}+{_TITLE}$"
 _SECRET_DATA = (
     r"(?m)^(?P<indent>[ ]*+)(?:data|stringData):[ ]*+\n(?P<rows>(?:(?P=indent)[ ].*+\n?)++)"
 )
-
-
-def _is_secret_column(title: str) -> bool:
-    return threshold_of(title.strip()) == PLAIN and not title.strip().lower().endswith(
-        (" pass", "pin")
-    )
-
-
-def _in_columns(text: str) -> Iterator[Span]:
-    """Finds the cells under a heading such as "password", in CSV or a Markdown table."""
-    position = 0
-    while header := compiled(_TABLE_HEADER).search(text, position):
-        bar, position = header["bar"], header.end()
-        titles = header[0].split(bar)
-        columns = [at for at, title in enumerate(titles) if _is_secret_column(title)]
-        if not (columns and titles[0] == titles[0].lstrip() and (bar == "|" or titles[-1].strip())):
-            continue
-        while (row := compiled(r"\n(.*+)").match(text, position)) and row[1].count(bar) == len(
-            titles
-        ) - 1:
-            start, position = row.span(1)
-            for at, cell in enumerate(row[1].split(bar)):
-                if at in columns and " " not in (value := cell.strip(' "`')) and rate(value):
-                    yield start + cell.index(value), start + cell.index(value) + len(value)
-                start += len(cell) + 1
 
 
 def _in_kubernetes_secrets(text: str) -> Iterator[Span]:
@@ -139,5 +122,3 @@ def find(source: Source) -> Iterator[Span]:
                     yield found.span("secret")
     if "kind: Secret" in text:
         yield from _in_kubernetes_secrets(text)
-    if "passw" in source.lowered and source.syntax != CODE:
-        yield from _in_columns(text)

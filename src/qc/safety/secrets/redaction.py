@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from qc.safety.secrets import find_secrets
 from qc.safety.secrets.values import REDACTED, Span
 
+_SHORT_CHARS = 200
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -41,9 +43,13 @@ def masked(text: str, secrets: Iterable[Span]) -> str:
     return "".join(pieces) + text[position:]
 
 
+# Logs repeat their short texts, such as descriptions and search patterns.
+_redact_short = lru_cache(maxsize=4096)(redact)
+
+
 def safe_start(text: str, limit: int) -> str:
     """Returns at most `limit` characters from the start, redacted before they are cut."""
-    return redact(storable(text))[:limit]
+    return (_redact_short if len(text) <= _SHORT_CHARS else redact)(storable(text))[:limit]
 
 
 def safe_end(text: str, limit: int) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from qc.safety.secrets.source import MESSAGE, Source
 from qc.safety.secrets.values import Span, compiled, is_random
@@ -30,34 +31,44 @@ _PUBLIC_BLOCK = r"""(?:-----BEGIN[ ](?:CERTIFICATE|(?:\w++[ ])?PUBLIC[ ]KEY)[A-Z
     (?:\s++[A-Za-z0-9+/=]{40,}+)++"""
 _BLOCK_CUES = ("-----begin", "encoding: base64")
 _TOKEN_BYTES = bytes(b < 128 and (chr(b).isalnum() or b in b"_-+/.:~") for b in range(256))
-_LONG_RUN = re.compile(b"\1" * 20 + b"\1*")
+_LONG_RUN = b"\1" * 20
+_MAX_REMEMBERED_CHARS = 200
 
 
 def _private_keys(source: Source) -> Iterator[Span]:
     """Finds key blocks. Code that only mentions their first line holds none."""
-    for block in (
-        compiled(_PRIVATE_KEY).finditer(source.text) if "PRIVATE KEY" in source.text else ()
-    ):
+    for block in compiled(_PRIVATE_KEY).finditer(source.text):
         if source.syntax == MESSAGE or re.search(r"[\w+/]{40}", block["body"][:400]):
             yield block.span()
 
 
-def _vendor_tokens(text: str, start: int, end: int) -> Iterator[Span]:
-    found = compiled(_VENDOR_TOKEN).finditer(text, start, end)
-    return (token.span() for token in found if not compiled(_NAME).fullmatch(token[0]))
+def _in_run(run: str) -> tuple[tuple[Span, bool], ...]:
+    """Finds tokens and random strings, each with whether it is a vendor's."""
+    tokens = compiled(_VENDOR_TOKEN).finditer(run)
+    found = [(token.span(), True) for token in tokens if not compiled(_NAME).fullmatch(token[0])]
+    for pattern in _RANDOM_RUNS if len(run) >= 32 and not run.islower() else ():
+        found += [(it.span(), False) for it in compiled(pattern).finditer(run) if is_random(it[0])]
+    return tuple(found)
+
+
+# Most runs are paths, and the same ones come again and again.
+_in_short_run = lru_cache(maxsize=8192)(_in_run)
 
 
 def find(source: Source) -> Iterator[Span]:
     text = source.text
-    yield from _private_keys(source)
-    members = bytearray(source.narrow.translate(_TOKEN_BYTES))
+    if "PRIVATE KEY" in text:
+        yield from _private_keys(source)
+    members = bytearray(source.narrow.translate(_TOKEN_BYTES)) + b"\0"
+    if _LONG_RUN not in members:
+        return
     for block in compiled(_PUBLIC_BLOCK).finditer(text) if source.holding(_BLOCK_CUES) else ():
         members[block.start() : block.end()] = bytes(len(block[0]))
-    for run in _LONG_RUN.finditer(members):
-        start, end = run.span()
-        yield from _vendor_tokens(text, start, end)
-        for pattern in _RANDOM_RUNS if end - start >= 32 else ():
-            for found in compiled(pattern).finditer(text, start, end + 2):
-                is_labelled = compiled(_PUBLIC_LABEL).search(source.before(found.start(), 100))
-                if not is_labelled and is_random(found[0]):
-                    yield found.span()
+    end = 0
+    while (start := members.find(_LONG_RUN, end)) >= 0:
+        end = members.find(0, start)
+        run = text[start:end] + "=" * (text.startswith("=", end) + text.startswith("==", end))
+        search = _in_short_run if len(run) <= _MAX_REMEMBERED_CHARS else _in_run
+        for (first, last), is_vendors in search(run):
+            if is_vendors or not compiled(_PUBLIC_LABEL).search(source.before(start + first, 100)):
+                yield start + first, start + last

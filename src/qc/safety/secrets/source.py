@@ -22,6 +22,9 @@ _SETTINGS_ENDINGS = (
 _SYNTAXES = dict.fromkeys(_CODE_ENDINGS.split(), CODE)
 _SYNTAXES |= dict.fromkeys(_SETTINGS_ENDINGS.split(), SETTINGS)
 
+# Quotes may be escaped, as in a notebook or in JSON within a shell's string.
+STRING = r"""(?:[bBrRuUfLN@]{1,2}+)?(?P<quote>\\{0,7}+(?:\"\"\"|\'\'\'|["'`]))
+    (?P<string>(?:(?!(?P=quote))(?:\\.|[^\n])){0,4096}+)(?P=quote)"""
 # The strings and comments of most languages. A wrong guess seldom outlasts its line.
 _STRING_OR_COMMENT = r'''(?=["'`/\#\\-])(?:\\. | """(?s:.*?)(?:"""|\Z) | \'\'\'(?s:.*?)(?:\'\'\'|\Z)
     | "(?:[^"\\\n]++|\\.)*+" | '(?:[^'\\\n]++|\\.)*+' | `[^`]*+`

@@ -21,22 +21,24 @@ RANDOM = 4  # a generated key
 NEVER = 5  # a threshold that no value reaches
 
 # Digits and symbols as people put them into passwords, and seldom into names.
-_ODD_DIGITS = r"""123 | (?<!\d)\d{4}$ | [A-Z].*\d\d$ | \d[A-Za-z]++\d | ^\d++[A-Z][a-z]
+_ODD_DIGITS = r"""123 | [a4]55 | (?<!\d)\d{4}$ | [A-Z].*\d\d$ | \d[A-Za-z]++\d | ^\d++[A-Z][a-z]
     | [a-z][013579][a-z] | [A-Z][013][a-z]{2}"""
 _ODD_SYMBOLS = r"""[A-Za-z\d][!\#$%^&*]++[A-Za-z\d] | \d[!@\#$%^&*] | [a-z]{4}[!@\#$%^&*]{2}
     | ^[!$].*\d | \w@(?:ss|.*\d|.*[!\#$])"""
 # Both cases and a digit, with a symbol, scattered digits or a long number: hardly any name is so.
-_UNMISTAKABLE = r"""(?=.*[a-z]{2}) (?=.*[A-Z]) (?=.*\d)
+_UNMISTAKABLE = r"""(?=.*[a-z]{2}|.*[!@\#$%^&*].*[a-z]) (?=.*[A-Z]) (?=.*\d)
     (?=.*(?:[!@\#$%^&*] | \d[A-Za-z_-]++\d | \d{3}$ | [a-z][013][a-z]))
     (?![A-Za-z]++\#\d\d?$ | [$*] | .*(?:%[\dA-F]{2}|\*test)) [\w!@\#$%^&*+-]{8,64}+"""
 # Such as `SuperSecret1` and `blue-Tiger-42`.
 _CHOSEN_BY_A_PERSON = r"""(?i:(?!(?:.*[._]|new|old)?password\d$|test_)[\w.-]{0,16}?
     (?:s[e3]cr[e3]t|p[a4]ss(?:w[o0]rd|(?![a-z]))|welcome|letmein|hunter|changeme)[\w.-]{0,12}?\d++)
     | (?=.*[A-Z][a-z])(?!(?:.*_){3})(?:[A-Za-z]{3,}+[_.-]){1,4}\d{2,4}"""
+_WELL_WORN = r"(?i:(?:p[a4]55w[o0]rd|qwerty|admin123)[\w!@\#$%]*+)"
 # A test, a numbered field, or many or long words in camel case.
 _IDENTIFIER = r"""^(?i:test[a-z]\w{5,}|(?:new|old)?(?:password|token|secret|key|user)\d)$
     | ^(?:(?>.*?[A-Z][a-z]{2})){4} | ^(?=.{20})(?:(?>.*?[A-Z][a-z]{6})){2}"""
 UUID = r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}"
+_BASE32 = r"(?=.*\d[A-Z])[A-Z2-7]{16,}+=*+"
 # A value is rated by this many of its characters.
 _RATED_CHARS = 200
 
@@ -85,7 +87,7 @@ def _rate_part(part: str) -> int:
 def _rate_word(word: str) -> int:
     """Rates a value without spaces, by the best of its parts and by what joins them."""
     rest = compiled(harmless.TERM_WITH_DIGITS).sub("-", word)
-    if _is_generated(rest) or compiled(UUID).fullmatch(word):
+    if _is_generated(rest) or compiled(f"{UUID}|{_BASE32}").fullmatch(word):
         return RANDOM
     if len(word) < 6 or not compiled("[A-Za-z]").search(rest):
         return STRONG if len(word) >= 16 and word.isdigit() else PLAIN
@@ -132,7 +134,8 @@ def rate(value: str) -> int:
 
 def is_unmistakable(value: str) -> bool:
     """Says whether a value is a password by its looks alone, as `Summer2024!` is."""
-    return rate(value) >= STRONG and bool(compiled(_UNMISTAKABLE).fullmatch(value))
+    pattern = rf"{_UNMISTAKABLE}|(?![A-Za-z]++[_.-]\d++$)(?:{_CHOSEN_BY_A_PERSON})|{_WELL_WORN}"
+    return rate(value) >= STRONG and bool(compiled(pattern).fullmatch(value))
 
 
 def is_literal(value: str) -> bool:
