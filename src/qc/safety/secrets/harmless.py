@@ -62,11 +62,11 @@ DESCRIPTION = r"""(?i:(?:[a-z]++-)?[a-z]+(?:(?<!e)ed|ing|(?<!f)ly|[ai]ble|tion|m
     |why|something|anything|nothing|no|not|is|are|be|to|in|on|at|of|as|by|a|up|do|can|you|we|me|us
     |all|any|some|each|both|only|these|those|when|but|if|so|has|have|does|will|need|written|done
     |broken|hidden|unknown|null|random|simple|unique|safer|better|fake|real|temporary|mandatory
-    |necessary|bcrypt|scrypt|argon|vault|keychain|keyring|somewhere|elsewhere|today|later|case|part
-    |being|another|either|neither|hard|easy|new|out|off|(?:field|reset|hash|change|form|input|check
-    |manager|page|flow|rule|length|login|auth|file|value|error|link|email|screen|box|store|step|test
-    |work|fail|match|user|name|option|argument|parameter|param|header|variable|hasher|validator
-    |string|key|token)e?s?)"""
+    |necessary|bcrypt|scrypt|argon2?|complex|(?:long|short|strong)er|vault|keychain|keyring
+    |somewhere|elsewhere|today|later|case|part|being|another|either|neither|hard|easy|new|out|off
+    |(?:pass(?:word|phrase)|field|reset|hash|change|form|input|check|manager|page|flow|rule|length
+    |login|auth|file|value|error|link|email|screen|box|store|step|test|work|fail|match|user|name
+    |option|argument|parameter|param|header|variable|hasher|validator|string|key|token)e?s?)"""
 
 # The digits in these say nothing of a password.
 TERM_WITH_DIGITS = r"""(?:(?<![a-z])|(?=[A-Z]{2}))

@@ -92,6 +92,7 @@ _RULES: tuple[tuple[tuple[str, ...], str, int], ...] = (
         ("in as ", "connect as ", "unlock "),
         r"""\b(?:(?:in|login|connect)[ ]as[ ]\S{1,64}+
           |unlock[ ][\w ]{1,30}?)[ ](?:with|using)[ ]["'`]?
+        (?!(?i:google|github|apple|oauth|email|touch|face|password))
         (?P<secret>[A-Za-z][\w-]{4,64}+)["'`]?(?:[.,]?[ ]*+(?:\n|\Z)|[.,][ ]|[ ]and[ ])""",
         PLAIN,
     ),

@@ -25,13 +25,13 @@ _BEFORE_VALUE = (
 _LABEL = r"""([\w-]++)\\*+["']?[ ]*+(?:=>?|:|[!=]==?)[ ]*+[\[({]?$"""
 _LABEL_OF_VALUE = r"(?i:default|value|fallback|^with$|text$|initial|^or$)"
 _CALLEE = r"([A-Za-z_]\w*+)!?(?:<\w*+>)?$"
-_TAKES_NO_SECRET = r"""^(?:get(?![ ]bytes)|read|load|fetch|ask|prompt|require|env|var|config|lookup
-    |find|query|select|has|pop|input|open|join|split|[lr]?strip|replace|(?:start|end)s(?:with)?
-    |contains|includes?|index|match|test|format|s?print\w*+|log|debug|info|warn\w*+|tr?|translate
-    |get(?:text|attr|pass|pwnam)|equal[ ]to|decode|digest|create[ ]hash|to[ ]string|add[ ](?:class
-    |event)|on|attr|prop|render|redirect|reverse|param|column|gen[ ]salt|data|header|watch|register
-    |setting|resolve|access|retrieve|import|filter|exclude)\b| ^$ | (?:error|exception|field|name
-    |attribute|env|selector|key)f?$"""
+_TAKES_NO_SECRET = r"""^(?:get(?![ ]bytes)|read|load|fetch|ask|prompt|required?|min|max|label
+    |describe|toast|alert|varchar|env|var|config|lookup|find|query|select|has|pop|input|open|join
+    |split|[lr]?strip|replace|(?:start|end)s(?:with)?|contains|includes?|index|match|test|format
+    |s?print\w*+|log|debug|info|warn\w*+|tr?|translate|get(?:text|attr|pass|pwnam)|equal[ ]to|decode
+    |digest|create[ ]hash|to[ ]string|add[ ](?:class|event)|on|attr|prop|render|redirect|reverse
+    |param|column|gen[ ]salt|data|header|watch|register|setting|resolve|access|retrieve|import
+    |filter|exclude)\b| ^$ | (?:error|exception|field|name|attribute|env|selector|key)f?$"""
 # These take a name first, and then its default.
 _TAKES_DEFAULT = r"(?i:get|env|fetch|config|pop|setting|default|string)"
 _NAME_OR_FORMAT = r"""[A-Z]++(?:_[A-Z\d]++)++ | [\#.:/_-][a-z_-]++ | [\w -]*+[:=|].{0,40} | \d{1,5}
