@@ -35,7 +35,8 @@ def replayed(workspace: Workspace, *, live: bool) -> list[Example]:
     """Replays the public logs. A session is learned as it goes if `live`, or else when it ends."""
 
     def replay() -> list[Example]:
-        return list(examples_of(in_time_order(mined(workspace, "claude", "codex")), live=live))
+        pairs = in_time_order(mined(workspace, "claude", "codex"))
+        return list(examples_of((pair for pair in pairs if pair.calls), live=live))
 
     return workspace.cached(f"recipes/{'live' if live else 'ended'}", replay)
 
