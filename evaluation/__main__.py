@@ -15,6 +15,7 @@ from evaluation import (
     recipes,
     shell,
     similar_prompts,
+    time_limits,
 )
 from evaluation.tables import markdown
 from qc.harness.tables import Table
@@ -59,7 +60,7 @@ def main() -> None:
 
     def print_tables(workspace: Workspace) -> None:
         for name in options.names:
-            with throw_away_home():
+            with throw_away_home(), time_limits.lifted():
                 for table in known[name](workspace):
                     print(markdown(table), flush=True)
 

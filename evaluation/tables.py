@@ -18,7 +18,7 @@ def table_of(
     """Makes a row of each set of figures. An `int` is shown as a count, a `float` as a share."""
     columns = columns or list(next(iter(rows.values())))
     cells = [(name, *(_cell(it.get(column)) for column in columns)) for name, it in rows.items()]
-    return Table(title, (corner, *columns), cells)
+    return Table(title, (corner, *(name.replace("_", " ") for name in columns)), cells)
 
 
 def markdown(table: Table) -> str:
