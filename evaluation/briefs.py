@@ -115,7 +115,7 @@ def real_prompts(workspace: Workspace) -> Iterator[Table]:
             it.replaces_the_turn for it in only_views if "commit" not in it.prompt.text.lower()
         ),
         "prompts that got a code brief": share(it.is_code for it in results),
-        "of those, a file that it named was then opened": share(
+        "of those, it named a file that was then first opened": share(
             it.points for it in visible if it.is_code
         ),
         "prompts that led to a new file, where one was named": share(

@@ -1,16 +1,39 @@
+import re
+import subprocess
+import sys
+
+from evaluation import time_limits
+from evaluation.__main__ import STUDIES, TABLES
 from evaluation.briefs import judge, plant_work
 from evaluation.hook import Brief, brief_for
 from evaluation.tables import markdown, table_of
 from qc.answers.repository import Repository
 from training.sources.prompts import Prompt
+from training.workspace import ROOT
 
 CODE = "".join(f"def price_of_item_number_{n}(cart):\n    return {n}\n" for n in range(3))
+
+
+def evaluate(*args):
+    command = [sys.executable, "-m", "evaluation", *args]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
 
 
 def test_a_table_is_markdown_with_counts_shares_and_gaps():
     table = table_of("Title", "set", {"a|b": {"rows": 1200, "hit": 0.5, "line": None}})
     grid = "| set | rows | hit | line |\n|---|--:|--:|--:|\n| a\\|b | 1,200 | 0.500 |  |\n"
     assert markdown(table) == f"### Title\n\n{grid}"
+
+
+def test_the_command_prints_the_table_that_the_docs_show(tmp_path):
+    heading, table = evaluate("shell", "--build", tmp_path).stdout.strip().split("\n\n")
+    assert heading == "### Shell commands" and table in (ROOT / "docs/figures.md").read_text()
+    assert "there is no table 'shel'" in evaluate("shel").stderr
+
+
+def test_the_docs_name_every_table_and_no_other():
+    named = re.findall(r"figures-([a-z-]+)", (ROOT / "docs/figures.md").read_text())
+    assert set(named) == {*TABLES, *STUDIES}
 
 
 def test_a_brief_names_only_whole_paths_among_its_first_files(make_tree):
@@ -35,5 +58,6 @@ def test_the_planted_work_shows_which_views_the_hook_sent(make_tree, git):
     plant_work(tree)
     Repository(tree).save()
     prompt = Prompt(0, "commit this", git=["status", "diff"])
-    result = judge(prompt, brief_for(prompt.text, tree, "session"), set())
+    with time_limits.lifted():
+        result = judge(prompt, brief_for(prompt.text, tree, "session"), set())
     assert result.replaces_the_turn and "branch-diff" not in result.views
