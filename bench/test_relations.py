@@ -1,5 +1,7 @@
 """Times the relations that resolve names, and checks that their time grows linearly."""
 
+import pytest
+
 import qc
 from bench.installation import run
 from bench.questions import PEER, callers_of_members
@@ -16,14 +18,20 @@ def test_the_callers_of_a_member(race, report, home, indexed, ripgrep, monkeypat
     report.share('`Compiler.ask`, warm, "who calls Owner.name"', wall["qc"], PEER, wall["rg"], 0.15)
 
 
-def test_ten_times_the_functions(race, report, home, tmp_path, monkeypatch):
+BODIES = {
+    "functions": "def f{}(given: Dock):\n    dock = given\n    return dock.open()\n",
+    "namesakes": "class C{}:\n    def open(self, dock: Dock):\n        self.open(dock.open())\n",
+}
+
+
+@pytest.mark.parametrize("kind", BODIES)
+def test_ten_times_the_functions(race, report, home, tmp_path, monkeypatch, kind):
     monkeypatch.setenv("QC_HOME", str(home))
 
     def contender(functions):
         (tree := tmp_path / str(functions)).mkdir()
-        body = "def f{}(given: Dock):\n    dock = given\n    return dock.open()\n"
         text = "class Dock:\n    def open(self): ...\n" + "".join(
-            map(body.format, range(functions))
+            map(BODIES[kind].format, range(functions))
         )
         (tree / "many.py").write_text(text)
         compiler = qc.Compiler(tree)
@@ -34,4 +42,4 @@ def test_ten_times_the_functions(race, report, home, tmp_path, monkeypatch):
         return lambda _: compiler.ask("who calls Dock.open", all=True)
 
     wall = race(contender(3000), {"a tenth": contender(300)}, 5).wall
-    report.share("callers in a file of 3,000 functions", wall["qc"], "of 300", wall["a tenth"], 12)
+    report.share(f"callers in a file of 3,000 {kind}", wall["qc"], "of 300", wall["a tenth"], 12)

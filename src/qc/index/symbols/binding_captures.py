@@ -46,7 +46,8 @@ def read_binding(text: bytes, capture: str, captures: Captures, findings: Findin
         findings.bind(Bound(name, node.start_byte, form, value=node.byte_range))
         return
     form, part, position = _NAMED[capture], Part.ALL, -1
-    if node.type.endswith("declarator"):
+    kind = node.type
+    if kind.endswith("declarator"):
         if not (declarator := read_declarator(node)):
             return
         node, form = declarator.name, Form.FUNCTION if declarator.is_function else form
@@ -61,13 +62,14 @@ def read_binding(text: bytes, capture: str, captures: Captures, findings: Findin
     elif "elements" in captures:
         value, part = captures["elements"], Part.ELEMENT
         position = _position(node) if node.parent and node.parent.type == "pattern_list" else -1
-    elif node.type == "shorthand_property_identifier_pattern":
+    elif kind == "shorthand_property_identifier_pattern":
         typed, value, part = captures.get("whole_typed"), captures.get("whole"), Part.PROPERTY
     elif form == Form.TYPE_PARAMETER:
         is_wrapped = node.parent and not node.parent.type.endswith("parameters")
         position = max(_position(node.parent if node.parent and is_wrapped else node), 0)
     start, end = node.byte_range
-    name = text[start : min(end, start + _NAME_BYTES)].decode(errors="replace").lstrip("@#")
     start += text[start : start + 1] in b"@#"
-    spans = (nodes[0].byte_range if nodes else NOWHERE for nodes in (typed, value))
-    findings.bind(Bound(name, start, form, next(spans), next(spans), part, position))
+    name = text[start : min(end, start + _NAME_BYTES)].decode(errors="replace")
+    type_span = typed[0].byte_range if typed else NOWHERE
+    value_span = value[0].byte_range if value else NOWHERE
+    findings.bind(Bound(name, start, form, type_span, value_span, part, position))

@@ -10,6 +10,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
+from operator import itemgetter
 from typing import NamedTuple
 
 Span = tuple[int, int]
@@ -78,7 +79,7 @@ class Bindings:
 
     def __init__(self, ranges: Mapping[str, Span], rows: Sequence[int]) -> None:
         self._ranges, self._rows = ranges, rows
-        self._by_line: dict[str, list[tuple[int, int]]] = {}
+        self._by_line: dict[tuple[str, Form | None], list[tuple[int, int]]] = {}
 
     def _row(self, number: int) -> Binding:
         it = self._rows[number * _WIDTH : (number + 1) * _WIDTH]
@@ -89,12 +90,13 @@ class Bindings:
         self, name: str, form: Form | None = None, lines: Span = (0, 1 << 31)
     ) -> list[Binding]:
         """Lists a name's bindings, or those of one form, from the first to the last of `lines`."""
-        if name not in self._by_line:
-            numbers = range(*self._ranges.get(name, NOWHERE))
-            self._by_line[name] = sorted((self._rows[n * _WIDTH + _LINE], n) for n in numbers)
-        ordered = self._by_line[name]
+        if (name, form) not in self._by_line:
+            rows, numbers = self._rows, range(*self._ranges.get(name, NOWHERE))
+            of_form = (n for n in numbers if form is None or rows[n * _WIDTH] == form)
+            self._by_line[name, form] = sorted((rows[n * _WIDTH + _LINE], n) for n in of_form)
+        ordered = self._by_line[name, form]
         within = ordered[bisect_left(ordered, (lines[0],)) : bisect_left(ordered, (lines[1] + 1,))]
-        return [self._row(n) for _, n in within if form in (None, self._rows[n * _WIDTH])]
+        return [self._row(n) for _, n in within]
 
     def around(self, name: str, at: int) -> Iterator[Binding]:
         """Yields the bindings whose scope holds an offset: the innermost first, then the last."""
@@ -109,17 +111,22 @@ class Bindings:
             number = rows[number * _WIDTH + _OUTER]
 
 
-def pack(bindings: list[tuple[str, Binding]]) -> tuple[dict[str, Span], array[int]]:
-    """Lays out named bindings as `Bindings` reads them."""
-    bindings.sort(key=lambda it: (it[0], it[1].scope[0], -it[1].scope[1], it[1].at))
-    ranges, rows, around = dict[str, Span](), array("i"), list[tuple[int, int]]()
-    for number, (name, it) in enumerate(bindings):
-        if name not in ranges:
-            around.clear()
-        ranges[name] = ranges.get(name, (number,))[0], number + 1
-        while around and around[-1][1] <= it.scope[0]:
+# What orders a binding (its name, its scope's start and negated end, its offset), and its fields.
+FlatBinding = tuple[str, int, int, int, tuple[int, ...]]
+
+
+def pack(entries: list[FlatBinding]) -> tuple[dict[str, Span], array[int]]:
+    """Lays out bindings as `Bindings` reads them."""
+    entries.sort(key=itemgetter(0, 1, 2, 3))
+    ranges, rows, around = dict[str, Span](), list[int](), list[tuple[int, int]]()
+    previous, first = None, 0
+    for number, (name, start, negated_end, _, row) in enumerate(entries):
+        if name != previous:
+            previous, first, around = name, number, []
+        ranges[name] = first, number + 1
+        while around and around[-1][1] <= start:
             around.pop()
-        rows.extend((*it[:3], *it.scope, *it.block, *it.type, *it.value, *it[7:]))
+        rows += row
         rows.append(around[-1][0] if around else -1)
-        around.append((number, it.scope[1]))
-    return ranges, rows
+        around.append((number, -negated_end))
+    return ranges, array("i", rows)

@@ -15,6 +15,8 @@ from qc.index.symbols.grammars import Captures
 from qc.index.symbols.records import ASSIGNMENT, CALL, IMPORT, TYPE, USE
 
 _MARKS = {"call": CALL, "assignment": ASSIGNMENT, "type": TYPE, "use": USE}
+# The commonest captures that only describe another one in their match.
+_PARTS = frozenset(("name", "typed", "value", "values", "elements"))
 _QUOTES_AND_SIGILS = b"\"'`:@$#<&* \t"
 _NAME_BYTES = 400
 _NO_OWNERS = ("prototype", "exports", "this", "self", "_G")
@@ -50,6 +52,8 @@ def read_matches(text: bytes, matches: Iterable[tuple[int, Captures]], findings:
         for capture, nodes in captures.items():
             if capture in spans:
                 spans[capture].append((nodes[0].start_byte, nodes[-1].end_byte))
+            elif capture in _PARTS:
+                continue
             elif capture in _MARKS:
                 for node in nodes:
                     findings.mark(reader.name_start(node), _MARKS[capture])

@@ -13,6 +13,8 @@ from qc.index.symbols.records import MARKS, Facts, Reference, Role, Symbol
 
 # How far from a name its qualifier or its arguments are looked for.
 _NEAR_BYTES = 200
+# Most files are asked for a name or two, which a table would not repay.
+_SEARCHES_BEFORE_A_TABLE = 6
 _ARGUMENTS = rb"(?: ?|\?\.|(?:::)?<[\w ,.:?*&<>\[\]]*>)\("
 # These are part of a name in no language.
 _BREAKS = b" \t\r\n()[]{},;"
@@ -35,8 +37,10 @@ class Outline:
     """
 
     __slots__ = (
+        "_by_name",
         "_facts",
         "_language",
+        "_searches",
         "_text",
         "bindings",
         "complete",
@@ -52,6 +56,8 @@ class Outline:
         self._language = language
         self._text = text
         self._facts = facts
+        self._by_name: dict[str, list[Symbol]] = {}
+        self._searches = 0
         self.language = language.name
         self.separators = language.separators
         self.bindings = Bindings(facts.bound, facts.bindings)
@@ -63,7 +69,15 @@ class Outline:
 
     def definitions(self, name: str) -> Sequence[Symbol]:
         """Lists the symbols of exactly this name, declarations and locals included."""
-        return [symbol for symbol in self.symbols if symbol.name == name]
+        self._searches += 1
+        if self._searches < _SEARCHES_BEFORE_A_TABLE:
+            return [symbol for symbol in self.symbols if symbol.name == name]
+        if not self._by_name:
+            by_name: dict[str, list[Symbol]] = {}
+            for symbol in self.symbols:
+                by_name.setdefault(symbol.name, []).append(symbol)
+            self._by_name = by_name
+        return self._by_name.get(name, ())
 
     def enclosing(self, line: int) -> Symbol | None:
         """Finds the innermost symbol that spans the line and is not local."""

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
-from qc.index.symbols.bindings import NOWHERE, THIS, Binding, Form, Span
+from qc.index.symbols.bindings import NOWHERE, RETURN, THIS, FlatBinding, Form, Span
 from qc.index.symbols.findings import Block, Bound, Findings
 from qc.index.symbols.positions import Lines
 from qc.index.symbols.records import CALLABLE_KINDS, IMPORT, TYPE_KINDS
@@ -13,6 +14,8 @@ from qc.index.symbols.records import CALLABLE_KINDS, IMPORT, TYPE_KINDS
 _BLOCK, _FUNCTION, _TYPE = range(3)
 _FUNCTIONS = CALLABLE_KINDS | {"scope"}
 _TYPES = TYPE_KINDS | {"extension", "module"}
+# The value of these is their scope.
+_OF_THIS = frozenset((Form.TYPE_BODY, Form.OWN_THIS))
 _WHOLE_FILE = (0, (1 << 31) - 1)
 
 
@@ -46,7 +49,7 @@ def _implicit(findings: Findings, blocks: list[Block], local: set[int]) -> Itera
 
 def scoped(
     findings: Findings, blocks: list[Block], local: set[int], lines: Lines, *, hoists: bool
-) -> list[tuple[str, Binding]]:
+) -> list[FlatBinding]:
     """Scopes the bindings. `local` has the offsets of the names defined within functions.
 
     If the language `hoists`, a variable is visible in all of its function, not only its block.
@@ -54,24 +57,22 @@ def scoped(
     pending = _regions(findings, blocks)[::-1]
     top = around = _Region(_WHOLE_FILE, _FUNCTION, -1, None, None)
     found = []
-    for it in sorted(_implicit(findings, blocks, local), key=lambda it: it.at):
-        while pending and pending[-1][0][0] <= it.at:
-            span, kind, at = pending.pop()
+    bound = sorted(_implicit(findings, blocks, local), key=attrgetter("at"))
+    for name, at, form, type, value, part, position in bound:
+        while pending and pending[-1][0][0] <= at:
+            span, kind, named_at = pending.pop()
             while around.outer and around.span[1] <= span[0]:
                 around = around.outer
             function = around.function if around.kind == _BLOCK else around
-            around = _Region(span, kind, at, around, function)
-        while around.outer and around.span[1] <= it.at:
+            around = _Region(span, kind, named_at, around, function)
+        while around.outer and around.span[1] <= at:
             around = around.outer
         block = around
-        while block.outer and block.at == it.at:
+        while block.outer and block.at == at:
             block = block.outer
-        is_wide = (hoists or it.form == Form.RETURNED) and block.kind == _BLOCK
+        is_wide = block.kind == _BLOCK and (hoists or name == RETURN)
         region = (block.function or top) if is_wide else block
-        scope, value = region.span, it.value
-        if it.form in (Form.TYPE_BODY, Form.OWN_THIS):
-            scope, value = it.value, NOWHERE
-        place = it.form, it.at, lines.at(it.at), scope, block.span
-        binding = Binding(*place, it.type, value, it.part, it.position, region.kind == _TYPE)
-        found.append((it.name, binding))
+        (start, end), value = (value, NOWHERE) if form in _OF_THIS else (region.span, value)
+        row = (form, at, lines.at(at), start, end, *block.span, *type, *value)
+        found.append((name, start, -end, at, (*row, part, position, region.kind == _TYPE)))
     return found
