@@ -1,6 +1,8 @@
 import pytest
 
 import qc
+from qc.answers.converge.question import parse_question
+from qc.answers.repository import Repository
 
 PORT = {
     "port/dues.py": """\
@@ -108,3 +110,32 @@ def test_impact_gives_direct_users_then_theirs_and_marks_tests(ask):
 )
 def test_a_request_or_a_topic_is_not_taken_for_a_relation(ask, intent):
     assert not {step.operator for step in ask(intent).trace} & {"outline", "tests"}
+
+
+def told_to_a_model(root, question):
+    return Repository(root).answer_for_model(parse_question(question), 0.7)
+
+
+def test_a_secret_in_a_callees_name_is_masked_for_a_model(make_tree):
+    key = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
+    text = f"const t = {{ {key}: {{ runIt() {{}} }} }};\nfunction useIt(x) {{ x.runIt() }}\n"
+    (hit,) = told_to_a_model(make_tree({"a.js": text}), "what does useIt call").hits
+    assert " at a.js:1" in hit.note and key not in hit.note
+
+
+WITH_A_VAULT = {
+    ".claude/settings.json": '{"permissions": {"deny": ["Read(./vault/**)"]}}',
+    "vault/keys.py": "def hush_hush(): ...\n",
+    "a.py": "from vault.keys import hush_hush\ndef use_it():\n    hush_hush()\n",
+}
+
+
+def test_a_call_into_a_denied_file_is_neither_located_nor_denied(make_tree):
+    answer = told_to_a_model(make_tree(WITH_A_VAULT), "what does use_it call")
+    assert [(it.line, it.certain) for it in answer.hits] == [(3, False)] and not answer.absent
+    assert "vault" not in answer.reason + answer.hits[0].note
+
+
+def test_a_near_guess_at_a_name_in_a_denied_file_is_not_confirmed(make_tree):
+    answer = told_to_a_model(make_tree(WITH_A_VAULT | {"a.py": ""}), "where is hush_hus defined")
+    assert "withheld" not in answer.reason

@@ -74,3 +74,8 @@ def test_a_base_may_be_added_in_another_file(make_tree, suffix, first, second):
         f"a.{suffix}",
         1,
     )
+
+
+def test_an_owner_that_is_not_defined_is_not_said_to_lack_a_member(make_tree):
+    answer = qc.ask("where is Foo.pay defined", make_tree({"web/till.py": "def pay(): ..."}))
+    assert not answer.absent and "Foo is not defined; web/till.py has pay" in answer.reason

@@ -45,6 +45,7 @@ class MaskedFile:
         return hit.replace(
             text=self._excerpt(line, hit.text),
             symbol=hit.symbol and self.name(hit.symbol),
+            note=hit.note and mask(hit.note),
             code=hit.code and "\n".join(lines),
         )
 

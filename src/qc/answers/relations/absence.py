@@ -19,7 +19,15 @@ from qc.answers.relations.uses import uses
 from qc.base.formats.segment import COMMENT
 
 Cause = Literal[
-    "nowhere", "undefined", "misspelt", "library", "no member", "unused", "out of scope", "unknown"
+    "nowhere",
+    "undefined",
+    "misspelt",
+    "library",
+    "no member",
+    "no owner",
+    "unused",
+    "out of scope",
+    "unknown",
 ]
 
 _VERBS = {p.CALLERS: "calls", p.USES: "uses", p.SUBTYPES: "extends or implements"}
@@ -95,6 +103,19 @@ def _may_have_it_unseen(sources: Sources, name: Name, holders: list[str]) -> Abs
     return Absence("unknown", f"{symbol.name} does not declare {name.name}, but may {how}", (site,))
 
 
+def _no_member(sources: Sources, name: Name, namesakes: tuple[Site, ...]) -> Absence:
+    holders = (
+        (it.symbol and it.symbol.owner.rpartition(".")[2]) or str(it.file) for it in namesakes
+    )
+    named, owner = list(dict.fromkeys(holders)), name.qualifier[-1]
+    others = f"{listed(named)} {'has' if len(named) == 1 else 'have'}"
+    if sources.has_path(owner) or definitions(sources, Name(owner), near=False).sites:
+        reason = f"{'.'.join(name.qualifier)} has no member {name.name}; {others}"
+        return Absence("no member", reason, namesakes)
+    # It may be a variable, of any of those types.
+    return Absence("no owner", f"{owner} is not defined; {others} {name.name}", namesakes)
+
+
 def _no_definition(sources: Sources, name: Name, scope: Scope) -> Absence:
     if any(scope) and (sites := definitions(sources, name, near=False).sites):
         return Absence("out of scope", f"{name} is not defined {scope}, but at {sites[0]}", sites)
@@ -104,11 +125,7 @@ def _no_definition(sources: Sources, name: Name, scope: Scope) -> Absence:
     holders = list(dict.fromkeys(enclosing_names(it.symbol, it.file)[0] for it in sites))
     if name.qualifier and (doubt := _may_have_it_unseen(sources, name, holders)):
         return doubt
-    if sites:
-        others = f"{listed(holders)} {'has' if len(holders) == 1 else 'have'}"
-        reason = f"{'.'.join(name.qualifier)} has no member {name.name}; {others}"
-        return Absence("no member", reason, sites)
-    return _undefined(sources, name)
+    return _no_member(sources, name, sites) if sites else _undefined(sources, name)
 
 
 def _unused(sources: Sources, name: Name, relation: str, scope: Scope, nothing: str) -> Absence:
@@ -118,7 +135,7 @@ def _unused(sources: Sources, name: Name, relation: str, scope: Scope, nothing: 
     defined = definitions(sources, name)
     if not defined.sites:
         absence = _no_definition(sources, name, EVERYWHERE)
-        if absence.cause in ("nowhere", "no member", "unknown"):
+        if absence.cause in ("nowhere", "no member", "no owner", "unknown"):
             return absence
         return Absence("unused", f"{nothing} {_VERBS[relation]} {name}", absence.sites)
     first, others = defined.sites[0], tuple[Site, ...]()
@@ -179,6 +196,7 @@ def why_none(
         )
     else:
         extent = in_scope()
-    is_certain = extent.is_shown and absence.cause != "unknown" and not _is_in_code(absence)
+    is_in_doubt = absence.cause in ("unknown", "no owner")
+    is_certain = extent.is_shown and not is_in_doubt and not _is_in_code(absence)
     reason = "; ".join(filter(None, (absence.reason, found.note * (absence.cause == "unused"))))
     return absence._replace(reason=reason + extent.caveat, is_certain=is_certain)

@@ -10,6 +10,7 @@ from qc.answers.relations.binding.library import may_be_a_librarys
 from qc.answers.relations.binding.meanings import (
     Definition,
     Instance,
+    Key,
     Meaning,
     Member,
     Missing,
@@ -26,8 +27,11 @@ _NAMED = 3
 
 def _candidates(
     binder: Binder, file: SourceFile, expression: Expression, meaning: Meaning, word: str
-) -> tuple[list[Definition], bool]:
-    """Gives the definitions that a call may reach, and whether it surely reaches the first."""
+) -> tuple[list[Definition] | None, bool]:
+    """Gives the definitions that a call may reach, and whether it surely reaches the first.
+
+    They are None if they were not read, being too many or withheld.
+    """
     rules = rules_for(file)
     for aliased in binder.through_aliases(meaning):
         if isinstance(meaning, Definition) and not isinstance(aliased, Definition | Member):
@@ -42,7 +46,8 @@ def _candidates(
     is_open = isinstance(meaning, Missing) and not rules.closed_types
     if meaning is not None and not is_open:
         return [], True
-    named = binder.names.everywhere(word, rules.family) or []
+    if (named := binder.names.everywhere(word, rules.family)) is None:
+        return None, False
     reachable = [it for it in named if can_reach(rules, isinstance(expression, Access), it)]
     reachable.sort(key=lambda it: (it.symbol.is_declaration, -it.file.prior))
     bodies = {it.key for it in reachable if not it.symbol.is_declaration}
@@ -69,30 +74,32 @@ def _call_references(function: Definition) -> Iterator[Reference]:
             yield it
 
 
+def _where_it_leads(sources: Sources, file: SourceFile, call: Reference) -> tuple[str, bool]:
+    """Words what a call reaches, if that is in the tree, and says whether this is sure."""
+    binder = binder_of(sources)
+    expression, meaning = bind(binder, file, call, CALL)
+    if expression is None:
+        return "", False
+    found, is_sure = _candidates(binder, file, expression, meaning, call.name)
+    if found is None:
+        return f"a {call.name} that was not read", False
+    may_be_data = is_bare_call(file, call) and not is_construction(file, call)
+    distinct: dict[Key, Definition] = {}
+    for it in found:
+        is_called = it.symbol.kind in CALLABLE_KINDS if may_be_data else _is_callee(it)
+        if is_called and sources.allow(it.file.path):
+            distinct.setdefault(it.key, it)
+    shown = list(distinct.values())[: 1 if is_sure else _NAMED]
+    return " or ".join(f"{it.full_name} at {it}" for it in shown), is_sure
+
+
 def _calls(sources: Sources, function: Definition) -> Iterator[Site]:
-    binder, file = binder_of(sources), function.file
-    for reference in _call_references(function):
-        expression, meaning = bind(binder, file, reference, CALL)
-        found, is_sure = _candidates(binder, file, expression, meaning, reference.name)
-        found = [it for it in found if _is_callee(it) and sources.allow(it.file.path)]
-        if is_bare_call(file, reference) and not is_construction(file, reference):
-            found = [it for it in found if it.symbol.kind in CALLABLE_KINDS]
-        if expression and found:
-            shown = list({it.key: it for it in reversed(found)}.values())[::-1][
-                : 1 if is_sure else _NAMED
-            ]
-            note = " or ".join(f"{it.full_name} at {it}" for it in shown)
+    file, symbol = function
+    for call in _call_references(function):
+        note, is_sure = _where_it_leads(sources, file, call)
+        if note:
             sureness = 1.0 if is_sure else UNCERTAIN
-            yield Site(
-                file,
-                reference.line,
-                reference.name,
-                CALL,
-                function.symbol,
-                sureness,
-                sureness,
-                note,
-            )
+            yield Site(file, call.line, call.name, CALL, symbol, sureness, sureness, note)
 
 
 def callees_of_all(sources: Sources, functions: Iterable[Definition]) -> Found:

@@ -79,7 +79,7 @@ def _is_no_symbol(sources: Sources, name: Name, scope: Scope, absence: Absence) 
 def _of_a_value(sources: Sources, name: Name, scope: Scope, absence: Absence) -> Found:
     """Reads `app.route` as any `route`, if the code has it so and `app` is thus some value."""
     if (
-        absence.cause != "no member"
+        absence.cause not in ("no member", "no owner")
         or not name.qualifier[-1].islower()
         or not _is_written(sources, name)
     ):

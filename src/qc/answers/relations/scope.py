@@ -85,9 +85,13 @@ class Scope(NamedTuple):
         return excluding.admits(f"{folder}_", SOURCE)
 
     def __str__(self) -> str:
-        inside = [f"in {place}" for place in (*self.globs, self.within) if place[:1] not in "!"]
+        inside = [
+            f"in {place.lstrip('/')}"
+            for place in (*self.globs, self.within)
+            if place[:1] not in "!"
+        ]
         excluded = (*(glob[1:] for glob in self.globs if glob.startswith("!")), *self.outside)
-        return " ".join([*inside, *(f"outside {place}" for place in excluded)])
+        return " ".join([*inside, *(f"outside {place.lstrip('/')}" for place in excluded)])
 
 
 EVERYWHERE = Scope()

@@ -32,6 +32,7 @@ NAMING = 1 << f.NAME | 1 << f.MINOR
 # What one search may parse. It counts files and bytes, not time, so no cache changes an answer.
 MAX_PARSED_FILES = 80
 _BYTES_PER_FILE = 40_000
+_FEW_LINES = 30
 _SPACED_LETTER = r"[^\W\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"
 
 
@@ -80,6 +81,7 @@ class SourceFile:
         self._lines: list[bytes] | None = None
         self._has: dict[str, bool] = {}
         self._starts: list[int] = []
+        self._lines_asked = 0
 
     def __str__(self) -> str:
         return path_from(self._folder, self.path)
@@ -114,6 +116,10 @@ class SourceFile:
         return f.FILE_KINDS[self.kind] in ("doc", "changelog")
 
     def line(self, number: int) -> bytes:
+        """Gives one line. Only once many are asked for is the whole text split."""
+        self._lines_asked += 1
+        if self._lines_asked > _FEW_LINES and 0 < number <= len(self.lines):
+            return self.lines[number - 1]
         return backends.text.line(self.text, number)
 
     @property

@@ -16,6 +16,11 @@ _SHORTEST_MISTYPED = 6
 _LEAST_LIKENESS = 0.88
 
 
+def _readable(sources: Sources, scan: Scan, files: list[SourceFile]) -> Iterator[SourceFile]:
+    """Passes over refused files in silence, or a guess at a name in one would be confirmed."""
+    return scan.having("", (it for it in files if sources.allow(it.path)))
+
+
 def _mistyped(
     sources: Sources, word: str, scope: Scope, scan: Scan
 ) -> Iterator[tuple[SourceFile, Symbol]]:
@@ -27,7 +32,7 @@ def _mistyped(
     for index in dict.fromkeys(map(sources.index_for, parts or [word[:3]])):
         similar = index.searcher.similar_terms(term, 2)
         numbers = {file for other in similar for file in index.searcher.files_with(other, NAMING)}
-        for file in scan.having("", sources.ranked(index, numbers, scope)):
+        for file in _readable(sources, scan, sources.ranked(index, numbers, scope)):
             for symbol in file.outline.symbols:
                 if abs(len(symbol.name) - len(word)) > len(parts) + 1:
                     continue
@@ -43,7 +48,7 @@ def near_spellings(
     word, folded = name.name, fold(name.name)
     respelled = [
         (file, symbol, _RESPELLED)
-        for file in scan.having("", sources.proposed(word, scope, NAMING))
+        for file in _readable(sources, scan, sources.proposed(word, scope, NAMING))
         for symbol in file.outline.symbols
         if symbol.name != word and fold(symbol.name) == folded
     ]

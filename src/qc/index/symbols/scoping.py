@@ -56,7 +56,7 @@ def scoped(
     """
     pending = _regions(findings, blocks)[::-1]
     top = around = _Region(_WHOLE_FILE, _FUNCTION, -1, None, None)
-    found = []
+    found: list[FlatBinding] = []
     bound = sorted(_implicit(findings, blocks, local), key=attrgetter("at"))
     for name, at, form, type, value, part, position in bound:
         while pending and pending[-1][0][0] <= at:

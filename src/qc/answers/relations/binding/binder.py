@@ -228,9 +228,8 @@ class Binder:
         if isinstance(value, Instance):
             return value._replace(is_exact=False)
         # An object's literal, or a table, has members of its own.
-        has_members = any(it.owner == definition.full_name for it in file.outline.symbols)
-        is_literal = not isinstance(value, Definition | Module | Member) and has_members
-        return definition if is_literal else value
+        is_a_name = isinstance(value, Definition | Module | Member)
+        return definition if not is_a_name and self.names.has_members(definition) else value
 
     def _bound(
         self, file: SourceFile, name: str, bindings: Sequence[Binding], holder: Instance | None
@@ -385,7 +384,8 @@ class Binder:
     def _return_type(self, function: Definition | Member) -> Value:
         definition = _definition(function)
         file, holder = definition.file, function.holder if isinstance(function, Member) else None
-        declared = return_types(definition, self.names.symbols(file, definition.symbol.name))
+        symbol = definition.symbol
+        declared = return_types(definition, self.names.owned(file, symbol.owner, symbol.name))
         if isinstance(function, Member) and any(
             re.fullmatch(rb"[: ]*(?:\w+\.)?(?:Self|this|static)", file.text[slice(*it)])
             for it in declared

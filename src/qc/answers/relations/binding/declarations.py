@@ -57,13 +57,12 @@ def is_property(method: Definition) -> bool:
 
 
 def return_types(function: Definition, namesakes: Iterable[Symbol]) -> list[Span]:
-    """Lists the return types that a function and its overloads declare."""
+    """Lists the return types that a function declares, or its overloads among the `namesakes`."""
     file, symbol = function
     overloads = (
         Definition(file, it)
         for it in namesakes
-        if it == symbol
-        or (it.owner == symbol.owner and not it.is_local and it.kind in CALLABLE_KINDS)
+        if it == symbol or (not it.is_local and it.kind in CALLABLE_KINDS)
     )
     spans = (it.type for each in overloads for it in each.bindings if it.form == Form.FUNCTION)
     return [it for it in spans if file.text[slice(*it)] not in (b"None", b"auto")]

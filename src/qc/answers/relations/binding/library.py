@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 from functools import cache
 from pathlib import Path
 
@@ -32,6 +33,18 @@ KEEPING_THE_TYPE = {"rust": word_set("clone to_owned as_ref as_mut borrow borrow
 # An instance of some type of a library's.
 OPAQUE = Library(("?",), is_instance=True)
 
+_BUILT_INS = {
+    "python": frozenset(dir(builtins)),
+    "javascript": word_set(
+        """alert atob blur btoa close confirm define escape eval fetch find focus isFinite isNaN
+        open parseFloat parseInt postMessage print prompt require scroll setInterval setTimeout
+        clearInterval clearTimeout stop after before context describe expect it suite test"""
+    ),
+    "go": word_set(
+        "append cap clear close copy delete len make max min new panic print println recover"
+    ),
+    "rust": word_set("drop"),
+}
 _STRINGS = word_set("string str String bytes StringBuilder")
 _SEQUENCES = word_set(
     f"""{LIST} list List Array ReadonlyArray ArrayList LinkedList MutableList Sequence Seq Iterable
@@ -70,6 +83,12 @@ def _usual_names() -> frozenset[str]:
 def may_be_a_librarys(name: str) -> bool:
     """Says whether standard libraries and common frameworks use a name, in any spelling."""
     return len(name) < len("abc") or name.startswith("__") or fold(name) in _usual_names()
+
+
+def may_be_built_in(name: str, family: str) -> bool:
+    """Says whether a function of this name may be there with no import."""
+    is_known = family in _BUILT_INS and not name[:1].isupper()
+    return name in _BUILT_INS[family] if is_known else may_be_a_librarys(name)
 
 
 def is_plain_data(type: Library) -> bool:

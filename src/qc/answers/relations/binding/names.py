@@ -9,7 +9,7 @@ from typing import Literal
 from weakref import proxy
 
 from qc.answers.relations.binding.components import component_of, paths_behind
-from qc.answers.relations.binding.library import may_be_a_librarys
+from qc.answers.relations.binding.library import may_be_a_librarys, may_be_built_in
 from qc.answers.relations.binding.meanings import Definition, Library, Meaning, Variable, rules_for
 from qc.answers.relations.binding.rules import rules_of
 from qc.answers.relations.imports import file_at, resolver_of
@@ -50,7 +50,8 @@ class Names:
     def __init__(self, sources: Sources) -> None:
         self.sources: Sources = proxy(sources)
         self._resolver = resolver_of(sources)
-        self._symbols: dict[tuple[str, str], Sequence[Symbol]] = {}
+        self._by_owner: dict[tuple[str, str], dict[str, list[Symbol]]] = {}
+        self._owners: dict[str, set[str]] = {}
         self._named: dict[tuple[str, str], list[Definition] | None] = {}
         self._visible: dict[tuple[str, str, Wanted, int], Meaning] = {}
         self._exported: dict[tuple[Module, str, Wanted], Meaning] = {}
@@ -60,14 +61,22 @@ class Names:
     def _file(self, path: str) -> SourceFile | None:
         return file_at(self.sources, path) if self.sources.allow(path) else None
 
-    def symbols(self, file: SourceFile, name: str) -> Sequence[Symbol]:
-        key = file.path, name
-        if key not in self._symbols:
-            self._symbols[key] = file.outline.definitions(name)
-        return self._symbols[key]
+    def owned(self, file: SourceFile, owner: str, name: str) -> Sequence[Symbol]:
+        """Lists a file's symbols of one owner and name."""
+        if (file.path, name) not in self._by_owner:
+            table = self._by_owner[file.path, name] = {}
+            for it in file.outline.definitions(name):
+                table.setdefault(it.owner, []).append(it)
+        return self._by_owner[file.path, name].get(owner, ())
+
+    def has_members(self, definition: Definition) -> bool:
+        file = definition.file
+        if file.path not in self._owners:
+            self._owners[file.path] = {it.owner for it in file.outline.symbols}
+        return definition.full_name in self._owners[file.path]
 
     def symbols_on(self, file: SourceFile, name: str, line: int) -> Sequence[Symbol]:
-        symbols = self.symbols(file, name)
+        symbols = file.outline.definitions(name)
         first = bisect_left(symbols, line, key=lambda it: it.line)
         return symbols[first : bisect_right(symbols, line, first, key=lambda it: it.line)]
 
@@ -75,11 +84,9 @@ class Names:
         """Finds what the file itself defines under an owner, which is "" at its top."""
         fitting = (
             it
-            for it in self.symbols(file, name)
+            for it in self.owned(file, owner, name)
             # Rust's `mod name;` only points to a file.
-            if it.owner == owner
-            and not it.is_local
-            and not (it.kind == "module" and it.is_declaration)
+            if not it.is_local and not (it.kind == "module" and it.is_declaration)
         )
         return Definition(file, symbol) if (symbol := best_of(fitting, wanted)) else None
 
@@ -104,7 +111,7 @@ class Names:
                     Definition(it, s)
                     for it in files
                     if it.has(name)
-                    for s in self.symbols(it, name)
+                    for s in it.outline.definitions(name)
                 )
                 found = [it for it in each if not it.symbol.is_local]
             self._named[name, family] = found
@@ -191,7 +198,7 @@ class Names:
         paths, allow = set(module.files), self.sources.allow
         named = [it for it in module.files if it.rpartition("/")[2].partition(".")[0] == name]
         files = [file for path in named if (file := self._file(path))]
-        if not any(self.symbols(it, name) for it in files):
+        if not any(it.outline.definitions(name) for it in files):
             proposed = self.sources.proposed(name, EVERYWHERE)
             files = [it for it in proposed if it.path in paths and allow(it.path)]
             raw = name.encode(errors="replace")
@@ -279,7 +286,7 @@ class Names:
     def behind(self, template: SourceFile, name: str) -> Definition | None:
         """Finds the method of a template's own component that a bare name in it means."""
         for file in filter(None, map(self._file, paths_behind(template.path))):
-            if methods := [it for it in self.symbols(file, name) if it.kind == "method"]:
+            if methods := [it for it in file.outline.definitions(name) if it.kind == "method"]:
                 return Definition(file, methods[0]) if len(methods) == 1 else None
         return None
 
@@ -290,7 +297,9 @@ class Names:
         may_be_ours = rules.shared_names or rules.hidden_receivers or is_script
         if name.startswith("$") and rules.family == "rust":
             return None  # A macro's parameter.
-        is_common = may_be_a_librarys(name)
+        is_common = (
+            may_be_built_in(name, rules.family) if wanted == "call" else may_be_a_librarys(name)
+        )
         if is_common and not may_be_ours:
             return Library((name,))
         if (found := self.everywhere(name, rules.family)) is None:

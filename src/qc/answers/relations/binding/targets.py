@@ -11,7 +11,7 @@ from qc.answers.question.names import Name
 from qc.answers.relations.binding.binder import Binder
 from qc.answers.relations.binding.declarations import arity, header_of
 from qc.answers.relations.binding.expressions import Access, Expression
-from qc.answers.relations.binding.library import is_plain_data, may_be_a_librarys
+from qc.answers.relations.binding.library import is_plain_data, may_be_a_librarys, may_be_built_in
 from qc.answers.relations.binding.meanings import (
     Definition,
     Instance,
@@ -108,7 +108,7 @@ class Target:
 
     def note(self, file: SourceFile) -> None:
         """Takes note of a file's definitions of the name."""
-        symbols = self.binder.names.symbols(file, self.name.name)
+        symbols = file.outline.definitions(self.name.name)
         self._namesakes.update((Definition(file, it), None) for it in symbols)
 
     def judge(self, file: SourceFile, expression: Expression, meaning: Meaning) -> Verdict:
@@ -175,8 +175,8 @@ class Target:
         """Says whether the receiver also inherits the target, with other parameters than found."""
         if not any(isinstance(it, Definition) and it.key in bases for it in self._owners):
             return False
-        namesakes = self.binder.names.symbols(found.file, found.symbol.name)
-        hidden = {arity(found.file, it) for it in namesakes if it.owner == found.symbol.owner}
+        namesakes = self.binder.names.owned(found.file, found.symbol.owner, found.symbol.name)
+        hidden = {arity(found.file, it) for it in namesakes}
         return any(arity(*it) not in hidden for it in self.own)
 
     def _derives_from(self, type: Definition) -> bool:
@@ -208,7 +208,8 @@ class Target:
         if rules.family not in self._families and not is_common:
             return Verdict.POSSIBLE  # It may be bound from another language.
         if isinstance(meaning, Library):
-            if not (meaning.imported or meaning.path[1:] or is_common):
+            is_bare = not (meaning.imported or meaning.path[1:])
+            if is_bare and not may_be_built_in(self.name.name, rules.family):
                 return Verdict.BY_NAME  # Nothing binds it, and it is hardly a built-in.
             if self._is_spelled_out(meaning, rules.family == "rust" and not is_common):
                 return Verdict.CERTAIN

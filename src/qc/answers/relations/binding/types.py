@@ -26,7 +26,7 @@ from qc.answers.relations.binding.names import Names, Wanted, best_of
 from qc.answers.relations.binding.variables import local_meaning
 from qc.answers.relations.sources import SourceFile
 from qc.index.modules import Module
-from qc.index.symbols import TYPE_KINDS, Symbol
+from qc.index.symbols import TYPE_KINDS, Extension, Symbol
 from qc.index.symbols.bindings import NOWHERE, THIS, Binding, Form, Span
 
 Ancestor = Instance | Library | None
@@ -42,6 +42,8 @@ class Types:
         self._ancestors: dict[Instance, list[Ancestor]] = {}
         self._bodies: dict[tuple[str, int], Definition | Library | None] = {}
         self._own: dict[tuple[Definition, str, Wanted], Definition | None] = {}
+        self._blocks: dict[str, dict[int | str, list[Extension]]] = {}
+        self._additions: dict[tuple[str, str], dict[str, list[Definition]]] = {}
         self._depth = 0
 
     # The types around a line
@@ -89,13 +91,22 @@ class Types:
             self._bodies[key] = self._type_of_body(file, body)
         return self._bodies[key]
 
+    def _extensions(self, file: SourceFile, key: int | str) -> Sequence[Extension]:
+        """Lists the blocks that add to a type, by their line or by that type's name."""
+        if file.path not in self._blocks:
+            table = self._blocks[file.path] = {}
+            for it in file.outline.extensions:
+                table.setdefault(it.line, []).append(it)
+                table.setdefault(it.type, []).append(it)
+        return self._blocks[file.path].get(key, ())
+
     def _type_of_body(self, file: SourceFile, body: Binding) -> Definition | Library | None:
         word = re.compile(rb"[\w$\x80-\xff]*").match(file.text, body.at)
         name = word[0].decode(errors="replace") if word else ""
         for symbol in self.names.symbols_on(file, name, body.line):
             if symbol.kind in TYPE_KINDS or symbol.kind == "module":
                 return Definition(file, symbol)
-        blocks = [it for it in file.outline.extensions if it.line == body.line]
+        blocks = self._extensions(file, body.line)
         if blocks and blocks[0].type:
             found = self.look_up(file, blocks[0].type, max(body.scope[0] - 1, 0), "type")
             return found if isinstance(found, Definition | Library) else None
@@ -222,14 +233,11 @@ class Types:
 
     def bases(self, instance: Instance) -> Iterator[Ancestor]:
         file, symbol = instance.type
-        bindings, blocks = file.outline.bindings, file.outline.extensions
+        bindings = file.outline.bindings
         places = [(name, symbol.start, symbol.end) for name in symbol.supertypes]
-        if rules_for(file).family != "go":
-            places += [
-                (it.trait, it.start, it.end)
-                for it in blocks
-                if it.trait and it.type == symbol.name != ""
-            ]
+        if symbol.name and rules_for(file).family != "go":
+            blocks = self._extensions(file, symbol.name)
+            places += [(it.trait, it.start, it.end) for it in blocks if it.trait]
         spans = [it.type for it in instance.type.bindings if it.form == Form.ALIAS]
         for name, start, end in places:
             if written := bindings.named(name, Form.BASE, (start, end)):
@@ -302,13 +310,13 @@ class Types:
     def _declared(self, type: Definition, name: str, wanted: Wanted) -> Definition | None:
         file, symbol = type
         owners = type.full_name, f"{type.full_name}.Companion", f"{type.full_name}.ClassMethods"
-        is_named_for_it = name == symbol.name
-        symbols = [
-            it
-            for it in self.names.symbols(file, name)
-            if not (is_named_for_it and it.kind == "constructor")
-            and (it.owner in owners if symbol.name else it.kind in ("method", "field"))
-        ]
+        if symbol.name:
+            symbols = [it for owner in owners for it in self.names.owned(file, owner, name)]
+            symbols = [it for it in symbols if name != symbol.name or it.kind != "constructor"]
+        else:
+            symbols = [
+                it for it in file.outline.definitions(name) if it.kind in ("method", "field")
+            ]
         within = [it for it in symbols if symbol.start <= it.line <= symbol.end]
         if not symbol.name:
             within = [it for it in within if self.owner_of(Definition(file, it)) == type]
@@ -324,11 +332,16 @@ class Types:
         is_open = rules.open_types or (rules.family == "go" and type.symbol.kind != "interface")
         if not is_open or type.symbol.is_local:
             return None
+        if (name, rules.family) not in self._additions:
+            table = self._additions[name, rules.family] = {}
+            for it in self.names.everywhere(name, rules.family) or ():
+                extended = extended_by(it) if rules.family == "csharp" else ""
+                for word in {it.symbol.owner.rpartition(".")[2], extended}:
+                    table.setdefault(word, []).append(it)
         found = [
             it
-            for it in self.names.everywhere(name, rules.family) or ()
-            if type.symbol.name in (it.symbol.owner.rpartition(".")[2], extended_by(it))
-            and it.symbol.kind != "constructor"
+            for it in self._additions[name, rules.family].get(type.symbol.name, ())
+            if it.symbol.kind != "constructor"
             and isinstance(owner := self.owner_of(it), Definition)
             and owner.key == type.key
         ]

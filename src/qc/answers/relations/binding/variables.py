@@ -61,7 +61,7 @@ def local_meaning(names: Names, file: SourceFile, name: str, at: int, wanted: Wa
     if first.form == Form.TYPE_PARAMETER:
         return Variable(file, name, (first,))
     symbol = best_of(names.symbols_on(file, name, first.line), wanted)
-    if first.scope[1] > len(file.text) and names.symbols(file, name):
+    if first.scope[1] > len(file.text) and file.outline.definitions(name):
         return None
     if symbol and first.is_in_type and rules_for(file).implicit_this:
         return None  # It is a field, which a subtype may hide.
