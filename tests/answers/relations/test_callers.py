@@ -109,6 +109,7 @@ def test_a_file_that_is_a_component_is_its_definition(make_tree, path, text):
     [
         ("a.py", "class Store: ...\nBase = Store\nclass Grain(Base): ..."),
         ("a.kt", "interface Store<T>\ntypealias Base = Store<Int>\nclass Grain : Base"),
+        ("a.ts", "class Store {}\nconst Base = Audited(Store);\nclass Grain extends Base {}"),
         ("a.cpp", "class Store {};\nusing Base = Store;\nstruct Grain : Base {};"),
         (
             "a.cs",

@@ -20,7 +20,7 @@ _EXPORTS = re.compile(rb"\s*(?:export\b|pub\b|(?:module\.)?exports\b)")
 _SELECTOR = re.compile(r"""(?:\bselector: *|@customElement\()['"](\[?)([a-z][\w-]*)\]?['"]""")
 _PIPE = re.compile(r"""@Pipe\(\{\s*name: *['"](\w+)""")
 _TAG_FILES = (".vue", ".html", ".svelte", ".astro", ".ts", ".js", ".md")
-_MOST_BARRELS = 20
+_MOST_BARRELS, _LONGEST_LINE = 20, 400
 
 
 class Alias(NamedTuple):
@@ -63,15 +63,22 @@ def aliases_in(file: SourceFile, word: str) -> Iterator[Alias]:
 
 
 def assigned_aliases(file: SourceFile, word: str) -> Iterator[Definition]:
-    """Yields the top-level variables and types that only stand for a word, as in `pay = settle`."""
-    kinds = ("variable", "constant", "type")
-    whole = rb"= *(?:[\w$]+(?:\.|::))*%b(?:<.*>|\[.*\])?;?\s*(?://.*|#.*)?$"
-    pattern = re.compile(whole % re.escape(word.encode(errors="replace")))
+    """Yields the variables and types that may stand for a word.
+
+    They are `pay = settle` and `Base = Mixin(Store)` at the top of a file, and `{ pay: settle }`.
+    """
+    raw, outline = re.escape(word.encode(errors="replace")), file.outline
+    whole = rb"= *(?:\w+\()*(?:[\w$]+(?:\.|::))*%b(?:<.*>|\[.*\])?\)*;?\s*(?://.*|#.*)?$" % raw
     for line in file.lines_with(word):
-        it = file.outline.enclosing(line)
-        is_fit = it and it.line == line and it.kind in kinds and not it.owner and it.name != word
-        if it and is_fit and pattern.search(file.line(line)):
+        it, text = outline.enclosing(line), file.line(line)[:_LONGEST_LINE]
+        if not it or it.kind not in ("variable", "constant", "type", "field"):
+            continue
+        if it.line == line and not it.owner and it.name != word and re.search(whole, text):
             yield Definition(file, it)
+        elif rules_for(file).family == "javascript":
+            for key in re.findall(rb"\b(\w+): *%b *(?:[,}]|\r?$)" % raw, text):
+                fields = outline.definitions(key.decode())
+                yield from (Definition(file, each) for each in fields if each.line == line)
 
 
 def _is_default_export(binder: Binder, definition: Definition) -> bool:

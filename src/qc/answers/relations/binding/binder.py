@@ -47,6 +47,8 @@ from qc.index.modules import Module
 from qc.index.symbols import CALLABLE_KINDS, Reference
 from qc.index.symbols.bindings import DEFAULT, NOWHERE, RETURN, Binding, Form, Part, Span
 
+_HOLDING_KINDS = ("variable", "constant", "field")
+_HOLDING_FORMS = (Form.VARIABLE, Form.ATTRIBUTE)
 _INFERRED = (b"var", b"auto", b"val", b"let")
 _DEPTH, _MOST_ALIASES = 30, 5
 _LAZY = re.compile(rb"""[\w.]+\(\s*(?:async )?\(\) =>\s*import\(['"]([^'"]+)['"]\)\s*[,)]""")
@@ -216,9 +218,9 @@ class Binder:
             owner := self.types.owner_of(definition), Definition
         ):
             return Instance(owner)
-        if symbol.kind not in ("variable", "constant", "field"):
+        if symbol.kind not in _HOLDING_KINDS:
             return definition
-        bindings = [it for it in definition.bindings if it.form in (Form.VARIABLE, Form.ATTRIBUTE)]
+        bindings = [it for it in definition.bindings if it.form in _HOLDING_FORMS]
         holder = meaning.holder if isinstance(meaning, Member) else None
         bindings += [it for it in other_values(definition, holder) if it not in bindings]
         bindings.sort(key=lambda it: it.type == NOWHERE)
@@ -281,8 +283,10 @@ class Binder:
 
     def _alias_of(self, meaning: Meaning) -> tuple[bool, Meaning]:
         """Follows `f = a.f` and `const { f } = a`. Says whether the meaning is such an alias."""
-        if isinstance(meaning, Definition) and meaning.symbol.kind in ("variable", "constant"):
-            bindings = tuple(it for it in meaning.bindings if it.form == Form.VARIABLE)
+        if isinstance(meaning, Member) and not meaning.holder.type.is_type:  # A key of an object.
+            meaning = meaning.definition if meaning.definition.symbol.kind == "field" else None
+        if isinstance(meaning, Definition) and meaning.symbol.kind in _HOLDING_KINDS:
+            bindings = tuple(it for it in meaning.bindings if it.form in _HOLDING_FORMS)
             meaning = Variable(meaning.file, meaning.symbol.name, bindings)
         if not isinstance(meaning, Variable) or len(meaning.bindings) != 1:
             return False, None
@@ -324,6 +328,10 @@ class Binder:
         name = callee.name if isinstance(callee, Name | Access) else ""
         if name == "super" and isinstance(callee, Name):
             return self.value(file, callee)
+        if name in ("require", "import") and isinstance(callee, Name):
+            loaded = re.fullmatch(rb"""['"]([^'"]+)['"]""", file.text[slice(*call.arguments)])
+            path = (loaded[1].decode(errors="replace"),) if loaded else ()
+            return self.names.module(file, path, file.line_at(callee.at)) if path else None
         meaning = self.meaning(file, callee, "call")
         if isinstance(meaning, Library) and name in library.CASTS.get(family, ()):
             return self.types.written(

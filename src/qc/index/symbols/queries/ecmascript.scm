@@ -136,6 +136,11 @@
   right: (identifier) @imported
   (#any-of? @_exports "exports" "module.exports")
   (#not-eq? @imported "undefined"))
+(assignment_expression
+  left: (member_expression) @_exports
+  right: (object (pair key: (property_identifier) @alias value: (identifier) @imported))
+  (#eq? @_exports "module.exports")
+  (#not-eq? @alias @imported))
 
 (decorator) @preamble
 (comment) @comment

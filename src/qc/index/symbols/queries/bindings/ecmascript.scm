@@ -13,6 +13,7 @@
 (for_in_statement left: (identifier) @variable right: (_) @elements)
 (assignment_expression left: (identifier) @assigned right: (_) @value)
 (assignment_expression left: (_ object: (this) property: (_) @attribute) right: (_) @value)
+(variable_declarator value: (object (pair key: (property_identifier) @attribute value: (identifier) @value)))
 (return_statement (_) @returned)
 (arrow_function body: [(call_expression) (new_expression)] @returned)
 (export_statement "default" declaration: (_ name: (_) @default_export))

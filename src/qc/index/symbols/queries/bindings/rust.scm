@@ -17,3 +17,5 @@
 (function_signature_item name: (_) @function return_type: (_) @typed)
 (type_item name: (_) @type_alias type: (_) @typed)
 (type_parameter name: (_) @type_parameter bounds: (_)? @typed)
+([(function_item (where_clause (where_predicate left: (type_identifier) @type_parameter bounds: (_) @typed)))
+  (impl_item (where_clause (where_predicate left: (type_identifier) @type_parameter bounds: (_) @typed)))])
