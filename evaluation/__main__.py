@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from evaluation import (
     briefs,
     briefs_left_out,
+    call_graph,
     gate,
     history,
     leads,
@@ -29,6 +30,7 @@ TABLES: Tables = {
     "lookups-left-out": lookups_left_out.left_out,
     "bug-reports": lookups.bug_reports,
     "symbols": lookups.symbols,
+    "call-graph": call_graph.call_graph,
     "gate": gate.left_out,
     "briefs": briefs.real_prompts,
     "git-briefs-left-out": briefs_left_out.git_briefs,

@@ -11,11 +11,10 @@ from itertools import pairwise
 from qc.base.english.lexicon import FILLERS, FUNCTION_WORDS, VERB_CLASSES
 from qc.base.english.shape import shape_of
 from qc.base.english.words import MARKS, clip, words
-from qc.kernels.models.cache import shipped, shipped_path
+from qc.kernels.models.cache import shipped
 from qc.kernels.models.matrix import Bag, Matrix, feature_keys, softmax
 
 WEIGHTS = "gate.qcm"
-WEIGHTS_PATH = shipped_path(WEIGHTS)
 COLUMNS = ("other", "lookup")
 CONSTANT_KEYS = feature_keys(["always"])
 
