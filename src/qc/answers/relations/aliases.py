@@ -70,9 +70,10 @@ def assigned_aliases(file: SourceFile, word: str) -> Iterator[Definition]:
     raw, outline = re.escape(word.encode(errors="replace")), file.outline
     whole = rb"= *(?:\w+\()*(?:[\w$]+(?:\.|::))*%b(?:<.*>|\[.*\])?\)*;?\s*(?://.*|#.*)?$" % raw
     for line in file.lines_with(word):
-        it, text = outline.enclosing(line), file.line(line)[:_LONGEST_LINE]
+        it = outline.enclosing(line)
         if not it or it.kind not in ("variable", "constant", "type", "field"):
             continue
+        text = file.line(line)[:_LONGEST_LINE]
         if it.line == line and not it.owner and it.name != word and re.search(whole, text):
             yield Definition(file, it)
         elif rules_for(file).family == "javascript":

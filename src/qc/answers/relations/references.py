@@ -29,6 +29,7 @@ _MARKUP = re.compile(
 # What stands before a component's tag, and what opens code in markup, on the name's own line.
 _TAG = re.compile(rb"<(?:\w*\.)*$")
 _OPEN_CODE = re.compile(rb"""(?:<%(?!.*%>)|\{(?!.*\})|[)\]]="(?!.*"))""")
+_INLINE_TEMPLATE = re.compile(rb"""(?:~[HL]"+|\btemplate: *[`'"])\s*.?$""")
 _CALLING_A_SYMBOL = re.compile(
     rb"(?:&|\b(?:\w*send|try|validate|(?:before|after|around)_\w+)[ (](?::\w+, )*"
     rb"|\b(?:if|unless): ):$"
@@ -76,9 +77,10 @@ def _builds_in_cpp(file: SourceFile, reference: Reference, before: bytes, end: i
 
 def is_invoked(file: SourceFile, reference: Reference) -> bool:
     """Recognises a function that is called through a method of its own, as in `f.apply(x)`."""
-    pattern = _INVOKED.get(rules_for(file).family)
+    if reference.role != "use" or not (pattern := _INVOKED.get(rules_for(file).family)):
+        return False
     end = reference.at + len(reference.name.encode(errors="replace"))
-    return bool(pattern and reference.role == "use" and re.compile(pattern).match(file.text, end))
+    return bool(re.compile(pattern).match(file.text, end))
 
 
 def is_bare_call(file: SourceFile, reference: Reference) -> bool:
@@ -93,7 +95,7 @@ def is_bare_call(file: SourceFile, reference: Reference) -> bool:
     return not text.startswith(b": ", at + len(reference.name.encode(errors="replace")))
 
 
-def is_markup(file: SourceFile) -> bool:
+def _is_markup(file: SourceFile) -> bool:
     return bool(_MARKUP.search(file.path))
 
 
@@ -123,16 +125,17 @@ def _role_in_prose(file: SourceFile, reference: Reference) -> str:
     if file.is_prose or text.startswith((b"//", b"/*", b"#", b"--", b"<!--"), start):
         return ""
     opening = text[max(start - _NEAR_BYTES, 0) : start + 1]
-    is_template = is_markup(file) or re.search(
-        rb"""(?:~[HL]"+|\btemplate: *[`'"])\s*.?$""", opening
-    )
+    may_be_inline = language == "elixir" or b"template" in opening
+    is_template = (may_be_inline and _INLINE_TEMPLATE.search(opening)) or _is_markup(file)
     if is_template and _is_called_in_markup(file, reference):
         return CALL
     if text.endswith(b"$(", 0, at) and language == "powershell":
         return CALL
     # The name alone, or the end of a path such as "app.tasks.name" or "app:name".
-    is_quoted = re.search(rb"""["'](?:[\w.\\]+[.:@#]+)?$""", text[max(at - _NEAR_BYTES, 0) : at])
-    return QUOTED if is_quoted and text[end : end + 1] == is_quoted[0][:1] else ""
+    if (quote := text[end : end + 1]) not in (b'"', b"'"):
+        return ""
+    _, opened, path = text[max(at - _NEAR_BYTES, 0) : at].rpartition(quote)
+    return QUOTED if opened and re.fullmatch(rb"(?:[\w.\\]+[.:@#]+)?", path) else ""
 
 
 def _unnamed_calls(file: SourceFile, word: str) -> Iterator[Reference]:
@@ -152,18 +155,18 @@ def _unnamed_calls(file: SourceFile, word: str) -> Iterator[Reference]:
 def occurrences(file: SourceFile, word: str) -> Iterator[Occurrence]:
     """Yields the word's references in code. The role `STRING` is for one within a longer string."""
     outline, shapes = file.outline, None
-    is_parsed = outline.language not in ("", "markdown")
+    is_parsed, is_template = outline.language not in ("", "markdown"), _is_markup(file)
     yield from (Occurrence(it, CALL) for it in _unnamed_calls(file, word))
     for reference in outline.references(word):
         if outline.language == "rust" and file.text.endswith(b"fn ", 0, reference.at):
             continue  # A macro defines it here.
-        if is_markup(file) and _is_in_a_markup_comment(file, reference.at):
+        if is_template and _is_in_a_markup_comment(file, reference.at):
             continue
         if is_parsed and reference.role != "mention":
             yield Occurrence(reference, CALL if is_invoked(file, reference) else reference.role)
         elif is_parsed and (role := _role_in_prose(file, reference)):
             yield Occurrence(reference, role, parsed=role != CALL)
-        elif not is_parsed and is_markup(file) and _is_called_in_markup(file, reference):
+        elif not is_parsed and is_template and _is_called_in_markup(file, reference):
             yield Occurrence(reference, CALL, False)
         else:
             shapes = shapes or file.shapes(word)
@@ -171,7 +174,7 @@ def occurrences(file: SourceFile, word: str) -> Iterator[Occurrence]:
             if is_parsed and shape == f.STRING:
                 yield Occurrence(reference, STRING)
             elif not outline.language and shape != f.NAME:
-                is_call = shape == f.CALL or (is_markup(file) and reference.role == CALL)
+                is_call = shape == f.CALL or (is_template and reference.role == CALL)
                 if shape != f.COMMENT or (is_call and not file.is_code):
                     yield Occurrence(reference, CALL if is_call else "use", False)
 
@@ -200,9 +203,9 @@ def bind(
         if isinstance(expression, Access):
             return Name(reference.name, reference.at), None
     wanted: Wanted = "call" if role == CALL else "type" if role == "type" else "value"
-    is_built = file.outline.language == "java" or file.text.endswith(b"new ", 0, reference.at)
-    if rules_for(file).overloads and role == CALL and is_built and reference.name[:1].isupper():
-        wanted = "type"
+    if role == CALL and reference.name[:1].isupper() and rules_for(file).overloads:
+        is_built = file.outline.language == "java" or file.text.endswith(b"new ", 0, reference.at)
+        wanted = "type" if is_built else wanted
     meaning = binder.meaning(file, expression, wanted)
     if isinstance(meaning, Module) and role == CALL:  # CommonJS lets a module be one function.
         meaning = binder.names.exported(meaning, DEFAULT, wanted)

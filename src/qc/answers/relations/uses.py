@@ -102,7 +102,8 @@ class _Search:
 
     def _assigned_aliases(self, file: SourceFile, word: str) -> Iterator[Alias]:
         """Yields the variables that hold the target. Only their calls count as its own."""
-        is_sought = self._target.own and STRING not in self._roles
+        own = self._target.own
+        is_sought = STRING not in self._roles and any(it.symbol.kind != "method" for it in own)
         for it in assigned_aliases(file, word) if is_sought else ():
             if self._target.judge(file, None, it) == Verdict.CERTAIN:
                 yield Alias(it.symbol.name, file, it.symbol.line, True)
