@@ -33,6 +33,8 @@ _MEMBER_KINDS = ("method", "field", "constructor", "variant")
 _DATA_KINDS = ("key", "section")
 # A file of at least this prior is the product's own code, and no test or example.
 _PRODUCT_PRIOR = 0.1
+_TYPE_TEST = re.compile(rb"(?:isinstance\([\w.]*?(\w+),|\b(\w+) (?:instanceof|!?is)\b)([^\n]*)")
+_NARROWING_BYTES = 2000
 
 
 class Verdict(IntEnum):
@@ -119,6 +121,8 @@ class Target:
             return Verdict.CERTAIN
         if not self.own:
             return self._of_a_library(expression, meaning)
+        if meaning is not None and self._may_be_narrowed(file, expression):
+            return Verdict.POSSIBLE
         if isinstance(meaning, Member):
             return self._of_another_member(meaning)
         if isinstance(meaning, Missing):
@@ -138,6 +142,19 @@ class Target:
             return found.symbol.line in found.file.lines_with(self.name.name)
         is_any = not self.name.qualifier and found.symbol.name == self.name.name
         return is_any or found.key in self.keys
+
+    def _may_be_narrowed(self, file: SourceFile, expression: Expression) -> bool:
+        """Says whether a test just above may have shown the receiver to be of the target's type."""
+        if not isinstance(expression, Access) or not self.name.qualifier:
+            return False
+        start = max(expression.at - _NARROWING_BYTES, 0)
+        if (owner := self.name.qualifier[-1].encode()) not in file.text[start : expression.at]:
+            return False
+        receiver = getattr(expression.receiver, "name", "").encode()
+        tests = _TYPE_TEST.findall(file.text, start, expression.at)
+        return any(
+            receiver in (a, b) and owner in re.split(rb"\W+", types) for a, b, types in tests
+        )
 
     def _of_a_library(self, expression: Expression, meaning: Meaning) -> Verdict:
         """Judges a reference when the qualified name is not the tree's, as `os.path.join`."""
