@@ -59,16 +59,17 @@ def test_a_code_brief(
     def send(command, prompt, session):
         return submit(command, indexed, prompt, session, transcript_path=str(log))
 
+    def take_turn(number):
+        turn = ClaudeLog(indexed, f"turn-{number}").prompt("go on").bash("ls").say("Done.")
+        with log.open("ab") as file:
+            file.write(turn.bytes())
+
+    take_turn("first")  # Whether a prompt is briefed depends on the turn before it.
     prompts = (CODE_FORMS[number].format(it.word) for number, it in enumerate(questions))
     briefed = Cycle(
         it for number, it in enumerate(prompts) if send(resident, it, f"{server}?{number}")
     )
     assert briefed, "no prompt gets a brief on this tree"
-
-    def take_turn(number):
-        turn = ClaudeLog(indexed, f"turn-{number}").prompt("go on").bash("ls").say("Done.")
-        with log.open("ab") as file:
-            file.write(turn.bytes())
 
     replies = []
 

@@ -48,6 +48,9 @@ def offsets_of(word: str, text: bytes) -> Iterator[int]:
     raw, at, find = word.encode(errors="replace"), -1, backends.text.find
     opens, closes = _is_letter(word[:1]), _is_letter(word[-1:])
     while (at := find(text, raw, at + 1)) >= 0:
+        left, right = text[at - 1 : at], text[at + len(raw) : at + len(raw) + 1]
+        if (opens and left.isalnum()) or (closes and right.isalnum()):
+            continue
         before = text[max(at - 4, 0) : at].decode(errors="ignore")[-1:]
         after = text[at + len(raw) : at + len(raw) + 4].decode(errors="ignore")[:1]
         if not (opens and _is_letter(before)) and not (closes and _is_letter(after)):
@@ -125,11 +128,15 @@ class SourceFile:
     @property
     def line_starts(self) -> list[int]:
         """Lists the offset of each line, and then one past the text."""
-        self._starts = self._starts or [0, *accumulate(len(it) + 1 for it in self.lines)]
+        if not self._starts:
+            self._starts = [0, *accumulate(map((1).__add__, map(len, self.lines)))]
         return self._starts
 
     def line_at(self, offset: int) -> int:
-        return bisect_right(self.line_starts, offset)
+        self._lines_asked += 1
+        if self._lines_asked > _FEW_LINES:
+            return bisect_right(self.line_starts, offset)
+        return backends.text.count_breaks(self.text, 0, min(offset, len(self.text))) + 1
 
     def has(self, word: str) -> bool:
         if word not in self._has:

@@ -26,7 +26,7 @@ from qc.index.symbols.records import Extension, Facts, Import, Symbol
 
 log = logging.getLogger(__name__)
 
-MEMORY_BYTES = 24 << 20
+MEMORY_BYTES = 40 << 20
 FOLDER_BYTES = 1 << 20
 _BLOCK_BYTES = 4096
 # What a record, a bound name and an entry take in memory, with their strings and numbers.

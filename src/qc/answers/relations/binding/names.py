@@ -278,6 +278,8 @@ class Names:
 
     def _best_import(self, file: SourceFile, imports: list[Import], wanted: Wanted) -> Meaning:
         """Follows the first import, or a fallback beside it that leads into the tree."""
+        if len(imports) == 1:
+            return self.imported(file, imports[0], wanted)
         enclosing = file.outline.enclosing
         beside = (it for it in imports if enclosing(it.line) == enclosing(imports[0].line))
         found = [self.imported(file, it, wanted) for it in beside]

@@ -286,7 +286,10 @@ class Types:
         return {it.type.key for it in self.ancestors(Instance(type)) if isinstance(it, Instance)}
 
     def member(self, receiver: Instance, name: str, wanted: Wanted) -> Member | Missing:
-        ancestors = self.ancestors(receiver)
+        # A type's own member hides its bases', which then need not be resolved.
+        own = self.own_member(receiver.type, name, wanted)
+        is_own = own and (own.symbol.kind == "method" or wanted != "call")
+        ancestors = [receiver._replace(is_exact=False)] if is_own else self.ancestors(receiver)
         for holder in ancestors:
             if isinstance(holder, Instance) and (
                 found := self.own_member(holder.type, name, wanted)

@@ -68,6 +68,7 @@ def local_meaning(names: Names, file: SourceFile, name: str, at: int, wanted: Wa
     if symbol and (symbol.kind != "variable" or not symbol.is_local):
         return Definition(file, symbol)
     same = [it for it in around if it.scope == first.scope and it.form == Form.VARIABLE]
-    lines = file.line_at(first.scope[0]), file.line_at(first.scope[1])
-    same += bindings.named(name, Form.ASSIGNMENT, lines)
+    if rules_for(file).family == "javascript":  # Only its queries record assignments.
+        lines = file.line_at(first.scope[0]), file.line_at(first.scope[1])
+        same += bindings.named(name, Form.ASSIGNMENT, lines)
     return Variable(file, name, _reaching(file, same, at))
