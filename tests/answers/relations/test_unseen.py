@@ -3,6 +3,14 @@ import pytest
 import qc
 
 STORE = {"store.py": "class Store:\n    def stow(self): ...\n"}
+MIXED = """\
+class A:
+    def tie_up(self): ...
+    def go(self): self.tie_up()
+class B:
+    def tie_up(self): ...
+class C(B, A): ...
+"""
 
 
 @pytest.mark.parametrize(
@@ -15,6 +23,17 @@ STORE = {"store.py": "class Store:\n    def stow(self): ...\n"}
         ("ships", {"a.py": "@app.route('/')\ndef ships(): ..."}, "its decorator app.route"),
         ("settle", {"a.py": "def settle(): ...", "b.py": "JOBS = ['a.settle']"}, "used at b.py"),
         ("settle", {"a.py": "def settle(): ...", "b.toml": 'x = "a:settle"'}, "used at b.toml"),
+        (
+            "quoteFee",
+            {"f.js": "module.exports = function quoteFee() {}", "a.js": "require('./f')()"},
+            "default",
+        ),
+        (
+            "getDraft",
+            {"S.java": "class S { int getDraft() {} }", "a.kt": "val a = S().draft"},
+            "Kotlin",
+        ),
+        ("B.tie_up", {"a.py": MIXED}, "mixed into"),
     ],
 )
 def test_what_may_run_without_a_call_is_not_said_to_be_unused(make_tree, name, files, why):

@@ -12,6 +12,7 @@ from qc.answers.relations.binding.binder import binder_of
 from qc.answers.relations.binding.declarations import header_of
 from qc.answers.relations.binding.library import may_be_a_librarys
 from qc.answers.relations.binding.meanings import Definition, Instance, Member, rules_for
+from qc.answers.relations.imports import importing
 from qc.answers.relations.scope import EVERYWHERE
 from qc.answers.relations.sources import Scan, Sources
 from qc.base.english.lexicon import word_set
@@ -29,6 +30,8 @@ _OF_EVERY_OBJECT = word_set(
 )
 _ENTRY_POINTS = ("main", "Main", "init")
 _CATCH_ALLS = ("__getattr__", "method_missing", "__call", "__callStatic", "noSuchMethod")
+_DEFAULT_EXPORT = re.compile(rb"\s*(?:export\s+default\b|module\.exports\s*=)")
+_ACCESSOR = re.compile(r"(?:get|set|is)[A-Z]")
 _FEW_FILES = 20
 
 
@@ -53,6 +56,25 @@ def _fulfils_an_unseen_base(sources: Sources, method: Definition) -> bool:
     return not all(isinstance(it, Instance) for it in types.ancestors(Instance(owner)))
 
 
+def _overrides_a_sibling_base(sources: Sources, method: Definition) -> bool:
+    """Recognises `B.f` in `class C(B, A)`, where `A` has an `f` too and so may call `B`'s."""
+    types, owner = binder_of(sources).types, method.symbol.owner.rpartition(".")[2]
+    files = Scan(sources, _FEW_FILES).having(owner, sources.proposed(owner, EVERYWHERE))
+    heirs = (
+        Definition(file, it)
+        for file in (files if owner else ())
+        for it in file.outline.symbols
+        if owner in it.supertypes and len(it.supertypes) > 1
+    )
+    bases = (it for heir in heirs for it in types.ancestors(Instance(heir))[1:])
+    members = (
+        types.own_member(it.type, method.symbol.name, "call")
+        for it in bases
+        if isinstance(it, Instance)
+    )
+    return any(it and it.key != method.key for it in members)
+
+
 def unseen_caller(sources: Sources, function: Definition) -> str:
     """Names what may call a function without naming it."""
     name = function.symbol.name
@@ -66,6 +88,16 @@ def unseen_caller(sources: Sources, function: Definition) -> str:
         return "the language"
     if is_method and _fulfils_an_unseen_base(sources, function):
         return "the users of a base type or interface"
+    if is_method and _overrides_a_sibling_base(sources, function):
+        return "another base of a class that it is mixed into"
+    file = function.file
+    if _DEFAULT_EXPORT.match(file.line(function.symbol.line)) and any(
+        importing(sources, file.path)
+    ):
+        return "a file that imports it as its module's default"
+    is_accessor = file.outline.language == "java" and _ACCESSOR.match(name)
+    if is_accessor and any(path.endswith(".kt") for path in sources.paths()):
+        return "Kotlin, as a property"
     return f"its decorator {decorator}" if (decorator := _decorator_of(function)) else ""
 
 
