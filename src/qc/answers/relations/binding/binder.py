@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from qc.answers.relations.binding import library
-from qc.answers.relations.binding.annotations import TUPLE, split_outside_brackets
+from qc.answers.relations.binding.annotations import TUPLE
 from qc.answers.relations.binding.declarations import (
     MOST_VALUES,
     is_property,
@@ -27,6 +28,8 @@ from qc.answers.relations.binding.expressions import (
     Name,
     expression_ending,
     expression_in,
+    first_argument,
+    path_of,
 )
 from qc.answers.relations.binding.meanings import (
     Definition,
@@ -45,7 +48,7 @@ from qc.answers.relations.binding.types import Types
 from qc.answers.relations.sources import SourceFile, Sources
 from qc.index.modules import Module
 from qc.index.symbols import CALLABLE_KINDS, Reference
-from qc.index.symbols.bindings import DEFAULT, NOWHERE, RETURN, Binding, Form, Part, Span
+from qc.index.symbols.bindings import DEFAULT, NOWHERE, RETURN, Binding, Form, Part
 
 _HOLDING_KINDS = ("variable", "constant", "field")
 _HOLDING_FORMS = (Form.VARIABLE, Form.ATTRIBUTE)
@@ -97,7 +100,7 @@ class Binder:
         is_unbound = isinstance(receiver, Library) and not (
             receiver.imported or receiver.is_instance
         )
-        if (receiver is None or is_unbound) and (path := _path_of(expression)):
+        if (receiver is None or is_unbound) and (path := path_of(expression)):
             is_variable = isinstance(
                 self.types.look_up(file, path[0], expression.at, "value"), Variable | Member
             )
@@ -199,17 +202,21 @@ class Binder:
             return None
         if not isinstance(meaning, Variable | Definition | Member):
             return meaning
-        if meaning not in self._values and self._depth < _DEPTH:
-            self._values[meaning] = None
+        return self._once(meaning, partial(self._held, meaning))
+
+    def _once(self, key: object, evaluate: Callable[[], Value]) -> Value:
+        """Evaluates something once. What depends on itself, or lies too deep, gives None."""
+        if key not in self._values and self._depth < _DEPTH:
+            self._values[key] = None
             self._depth += 1
-            self._values[meaning] = self._held(meaning)
+            self._values[key] = evaluate()
             self._depth -= 1
-        return self._values.get(meaning)
+        return self._values.get(key)
 
     def _held(self, meaning: Variable | Definition | Member) -> Value:
         if isinstance(meaning, Variable):
             return self._bound(meaning.file, meaning.name, meaning.bindings, None)
-        definition = meaning.definition if isinstance(meaning, Member) else meaning
+        definition = _definition(meaning)
         file, symbol = definition
         if symbol.kind in CALLABLE_KINDS:
             is_read = is_property(definition) or rules_for(file).bare_calls
@@ -302,7 +309,7 @@ class Binder:
             module = self.names.module(file, (lazy[1].decode(errors="replace"),), binding.line)
             return True, module and self.names.exported(module, DEFAULT, "call")
         if name == DEFAULT and isinstance(expression, Call):  # export default memo(Name)
-            expression = expression_in(file, self._arguments(file, expression.arguments))
+            expression = expression_in(file, first_argument(file, expression.arguments))
         if (
             binding.part == Part.ALL
             and binding.position < 0
@@ -318,11 +325,6 @@ class Binder:
             container = next((it for it in bases if isinstance(it, Library) and is_alias), None)
         return library.element_of(container, access) if isinstance(container, Library) else None
 
-    def _arguments(self, file: SourceFile, span: Span) -> Span:
-        """Gives the span of a call's first argument."""
-        text = file.text[span[0] : min(span[1], span[0] + 200)].decode("latin-1")
-        return span[0], span[0] + len(next(split_outside_brackets(text, ",")))
-
     def _result(self, file: SourceFile, call: Call) -> Value:
         callee, family = call.callee, rules_for(file).family
         name = callee.name if isinstance(callee, Name | Access) else ""
@@ -335,7 +337,7 @@ class Binder:
         meaning = self.meaning(file, callee, "call")
         if isinstance(meaning, Library) and name in library.CASTS.get(family, ()):
             return self.types.written(
-                file, call.type_arguments or self._arguments(file, call.arguments)
+                file, call.type_arguments or first_argument(file, call.arguments)
             )
         if isinstance(meaning, LibraryMember):
             return library.result_of(meaning.receiver, name, family)
@@ -354,7 +356,7 @@ class Binder:
         arguments: tuple[Value, ...] = ()
         if call.type_arguments:
             start, end = call.type_arguments
-            first = self._arguments(file, call.type_arguments)
+            first = first_argument(file, call.type_arguments)
             spans = [first] + [(first[1] + 1, end)] * (first[1] < end)
             arguments = tuple(self.types.written(file, it) for it in spans if start < end)
         is_new = rules_for(file).needs_new and _follows_new(file, callee)
@@ -376,18 +378,12 @@ class Binder:
         if definition.symbol.kind not in CALLABLE_KINDS:
             return None
         if returns_its_argument(definition):
-            return self.value(file, expression_in(file, self._arguments(file, call.arguments)))
+            return self.value(file, expression_in(file, first_argument(file, call.arguments)))
         return self._returned(value)
 
     def _returned(self, function: Definition | Member) -> Value:
         """Gives the return type that all overloads declare, or else that of all returned values."""
-        key = function, RETURN
-        if key not in self._values and self._depth < _DEPTH:
-            self._values[key] = None
-            self._depth += 1
-            self._values[key] = self._return_type(function)
-            self._depth -= 1
-        return self._values.get(key)
+        return self._once((function, RETURN), partial(self._return_type, function))
 
     def _return_type(self, function: Definition | Member) -> Value:
         definition = _definition(function)
@@ -438,12 +434,3 @@ def _dereferences(wrapper: Library) -> bool:
     """Says whether a library's type wraps one of the tree's, in Rust or C++."""
     held = (it.type.file for it in wrapper.arguments if isinstance(it, Instance))
     return any(rules_for(file).family in ("rust", "c") for file in held)
-
-
-def _path_of(expression: Expression) -> tuple[str, ...]:
-    """Gives the names of `a.b.c`, or none if the chain holds anything else."""
-    names = []
-    while isinstance(expression, Access):
-        names.append(expression.name)
-        expression = expression.receiver
-    return (expression.name, *reversed(names)) if isinstance(expression, Name) else ()

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from qc.answers.relations.binding.annotations import split_outside_brackets
 from qc.answers.relations.sources import SourceFile
 from qc.index.symbols.bindings import Span
 
@@ -75,6 +76,22 @@ def expression_ending(file: SourceFile, end: int) -> Expression:
 def expression_in(file: SourceFile, span: Span) -> Expression:
     """Reads a span that is one whole chain."""
     return _Reader(file).whole(*span)
+
+
+def first_argument(file: SourceFile, arguments: Span) -> Span:
+    """Gives the span of the first of a call's arguments."""
+    start, end = arguments
+    text = file.text[start : min(end, start + 200)].decode("latin-1")
+    return start, start + len(next(split_outside_brackets(text, ",")))
+
+
+def path_of(expression: Expression) -> tuple[str, ...]:
+    """Gives the names of `a.b.c`, or none if the chain holds anything else."""
+    names = []
+    while isinstance(expression, Access):
+        names.append(expression.name)
+        expression = expression.receiver
+    return (expression.name, *reversed(names)) if isinstance(expression, Name) else ()
 
 
 class _Reader:
