@@ -52,6 +52,25 @@ class Hit(Record):
 
 
 @dataclass(frozen=True)
+class Commit(Record):
+    """A commit that answers a question about history. `date` is the author's, in ISO 8601."""
+
+    hash: str
+    author: str
+    date: str
+    subject: str
+
+
+@dataclass(frozen=True)
+class Conversation(Record):
+    """A mined conversation that mentions a topic, at `date`. The command `resume` reopens it."""
+
+    date: str
+    text: str
+    resume: str
+
+
+@dataclass(frozen=True)
 class Step(Record):
     """One move of the search, with the unix command that it stands for.
 
@@ -89,10 +108,13 @@ class Answer(Record):
     total: int = 0
     fallback: str | None = None
     absent: bool = False
+    commits: tuple[Commit, ...] = ()
+    conversations: tuple[Conversation, ...] = ()
 
     def as_dict(self) -> dict[str, Any]:
-        hits = [hit.as_dict() for hit in self.hits]
-        return {**super().as_dict(), "hits": hits, "trace": [s.as_dict() for s in self.trace]}
+        lists = ("hits", "trace", "commits", "conversations")
+        nested = {name: [it.as_dict() for it in getattr(self, name)] for name in lists}
+        return super().as_dict() | nested
 
 
 def seen_from(folder: str, answer: Answer) -> Answer:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from qc.answers.converge.hits import hit_at, probabilities, with_span
 from qc.answers.converge.operator import Inputs, Operator
 from qc.answers.converge.question import Question
 from qc.answers.converge.spellings import main_spellings
@@ -13,6 +12,7 @@ from qc.answers.lookups.files import Candidate, describe_files, rank_files
 from qc.answers.lookups.lines import Reading, read_files
 from qc.answers.lookups.objections import role_objection
 from qc.answers.records import Hit
+from qc.answers.relations.hits import hit_at, probabilities, with_span
 from qc.answers.relations.sources import MAX_PARSED_FILES
 from qc.answers.retrieve.contrast import PATH_SIGNAL, contrast
 from qc.answers.retrieve.evidence import Evidence

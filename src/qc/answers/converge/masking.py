@@ -10,8 +10,8 @@ import os
 import re
 from functools import lru_cache
 
-from qc.answers.lookups.excerpts import MAX_SHOWN_CHARACTERS, excerpt
 from qc.answers.records import Hit
+from qc.answers.relations.excerpts import MAX_SHOWN_CHARACTERS, excerpt
 from qc.index.source import read_source
 from qc.safety.secrets.redaction import mask
 

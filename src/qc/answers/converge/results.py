@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import islice
 
-from qc.answers.converge.hits import hit_of, probabilities
 from qc.answers.converge.operator import Inputs
 from qc.answers.converge.state import LINES, State
 from qc.answers.lookups import DEFINE
@@ -13,6 +12,7 @@ from qc.answers.question import phrasing as p
 from qc.answers.records import MAX_LINES_PER_FILE, Hit
 from qc.answers.relations import Completeness, Found, Scope, completeness
 from qc.answers.relations.claims import WITHHELD
+from qc.answers.relations.hits import hit_of, probabilities
 from qc.answers.relations.lookup import Lookup
 from qc.base.display import counted
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from qc.answers.converge.hits import probabilities, with_span
 from qc.answers.converge.operator import Inputs, Operator
 from qc.answers.converge.question import Question
 from qc.answers.converge.results import (
@@ -24,6 +23,7 @@ from qc.answers.relations import Found, completeness, lines_of
 from qc.answers.relations.claims import WITHHELD
 from qc.answers.relations.frames import frame_sites
 from qc.answers.relations.graph import RELATIONS
+from qc.answers.relations.hits import probabilities, with_span
 from qc.answers.relations.lookup import look_up
 from qc.answers.relations.sources import MAX_PARSED_FILES
 from qc.base import ops

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from qc import kernels
 from qc._ext import backends
 from qc.answers.lookups import BY_PATH, MATCH, READ
-from qc.answers.lookups.excerpts import MAX_SHOWN_CHARACTERS, excerpt
 from qc.answers.lookups.files import Candidate
 from qc.answers.question.arguments import asks_within_a_file, last_name, stems_of
 from qc.answers.question.cues import CALLERS, DEFINITION
 from qc.answers.records import MAX_LINES_PER_FILE
+from qc.answers.relations.excerpts import MAX_SHOWN_CHARACTERS, excerpt
 from qc.answers.retrieve.phrases import PASTED_WORDS, Match, Phrase
 from qc.answers.retrieve.query import Query
 from qc.base.formats import segment as f

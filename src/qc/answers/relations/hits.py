@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from qc.answers.lookups.excerpts import MAX_SHOWN_CHARACTERS, excerpt
 from qc.answers.records import Hit
-from qc.answers.relations import Site, SourceFile
+from qc.answers.relations.excerpts import MAX_SHOWN_CHARACTERS, excerpt
+from qc.answers.relations.records import Site
+from qc.answers.relations.sources import SourceFile
 from qc.index.symbols import Symbol
 
 _BYTES_BEFORE_A_NAME = 60
