@@ -9,12 +9,12 @@ from qc.answers.converge.state import FILES, NARROWED, NOTHING, State
 from qc.answers.converge.templates import Command, Templates, needle
 from qc.answers.lookups import FIND, LOCATE, MATCH, READ
 from qc.answers.question import cues
-from qc.answers.question.chunks import FLAG, QUOTE
 from qc.answers.retrieve.described import files_described
 from qc.answers.retrieve.evidence import shortlist, with_named
 from qc.answers.retrieve.named import relative_to_root
 from qc.answers.retrieve.phrases import PASTED_WORDS
 from qc.base import ops
+from qc.base.english.chunks import FLAG, QUOTE
 from qc.base.formats import segment as f
 from qc.base.nearness import nearness
 

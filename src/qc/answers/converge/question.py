@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from qc.answers.converge.options import NO_OPTIONS, Options
 from qc.answers.lookups.gate import lookup_probability
 from qc.answers.question.arguments import Arguments, parse_arguments
-from qc.answers.question.chunks import split_quotes
 from qc.answers.question.exclusions import split_exclusion
 from qc.answers.question.frames import Frame, parse_frames
 from qc.answers.question.phrasing import PLACE
 from qc.answers.question.wanted import Wanted, parse_wanted
 from qc.answers.relations.scope import EVERYWHERE, TESTS, Scope
+from qc.base.english.chunks import split_quotes
 from qc.base.english.context import Context
 from qc.base.errors import InputError
 from qc.history.predict.model import OpModel

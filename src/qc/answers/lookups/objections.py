@@ -11,12 +11,12 @@ from qc.answers.lookups import BY_PATH, MATCH, READ
 from qc.answers.lookups.files import COLUMNS
 from qc.answers.lookups.lines import Reading
 from qc.answers.question.arguments import asks_within_a_file, last_name
-from qc.answers.question.chunks import WORD
 from qc.answers.question.cues import CALLERS, DEFINITION
 from qc.answers.relations import SourceFile
 from qc.answers.retrieve.named import relative_to_root, scope_folder
 from qc.answers.retrieve.phrases import PASTED_WORDS
 from qc.answers.retrieve.query import Query
+from qc.base.english.chunks import WORD
 from qc.index.view import Index
 
 _NEGATIONS = frozenset(("not", "never", "isnt", "arent", "dont", "doesnt", "without"))

@@ -4,8 +4,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from qc.answers.question import cues as c
-from qc.answers.question.chunks import FLAG, PATH, QUOTE, SYMBOL, WORD, read_chunk, split_quotes
 from qc.answers.question.synonyms import IRREGULAR_VERBS
+from qc.base.english.chunks import FLAG, PATH, QUOTE, SYMBOL, WORD, read_chunk, split_quotes
 from qc.index.tokeniser import tokenise
 
 # Only the two ends of a long paste are read, since the request is at one of them.

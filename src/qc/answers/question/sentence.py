@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from qc.answers.question import phrasing as p
 from qc.answers.question.arguments import SCOPE_WORDS
-from qc.answers.question.chunks import PATH, read_chunk
+from qc.base.english.chunks import PATH, read_chunk
 from qc.base.english.lexicon import QUESTION_WORDS
 
 _MAX_WORDS_AFTERWARDS = 8

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from qc.answers.question import phrasing as p
 from qc.answers.question.arguments import MAX_WORDS_IN_A_NAME
-from qc.answers.question.chunks import PATH, read_chunk
 from qc.answers.question.names import Name, read_name
 from qc.answers.question.sentence import Token, take_scope, tokens_of
+from qc.base.english.chunks import PATH, read_chunk
 from qc.base.english.lexicon import FUNCTION_WORDS, VERB_CLASSES
 
 MAX_CHARACTERS = 300

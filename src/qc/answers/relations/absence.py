@@ -3,7 +3,6 @@
 from functools import cache
 from typing import Literal, NamedTuple
 
-from qc.answers.question import phrasing as p
 from qc.answers.question.names import Name
 from qc.answers.relations.binding.meanings import Definition, Missing
 from qc.answers.relations.claims import WITHHELD, completeness, listed
@@ -17,6 +16,7 @@ from qc.answers.relations.sources import Scan, Sources
 from qc.answers.relations.unseen import unseen_caller, unseen_member
 from qc.answers.relations.uses import uses
 from qc.base.formats.segment import COMMENT
+from qc.planning import actions as p
 
 Cause = Literal[
     "nowhere",
@@ -171,7 +171,7 @@ def _is_in_code(absence: Absence) -> bool:
 def why_none(
     sources: Sources, name: Name, relation: str, found: Found, scope: Scope = EVERYWHERE
 ) -> Absence:
-    """Explains an empty `found`. `relation` is one of those in `qc.answers.question.phrasing`."""
+    """Explains an empty `found`. `relation` is one of those in `qc.planning.actions`."""
     if found.withheld:
         return Absence("unknown", WITHHELD)
     if relation != p.IMPORTERS:  # The search may have been for a near spelling.

@@ -13,7 +13,6 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
-from qc.answers.question import phrasing as p
 from qc.answers.relations.lines import lines_of
 from qc.answers.relations.records import Found
 from qc.answers.relations.scope import EVERYWHERE, TESTS, Scope
@@ -23,6 +22,7 @@ from qc.base.nearness import path_from
 from qc.base.project import checkout_root
 from qc.index.kinds import CHANGELOG, DOC, SOURCE, TEST, TRANSLATION, classify_paths
 from qc.index.symbols import language_of
+from qc.planning import actions as p
 
 if TYPE_CHECKING:
     from qc.index.gaps import Gap, Gaps

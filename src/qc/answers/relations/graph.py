@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from qc.answers.question import phrasing as p
 from qc.answers.question.names import Name
 from qc.answers.relations.absence import Absence
 from qc.answers.relations.binding.meanings import Definition
@@ -23,6 +22,7 @@ from qc.answers.relations.sources import MAX_PARSED_FILES, Scan, SourceFile, Sou
 from qc.answers.relations.unseen import unseen_caller
 from qc.answers.relations.uses import users_of, uses
 from qc.index.symbols import CALLABLE_KINDS
+from qc.planning import actions as p
 
 RELATIONS = (p.CALLEES, p.OUTLINE, p.TESTS, p.IMPACT)
 # How many of a file's symbols are followed to their users, unless all were asked for.

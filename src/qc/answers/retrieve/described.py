@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from qc.answers.question.chunks import PATH
 from qc.answers.question.synonyms import synonyms_of
 from qc.answers.retrieve.evidence import shortlist
 from qc.answers.retrieve.named import files_named
 from qc.answers.retrieve.query import Query
+from qc.base.english.chunks import PATH
 from qc.base.formats import segment as f
 from qc.index.view import Index
 
