@@ -28,7 +28,7 @@ _IGNORED = frozenset(
 )
 
 # Generic words. They are rare in commands, so weighting by rarity would overrate them.
-LIGHT_TERMS = frozenset((b"run", b"rerun", b"execut", b"show", b"get", b"see", b"cod", b"project"))
+LIGHT_TERMS = frozenset((b"run", b"rerun", b"execut", b"show", b"get", b"see", b"code", b"project"))
 
 
 @lru_cache(maxsize=4096)

@@ -12,6 +12,8 @@ import unicodedata
 from functools import lru_cache
 from itertools import pairwise
 
+from qc._ext.python.index.stem import stem
+
 MAX_TERM_BYTES = 64
 # Anything longer is an encoded blob, which would only swell the index.
 MAX_IDENTIFIER_BYTES = 128
@@ -45,33 +47,6 @@ _LOWER = {
     **{c: c + 1 for c in (*range(0x100, 0x130, 2), *range(0x14A, 0x178, 2))},
     **{c: c + 1 for c in (*range(0x139, 0x149, 2), *range(0x179, 0x17F, 2))},
 }
-# In each pass the first rule that fits is applied: suffix, replacement, least letters before it.
-_PASSES = [
-    [
-        (rule[0].encode(), rule[1].encode(), int(rule[2]))
-        for rule in re.findall(r"(\w+)>(\w*):(\d)", p)
-    ]
-    for p in (
-        "ies>y:2 sses>ss:1 ss>ss:0 us>us:0 sis>sis:0 alias>alias:0 https>https:0 s>:3",
-        "ied>y:2 eed>eed:0 setting>setting:0 ing>:3 ed>:3 ically>ic:3 ly>:5",
-        "ification>ify:2 ation>ate:2 ator>ate:3 ssion>ss:4 olution>olv:3 tion>t:4 ier>y:4"
-        " header>header:0 er>:4 tor>t:3 ssor>ss:4",
-        "ie>y:3 e>:3",
-        "at>:5 ment>:5 lis>liz:4 nis>niz:4 mis>miz:4 ris>riz:4 ell>el:3 oll>ol:4",
-    )
-]
-
-
-def stem(term: bytes) -> bytes:
-    if len(term) < 4 or not term.isalpha():
-        return term
-    for rules in _PASSES:
-        for suffix, replacement, least in rules:
-            if term.endswith(suffix) and len(term) >= len(suffix) + least:
-                term = term.removesuffix(suffix) + replacement
-                break
-    doubled = len(term) > 3 and term[-1] == term[-2] and term[-1] in b"bdgmnprt"
-    return term[:-1] if doubled else term
 
 
 @lru_cache(maxsize=1 << 16)
