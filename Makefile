@@ -69,7 +69,8 @@ refit-%: build/refit/%.txt
 figures-%: build/figures/%.md
 	@cat $<
 
-build/refit/briefs.txt: build/refit/first-look.txt build/refit/lookups.txt
+build/refit/leads.txt: build/refit/lookups.txt
+build/refit/briefs.txt: build/refit/first-look.txt build/refit/leads.txt
 
 # A fit writes its weights and then its report, so it runs again if the weights are put back.
 .SECONDEXPANSION:

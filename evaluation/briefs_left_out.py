@@ -11,6 +11,7 @@ import numpy as np
 
 from evaluation.hook import LINES_THAT_SHOW, LONGER_LINE
 from evaluation.tables import table_of
+from qc.answers.leads.ranking import LeadModel
 from qc.base.english.context import Context
 from qc.briefs.code.files import ranking_of
 from qc.briefs.code.layout import word_code
@@ -23,11 +24,11 @@ from qc.history.predict.look_features import Opening
 from qc.history.predict.look_fit import fit, rows_of
 from qc.history.predict.look_training import MAX_PAIRS, MIN_EXAMPLES, has_news
 from qc.history.predict.looks import BRANCH, DIFF, LOG, STAT, STATUS
-from qc.kernels.models.network import Network
-from training.briefs.examples import all_examples
-from training.briefs.fitting import briefed, fit_speak, rankers_left_out, situations
-from training.briefs.replay import openings, replay
+from training.briefs.examples import situations
+from training.briefs.fitting import briefed, fit_speak
 from training.first_look import Example, fit_prior, public_examples, score
+from training.leads.fitting import models_left_out
+from training.openings import openings, replay
 from training.weights import Figures
 from training.workspace import Workspace
 
@@ -84,7 +85,7 @@ def git_briefs(workspace: Workspace) -> Iterator[Table]:
 
 
 def _code_briefs(
-    workspace: Workspace, repository: str, ranker: Network, keys: Container[Key]
+    workspace: Workspace, repository: str, ranker: LeadModel, keys: Container[Key]
 ) -> Iterator[tuple[Key, tuple[int, bool]]]:
     """Yields the size of each chosen prompt's brief, and whether a file of it was then opened."""
     for opening, index, memories in replay(workspace, repository, lambda it: it.key in keys):
@@ -108,9 +109,7 @@ def _code_figures(results: Sequence[tuple[int, bool, bool]]) -> Figures:
 
 
 def code_briefs(workspace: Workspace) -> Iterator[Table]:
-    examples = all_examples(workspace)
-    rankers = rankers_left_out(examples)
-    known = list(situations(examples, rankers))
+    rankers, known = models_left_out(workspace), situations(workspace)
     results: dict[str, list[tuple[int, bool, bool]]] = {arm: [] for arm in _CODE_ARMS}
     for name, ranker in rankers.items():
         own = [it for it in known if it.opening.repository == name]

@@ -1,1 +1,1 @@
-"""Fits `briefs.qcn`: the ranker of the files in a code brief, and the decision to send one."""
+"""Fits `briefs.qcn`: the decision to send a code brief."""

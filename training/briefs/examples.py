@@ -1,65 +1,52 @@
-"""Turns replayed prompts into examples for the file ranker and the decision."""
+"""Turns replayed prompts into examples for the decision."""
 
 from __future__ import annotations
 
 import inspect
-from array import array
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
-from qc.answers.lookups.model import FILE_NAME as LOOKUP_WEIGHTS
-from qc.answers.retrieve.evidence import Evidence
-from qc.briefs.code.asking import only_steers
-from qc.briefs.code.files import FEATURES, FileRanking, rank_files, ranking_of
-from qc.briefs.request import BriefRequest
+from qc.answers.leads.ranking import WEIGHTS, LeadModel
+from qc.base.english.asking import only_steers
+from qc.briefs.code import decision
+from qc.briefs.code.files import ranking_of
+from qc.history.predict.first_look import FirstLookModel
 from qc.kernels.models.cache import shipped_path
-from qc.kernels.models.network import Network
-from training.briefs.replay import Opening, replay
-from training.listwise import Floats
-from training.sources.prompts import REPLAYED
+from training.leads.fitting import models_left_out
+from training.openings import Opening, replay
 from training.workspace import Workspace
 
-# A prompt with fewer words means little without its conversation.
-_SELF_CONTAINED_WORDS = 6
+# A brief usually shows about this many files.
+_FILES_SHOWN = 7
 
 
-class Example(NamedTuple):
-    """Holds a prompt's candidate files, with a row each. Its `ranking` has none of them yet.
-
-    Unless it is `as_recorded`, the prompt is put as if it opened a session with no history.
-    """
+class Situation(NamedTuple):
+    """Holds what the decision knows of a prompt, and whether one of its best files was opened."""
 
     opening: Opening
-    as_recorded: bool
-    ranking: FileRanking
-    paths: list[str]
-    rows: Floats
-
-    def ranked_by(self, ranker: Network) -> FileRanking:
-        table = Evidence([*range(len(self.paths))], FEATURES, bytearray(self.rows.tobytes()))
-        ranked = rank_files(self.paths, table, ranker, self.ranking.asks)
-        return self.ranking._replace(ranked=ranked)
+    row: list[float]
+    least_chance: float
+    is_hit: bool
 
 
-def _examples(workspace: Workspace, repository: str) -> Iterator[Example]:
-    unranked = Network(FEATURES, array("f", [0] * (len(FEATURES) + 2)))
+def _situations(workspace: Workspace, repository: str, model: LeadModel) -> Iterator[Situation]:
+    first_look = FirstLookModel.prior()
     prompts = replay(workspace, repository, lambda it: not only_steers(it.request.subject))
     for opening, index, memories in prompts:
-        settings = [(opening.request, memories)]
-        if opening.opened and len(opening.prompt.split()) >= _SELF_CONTAINED_WORDS:
-            settings.append((BriefRequest(opening.prompt), memories._replace(history=None)))
-        for number, setting in enumerate(settings):
-            if (found := ranking_of(index, *setting, unranked)).ranked:
-                paths = [it.path for it in found.ranked]
-                rows = np.array([it.row for it in found.ranked], np.float32)
-                yield Example(opening, not number, found._replace(ranked=[]), paths, rows)
+        if (ranking := ranking_of(index, opening.request, memories, model)).unseen:
+            look = first_look.predict(opening.prompt, session=opening.session)
+            is_hit = any(it.path in opening.opened for it in ranking.unseen[:_FILES_SHOWN])
+            row = decision.situation(ranking, look)
+            yield Situation(opening, row, decision.least_chance(ranking), is_hit)
 
 
-def all_examples(workspace: Workspace) -> list[Example]:
-    def of_one(name: str) -> list[Example]:
-        inputs = inspect.getfile(replay), shipped_path(LOOKUP_WEIGHTS)
-        return workspace.cached(f"briefs/{name}", lambda: list(_examples(workspace, name)), inputs)
+def situations(workspace: Workspace) -> list[Situation]:
+    """Describes each prompt, its files ranked by a model that has not seen its repository."""
 
-    return [example for name in REPLAYED for example in of_one(name)]
+    def of_one(name: str, model: LeadModel) -> list[Situation]:
+        inputs = inspect.getfile(replay), shipped_path(WEIGHTS)
+        return workspace.cached(
+            f"briefs/{name}", lambda: list(_situations(workspace, name, model)), inputs
+        )
+
+    return [it for left_out in models_left_out(workspace).items() for it in of_one(*left_out)]

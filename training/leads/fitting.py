@@ -9,11 +9,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qc.answers.leads.ranking import CHANCE_FEATURES, MAX_LISTED, chance_rows
+from qc.answers.leads.ranking import CHANCE_FEATURES, MAX_LISTED, LeadModel, chance_rows
 from qc.answers.leads.signals import FEATURES
 from qc.kernels.models.network import Network
-from training.leads.examples import COMMITS, CONTENT, FIRST_DAY, HISTORY, SESSION, Example, Flags
+from training.leads.examples import (
+    COMMITS,
+    CONTENT,
+    FIRST_DAY,
+    HISTORY,
+    SESSION,
+    Example,
+    Flags,
+    all_examples,
+)
 from training.listwise import Floats, Options, Query, fit_classifier, fit_ranker, scores_of
+from training.workspace import Workspace
 
 # Made for lookups, or tell one repository's files apart and mislead in the next.
 UNUSED = (
@@ -87,3 +97,16 @@ def fit_chances(rankings: Sequence[Ranking]) -> Network:
 def fair_sample(rankings: Sequence[Ranking]) -> list[Ranking]:
     """Keeps the rankings of the settings that every prompt has, whether or not it opened a file."""
     return [it for it in rankings if it.example.setting in (SESSION, FIRST_DAY) and len(it.opened)]
+
+
+def models_left_out(workspace: Workspace) -> dict[str, LeadModel]:
+    """For each repository, fits a model without it."""
+    examples = all_examples(workspace)
+    fair = fair_sample(rank_held_out(examples, seeds=1))
+    return {
+        name: LeadModel(
+            fit_rank([it for it in examples if it.repository != name]).over(FEATURES),
+            fit_chances([it for it in fair if it.example.repository != name]),
+        )
+        for name in dict.fromkeys(example.repository for example in examples)
+    }

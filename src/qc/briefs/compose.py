@@ -19,10 +19,10 @@ from qc.answers.relations.claims import subfolder_caveat
 from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.repository import Repository
 from qc.base.display import printable, shell_line
+from qc.base.english.asking import is_question, only_steers
 from qc.base.english.context import Context
 from qc.base.errors import InputError
 from qc.base.settings import MAX_BRIEF_BUDGET, Settings, load_settings
-from qc.briefs.code.asking import is_question, only_steers
 from qc.briefs.git import GitBrief, brief_git
 from qc.briefs.records import Brief, BriefStep
 from qc.briefs.request import BriefRequest
@@ -200,7 +200,7 @@ class Composer:
         from qc.briefs.code.model import BriefModel
 
         model, reader = BriefModel.shipped(), self._reader
-        ranking = ranking_of(index, request, memories or Memories.load(index.root), model.files)
+        ranking = ranking_of(index, request, memories or Memories.load(index.root))
         if not hits and asks_only_for_hidden_files(index, ranking):
             return Brief(reason=HIDDEN)
         if reader.is_subagent:

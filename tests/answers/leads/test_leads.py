@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import qc
+from qc.answers.leads.chat import without_chat
 from qc.answers.leads.memories import Memories
 from qc.answers.leads.ranking import rank_leads
 from qc.answers.question.arguments import parse_arguments
@@ -76,6 +77,11 @@ def test_a_named_file_comes_first_even_in_a_long_paste(repo):
 @pytest.mark.parametrize("prompt", ["zzz qqq", "?", "\udcff \ud800", "税 を 直して"])
 def test_nothing_is_made_up(repo, prompt):
     assert leads(repo, prompt, seen=["\ud800"]) == []
+
+
+def test_conversational_words_are_searched_for_only_in_quotes_and_names():
+    asked = parse_arguments('can you explain how the "try again" retry_help really works?')
+    assert {term.word for term in without_chat(asked).terms} == {"try", "again", "retry_help"}
 
 
 def test_a_lone_chance_match_is_not_a_sure_lead(repo):

@@ -6,7 +6,7 @@ import pytest
 import qc
 from qc.agents.registry import CLIENTS
 from qc.answers.repository import Repository
-from qc.briefs.code.asking import is_question, only_steers, without_chat
+from qc.base.english.asking import is_question, only_steers
 from qc.briefs.compose import requested_brief
 from qc.briefs.safety import defuse
 
@@ -137,8 +137,6 @@ def test_kinds_of_prompt():
     assert not is_question("can you fix the login?")
     assert only_steers("Yes, go ahead!")
     assert not only_steers("go to the parser")
-    kept = without_chat('can you explain how the "try again" retry_help really works?')
-    assert kept.split() == ["can", "you", "how", "the", '"try', 'again"', "retry_help", "?"]
 
 
 def test_the_command_prints_the_brief_its_moves_or_why_there_is_none(courier, run_qc):

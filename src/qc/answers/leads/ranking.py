@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from math import exp, log, prod
 from typing import NamedTuple
@@ -12,12 +12,15 @@ from qc.answers.leads.memories import Memories
 from qc.answers.leads.signals import FEATURES, SITUATION, Candidates
 from qc.answers.question.arguments import Arguments
 from qc.answers.retrieve.contrast import contrast
+from qc.answers.retrieve.query import Query
 from qc.base.english.context import Context
 from qc.base.errors import DamagedCacheError
-from qc.history.memory.episodes import path_bytes
+from qc.base.nearness import nearness
 from qc.index.view import Index
 from qc.kernels.floats import float32s
-from qc.kernels.models.network import Floats, Network, shipped_networks, sigmoid
+from qc.kernels.models.cache import shipped
+from qc.kernels.models.matrix import softmax
+from qc.kernels.models.network import Floats, Network, load_networks, sigmoid
 
 WEIGHTS = "leads.qcm"
 MAX_LISTED = 5
@@ -28,11 +31,55 @@ _EVIDENCE = (
     "history.recent", *SITUATION,
 )  # fmt: skip
 CHANCE_FEATURES = ("log_share", "first_share", "listed_share", "asked_before", *_EVIDENCE)
+_COLUMN_OF = {name: column for column, name in enumerate(FEATURES)}
 _COLUMNS = tuple(map(FEATURES.index, _EVIDENCE))
 _ASKED_BEFORE = tuple(map(FEATURES.index, ("history.similar", "history.nearest", "terms")))
 # A lone match would get all of the softmax, however weak it is. So a short list is padded to the
 # usual length with imaginary weak rivals.
 _USUAL_CANDIDATES, _ODDS_OF_A_RIVAL = 50, 0.05
+# An agent opens the files that it works in. A question's answer is as often where its words are.
+_AS_A_LOOKUP = 0.6
+
+
+class LeadModel(NamedTuple):
+    """Holds the fitted networks: one orders files, and one gives each its chance."""
+
+    rank: Network
+    chance: Network
+
+    @classmethod
+    def shipped(cls) -> LeadModel:
+        return shipped(WEIGHTS, cls.read)
+
+    @classmethod
+    def read(cls, path: str) -> LeadModel:
+        networks = load_networks(path)
+        return cls(networks["rank"].over(FEATURES), networks["chance"].over(CHANCE_FEATURES))
+
+
+class RankedFile(NamedTuple):
+    """Holds a file, its share of the candidates' softmax, and its row of `FEATURES`.
+
+    `chance` is that of the agent opening it for this prompt, and 0 if the session already has.
+    """
+
+    file: int
+    path: str
+    share: float
+    chance: float
+    row: memoryview[float]
+
+    def feature(self, name: str) -> float:
+        return self.row[_COLUMN_OF[name]]
+
+
+class Ranking(NamedTuple):
+    """Holds the candidates, best first, and how many files `matched`. `asks` marks a question."""
+
+    query: Query
+    asks: bool
+    files: list[RankedFile]
+    matched: int
 
 
 class Leads(NamedTuple):
@@ -64,6 +111,59 @@ def chances_of(network: Network, rows: Floats) -> list[float]:
     return list(accumulate(map(sigmoid, network.score(rows)), min))
 
 
+def _anything(_path: str) -> bool:
+    return True
+
+
+def rank_files(
+    index: Index,
+    arguments: Arguments,
+    memories: Memories,
+    context: Context | None = None,
+    seen: Sequence[str] = (),
+    folder: str = "",
+    model: LeadModel | None = None,
+    *,
+    allowed: Callable[[str], bool] = _anything,
+    wanted: int = 0,
+) -> Ranking:
+    """Ranks the files that a prompt may lead to, at least `wanted` of them if so many match.
+
+    `seen` is what the session has read, oldest first. Without it and a `context`, the chances are
+    those of a session's first prompt. Files near `folder`, where the asker is, win ties. A file
+    that is not `allowed` is neither read nor listed.
+    """
+    model = model or LeadModel.shipped()
+    try:
+        found = Candidates(index, arguments, memories, wanted, context, seen, allowed)
+        table = found.evidence()
+    except DamagedCacheError:
+        # If the damage is the index's, this raises again and the caller rebuilds that.
+        found = Candidates(index, arguments, Memories(), wanted, context, seen, allowed)
+        table = found.evidence()
+        memories.discard()
+    paths, scores = list(map(os.fsdecode, found.paths)), model.rank.score(table.rows)
+    if found.asks:
+        as_lookup = zip(scores, table.column("lookup.log_share"), strict=True)
+        scores = [(1 - _AS_A_LOOKUP) * own + _AS_A_LOOKUP * other for own, other in as_lookup]
+    if folder:
+        scores = [it + log(nearness(path, folder)) for it, path in zip(scores, paths, strict=True)]
+    order = sorted(range(len(paths)), key=lambda at: (-scores[at], paths[at]))
+    order, width = [at for at in order if allowed(paths[at])], len(FEATURES)
+    rows = {at: table.rows[at * width : (at + 1) * width] for at in order}
+    unseen = [at for at in order if not rows[at][_COLUMN_OF["seen"]]]
+    chances: dict[int, float] = {}
+    if unseen:
+        described = chance_rows([scores[at] for at in unseen], map(rows.__getitem__, unseen))
+        chances.update(zip(unseen, chances_of(model.chance, described), strict=True))
+    shares = softmax(scores) if scores else []
+    files = [
+        RankedFile(table.files[at], paths[at], shares[at], chances.get(at, 0.0), rows[at])
+        for at in order
+    ]
+    return Ranking(found.query, found.asks, files, found.matched)
+
+
 def rank_leads(
     index: Index,
     arguments: Arguments,
@@ -73,30 +173,12 @@ def rank_leads(
     seen: Sequence[str] = (),
     explain: bool = False,
 ) -> Leads:
-    """Ranks the files that a prompt may lead to.
-
-    `seen` is what the session has read, oldest first. Those files are a signal, and never leads.
-    Without it and a `context`, the chances are those of a session's first prompt.
-    """
-    networks, seen = shipped_networks(WEIGHTS), tuple(seen)
-    try:
-        candidates = Candidates(index, arguments, memories, limit + len(seen), context, seen)
-        rows = candidates.evidence().rows
-    except DamagedCacheError:
-        # If the damage is the index's, this raises again and the caller rebuilds that.
-        candidates = Candidates(index, arguments, Memories(), limit + len(seen), context, seen)
-        rows = candidates.evidence().rows
-        memories.discard()
-    ranker = networks["rank"].over(FEATURES)
-    scores, known = ranker.score(rows), set(map(path_bytes, seen))
-    scored = enumerate(zip(scores, candidates.paths, strict=True))
-    ranked = sorted((-score, path, at) for at, (score, path) in scored if path not in known)
-    if not ranked:
+    """Lists the best files that the session has not `seen`."""
+    ranking = rank_files(index, arguments, memories, context, seen, wanted=limit + len(seen))
+    best = [it for it in ranking.files if not it.feature("seen")][:limit]
+    if not best:
         return Leads()
-    best = [rows[at * len(FEATURES) : (at + 1) * len(FEATURES)] for _, _, at in ranked[:limit]]
-    chances = chances_of(networks["chance"], chance_rows([-entry[0] for entry in ranked], best))
-    paths = tuple(os.fsdecode(path) for _, path, _ in ranked[:limit])
-    leads = Leads(paths, tuple(chances), candidates.matched)
+    leads = Leads(tuple(it.path for it in best), tuple(it.chance for it in best), ranking.matched)
     if explain and len(best) > 1:
-        return leads._replace(signals=contrast(ranker, *best[:2]))
+        return leads._replace(signals=contrast(LeadModel.shipped().rank, best[0].row, best[1].row))
     return leads

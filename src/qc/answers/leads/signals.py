@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from math import log1p
+from math import exp, log, log1p
 
 from qc._ext import backends
+from qc.answers.leads.chat import without_chat
+from qc.answers.leads.citations import cited_files
 from qc.answers.leads.memories import Memories
+from qc.answers.lookups.files import describe_files
+from qc.answers.lookups.model import LookupModel
 from qc.answers.question.arguments import Arguments, parse_arguments
 from qc.answers.retrieve import evidence as content
 from qc.answers.retrieve.named import all_named
 from qc.answers.retrieve.query import plan_query
+from qc.base.english.asking import is_question
 from qc.base.english.context import Context
 from qc.history.memory.episodes import Memory, Vector, folder_of, keys_of, path_bytes, term_keys
 from qc.index.view import Index
+from qc.kernels.models.matrix import softmax
 
 # How many candidates each source proposes.
-_FROM_CONTENT, _FROM_CONTEXT, _FROM_NAMES = 50, 12, 20
+_FROM_CONTENT, _FROM_CONTEXT, _FROM_NAMES, _FROM_CITATIONS = 50, 12, 20, 16
+_LEAST_SHARE = 1e-4
 _FROM_A_SIGNAL = {"history": 12, "commits": 6}
 _SEEDS, _RECENTLY_SEEN = 5, 12
 _PROMPT_CHARACTERS, _REPLY_CHARACTERS = 300, 700
@@ -33,14 +40,15 @@ _OF_BEST = ("bm25", "often")
 # trust.
 SITUATION = (
     "terms", "words", "weight", "rarest", "best", "runner_up", "any_named", "history.any",
-    "history.nearest", "commits.any", "seen.count", "context.any",
+    "history.nearest", "commits.any", "seen.count", "context.any", "cited.any", "asks",
 )  # fmt: skip
 FEATURES = (
     *content.FEATURES,
     *(f"{source}.{n}" for source, own in _PRIORS.items() for n in (*own, *_RECALLED, "folder")),
     *(f"{name}.{by}" for name in (*_SHARED_WITH_TWINS, "named", "seen") for by in ("twin", "near")),
     *(f"{name}.of_best" for name in _OF_BEST),
-    "strength", "context.match", "context.named", *SITUATION,
+    "strength", "context.match", "context.named", "lookup.share", "lookup.log_share", "seen",
+    "seen.lately", "cited", "cited.often", *SITUATION,
 )  # fmt: skip
 
 
@@ -62,7 +70,7 @@ class Candidates:
     """Gathers one prompt's candidates from the index, the previous turn and the memories.
 
     `files` maps their paths to their ids. `matched` also counts matching files that missed the
-    shortlist. The files in `also` are always included.
+    shortlist. A document is read for the paths in it only if it is `allowed`.
     """
 
     def __init__(
@@ -73,17 +81,21 @@ class Candidates:
         wanted: int,
         context: Context | None = None,
         seen: Sequence[str] = (),
-        also: Iterable[int] = (),
+        allowed: Callable[[str], bool] = lambda _: True,
     ) -> None:
         self._index, self._prefix = index, memories.prefix
-        self.query = plan_query(index, arguments)
+        self.query = plan_query(index, without_chat(arguments))
+        self.asks = is_question(arguments.text)
         self._words = term_keys(arguments.text.encode(errors="replace"))
         self._coarse, total = content.shortlist(index, self.query, max(_FROM_CONTENT, wanted))
         self._leaders = [*self._coarse.items()][: _SEEDS + 1]
         self.files = {index.raw_path(file): file for file in self._coarse}
         self._situation = {"seen.count": log1p(len(seen))}
 
-        self._named = self._propose(all_named(index, arguments.paths), _FROM_NAMES)
+        named = all_named(index, arguments.paths)
+        self._named = self._propose(named, _FROM_NAMES)
+        self._cited = self._propose(cited_files(index, named, allowed), _FROM_CITATIONS)
+        self._ages = {path_bytes(path): age for age, path in enumerate(reversed(seen))}
         newest_first = map(path_bytes, reversed(seen[-_RECENTLY_SEEN:]))
         self._seen = {path: 0.8**age for age, path in enumerate(newest_first)}
         self._context = self._read_context(context) if context else {}
@@ -93,7 +105,8 @@ class Candidates:
             for source, memory in sources.items()
             if memory and memory.episodes
         }
-        self.files.update((index.raw_path(file), file) for file in also)
+        lately = ((path, index.find(path)) for path in self._seen)
+        self.files.update((path, file) for path, file in lately if file is not None)
         self.paths = list(self.files)
         self.matched = max(total, len(self.paths))
 
@@ -151,16 +164,28 @@ class Candidates:
             "runner_up": scores[_SEEDS] / scores[0] if len(scores) > _SEEDS else 0,
             "any_named": bool(self._named),
             "context.any": bool(self._context),
+            "cited.any": bool(self._cited),
+            "asks": self.asks,
         }
         return [facts.get(name, 0) for name in SITUATION]
 
-    def coarse_scores(self) -> dict[int, float]:
-        return {file: self._coarse.get(file, 0.0) for file in self.files.values()}
-
-    def evidence(self, features: Sequence[str] = FEATURES) -> content.Evidence:
-        """Computes a row for each of `paths`. Any `features` past `FEATURES` are left zero."""
-        paths, coarse = self.paths, self.coarse_scores()
-        table = content.describe(self._index, self.query, coarse, features)
+    def evidence(self) -> content.Evidence:
+        """Computes a row of `FEATURES` for each of `paths`."""
+        paths, ages, cited = self.paths, self._ages, self._cited
+        coarse = {file: self._coarse.get(file, 0.0) for file in self.files.values()}
+        table = content.describe(self._index, self.query, coarse, FEATURES)
+        if not paths:
+            return table
+        as_lookup = describe_files(self._index, self.query, coarse)
+        shares = softmax(LookupModel.shipped().files.score(as_lookup.rows))
+        table.fill("lookup.share", shares)
+        table.fill("lookup.log_share", [log(share + _LEAST_SHARE) for share in shares])
+        if ages:
+            table.fill("seen", [path in ages for path in paths])
+            table.fill("seen.lately", [exp(-ages[p] / 3) if p in ages else 0 for p in paths])
+        if most := max(cited.values(), default=0):
+            table.fill("cited", [cited.get(path, 0) / most for path in paths])
+            table.fill("cited.often", [log1p(cited.get(path, 0)) for path in paths])
         folders, roots = list(map(folder_of, paths)), backends.sparse.roots
         weight = sum(self.query.strengths)
         table.fill("strength", [log1p(score * weight) for score in coarse.values()])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from qc.briefs.code import decision, files
+from qc.briefs.code import decision
 from qc.kernels.models.cache import shipped
 from qc.kernels.models.network import Network, load_networks
 
@@ -12,9 +12,8 @@ WEIGHTS = "briefs.qcn"
 
 
 class BriefModel(NamedTuple):
-    """Holds the fitted networks: one ranks files, and one decides whether to speak."""
+    """Holds the fitted network that decides whether to speak."""
 
-    files: Network
     speak: Network
 
     @classmethod
@@ -23,6 +22,4 @@ class BriefModel(NamedTuple):
 
     @classmethod
     def read(cls, path: str) -> BriefModel:
-        networks = load_networks(path)
-        ranker, speak = networks["files"].over(files.FEATURES), networks["speak"]
-        return cls(ranker, speak.over(decision.FEATURES))
+        return cls(load_networks(path)["speak"].over(decision.FEATURES))

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from math import log, sqrt
 
+from qc.answers.leads.ranking import RankedFile
 from qc.answers.lookups.model import LookupModel
 from qc.base.formats import segment as f
-from qc.briefs.code.files import RankedFile
 from qc.briefs.code.sources import COMMENT, CONDITION, ORDINARY, ROUTINE, SIGNATURE, Source
 from qc.briefs.code.terms import Covers, Terms
 from qc.index.view import Index

@@ -32,7 +32,7 @@ Vector = Sequence[float]
 
 KIND = "memory"
 # Raise it also when the tokeniser changes.
-VERSION = 2
+VERSION = 3
 _TYPES = {"source": "B", "paths": "B", "prior": "d", "size": "d", "focus": "d", "recency": "d"}
 MAX_TEXT_BYTES = 2000
 NEIGHBOURS = 20
