@@ -14,30 +14,42 @@ def read_text(tree: Tree, path: str) -> str:
 
 
 def read_json(tree: Tree, path: str) -> Table:
+    return parse_json(read_text(tree, path))
+
+
+def read_toml(tree: Tree, path: str) -> Table:
+    return parse_toml(read_text(tree, path))
+
+
+def read_yaml(tree: Tree, path: str) -> Table:
+    return parse_yaml(read_text(tree, path))
+
+
+def parse_json(text: str) -> Table:
     """Reads JSON, which may have comments and trailing commas."""
     import pyjson5
 
     try:
-        return table(pyjson5.decode(read_text(tree, path)))
+        return table(pyjson5.decode(text))
     except pyjson5.Json5Exception:
         return {}
 
 
-def read_toml(tree: Tree, path: str) -> Table:
+def parse_toml(text: str) -> Table:
     import tomllib
 
     try:
-        return tomllib.loads(read_text(tree, path))
+        return tomllib.loads(text)
     except (ValueError, RecursionError):
         return {}
 
 
-def read_yaml(tree: Tree, path: str) -> Table:
+def parse_yaml(text: str) -> Table:
     """Reads YAML, with every scalar as a string."""
     import yaml
 
     try:
-        return table(yaml.load(read_text(tree, path), yaml.BaseLoader))
+        return table(yaml.load(text, yaml.BaseLoader))
     except (yaml.YAMLError, ValueError, OverflowError, RecursionError):
         return {}
 

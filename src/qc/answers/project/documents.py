@@ -1,0 +1,44 @@
+"""Finds the line of a key or a pattern in a manifest, since the standard parsers keep no lines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from qc.index.modules.configuration import Table, parse_json, parse_toml, parse_yaml
+from qc.index.symbols import outline
+
+
+class Document:
+    """Is one file's text and, if it is JSON, TOML or YAML, its `data`."""
+
+    def __init__(self, path: str, text: bytes) -> None:
+        self.path, self.text = path, text.decode(errors="replace")
+
+    @cached_property
+    def data(self) -> Table:
+        is_yaml = self.path.endswith((".yml", ".yaml"))
+        parse = parse_json if self.path.endswith(".json") else parse_yaml if is_yaml else parse_toml
+        return parse(self.text)
+
+    @cached_property
+    def _keys(self) -> dict[str, int]:
+        path = self.path if "." in self.path.rpartition("/")[2] else f"{self.path}.toml"
+        keys = reversed(outline(path, self.text.encode(), store=False).symbols)
+        return {f"{it.owner}.{it.name}".removeprefix("."): it.line for it in keys}
+
+    def line_of(self, *keys: str, holding: str = "") -> int:
+        """Gives the line of a key, or else of the nearest above it; or the next that has a text."""
+        paths = (".".join(keys[:size]) for size in range(len(keys), 0, -1))
+        line = next((self._keys[it] for it in paths if it in self._keys), 1)
+        below = enumerate(self.text.split("\n")[line - 1 :], line) if holding else ()
+        return next((number for number, text in below if holding in text), line)
+
+    def search(self, pattern: str) -> Iterator[tuple[int, re.Match[str]]]:
+        """Yields each match with the line of its last group, unless that line is a comment."""
+        for found in re.finditer(pattern, self.text, re.MULTILINE):
+            at = found.start(found.lastindex or 0)
+            before = self.text[self.text.rfind("\n", 0, at) + 1 : at]
+            if not before.lstrip().startswith(("#", "//", "<!--")):
+                yield self.text.count("\n", 0, at) + 1, found
