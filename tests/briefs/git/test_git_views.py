@@ -5,9 +5,10 @@ import re
 
 import pytest
 
-from qc.briefs.git import GitBrief, brief_git, runner
+from qc.briefs.git import GitBrief, brief_git
 from qc.history.predict.first_look import FirstLook, FirstLookModel
 from qc.history.predict.looks import VIEWS
+from qc.safety.running import git_runner
 
 SUMMARY = "This is a summary"
 
@@ -61,7 +62,7 @@ def test_a_diff_that_does_not_fit_becomes_a_summary_and_says_so(repo):
 
 
 def test_output_past_the_cap_still_gives_the_summary(repo, monkeypatch):
-    monkeypatch.setattr(runner, "MAX_OUTPUT_BYTES", 1000)
+    monkeypatch.setattr(git_runner, "MAX_OUTPUT_BYTES", 1000)
     shown = repo.write({"cart.py": lines(200)}).show()
     assert "cart.py | +200 -1" in shown.text and SUMMARY in shown.text
 

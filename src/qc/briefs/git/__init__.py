@@ -6,7 +6,7 @@ kind of output is called a view.
 | Module    | Its job                                                       |
 |-----------|---------------------------------------------------------------|
 | `choice`  | picks the views, from a prediction of the agent's first turn  |
-| `reading` | runs git (through `runner`) and parses it (through `changes`) |
+| `reading` | runs git, and parses it through `changes`                     |
 | `base`    | finds the branch that the current one is compared with        |
 | `screen`  | says which paths may be named, and whose lines may be shown   |
 | `hunks`   | masks the secrets in a file's diff                            |

@@ -18,7 +18,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from qc.briefs.git.runner import Command, GitRunner, outputs
+from qc.safety.running.git_runner import Command, GitRunner, outputs
 
 _HEADS, _REMOTES, _TAGS = "refs/heads/", "refs/remotes/", "refs/tags/"
 _DEFAULT_NAMES = ("main", "master", "trunk")

@@ -23,10 +23,10 @@ from qc.briefs.git.changes import (
     unquoted,
 )
 from qc.briefs.git.hunks import WHOLE_FILE
-from qc.briefs.git.runner import Command, GitRunner, outputs
 from qc.history.predict.looks import BRANCH, BRANCH_DIFF, BRANCH_STAT, DIFF, LOG, STAT, STATUS
 from qc.safety.running.git import why_too_old
 from qc.safety.running.git_filters import LIST_SETTINGS, filters_off, parse_settings
+from qc.safety.running.git_runner import Command, GitRunner, outputs
 
 RECENT_COMMITS = 10
 MAX_BRANCH_COMMITS = 30

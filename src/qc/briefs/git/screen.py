@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable
 from functools import cache
 from itertools import chain
@@ -12,12 +11,9 @@ from qc.briefs.git.changes import Change
 from qc.briefs.git.hunks import MAX_PATCH_BYTES, version
 from qc.briefs.git.reading import Reading
 from qc.safety.secrets.paths import why_excluded
+from qc.safety.secrets.subjects import without_paths
 
 UNCHECKED = "unchecked"
-
-_WORD = re.compile(r"[\w./~@+-]*\w")
-# A path in a commit's subject is looked for across this many words, since it may hold spaces.
-_MAX_WORDS_IN_PATH = 4
 
 
 class Screen:
@@ -98,11 +94,4 @@ class Screen:
 
     def without_denied(self, subject: str) -> str:
         """Replaces the denied paths that a commit's subject mentions."""
-        words, pieces, done = list(_WORD.finditer(subject)), list[str](), 0
-        for at, first in enumerate(words):
-            for last in reversed(words[at : at + _MAX_WORDS_IN_PATH]):
-                start, end = first.start(), last.end()
-                if start >= done and self._is_denied_path(subject[start:end], last is first):
-                    pieces += subject[done:start], "[path]"
-                    done = end
-        return "".join(pieces) + subject[done:]
+        return without_paths(subject, self._is_denied_path)

@@ -40,6 +40,8 @@ _SAFEGUARDS = {
     "show": _PLAIN,
     "diff": (*_NO_DRIVERS, _NO_SUBMODULES, "--submodule=short"),
     "status": (_NO_SUBMODULES,),
+    "grep": ("--no-textconv", "--no-color", "--no-recurse-submodules"),
+    "cat-file": (),
     "check-ignore": (),
     "config": (),
     "for-each-ref": (),
