@@ -93,6 +93,9 @@ def answers(searcher, seed, files):
     lines, rows = zip(*searcher.blocks(request, files), strict=True)
     block_rows = b"".join(rows)
     exact = [lines, searcher.shortlist(request, priors, *limits, chance.choice((b"", b"src")))]
+    words = {term: 1 << at % 3 for at, (term, _, _) in enumerate(request.probes)}
+    weights = [chance.random() for _ in range(8 * len(f.FILE_KINDS))]
+    exact += [searcher.passages(words, it, chance.randrange(4), weights) for it in (1, 2, 3)]
     for term, _, _ in request.probes:
         exact += [searcher.frequency(term), searcher.files_with(term, limits[2])]
         exact += [searcher.lines_with(term, file), searcher.similar_terms(term + b"s", 2)]

@@ -1,5 +1,6 @@
 import random
 from array import array
+from itertools import pairwise
 
 from qc._ext import backends
 
@@ -14,6 +15,13 @@ def test_a_line_is_what_splitting_gives(backend):
         lines = dict(enumerate(text.split(b"\n"), 1))
         for number in (*range(-1, len(text) + 3), 10**30):
             assert backends.text.line(text, number) == lines.get(number, b"")
+
+
+def test_the_lines_start_where_splitting_cuts(backend):
+    for text in texts():
+        starts = array("I", backends.text.line_starts(text))
+        assert [text[a : b - 1] for a, b in pairwise(starts)] == text.split(b"\n")
+        assert starts[-1] == len(text) + 1
 
 
 def test_words_and_breaks_are_found_as_bytes_finds_them(backend):

@@ -112,6 +112,21 @@ cdef extern from "index/search.h" nogil:
                            size_t, qc_blocks *)
     qc_outcome qc_similar_terms(const qc_index *, qc_text, size_t, qc_texts *)
 
+cdef extern from "index/passages.h" nogil:
+    ctypedef struct qc_nearness:
+        qc_probe *probes
+        size_t probe_count
+        uint32_t least, reach
+        double *weights
+    ctypedef struct qc_passage_file:
+        uint32_t file
+        size_t first, count
+    ctypedef struct qc_passages:
+        qc_passage_file *files "files.items"
+        size_t file_count "files.count"
+        uint32_t *starts "starts.items"
+    qc_outcome qc_find_passages(const qc_index *, const qc_nearness *, qc_passages *)
+
 
 cdef class _Memory:
     """Zeroed C memory that lives as long as this object does."""
@@ -305,6 +320,32 @@ cdef class Searcher:
                 found.append((line, role))
         _check(QC_DAMAGED if cursor.damaged else QC_OK)
         return found
+
+    def passages(self, dict words not None, uint32_t least, uint32_t reach, weights):
+        cdef list terms = list(words)
+        cdef _Memory memory = _Memory(len(terms), sizeof(qc_probe))
+        cdef qc_probe *probes = <qc_probe *>memory.address
+        cdef qc_nearness asked
+        cdef qc_passages found
+        cdef qc_outcome outcome
+        cdef size_t i
+        for i in range(len(terms)):
+            probes[i] = qc_probe(_text(terms[i]), words[terms[i]], False)
+        asked.probes, asked.probe_count, asked.least, asked.reach = probes, len(terms), least, reach
+        for i in range(QC_FILE_KINDS * 8):
+            asked.weights[i] = weights[i]
+        memset(&found, 0, sizeof(found))
+        try:
+            with nogil:
+                outcome = qc_find_passages(&self.index, &asked, &found)
+            _check(outcome)
+            return [
+                (found.files[i].file,
+                 (<char *>(found.starts + found.files[i].first))[:4 * found.files[i].count])
+                for i in range(found.file_count)]
+        finally:
+            free(found.files)
+            free(found.starts)
 
     def similar_terms(self, bytes term not None, size_t edits):
         cdef qc_texts found

@@ -1,5 +1,7 @@
 """The routines of `qc._ext.python.text`, over the C library's vectorised searches."""
 
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from libc.stdint cimport uint32_t
 from libc.string cimport memchr
 
 
@@ -38,3 +40,18 @@ def line(bytes text not None, number):
         if not stop:
             return b""
         start, above = stop + 1, above - 1
+
+
+def line_starts(bytes text not None):
+    cdef const char *first = text
+    cdef const char *at = first
+    cdef size_t line, length = len(text), breaks = count_breaks(text, 0, length)
+    if length + 1 >> 32:
+        raise OverflowError("the text is longer than 4 GiB")
+    table = PyBytes_FromStringAndSize(NULL, (breaks + 2) * sizeof(uint32_t))
+    cdef uint32_t *starts = <uint32_t *>PyBytes_AS_STRING(table)
+    starts[0], starts[breaks + 1] = 0, length + 1
+    for line in range(1, breaks + 1):
+        at = <char *>memchr(at, b"\n", first + length - at) + 1
+        starts[line] = at - first
+    return table

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from array import array
+from itertools import accumulate
+
 
 def find(text: bytes, word: bytes, start: int) -> int:
     """Gives the word's first offset from `start`, or -1. The empty word is nowhere."""
@@ -16,3 +19,8 @@ def line(text: bytes, number: int) -> bytes:
     """Gives a line, counted from 1, without its break. One that is not there is empty."""
     lines = text.split(b"\n", number) if 0 < number <= len(text) else []
     return lines[number - 1] if 0 < number <= len(lines) else b""
+
+
+def line_starts(text: bytes) -> bytes:
+    """Gives the offset of each piece between breaks, and then one past the end, as native u32."""
+    return array("I", accumulate((len(it) + 1 for it in text.split(b"\n")), initial=0)).tobytes()

@@ -6,7 +6,9 @@ from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import pairwise
+from operator import or_
 
 from qc._ext.python.index.evidence import File, Posting, Study, cover
 from qc.base.errors import DamagedCacheError
@@ -138,6 +140,37 @@ class Searcher:
         """Lists each line of the file that has the term, and the term's highest role there."""
         posting = self._postings(term).get(file)
         return self._mentions(posting, file) if posting else []
+
+    def passages(
+        self, words: dict[bytes, int], least: int, reach: int, weights: Sequence[float]
+    ) -> list[tuple[int, bytes]]:
+        """Lists the files in which `least` words stand close together, best first.
+
+        `words` gives each term a bit for each word that it stands for. A passage starts on a line
+        with a term, and takes in `reach` more lines. A file comes with its passages' starts, each
+        a native u32 of the line << 3 | the lowest role of its terms.
+
+        A start weighs `weights[8 * kind of file + role]`, or half if it needs the next lines.
+        A file scores by its best start and by how many it has. Ties go to the earlier path.
+        """
+        marked: defaultdict[int, dict[int, tuple[int, int]]] = defaultdict(dict)
+        for term, bits in words.items():
+            for file, posting in self._postings(term).items():
+                for line, role in self._mentions(posting, file):
+                    held, lowest = marked[file].get(line, (0, role))
+                    marked[file][line] = held | bits, min(role, lowest)
+        ranked = []
+        for file, lines in marked.items():
+            starts, best, record = array("I"), 0.0, self._files[file]
+            for line, (own, role) in sorted(lines.items()):
+                near = (lines[it][0] for it in range(line, line + reach + 1) if it in lines)
+                if reduce(or_, near).bit_count() >= least:
+                    starts.append(line << f.ROLE_BITS | role)
+                    share = 1 if own.bit_count() >= least else 0.5
+                    best = max(best, weights[8 * record.kind + role] * share)
+            if starts:
+                ranked.append((-best * (2 - 1 / len(starts)), record.path, file, starts.tobytes()))
+        return [(file, starts) for _, _, file, starts in sorted(ranked)]
 
     def similar_terms(self, term: bytes, edits: int) -> list[bytes]:
         """Lists the terms that start as `term` does and are within `edits` edits, up to 2."""
