@@ -50,6 +50,11 @@ def _excerpt(text: str, phrases: Sequence[Phrase]) -> str:
     return "…" * bool(start) + text[start:end] + "…" * (end < len(text))
 
 
+def resume_command(pair: Pair) -> str:
+    resume = client.resume if (client := CLIENTS.get(pair.agent)) else ""
+    return resume.format(session=shlex.quote(pair.session))
+
+
 def _mention(pair: Pair, phrases: Sequence[Phrase]) -> Mention:
     texts: dict[tuple[Source, str], None] = {("prompt", pair.intent): None}
     for call in (*pair.calls, *pair.delegated):
@@ -61,10 +66,7 @@ def _mention(pair: Pair, phrases: Sequence[Phrase]) -> Mention:
             (source, text), most = candidate, held
         if most == len(phrases):
             break
-    resume = client.resume if (client := CLIENTS.get(pair.agent)) else ""
-    return Mention(
-        pair, source, _excerpt(text, phrases), resume.format(session=shlex.quote(pair.session))
-    )
+    return Mention(pair, source, _excerpt(text, phrases), resume_command(pair))
 
 
 def mentions(

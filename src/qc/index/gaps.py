@@ -143,7 +143,8 @@ class Gaps:
         missing: dict[str, None] = {}
         for name in tracked.sparse:
             path = top + name[len(prefix) :]
-            if name.startswith(prefix) and (outermost := self._outermost_missing(path, missing)):
+            counts = name.startswith(prefix) and _may_be_text(self._root, path)
+            if counts and (outermost := self._outermost_missing(path, missing)):
                 missing[outermost] = None
         yield from (Gap(path, SPARSE) for path in missing)
         for name in tracked.submodules:

@@ -137,6 +137,10 @@ class Index:
         if not wholes:
             return self.files()
         found = set.intersection(*(set(self.searcher.files_with(it, _IN_TEXT)) for it in wholes))
-        for first, segment in zip(self._firsts, self._segments, strict=True):
-            found.update(first + file for file in segment.files_hiding_words)
-        return sorted(found - self._dead)
+        return sorted(found.union(self.files_hiding_words()))
+
+    def files_hiding_words(self) -> list[int]:
+        """Lists the files in which an ASCII word may have no term."""
+        parts = zip(self._firsts, self._segments, strict=True)
+        files = (first + file for first, segment in parts for file in segment.files_hiding_words)
+        return [file for file in files if file not in self._dead]

@@ -8,8 +8,8 @@ a match. Answers and briefs take their claims from that result, and make none of
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
@@ -114,17 +114,17 @@ def _files_that_count(gap: Gap, scope: Scope, relation: str) -> list[str]:
     ]
 
 
-def _has(text: bytes, word: str) -> bool:
-    return next(offsets_of(word, text), None) is not None
+def _has_any(words: Sequence[str], text: bytes) -> bool:
+    return any(next(offsets_of(word, text), None) is not None for word in words)
 
 
 class _GapSearch:
-    """Searches the files outside the index for some words, until its budget is spent."""
+    """Searches the files outside the index for a text that `holds`, until its budget is spent."""
 
     def __init__(
-        self, sources: Sources, gaps: Gaps, words: Sequence[str], budget: tuple[int, int]
+        self, sources: Sources, gaps: Gaps, holds: Callable[[bytes], bool], budget: tuple[int, int]
     ) -> None:
-        self._sources, self._gaps, self._words = sources, gaps, words
+        self._sources, self._gaps, self._holds = sources, gaps, holds
         self._files_left, self._bytes_left = budget
         self.holding: list[str] = []
         self.unsearched: list[str] = []
@@ -162,7 +162,7 @@ class _GapSearch:
                 self._note(self.unsearched, path, text)
             elif text:
                 self._bytes_left -= len(text)
-                if any(_has(text, word) for word in self._words):
+                if self._holds(text):
                     self._note(self.holding, path, gap.why)
 
 
@@ -198,12 +198,14 @@ def completeness(
     relation: str = "",
     thorough: bool = False,
     with_untracked: bool = False,
+    holds: Callable[[bytes], bool] | None = None,
 ) -> Completeness:
     """Says whether `found` is all that the scope holds, and if not, what could hide the rest.
 
     `relation` is what was sought, if not just a text: then no document or lock file can hold a
     match. Unless it is to be `thorough`, it reads only a few skipped files and names the others,
     which keeps an ordinary answer quick. `with_untracked` also names the folders of dependencies.
+    `holds` says whether a skipped file's text has a match, if the words alone do not.
     """
     stopped_early = not (found.complete or found.unread or found.withheld)
     own = Completeness((), (), found.unread, found.withheld, stopped_early)
@@ -212,10 +214,9 @@ def completeness(
     words = [word for word in dict.fromkeys(found.words) if word]
     outside, forms = sources.gaps(), _other_forms(words)
     respelled = [lines_of(sources, form, scope) for form in forms]
-    search, gaps = (
-        _GapSearch(sources, outside, words + forms, _THOROUGH if thorough else _QUICK),
-        outside.all,
-    )
+    holds = holds or partial(_has_any, words + forms)
+    search = _GapSearch(sources, outside, holds, _THOROUGH if thorough else _QUICK)
+    gaps = outside.all
     if thorough:
         gaps = [*filter(None, (it if it.files else outside.listed(it) for it in gaps))]
     if with_untracked:

@@ -11,6 +11,7 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 from qc.base.errors import QcError
 from qc.base.home import home, home_path, make_private_folder
@@ -21,6 +22,7 @@ from qc.history.store.scrubbing import Scrubber, remove_learned, scrub_journals
 # The first with `iif`.
 OLDEST_SQLITE = (3, 32)
 BUSY_SECONDS = 120
+_GLANCE_SECONDS = 0.2
 # A batch that fits in the cache shuts readers out only while it commits.
 CACHE_KB = 16_000
 
@@ -122,6 +124,11 @@ def _check_sqlite(database: sqlite3.Connection) -> None:
         )
 
 
+def _unusable(path: str, error: sqlite3.DatabaseError) -> QcError:
+    remedy = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _DAMAGED)
+    return QcError(f"cannot use the history {path}: {error}. {remedy}")
+
+
 @contextmanager
 def connect(*, create: bool) -> Iterator[sqlite3.Connection]:
     """Opens the history in its current format.
@@ -147,8 +154,25 @@ def connect(*, create: bool) -> Iterator[sqlite3.Connection]:
             database.execute("PRAGMA foreign_keys = ON")
             yield database
     except sqlite3.DatabaseError as error:
-        remedy = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _DAMAGED)
-        raise QcError(f"cannot use the history {path}: {error}. {remedy}") from error
+        raise _unusable(path, error) from error
+
+
+@contextmanager
+def connect_unchanged() -> Iterator[sqlite3.Connection | None]:
+    """Opens the history to read it as it is, and hardly waits for a miner.
+
+    It gives None if there is none in the current format.
+    """
+    path = history_path()
+    if not os.path.isfile(path):
+        yield None
+        return
+    address = f"{Path(path).as_uri()}?mode=ro"
+    try:
+        with closing(sqlite3.connect(address, timeout=_GLANCE_SECONDS, uri=True)) as database:
+            yield database if _version(database, path) == len(schema.STEPS) else None
+    except sqlite3.DatabaseError as error:
+        raise _unusable(path, error) from error
 
 
 def revise(database: sqlite3.Connection, projects: Iterable[bytes]) -> None:

@@ -84,15 +84,35 @@ def purge(database: sqlite3.Connection) -> None:
     database.execute("INSERT INTO search (search) VALUES ('rebuild')")
 
 
+def _match(phrases: Sequence[Phrase]) -> str:
+    return " ".join(f'"{" ".join(words)}"{" *" * is_prefix}' for words, is_prefix in phrases)
+
+
+def matching_prompts(
+    database: sqlite3.Connection,
+    phrases: Sequence[Phrase],
+    where: str,
+    values: dict[str, object],
+    most: int,
+) -> list[tuple[str, str]]:
+    """Lists the id and prompt of the newest pairs whose prompt holds every phrase."""
+    rows = database.execute(
+        f"""SELECT pair, intent FROM search JOIN searchable ON searchable.id = search.rowid
+        JOIN pairs ON pairs.id = pair WHERE search MATCH :match AND {where}
+        ORDER BY time DESC LIMIT :most""",
+        values | {"match": f"prompt : ({_match(phrases)})", "most": most},
+    )
+    return rows.fetchall()
+
+
 def matching_pairs(
     database: sqlite3.Connection, phrases: Sequence[Phrase], where: str, values: dict[str, object]
 ) -> list[str]:
     """Lists the ids of the pairs that hold every phrase and meet `where`, best first."""
-    match = " ".join(f'"{" ".join(words)}"{" *" * is_prefix}' for words, is_prefix in phrases)
     rows = database.execute(
         f"""SELECT pair FROM search JOIN searchable ON searchable.id = search.rowid
         JOIN pairs ON pairs.id = pair WHERE search MATCH :match AND {where}
         ORDER BY bm25(search, 8, 1, 2), time DESC""",
-        values | {"match": match},
+        values | {"match": _match(phrases)},
     )
     return [pair for (pair,) in rows]

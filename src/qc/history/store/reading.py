@@ -14,8 +14,8 @@ from qc.agents.records import Call, Footprint, ModelTurn, Outline, Pair
 from qc.base.errors import InputError
 from qc.base.ops import READ
 from qc.base.project import project_root
-from qc.history.store.database import connect, to_bytes, to_folder
-from qc.history.store.fulltext import Phrase, matching_pairs
+from qc.history.store.database import connect, connect_unchanged, to_bytes, to_folder
+from qc.history.store.fulltext import Phrase, matching_pairs, matching_prompts
 from qc.history.store.places import relative
 
 # Rows are fetched a page at a time, so that a slow consumer never holds up a miner.
@@ -150,6 +150,16 @@ class History:
         with connect(create=False) as database:
             yield cls(database)
 
+    @classmethod
+    @contextmanager
+    def open_unchanged(cls) -> Iterator[History | None]:
+        """Opens it without migrating it. That gives None if there is none in the current format."""
+        with connect_unchanged() as database:
+            yield cls(database) if database else None
+
+    def pair(self, pair_id: str) -> Pair | None:
+        return next(map(_pair, self._rows(f"{_OUTLINE}, {_DETAIL}", [pair_id])), None)
+
     def pairs(
         self,
         project: Folder | None = None,
@@ -236,6 +246,13 @@ class History:
         where, values = _conditions(project, False, True, since, until)
         chosen = matching_pairs(self._database, phrases, where, values)
         return map(_pair, self._rows(f"{_OUTLINE}, {_DETAIL}", chosen, SEARCH_PAGE_ROWS))
+
+    def prompts_with(
+        self, phrases: Sequence[Phrase], project: Folder, most: int
+    ) -> list[tuple[str, str]]:
+        """Lists the id and prompt of the newest pairs whose prompt holds every phrase."""
+        where, values = _conditions(project, False, False, None, None)
+        return matching_prompts(self._database, phrases, where, values, most) if phrases else []
 
     def _choose(
         self,

@@ -1,0 +1,94 @@
+"""Says which phrases a topic may stand for, since the words around it may belong to it or not."""
+
+import re
+from collections.abc import Sequence
+
+from qc.answers.mentions.inflection import SMALL_WORDS
+from qc.answers.question.topic import Topic
+from qc.base.english.lexicon import DETERMINERS, POINTERS, PREPOSITIONS, word_set
+
+# These say nothing of the subject, as in "the wedge idea".
+FRAMING = word_set(
+    "idea ideas concept concepts notion thing things thingy stuff topic subject term phrase word "
+    "words expression business bit part point question note notes thought thoughts discussion "
+    "mention mentions analogy metaphor saga situation story matter"
+)
+# These often only frame it too, but may be what is asked about, as in "pricing strategy".
+VAGUE = word_set(
+    "plan plans approach strategy feature issue issues problem problems pattern design proposal "
+    "principle theory trick technique option decision work project angle argument rule support "
+    "integration setup logic mechanism system model workaround hack bug"
+)
+_OPENERS = DETERMINERS - {"no"} | word_set("this that these those whole about regarding re")
+_CLOSERS = PREPOSITIONS - word_set("in on over through") | word_set(
+    "anywhere somewhere ever before earlier already yet again here previously recently please"
+)
+# In these a framing word is no frame.
+_SET_PHRASES = ("proof of concept", "internet of things", "stop words", "entry point")
+_ALTERNATIVES = re.compile(r"\s*,\s+(?:or |and )?| or | vs\.? | versus | and/or | / | and | & ")
+_MOST_ALTERNATIVES = 8
+
+
+def subject_of(topic: Topic) -> str:
+    """Gives the topic's text, or what an earlier step took a description or "it" to mean."""
+    is_resolved = topic.line or not topic.text or topic.text.lower() in POINTERS
+    if topic.is_quoted or not is_resolved:
+        return topic.text
+    return topic.names[0].name if topic.names else topic.path.rpartition("/")[2] or topic.text
+
+
+def content_words(text: str) -> list[str]:
+    words = (word.strip("\"'`,;:!?()") for word in re.split(r"[\s_-]+", text))
+    return [it for it in words if any(map(str.isalnum, it)) and it.lower() not in SMALL_WORDS]
+
+
+def _stripped(text: str, openers: frozenset[str], closers: frozenset[str]) -> str:
+    words = text.split()
+    while len(words) > 1 and words[-1].lower().rstrip("?.,!") in closers:
+        words.pop()
+    while len(words) > 1 and words[0].lower() in openers:
+        words.pop(0)
+    return " ".join(words)
+
+
+def without_article(text: str) -> str:
+    return _stripped(text, _OPENERS, frozenset()).rstrip("?,")
+
+
+def without_frame(text: str, framing: frozenset[str] = FRAMING) -> str:
+    """Takes "the concept of", "stuff" and their like off both ends."""
+    if text.lower() in _SET_PHRASES:
+        return text
+    words = _stripped(text, _OPENERS, framing | _CLOSERS).split()
+    # At the start it frames only with a preposition: "idea of zones", but not "idea board".
+    if len(words) > 2 and words[0].lower() in framing and words[1].lower() in PREPOSITIONS:
+        words = words[2:]
+    elif len(words) > 1 and words[0].lower() in ("term", "phrase", "word", "expression", "concept"):
+        words = words[1:]
+    return without_article(" ".join(words))
+
+
+def completed(text: str, said: Sequence[str]) -> str:
+    """Gives back the words of a set phrase that were taken for its frame."""
+    typed = text.lower().split()
+    for phrase in _SET_PHRASES:
+        words = phrase.split()
+        missing = [it for it in words if it not in typed]
+        if missing and set(typed) < set(words) and set(missing) - SMALL_WORDS <= set(said):
+            is_joined = "of" not in missing or "of" in said
+            return phrase if is_joined else text
+    return text
+
+
+def extended(text: str, said: Sequence[str]) -> list[str]:
+    """Lists the phrases that a topic makes with a noun that was taken for its frame."""
+    nouns = [it for it in dict.fromkeys(said) if it in FRAMING or it in VAGUE]
+    nouns = [it for it in nouns if not it.startswith("mention")]
+    links = (" ", " of ") if "of" in said else (" ",)
+    return [f"{text}{link}{noun}" for noun in nouns for link in links]
+
+
+def alternatives(text: str) -> list[str]:
+    """Splits "X, Y or Z". A text that lists nothing gives nothing."""
+    parts = [part for part in _ALTERNATIVES.split(text) if content_words(part)]
+    return parts if 1 < len(parts) <= _MOST_ALTERNATIVES else []

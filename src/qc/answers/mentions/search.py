@@ -1,0 +1,226 @@
+"""Finds the lines that hold a phrase, best first.
+
+The index lists the lines near which all the phrase's terms stand, with the best files first. Files
+are read in that order until enough of them hold the phrase itself.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from time import monotonic
+from typing import NamedTuple
+from unicodedata import normalize
+
+from qc.answers.findings import Inquiry
+from qc.answers.mentions import weights
+from qc.answers.mentions.inflection import EXACT, IN_NAME, SMALL_WORDS
+from qc.answers.mentions.phrase import Phrase, Word, composed, is_unspaced
+from qc.answers.mentions.sections import Sections, line_starts, lines_between
+from qc.answers.records import MAX_LINES_PER_FILE
+from qc.answers.relations.sources import SourceFile
+from qc.base.formats import segment as f
+from qc.index.tokeniser import tokenise
+
+# So many files are compared whatever the limit, so that a low one does not change the first.
+_COMPARED = 10
+_COMPARED_FOR_A_DECISION = 40
+_MOST_REQUIRED = 12
+
+
+class Place(NamedTuple):
+    """Is a match. `before` is what its line has before it, and `text` what matched."""
+
+    distance: int
+    weight: float
+    line: int
+    before: str
+    text: str
+
+
+class Holder(NamedTuple):
+    """Is a file with its places, best first. `starts` has the offset of each of its lines."""
+
+    file: SourceFile
+    starts: Sequence[int]
+    places: list[Place]
+    weight: float
+
+    @property
+    def distance(self) -> int:
+        return self.places[0].distance
+
+
+class Mentions(NamedTuple):
+    """Holds files, best first. `unread` counts the others in which the terms stand together."""
+
+    holders: Sequence[Holder] = ()
+    unread: int = 0
+    withheld: bool = False
+    is_cut_short: bool = False
+
+
+def terms_for(forms: Iterable[str]) -> set[bytes]:
+    """Gives the index's term for each of these words."""
+    text = " ".join(forms)
+    if not text.isascii():  # The index knows the capitals and the accents of only some alphabets.
+        text = f"{text} {text.title()} {text.upper()} {text.replace('σ ', 'ς ')}"
+        text = f"{text} {normalize('NFD', text)}"
+    return {terms[-1] for _, _, terms in tokenise(text.encode()) if terms}
+
+
+def _required(words: Sequence[Word]) -> list[int]:
+    """Picks the words for which every file that holds the phrase has a term."""
+    unspaced = [False, *(is_unspaced(word.text[0]) for word in words), False]
+    # A character is indexed with a neighbour, which at an end of the phrase may be any.
+    usable = [
+        at
+        for at in range(len(words))
+        if not unspaced[at + 1] or (unspaced[at] and unspaced[at + 2])
+    ]
+    if not usable and len(words) == 2:
+        return [0, 1]
+    return ([at for at in usable if words[at].text not in SMALL_WORDS] or usable)[:_MOST_REQUIRED]
+
+
+def _probes(words: Sequence[Word], required: Sequence[int]) -> dict[bytes, int]:
+    """Maps terms to the words that they stand for: one, or several that are written as one."""
+    bits, probes = sum(1 << at for at in required), dict[bytes, int]()
+    runs = {(at, end) for at in range(len(words)) for end in (at + 1, at + 2) if end <= len(words)}
+    if not is_unspaced(words[-1].text[0]):
+        runs.add((0, len(words)))
+    for first, end in runs:
+        if held := bits & (1 << end) - (1 << first):
+            start = "".join(word.text for word in words[first : end - 1])
+            for term in terms_for(start + form for form, _ in words[end - 1].forms):
+                probes[term] = probes.get(term, 0) | held
+    return probes
+
+
+def is_wanted(inquiry: Inquiry, file: SourceFile) -> bool:
+    return inquiry.scope.admits(file.path, file.kind)
+
+
+def holder_of(file: SourceFile, starts: Sequence[int], places: list[Place], count: int) -> Holder:
+    """Orders a file's places, and weighs it by the best and by the `count` of all."""
+    places.sort(key=lambda place: (place.distance, -place.weight, place.line))
+    return Holder(file, starts, places, places[0].weight * (2 - 1 / count))
+
+
+def ranked(holders: Iterable[Holder]) -> list[Holder]:
+    """Puts the phrase itself first, though not in a file of data before a note's inflection."""
+    return sorted(
+        holders,
+        key=lambda it: (
+            it.distance + IN_NAME * weights.is_incidental(it.file),
+            -it.weight,
+            it.file.path,
+        ),
+    )
+
+
+class _Search:
+    def __init__(self, inquiry: Inquiry, phrase: Phrase) -> None:
+        self._inquiry, self._phrase = inquiry, phrase
+        self._index = inquiry.sources.index_for(phrase.anchor)
+        self._wants_a_decision = weights.asks_for_a_decision(inquiry.said)
+        self._required = _required(phrase.words)
+        count = len(phrase.words)
+        self._reach = min(count - 1, 2 + count // 4)
+        self._lines_before = min(self._required[0], self._reach) if self._required else 0
+
+    def run(self) -> Mentions:
+        if not self._required:
+            return self.scan(self._index.files())
+        probes, least = _probes(self._phrase.words, self._required), len(self._required)
+        return self._read(self._index.searcher.passages(probes, least, self._reach, weights.TABLE))
+
+    def scan(self, numbers: Iterable[int]) -> Mentions:
+        return self._read([(number, b"") for number in numbers], is_ordered=False)
+
+    def _read(self, proposed: Sequence[tuple[int, bytes]], is_ordered: bool = True) -> Mentions:
+        inquiry, sources = self._inquiry, self._inquiry.sources
+        compared = _COMPARED_FOR_A_DECISION if self._wants_a_decision else _COMPARED
+        wanted = max(inquiry.limit, compared) if inquiry.limit and is_ordered else len(proposed)
+        holders, withheld = list[Holder](), False
+        for done, (number, passages) in enumerate(proposed):
+            if not wanted or monotonic() > inquiry.deadline:
+                left = self._count(proposed[done:]) if is_ordered else 0
+                return Mentions(ranked(holders), left, withheld, bool(wanted))
+            file = sources.file(self._index, number)
+            if is_wanted(inquiry, file) and (holder := self._holder(file, passages)):
+                if sources.allow(file.path):
+                    holders.append(holder)
+                    wanted -= holder.distance == EXACT
+                else:
+                    withheld = True
+        return Mentions(ranked(holders), 0, withheld)
+
+    def _count(self, proposed: Sequence[tuple[int, bytes]]) -> int:
+        scope, index = self._inquiry.scope, self._index
+        if not any(scope):
+            return len(proposed)
+        return sum(scope.admits(index.path(it), index.kind(it)) for it, _ in proposed)
+
+    def _holder(self, file: SourceFile, passages: bytes) -> Holder | None:
+        text, places = file.text, dict[int, Place]()
+        if not passages and not self._phrase.may_be_in(text):
+            return None
+        starts, by_role = line_starts(text), weights.BY_ROLE[file.kind]
+        is_prose, marks = file.is_prose, memoryview(passages).cast("I").tolist()
+        roles = {mark >> f.ROLE_BITS: mark & 7 for mark in marks}
+        windows = (
+            (max(line - self._lines_before, 1), line + self._reach)
+            for line in sorted(roles, key=lambda line: -by_role[roles[line]])
+        )
+        takes_all = self._wants_a_decision or not self._inquiry.limit
+        enough = len(starts) if takes_all else MAX_LINES_PER_FILE
+        plain = f.COMMENT if is_prose else f.CODE
+        for first, last in windows if passages else [(1, len(starts))]:
+            window = composed(lines_between(text, starts, first, last))
+            for line, before, matched, distance, whole in self._matches(window, first, is_prose):
+                if line not in places or distance < places[line].distance:
+                    weight = by_role[roles.get(line, plain)]
+                    weight *= weights.of_line(whole, before, self._wants_a_decision)
+                    places[line] = Place(distance, weight, line, before, matched)
+                    enough -= distance == EXACT
+            if enough <= 0:
+                break
+        if not places:
+            return None
+        if self._wants_a_decision and is_prose:
+            places = _under_decisions(file, starts, places)
+        count = max(len(places), len(marks) if enough <= 0 else 0)
+        holder = holder_of(file, starts, list(places.values()), count)
+        factor = weights.of_file(file, self._phrase, self._inquiry, self._wants_a_decision)
+        return holder._replace(weight=holder.weight * factor)
+
+    def _matches(
+        self, window: str, line: int, is_prose: bool
+    ) -> Iterator[tuple[int, str, str, int, str]]:
+        """Yields each match's line, what precedes it there, its text, its distance and the line."""
+        counted = 0
+        for start, end, distance in self._phrase.matches(window, is_prose):
+            line, counted = line + window.count("\n", counted, start), start
+            opening, closing = window.rfind("\n", 0, start) + 1, window.find("\n", start)
+            whole = window[opening:closing] if closing >= 0 else window[opening:]
+            yield line, window[opening:start], window[start:end], distance, whole
+
+
+def _under_decisions(
+    file: SourceFile, starts: Sequence[int], places: dict[int, Place]
+) -> dict[int, Place]:
+    """Raises the places whose heading speaks of a decision."""
+    sections = Sections(file, starts)
+    return {
+        line: it._replace(weight=it.weight * weights.of_heading(sections.around(line)))
+        for line, it in places.items()
+    }
+
+
+def find_phrase(inquiry: Inquiry, phrase: Phrase) -> Mentions:
+    return _Search(inquiry, phrase).run()
+
+
+def find_unindexed(inquiry: Inquiry, phrase: Phrase) -> Mentions:
+    """Reads the files in which the index may have no term for the phrase, though they hold it."""
+    index = inquiry.sources.index_for(phrase.anchor)
+    is_ascii = all(word.text.isascii() for word in phrase.words)
+    return _Search(inquiry, phrase).scan(index.files_hiding_words() if is_ascii else index.files())
