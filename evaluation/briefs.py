@@ -36,6 +36,7 @@ class Result(NamedTuple):
     """Holds a prompt, and the `size` and git `views` of its brief.
 
     `new_files` were opened for the first time in the log. `points` says that the brief led to one.
+    The prompt `is_first` if the log had opened none before.
     """
 
     prompt: Prompt
@@ -43,6 +44,7 @@ class Result(NamedTuple):
     views: Set[str]
     new_files: Set[str]
     points: bool
+    is_first: bool
 
     @property
     def is_code(self) -> bool:
@@ -75,9 +77,8 @@ def plant_work(tree: Path) -> None:
 def judge(prompt: Prompt, brief: Brief, opened_before: Set[str]) -> Result:
     views = {view for view, mark in _MARKS.items() if re.search(mark, brief.text)}
     new = set(prompt.opened) - opened_before
-    # To name a file that the prompt itself names is no help.
-    points = any(brief.shows_file(it) if it in prompt.text else brief.names(it) for it in new)
-    return Result(prompt, len(brief.text), views, new, points)
+    points = any(brief.points_to(it, prompt.text) for it in new)
+    return Result(prompt, len(brief.text), views, new, points, not opened_before)
 
 
 def _replay(workspace: Workspace, repository: str) -> Iterator[Result]:
@@ -114,12 +115,18 @@ def real_prompts(workspace: Workspace) -> Iterator[Table]:
         'the same, for prompts without the word "commit"': share(
             it.replaces_the_turn for it in only_views if "commit" not in it.prompt.text.lower()
         ),
-        "prompts that got a code brief": share(it.is_code for it in results),
+        "prompts that got a map or an answer": share(it.is_code for it in results),
         "of those, it named a file that was then first opened": share(
             it.points for it in visible if it.is_code
         ),
         "prompts that led to a new file, where one was named": share(
             it.points for it in visible if it.new_files
+        ),
+        "the same, before the log had opened any file": share(
+            it.points for it in visible if it.new_files and it.is_first
+        ),
+        "mean characters of a map or an answer": round(
+            fmean(it.size for it in results if it.is_code)
         ),
         "characters sent in vain, for each prompt": round(fmean(in_vain)),
     }

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence, Set
 from itertools import groupby
+from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
-from evaluation.hook import LINES_THAT_SHOW, LONGER_LINE
+from evaluation.hook import Brief
 from evaluation.tables import table_of
 from qc.answers.leads.ranking import LeadModel
+from qc.answers.relations import Sources
 from qc.base.english.context import Context
 from qc.briefs.code.files import ranking_of
-from qc.briefs.code.layout import word_code
-from qc.briefs.code.selection import find_code
+from qc.briefs.code.layout import word_parts
+from qc.briefs.code.mapping import map_parts
+from qc.briefs.code.mentions import texts_in
 from qc.briefs.git import choose_views
 from qc.harness.metrics import share
 from qc.harness.tables import Table
@@ -24,20 +28,32 @@ from qc.history.predict.look_features import Opening
 from qc.history.predict.look_fit import fit, rows_of
 from qc.history.predict.look_training import MAX_PAIRS, MIN_EXAMPLES, has_news
 from qc.history.predict.looks import BRANCH, DIFF, LOG, STAT, STATUS
+from qc.kernels.models.network import Network
 from training.briefs.examples import situations
-from training.briefs.fitting import briefed, fit_speak
+from training.briefs.fitting import briefed, edited_among, fit_speak, fit_symbols
 from training.first_look import Example, fit_prior, public_examples, score
 from training.leads.fitting import models_left_out
+from training.openings import Opening as Prompt
 from training.openings import openings, replay
 from training.weights import Figures
 from training.workspace import Workspace
 
-_BUDGET = 10_000
-# A shorter text is no brief to speak of, though its characters count if it is unused.
-_BRIEF_CHARACTERS = 1000
 _CODE_ARMS = {"nothing": (), "the first-look model": ("look.code", "look.git")}
 
 Key = tuple[str, int]
+
+
+class _Result(NamedTuple):
+    """Says of a prompt whether its map `points` to a file that its log then first opened.
+
+    It `is_first` if the log had opened no file before.
+    """
+
+    size: int
+    points: bool
+    opens_new: bool
+    is_first: bool
+    is_delegated: bool
 
 
 def _chosen_views(
@@ -84,33 +100,48 @@ def git_briefs(workspace: Workspace) -> Iterator[Table]:
     yield table_of("Git briefs", "left out, and without", rows)
 
 
-def _code_briefs(
-    workspace: Workspace, repository: str, ranker: LeadModel, keys: Container[Key]
-) -> Iterator[tuple[Key, tuple[int, bool]]]:
-    """Yields the size of each chosen prompt's brief, and whether a file of it was then opened."""
+def _maps(
+    workspace: Workspace, repository: str, files: LeadModel, symbols: Network, keys: Container[Key]
+) -> Iterator[tuple[Key, tuple[int, Set[str]]]]:
+    """Yields the size of each chosen prompt's map, and the opened files to which it pointed."""
     for opening, index, memories in replay(workspace, repository, lambda it: it.key in keys):
-        ranking = ranking_of(index, opening.request, memories, ranker)
-        moves, shown = find_code(index, ranking, _BUDGET).moves, dict[str, set[str]]()
-        for source, lines in (entry for move in moves for entry in move.lines.items()):
-            texts = (source.lines[line - 1].strip() for line in lines)
-            shown.setdefault(source.path, set()).update(t for t in texts if len(t) >= LONGER_LINE)
-        is_used = any(len(shown.get(path, ())) >= LINES_THAT_SHOW for path in opening.opened)
-        yield opening.key, (len(word_code(moves, ranking.request)) if moves else 0, is_used)
+        ranking, sources = ranking_of(index, opening.request, memories, files), Sources(index)
+        texts = texts_in(sources, ranking.query.arguments, ranking.request)
+        parts = [*texts, *map_parts(sources, ranking, symbols)]
+        brief = Brief(word_parts(parts, ranking.request), Path(index.root))
+        pointed = {it for it in opening.opened if brief.points_to(it, opening.prompt)}
+        yield opening.key, (len(brief.text), pointed)
 
 
-def _code_figures(results: Sequence[tuple[int, bool, bool]]) -> Figures:
-    """Takes each prompt's brief's size, whether it was used, and whether the work was delegated."""
-    visible = [(size, is_used) for size, is_used, is_delegated in results if not is_delegated]
+def _results(
+    prompts: Sequence[Prompt], maps: Mapping[Key, tuple[int, Set[str]]]
+) -> Iterator[_Result]:
+    for _, of_a_log in groupby(prompts, lambda it: it.key[0]):
+        known = set[str]()
+        for prompt in of_a_log:
+            size, pointed = maps.get(prompt.key, (0, set()))
+            is_new = bool(prompt.opened - known)
+            yield _Result(size, bool(pointed - known), is_new, not known, prompt.is_delegated)
+            known |= prompt.opened
+
+
+def _map_figures(results: Sequence[_Result]) -> Figures:
+    visible = [it for it in results if not it.is_delegated]
+    wanted = [it for it in visible if it.opens_new]
     return {
-        "briefed": share(size >= _BRIEF_CHARACTERS for size, _, _ in results),
-        "precision": share(is_used for size, is_used in visible if size >= _BRIEF_CHARACTERS),
-        "characters in vain": round(fmean(0 if is_used else size for size, is_used in visible)),
+        "briefed": share(bool(it.size) for it in results),
+        "precision": share(it.points for it in visible if it.size),
+        "recall": share(it.points for it in wanted),
+        "recall at first": share(it.points for it in wanted if it.is_first),
+        "characters": round(fmean(it.size for it in results if it.size)),
+        "characters in vain": round(fmean(0 if it.points else it.size for it in visible)),
     }
 
 
 def code_briefs(workspace: Workspace) -> Iterator[Table]:
     rankers, known = models_left_out(workspace), situations(workspace)
-    results: dict[str, list[tuple[int, bool, bool]]] = {arm: [] for arm in _CODE_ARMS}
+    results: dict[str, list[_Result]] = {arm: [] for arm in _CODE_ARMS}
+    edited: dict[int, list[bool]] = {depth: [] for depth in (1, 3, 10)}
     for name, ranker in rankers.items():
         own = [it for it in known if it.opening.repository == name]
         others = [it for it in known if it.opening.repository != name]
@@ -118,10 +149,13 @@ def code_briefs(workspace: Workspace) -> Iterator[Table]:
             arm: {it.opening.key for it in briefed(own, fit_speak(others, without))}
             for arm, without in _CODE_ARMS.items()
         }
-        made = dict(_code_briefs(workspace, name, ranker, set[Key]().union(*sent.values())))
-        for opening in openings(workspace, name):
-            for arm, keys in sent.items():
-                size, is_used = made[opening.key] if opening.key in keys else (0, False)
-                results[arm].append((size, is_used, opening.is_delegated))
-    rows = {arm: _code_figures(own) for arm, own in results.items()}
-    yield table_of("Code briefs", "left out, and without", rows)
+        symbols = fit_symbols(others)
+        made = dict(_maps(workspace, name, ranker, symbols, set[Key]().union(*sent.values())))
+        for arm, keys in sent.items():
+            results[arm] += _results(openings(workspace, name), {key: made[key] for key in keys})
+        for depth, found in edited.items():
+            found += edited_among(own, symbols, depth)
+    rows = {arm: _map_figures(own) for arm, own in results.items()}
+    yield table_of("Maps", "left out, and without", rows)
+    figures = {f"best {depth}": share(found) for depth, found in edited.items()}
+    yield table_of("Symbols that hold an edit", f"{len(edited[1])} prompts", {"left out": figures})

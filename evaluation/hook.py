@@ -49,6 +49,10 @@ class Brief:
         shown = (len(line) >= LONGER_LINE and line in self.text for line in set(self._lines(path)))
         return path in self.text and sum(shown) >= LINES_THAT_SHOW
 
+    def points_to(self, path: str, prompt: str) -> bool:
+        """To name a file that the prompt itself names is no help, unless some of it is shown."""
+        return self.shows_file(path) if path in prompt else self.names(path)
+
 
 def brief_for(prompt: str, tree: Path, session: str, log: Path | None = None) -> Brief:
     """Runs the hook in this process, as the server does, and waits however long it takes."""

@@ -9,7 +9,6 @@ from unittest.mock import patch
 
 from qc.answers.leads import commits
 from qc.briefs import compose
-from qc.briefs.hook import handler
 from qc.safety.running.git import TIMEOUT_SECONDS
 
 
@@ -20,6 +19,5 @@ def lifted() -> Iterator[None]:
             commits, "learn_commits", partial(commits.learn_commits, timeout=TIMEOUT_SECONDS)
         ),
         patch.object(compose, "GIT_SECONDS", TIMEOUT_SECONDS),
-        patch.object(handler, "_SEARCH_SECONDS", TIMEOUT_SECONDS),
     ):
         yield

@@ -38,7 +38,12 @@ if TYPE_CHECKING:
     from qc.base.literals import Status as Status
     from qc.briefs.records import Brief as Brief
     from qc.briefs.records import BriefStep as BriefStep
+    from qc.briefs.records import CodeMap as CodeMap
+    from qc.briefs.records import Dependent as Dependent
     from qc.briefs.records import Excerpt as Excerpt
+    from qc.briefs.records import MappedFile as MappedFile
+    from qc.briefs.records import Occurrences as Occurrences
+    from qc.briefs.records import Span as Span
     from qc.compiler import Compiler as Compiler
     from qc.compiler import ask as ask
     from qc.fanout import Result as Result
@@ -60,7 +65,7 @@ _EXPORTS = {
     "base.english.context": "Context",
     "base.errors": "InputError QcError",
     "base.literals": "Effect Op Outcome Status",
-    "briefs.records": "Brief BriefStep Excerpt",
+    "briefs.records": "Brief BriefStep CodeMap Dependent Excerpt MappedFile Occurrences Span",
     "compiler": "Compiler ask",
     "fanout": "Result",
     "harness.metrics": "Score",

@@ -35,19 +35,18 @@ def test_a_program_gets_the_miss_without_a_shell_and_cannot_reach_the_hook(shop,
     assert (arguments, folder, hook) == (["$HOME", "*", ";", "x"], str(shop), "")
     assert text.endswith(f"\n{TASK}\n")
     assert f"operation: {answer['op']}\n" in text
-    assert "\n1 def render_invoice(order):\n" in text
+    assert "\nshop/invoice.py (2 lines): render_invoice 1-2\n" in text
     assert not (shop / "pwned").exists()
 
 
-@pytest.mark.parametrize("intent", ["who calls open_vault", "Till.unlock", "who calls ring_up"])
-def test_the_reason_tells_a_model_nothing_of_a_denied_file(make_tree, intent):
+def test_the_reason_tells_a_model_nothing_of_a_denied_file(make_tree):
     vault = "def open_vault(): pass\nclass Strongbox:\n  def unlock(self): return ring_up\n"
     files = {
         ".claude/settings.json": json.dumps({"permissions": {"deny": ["Read(private/**)"]}}),
         "private/vault.py": vault,
         "till.py": "class Till: pass\ndef ring_up(): pass\n",
     }
-    answer = qc.ask(intent, make_tree(files), fallback=lambda text: text)
+    answer = qc.ask("who calls ring_up", make_tree(files), fallback=lambda text: text)
     hidden = re.compile("private/|Strongbox")
     assert hidden.search(answer.reason) and not hidden.search(answer.fallback)
 
@@ -76,6 +75,7 @@ def test_a_callable_is_called_on_a_miss_alone_and_its_session_is_not_mined(shop,
         return "done"
 
     assert qc.ask("where is RetryPolicy defined?", shop, fallback=model).fallback is None
+    assert qc.ask("where is KafkaPool defined?", shop, fallback=model).fallback is None
     assert qc.ask(TASK, shop, fallback=model).fallback == "done"
     (text,) = asked
     assert qc.ask(text, shop, fallback=model).fallback is None

@@ -18,9 +18,14 @@ LOOKUP = "where is is_overweight defined?"
 DEFINITION = "4 def is_overweight(parcel):"
 
 
+def is_only_placed(text):
+    """An answer is always given, but not the lines that the session holds."""
+    return "\ncourier/weigh.py:4" in text and DEFINITION not in text
+
+
 def test_code_is_not_told_twice_until_it_changes_or_the_session_restarts(courier, hear):
     assert DEFINITION in hear(courier, LOOKUP)
-    assert hear(courier, LOOKUP) == ""
+    assert is_only_placed(hear(courier, LOOKUP))
     assert DEFINITION in hear(courier, LOOKUP, session_id="another")
     hear(courier, hook_event_name="SessionStart", source="compact")
     assert DEFINITION in hear(courier, LOOKUP)
@@ -36,7 +41,7 @@ def test_only_the_lines_that_the_session_has_read_are_left_out(courier, hear, tm
     assert DEFINITION in text
     assert "parcel.grams" not in text
     whole = log.read("courier/weigh.py").write(tmp_path)
-    assert hear(courier, LOOKUP, transcript_path=str(whole), session_id="s2") == ""
+    assert is_only_placed(hear(courier, LOOKUP, transcript_path=str(whole), session_id="s2"))
 
 
 @pytest.mark.parametrize(("read_after", "is_briefed"), [(-60, True), (60, False)])
@@ -76,7 +81,7 @@ def test_the_text_in_the_log_decides_whether_a_rewritten_file_has_changed(
         path.read_text(),
     )
     path.write_text(text)
-    assert hear(courier, LOOKUP, transcript_path=log) == ""
+    assert is_only_placed(hear(courier, LOOKUP, transcript_path=log))
     path.write_text(f"\n{text}")
     assert "5 def is_overweight(parcel):" in hear(courier, LOOKUP, transcript_path=log)
 
@@ -92,7 +97,7 @@ def test_a_change_does_not_move_the_chance_of_a_brief(courier, tmp_path):
     before, path = brief(), courier / "courier/weigh.py"
     path.write_text(path.read_text().replace(" > ", " < "))
     after = brief()
-    assert (DEFINITION in before.text, DEFINITION in after.text) == (False, True)
+    assert ("weigh.py (" in before.text, "weigh.py (" in after.text) == (False, True)
     assert after.chance == before.chance > 0
 
 
@@ -123,12 +128,12 @@ def test_a_slash_command_s_arguments_are_briefed(courier, hear):
 
 def test_a_task_that_was_done_before_gets_its_file(courier, tmp_path):
     task = "the nightly books do not balance again, please fix that"
-    assert "def accept" not in requested_brief(Repository(courier), task).text
+    assert "courier/depot.py" not in requested_brief(Repository(courier), task).text
     for day in range(6):
         log = ClaudeLog(courier, f"past-{day}", START + day * 3600).prompt(task)
         log.read("courier/depot.py").edit("courier/depot.py").write(tmp_path / "logs")
     qc.mine(tmp_path / "logs")
-    assert "def accept" in requested_brief(Repository(courier), task).text
+    assert "accept 4-6" in requested_brief(Repository(courier), task).text
 
 
 def test_a_subagent_s_prompt_gains_a_brief_and_no_permission(courier, send, hear):
@@ -155,11 +160,10 @@ def test_each_kind_can_be_switched_off_and_the_budget_set(make_tree, git, hear):
 
 
 def test_codex_s_cap_is_in_bytes(make_tree, hear):
-    body = "".join(f'    say("{"长" * 60}", {n})\n' for n in range(100))
-    root = make_tree({"talk.py": f"def greet_all():\n{body}"})
-    prompt = "what does talk.py say?"
-    assert len(hear(root, prompt).encode()) > 10_000
-    assert 1000 < len(hear(root, prompt, turn_id="t", session_id="codex").encode()) <= 10_000
+    body = "".join(f'say("{"长" * 180}", {n})\n' for n in range(3))
+    root = make_tree({f"t{n}.py": body for n in range(10)} | {"say.py": "def say(*words): pass\n"})
+    assert len(hear(root, "who calls say").encode()) > 10_000
+    assert 1000 < len(hear(root, "who calls say", turn_id="t", session_id="x").encode()) <= 10_000
 
 
 def test_the_trial_withholds_by_a_coin_and_records_both_arms(courier, hear, monkeypatch):
@@ -180,6 +184,12 @@ def test_the_journal_keeps_no_name_that_only_the_prompt_holds(courier, hear):
     kept = b"".join(path.read_bytes() for path in Path(os.environ["QC_HOME"]).glob("journal/*"))
     assert b"is_overweight" in kept
     assert b"zebra" not in kept
+
+
+def test_an_absence_is_briefed_and_its_subject_not_kept(courier, hear):
+    assert "ZebraCrossing" in hear(courier, "where is ZebraCrossing defined?")
+    (entry,) = journal.entries()
+    assert entry.outcome == journal.ANSWERED and "zebra" not in entry.text.lower()
 
 
 def test_old_briefs_stay_in_the_journal_without_their_texts(monkeypatch):

@@ -202,4 +202,5 @@ def test_a_repository_that_has_shrunk_is_covered_again_once_it_is_indexed(huge, 
 def test_a_brief_does_not_say_that_lines_are_shown_when_they_are_only_listed(root, run_qc):
     (root / "web/tax.py").write_text("def levy_tax(): pass\n")
     text = run_qc("brief", "--always", "rename levy_tax", cwd=root / "app").stdout
-    assert "`levy_tax` is on 1 line: 1 listed outside app/." in text
+    assert "`levy_tax` is on 1 line, all listed: web/tax.py:1." in text
+    assert "web/tax.py (1 line): 1\n" in text  # A symbol's name is a part of the text.

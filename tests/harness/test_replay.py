@@ -17,7 +17,6 @@ def test_the_board_counts_every_prompt(unindexed, git, run_qc, tmp_path):
     board = json.loads(run_qc("eval", "hook", "--json").stdout)
     shares = ("spoke", "helped", "git_helped", "replaced", "converged_on_writes")
     counts = [(board[name]["count"], board[name]["of"]) for name in shares]
-    assert counts == [(3, 4), (2, 3), (1, 1), (2, 3), (1, 2)]
-    assert sum(board["quiet_because"].values()) == 1
+    assert counts == [(4, 4), (2, 4), (1, 1), (2, 4), (1, 2)]
     assert board["turns_replaced"] == 2
     assert 0 < board["tokens_wasted"] < 500

@@ -19,8 +19,9 @@ def resolved(*steps, name="prompt"):
     return replace(pair(name, family=name, turns=len(steps) + 1), calls=calls)
 
 
-def trial(pair, files=(), status=LED, views=()):
-    said = Prediction(files=files, status=status, views=views, sizes=[6800] * len(files))
+def trial(pair, files=(), status=LED, views=(), only_named=()):
+    sizes = [6800] * len(files)
+    said = Prediction(files=files, status=status, views=views, sizes=sizes, only_named=only_named)
     return Trial(pair, {HOOK: said})
 
 
@@ -39,6 +40,7 @@ WORK = resolved("list-dir", "search-text", "read-file a", "search-text", "edit b
         (trial(LOOKUP, ("a",), ANSWERED), 2, 0),
         (trial(LOOKUP, ("c", "a")), 2, 1700),
         (trial(WORK, ("a",)), 3, 0),
+        (trial(WORK, ("a",), only_named=("a",)), 2, 0),
         (trial(WORK, ("b",)), 0, 0),
         (trial(WORK, ("c",)), 0, 1700),
         (trial(WORK, (), QUIET), 0, 0),

@@ -1,43 +1,70 @@
-"""Turns replayed prompts into examples for the decision."""
+"""Turns replayed prompts into examples for the decision and for the ranker of symbols."""
 
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from qc.answers.leads.ranking import WEIGHTS, LeadModel
+from qc.answers.relations import Sources
 from qc.base.english.asking import only_steers
 from qc.briefs.code import decision
-from qc.briefs.code.files import ranking_of
+from qc.briefs.code.files import MOST_FILES, FileRanking, ranking_of
+from qc.briefs.code.mapping import parsed_files
+from qc.briefs.code.symbols import described
 from qc.history.predict.first_look import FirstLookModel
+from qc.index.view import Index
 from qc.kernels.models.cache import shipped_path
 from training.leads.fitting import models_left_out
+from training.listwise import Query
 from training.openings import Opening, replay
+from training.sources import DATA, read_rows
 from training.workspace import Workspace
-
-# A brief usually shows about this many files.
-_FILES_SHOWN = 7
 
 
 class Situation(NamedTuple):
-    """Holds what the decision knows of a prompt, and whether one of its best files was opened."""
+    """Holds what the decision knows of a prompt, and whether a new file of its map was opened.
+
+    If it is known which lines the agent then edited, `symbols` marks the symbols that hold one.
+    """
 
     opening: Opening
     row: list[float]
     least_chance: float
     is_hit: bool
+    symbols: Query | None
+
+
+def _symbols(index: Index, ranking: FileRanking, edited: Mapping[str, list[int]]) -> Query | None:
+    """Describes the symbols of the best files, whether or not the session has seen those."""
+    sources = Sources(index)
+    files = [(sources.file(index, it.file), it.share) for it in ranking.ranked[:MOST_FILES]]
+    found = list(described(list(parsed_files(files)), ranking))
+    labels = [
+        any(it.symbol.start <= line <= it.symbol.end for line in edited.get(it.file.path, ()))
+        for it, _ in found
+    ]
+    rows = np.array([row for _, row in found], np.float32)
+    return Query(rows, np.array(labels)) if any(labels) else None
 
 
 def _situations(workspace: Workspace, repository: str, model: LeadModel) -> Iterator[Situation]:
     first_look = FirstLookModel.prior()
+    edits = {(it["log"], it["line"]): it["edited"] for it in read_rows(DATA / "edit_sites.jsonl")}
     prompts = replay(workspace, repository, lambda it: not only_steers(it.request.subject))
     for opening, index, memories in prompts:
         if (ranking := ranking_of(index, opening.request, memories, model)).unseen:
             look = first_look.predict(opening.prompt, session=opening.session)
-            is_hit = any(it.path in opening.opened for it in ranking.unseen[:_FILES_SHOWN])
-            row = decision.situation(ranking, look)
-            yield Situation(opening, row, decision.least_chance(ranking), is_hit)
+            yield Situation(
+                opening,
+                decision.situation(ranking, look),
+                decision.least_chance(ranking),
+                any(it.path in opening.opened for it in ranking.unseen[:MOST_FILES]),
+                _symbols(index, ranking, edits[opening.key]) if opening.key in edits else None,
+            )
 
 
 def situations(workspace: Workspace) -> list[Situation]:

@@ -1,4 +1,4 @@
-"""Puts a brief together: git's views or code, as the first look suggests, in one safe text."""
+"""Puts a brief together: an answer, or else git's views and a map, in one safe text."""
 
 from __future__ import annotations
 
@@ -6,19 +6,21 @@ import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
 from math import inf
+from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple
 
 from qc.agents.live_log import Session
 from qc.agents.shown_lines import Lines
 from qc.answers.converge.options import Options
-from qc.answers.converge.question import Models, Question, parse_question
+from qc.answers.converge.question import parse_question
 from qc.answers.converge.typed_paths import intent_from_root
 from qc.answers.leads.memories import Memories
-from qc.answers.records import CONVERGED, Hit
-from qc.answers.relations.claims import subfolder_caveat
+from qc.answers.records import CONVERGED, Answer
+from qc.answers.relations import Sources
+from qc.answers.relations.claims import WITHHELD, subfolder_caveat
 from qc.answers.relations.scope import EVERYWHERE, Scope
-from qc.answers.repository import Repository
-from qc.base.display import printable, shell_line
+from qc.answers.repository import SECONDS_ALLOWED, Repository
+from qc.base.display import shell_line
 from qc.base.english.asking import is_question, only_steers
 from qc.base.english.context import Context
 from qc.base.errors import InputError
@@ -33,21 +35,15 @@ from qc.index.store import IndexNotReadyError
 from qc.index.view import Index
 
 if TYPE_CHECKING:
-    from qc.briefs.code.selection import Finding
+    from qc.briefs.code.parts import Part
 
 GIT_SECONDS = 0.6
-# Past this, bytes or escapes have swollen the code, and it is searched again with less room.
-_SLIGHT_EXCESS = 1.05
-# Why code was shown, or was not.
-LOOKUP, LIKELY, ASKED_FOR = (
-    "a lookup that converged",
-    "the code is likely to be opened",
-    "asked for",
-)
+# Why a brief has a map or an answer, or has none.
+LOOKUP, QUOTED = "a question that qc answered", "a quoted text is in the source"
+LIKELY, ASKED_FOR = "the code is likely to be opened", "asked for"
 NO_SUBJECT, SWITCHED_OFF = "nothing to look for", "code briefs are off"
 GIT_FIRST, UNLIKELY = "the first look is at git", "no code is likely enough"
-NOT_NEWS, NOT_WORTH_IT = "the answer is in a file that is read or denied", "no excerpt is worth it"
-HIDDEN = "the file asked about is not one that is shown"
+HIDDEN, NO_ROOM = "the file asked about is not one that is shown", "nothing that was found fits"
 
 _log = logging.getLogger(__name__)
 
@@ -57,8 +53,8 @@ class Reader(NamedTuple):
 
     `sent` holds the lines that earlier briefs gave the `session`. `folders` are where the reader
     began and where it is now: it gets no text from outside the first. It takes a text whose `size`
-    is at most `cap`, from the files in `scope`. One that `insists` gets code however unlikely it is
-    to be needed. After the `deadline`, the search widens no further.
+    is at most `cap`, from the files in `scope`. One that `insists` gets a map however unlikely it
+    is to be needed. It waits until the `deadline`.
     """
 
     session: Session = Session()
@@ -70,6 +66,14 @@ class Reader(NamedTuple):
     is_subagent: bool = False
     deadline: float = inf
     scope: Scope = EVERYWHERE
+
+    @property
+    def seconds_left(self) -> float:
+        return min(self.deadline - monotonic(), SECONDS_ALLOWED)
+
+
+def is_settled(answer: Answer) -> bool:
+    return answer.status == CONVERGED or answer.absent
 
 
 def _counts_lines(brief: Brief) -> bool:
@@ -87,24 +91,34 @@ class Composer:
         root, folders = repository.root, reader.folders or [repository.root]
         self._start = Place(root, folder_in(root, folders[0]))
         self._place = Place(root, folder_in(root, folders[-1]))
+        # A smaller map is better than a late one, so its optional parts get a third of the time.
+        self._soon = monotonic() + (reader.deadline - monotonic()) / 3
 
-    def brief(self, prompt: str) -> Brief:
-        reader = self._reader
-        look = FirstLookModel.load().predict(prompt, session=reader.session)
-        has_git = self._settings.git_briefs and not any(reader.scope)  # Its views show every file.
-        git = self._git(look, prompt) if has_git else GitBrief()
-        return self.beside(git, prompt, look)
-
-    def beside(
-        self, git: GitBrief, prompt: str, look: FirstLook, memories: Memories | None = None
+    def brief(
+        self,
+        prompt: str,
+        look: FirstLook | None = None,
+        git: GitBrief | None = None,
+        memories: Memories | None = None,
     ) -> Brief:
-        """Adds code to git's part. `memories` replaces the tree's own, for a replay."""
-        try:
-            code = self._code(prompt, look, git, memories)
-        except IndexNotReadyError:
-            if not git.views:
-                raise
-            code = Brief(reason=GIT_FIRST)
+        """Makes a prompt's brief. A replay gives the `look`, `git` and `memories` of its time."""
+        reader, settings = self._reader, self._settings
+        request = BriefRequest.of(prompt, reader.session, reader.sent, self._allowed)
+        why_not = SWITCHED_OFF if not settings.code_briefs else ""
+        why_not = why_not or NO_SUBJECT * only_steers(request.subject)
+        placed = request._replace(
+            prompt=intent_from_root(prompt, self._place),
+            folder=self._place.folder,
+            start=self._start.folder,
+            scope=reader.scope,
+        )
+        if not why_not and (answer := self._answer(request)):
+            if is_settled(answer):
+                return self._answered(answer, placed)
+            why_not = HIDDEN * (answer.reason == WITHHELD)
+        look = look or FirstLookModel.load().predict(prompt, session=reader.session)
+        git = git or self._git(look, prompt)
+        code = Brief(reason=why_not) if why_not else self._code(placed, look, git, memories)
         _log.debug("code: %s, at a chance of %.2f", code.reason, code.chance)
         if not git.views:
             return code
@@ -121,124 +135,130 @@ class Composer:
         by_client = self._reader.size(text) / (self._reader.cap or 0.5)
         return max(len(text) / (self._budget or 0.5), by_client)
 
-    def _fits(self, text: str) -> bool:
-        return self._excess(text) <= 1
-
     def _git(self, look: FirstLook, prompt: str) -> GitBrief:
         """Shows git's views, in fewer characters if escapes or bytes make them too large."""
         start, budget = self._start, self._budget
+        if not self._settings.git_briefs or any(self._reader.scope):  # They show every file.
+            return GitBrief()
 
         def allowed(path: str) -> bool:
             return self._allowed(os.path.join(start.folder, path))
 
         for _ in range(3):
+            seconds = min(GIT_SECONDS, self._reader.seconds_left)
             git = brief_git(
-                start.here, look, budget=budget, allowed=allowed, seconds=GIT_SECONDS, prompt=prompt
+                start.here, look, budget=budget, allowed=allowed, seconds=seconds, prompt=prompt
             )
-            if self._fits(text := defuse(git.text)):
+            if self._excess(text := defuse(git.text)) <= 1:
                 return git._replace(text=text)
             budget = int(0.9 * len(git.text) / self._excess(text))
         return GitBrief()
 
-    def _code(
-        self, prompt: str, look: FirstLook, git: GitBrief, memories: Memories | None
-    ) -> Brief:
-        reader = self._reader
-        request = BriefRequest.of(prompt, reader.session, reader.sent, self._allowed)
-        if not self._settings.code_briefs:
-            return Brief(reason=SWITCHED_OFF)
-        if only_steers(request.subject):
-            return Brief(reason=NO_SUBJECT)
-        if not git.views:
-            self._repository.begin()  # The tree is checked while the prompt is parsed.
+    def _answer(self, request: BriefRequest) -> Answer | None:
+        """Tries to answer a prompt that may compile to a plan."""
+        repository, reader, threshold = self._repository, self._reader, self._settings.threshold
+        repository.begin()  # The tree is checked while the prompt is parsed.
         options = Options(place=self._place)
         question = parse_question(request.subject, context=request.context, options=options)
-        question = question._replace(scope=reader.scope) if any(reader.scope) else question
-        request = request._replace(
-            prompt=intent_from_root(prompt, self._place),
-            folder=self._place.folder,
-            start=self._start.folder,
-            scope=reader.scope,
-        )
-        hits = self._answer(question, memories)
-        if git.views and not (hits or reader.insists or is_question(request.subject)):
-            return Brief(reason=GIT_FIRST)
-        shown = [hit for hit in hits if self._allowed(hit.path)]
-        if hits and not self._is_news(shown, hits[0].probability, request):
-            return Brief(reason=NOT_NEWS)
-        return self._repository.consult(
-            lambda index: self._search(
-                reader.scope.narrow(index), request, look, shown, git.text, memories
-            ),
-            _counts_lines,
-        )
-
-    def _answer(self, question: Question, memories: Memories | None) -> Sequence[Hit]:
-        threshold = self._settings.threshold
         if question.wanted_chance < threshold:
-            return ()
-        answer = self._repository.answer(question, threshold, models=Models(memories))
-        return answer.hits if answer.status == CONVERGED else ()
+            return None
+        question = question._replace(scope=reader.scope) if any(reader.scope) else question
+        try:
+            answer = repository.answer_for_model(
+                question, threshold, start=self._start.here, seconds=reader.seconds_left
+            )
+            if answer.reason != WITHHELD:
+                return answer
+            # If the denied file is the answer, a map of the others would pass for it.
+            whole = repository.answer(question, threshold, seconds=reader.seconds_left)
+            return answer if is_settled(whole) else None
+        except IndexNotReadyError:
+            return None  # Git's views need no index.
 
-    @staticmethod
-    def _is_news(hits: Sequence[Hit], surest: float, request: BriefRequest) -> bool:
-        """Says whether the model lacks a line of the answer, as opposed to one of a runner-up."""
-        best = (hit for hit in hits if hit.probability >= surest / 2)
-        return any(not request.holds(hit.path, hit.line or 1) for hit in best)
+    def _answered(self, answer: Answer, request: BriefRequest) -> Brief:
+        from qc.briefs.code.answering import answer_parts
 
-    def _search(
+        paths = (os.path.normpath(os.path.join(request.folder, it.path)) for it in answer.hits)
+        hits = (hit.replace(path=path) for hit, path in zip(answer.hits, paths, strict=True))
+        answer = answer.replace(hits=tuple(hits))
+
+        def work(index: Index) -> Brief:
+            parts = answer_parts(
+                Sources(request.scope.narrow(index), self._allowed), answer, request
+            )
+            return self._worded(parts, request, LOOKUP).replace(answer=answer)
+
+        return self._repository.consult(work, _counts_lines)
+
+    def _code(
+        self, request: BriefRequest, look: FirstLook, git: GitBrief, memories: Memories | None
+    ) -> Brief:
+        if git.views and not (self._reader.insists or is_question(request.subject)):
+            return Brief(reason=GIT_FIRST)
+        try:
+            return self._repository.consult(
+                lambda index: self._map(request.scope.narrow(index), request, look, git, memories),
+                _counts_lines,
+            )
+        except IndexNotReadyError:
+            if not git.views:
+                raise
+            return Brief(reason=GIT_FIRST)
+
+    def _map(
         self,
         index: Index,
         request: BriefRequest,
         look: FirstLook,
-        hits: Sequence[Hit],
-        before: str,
+        git: GitBrief,
         memories: Memories | None,
     ) -> Brief:
-        from qc.briefs.code.decision import TASK_CHANCE, chance_of_use, least_chance
+        from qc.briefs.code.decision import chance_of_use, least_chance
         from qc.briefs.code.files import asks_only_for_hidden_files, ranking_of
+        from qc.briefs.code.mentions import texts_in
         from qc.briefs.code.model import BriefModel
 
         model, reader = BriefModel.shipped(), self._reader
         ranking = ranking_of(index, request, memories or Memories.load(index.root))
-        if not hits and asks_only_for_hidden_files(index, ranking):
+        if asks_only_for_hidden_files(index, ranking):
             return Brief(reason=HIDDEN)
         if reader.is_subagent:
             ranking = ranking._replace(asks=True)  # It was sent to find something out.
-        chance = chance_of_use(ranking, look, model.speak)
-        least = max(least_chance(ranking), TASK_CHANCE if before else 0)
-        reason = LOOKUP if hits else LIKELY if chance >= least else ""
-        if not reason and not reader.insists:
+        chance, sources = chance_of_use(ranking, look, model.speak), Sources(index, self._allowed)
+        is_likely = chance >= least_chance(ranking)
+        parts = list(texts_in(sources, ranking.query.arguments, request))
+        is_quoted = any(any(part.lines.values()) for part in parts)
+        if is_likely or reader.insists:
+            from qc.briefs.code.mapping import map_parts
+
+            parts += map_parts(sources, ranking, model.symbols, self._soon)
+        elif not is_quoted:
             return Brief(reason=UNLIKELY, chance=chance)
-        # Most prompts end above, and need not import the parsers.
-        from qc.briefs.code.selection import find_code
-
-        def search(room: int) -> Finding:
-            return find_code(index, ranking, room, hits, deadline=reader.deadline)
-
-        return self._worded(
-            search, before, request, Brief(reason=reason or ASKED_FOR, chance=chance)
-        )
+        reason = QUOTED if is_quoted else LIKELY if is_likely else ASKED_FOR
+        return self._worded(parts, ranking.request, reason, git.text).replace(chance=chance)
 
     def _worded(
-        self, search: Callable[[int], Finding], before: str, request: BriefRequest, brief: Brief
+        self, parts: Sequence[Part], request: BriefRequest, reason: str, before: str = ""
     ) -> Brief:
-        """Searches, and words as many of the moves as fit, since their sizes were estimates."""
-        from qc.briefs.code.layout import excerpts_of, word_code
+        """Words the parts. If they are too large, each is kept in turn if it still fits."""
+        from qc.briefs.code.layout import as_data, word_parts
 
-        root, folders = self._repository.root, self._reader.folders
-        where = f" under {printable(root)}" if folders and folders[-1] != root else ""
-        where += subfolder_caveat(root)
-        found = search(room := self._budget - len(before))
-        text = defuse(word_code(found.moves, request, where))
-        if (excess := self._excess(before + text)) > _SLIGHT_EXCESS:
-            found = search(int(min(room, len(text)) / excess))
-        for count in range(len(found.moves), 0, -1):
-            text = defuse(word_code(moves := found.moves[:count], request, where))
-            if self._fits(f"{before}\n\n{text}" if before else text):
-                trace = tuple(found.trace[:count])
-                return brief.replace(text=text, excerpts=excerpts_of(moves, request), trace=trace)
-        return brief.replace(reason=NOT_WORTH_IT)
+        root = self._repository.root
+        where = f" under {root}" * bool(self._place.folder) + subfolder_caveat(root)
+
+        def fits(text: str) -> bool:
+            return self._excess(f"{before}\n\n{text}" if before else text) <= 1
+
+        if not fits(text := word_parts(parts, request, where)):
+            candidates, parts = parts, []
+            for part in candidates:
+                if fits(longer := word_parts([*parts, part], request, where)):
+                    parts, text = [*parts, part], longer
+                elif reason == LOOKUP and not parts:  # Hits would mislead without their reason.
+                    break
+        if not parts:
+            return Brief(reason=NO_ROOM)
+        return as_data(parts, request).replace(text=text, reason=reason)
 
 
 def requested_brief(

@@ -95,8 +95,8 @@ def check_fallback(fallback: Fallback) -> None:
 def fall_back(
     fallback: Fallback, intent: str, answer: Answer, root: str, find: Callable[[], Findings | None]
 ) -> Answer:
-    """Hands over an intent that did not converge, unless it is itself a hand-over."""
-    if answer.status == CONVERGED or intent.lstrip().startswith(FALLBACK_PREFIX):
+    """Hands over an intent that qc did not settle, unless it is itself a hand-over."""
+    if answer.status == CONVERGED or answer.absent or intent.lstrip().startswith(FALLBACK_PREFIX):
         return answer
     findings = None if answer.reason == OUT_OF_TIME else find()
     reply = fallback(handover(intent, answer, root, findings))

@@ -28,8 +28,8 @@ def _explanation(brief: Brief) -> list[str]:
 def run(argv: list[str]) -> int:
     parser = command_parser(
         "brief",
-        "Print what the hook would send to the model with a session's first prompt: code, or "
-        "git's views. Exits 0 if there is a brief and 1 if there is none.",
+        "Print what the hook would send to the model with a session's first prompt: an answer, "
+        "a map of the code, or git's views. Exits 0 if there is a brief and 1 if there is none.",
         'qc brief "how is the session cookie signed?" --explain',
     )
     add = parser.add_argument
@@ -37,8 +37,8 @@ def run(argv: list[str]) -> int:
     add("--repo", metavar="DIR", help=REPO_HELP)
     add("--budget", default=str(MAX_BRIEF_BUDGET), metavar="N", help="the most characters")
     add("--context", metavar="TEXT", help="the previous turn, which the prompt may refer to")
-    add("--always", action="store_true", help="show code even if it is unlikely to be needed")
-    add("--explain", action="store_true", help="show each step, its gain (Δ) and those passed over")
+    add("--always", action="store_true", help="give a map even if it is unlikely to be needed")
+    add("--explain", action="store_true", help="show each part, its weight (Δ) and its size")
     args = (parser.parse_args if "--" in argv else parser.parse_intermixed_args)(argv)
     if not args.budget.isdecimal() or len(args.budget) > 9:
         raise InputError(f"--budget takes a number of characters, not {args.budget!r}")

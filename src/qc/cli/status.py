@@ -19,6 +19,7 @@ from qc.base.project import checkout_root, project_root
 from qc.base.settings import load_settings
 from qc.base.version import QC_VERSION
 from qc.briefs.hook import journal
+from qc.briefs.hook.backoff import TRY_EVERY, losses_in
 from qc.briefs.hook.briefed import repeated_looks
 from qc.briefs.hook.journal import WITHHELD
 from qc.briefs.hook.process import is_disabled
@@ -78,6 +79,15 @@ def _hook_counts(project: str | None) -> dict[str, Any]:
     }
 
 
+def _backed_off(project: str | None) -> list[dict[str, Any]]:
+    projects = [project] if project else sorted({it.project for it in journal.entries()})
+    return [
+        {"project": name, "kind": kind, **loss._asdict()}
+        for name in projects
+        for kind, loss in losses_in(name).items()
+    ]
+
+
 def gather(repo: str | None) -> dict[str, Any]:
     """Gathers the report.
 
@@ -103,7 +113,11 @@ def gather(repo: str | None) -> dict[str, Any]:
         "history": part(_history, project),
         "indexes": part(_indexes),
         **gather_installs((project, checkout_root(folder) or folder, folder), problems),
-        "hook": _hook_counts(repo and project) | {"briefs": part(repeated_looks, repo and project)},
+        "hook": {
+            **_hook_counts(repo and project),
+            "briefs": part(repeated_looks, repo and project),
+            "backed_off": part(_backed_off, repo and project),
+        },
         "problems": problems,
     }
 
@@ -150,6 +164,11 @@ def _hook(hook: dict[str, Any]) -> list[str]:
             f"the agent made the same look anyway after {again:,} of {counted(mined, 'brief')} "
             f"({again / mined:.1%})"
         )
+    lines += [
+        f"{it['kind']} briefs back off in {it['project']}: {it['used']} of the last {it['briefs']} "
+        f"were used, and {it['break_even']:.0%} would break even; 1 in {TRY_EVERY} is still sent"
+        for it in hook["backed_off"] or ()
+    ]
     lines += [f"quiet {count:,}: {reason}" for reason, count in hook["quiet_because"].items()]
     return lines + ([f"last refreshed {_when(hook['refreshed'])}"] if hook["refreshed"] else [])
 

@@ -56,6 +56,7 @@ class Prediction:
     """Records one method's output for a prompt. `op` is None if the method abstained.
 
     For a brief, `views` are the git views shown, and `sizes` the characters spent on each file.
+    Of the files that are `only_named`, it shows no code.
     """
 
     op: str | None = None
@@ -67,6 +68,7 @@ class Prediction:
     seconds: float = 0.0
     views: Sequence[str] = ()
     sizes: Sequence[int] = ()
+    only_named: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,12 @@ import qc
 from qc.agents.registry import CLIENTS
 from qc.answers.repository import Repository
 from qc.base.english.asking import is_question, only_steers
+from qc.briefs.code import decision
 from qc.briefs.compose import requested_brief
 from qc.briefs.safety import defuse
 
 QUESTION = "how does is_overweight decide?"
+TASK = "make is_overweight allow a margin"
 
 
 def brief_of(root, prompt, **options):
@@ -35,39 +37,115 @@ def test_each_line_is_shown_once_under_its_true_number(courier):
         assert excerpt.text == "\n".join(lines[excerpt.start - 1 : excerpt.end])
 
 
-def test_a_move_follows_what_the_last_one_showed(courier):
-    brief = brief_of(courier, QUESTION)
-    steps = [(step.operator, step.target) for step in brief.trace]
-    followed = steps.index(("follow", "MAX_PARCEL_GRAMS from is_overweight"))
-    assert steps.index(("define", "is_overweight")) < followed
-    assert "1 MAX_PARCEL_GRAMS = 31_500" in brief.text
-    assert "MAX_LABEL_WIDTH" not in brief.text
-    assert all(step.delta > 0 for step in brief.trace)
-    assert brief.trace[0].passed_over
+def test_a_task_gets_a_map_and_no_code(courier):
+    brief = brief_of(courier, TASK)
+    assert brief.map.files[0] == qc.MappedFile(
+        "courier/weigh.py", 7, (qc.Span("is_overweight", 4, 7),)
+    )
+    assert "courier/weigh.py (7 lines): is_overweight 4-7\n" in brief.text
+    places = (("courier/depot.py", (1, 5)), ("courier/weigh.py", (4,)))
+    assert brief.map.mentions == (qc.Occurrences("is_overweight", places, complete=True),)
+    assert "is on 3 lines, all listed: courier/depot.py:1,5 courier/weigh.py:4." in brief.text
+    assert not brief.excerpts and "parcel.grams" not in brief.text
 
 
-def test_of_a_long_function_it_shows_the_telling_part_and_says_so(courier):
-    text = brief_of(courier, "when do we avoid the mountain pass?").text
-    assert "1 def plan_route(state):\n" in text
-    assert "302     if state.is_winter:\n303         state.detour = avoid_mountain_pass" in text
-    assert "… to 605" in text
-    assert text.count("advance_counter") < 100
+def test_a_map_says_what_a_change_would_also_touch(courier, make_tree):
+    namesake = "def is_overweight(truck):\n    return truck\n\n\nis_overweight(1)\n"
+    test = "from courier.weigh import is_overweight\n\n\ndef test_it():\n    is_overweight(1)\n"
+    make_tree({"fleet/truck.py": namesake, "tests/test_weigh.py": test})
+    brief = brief_of(courier, "in courier/weigh.py make is_overweight allow a margin")
+    assert brief.map.dependents[:2] == (
+        qc.Dependent("is_overweight", "caller", "courier/depot.py", 5, qc.Span("accept", 4, 6)),
+        qc.Dependent("is_overweight", "test", "tests/test_weigh.py", 5),
+    )
+    assert "caller courier/depot.py:5 in accept 4-6; test tests/test_weigh.py:5\n" in brief.text
+    importer = qc.Dependent("courier/depot.py", "importer", "courier/main.py", 1)
+    make_tree({"courier/main.py": "import courier.depot\n"})
+    assert brief_of(courier, "tidy courier/depot.py").map.dependents == (importer,)
+
+
+def test_a_question_gets_whole_symbols_and_only_the_place_in_a_long_one(courier):
+    (excerpt,) = (it for it in brief_of(courier, QUESTION).excerpts if it.symbol == "is_overweight")
+    assert (excerpt.path, excerpt.start, excerpt.end) == ("courier/weigh.py", 4, 7)
+    text = brief_of(courier, "why do we avoid the mountain pass?").text
+    shown = [number for path, number, _ in numbered_lines(text) if path == "courier/route.py"]
+    assert shown == [1, 303] and "plan_route 1-605" in text and "… to 605" in text
+
+
+def test_a_line_in_the_prompt_leads_to_its_symbol(make_tree):
+    root = make_tree({"jobs.py": "".join(f"def job_{n}():\n    pass\n" for n in range(40))})
+    assert "job_30 61-62" in brief_of(root, "log the failure at jobs.py:62").text
+
+
+def test_a_rare_word_is_placed(courier):
+    assert "`winter` courier/route.py:302" in brief_of(courier, "skip the detour in winter").text
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        'I get "no authenticator applied"',
+        "hmm. 'login of bob failed: no authenticator applied (status 401)'",
+        "thanks. Now this:\n2026-01-02 ERROR: login of bob failed: no authenticator applied",
+    ],
+)
+def test_a_quoted_error_gets_its_line_whatever_the_decision(courier, prompt, monkeypatch):
+    monkeypatch.setattr(decision, "FIRST_CHANCE", 1.0)
+    line = '    raise Denied(f"login of {user} failed: no authenticator applied")'
+    (courier / "courier/login.py").write_text(f"def log_in(user):\n{line}\n")
+    assert f"\n2 {line}" in brief_of(courier, prompt, insist=False).text
+    assert not brief_of(courier, 'I get "a nasty surprise"', insist=False).text
+
+
+def test_a_name_or_text_that_is_nowhere_is_said_to_be_and_a_near_one_placed(courier):
+    brief = brief_of(courier, 'rename is_overwieght, and drop the "parcel was refused" notice')
+    assert {it.text: (bool(it.places), it.complete) for it in brief.map.mentions} == {
+        "parcel was refused": (False, True),
+        "is_overwieght": (False, True),
+        "is_overweight": (True, True),
+    }
+    assert "`parcel was refused` occurs nowhere." in brief.text
+
+
+def test_dumps_are_left_out_unless_named(courier, make_tree):
+    words = "overweight parcel carrier refuses"
+    dumps = {"rates.csv": f"{words}\n", "page.html": f"<p>{words}</p> " * 30, "yarn.lock": words}
+    make_tree(dumps | {"rows.json": f'["{words}"],\n' * 4000})
+    text = brief_of(courier, f"warn when the {words}").text
+    assert "courier/weigh.py" in text
+    assert not re.search("rates|page|yarn|rows", text)
+    assert "rates.csv" in brief_of(courier, "sort rates.csv").text
+
+
+def test_a_symbol_s_name_is_masked_like_any_text(make_tree):
+    token = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
+    root = make_tree(
+        {
+            "deploy.md": f"# Deploy with {token}\n\nThe rollout needs it.\n",
+            "rollout.py": f"def roll_out():\n    pass\n\n\ndef {token}():\n    roll_out()\n",
+        }
+    )
+    for prompt in ("change the deploy rollout in roll_out", "why does the deploy rollout fail?"):
+        brief = brief_of(root, prompt)
+        assert {"deploy.md", "rollout.py"} <= {it.path for it in brief.map.files if it.symbols}
+        assert token[4:12] not in json.dumps(brief.as_dict())
 
 
 def test_it_states_what_is_complete(courier):
     assert "`is_overweight` is on 3 lines, all shown." in brief_of(courier, QUESTION).text
-    assert "`is_overweight` is on 3 lines" in brief_of(courier, "who reads `IsOverweight`?").text
-    assert "`stamp_label` occurs nowhere." in brief_of(courier, "do we call stamp_label?").text
+    assert "`is_overweight` is on 3 lines" in brief_of(courier, "fix `IsOverweight`").text
+    assert "`stamp_label` occurs nowhere." in brief_of(courier, "fix stamp_label").text
     (courier / "docs/notes.md").write_text("# Notes\n" + "See `fold_label`.\n" * 9)
-    text = brief_of(courier, "do we still call fold_label?").text
+    text = brief_of(courier, "fix fold_label").text
     assert "`fold_label` occurs nowhere outside docs. In docs: 9 (docs/notes.md)." in text
 
 
 def test_it_claims_nothing_past_a_denied_file_and_never_names_one(courier, deny):
     deny(courier, "courier/depot.py")
-    brief = brief_of(courier, QUESTION)
-    assert "def is_overweight" in brief.text
-    assert not re.search("depot|accept|all shown|nowhere", json.dumps(brief.as_dict()))
+    for prompt in (QUESTION, TASK):
+        said = json.dumps(brief_of(courier, prompt).as_dict())
+        assert "is_overweight 4-7" in said
+        assert not re.search(r'depot|accept|all shown|all listed|nowhere|"complete": true', said)
     assert "nowhere" not in brief_of(courier, "do we call `accept`?").text
 
 
@@ -76,7 +154,7 @@ def test_it_keeps_to_the_budget_and_claims_only_what_fitted(courier, budget):
     text = brief_of(courier, QUESTION, budget=budget).text
     assert len(text) <= budget
     assert text or budget < 400
-    assert "all shown" not in text or text.count("is_overweight") == 4
+    assert "all shown" not in text or {1, 4, 5} <= {it[1] for it in numbered_lines(text)}
 
 
 @pytest.mark.parametrize("budget", [-1, "9", 2.5, True])
@@ -86,8 +164,8 @@ def test_a_bad_budget_is_named(courier, budget):
 
 
 def test_a_named_file_is_read_unless_the_client_attaches_it(courier):
-    assert "## courier/depot.py (whole file)" in brief_of(courier, "tidy courier/depot.py").text
-    assert "def accept" not in brief_of(courier, "tidy @courier/depot.py").text
+    assert "## courier/depot.py (whole file)" in brief_of(courier, "explain courier/depot.py").text
+    assert "def accept" not in brief_of(courier, "explain @courier/depot.py").text
 
 
 def test_secrets_are_masked_and_secret_or_ignored_files_left_out(courier):
@@ -139,13 +217,15 @@ def test_kinds_of_prompt():
     assert not only_steers("go to the parser")
 
 
-def test_the_command_prints_the_brief_its_moves_or_why_there_is_none(courier, run_qc):
+def test_the_command_prints_the_brief_its_parts_or_why_there_is_none(courier, run_qc):
     explained = run_qc("brief", QUESTION, "--explain", cwd=courier).stdout
-    assert re.search(r"\d\. define is_overweight: Δ \d\.\d+ for \d+ characters", explained)
-    assert "passed over: " in explained
+    assert re.search(r"\d\. open is_overweight: Δ \d\.\d+ for \d+ characters", explained)
     printed = json.loads(run_qc("brief", QUESTION, "--json", cwd=courier).stdout)
     assert explained.startswith(printed["text"] + "\n")
     assert {"path", "start", "end", "text"} <= printed["excerpts"][0].keys()
+    assert printed["map"]["files"][0]["symbols"] == [
+        {"name": "is_overweight", "start": 4, "end": 7}
+    ]
     silent = run_qc("brief", "thanks", cwd=courier)
     assert (silent.returncode, silent.stdout) == (1, "")
     assert "nothing to look for" in silent.stderr

@@ -48,14 +48,13 @@ def test_an_answer_is_added_as_context_and_is_what_status_shows(shop, hook, run_
 
 def test_it_is_quiet_when_no_code_is_likely(shop, hook):
     assert hook(shop, "write me a haiku about autumn") is None
-    assert hook(shop, "where is KafkaConsumerPool defined?") is None
-    assert outcomes() == ["quiet", "quiet"]
+    assert outcomes() == ["quiet"]
 
 
 def test_an_answer_in_a_file_that_codex_has_read_is_not_repeated(shop, hook, tmp_path):
     log = CodexLog(shop, time=int(time.time()))
     live = log.prompt("look").bash("sed -n '1,80p' shop/retry.py").write(tmp_path)
-    assert hook(shop, LOOKUP, transcript_path=str(live), turn_id="t") is None
+    assert "tries" not in told(hook(shop, LOOKUP, transcript_path=str(live), turn_id="t"))
     assert ANSWER in told(hook(shop, LOOKUP, transcript_path=None, turn_id="t"))
 
 

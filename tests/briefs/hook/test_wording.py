@@ -1,5 +1,5 @@
 from qc.answers.records import Answer, Hit
-from qc.briefs.hook.wording import word_answer
+from qc.briefs.wording import word_answer
 
 
 def worded(hits, total=1, reason=""):

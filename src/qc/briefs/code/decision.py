@@ -1,35 +1,36 @@
-"""Decides whether a prompt gets code, from the chance that the agent would open what is shown."""
+"""Decides whether a prompt gets a map, from the chance that the agent would open a file of it."""
 
 from __future__ import annotations
 
-from math import inf, log, log1p
+from math import log, log1p
 
 from qc.base.english.shape import shape_of
 from qc.base.english.words import words
 from qc.base.ops import LOCATING_OPS
-from qc.briefs.code.files import FileRanking
+from qc.briefs.code.files import MOST_FILES, FileRanking
 from qc.history.predict.first_look import FirstLook
 from qc.kernels.floats import float32s
 from qc.kernels.models.network import Network, sigmoid
 
-# A turn costs as much as 17,000 tokens and a needless token as 10, so a task's brief breaks even
-# near even odds. A question with no session behind it needs several turns, and may be spared all.
-TASK_CHANCE, FRESH_QUESTION_CHANCE = 0.63, 0.28
+# A needless map costs a quarter of a turn, and one that is used spares most of a turn. Before the
+# agent has opened a file, even a miss tells it how the project is laid out.
+LATER_CHANCE, FIRST_CHANCE = 0.33, 0.15
 
 _OF_THE_BEST = (
     "named", "cited", "strength", "content", "block_cover", "window", "file_name_share", "is_doc",
-    "context.named", "context.match", "history.recent", "history.similar", "lookup.share", "seen",
-    "seen.lately", "focus_defined", "lines",
+    "context.named", "context.match", "history.recent", "history.similar", "lookup.share",
+    "focus_defined", "lines",
     "terms", "words", "weight", "rarest", "best", "runner_up", "any_named", "history.any",
     "history.nearest", "seen.count", "context.any", "cited.any",
 )  # fmt: skip
 _OF_THE_LISTED = (
-    "seen.lately", "context.named", "history.recent", "history.often", "lookup.share", "is_doc",
+    "context.named", "history.recent", "history.often", "lookup.share", "is_doc",
     "commits.recent", "focus_defined", "string_line",
 )  # fmt: skip
 _VERB_CLASSES = ("locate", "inspect", "mutate", "execute", "vcs")
 FEATURES = (
-    "look.code", "look.git", "first_share", "listed_share", "unseen_share", "is_fresh", "asks",
+    "look.code", "look.git", "first_share", "listed_share", "unseen_share", "first_chance",
+    "listed_chances", "is_fresh", "asks",
     "is_command", "has_symbol", "has_link", "prompt_lines", "is_reply", "last_turn_edited",
     "last_turn_read", "last_turn_calls", "reply_cites_code", "first_words",
     *_VERB_CLASSES, *_OF_THE_BEST, *(f"listed.{name}" for name in _OF_THE_LISTED),
@@ -52,6 +53,8 @@ def situation(ranking: FileRanking, look: FirstLook) -> list[float]:
         _log_odds(unseen[0].share),
         _log_odds(sum(it.share for it in unseen[:_LISTED])),
         sum(it.share for it in unseen),
+        _log_odds(unseen[0].chance),
+        log(sum(it.chance for it in unseen[:MOST_FILES]) + 0.01),
         request.is_fresh,
         ranking.asks,
         request.is_command,
@@ -78,8 +81,4 @@ def chance_of_use(ranking: FileRanking, look: FirstLook, network: Network) -> fl
 
 def least_chance(ranking: FileRanking) -> float:
     """Gives the chance of use from which a brief is sent."""
-    if ranking.asks and ranking.request.is_fresh and not ranking.request.context:
-        return FRESH_QUESTION_CHANCE
-    # A document that leads without being named only resembles the prompt, as old plans do.
-    best = next(iter(ranking.unseen), None)
-    return inf if best and best.feature("is_doc") and best.feature("named") < 1 else TASK_CHANCE
+    return FIRST_CHANCE if ranking.request.is_fresh else LATER_CHANCE

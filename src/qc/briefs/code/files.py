@@ -7,13 +7,14 @@ from typing import NamedTuple
 from qc.agents.shown_lines import WHOLE_FILE
 from qc.answers.leads.memories import Memories
 from qc.answers.leads.ranking import LeadModel, RankedFile, rank_files
-from qc.answers.leads.signals import FEATURES
 from qc.answers.question.arguments import parse_arguments
 from qc.answers.retrieve.named import all_named, relative_to_root
 from qc.answers.retrieve.query import Query
 from qc.briefs.request import BriefRequest
 from qc.index.view import Index
-from qc.kernels.floats import float32s
+
+# A map lists this many files. Only among the first few may one be no news to the session.
+MOST_FILES, _REVISITED = 9, 2
 
 
 class FileRanking(NamedTuple):
@@ -26,13 +27,17 @@ class FileRanking(NamedTuple):
 
     @property
     def unseen(self) -> list[RankedFile]:
-        """Lists the files that the agent may go on to open. They decide if a brief is sent."""
-        return [it for it in self.ranked if not self.request.has_read_whole(it.path)]
+        """Lists the files that are new to the session. They decide if a map is sent."""
+        return [it for it in self.ranked if self._is_new(it)]
 
     @property
     def to_show(self) -> list[RankedFile]:
-        """Lists the files that a brief draws on: the unseen ones, and those that have changed."""
-        return [it for it in self.ranked if not self.request.holds_whole(it.path)]
+        """Adds to the unseen files the very best that were read in part, or have changed."""
+        first = (it for it in self.ranked[:_REVISITED] if not self.request.holds_whole(it.path))
+        return [*first, *filter(self._is_new, self.ranked[_REVISITED:])]
+
+    def _is_new(self, file: RankedFile) -> bool:
+        return not (file.feature("seen") or self.request.has_read_whole(file.path))
 
 
 def ranking_of(
@@ -58,8 +63,3 @@ def asks_only_for_hidden_files(index: Index, ranking: FileRanking) -> bool:
         return False
     paths = (relative_to_root(index.root, path) for path in given.paths)
     return all(not allowed(path) or path in index.skipped() for path in paths)
-
-
-def unranked(index: Index, file: int) -> RankedFile:
-    """Stands for a file that was no candidate."""
-    return RankedFile(file, index.path(file), 0.0, 0.0, float32s([0.0] * len(FEATURES)))

@@ -1,120 +1,95 @@
-"""Words the moves of a code brief. It is facts alone: an order can trip a model's defences."""
+"""Words the parts of a brief. It is facts alone: an order can trip a model's defences."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from itertools import chain, groupby
 
-from qc.answers.converge.masking import MaskedFile, masked_file
+from qc.answers.relations import SourceFile
 from qc.base.display import printable
-from qc.briefs.code.draft import Move
-from qc.briefs.code.sources import MAX_LINE_CHARACTERS, Source
-from qc.briefs.records import Excerpt
+from qc.briefs.code import parts as p
+from qc.briefs.code.parts import CUT, Part, shown_lines, span_of, symbol_at
+from qc.briefs.records import Brief, BriefStep, CodeMap, Excerpt
 from qc.briefs.request import BriefRequest
-from qc.index.symbols import Symbol
-from qc.safety.secrets.redaction import mask
+from qc.briefs.safety import defuse
+from qc.briefs.wording import OPENING, SEARCHED
 
-CUT = "…"
-_LEGEND = f" Blank lines are left out, and {CUT} marks any other cut."
-_SEARCHED = "Searched for whole words in the text files that git does not ignore"
-_OUTSIDE = "These lines bear on it too. They lie outside {}/, so their text is not shown:"
-# What the opening lines cost, so that the search can leave room for them.
-FRAME_CHARACTERS = 220
-
-
-@lru_cache(maxsize=64)
-def _masked(source: Source) -> MaskedFile:
-    return masked_file(source.path, source.text)
+_HEADINGS = {
+    p.MAP: "Likeliest files, and the lines of their symbols that bear on the prompt:",
+    p.MATCH: SEARCHED + "{}:",
+    p.WORD: "Rare words, in the code:",
+    p.IMPACT: "A change may also touch these, among others:",
+}
 
 
-@lru_cache(maxsize=1024)
-def _shown(source: Source, line: int) -> str:
-    text = _masked(source).lines[line - 1]
-    is_long = len(text) > MAX_LINE_CHARACTERS
-    return printable(text[:MAX_LINE_CHARACTERS] + CUT * is_long)
+def _runs(parts: Sequence[Part]) -> dict[SourceFile, list[range]]:
+    """Joins each file's lines that have only blank ones between them."""
+    by_file = dict[SourceFile, set[int]]()
+    for file, lines in chain.from_iterable(part.lines.items() for part in parts):
+        by_file.setdefault(file, set()).update(lines)
+    runs = dict[SourceFile, list[range]]()
+    for file, numbers in by_file.items():
+        for line in sorted(numbers):
+            own = runs.setdefault(file, [])
+            is_apart = not own or any(file.line(n).strip() for n in range(own[-1].stop, line))
+            own.append(range(line if is_apart else own.pop().start, line + 1))
+    return runs
 
 
-def _runs(source: Source, lines: Sequence[int]) -> Iterator[list[int]]:
-    """Groups the lines that have only blank ones between them."""
-    run: list[int] = []
-    for line in lines:
-        if run and any(source.sizes[run[-1] + 1 : line]):
-            yield run
-            run = []
-        run.append(line)
-    yield run
+def _listing(file: SourceFile, runs: Sequence[range], request: BriefRequest) -> Iterator[str]:
+    """Lists a file's lines. A cut says where its symbol ends, or which one it enters."""
+    is_whole = runs[0][0] <= 1 and runs[0][-1] >= p.length_of(file)
+    yield from ("", f"## {file.path}{' (whole file)' * is_whole}")
+    for symbol, own in groupby(runs, lambda run: symbol_at(file, run[0])):
+        numbers = [number for run in own for number in run]
+        is_headless = bool(symbol and symbol.line not in numbers)
+        if symbol and is_headless:
+            yield f"{CUT} in {p.worded(span_of(file, symbol, request))}"
+        lines = zip(numbers, shown_lines(file, numbers), strict=True)
+        yield from (f"{number} {line}" for number, line in lines if line.strip())
+        if symbol and not is_headless and numbers[-1] < symbol.end:
+            yield f"{CUT} to {symbol.end}"
 
 
-def _is_whole(source: Source, first: int, last: int, lines: set[int]) -> bool:
-    return all(
-        n in lines for n in range(first, min(last, len(source.lines)) + 1) if source.sizes[n]
-    )
+def _rows(parts: Sequence[Part], request: BriefRequest, *operators: str) -> Iterator[str]:
+    """Lists the rows of each operator's parts under its heading, and then their caveats."""
+    for operator in operators:
+        own = [part for part in parts if part.operator == operator]
+        if own and operator in _HEADINGS:
+            yield from ("", _HEADINGS[operator].format(f" {request.scope}".rstrip()))
+        yield from (part.row for part in own)
+        caveats = dict.fromkeys(part.caveat.removeprefix("; ") for part in own)
+        yield from (f"({caveat})" for caveat in caveats if caveat)
 
 
-def _listing(source: Source, lines: set[int]) -> Iterator[str]:
-    """Lists the lines. A cut says where a symbol ends, and which one it enters without its head."""
-    is_whole = _is_whole(source, 1, len(source.lines), lines)
-    yield f"\n## {printable(source.path)}{' (whole file)' * is_whole}"
-    runs, entered = list(_runs(source, sorted(lines))), set[Symbol]()
-    for run, following in zip(runs, (*runs[1:], None), strict=True):
-        if (
-            (symbol := source.symbol_at(run[0]))
-            and symbol not in entered
-            and symbol.line not in lines
-        ):
-            entered.add(symbol)
-            name = _masked(source).name(symbol.name)
-            yield printable(f"{CUT} in {name}, {symbol.start}-{symbol.end}")
-        yield from (f"{line} {_shown(source, line)}" for line in run)
-        symbol = source.symbol_at(run[-1])
-        if symbol and run[-1] < symbol.end < (following[0] if following else symbol.end + 1):
-            yield CUT if symbol in entered else f"{CUT} to {symbol.end}"
-        elif following:
-            yield CUT
+def word_parts(parts: Sequence[Part], request: BriefRequest, where: str = "") -> str:
+    """Words the answer or the files, the source lines, and the places. `where` names the tree."""
+    said = [f"{OPENING}{where}.", *_rows(parts, request, p.ANSWER, p.MAP)]
+    for file, runs in _runs(parts).items():
+        said += _listing(file, runs, request)
+    said += _rows(parts, request, p.MATCH, p.WORD, p.IMPACT)
+    return defuse("\n".join(map(printable, said)))
 
 
-def _by_file(moves: Sequence[Move]) -> dict[Source, set[int]]:
-    files: dict[Source, set[int]] = {}
-    for move in moves:
-        for source, lines in move.lines.items():
-            files.setdefault(source, set()).update(lines)
-    return files
+def _excerpt(file: SourceFile, run: range, request: BriefRequest) -> Excerpt:
+    text, symbol = "\n".join(map(printable, shown_lines(file, run))), symbol_at(file, run[0])
+    return Excerpt(file.path, run[0], run[-1], text, symbol and span_of(file, symbol, request).name)
 
 
-def _numbers(source: Source, lines: set[int]) -> str:
-    runs = _runs(source, sorted(lines))
-    spans = (f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    return printable(f"{source.path}:{','.join(spans)}")
+def _step(part: Part) -> BriefStep:
+    size = len(part.row) + sum(p.size_of(file, lines) for file, lines in part.lines.items())
+    return BriefStep(part.operator, part.target, round(part.delta, 4), size, part.passed_over)
 
 
-def word_code(moves: Sequence[Move], request: BriefRequest, where: str = "") -> str:
-    """Words the lines file by file, then what is known to be complete. `where` names the tree."""
-    files = _by_file(moves)
-    quoted = [source for source in files if request.may_quote(source.path)]
-    said = [f"qc, a local code index, has just read the code{where}.{_LEGEND * bool(quoted)}"]
-    for source in quoted:
-        said += _listing(source, files[source])
-    if outside := [_numbers(it, lines) for it, lines in files.items() if it not in quoted]:
-        said += ["", printable(_OUTSIDE.format(request.start)), *outside]
-    if statements := [printable(move.statement) for move in moves if move.statement]:
-        said += [
-            "",
-            printable(f"{_SEARCHED} {request.scope}".strip()) + ":",
-            *map(mask, statements),
-        ]
-    return "\n".join(said).replace(f"\n{CUT}\n{CUT} in ", f"\n{CUT} in ")
-
-
-def excerpts_of(moves: Sequence[Move], request: BriefRequest) -> tuple[Excerpt, ...]:
-    return tuple(
-        Excerpt(
-            source.path,
-            run[0],
-            run[-1],
-            "\n".join(_shown(source, line) for line in range(run[0], run[-1] + 1)),
-            _masked(source).name(symbol.name) if (symbol := source.symbol_at(run[0])) else None,
-        )
-        for source, lines in _by_file(moves).items()
-        if request.may_quote(source.path)
-        for run in _runs(source, sorted(lines))
+def as_data(parts: Sequence[Part], request: BriefRequest) -> Brief:
+    """Gives what `word_parts` words as records, and no text."""
+    runs, data = _runs(parts), [part.data for part in parts]
+    return Brief(
+        excerpts=tuple(_excerpt(file, run, request) for file in runs for run in runs[file]),
+        trace=tuple(map(_step, parts)),
+        map=CodeMap(
+            tuple(it for each in data for it in each.files),
+            tuple(it for each in data for it in each.mentions),
+            tuple(it for each in data for it in each.dependents),
+        ),
     )

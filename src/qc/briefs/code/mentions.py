@@ -1,105 +1,195 @@
-"""Finds every line that holds a name or a quoted text, and words what is then known for sure."""
+"""Finds the lines that hold a prompt's names, texts and rare words, and says what is then sure."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Container, Iterator, Sequence
+from itertools import islice
 
-from qc.answers.relations import Completeness, Scope, Sources, completeness, lines_of
-from qc.answers.relations.sources import terms_of
+from qc.answers.question.arguments import Arguments, last_name, parse_arguments, whole_stem
+from qc.answers.relations import EVERYWHERE, Found, SourceFile, Sources, completeness, lines_of
+from qc.answers.relations.sources import IN_CODE, IN_TEXT, terms_of
+from qc.answers.retrieve.evidence import shortlist
+from qc.answers.retrieve.phrases import PASTED_WORDS, Phrase
+from qc.answers.retrieve.query import Query, plan_query
 from qc.base.display import counted
-from qc.base.formats.segment import FILE_KINDS
+from qc.base.formats import segment as f
+from qc.briefs.code.parts import MATCH, WORD, Part, new_lines, places, shown_lines
+from qc.briefs.records import CodeMap, Occurrences
 from qc.briefs.request import BriefRequest
+from qc.safety.secrets.redaction import mask
 
-MOST_LINES = 30
+# A name's lines are shown for a question if there are no more than this.
+LINES_SHOWN = 8
+_MOST_NAMES, _MOST_TEXTS, _MOST_WORDS = 4, 3, 3
+# A text in more files than this is too common to be worth reading them.
+_MOST_FILES = 40
+_FILES_LISTED, _LINES_LISTED, _OTHERS_LISTED, _FEW_LINES = 8, 12, 2, 6
+_RARE_FILES, _RARE_LINES = 4, 20
+_MAX_ABSENT_CHARACTERS = 100
+# A shorter name is a slip or two away from too many others.
+_LONG_NAME = 10
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+\d*")
-_MOST_FILES, _PLACES_NAMED = 60, 4
-_ASIDE = {
-    "test": "tests",
-    "doc": "docs",
-    "changelog": "docs",
-    "data": "data",
-    "example": "examples",
-}
+_REPORTS_A_FAULT = re.compile(r"(?i:error|warn(?:ing)?|fatal|panic|exception)\W?[:\]]|[Ff]ailed to")
+_ASIDE = {"test": "tests", "doc": "docs", "changelog": "docs", "example": "examples"}
+_ASIDE |= dict.fromkeys(("data", "translation"), "data")
+
+Lines = dict[SourceFile, list[int]]
 
 
-class MatchingFile(NamedTuple):
-    """Holds a file and its lines with the text. `aside` names its kind, if that is not code."""
-
-    path: str
-    text: bytes
-    lines: list[int]
-    aside: str
+def _aside(file: SourceFile) -> str:
+    """Names a file's kind, unless it is the project's own code."""
+    return _ASIDE.get(f.FILE_KINDS[file.kind], "")
 
 
-class Mentions(NamedTuple):
-    """Holds the files that have a text. `extent` finds out whether they are all."""
-
-    text: str
-    matches: list[MatchingFile]
-    extent: Callable[[], Completeness]
-
-    @property
-    def listed(self) -> list[MatchingFile]:
-        """Picks the files whose lines are shown: all if they are few, or else those of code."""
-        is_short = _count(self.matches) <= MOST_LINES // 5
-        return [match for match in self.matches if is_short or not match.aside]
+def _count(lines: Lines) -> int:
+    return sum(map(len, lines.values()))
 
 
-def _count(matches: list[MatchingFile]) -> int:
-    return sum(len(match.lines) for match in matches)
+def _listing(lines: Lines, most: int) -> tuple[tuple[str, tuple[int, ...]], ...]:
+    kept = (it for it in lines if f.FILE_KINDS[it.kind] != "data")
+    return tuple((it.path, tuple(lines[it][:_LINES_LISTED])) for it in islice(kept, most))
 
 
-def find_mentions(sources: Sources, text: str, scope: Scope) -> Mentions | None:
-    """Finds the text as whole words, in its own case. It gives None if that is too common."""
+def _search(sources: Sources, text: str, request: BriefRequest) -> Found | None:
+    """Finds a text as whole words, in its own case. It gives None if that is too common."""
     if not text.isprintable() or not terms_of(text):
         return None
-    if len(sources.proposed(text, scope)) > _MOST_FILES:
+    if len(sources.numbers_with(text)) > _MOST_FILES:
         return None
-    found, matches = lines_of(sources, text, scope), []
-    for path, sites in found.by_file().items():
-        file, lines = sites[0].file, [site.line for site in sites]
-        matches.append(MatchingFile(path, file.text, lines, _ASIDE.get(FILE_KINDS[file.kind], "")))
-    return Mentions(text, matches, cache(lambda: completeness(sources, found, scope)))
+    return lines_of(sources, text, request.scope)
 
 
-def spellings(name: str) -> list[str]:
-    """Spells a name of several words in the other styles, as a key and its field often differ."""
-    parts = [part.lower() for part in _PART.findall(name)]
-    pascal = "".join(map(str.capitalize, parts))
-    styles = (pascal, pascal[:1].lower() + pascal[1:], "_".join(parts), "-".join(parts))
-    return [style for style in styles if style != name] if len(parts) > 1 else []
-
-
-def _places(matches: list[MatchingFile]) -> str:
-    named = [
-        f"{it.path}:{','.join(map(str, it.lines))}" if len(it.lines) <= 3 else it.path
-        for it in matches[:_PLACES_NAMED]
-    ]
-    return ", ".join(named + ["…"] * (len(matches) > _PLACES_NAMED))
-
-
-def statement(mentions: Mentions, held: list[MatchingFile], request: BriefRequest) -> str:
-    """States how far the listed lines are all that there are. `held` are left out of the brief."""
-    name, listed, extent = f"`{mentions.text}`", mentions.listed, mentions.extent()
-    aside = [match for match in mentions.matches if match not in listed]
-    kinds = " and ".join(sorted({match.aside for match in aside}))
-    where, count = f" outside {kinds}" if aside else "", counted(_count(listed), "line")
-    others = [f"{_count(held)} seen earlier ({_places(held)})"] * bool(held)
-    unquoted = [it for it in listed if not request.may_quote(it.path)]
-    if unseen := _count(unquoted) - _count([it for it in held if not request.may_quote(it.path)]):
-        others.append(f"{unseen} listed outside {request.start}/")
-    if not listed:
-        said = f"{name} occurs {extent.nowhere}{where}"
-    elif not extent.is_shown:
-        said = f"{name} is on at least {count}{where}"
-    elif others:
-        is_any_shown = _count(listed) > _count(held) + unseen
-        said = f"{name} is on {count}{where}: {'those shown, and ' * is_any_shown}"
-        said += " and ".join(others)
+def _stated(sources: Sources, text: str, found: Found, request: BriefRequest, shows: int) -> Part:
+    """States where a text is. Its lines in the code are shown, if there are at most `shows`."""
+    every = {sites[0].file: [it.line for it in sites] for sites in found.by_file().values()}
+    is_short = _count(every) <= _FEW_LINES
+    own = {it: every[it] for it in every if not _aside(it) or (is_short and _aside(it) != "data")}
+    others = {it: every[it] for it in every if it not in own}
+    extent, listed = completeness(sources, found, request.scope), _listing(own, _FILES_LISTED)
+    kinds = " and ".join(sorted(set(map(_aside, others))))
+    where, count = f" outside {kinds}" if others else "", _count(own)
+    listed_count = sum(len(lines) for _, lines in listed)
+    is_all = extent.is_shown and listed_count == count
+    code = {it: lines for it, lines in own.items() if not _aside(it)}
+    shown = {it: new_lines(it, code[it], request) for it in code} if _count(code) <= shows else {}
+    said = f"is on {'at least ' * (not extent.is_shown)}{counted(count, 'line')}{where}"
+    if not own:
+        said = f"occurs {extent.nowhere}{where}"
+    elif _count(shown) == count:
+        said += ", all shown" if is_all else ", shown below"
     else:
-        said = f"{name} is on {count}{where}, all shown"
-    said += f"{extent.caveat}."
-    return f"{said} In {kinds}: {_count(aside)} ({_places(aside)})." if aside else said
+        said += f"{', all listed' * is_all}: {places(listed)}{' …' * (listed_count < count)}"
+    said = f"`{text}` {said}."
+    if others:
+        some = _listing(others, _OTHERS_LISTED)
+        some = tuple((path, lines if len(lines) <= 3 else ()) for path, lines in some)
+        more = " …" * (len(others) > len(some))
+        said += f" In {kinds}: {_count(others)}" + f" ({places(some)}{more})" * bool(some) + "."
+    data = CodeMap(mentions=(Occurrences(text, listed, is_all and not others),))
+    return Part(MATCH, text, 1.0, said, shown, data, caveat=extent.caveat)
+
+
+def _spellings(sources: Sources, name: str) -> list[str]:
+    """Finds how else the code spells a name: in another case or style, or without a slip.
+
+    The index has one term for all of those, and its lines have the spellings.
+    """
+    index, stem, parts = sources.index, whole_stem(name), _PART.findall(name)
+    if not index.searcher.frequency(stem)[0] and len(stem) >= _LONG_NAME:
+        stem = next(iter(index.searcher.similar_terms(stem, 2)), stem)
+    numbers = index.searcher.files_with(stem, IN_TEXT)
+    files = sources.ranked(index, numbers if len(numbers) <= _MOST_FILES else (), EVERYWHERE)
+    words = (
+        word
+        for file in [it for it in files if sources.allow(it.path)][:_RARE_FILES]
+        for line, _ in index.searcher.lines_with(stem, file.number)[:_FEW_LINES]
+        for word in re.findall(r"\w+", file.line(line).decode(errors="replace"))
+        if whole_stem(word) == stem and word != name and word in shown_lines(file, [line])[0]
+    )
+    dashed = "-".join(parts).lower()
+    return [*dict.fromkeys(words)][:2] + [dashed] * (len(parts) > 1 and dashed != name)
+
+
+def _unmasked(texts: Sequence[str], arguments: Arguments) -> list[str]:
+    """Keeps the texts that are no secret, since a statement repeats its text."""
+    masked = mask(arguments.text) if texts else ""
+    return [text for text in texts if text in masked]
+
+
+def names_in(
+    sources: Sources, given: Arguments, request: BriefRequest, shows: int
+) -> Iterator[Part]:
+    """States where each name is, or else its qualified form if that is too common."""
+    stated = set[str]()
+    typed = [it for it in (*given.symbols, *given.quotes) if " " not in it]
+    for name in _unmasked(typed[:_MOST_NAMES], given):
+        bare = last_name(name) if last_name(name).isidentifier() else name
+        found = next(
+            ((it, own) for it in (bare, name) if (own := _search(sources, it, request))), None
+        )
+        searches = [found] if found else []
+        if found and bare.isidentifier() and (len(typed) <= 2 or not found[1].sites):
+            others = ((it, _search(sources, it, request)) for it in _spellings(sources, bare))
+            searches += ((it, own) for it, own in others if own and own.sites)
+        for text, own in searches:
+            if text not in stated:
+                stated.add(text)
+                yield _stated(sources, text, own, request, shows)
+
+
+def _fixed_part(sources: Sources, message: str, fewest_words: int) -> str:
+    """Finds the longest run of a message's words in the code, which fills in the values."""
+    index, arguments = sources.index, parse_arguments(message)
+    files, _ = shortlist(index, plan_query(index, arguments), _FILES_LISTED)
+    phrase = Phrase(index, arguments._replace(quotes=(message,), subject=()))
+    code = (it for it in sources.ranked(index, files, EVERYWHERE) if not _aside(it))
+    matches = [phrase.read(it.number)[1] for it in code if sources.allow(it.path)]
+    best = max(matches, key=lambda it: it.share, default=None)
+    return best.text.decode(errors="replace") if best and best.words >= fewest_words else ""
+
+
+def texts_in(sources: Sources, arguments: Arguments, request: BriefRequest) -> Iterator[Part]:
+    """States where each quoted text or pasted error is, with its lines if they are few."""
+    quotes = [it for it in arguments.quotes if " " in it][:_MOST_TEXTS]
+    pasted = (it.strip() for it in arguments.text.split("\n") if _REPORTS_A_FAULT.search(it))
+    errors = [it for it in pasted if not any(quote in it for quote in quotes)][:_MOST_TEXTS]
+    stated = set[str]()
+    for typed in _unmasked([*quotes, *errors], arguments):
+        text, found = typed, _search(sources, typed, request) if typed in quotes else None
+        if not (found and found.sites):
+            part = _fixed_part(sources, typed, PASTED_WORDS - (typed in quotes))
+            if part and (partly := _search(sources, part, request)) and partly.sites:
+                text, found = part, partly
+        is_new = not any(text in it for it in stated)
+        if found and is_new and (found.sites or len(text) <= _MAX_ABSENT_CHARACTERS):
+            stated.add(text)
+            yield _stated(sources, text, found, request, _FEW_LINES)
+
+
+def rare_words_in(sources: Sources, query: Query, likely: Container[int]) -> Iterator[Part]:
+    """Lists the lines of the plain words that few files have, one of them a `likely` file.
+
+    A word that only comments have is most often a coincidence. It reads no file.
+    """
+    searcher, plain = sources.index.searcher, set(query.arguments.subject)
+    rare = [
+        (-strength, term.word, term.stem)
+        for term, strength, (_, in_source, _, _) in zip(
+            query.terms, query.strengths, query.frequencies, strict=True
+        )
+        if term.word in plain and term.weight >= 1 and 0 < in_source <= _RARE_FILES
+        if any(it in likely for it in searcher.files_with(term.stem, IN_CODE | 1 << f.STRING))
+    ]
+    stems = {word: stem for _, word, stem in sorted(rare)}
+    for word in _unmasked([*stems][:_MOST_WORDS], query.arguments):
+        files = sources.ranked(sources.index, searcher.files_with(stems[word], IN_TEXT), EVERYWHERE)
+        lines = {
+            it: [line for line, _ in searcher.lines_with(stems[word], it.number)]
+            for it in files
+            if it.is_code and not _aside(it) and sources.allow(it.path)
+        }
+        if 0 < _count(lines) <= _RARE_LINES:
+            listed = _listing(lines, _RARE_FILES)
+            data = CodeMap(mentions=(Occurrences(word, listed),))
+            yield Part(WORD, word, 1 / len(lines), f"`{word}` {places(listed)}", data=data)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from qc.briefs.code import decision
+from qc.briefs.code import decision, symbols
 from qc.kernels.models.cache import shipped
 from qc.kernels.models.network import Network, load_networks
 
@@ -12,9 +12,10 @@ WEIGHTS = "briefs.qcn"
 
 
 class BriefModel(NamedTuple):
-    """Holds the fitted network that decides whether to speak."""
+    """Holds the fitted networks: one decides whether to speak, and one ranks symbols."""
 
     speak: Network
+    symbols: Network
 
     @classmethod
     def shipped(cls) -> BriefModel:
@@ -22,4 +23,6 @@ class BriefModel(NamedTuple):
 
     @classmethod
     def read(cls, path: str) -> BriefModel:
-        return cls(load_networks(path)["speak"].over(decision.FEATURES))
+        networks = load_networks(path)
+        speak, ranker = networks["speak"], networks["symbols"]
+        return cls(speak.over(decision.FEATURES), ranker.over(symbols.FEATURES))

@@ -18,7 +18,7 @@ from qc.base.home import home_path
 from qc.base.locks import Lock
 from qc.base.project import project_root
 from qc.base.settings import load_settings
-from qc.briefs.hook import journal
+from qc.briefs.hook import backoff, journal
 from qc.briefs.hook.journal import HookRun
 from qc.index.folders import storage_problem
 from qc.index.place import Place
@@ -50,13 +50,14 @@ def _index(place: Place, *, rebuild: bool) -> None:
         raise QcError(problem)
 
 
-def _mine() -> None:
-    """Mines the logs, unless another refresh is at it."""
+def _mine(root: str) -> None:
+    """Mines the logs, unless another refresh is at it, and judges the briefs by what it learned."""
     with Lock(home_path("refresh.lock"), 0) as lock:
         if lock.held:
             from qc.history.mine import mine
 
             mine()
+            backoff.review(project_root(root))
 
 
 def refresh(job: str, root: str, folder: str = "") -> None:
@@ -66,7 +67,7 @@ def refresh(job: str, root: str, folder: str = "") -> None:
         return
     index = partial(Place(root, folder).or_narrowed, partial(_index, rebuild=job == "rebuild"))
     failures = []
-    for step in (index, _mine) if job == "all" else (index,):
+    for step in (index, partial(_mine, root)) if job == "all" else (index,):
         try:
             step()
         except Exception as error:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from qc.agents.records import Pair
-from qc.base.ops import READ_FILE
+from qc.base.ops import GIT, READ_FILE
 from qc.briefs.hook import journal
 from qc.history.predict.looks import look_of
 from qc.history.store.reading import History
@@ -30,6 +30,22 @@ class Briefed(NamedTuple):
         first = [call for call in calls if call.turn == calls[0].turn and call.op == READ_FILE]
         read = {path for call in first for path in call.reads}
         return bool(read & {*self.entry.paths} or look_of(calls).views & {*self.entry.views})
+
+    @property
+    def is_used(self) -> bool | None:
+        """Says whether the agent went on to open a file of the brief, or to work with git.
+
+        It is None if the agent made no call, as the brief's code or views may have been enough.
+        """
+        entry = self.entry
+        calls = self.pair.delegated if entry.kind == journal.SUBAGENT else self.pair.calls
+        if not calls:
+            return False if entry.kind == journal.MAP else None
+        opened = (
+            path for call in (*calls, *self.pair.delegated) for path in call.reads + call.edits
+        )
+        ran_git = any(call.op == GIT for call in calls)
+        return not {*entry.paths}.isdisjoint(opened) or (ran_git and bool(entry.views))
 
 
 def _prompt_of(entry: journal.HookRun, session: Sequence[Pair]) -> Pair | None:

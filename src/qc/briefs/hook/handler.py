@@ -4,32 +4,33 @@ from __future__ import annotations
 
 import os
 import zlib
+from math import inf
 from time import monotonic
 
 from qc.agents.live_log import read_session
 from qc.answers.converge.options import Options
 from qc.answers.converge.question import parse_question
-from qc.answers.records import CONVERGED
-from qc.answers.repository import Repository
+from qc.answers.repository import SECONDS_ALLOWED, Repository
 from qc.base.errors import DamagedCacheError
 from qc.base.project import project_root
 from qc.base.settings import Settings
-from qc.briefs.compose import Composer, Reader
-from qc.briefs.hook import journal, sent
+from qc.briefs.compose import Composer, Reader, is_settled
+from qc.briefs.hook import backoff, journal, sent
 from qc.briefs.hook.events import PROMPT, START, SUBAGENT, Event, Reply
 from qc.briefs.hook.triage import triage
 from qc.briefs.request import BriefRequest
+from qc.briefs.wording import word_answer
 from qc.index.place import Place, folder_in
 from qc.index.store import IndexNotReadyError
 
-# A smaller brief is better than none, which is what the hook's own deadline would leave.
-_SEARCH_SECONDS = 0.6
 
-
-def handle(event: Event, repository: Repository, settings: Settings) -> Reply:
+def handle(
+    event: Event, repository: Repository, settings: Settings, deadline: float = inf
+) -> Reply:
     """Decides what to say. `repository` is that of `event.place()`, and must not wait for builds.
 
-    A brief is filed in the journal here, so its reply has no outcome.
+    A brief, sent or held back, is filed in the journal here, so its reply has no outcome. It is to
+    be ready by the `deadline`, a time of `time.monotonic`.
     """
     if event.duplicate:
         return Reply()
@@ -42,8 +43,8 @@ def handle(event: Event, repository: Repository, settings: Settings) -> Reply:
     if not prompt:
         return Reply(journal.QUIET, why_not)
     try:
-        shown = _show_answer(event, prompt, repository, settings)
-        return shown or _send_brief(event, prompt, repository, settings)
+        shown = _show_answer(event, prompt, repository, settings, deadline)
+        return shown or _send_brief(event, prompt, repository, settings, deadline)
     except (IndexNotReadyError, DamagedCacheError) as error:
         from qc.briefs.hook.background import is_project
 
@@ -58,9 +59,10 @@ def _may_brief(event: Event, settings: Settings) -> bool:
     return settings.subagent_briefs and not (event.launch or {}).get("resume")
 
 
-def _send_brief(event: Event, prompt: str, repository: Repository, settings: Settings) -> Reply:
-    root = repository.root
-    folders, deadline = (event.start or event.folder, event.folder), monotonic() + _SEARCH_SECONDS
+def _send_brief(
+    event: Event, prompt: str, repository: Repository, settings: Settings, deadline: float
+) -> Reply:
+    root, folders = repository.root, (event.start or event.folder, event.folder)
     reader = Reader(folders=folders, cap=event.cap, size=event.size, deadline=deadline)
     if event.kind == SUBAGENT:
         reader = reader._replace(is_subagent=True)
@@ -70,14 +72,20 @@ def _send_brief(event: Event, prompt: str, repository: Repository, settings: Set
     brief = Composer(repository, settings, reader).brief(prompt)
     if not brief.text:
         return Reply(journal.QUIET, brief.reason)
+    kind = sent.kind_of(brief, reader.is_subagent)
+    if backoff.is_a_guess(brief) and (reason := backoff.reason_to_hold(project_root(root), kind)):
+        journal.note(root, journal.HookRun(journal.QUIET, reason, session=event.session), settings)
+        return Reply()
     arm = (journal.SENT, journal.WITHHELD)[os.urandom(1)[0] % 2] if settings.trial else ""
-    is_filed = journal.note(root, sent.entry_of(brief, event, root, arm), settings)
+    is_filed = journal.note(
+        root, sent.entry_of(brief, event._replace(prompt=prompt), root, arm), settings
+    )
     # A brief is withheld only on record, or nothing would be learned from it.
     return Reply() if is_filed and arm == journal.WITHHELD else Reply(text=brief.text)
 
 
 def _show_answer(
-    event: Event, prompt: str, repository: Repository, settings: Settings
+    event: Event, prompt: str, repository: Repository, settings: Settings, deadline: float
 ) -> Reply | None:
     """Answers a lookup in the model's place, if the user wants that and would see it."""
     if settings.hook != "answer" or not event.can_show or BriefRequest(prompt).is_command:
@@ -86,15 +94,12 @@ def _show_answer(
     options = Options(place=Place(root, folder_in(root, event.folder)))
     if (question := parse_question(prompt, options=options)).wanted_chance < settings.threshold:
         return None
-    answer = repository.answer_for_model(question, settings.threshold, start=event.start)
-    if (
-        answer.status != CONVERGED
-        or not answer.hits
-        or not _may_stop(event, prompt, root, settings)
-    ):
+    seconds = min(deadline - monotonic(), SECONDS_ALLOWED)
+    answer = repository.answer_for_model(
+        question, settings.threshold, start=event.start, seconds=seconds
+    )
+    if not is_settled(answer) or not _may_stop(event, prompt, root, settings):
         return None
-    from qc.briefs.hook.wording import word_answer
-
     return Reply(journal.SHOWN, text=word_answer(answer))
 
 

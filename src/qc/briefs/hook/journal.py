@@ -29,7 +29,10 @@ ANSWERED, SHOWN, LED, QUIET, FAILED = "answered", "shown", "led", "quiet", "fail
 REFRESHED, REFRESH_FAILED = "refreshed", "refresh failed"
 # The session was compacted or resumed, and may no longer hold what it was told.
 RESTARTED = "restarted"
-GIT, CODE, BOTH, SUBAGENT = "git", "code", "both", "subagent"
+# The project's briefs were judged against the history.
+REVIEWED = "reviewed"
+# The kinds of brief. `CODE` is a map or an answer with source lines, and `BOTH` adds git's views.
+GIT, MAP, CODE, BOTH, SUBAGENT = "git", "map", "code", "both", "subagent"
 SENT, WITHHELD = "sent", "withheld"
 
 _MAX_REASON_CHARACTERS = 500
@@ -43,6 +46,7 @@ class HookRun(NamedTuple):
     An entry with a `kind` is of a brief, which had `size` characters and showed `views` and
     `paths`. Its `arm` is `SENT` or `WITHHELD` if the trial's coin decided that, and else empty.
     `lines` holds each excerpt's path, first and last line, and the time its file was changed.
+    A `REVIEWED` entry lists the kinds that are `losing`, and its `mark` is the history's time.
     """
 
     outcome: str
@@ -58,6 +62,7 @@ class HookRun(NamedTuple):
     size: int = 0
     arm: str = ""
     lines: Sequence[tuple[str, int, int, int]] = ()
+    losing: Sequence[str] = ()
 
 
 def journal_path(project: str) -> str:
@@ -136,10 +141,10 @@ def _entry(line: bytes) -> HookRun | None:
 
 
 def _is_sound(entry: HookRun) -> bool:
-    lists = entry.views, entry.paths, entry.lines
+    lists = entry.views, entry.paths, entry.lines, entry.losing
     if not all(isinstance(items, list | tuple) for items in lists):
         return False
-    texts = (*entry[:6], entry.kind, entry.arm, *entry.views, *entry.paths)
+    texts = (*entry[:6], entry.kind, entry.arm, *entry.views, *entry.paths, *entry.losing)
     return (
         all(type(text) is str for text in texts)
         and (type(entry.time), type(entry.size)) == (float, int)
@@ -166,7 +171,8 @@ def entries(project: str | None = None, outcome: str = "") -> list[HookRun]:
         from qc.history.store.scrubbing import scrub_journals
 
         scrub_journals()
-    found = (entry for path in _paths(project) for entry in _read(path, outcome))
+    having = outcome and f'"outcome": "{outcome}"'
+    found = (entry for path in _paths(project) for entry in _read(path, having))
     return sorted((e for e in found if outcome in ("", e.outcome)), key=lambda entry: entry.time)
 
 

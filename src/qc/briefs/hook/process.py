@@ -24,6 +24,8 @@ from qc.index.place import Place
 DEADLINE_SECONDS = 2.0
 # For the reply and the journal.
 CLOSING_SECONDS = 1.0
+# A search ends this long before the deadline, so that what it found can still be sent.
+_WORDING_SECONDS = 0.3
 
 # The native `qc` says here how much of the time is left.
 _SECONDS_VARIABLE = "_QC_HOOK_SECONDS"
@@ -75,7 +77,8 @@ def _start_refresh(place: Place, job: str) -> None:
 class _Run:
     """Remembers one run's project and session, so that a failure is journalled under them."""
 
-    def __init__(self) -> None:
+    def __init__(self, seconds: float) -> None:
+        self.deadline = time.monotonic() + seconds
         self._settings, self._place, self._session = Settings(), Place(""), ""
         self._last_word = Lock()
 
@@ -117,7 +120,7 @@ class _Run:
         if would_rewrite and events.may_be_rewritten(event, os.environ):
             return _LEFT_TO_ANOTHER, ""
         repository = open_repository(self._place.root, wait_for_build=False)
-        reply = handle(event, repository, self._settings)
+        reply = handle(event, repository, self._settings, self.deadline - _WORDING_SECONDS)
         if reply.job:
             _start_refresh(self._place, reply.job)
         return reply, events.encode(event, reply)
@@ -130,7 +133,7 @@ def _write(line: str) -> None:
 
 def respond() -> None:
     """Reads an event on standard input, and replies on standard output or says nothing."""
-    run, seconds = _Run(), float(os.environ.get(_SECONDS_VARIABLE, DEADLINE_SECONDS))
+    run = _Run(seconds := float(os.environ.get(_SECONDS_VARIABLE, DEADLINE_SECONDS)))
     _exit_after(seconds, run.give_up)
     _exit_after(seconds + CLOSING_SECONDS)
     run.finish(*run.handle(_read_input), _write)
@@ -138,8 +141,8 @@ def respond() -> None:
 
 def respond_to(raw: bytes, seconds: float) -> None:
     """Replies on `sys.stdout`, in the server, for a `qc hook` that leaves after `seconds`."""
-    run, deadline = _Run(), time.monotonic() + seconds
+    run = _Run(seconds)
     reply, line = run.handle(lambda: raw)
-    if time.monotonic() > deadline:
+    if time.monotonic() > run.deadline:
         reply, line = _TOO_LATE, ""
     run.finish(reply, line, sys.stdout.write)

@@ -6,14 +6,16 @@ import os
 import re
 
 from qc.agents.shown_lines import Lines
+from qc.answers.question.arguments import parse_arguments, stems_of
+from qc.base.english.chunks import SYMBOL
 from qc.base.project import project_root
 from qc.base.settings import Settings
-from qc.briefs.compose import LOOKUP
 from qc.briefs.hook import journal
 from qc.briefs.hook.events import SUBAGENT, Event
 from qc.briefs.records import Brief
+from qc.briefs.wording import CONVERSATION_OPENING, OPENING, SEARCHED
 
-_STATED_NAME = re.compile(r"^`(.*)`(?= occurs | is on )", re.MULTILINE)
+_CUT = "…"
 
 
 def _changed_at(root: str, path: str) -> int:
@@ -40,22 +42,50 @@ def note_restart(root: str, session: str, settings: Settings) -> None:
         journal.note(root, journal.HookRun(journal.RESTARTED, session=session), settings)
 
 
+def kind_of(brief: Brief, is_subagent: bool = False) -> str:
+    if is_subagent:
+        return journal.SUBAGENT
+    if brief.views:
+        return journal.BOTH if brief.paths else journal.GIT
+    return journal.CODE if brief.excerpts or brief.answer else journal.MAP
+
+
+def _without_the_prompt(brief: Brief, prompt: str) -> str:
+    """Takes out what a brief repeats of its prompt, but for the names that it shows in the code."""
+    symbols = (span.name for file in brief.map.files for span in file.symbols)
+    shown = "\n".join((*(it.text for it in brief.excerpts), *symbols, *brief.paths))
+    if not brief.answer:
+        stated = {f"`{it.text}` " for it in brief.map.mentions if it.text not in shown}
+        rows = "|".join(map(re.escape, sorted(stated, key=len, reverse=True)))
+        return re.sub(f"(?m)^(?:{rows})", f"`{_CUT}` ", brief.text) if rows else brief.text
+    terms = parse_arguments(prompt).terms
+    private = {it.stem for it in terms if it.type != SYMBOL or it.word not in shown}
+
+    def kept(word: re.Match[str]) -> str:
+        stems = (stem for own in stems_of(word[0]) for stem in own)
+        return word[0] if private.isdisjoint(stems) else _CUT
+
+    def kept_line(line: str) -> str:
+        if line.startswith(CONVERSATION_OPENING):  # It is an earlier prompt.
+            return _CUT
+        return line if line.startswith((OPENING, SEARCHED)) else re.sub(r"\w+", kept, line)
+
+    return "\n".join(map(kept_line, brief.text.split("\n")))
+
+
 def entry_of(brief: Brief, event: Event, root: str, arm: str) -> journal.HookRun:
     """Describes a brief. What a subagent is told, the session itself is not."""
-    kind = journal.CODE if not brief.views else journal.BOTH if brief.excerpts else journal.GIT
     entry = journal.HookRun(
-        journal.ANSWERED if brief.reason == LOOKUP else journal.LED,
+        journal.ANSWERED if brief.answer else journal.LED,
         session=event.session,
-        kind=journal.SUBAGENT if event.kind == SUBAGENT else kind,
+        kind=kind_of(brief, event.kind == SUBAGENT),
         views=brief.views,
-        paths=tuple(dict.fromkeys(excerpt.path for excerpt in brief.excerpts)),
+        paths=brief.paths,
         size=len(brief.text),
         arm=arm,
     )
     if arm == journal.WITHHELD:
         return entry._replace(outcome=journal.QUIET, reason="withheld for the trial")
     lines = [(it.path, it.start, it.end, _changed_at(root, it.path)) for it in brief.excerpts]
-    # A name that no excerpt shows comes from the prompt alone, of which nothing is kept.
-    code = "\n".join(excerpt.text for excerpt in brief.excerpts)
-    text = _STATED_NAME.sub(lambda name: name[0] if name[1] in code else "`…`", brief.text)
+    text = _without_the_prompt(brief, event.prompt)
     return entry._replace(text=text, lines=() if event.kind == SUBAGENT else lines)

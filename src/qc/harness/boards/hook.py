@@ -18,9 +18,12 @@ from qc.base.english.context import Context
 from qc.base.errors import InputError
 from qc.base.ops import LOCATING_OPS, READ_FILE
 from qc.base.settings import load_settings
-from qc.briefs.compose import LOOKUP, Composer, Reader
+from qc.briefs.compose import Composer, Reader
 from qc.briefs.git import GitBrief, choose_views
-from qc.briefs.hook.journal import ANSWERED, LED, QUIET
+from qc.briefs.hook.backoff import SELDOM_USED, TRY_EVERY, Use, is_a_guess, losses
+from qc.briefs.hook.briefed import Briefed
+from qc.briefs.hook.journal import ANSWERED, LED, QUIET, HookRun
+from qc.briefs.hook.sent import kind_of
 from qc.briefs.hook.triage import triage
 from qc.briefs.records import Brief
 from qc.harness.metrics import Resampler, calibration, share
@@ -72,16 +75,42 @@ def _first_looks(pairs: Sequence[Pair]) -> Callable[[Pair], tuple[FirstLook, Ses
 def _prediction(brief: Brief) -> Prediction:
     if not brief.text and not brief.views:
         return Prediction(status=QUIET, reason=brief.reason)
-    spent = Counter[str]()
+    # Each file bears its excerpts, and an equal part of the map.
+    spent = Counter(dict.fromkeys(brief.paths, 0))
     for excerpt in brief.excerpts:
         spent[excerpt.path] += len(excerpt.text)
+    of_the_map = max(len(brief.text) - spent.total(), 0) // max(len(spent), 1)
     return Prediction(
         files=tuple(spent),
-        status=ANSWERED if brief.reason == LOOKUP else LED,
+        status=ANSWERED if brief.answer else LED,
         confidence=brief.chance,
         views=brief.views,
-        sizes=[len(brief.text) * size // max(spent.total(), 1) for size in spent.values()],
+        sizes=[size + of_the_map for size in spent.values()],
+        only_named=[path for path, size in spent.items() if not size],
     )
+
+
+class _BackOff:
+    """Holds back briefs as the hook would, which judges them when a session begins."""
+
+    def __init__(self) -> None:
+        self._uses, self._family, self._held = list[Use](), "", Counter[str]()
+        self._losing: Container[str] = ()
+
+    def applied(self, brief: Brief, pair: Pair) -> Brief:
+        if pair.family != self._family:
+            self._family, self._losing = pair.family, losses(self._uses)
+        if not is_a_guess(brief):
+            return brief
+        if (kind := kind_of(brief)) in self._losing and self._held[kind] < TRY_EVERY - 1:
+            self._held[kind] += 1
+            return Brief(reason=SELDOM_USED.format(kind))
+        self._held[kind] = 0
+        size = len(brief.text) + USUAL_GIT_CHARACTERS * bool(brief.views)
+        entry = HookRun(LED, kind=kind, views=brief.views, paths=brief.paths)
+        if (used := Briefed(entry, pair).is_used) is not None:
+            self._uses.append(Use(kind, size, used))
+        return brief
 
 
 def trials(
@@ -91,7 +120,7 @@ def trials(
 
     Git's views are chosen but not run, since the uncommitted work of the time is gone.
     """
-    uses, predict = _last_uses(pairs), _first_looks(pairs)
+    uses, predict, back_off = _last_uses(pairs), _first_looks(pairs), _BackOff()
     settings = load_settings()._replace(threshold=threshold)
     sent: dict[str, dict[str, list[Lines]]] = defaultdict(dict)
     for past in replay(project, pairs, lambda pair, _: only is None or pair.id in only):
@@ -105,7 +134,8 @@ def trials(
             look, session = predict(pair)
             reader = Reader(session._replace(seen=past.seen), sent[pair.family])
             git = GitBrief(views=choose_views(look) if settings.git_briefs else ())
-            brief = Composer(repository, settings, reader).beside(git, prompt, look, past.memories)
+            brief = Composer(repository, settings, reader).brief(prompt, look, git, past.memories)
+            brief = back_off.applied(brief, pair)
         for excerpt in brief.excerpts:
             sent[pair.family].setdefault(excerpt.path, []).append((excerpt.start, excerpt.end))
         said = _prediction(brief)
@@ -118,7 +148,7 @@ def trials(
 
 
 def is_used(trial: Trial) -> bool:
-    """Says whether the agent first ran a git view that the brief has, or opened a shown file."""
+    """Says whether the agent first ran a git view that the brief has, or opened a file of it."""
     said = trial.predictions[HOOK]
     asked_for = look_of(trial.pair.calls).views.intersection(said.views)
     return bool(asked_for) or not set(said.files).isdisjoint(trial.pair.files)
@@ -127,8 +157,9 @@ def is_used(trial: Trial) -> bool:
 def turns_replaced(trial: Trial) -> int:
     """Counts the agent's first turns that the brief would have made needless.
 
-    That is one turn if it only ran git views that the brief has. For code it is every turn of
-    searching up to the first read, if the brief shows all the files of that read.
+    That is one turn if it only ran git views that the brief has. For a map it is every turn of
+    searching before the first read, if the map names all the files of that read. The read itself
+    counts too if the brief shows their code.
     """
     said, calls = trial.predictions[HOOK], trial.pair.calls
     if (look := look_of(calls)).views:
@@ -138,7 +169,7 @@ def turns_replaced(trial: Trial) -> int:
         if not LOCATING_OPS.issuperset(call.op for call in turn):
             break
         if read := {path for call in turn if call.op == READ_FILE for path in call.reads}:
-            return count if read.issubset(said.files) else 0
+            return count - (not read.isdisjoint(said.only_named)) if read <= {*said.files} else 0
     return 0
 
 
@@ -211,10 +242,10 @@ class HookBoard(Board):
         board = self.as_dict()
         labels = {
             "spoke": "prompts that got a brief",
-            "helped": "of those, the agent then looked at what it showed",
-            "leads_helped": "  where it showed likely code",
+            "helped": "of those, the agent then looked at what it gave",
+            "leads_helped": "  where it was a map, with or without code",
             "git_helped": "  where it showed git's views",
-            "answers_helped": "  where it answered a lookup",
+            "answers_helped": "  where it was an answer",
             "in_session": "of those, the session looked, then or later",
             "replaced": "of those, it held all of the first look",
             "converged_on_writes": "prompts that led to a write, yet converged",
@@ -245,7 +276,7 @@ class HookBoard(Board):
             ),
             Table("Why it stayed quiet", ("reason", "prompts"), quiet),
             Table(
-                "The chance that a shown file is opened",
+                "The chance that a file of a map is opened",
                 ("prompts", "stated", "observed", "then or later"),
                 bands,
             ),

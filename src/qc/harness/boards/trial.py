@@ -28,6 +28,7 @@ _MEASURES: dict[str, Callable[[Pair], float]] = {
 # For each kind of brief, its name and the setting that stops it.
 _KINDS = {
     journal.GIT: ("git briefs", "git_briefs"),
+    journal.MAP: ("maps", "code_briefs"),
     journal.CODE: ("code briefs", "code_briefs"),
     journal.BOTH: ("briefs of git and code", "code_briefs"),
     journal.SUBAGENT: ("subagents' briefs", "subagent_briefs"),

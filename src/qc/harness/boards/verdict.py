@@ -28,7 +28,8 @@ _SHOWN_PROJECTS = 5
 _METHOD = (
     "Each prompt is replayed through the hook against its repository at that time, with only "
     "earlier sessions learned. A brief replaces a first turn that asked only for git's views "
-    "that it held, or the agent's opening search up to a first read of files that it showed. "
+    "that it held, or the agent's opening search before a first read of files that it named, "
+    "and that read too if it showed their code. "
     "Tokens are wasted on files that were not opened and on views that were not asked for, and "
     f"{WASTED_TOKENS_PER_TURN:,} of them cost as much as a turn. The agent never saw the briefs, "
     "and an excerpt may not have been enough, so this is an estimate; `qc eval trial` measures."
@@ -73,7 +74,7 @@ class BriefTotals:
 class Estimate:
     """Estimates the turns saved on the replayed `prompts`, which really took `real_turns`.
 
-    `answers` are the briefs for lookups, `leads` the other briefs of code, and `git` the rest.
+    `answers` are the briefs for lookups, `leads` the maps, and `git` the rest.
     """
 
     prompts: int

@@ -1,0 +1,64 @@
+"""Makes the parts of a brief from an answer: its reason, commits, conversations and hits."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
+
+from qc.answers.question.arguments import parse_arguments
+from qc.answers.records import Answer, Hit
+from qc.answers.relations import Sources
+from qc.briefs.code.excerpts import CODE_CHARACTERS, Excerpts
+from qc.briefs.code.mentions import LINES_SHOWN, names_in
+from qc.briefs.code.parts import ANSWER, Part, new_lines, symbol_at
+from qc.briefs.code.symbols import Weighed
+from qc.briefs.request import BriefRequest
+from qc.briefs.wording import history_lines, hit_line
+
+_MOST_HITS = 40
+# A hit that is this much less likely than the first is no part of the answer.
+_RUNNER_UP = 0.2
+# The symbols around more hits than this would bury them.
+_FEW_HITS = 3
+_PATH = attrgetter("path")
+
+
+def _hits_part(sources: Sources, hits: Sequence[Hit], request: BriefRequest) -> Part:
+    """Lists one file's hits, and shows their lines."""
+    path, chance = hits[0].path, hits[0].probability
+    if not (file := sources.at(path)):  # It is not indexed, so the answer alone has its text.
+        return Part(ANSWER, path, chance, "; ".join(map(hit_line, hits)))
+    row = f"{path}:{', '.join(f'{it.line or 1}{it.remark[1:]}' for it in hits)}"
+    lines = new_lines(file, (it.line for it in hits if it.line), request)
+    return Part(ANSWER, path, chance, row if hits[0].line else path, {file: lines})
+
+
+def _symbols(sources: Sources, hits: Sequence[Hit]) -> Iterator[Weighed]:
+    """Yields the symbols that the hits define, and for a few hits those that they lie in."""
+    for hit in hits:
+        if (file := sources.at(hit.path)) and hit.line and (symbol := symbol_at(file, hit.line)):
+            is_defined = symbol.line == hit.line and len(hits) <= 2 * _FEW_HITS
+            if is_defined or len(hits) <= _FEW_HITS:
+                yield Weighed(file, symbol, hit.line, is_defined, hit.probability or 1.0)
+
+
+def answer_parts(sources: Sources, answer: Answer, request: BriefRequest) -> list[Part]:
+    """Takes what `Repository.answer_for_model` gave, with its hits' paths from the tree's top."""
+    hits = [it for it in answer.hits if it.probability >= _RUNNER_UP * answer.hits[0].probability]
+    where = f" (its paths are from {request.folder}/)" if request.folder else ""
+    parts = [
+        Part(ANSWER, "reason", answer.confidence, f"Its answer{where}: {answer.reason}."),
+        *(Part(ANSWER, "history", answer.confidence, line) for line in history_lines(answer)),
+        *(_hits_part(sources, [*own], request) for _, own in groupby(hits[:_MOST_HITS], _PATH)),
+    ]
+    if len(hits) > _MOST_HITS:
+        parts[0] = parts[0]._replace(caveat=f"; {len(hits) - _MOST_HITS} more lines are not listed")
+    if answer.commits or not hits:
+        return parts
+    code, (first, *others) = Excerpts(CODE_CHARACTERS, request), hits
+    is_a_file = not (others or first.symbol) and (first.line or 1) == 1
+    parts += code.whole_files(filter(None, [sources.at(first.path)] * is_a_file))
+    parts += code.whole_symbols([*_symbols(sources, hits)])
+    # A model checks an answer about a name by searching for that name.
+    return [*parts, *names_in(sources, parse_arguments(request.subject), request, LINES_SHOWN)]

@@ -1,0 +1,63 @@
+"""Picks the source lines that go with a map or an answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from qc.answers.relations import SourceFile
+from qc.briefs.code.parts import OPEN, POINT, READ, Part, length_of, new_lines, size_of, span_of
+from qc.briefs.code.symbols import Weighed
+from qc.briefs.request import BriefRequest
+
+# The source lines that go with an answer, or with a session's first question.
+CODE_CHARACTERS = 3000
+_SYMBOLS_TRIED, _PASSED_OVER_NAMED = 12, 3
+# A symbol is not shown if it weighs less than this share of the best one.
+_LEAST_SYMBOL = 0.05
+
+
+class Excerpts:
+    """Shows source lines until its `room` is spent, and none twice."""
+
+    def __init__(self, room: int, request: BriefRequest) -> None:
+        self.room, self._request = room, request
+        self._shown = set[tuple[SourceFile, int]]()
+
+    def _take(self, file: SourceFile, numbers: Iterable[int], most: float) -> list[int] | None:
+        """Takes all of the lines that are new, or gives None if they do not fit."""
+        lines = [n for n in new_lines(file, numbers, self._request) if (file, n) not in self._shown]
+        if (size := size_of(file, lines)) > min(most, self.room):
+            return None
+        self.room -= size
+        self._shown.update((file, line) for line in lines)
+        return lines
+
+    def whole_files(self, files: Iterable[SourceFile]) -> Iterator[Part]:
+        for file in (it for it in files if len(it.text) <= self.room):
+            if lines := self._take(file, range(1, length_of(file) + 1), self.room):
+                yield Part(READ, file.path, 1.0, lines={file: lines})
+
+    def whole_symbols(self, weighed: Sequence[Weighed], share: float = 1.0) -> Iterator[Part]:
+        """Shows the best symbols that fit in a `share` of the room. A named one may take it all."""
+        kept, too_long = (1 - share) * self.room, list[str]()
+        for file, symbol, _, is_named, weight in weighed[:_SYMBOLS_TRIED]:
+            if not is_named and weight < _LEAST_SYMBOL * weighed[0].weight:
+                break
+            name, most = (
+                span_of(file, symbol, self._request).name,
+                self.room - kept * (not is_named),
+            )
+            if (lines := self._take(file, range(symbol.start, symbol.end + 1), most)) is None:
+                too_long.append(f"{name} (Δ {weight:.3f})")
+            elif lines:
+                passed_over, too_long = tuple(too_long[:_PASSED_OVER_NAMED]), []
+                yield Part(OPEN, name, weight, lines={file: lines}, passed_over=passed_over)
+
+    def pointers(self, weighed: Iterable[Weighed]) -> Iterator[Part]:
+        """Shows each symbol's signature and its line with most of the prompt's words."""
+        for file, symbol, line, _, weight in weighed:
+            if (lines := self._take(file, sorted({symbol.line, line}), self.room)) is None:
+                return
+            if lines:
+                name = span_of(file, symbol, self._request).name
+                yield Part(POINT, name, weight, lines={file: lines})
