@@ -81,11 +81,24 @@ class ClaudeLog(Log):
         """Any `user` record: a string or a list of blocks, and flags such as `isMeta=True`."""
         return self.record("user", message={"role": "user", "content": content}, **fields)
 
-    def reply(self, *blocks, reply_id=None, tokens=(100, 10)):
-        usage = {"input_tokens": tokens[0], "output_tokens": tokens[1]}
+    def reply(self, *blocks, reply_id=None, tokens=(100, 10), usage=None):
+        """A `Usage` gives the model and the cached tokens too."""
+        counts = {"input_tokens": tokens[0], "output_tokens": tokens[1]}
         reply_id = reply_id or f"msg_{self.new_id()}"
-        message = {"id": reply_id, "role": "assistant", "content": list(blocks), "usage": usage}
+        message = {"id": reply_id, "role": "assistant", "content": list(blocks), "usage": counts}
+        if usage:
+            message["model"] = usage.model
+            message["usage"] = {
+                "input_tokens": usage.input,
+                "cache_creation_input_tokens": usage.cache_write,
+                "cache_read_input_tokens": usage.cache_read,
+                "cache_creation": {"ephemeral_1h_input_tokens": usage.hour_write},
+                "output_tokens": usage.output,
+            }
         return self.record("assistant", message=message)
+
+    def compact(self):
+        return self.record("system", subtype="compact_boundary")
 
     def say(self, text, **options):
         return self.reply({"type": "text", "text": text}, **options)

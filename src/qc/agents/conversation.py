@@ -10,20 +10,24 @@ import re
 from collections import Counter
 
 from qc.agents.calls import ToolCall
-from qc.agents.envelopes import FALLBACK_PREFIX
+from qc.agents.envelopes import BRIEF_OPENINGS, FALLBACK_PREFIX
 from qc.agents.fields import as_time
-from qc.agents.rows import DelegatedRow, LogContents, StoredCall
+from qc.agents.rows import DelegatedRow, LogContents, StoredCall, SubagentRow
 from qc.agents.turns import ModelReply, Origin, Previous, Turn, encode
+from qc.agents.usage import Usage
 from qc.safety.secrets.redaction import safe_end, safe_start
 
 MAX_INTENT_CHARS = 100_000
 MAX_PREVIOUS_INTENT_CHARS = 2000
 MAX_PREVIOUS_REPLY_CHARS = 1000
 MAX_PREVIOUS_OPS = 200
+MAX_HOOK_NAME_CHARS = 80
+MAX_HOOKS_PER_REPLY = 32
 # What is kept of one log, which bounds the miner's memory. A long session keeps a thousandth of it.
 MAX_KEPT_CHARS = 100_000_000
 _CHARS_PER_ENTRY = 500
 
+OWN_HOOK = "qc"
 OWN_SESSION = "sessions of qc's own fallback"
 
 _STALE_EDIT = re.compile(r"has not been read yet|must read (?:the )?file|has been modified since")
@@ -49,11 +53,14 @@ class Conversation:
         self._agent = agent
         self._turns: dict[str, Turn] = {}
         self._delegations: dict[str, tuple[str, DelegatedRow, StoredCall]] = {}
+        self._subagent_turns: dict[str, tuple[str, SubagentRow]] = {}
         self._unfinished: dict[str, list[StoredCall]] = {}
         self._previous_at: dict[str, Previous] = {}
         self._since_prompt: list[Turn] = []
         self._reply = ""
         self._waiting_since: object = None  # When the model was last given something to answer.
+        self._has_compacted = False  # Since the last reply, like `_injected`.
+        self._injected: dict[str, int] = {}
         self._is_own = False
         self._room = MAX_KEPT_CHARS
 
@@ -130,6 +137,9 @@ class Conversation:
         if (reply := turn.replies.get(reply_id)) is None:
             self._keep(0)
             reply = turn.replies[reply_id] = ModelReply(self._waiting_since, stamp)
+            reply.follows_compaction, self._has_compacted = self._has_compacted, False
+            if self._injected:
+                reply.injected, self._injected = self._injected, {}
         reply.ended = turn.last_stamp = self._waiting_since = stamp
         return reply
 
@@ -145,7 +155,15 @@ class Conversation:
         """Notes a file that the client itself showed to the model. It is no part of a pair."""
 
     def compact(self) -> None:
-        """Notes that the model no longer holds what it has read. It is no part of a pair."""
+        """Notes that the model no longer holds what it has read."""
+        self._has_compacted = True
+
+    def inject(self, hook: str, text: str) -> None:
+        """Notes the length of a text that a hook added to the model's next request."""
+        if (text := text.strip()) and len(self._injected) < MAX_HOOKS_PER_REPLY:
+            is_own = text.startswith(BRIEF_OPENINGS) or hook.endswith(f" {OWN_HOOK}")
+            name = OWN_HOOK if is_own else safe_start(hook, MAX_HOOK_NAME_CHARS) or "unnamed"
+            self._injected[name] = self._injected.get(name, 0) + len(text)
 
     def _stored(self, call: ToolCall) -> StoredCall:
         self._keep(_size(stored := call.stored()))
@@ -191,6 +209,18 @@ class Conversation:
         row = DelegatedRow(key, session, self.time(stamp), position, since, False, "", pair)
         self._delegations.setdefault(key, (origin.folder, row, self._stored(call)))
 
+    def spend(
+        self, key: str, usage: Usage, origin: Origin, stamp: object, serves: Turn | None = None
+    ) -> None:
+        """Adds the tokens of a subagent's reply. Of those with one `key`, the last counts."""
+        if not usage.context:
+            return
+        if key not in self._subagent_turns:
+            self._keep(0)
+        session, pair = (serves.origin.session, serves.id) if serves else (origin.session, None)
+        row = SubagentRow(key, session, self.time(stamp), pair, *usage)
+        self._subagent_turns[key] = origin.folder, row
+
     def contents(self) -> LogContents:
         if self._is_own:
             return LogContents("", [], [], [], Counter([OWN_SESSION]))
@@ -205,10 +235,11 @@ class Conversation:
                 turn.row(self._agent, position, turn.extent() + split_off[turn.id]),
             )
             for position, turn in enumerate(self._turns.values())
-            if turn.intent or turn.calls
+            if turn.intent or turn.calls or any(it.usage.context for it in turn.replies.values())
         ]
         delegated = [
             (folder, row._replace(finished="succeeded" in call, call=encode(call)))
             for folder, row, call in self._delegations.values()
         ]
-        return LogContents(self.start, sorted(self.sessions), pairs, delegated, self.skipped)
+        spent = [*self._subagent_turns.values()]
+        return LogContents(self.start, sorted(self.sessions), pairs, delegated, self.skipped, spent)

@@ -12,6 +12,11 @@ from qc.agents.registry import CLIENTS
 
 # What qc hands to a model on a miss starts with this, so that it is neither answered nor mined.
 FALLBACK_PREFIX = "[qc fallback]"
+# What qc's hook sends starts with one of these.
+BRIEF_OPENINGS = (
+    "qc, a local code index", "$ git ", "(This is not complete. It lacks git",
+    "(Paths are from the checkout's top",
+)  # fmt: skip
 
 
 def _of_all_clients(field: str) -> tuple[str, ...]:

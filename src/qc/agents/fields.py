@@ -10,6 +10,7 @@ from qc.base.project import posix_path
 from qc.safety.secrets.redaction import storable
 
 MAX_NAME_CHARS = 4096
+MAX_MODEL_CHARS = 100
 MAX_COUNT = 10**9
 # The last second of the year 9998: any later time could not be printed as a date everywhere.
 MAX_TIME = 253_370_764_799.0
@@ -22,6 +23,10 @@ def as_text(value: object) -> str:
 def as_name(value: object) -> str:
     """Reads an id, a path or a tool's name."""
     return storable(value[:MAX_NAME_CHARS]) if type(value) is str else ""
+
+
+def as_model(value: object) -> str:
+    return storable(value[:MAX_MODEL_CHARS]) if type(value) is str else ""
 
 
 def as_folder(value: object) -> str:

@@ -129,6 +129,8 @@ class _Window(Conversation):
     def delegate(self, *_: object, **__: object) -> None:
         """Drops the calls of subagents, whose reads the main agent has not seen."""
 
+    spend = inject = delegate  # Nor does the hook need what anything cost.
+
     def _before(self, prompt: str) -> Context | None:
         """Returns the turn before the prompt in hand, which the log may already hold."""
         for last in reversed(self._exchanges):

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from qc.agents.usage import NO_USAGE, Usage
 from qc.base.literals import Effect, Op
 from qc.base.ops import READ, WRITE
 from qc.safety.secrets.values import REDACTED as REDACTED
@@ -40,12 +41,30 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class ModelTurn:
-    """One reply of the model's. `chores` are its calls that are no ops, such as a to-do list's."""
+    """One reply of the model's. `chores` are its calls that are no ops, such as a to-do list's.
+
+    `input_tokens` includes the cached ones. `usage` splits them, and is empty if the log gave no
+    count or was last mined by an earlier release. `ended` is in seconds after the prompt.
+    `injected` gives the characters that each hook added since the reply before.
+    """
 
     input_tokens: int = 0
     output_tokens: int = 0
     seconds: float = 0.0
     chores: tuple[Literal["todo", "wait", "other"], ...] = ()
+    usage: Usage = NO_USAGE
+    ended: float = 0.0
+    follows_compaction: bool = False
+    injected: tuple[tuple[str, int], ...] = ()
+
+
+class SubagentTurn(NamedTuple):
+    """Holds the tokens of one reply of a subagent's, with the family of sessions that it served."""
+
+    family: str
+    project: str
+    time: float
+    usage: Usage
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple, Required, TypedDict
 
 
@@ -62,6 +63,21 @@ class DelegatedRow(NamedTuple):
     pair: str | None
 
 
+class SubagentRow(NamedTuple):
+    """Holds a row of the table `subagent_turns`, without the id of its folder."""
+
+    id: str
+    session: str
+    time: float
+    pair: str | None
+    model: str
+    input: int
+    cache_write: int
+    cache_read: int
+    output: int
+    hour_write: int
+
+
 class LogContents(NamedTuple):
     """Holds one log's rows.
 
@@ -74,3 +90,4 @@ class LogContents(NamedTuple):
     pairs: list[tuple[str, PairRow]]
     delegated: list[tuple[str, DelegatedRow]]
     skipped: Counter[str]
+    subagent_turns: Sequence[tuple[str, SubagentRow]] = ()

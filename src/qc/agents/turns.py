@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from qc.agents.fields import as_time
 from qc.agents.rows import PairRow, StoredCall
+from qc.agents.usage import NO_USAGE, Usage
 
 encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
@@ -41,13 +42,21 @@ class ModelReply:
 
     began: object
     ended: object
-    input_tokens: int = 0
-    output_tokens: int = 0
+    follows_compaction: bool = False
+    injected: dict[str, int] | None = None
+    usage: Usage = NO_USAGE
     chores: list[str] = field(default_factory=list)
 
-    def seconds(self) -> float:
-        began, ended = as_time(self.began), as_time(self.ended)
-        return round(max(ended - began, 0.0), 3) if began and ended else 0.0
+    def stored(self, prompted: float) -> list[object]:
+        """Returns the form that `history.store.schema` describes."""
+        began, ended, usage = as_time(self.began), as_time(self.ended), self.usage
+        seconds = round(max(ended - began, 0.0), 3) if began and ended else 0.0
+        after = round(ended - prompted) if ended and prompted else 0
+        row = [usage.context, usage.output, seconds, self.chores, usage.model, usage.cache_write]
+        row += usage.cache_read, usage.hour_write, after
+        if self.follows_compaction or self.injected:
+            row += int(self.follows_compaction), self.injected or {}
+        return row
 
 
 @dataclass(slots=True)
@@ -85,8 +94,8 @@ class Turn:
             branch=self.origin.branch,
             commit_id=self.origin.commit,
             turns=len(replies),
-            input_tokens=sum(reply.input_tokens for reply in replies),
-            output_tokens=sum(reply.output_tokens for reply in replies),
+            input_tokens=sum(reply.usage.context for reply in replies),
+            output_tokens=sum(reply.usage.output for reply in replies),
             seconds=round(max(ended - self.time, 0.0), 3) if self.time else 0.0,
             ops=" ".join([call["op"] for call in self.calls]),
             intent=self.intent,
@@ -95,7 +104,5 @@ class Turn:
             previous_reply=self.previous.reply,
             previous_ops=self.previous.ops,
             calls=encode(self.calls),
-            replies=encode(
-                [(it.input_tokens, it.output_tokens, it.seconds(), it.chores) for it in replies]
-            ),
+            replies=encode([reply.stored(self.time) for reply in replies]),
         )

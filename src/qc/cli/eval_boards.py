@@ -123,8 +123,7 @@ def _recipes(args: Namespace) -> Board:
 def mined_work(project: str | None, until: float | None = None) -> list[Pair]:
     """Loads all of the main chain's work, whether or not a prompt set it off."""
     with History.open() as history:
-        chosen = chosen_project(history, project)
-        return list(history.pairs(chosen, with_calls=False, unprompted=True, until=until))
+        return list(history.work(chosen_project(history, project), until))
 
 
 def _replay_first_looks(prompts: Sequence[Pair]) -> list[Trial]:

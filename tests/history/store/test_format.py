@@ -1,5 +1,6 @@
 """Every release opens what earlier ones wrote, and leaves alone what it cannot read."""
 
+import json
 import os
 import re
 import sqlite3
@@ -10,17 +11,19 @@ import pytest
 
 import qc
 from qc.agents.records import REDACTED, Call
+from qc.agents.usage import Usage
 from qc.base.errors import QcError
 from qc.base.home import home
 from qc.history.derived import STORES
 from qc.history.store import schema
 from qc.history.store.database import history_path
 from tests.logs import START, ClaudeLog
-from tests.mining import kept_bytes, mine, pairs_of, stored
+from tests.mining import kept_bytes, log_folder, mine, pairs_of, stored
 
 FORMAT_1 = Path(__file__).with_name("format_1.sql").read_text()
 FORMAT_2 = Path(__file__).with_name("format_2.sql").read_text()
 FORMAT_3 = Path(__file__).with_name("format_3.sql").read_text()
+FORMAT_4 = Path(__file__).with_name("format_4.sql").read_text()
 
 
 def execute(script):
@@ -95,7 +98,7 @@ def test_a_history_in_format_1_loses_its_secrets_and_nothing_else():
     assert b"hunter2x" not in Path(history_path()).read_bytes()
 
 
-@pytest.mark.parametrize(("version", "pinned"), [(2, FORMAT_2), (3, FORMAT_3)])
+@pytest.mark.parametrize(("version", "pinned"), [(2, FORMAT_2), (3, FORMAT_3), (4, FORMAT_4)])
 def test_the_steps_still_make_each_later_format(monkeypatch, version, pinned):
     monkeypatch.setattr(schema, "STEPS", schema.STEPS[:version])
     execute(FORMAT_1)
@@ -116,6 +119,37 @@ def test_a_history_in_format_2_changes_only_in_its_revisions():
     before = rows()
     assert stored() and query("PRAGMA user_version") == [(len(schema.STEPS),)]
     assert rows() == before
+
+
+def as_format_3_had_it():
+    """Takes out of the history what format 4 added."""
+    old = [[reply[:4] for reply in json.loads(it)] for (it,) in query("SELECT replies FROM pairs")]
+    execute(
+        "".join(
+            f"UPDATE pairs SET replies = '{json.dumps(replies)}' WHERE rowid = {row};"
+            for row, replies in enumerate(old, 1)
+        )
+        + "UPDATE logs SET fingerprint = 'an earlier reader';"
+        + "DROP TABLE subagent_turns; PRAGMA user_version = 3;"
+    )
+
+
+def test_turns_from_format_3_are_filled_in_from_any_log_that_still_has_them():
+    def priced():
+        return {pair.intent: [it.usage.cache_read for it in pair.replies] for pair in stored()}
+
+    kept, gone, forked = (
+        ClaudeLog(session=name).prompt(name).say("Done.", usage=Usage("large-1", 1, 2, 30, 4))
+        for name in ("kept", "gone", "forked")
+    )
+    mine(kept, gone, forked, forked.fork("later"))
+    as_format_3_had_it()
+    for log in (gone, forked):
+        (log_folder() / log.name).unlink()
+    assert priced() == {"kept": [0], "gone": [0], "forked": [0]}
+    assert [pair.replies[0].input_tokens for pair in stored()] == [33] * 3
+    mine()
+    assert priced() == {"kept": [30], "gone": [0], "forked": [30]}
 
 
 def format_2_with(secret):

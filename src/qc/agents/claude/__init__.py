@@ -1,7 +1,8 @@
 """Describes Claude Code.
 
 `reader.ClaudeReader` reads its logs, with `tools` for what each call does, `queue` for text that is
-typed while it is busy, `typed` for slash commands and refusals, and `skimming` for speed.
+typed while it is busy, `typed` for slash commands and refusals, `injections` for what hooks add,
+and `skimming` for speed.
 `permissions` reads which files its settings hide. `setup` reads whether qc's hook will run, and
 with `plugins` and `other_hooks` whether another hook may change the same call.
 """
@@ -53,7 +54,7 @@ CLAUDE = Client(
     folder_variable="CLAUDE_CONFIG_DIR",
     log_folders=("projects",),
     reader="qc.agents.claude.reader:ClaudeReader",
-    revision=3,
+    revision=4,
     resume="claude --resume {session}",
     log_note="Claude Code deletes its logs after 30 days (its cleanupPeriodDays setting); what qc "
     "has mined stays.",

@@ -7,6 +7,7 @@ from functools import partial
 
 from qc.agents.calls import ToolCall
 from qc.agents.claude import typed
+from qc.agents.claude.injections import Injections
 from qc.agents.claude.queue import PromptQueue
 from qc.agents.claude.skimming import skim
 from qc.agents.claude.tools import TOOLS
@@ -15,6 +16,7 @@ from qc.agents.envelopes import human_text, is_unexpanded_command, starts_machin
 from qc.agents.fields import (
     as_count,
     as_folder,
+    as_model,
     as_name,
     as_record,
     as_records,
@@ -25,7 +27,8 @@ from qc.agents.fields import (
 from qc.agents.lines import UNKNOWN_RECORD, Record
 from qc.agents.record_reader import RecordReader
 from qc.agents.shown_lines import WHOLE_FILE
-from qc.agents.turns import Origin, Turn
+from qc.agents.turns import ModelReply, Origin, Turn
+from qc.agents.usage import Usage
 
 MAX_REMEMBERED_BLOCKS = 64
 
@@ -36,7 +39,6 @@ _BOOKKEEPING = frozenset(
     api-request-shape call-started tools-used cost-state continued-in""".split()  # noqa: SIM905
 )
 _CALL_BLOCKS = ("tool_use", "server_tool_use")
-_INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
 class ClaudeReader(RecordReader):
@@ -49,8 +51,10 @@ class ClaudeReader(RecordReader):
     def __init__(self, path: str, log: Conversation) -> None:
         super().__init__(path, log)
         self._queue = PromptQueue()
+        self._injections = Injections(log)
         self._seen: set[str] = set()
         self._reply_id = ""
+        self._billed: ModelReply | None = None
         self._reply_blocks: list[Record] = []
         self._launched_by: dict[str, Turn] = {}
         self._task_began = 0.0
@@ -72,9 +76,18 @@ class ClaudeReader(RecordReader):
         elif kind == "queue-operation":
             self._queue.operate(record)
         elif record.get("subtype") == "compact_boundary" and not record.get("isSidechain"):
-            self.log.compact()
+            if self._is_new(record):
+                self.log.compact()
         elif as_text(kind) not in _BOOKKEEPING:
             self.log.skipped[UNKNOWN_RECORD] += 1
+
+    def _is_new(self, record: Record) -> bool:
+        """Notes a record, and says whether this is the first time that the log holds it."""
+        if (record_id := as_name(record.get("uuid"))) in self._seen:
+            return False
+        if record_id:
+            self._seen.add(record_id)
+        return True
 
     def _locate(self, record: Record) -> Origin:
         """Returns a record's origin. What a record leaves out is as it was in the one before."""
@@ -103,6 +116,8 @@ class ClaudeReader(RecordReader):
         if self._take_results(blocks, record.get("timestamp")):
             self._take_refusals(record, blocks)
             return
+        if not record.get("isSidechain") and self._is_new(record):
+            self._injections.take_message(content)
         if record.get("isMeta") or record.get("isCompactSummary"):
             return
         stamp = record.get("timestamp")
@@ -142,6 +157,8 @@ class ClaudeReader(RecordReader):
         attachment = as_record(record.get("attachment"))
         if record.get("isSidechain"):
             return
+        if "hook" in as_text(attachment.get("type")) and self._is_new(record):
+            self._injections.take_attachment(attachment)
         if name := attachment.get("filename"):
             lines = WHOLE_FILE if attachment.get("type") == "file" else None
             folder = as_folder(record.get("cwd"))
@@ -172,10 +189,8 @@ class ClaudeReader(RecordReader):
             return
         message = as_record(record.get("message"))
         record_id = as_name(record.get("uuid"))
-        if record_id in self._seen or message.get("model") == "<synthetic>":
+        if message.get("model") == "<synthetic>" or not self._is_new(record):
             return
-        if record_id:
-            self._seen.add(record_id)
         stamp = record.get("timestamp")
         self._deliver_queued(stamp)
         if self._begin_command:
@@ -185,13 +200,12 @@ class ClaudeReader(RecordReader):
             record_id or made_id(self.origin.session, as_text(stamp)), self._locate(record), stamp
         )
         reply_id = as_text(message.get("id")) or record_id or str(len(turn.replies))
-        usage = as_record(message.get("usage"))
         reply = self.log.reply(turn, reply_id, stamp)
-        # Each line of a reply repeats its usage, and the last has the final count.
-        reply.input_tokens = sum([as_count(usage.get(name)) for name in _INPUT_TOKENS])
-        reply.output_tokens = as_count(usage.get("output_tokens"))
-        if reply_id != self._reply_id:
-            self._reply_id, self._reply_blocks = reply_id, []
+        if reply_id != self._reply_id or not self._billed:
+            self._reply_id, self._reply_blocks, self._billed = reply_id, [], reply
+        # Each line of a reply repeats its usage, and the last has the final count. A prompt may
+        # come between two lines, and the reply is still billed once.
+        (self._billed if "id" in message else reply).usage = _usage(message)
         content = message.get("content")
         self.log.say(joined_text(content))
         # A line may repeat the blocks that earlier lines of its reply gave.
@@ -229,13 +243,27 @@ class ClaudeReader(RecordReader):
             self._take_results(as_records(as_record(echoed.get("message")).get("content")))
 
     def _take_subagent(self, record: Record, origin: Origin, turn: Turn | None) -> None:
-        blocks = as_records(as_record(record.get("message")).get("content"))
-        stamp = record.get("timestamp")
-        for call_id, call in self._calls(blocks, origin.folder):
+        message, stamp = as_record(record.get("message")), record.get("timestamp")
+        reply_id = as_name(message.get("id") or record.get("uuid"))
+        self.log.spend(reply_id or made_id(as_text(stamp)), _usage(message), origin, stamp, turn)
+        for call_id, call in self._calls(as_records(message.get("content")), origin.folder):
             key = made_id(as_text(record.get("uuid")), call_id)
             if not turn:
                 self._task_began = self._task_began or self.log.time(stamp)
             self.log.delegate(key, call, origin, stamp, turn or self._task_began)
+
+
+def _usage(message: Record) -> Usage:
+    count = as_record(message.get("usage")).get
+    written = as_count(count("cache_creation_input_tokens"))
+    return Usage(
+        as_model(message.get("model")),
+        as_count(count("input_tokens")),
+        written,
+        as_count(count("cache_read_input_tokens")),
+        as_count(count("output_tokens")),
+        min(as_count(as_record(count("cache_creation")).get("ephemeral_1h_input_tokens")), written),
+    )
 
 
 def _is_from_machine(record: Record) -> bool:

@@ -25,6 +25,9 @@ def skim(line: bytes, log: Conversation) -> bool:
     if not match or not line.endswith(b"}\n") or line.find(b'{"parentUuid"', nested) >= 0:
         return False
     if match["noise"]:
+        is_success = match["noise"].endswith(b'success"')
+        if is_success and (b'"content":""' not in line or b"additionalContext" in line):
+            return False  # The hook may have added to the context.
         return line.endswith(_BEFORE_NOISE, 0, nested)
     if b'"is_error":true' in line or line.find(b'"tool_use_id"', match.end()) >= 0:
         return False

@@ -20,6 +20,7 @@ from qc.agents.envelopes import human_text, starts_machine_turn
 from qc.agents.fields import (
     as_count,
     as_folder,
+    as_model,
     as_name,
     as_record,
     as_records,
@@ -30,6 +31,7 @@ from qc.agents.fields import (
 from qc.agents.lines import UNKNOWN_RECORD, Record
 from qc.agents.record_reader import RecordReader
 from qc.agents.turns import Origin, Turn
+from qc.agents.usage import Usage
 from qc.base import ops
 
 # A subagent's copy of its parent's records is written at once; its own first call needs a model.
@@ -40,6 +42,8 @@ MAX_USER_ITEMS = 64
 
 # Codex gives each piece of its own context a block of its own, in a tag whose name HTML lacks.
 _CONTEXT_BLOCK = re.compile(r"\s*(?:<([a-z]+[_-][\w-]+)[\s>].*</\1>|</?image\b[^<>]*>)\s*", re.S)
+# Codex's own messages in the developer's role that may come after a turn's context.
+_OWN_NOTES = ("<", "Approved command prefix saved", "Allowed network rule", "Denied network rule")
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call")
 _RESULTS = ("function_call_output", "custom_tool_call_output")
 _OTHER_ITEMS = frozenset(
@@ -73,6 +77,8 @@ class CodexReader(RecordReader):
         self._user_items: list[tuple[str, object]] = []  # With their times, until a reply comes.
         self._replies = 0
         self._total_usage: object = None
+        self._model = ""
+        self._has_context = False  # Whether this turn's `turn_context` has come.
 
     def take(self, record: Record) -> None:
         kind, stamp = record.get("type"), record.get("timestamp")
@@ -84,9 +90,11 @@ class CodexReader(RecordReader):
         elif kind == "turn_context":
             folder = as_folder(payload.get("cwd")) or self.origin.folder
             self.origin = self.origin._replace(folder=folder)
+            self._model, self._has_context = as_model(payload.get("model")) or self._model, True
         elif kind == "session_meta":
             self._take_meta(payload, stamp)
         elif kind == "compacted":
+            self._has_context = False
             self.log.compact()
         elif as_text(kind) not in _BOOKKEEPING:
             self.log.skipped[UNKNOWN_RECORD] += 1
@@ -121,14 +129,14 @@ class CodexReader(RecordReader):
     def _take_event(self, event: Record, stamp: object) -> None:
         kind = event.get("type")
         if kind == "token_count":
-            self._take_usage(as_record(event.get("info")))
+            self._take_usage(as_record(event.get("info")), stamp)
         elif kind == "user_message":
             self._take_message(as_text(event.get("message")), stamp)
         elif kind == "agent_message":
             self._take_reply(as_text(event.get("message")), stamp)
         elif kind == "task_started":
             self._turn_id, self._has_event = as_name(event.get("turn_id")), False
-            self._task_began = self.log.time(stamp)
+            self._task_began, self._has_context = self.log.time(stamp), False
         elif kind == "exec_command_end" and type(event.get("exit_code")) is int:
             self.log.finish(as_name(event.get("call_id")), event["exit_code"] == 0)
         elif kind == "item_completed":
@@ -198,7 +206,7 @@ class CodexReader(RecordReader):
         if self.log.turn:
             self._replying(stamp)
 
-    def _take_usage(self, info: Record) -> None:
+    def _take_usage(self, info: Record, stamp: object) -> None:
         """Takes a token count.
 
         One follows each reply, and is repeated unchanged when only the rate limits are news.
@@ -207,11 +215,15 @@ class CodexReader(RecordReader):
         if not total or total == self._total_usage:
             return
         self._total_usage = total
-        if turn := self.log.turn:
+        names = "input_tokens", "cache_write_input_tokens", "cached_input_tokens", "output_tokens"
+        usage = Usage.of_context(self._model, *(as_count(last.get(name)) for name in names))
+        if self._is_subagent:
+            if self.log.time(stamp) >= self._replay_ends:
+                self.log.spend(made_id(self._root(), str(total)), usage, self.origin, stamp)
+        elif turn := self.log.turn:
             key = str(self._replies)
             reply = turn.replies.get(key) or self.log.reply(turn, key, turn.last_stamp)
-            reply.input_tokens = as_count(last.get("input_tokens"))
-            reply.output_tokens = as_count(last.get("output_tokens"))
+            reply.usage = usage
         self._replies += 1
 
     def _take_item(self, item: Record, stamp: object) -> None:
@@ -223,10 +235,20 @@ class CodexReader(RecordReader):
         elif kind == "message":
             if item.get("role") == "assistant":
                 self._take_reply(joined_text(item.get("content")), stamp)
-            elif item.get("role") == "user":
-                self._take_user_item(item, stamp)
+            else:
+                self._take_injection(item)
+                if item.get("role") == "user":
+                    self._take_user_item(item, stamp)
         elif kind not in _OTHER_ITEMS and kind not in _BOOKKEEPING:
             self.log.skipped[UNKNOWN_RECORD] += 1
+
+    def _take_injection(self, item: Record) -> None:
+        """Takes what a hook added. Only its place tells it from Codex's own instructions."""
+        text = joined_text(item.get("content"))
+        if text.startswith("<hook_prompt"):
+            self.log.inject("Stop", text)
+        elif item.get("role") == "developer" and self._has_context:
+            self.log.inject("", "" if text.startswith(_OWN_NOTES) else text)
 
     def _take_call(self, kind: str, item: Record, stamp: object) -> None:
         call_id, skipped = as_name(item.get("call_id")) or as_text(stamp), self.log.skipped

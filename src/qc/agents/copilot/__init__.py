@@ -9,7 +9,7 @@ COPILOT = Client(
     folder_variable="COPILOT_HOME",
     log_folders=("session-state",),
     reader="qc.agents.copilot.reader:CopilotReader",
-    revision=2,
+    revision=3,
     envelopes=Envelopes(wrappers=("skill-context", "system_notification")),
     resume="copilot --resume={session}",
 )

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 import re
+from operator import add
 
 from qc.agents import toolbox as does
 from qc.agents.conversation import Conversation
-from qc.agents.fields import as_count, as_name, as_record, as_text, made_id
+from qc.agents.fields import as_count, as_model, as_name, as_record, as_text, made_id
 from qc.agents.lines import UNKNOWN_RECORD, Record
 from qc.agents.record_reader import RecordReader
 from qc.agents.turns import ModelReply, Turn
+from qc.agents.usage import Usage
 
 TOOLS = does.Toolbox(
     {
@@ -42,6 +44,7 @@ _SUBJECTS = frozenset(
 )
 _EXIT_CODE = re.compile(r"<[^<>\n]* with exit code (-?\d+)>\s*\Z")
 _TRAILER_CHARS = 100
+_TOKENS = ("inputTokens", "cacheWriteTokens", "cacheReadTokens", "outputTokens")
 
 
 class CopilotReader(RecordReader):
@@ -66,6 +69,8 @@ class CopilotReader(RecordReader):
             self._take_call(key, data, stamp, in_subagent)
         elif kind == "tool.execution_complete":
             self._take_result(data, stamp)
+        elif kind == "session.usage_record":
+            self._take_usage(key, as_record(data.get("usage")), stamp, in_subagent)
         elif kind.partition(".")[0] not in _SUBJECTS:
             self.log.skipped[UNKNOWN_RECORD] += 1
         elif not in_subagent:
@@ -85,14 +90,23 @@ class CopilotReader(RecordReader):
             self._replies += 1
         elif kind == "assistant.message":
             reply = self._reply(stamp)
-            reply.output_tokens = reply.output_tokens or as_count(data.get("outputTokens"))
+            if not reply.usage.context:
+                output = reply.usage.output or as_count(data.get("outputTokens"))
+                reply.usage = Usage(output=output)
             self.log.say(as_text(data.get("content")))
-        elif kind == "session.usage_record" and self.log.turn:
-            reply, usage = self._reply(stamp), as_record(data.get("usage"))
-            reply.input_tokens += as_count(usage.get("inputTokens"))
-            reply.output_tokens += as_count(usage.get("outputTokens"))
         elif kind == "session.compaction_complete":
             self.log.compact()
+
+    def _take_usage(self, key: str, given: Record, stamp: object, in_subagent: bool) -> None:
+        counts = (as_count(given.get(name)) for name in _TOKENS)
+        usage = Usage.of_context(as_model(given.get("model")), *counts)
+        if in_subagent or given.get("parentToolCallId") or given.get("initiator") == "sub-agent":
+            self.log.spend(key, usage, self.origin, stamp, self.log.turn)
+        elif self.log.turn:
+            reply = self._reply(stamp)
+            if reply.usage.context:  # A further request within one of its turns.
+                usage = Usage(usage.model, *map(add, usage[1:], reply.usage[1:]))
+            reply.usage = usage
 
     def _reply(self, stamp: object) -> ModelReply:
         return self.log.reply(self.turn(stamp), str(self._replies), stamp)

@@ -22,6 +22,7 @@ GEMINI = Client(
     folder_variable="GEMINI_CLI_HOME",
     log_folders=(".gemini/tmp",),
     reader="qc.agents.gemini.reader:GeminiReader",
+    revision=2,
     resume="gemini --resume {session}",
     rule_files=_rule_files,
     hook=HookSetup(

@@ -13,11 +13,21 @@ from qc.agents import toolbox as does
 from qc.agents.calls import ToolCall
 from qc.agents.conversation import Conversation
 from qc.agents.envelopes import is_unexpanded_command
-from qc.agents.fields import as_count, as_name, as_record, as_records, as_text, joined_text, made_id
+from qc.agents.fields import (
+    as_count,
+    as_model,
+    as_name,
+    as_record,
+    as_records,
+    as_text,
+    joined_text,
+    made_id,
+)
 from qc.agents.gemini.projects import project_folder
 from qc.agents.lines import UNKNOWN_RECORD, Record
 from qc.agents.record_reader import RecordReader
 from qc.agents.turns import Turn
+from qc.agents.usage import Usage
 
 TOOLS = does.Toolbox(
     {
@@ -68,6 +78,13 @@ def _outcome(entry: Record, is_command: bool) -> bool | None:
     return True
 
 
+def _usage(message: Record) -> Usage:
+    tokens = as_record(message.get("tokens"))
+    names = "input", "cached", "output", "thoughts"
+    context, read, said, thought = (as_count(tokens.get(name)) for name in names)
+    return Usage.of_context(as_model(message.get("model")), context, 0, read, said + thought)
+
+
 class GeminiReader(RecordReader):
     @staticmethod
     def recognises(record: Record) -> bool:
@@ -112,9 +129,14 @@ class GeminiReader(RecordReader):
 
     def _take_prompt(self, key: str, message: Record, stamp: object) -> None:
         """Takes a user's message. If it was expanded, `displayContent` has what was typed."""
+        sent = joined_text(message.get("content"))
+        if sent.lstrip().startswith("<state_snapshot>"):
+            self.log.compact()
+        for added in sent.split("<hook_context>")[1:]:
+            self.log.inject("", added.partition("</hook_context>")[0])
         text = joined_text(message.get("displayContent"))
         if not text:
-            text = joined_text(message.get("content")).partition(_MENTIONED_FILES)[0]
+            text = sent.partition(_MENTIONED_FILES)[0]
             if is_unexpanded_command(text):
                 return
         self.message(key, stamp, text)
@@ -124,10 +146,11 @@ class GeminiReader(RecordReader):
             self._turns[key] = self.turn(stamp)
             self.log.say(joined_text(message.get("content")))
         if turn := self._turns.get(key):
-            reply, tokens = self.log.reply(turn, key, stamp), as_record(message.get("tokens"))
-            if tokens:
-                reply.input_tokens = as_count(tokens.get("input"))
-                reply.output_tokens = sum(as_count(tokens.get(it)) for it in ("output", "thoughts"))
+            reply = self.log.reply(turn, key, stamp)
+            if message.get("tokens"):
+                reply.usage = _usage(message)
+        elif self._is_subagent:
+            self.log.spend(key, _usage(message), self.origin, stamp)
         for number, entry in enumerate(as_records(message.get("toolCalls"))):
             call_id = made_id(key, as_name(entry.get("id")) or str(number))
             if call_id not in self._calls:

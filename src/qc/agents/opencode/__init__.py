@@ -26,6 +26,6 @@ OPENCODE = Client(
     log_folders=("opencode/opencode.db",),
     reader="qc.agents.opencode.reader:OpenCodeReader",
     moved_logs=_other_databases,
-    revision=2,
+    revision=3,
     resume="opencode --session {session}",
 )

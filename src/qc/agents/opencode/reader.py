@@ -8,10 +8,20 @@ from __future__ import annotations
 
 from qc.agents import toolbox as does
 from qc.agents.conversation import Conversation
-from qc.agents.fields import as_count, as_name, as_record, as_records, as_text, joined_text, made_id
+from qc.agents.fields import (
+    as_count,
+    as_model,
+    as_name,
+    as_record,
+    as_records,
+    as_text,
+    joined_text,
+    made_id,
+)
 from qc.agents.lines import UNKNOWN_RECORD, Record
 from qc.agents.record_reader import RecordReader
 from qc.agents.turns import Turn
+from qc.agents.usage import Usage
 
 TOOLS = does.Toolbox(
     {
@@ -45,6 +55,18 @@ def _outcome(state: Record, is_command: bool) -> bool | None:
     return {"completed": True, "error": False}.get(as_text(status))
 
 
+def _usage(message: Record) -> Usage:
+    tokens = as_record(message.get("tokens"))
+    cache = as_record(tokens.get("cache"))
+    return Usage(
+        as_model(message.get("modelID") or as_record(message.get("model")).get("id")),
+        as_count(tokens.get("input")),
+        as_count(cache.get("write")),
+        as_count(cache.get("read")),
+        as_count(tokens.get("output")) + as_count(tokens.get("reasoning")),
+    )
+
+
 class OpenCodeReader(RecordReader):
     @staticmethod
     def recognises(record: Record) -> bool:
@@ -65,7 +87,9 @@ class OpenCodeReader(RecordReader):
             self._take_v2(record, message, parts or as_records(message.get("content")))
         elif message.get("role") == "user":
             self._take_prompt(parts, stamp)
-        elif message.get("role") == "assistant" and not message.get("summary"):
+        elif message.get("role") == "assistant" and message.get("summary"):
+            self.log.compact()
+        elif message.get("role") == "assistant":
             self._take_reply(as_name(record.get("id")), message, parts, stamp)
 
     def _take_v2(self, row: Record, message: Record, parts: list[Record]) -> None:
@@ -100,12 +124,11 @@ class OpenCodeReader(RecordReader):
         turn = None if self._is_subagent else self.turn(stamp)
         if turn:
             ended = as_record(message.get("time")).get("completed", stamp)
-            reply, tokens = self.log.reply(turn, key, ended), as_record(message.get("tokens"))
-            cached = as_record(tokens.get("cache")).values()
-            reply.began = stamp
-            reply.input_tokens = sum(map(as_count, (tokens.get("input"), *cached)))
-            reply.output_tokens = sum(as_count(tokens.get(it)) for it in ("output", "reasoning"))
+            reply = self.log.reply(turn, key, ended)
+            reply.began, reply.usage = stamp, _usage(message)
             self.log.say(joined_text([part for part in parts if part.get("type") == "text"]))
+        else:
+            self.log.spend(key, _usage(message), self.origin, stamp)
         for number, part in enumerate(parts):
             if part.get("type") == "tool":
                 self._take_call(made_id(key, str(number)), part, turn, stamp)

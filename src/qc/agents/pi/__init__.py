@@ -22,6 +22,6 @@ PI = Client(
     log_folders=("sessions",),
     reader="qc.agents.pi.reader:PiReader",
     moved_logs=_moved_sessions,
-    revision=2,
+    revision=3,
     resume="pi --session {session}",
 )

@@ -10,9 +10,19 @@ import re
 
 from qc.agents import toolbox as does
 from qc.agents.conversation import Conversation
-from qc.agents.fields import as_count, as_name, as_record, as_records, as_text, joined_text, made_id
+from qc.agents.fields import (
+    as_count,
+    as_model,
+    as_name,
+    as_record,
+    as_records,
+    as_text,
+    joined_text,
+    made_id,
+)
 from qc.agents.lines import UNKNOWN_RECORD, Record
 from qc.agents.record_reader import RecordReader
+from qc.agents.usage import Usage
 
 TOOLS = does.Toolbox(
     {
@@ -32,10 +42,10 @@ TOOLS = does.Toolbox(
 )
 
 _BOOKKEEPING = frozenset(
-    """model_change thinking_level_change branch_summary custom custom_message label session_info
+    """model_change thinking_level_change branch_summary custom label session_info
     usage""".split()  # noqa: SIM905
 )
-_INPUT_TOKENS = ("input", "cacheRead", "cacheWrite")
+_TOKENS = ("input", "cacheWrite", "cacheRead", "output")
 _SKILL = re.compile(r'<skill name="([^"]{1,200})"')
 
 
@@ -67,6 +77,8 @@ class PiReader(RecordReader):
                 self._forked = self.log.time(record.get("timestamp"))
         elif kind in ("compaction", "context_edit"):
             self.log.compact()
+        elif kind == "custom_message":  # An extension's, which is pi's form of a hook.
+            self.log.inject(as_name(record.get("customType")), joined_text(record.get("content")))
         elif kind not in _BOOKKEEPING:
             self.log.skipped[UNKNOWN_RECORD] += 1
 
@@ -84,8 +96,8 @@ class PiReader(RecordReader):
     def _take_reply(self, message: Record, stamp: object) -> None:
         turn, usage = self.turn(stamp), as_record(message.get("usage"))
         reply = self.log.reply(turn, str(len(turn.replies)), stamp)
-        reply.input_tokens = sum(as_count(usage.get(name)) for name in _INPUT_TOKENS)
-        reply.output_tokens = as_count(usage.get("output"))
+        counts = (as_count(usage.get(name)) for name in _TOKENS)
+        reply.usage = Usage(as_model(message.get("model")), *counts)
         self.log.say(joined_text(message.get("content")))
         for block in as_records(message.get("content")):
             if block.get("type") == "toolCall":

@@ -69,9 +69,10 @@ def remove_pairs(database: sqlite3.Connection, ids: Collection[str]) -> set[byte
 
 
 def _remove_delegated(database: sqlite3.Connection, where: str, *values: object) -> None:
-    for (call_id,) in database.execute(f"SELECT id FROM delegated WHERE {where}", values):
-        _remember(database, RECORD, call_id)
-    database.execute(f"DELETE FROM delegated WHERE {where}", values)
+    for table in ("delegated", "subagent_turns"):
+        for (row_id,) in database.execute(f"SELECT id FROM {table} WHERE {where}", values):
+            _remember(database, RECORD, row_id)
+        database.execute(f"DELETE FROM {table} WHERE {where}", values)
 
 
 def _column(database: sqlite3.Connection, query: str, *values: object) -> list[str]:
@@ -134,8 +135,8 @@ def forget(database: sqlite3.Connection, kind: str, name: str = "") -> None:
         revise(database, changed)
         fulltext.catch_up(database)
         database.execute(
-            """DELETE FROM places
-            WHERE id NOT IN (SELECT place FROM pairs UNION SELECT place FROM delegated)"""
+            """DELETE FROM places WHERE id NOT IN (SELECT place FROM pairs
+            UNION SELECT place FROM delegated UNION SELECT place FROM subagent_turns)"""
         )
         database.execute(
             """DELETE FROM sessions WHERE family NOT IN

@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from qc.agents.records import Call, Footprint, ModelTurn, Outline, Pair
+from qc.agents.records import Call, Footprint, ModelTurn, Outline, Pair, SubagentTurn
+from qc.agents.usage import Usage
 from qc.base.errors import InputError
 from qc.base.ops import READ
 from qc.base.project import project_root
@@ -79,6 +80,16 @@ def _outline_fields(row: sqlite3.Row) -> dict[str, Any]:
     return fields | {"project": to_folder(row["project"]), "previous_ops": previous_ops}
 
 
+def _reply(stored: list[Any]) -> ModelTurn:
+    context, output, seconds, chores, *details = stored
+    if not details:
+        return ModelTurn(context, output, seconds, tuple(chores))
+    model, written, read, for_an_hour, ended, *rare = details
+    usage = Usage(model, context - written - read, written, read, output, for_an_hour)
+    compacted, injected = (bool(rare[0]), tuple(rare[1].items())) if rare else (False, ())
+    return ModelTurn(context, output, seconds, tuple(chores), usage, ended, compacted, injected)
+
+
 def _pair(row: sqlite3.Row) -> Pair:
     root = to_folder(row["root"])
     delegated = sorted(json.loads(row[-1]))
@@ -94,7 +105,7 @@ def _pair(row: sqlite3.Row) -> Pair:
         input_tokens=row["input_tokens"],
         output_tokens=row["output_tokens"],
         seconds=row["seconds"],
-        replies=tuple([ModelTurn(i, o, s, tuple(c)) for i, o, s, c in json.loads(row["replies"])]),
+        replies=tuple(map(_reply, json.loads(row["replies"]))),
     )
 
 
@@ -118,12 +129,14 @@ def _conditions(
     unprompted: bool,
     since: float | None,
     until: float | None,
+    every_turn: bool = False,
 ) -> tuple[str, dict[str, object]]:
     """Words a choice of pairs as SQL, with its values."""
     conditions = {
         "place IN (SELECT id FROM places WHERE project = :project)": project is not None,
         "ops != ''": with_calls,
         "intent != ''": not unprompted,
+        "(intent != '' OR ops != '')": unprompted and not every_turn,
         "time >= :since": since is not None,
         "time < :until": until is not None,
     }
@@ -181,6 +194,11 @@ class History:
             chosen = chosen[max(len(chosen) - newest, 0) :]
         return map(_pair, self._rows(f"{_OUTLINE}, {_DETAIL}", chosen))
 
+    def work(self, project: Folder | None = None, until: float | None = None) -> Iterator[Pair]:
+        """Yields every turn of the main chain, even a mere reply to a notification."""
+        chosen = self._choose(project, False, True, None, until, every_turn=True)
+        return map(_pair, self._rows(f"{_OUTLINE}, {_DETAIL}", chosen))
+
     def outlines(self) -> Iterator[Outline]:
         """Yields every prompted pair that has calls, without the cost of reading them."""
         rows = self._rows(_OUTLINE, self._choose(None, with_calls=True))
@@ -190,6 +208,17 @@ class History:
         """Yields the files of a project's `newest` pairs that have calls, prompted or not."""
         chosen = self._choose(project, with_calls=True, unprompted=True)
         return map(_footprint, self._rows(_FOOTPRINT, chosen[max(len(chosen) - newest, 0) :]))
+
+    def subagent_turns(self, project: Folder | None = None) -> list[SubagentTurn]:
+        """Lists the replies of subagents, in time order."""
+        rows = self._database.execute(
+            f"""SELECT coalesce(family, session), project, time, {", ".join(Usage._fields)}
+            FROM subagent_turns JOIN places ON places.id = place
+            LEFT JOIN sessions ON sessions.id = session
+            WHERE ?1 IS NULL OR project = ?1 ORDER BY time, subagent_turns.id""",
+            (_project_key(project),),
+        )
+        return [SubagentTurn(row[0], to_folder(row[1]), row[2], Usage(*row[3:])) for row in rows]
 
     def projects(self) -> list[str]:
         rows = self._database.execute("SELECT project FROM revisions ORDER BY project")
@@ -261,8 +290,9 @@ class History:
         unprompted: bool = False,
         since: float | None = None,
         until: float | None = None,
+        every_turn: bool = False,
     ) -> list[str]:
-        where, values = _conditions(project, with_calls, unprompted, since, until)
+        where, values = _conditions(project, with_calls, unprompted, since, until, every_turn)
         query = f"SELECT id FROM pairs WHERE {where} ORDER BY time, position, id"
         return [pair_id for (pair_id,) in self._database.execute(query, values)]
 

@@ -132,4 +132,22 @@ STEPS: tuple[tuple[str, ...], ...] = (
         "UPDATE delegated SET call = scrub_calls(call)",
         "UPDATE revisions SET revision = revision + 1",
     ),
+    (
+        # From now on each of `replies` goes on with: model, tokens written to the cache, read from
+        # it, and written for an hour, and the seconds from the prompt to its end. Where either
+        # applies, it ends with whether a compaction came before it, and {hook: characters added}.
+        """CREATE TABLE subagent_turns (
+            id TEXT NOT NULL PRIMARY KEY,
+            place INTEGER NOT NULL REFERENCES places,
+            session TEXT NOT NULL,      -- the one that the subagent served
+            time REAL NOT NULL,
+            pair TEXT,                  -- known only where that session's own log has the turn
+            model TEXT NOT NULL,
+            input INTEGER NOT NULL,     -- these five are tokens, as in `usage.Usage`
+            cache_write INTEGER NOT NULL,
+            cache_read INTEGER NOT NULL,
+            output INTEGER NOT NULL,
+            hour_write INTEGER NOT NULL
+        ) WITHOUT ROWID""",
+    ),
 )

@@ -6,12 +6,13 @@ read: of two copies of a pair the original beats a fork's, then the fuller one w
 
 from __future__ import annotations
 
+import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from qc.agents.rows import DelegatedRow, LogContents, PairRow
+from qc.agents.rows import DelegatedRow, LogContents, PairRow, SubagentRow
 from qc.base.settings import Settings
 from qc.history.store import forgetting, fulltext
 from qc.history.store.database import digest, revise, to_bytes, to_folder, transaction
@@ -38,6 +39,16 @@ _PUT_DELEGATED = f"""INSERT INTO delegated (place, {", ".join(DelegatedRow._fiel
             iif(excluded.since IS NULL, NULL, since),
             iif(excluded.since IS NULL, excluded.pair, pair))
     WHERE excluded.finished > finished OR (excluded.since IS NULL AND since IS NOT NULL)"""
+_PUT_SUBAGENT_TURN = f"""INSERT INTO subagent_turns (place, {", ".join(SubagentRow._fields)})
+    VALUES (?, {", ".join("?" * len(SubagentRow._fields))})
+    ON CONFLICT (id) DO UPDATE SET
+        output = max(output, excluded.output),
+        time = max(time, excluded.time),
+        session = min(session, excluded.session),
+        place = iif(excluded.pair IS NULL, place, excluded.place),
+        pair = coalesce(pair, excluded.pair)"""
+# Before format 4, a stored reply had only this many fields.
+_UNPRICED_FIELDS = 4
 _PAIR_AT_THE_TIME = """(SELECT pair FROM sightings
     WHERE sightings.session = delegated.session AND sightings.time <= since
     ORDER BY sightings.time DESC, pair LIMIT 1)"""
@@ -136,7 +147,7 @@ class Writer:
             self._place_ids[place] = inserted.lastrowid or 0
         return self._place_ids[place]
 
-    def _refusal(self, row: PairRow | DelegatedRow, place: Place) -> str | None:
+    def _refusal(self, row: PairRow | DelegatedRow | SubagentRow, place: Place) -> str | None:
         folders = (place.folder, place.location, place.checkout, place.project)
         if self._settings.exclude and any(map(self._settings.excludes, folders)):
             return EXCLUDED
@@ -173,12 +184,17 @@ class Writer:
         if doomed:
             # A fork may have brought a copy of these already, or may bring one later.
             self._changed_projects |= forgetting.remove_pairs(self._database, doomed)
-        for folder, call in contents.delegated:
+        rows: list[tuple[str, DelegatedRow | SubagentRow]]
+        rows = [*contents.delegated, *contents.subagent_turns]
+        for folder, row in rows:
             place = self._place(folder, contents.start)
-            if (call.pair and call.pair not in projects) or self._refusal(call, place):
+            if (row.pair and row.pair not in projects) or self._refusal(row, place):
                 continue
-            if self._database.execute(_PUT_DELEGATED, (self._place_id(place), *call)).rowcount:
-                self._changed_families.add(call.session)
+            values = self._place_id(place), *row
+            if isinstance(row, SubagentRow):
+                self._database.execute(_PUT_SUBAGENT_TURN, values)
+            elif self._database.execute(_PUT_DELEGATED, values).rowcount:
+                self._changed_families.add(row.session)
         self._stored_sessions.update(contents.sessions)
 
     def _store_pair(self, pair: PairRow, place: Place) -> None:
@@ -202,6 +218,9 @@ class Writer:
             if pair.intent and pair.ops:
                 self.updated += bool(stored and stored.ops)
                 self.added += not (stored and stored.ops)
+        elif stored.turns == pair.turns and _is_unpriced(stored):
+            # The log of the better copy may be gone, and this one has the same replies.
+            execute("UPDATE pairs SET replies = ? WHERE id = ?", (pair.replies, pair.id))
         execute(
             "INSERT OR REPLACE INTO sightings VALUES (?, ?, ?)", (pair.id, pair.session, pair.time)
         )
@@ -244,6 +263,11 @@ class Writer:
         revise(self._database, self._changed_projects)
         self._changed_projects.clear()
         self._changed_families.clear()
+
+
+def _is_unpriced(pair: PairRow) -> bool:
+    replies = json.loads(pair.replies)
+    return bool(pair.turns) and (not replies or len(replies[0]) <= _UNPRICED_FIELDS)
 
 
 def _supersedes(new: PairRow, old: PairRow) -> bool:
