@@ -79,6 +79,9 @@ def test_a_line_in_the_prompt_leads_to_its_symbol(make_tree):
 
 def test_a_rare_word_is_placed(courier):
     assert "`winter` courier/route.py:302" in brief_of(courier, "skip the detour in winter").text
+    many = " ".join(f"word{n}x" for n in range(300))
+    (courier / "words.txt").write_text(many)
+    assert "courier/route.py" in brief_of(courier, f"plan_route must skip the winter {many}").text
 
 
 @pytest.mark.parametrize(

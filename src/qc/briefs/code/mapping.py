@@ -62,7 +62,8 @@ def _mapped(
     if most and not symbols:  # None has a word of the prompt, so the largest stand for the file.
         own = (it for it in file.outline.symbols if not it.is_local)
         symbols = sorted(own, key=lambda it: it.start - it.end)[: most - 1]
-    in_order = sorted(symbols[:most], key=lambda it: it.start)
+    distinct = {(it.start, it.end): it for it in reversed(symbols[:most])}
+    in_order = [distinct[lines] for lines in sorted(distinct)]
     spans = tuple(span_of(file, it, request) for it in in_order)
     found = MappedFile(file.path, length_of(file), spans)
     row = f"{file.path} ({counted(found.lines, 'line')}): {', '.join(map(worded, spans))}"
@@ -73,7 +74,9 @@ def _dependents(
     sources: Sources, top: Likely, weighed: Sequence[Weighed], request: BriefRequest
 ) -> list[Part]:
     """Follows the symbols that are likely to change, or else the likeliest file."""
-    likely = (it for it in weighed if it.is_named or it.weight >= _LIKELY_CHANGED)
+    likely = (
+        it for it in weighed if it.is_named or (it.file is top[0] and it.weight >= _LIKELY_CHANGED)
+    )
     changed = [it for it in likely if it.file.is_code and it.file.kind != TEST][:_MOST_CHANGED]
     # Go imports a whole folder, which says little of one file.
     is_imported = top[1] >= _LIKELY_CHANGED and top[0].is_code and not top[0].path.endswith(".go")
@@ -98,10 +101,11 @@ def map_parts(
 ) -> list[Part]:
     """Makes the parts. After the `deadline`, it does without those that need more files parsed."""
     request, query, files = ranking.request, ranking.query, likeliest_files(sources, ranking)
-    weighed = weigh_symbols(parsed := list(parsed_files(files, deadline)), ranking, ranker)
+    names = list(names_in(sources, query.arguments, request, LINES_SHOWN * ranking.asks))
+    parsed = list(parsed_files(files, deadline))
+    weighed = weigh_symbols(parsed, ranking, ranker, (it.target for it in names))
     counts = dict(zip(parsed, _SYMBOLS_NAMED, strict=False))
     mapped = [_mapped(*it, counts.get(it, 0), weighed, request) for it in files]
-    names = names_in(sources, query.arguments, request, LINES_SHOWN * ranking.asks)
     paths = {it.path for it in ranking.ranked[:MOST_FILES] if it.feature("named") >= 1}
     named = [file for file, _ in files if file.path in paths]
     if ranking.asks:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterator, Sequence
 from itertools import islice
+from math import inf
 
 from qc.answers.question.arguments import Arguments, last_name, parse_arguments, whole_stem
 from qc.answers.relations import EVERYWHERE, Found, SourceFile, Sources, completeness, lines_of
@@ -25,7 +26,7 @@ _MOST_NAMES, _MOST_TEXTS, _MOST_WORDS = 4, 3, 3
 # A text in more files than this is too common to be worth reading them.
 _MOST_FILES = 40
 _FILES_LISTED, _LINES_LISTED, _OTHERS_LISTED, _FEW_LINES = 8, 12, 2, 6
-_RARE_FILES, _RARE_LINES = 4, 20
+_MANY_LINES, _RARE_FILES, _RARE_LINES = 30, 4, 20
 _MAX_ABSENT_CHARACTERS = 100
 # A shorter name is a slip or two away from too many others.
 _LONG_NAME = 10
@@ -66,7 +67,8 @@ def _stated(sources: Sources, text: str, found: Found, request: BriefRequest, sh
     is_short = _count(every) <= _FEW_LINES
     own = {it: every[it] for it in every if not _aside(it) or (is_short and _aside(it) != "data")}
     others = {it: every[it] for it in every if it not in own}
-    extent, listed = completeness(sources, found, request.scope), _listing(own, _FILES_LISTED)
+    extent = completeness(sources, found, request.scope)
+    listed = _listing(own, _FILES_LISTED if _count(own) <= _MANY_LINES else _RARE_FILES)
     kinds = " and ".join(sorted(set(map(_aside, others))))
     where, count = f" outside {kinds}" if others else "", _count(own)
     listed_count = sum(len(lines) for _, lines in listed)
@@ -79,7 +81,7 @@ def _stated(sources: Sources, text: str, found: Found, request: BriefRequest, sh
     elif _count(shown) == count:
         said += ", all shown" if is_all else ", shown below"
     else:
-        said += f"{', all listed' * is_all}: {places(listed)}{' …' * (listed_count < count)}"
+        said += f"{', all listed' * is_all}: {places(listed)}{' and more' * (listed_count < count)}"
     said = f"`{text}` {said}."
     if others:
         some = _listing(others, _OTHERS_LISTED)
@@ -131,7 +133,8 @@ def names_in(
         searches = [found] if found else []
         if found and bare.isidentifier() and (len(typed) <= 2 or not found[1].sites):
             others = ((it, _search(sources, it, request)) for it in _spellings(sources, bare))
-            searches += ((it, own) for it, own in others if own and own.sites)
+            most = _MANY_LINES if found[1].sites else inf
+            searches += ((it, own) for it, own in others if own and 0 < len(own.sites) <= most)
         for text, own in searches:
             if text not in stated:
                 stated.add(text)
@@ -174,9 +177,9 @@ def rare_words_in(sources: Sources, query: Query, likely: Container[int]) -> Ite
     """
     searcher, plain = sources.index.searcher, set(query.arguments.subject)
     rare = [
-        (-strength, term.word, term.stem)
-        for term, strength, (_, in_source, _, _) in zip(
-            query.terms, query.strengths, query.frequencies, strict=True
+        (-weight, term.word, term.stem)
+        for term, weight, (_, in_source, _, _) in zip(
+            query.terms, query.request.weights, query.frequencies, strict=True
         )
         if term.word in plain and term.weight >= 1 and 0 < in_source <= _RARE_FILES
         if any(it in likely for it in searcher.files_with(term.stem, IN_CODE | 1 << f.STRING))
@@ -189,7 +192,7 @@ def rare_words_in(sources: Sources, query: Query, likely: Container[int]) -> Ite
             for it in files
             if it.is_code and not _aside(it) and sources.allow(it.path)
         }
-        if 0 < _count(lines) <= _RARE_LINES:
+        if _count(lines) <= _RARE_LINES and any(it.number in likely for it in lines):
             listed = _listing(lines, _RARE_FILES)
             data = CodeMap(mentions=(Occurrences(word, listed),))
             yield Part(WORD, word, 1 / len(lines), f"`{word}` {places(listed)}", data=data)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import log
 from typing import NamedTuple
 
@@ -26,6 +26,8 @@ FEATURES = (
 _BLOCKS_OF_A_FILE, _WORST_BLOCK, _LEAST_SHARE = 25, -10.0, 1e-3
 # The ranker is fitted on edits. An answer is less often in a test or a document than an edit is.
 _ASIDE_FOR_A_QUESTION = -2.0
+# A long symbol is likelier to hold an edit, but tells less of where, and costs more to read.
+_PER_LOG_LINE = -0.25
 _IDENTIFIER = re.compile(r"\b\w*(?:[a-z][A-Z]|[a-z]_)\w+|(?<=`)\w+")
 # As in "a.py:12", "a.py#L12" and 'File "a.py", line 12'.
 _PLACE = re.compile(r"(?<![\w.-])([\w.-]{1,80}\.\w+)(?::|#L|\"?,? (?:at |on )?lines? )(\d{1,7})")
@@ -44,14 +46,21 @@ class Weighed(NamedTuple):
     weight: float = 1.0
 
 
+def _log_lines(symbol: Symbol) -> float:
+    return log(symbol.end - symbol.start + 1)
+
+
 def described(
-    files: Sequence[Likely], ranking: FileRanking
+    files: Sequence[Likely], ranking: FileRanking, spellings: Iterable[str] = ()
 ) -> Iterator[tuple[Weighed, list[float]]]:
-    """Yields with its `FEATURES` each symbol that has a word of the prompt, or that is named."""
+    """Yields with its `FEATURES` each symbol that has a word of the prompt, or that is named.
+
+    A name may be one of the `spellings` that the code has for those in the prompt.
+    """
     context, given = ranking.request.context, ranking.query.arguments
     said = f"{context.prompt[:2000]} {context.reply[-2000:]}" if context else ""
     echoed, typed = set(_IDENTIFIER.findall(said)), _PLACE.findall(given.text)
-    names = {last_name(it) for it in (*given.symbols, *given.quotes)}
+    names = {last_name(it) for it in (*given.symbols, *given.quotes, *spellings)}
     numbers, width = [file.number for file, _ in files], len(BLOCK_FEATURES)
     blocks = files[0][0].index.searcher.blocks(ranking.query.request, numbers) if files else []
     scores = [LookupModel.shipped().blocks.score(rows) for _, rows in blocks]
@@ -73,7 +82,7 @@ def described(
             is_named = symbol in named and symbol.name in names
             row += (
                 log(share + _LEAST_SHARE),
-                log(symbol.end - symbol.start + 1),
+                _log_lines(symbol),
                 file.kind == TEST,
                 file.is_prose,
                 is_named,
@@ -83,13 +92,16 @@ def described(
             yield Weighed(file, symbol, line, is_named or symbol in placed), row
 
 
-def weigh_symbols(files: Sequence[Likely], ranking: FileRanking, network: Network) -> list[Weighed]:
+def weigh_symbols(
+    files: Sequence[Likely], ranking: FileRanking, network: Network, spellings: Iterable[str]
+) -> list[Weighed]:
     """Weighs, best first, the files' symbols. Those that the prompt names lead."""
-    if not (found := list(described(files, ranking))):
+    if not (found := list(described(files, ranking, spellings))):
         return []
-    scores = network.score(float32s([value for _, row in found for value in row]))
-    handicap = _ASIDE_FOR_A_QUESTION * ranking.asks
-    asides = (it.file.kind == TEST or it.file.is_prose for it, _ in found)
-    shares = softmax([it + handicap * aside for it, aside in zip(scores, asides, strict=True)])
+    scores = list(network.score(float32s([value for _, row in found for value in row])))
+    for at, (it, _) in enumerate(found):
+        is_aside = ranking.asks and (it.file.kind == TEST or it.file.is_prose)
+        scores[at] += _ASIDE_FOR_A_QUESTION * is_aside + _PER_LOG_LINE * _log_lines(it.symbol)
+    shares = softmax(scores)
     weighed = (it._replace(weight=share) for (it, _), share in zip(found, shares, strict=True))
     return sorted(weighed, key=lambda it: (not it.is_named, -it.weight))
