@@ -24,6 +24,14 @@ def test_the_lines_start_where_splitting_cuts(backend):
         assert starts[-1] == len(text) + 1
 
 
+def test_a_pair_of_words_is_found_with_few_letters_between(backend):
+    text = "é Tide-Tables; TIDES\n# table, tide on a table".encode()
+    spans = {(0, 13): 0, (0, 12): None, (15, 29): 1, (30, 99): 3, (99, 100): None}
+    for (start, stop), least in spans.items():
+        fits = (it for it in range(5) if backends.text.has_pair(text, start, stop, b"tide", b"table", it))
+        assert next(fits, None) == least
+
+
 def test_words_and_breaks_are_found_as_bytes_finds_them(backend):
     for text in texts():
         assert backends.text.find(text, b"", 0) == -1

@@ -1,6 +1,5 @@
 """The routines of `qc._ext.python.text`, over the C library's vectorised searches."""
 
-from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from libc.stdint cimport uint32_t
 from libc.string cimport memchr
 
@@ -45,13 +44,50 @@ def line(bytes text not None, number):
 def line_starts(bytes text not None):
     cdef const char *first = text
     cdef const char *at = first
-    cdef size_t line, length = len(text), breaks = count_breaks(text, 0, length)
+    cdef size_t count = 1, length = len(text), room = length // 32 + 4
     if length + 1 >> 32:
         raise OverflowError("the text is longer than 4 GiB")
-    table = PyBytes_FromStringAndSize(NULL, (breaks + 2) * sizeof(uint32_t))
-    cdef uint32_t *starts = <uint32_t *>PyBytes_AS_STRING(table)
-    starts[0], starts[breaks + 1] = 0, length + 1
-    for line in range(1, breaks + 1):
-        at = <char *>memchr(at, b"\n", first + length - at) + 1
-        starts[line] = at - first
-    return table
+    cdef bytearray table = bytearray(room * sizeof(uint32_t))
+    cdef uint32_t *starts = <uint32_t *><char *>table
+    while at:
+        if count == room:
+            table, room = table * 2, room * 2
+            starts = <uint32_t *><char *>table
+        at = <char *>memchr(at, b"\n", first + length - at)
+        if at:
+            at += 1
+        starts[count], count = at - first if at else length + 1, count + 1
+    return (<char *>starts)[: count * sizeof(uint32_t)]
+
+
+cdef inline bint _is_letter(char byte) noexcept:
+    return c'a' <= byte | 32 <= c'z'
+
+
+cdef inline bint _starts_with(const char *at, const char *end, bytes word) noexcept:
+    cdef const char *letters = word
+    cdef Py_ssize_t i
+    if end - at < len(word):
+        return False
+    for i in range(len(word)):
+        if (at[i] | 32 if _is_letter(at[i]) else at[i]) != letters[i]:
+            return False
+    return True
+
+
+def has_pair(bytes text not None, size_t start, size_t stop, bytes first not None,
+             bytes second not None, size_t slack):
+    cdef const char *end = <char *>text + min(stop, <size_t>len(text))
+    cdef const char *at = <char *>text + min(start, <size_t>len(text))
+    cdef const char *after
+    cdef size_t letters
+    while at < end:
+        if _starts_with(at, end, first):
+            after, letters = at + len(first), 0
+            while after < end and letters <= slack:
+                if _starts_with(after, end, second):
+                    return True
+                letters += _is_letter(after[0])
+                after += 1
+        at += 1
+    return False

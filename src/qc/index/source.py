@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import lru_cache
 
 from qc._ext import backends
 from qc.base.formats.tree import MAX_FILE_BYTES, SKIP_REASONS
@@ -15,6 +16,13 @@ _FOR_LOOKUP = getattr(os, "O_PATH", os.O_RDONLY) | os.O_DIRECTORY
 
 def may_be_password_page(path: bytes) -> bool:
     return path[-13:].lower().endswith((b"password.txt", b"passwords.txt"))
+
+
+@lru_cache(maxsize=8)
+def _lists_passwords(text: bytes, path: bytes) -> bool:
+    from qc.safety.secrets.pages import is_password_list
+
+    return is_password_list(text.decode(), os.fsdecode(path))
 
 
 def read_source(root: str, path: bytes, *, included: bool = False) -> bytes | str:
@@ -39,9 +47,4 @@ def read_source(root: str, path: bytes, *, included: bool = False) -> bytes | st
         os.close(root_fd)
     if isinstance(text, int):
         return SKIP_REASONS[text]
-    if may_be_password_page(path):
-        from qc.safety.secrets.pages import is_password_list
-
-        if is_password_list(text.decode(), os.fsdecode(path)):
-            return "secret"
-    return text
+    return "secret" if may_be_password_page(path) and _lists_passwords(text, path) else text

@@ -128,6 +128,11 @@ def test_several_subjects_are_each_answered(asker):
     assert ask("search and replace").confidence <= 0.5
 
 
+def test_a_long_phrase_that_fails_at_its_end_is_not_tried_in_every_way(asker):
+    words = " ".join(["tide"] * 50)
+    assert asker({"a.md": f"{words}, table\n"})(f"{words} table").confidence <= 0.5
+
+
 def test_a_topic_with_no_word_is_refused(asker):
     ask = asker(TREE)
     assert [ask(it) for it in ("", "?!", "it")] == [None] * 3

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from array import array
 from itertools import accumulate
 
@@ -24,3 +25,12 @@ def line(text: bytes, number: int) -> bytes:
 def line_starts(text: bytes) -> bytes:
     """Gives the offset of each piece between breaks, and then one past the end, as native u32."""
     return array("I", accumulate((len(it) + 1 for it in text.split(b"\n")), initial=0)).tobytes()
+
+
+def has_pair(text: bytes, start: int, stop: int, first: bytes, second: bytes, slack: int) -> bool:
+    """Says whether `second` follows `first` in a part of the text, with few letters between them.
+
+    Both are in lower case and not empty, and match in any ASCII case.
+    """
+    between = b"[^a-z]*(?:[a-z][^a-z]*){0,%d}" % slack
+    return bool(re.search(re.escape(first) + between + re.escape(second), text[start:stop].lower()))

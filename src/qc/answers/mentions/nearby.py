@@ -99,7 +99,7 @@ def _holder(file: SourceFile, passages: bytes, words: _Words) -> Holder | None:
                 line, weight = first + head.count("\n"), weight * weights.BY_ROLE[file.kind][role]
                 if line not in places or weight > places[line].weight:
                     places[line] = Place(distance, weight, line, head.rpartition("\n")[2], matched)
-    return holder_of(file, starts, list(places.values()), 1) if places else None
+    return holder_of(file, starts, list(places.values())) if places else None
 
 
 def find_nearby(inquiry: Inquiry, typed: str, content: Sequence[str], least: int) -> Mentions:

@@ -5,6 +5,7 @@ No pattern is compiled for a phrase, as that would take longer than the whole se
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import groupby, pairwise
 from os.path import commonprefix
 from typing import NamedTuple
@@ -129,6 +130,22 @@ def _continues(folded: str, gap: re.Match[str], is_prose: bool) -> bool:
     return marker in line and not (is_prose and line.startswith("##"))
 
 
+def _starts_after(word: Word, folded: str, end: int, is_prose: bool) -> list[int]:
+    """Lists each offset at which `word` may start, if the word before it ends at `end`."""
+    if folded[end : end + 1] == " " == word.gap and folded[end + 1 : end + 2].isalnum():
+        return [end + 1]
+    starts = [end + len(word.gap)] if folded.startswith(word.gap, end) else []
+    is_number = folded[end - 1].isdigit() and word.text[0].isdigit()
+    ends = [] if is_number and word.signs else [end]
+    if word.signs and folded.startswith(word.signs, end):
+        ends.append(end + len(word.signs))
+    for gap in filter(None, (_GAP.match(folded, at) for at in ends)):
+        is_new = gap.end() not in starts and (gap[0] or not is_number)
+        if is_new and ("\n" not in gap[0] or _continues(folded, gap, is_prose)):
+            starts.append(gap.end())
+    return starts
+
+
 class Phrase:
     """Holds words that must stand in a row. It is false if the text has none."""
 
@@ -150,10 +167,20 @@ class Phrase:
     def __str__(self) -> str:
         return f'"{self.text}"'
 
-    @property
+    @cached_property
     def anchor(self) -> str:
         """Gives the longest text that every match holds, in lower case."""
         return max((word.root for word in self.words), key=len)
+
+    @cached_property
+    def pair(self) -> tuple[bytes, bytes, int] | None:
+        """Gives two ASCII roots that every match has, and the most letters between them."""
+        pairs = [it for it in pairwise(self.words) if (it[0].root + it[1].root).isascii()]
+        if not pairs:
+            return None
+        first, second = max(pairs, key=lambda it: min(len(it[0].root), len(it[1].root)))
+        slack = len(first.forms[0][0]) - len(first.root) + len("s")  # of a possessive
+        return first.root.encode(), second.root.encode(), slack
 
     def matches(self, text: str, is_prose: bool = True) -> Iterator[Match]:
         """Yields the matches in a text that is `composed`."""
@@ -191,24 +218,10 @@ class Phrase:
                     return end, max(distance, closing)
                 continue
             following = self.words[number + 1]
-            for start in self._starts_after(following, folded, end, is_prose):
+            for start in _starts_after(following, folded, end, is_prose):
                 if rest := self._match_from(number + 1, text, folded, start, is_prose):
                     if start == end and following.gap and not is_unspaced(text[end]):
                         distance = max(distance, IN_NAME if text[end].isupper() else VARIED)
                     return rest[0], max(distance, rest[1])
         return None
 
-    @staticmethod
-    def _starts_after(word: Word, folded: str, end: int, is_prose: bool) -> Iterator[int]:
-        """Yields each offset at which `word` may start, if the word before it ends at `end`."""
-        if folded.startswith(word.gap, end):
-            yield end + len(word.gap)
-        is_number = folded[end - 1].isdigit() and word.text[0].isdigit()
-        ends = [] if is_number and word.signs else [end]
-        if word.signs and folded.startswith(word.signs, end):
-            ends.append(end + len(word.signs))
-        for at in ends:
-            gap = _GAP.match(folded, at)
-            is_usable = gap and (gap[0] or not is_number)
-            if gap and is_usable and ("\n" not in gap[0] or _continues(folded, gap, is_prose)):
-                yield gap.end()

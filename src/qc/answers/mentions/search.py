@@ -9,11 +9,12 @@ from time import monotonic
 from typing import NamedTuple
 from unicodedata import normalize
 
+from qc._ext import backends
 from qc.answers.findings import Inquiry
 from qc.answers.mentions import weights
 from qc.answers.mentions.inflection import EXACT, IN_NAME, SMALL_WORDS
 from qc.answers.mentions.phrase import Phrase, Word, composed, is_unspaced
-from qc.answers.mentions.sections import Sections, line_starts, lines_between
+from qc.answers.mentions.sections import Sections, line_starts
 from qc.answers.records import MAX_LINES_PER_FILE
 from qc.answers.relations.sources import SourceFile
 from qc.base.formats import segment as f
@@ -98,10 +99,12 @@ def is_wanted(inquiry: Inquiry, file: SourceFile) -> bool:
     return inquiry.scope.admits(file.path, file.kind)
 
 
-def holder_of(file: SourceFile, starts: Sequence[int], places: list[Place], count: int) -> Holder:
-    """Orders a file's places, and weighs it by the best and by the `count` of all."""
+def holder_of(
+    file: SourceFile, starts: Sequence[int], places: list[Place], factor: float = 1.0
+) -> Holder:
+    """Orders a file's places, and weighs it by the best."""
     places.sort(key=lambda place: (place.distance, -place.weight, place.line))
-    return Holder(file, starts, places, places[0].weight * (2 - 1 / count))
+    return Holder(file, starts, places, places[0].weight * factor)
 
 
 def ranked(holders: Iterable[Holder]) -> list[Holder]:
@@ -121,6 +124,7 @@ class _Search:
         self._inquiry, self._phrase = inquiry, phrase
         self._index = inquiry.sources.index_for(phrase.anchor)
         self._wants_a_decision = weights.asks_for_a_decision(inquiry.said)
+        self._has_pair = backends.text.has_pair
         self._required = _required(phrase.words)
         count = len(phrase.words)
         self._reach = min(count - 1, 2 + count // 4)
@@ -159,49 +163,52 @@ class _Search:
             return len(proposed)
         return sum(scope.admits(index.path(it), index.kind(it)) for it, _ in proposed)
 
+    def _windows(
+        self, text: bytes, starts: Sequence[int], lines: Iterable[int]
+    ) -> Iterator[tuple[int, str]]:
+        """Yields the first line and the text of each passage that may hold the phrase."""
+        pair, has_pair, count = self._phrase.pair, self._has_pair, len(starts) - 1
+        above, below = self._lines_before, self._reach
+        for line in lines:
+            if line > count:  # The file has been changed since.
+                continue
+            first = line - above if line > above else 1
+            start, stop = starts[first - 1], starts[min(line + below, count)] - 1
+            if not pair or has_pair(text, start, stop, *pair):
+                yield first, composed(text[start:stop])
+
     def _holder(self, file: SourceFile, passages: bytes) -> Holder | None:
-        text, places = file.text, dict[int, Place]()
-        if not passages and not self._phrase.may_be_in(text):
+        text, phrase, wants_a_decision = file.text, self._phrase, self._wants_a_decision
+        if not passages and not phrase.may_be_in(text):
             return None
-        starts, by_role = line_starts(text), weights.BY_ROLE[file.kind]
-        is_prose, marks = file.is_prose, memoryview(passages).cast("I").tolist()
-        roles = {mark >> f.ROLE_BITS: mark & 7 for mark in marks}
-        windows = (
-            (max(line - self._lines_before, 1), line + self._reach)
-            for line in sorted(roles, key=lambda line: -by_role[roles[line]])
-        )
-        takes_all = self._wants_a_decision or not self._inquiry.limit
-        enough = len(starts) if takes_all else MAX_LINES_PER_FILE
-        plain = f.COMMENT if is_prose else f.CODE
-        for first, last in windows if passages else [(1, len(starts))]:
-            window = composed(lines_between(text, starts, first, last))
-            for line, before, matched, distance, whole in self._matches(window, first, is_prose):
+        starts, is_prose, by_role = line_starts(text), file.is_prose, weights.BY_ROLE[file.kind]
+        marks = memoryview(passages).cast("I")
+        by_line = {mark >> f.ROLE_BITS: by_role[mark & 7] for mark in marks}
+        lines = sorted(by_line, key=by_line.__getitem__, reverse=True)
+        windows = self._windows(text, starts, lines) if passages else [(1, composed(text))]
+        enough = len(text) if wants_a_decision or not self._inquiry.limit else MAX_LINES_PER_FILE
+        places, plain = dict[int, Place](), by_role[f.COMMENT if is_prose else f.CODE]
+        for line, window in windows:
+            counted = 0
+            for start, end, distance in phrase.matches(window, is_prose):
+                line, counted = line + window.count("\n", counted, start), start
                 if line not in places or distance < places[line].distance:
-                    weight = by_role[roles.get(line, plain)]
-                    weight *= weights.of_line(whole, before, self._wants_a_decision)
-                    places[line] = Place(distance, weight, line, before, matched)
+                    opening, closing = window.rfind("\n", 0, start) + 1, window.find("\n", start)
+                    whole = window[opening:closing] if closing >= 0 else window[opening:]
+                    before = window[opening:start]
+                    weight = weights.of_line(whole, before, wants_a_decision)
+                    weight *= by_line.get(line, plain)
+                    places[line] = Place(distance, weight, line, before, window[start:end])
                     enough -= distance == EXACT
             if enough <= 0:
                 break
         if not places:
             return None
-        if self._wants_a_decision and is_prose:
+        if wants_a_decision and is_prose:
             places = _under_decisions(file, starts, places)
         count = max(len(places), len(marks) if enough <= 0 else 0)
-        holder = holder_of(file, starts, list(places.values()), count)
-        factor = weights.of_file(file, self._phrase, self._inquiry, self._wants_a_decision)
-        return holder._replace(weight=holder.weight * factor)
-
-    def _matches(
-        self, window: str, line: int, is_prose: bool
-    ) -> Iterator[tuple[int, str, str, int, str]]:
-        """Yields each match's line, what precedes it there, its text, its distance and the line."""
-        counted = 0
-        for start, end, distance in self._phrase.matches(window, is_prose):
-            line, counted = line + window.count("\n", counted, start), start
-            opening, closing = window.rfind("\n", 0, start) + 1, window.find("\n", start)
-            whole = window[opening:closing] if closing >= 0 else window[opening:]
-            yield line, window[opening:start], window[start:end], distance, whole
+        factor = weights.of_file(file, phrase, self._inquiry, wants_a_decision)
+        return holder_of(file, starts, list(places.values()), factor * (2 - 1 / count))
 
 
 def _under_decisions(
