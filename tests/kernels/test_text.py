@@ -28,7 +28,11 @@ def test_a_pair_of_words_is_found_with_few_letters_between(backend):
     text = "é Tide-Tables; TIDES\n# table, tide on a table".encode()
     spans = {(0, 13): 0, (0, 12): None, (15, 29): 1, (30, 99): 3, (99, 100): None}
     for (start, stop), least in spans.items():
-        fits = (it for it in range(5) if backends.text.has_pair(text, start, stop, b"tide", b"table", it))
+        fits = (
+            it
+            for it in range(5)
+            if backends.text.has_pair(text, start, stop, b"tide", b"table", it)
+        )
         assert next(fits, None) == least
 
 

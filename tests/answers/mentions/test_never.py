@@ -44,6 +44,7 @@ def test_what_may_have_been_said_in_other_words_is_left_unsure(asker, engine):
         ("grafana dashboards", "ops.md"),
         ("pricing strategy", "ops.md"),
         ("state", "billing.md"),
+        ("pricing is odd or short", None),
         ("when a customer leaves the page", None),
     ):
         finding = ask(topic)
@@ -119,6 +120,7 @@ MESSAGES = {
     "app.py": 'raise OSError(f"cannot open {path}: {why}")\n'
     'fail("%s is required" % field)\n'
     'log("the ledger was closed before "\n    "all its invoices were paid")\n'
+    "fail(\"'%s' references '%s.%s', which has not been\")\n"
     'warn("invalid " + kind)\n',
     "gen.go": '// Code generated. DO NOT EDIT.\nerrorf("quota of %d requests exceeded", n)\n',
     "notes.md": "The reactor is a pattern. A core is not a thread.\n",
@@ -133,6 +135,7 @@ def test_a_message_is_absent_only_if_no_pieces_could_build_it(asker, engine):
         "Email address is required",
         "the ledger was closed before all its invoices were paid",
         "invalid zorble",
+        "'a' references 'b.c', which has not been",
         "quota of 30 requests exceeded",
         "A core is not a thread",
     ):

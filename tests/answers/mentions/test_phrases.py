@@ -62,6 +62,7 @@ OTHER = [
     ("hoping", "one hop"),
     ("planes", "a plan"),
     ("redis", "rediscover"),
+    ("nuki", "sha512-9x0Qb7ZrT4kNukiVw3Lm8Yp2Hc6Jd=="),
     ("C++", "written in C"),
     (".NET", "the net"),
     ("python 3.11", "python 3 11"),

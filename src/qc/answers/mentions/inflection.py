@@ -54,7 +54,7 @@ _DERIVATIONS = (
 # With these they often do not, as "state" and "statement".
 _KIN = (
     ("ance", "ant"), ("ation", "ate", "ator"), ("ization", "izer"), ("ification", "ifier"),
-    ("tion", "t", "te"), ("ssion", "ss"), ("ation", "e", ""), ("ment", ""), ("ness", ""),
+    ("tion", "t", "te", "tor"), ("ssion", "ss"), ("ation", "e", ""), ("ment", ""), ("ness", ""),
     ("ly", ""), ("ality", "al"), ("arity", "ar"), ("very", "ver"),
 )  # fmt: skip
 _SHORTEST_ROOT = 4

@@ -50,6 +50,13 @@ class _Message:
         self.content = list(dict.fromkeys(it for it in fixed if it not in SMALL_WORDS)) or fixed
         self._pairs = {it for it in pairwise(fixed) if not SMALL_WORDS.issuperset(it)}
 
+    def clues(self) -> list[tuple[str, ...]]:
+        """Lists groups of words, one of which any line that could give the message has."""
+        pairs = {*self._pairs, *pairwise(self.words)}
+        clues = sorted(it for it in pairs if not set(it).isdisjoint(self.content))
+        is_short = _LEAST_SHARE * len(self.words) <= 1
+        return [*clues, *((it,) for it in self.content if is_short or len(self.content) == 1)]
+
     def may_come_from(self, lines: str) -> bool:
         """Says whether some folded lines have most of its wording, or a piece of it."""
         pairs = self._pairs.intersection(pairwise(re.findall(_WORD, re.sub(_BLANK, " ", lines))))
@@ -71,14 +78,7 @@ class _Message:
 def _passages(inquiry: Inquiry, message: _Message) -> Iterator[str | None]:
     """Yields the folded lines that could give the message, and None if there are too many."""
     sources, seen = inquiry.sources, set[str]()
-    runs = [
-        run
-        for size in (2, 1)
-        for run in zip(*(message.words[at:] for at in range(size)), strict=False)
-        if not set(run).isdisjoint(message.content)
-        and (size > 1 or _LEAST_SHARE * len(message.words) <= 1)
-    ]
-    for run in dict.fromkeys(runs):
+    for run in message.clues():
         index = sources.index_for(max(run, key=len))
         probes = dict[bytes, int]()
         for number, word in enumerate(run):

@@ -7,7 +7,7 @@ from time import monotonic
 
 from qc.answers.findings import Inquiry
 from qc.answers.mentions import weights
-from qc.answers.mentions.inflection import DERIVED, SMALL_WORDS, VARIED, family_of
+from qc.answers.mentions.inflection import DERIVED, IN_NAME, SMALL_WORDS, VARIED, family_of
 from qc.answers.mentions.phrase import Match, Phrase, composed
 from qc.answers.mentions.search import Holder, Mentions, Place, holder_of, is_wanted, terms_for
 from qc.answers.mentions.sections import line_starts, lines_between
@@ -22,7 +22,7 @@ REWORDED, SCATTERED = VARIED, DERIVED
 _ARTICLES = DETERMINERS - {"no"}
 _REACH = 2
 _ENOUGH_FILES = 20
-_MOST_WORDS = 12
+_MOST_REPEATS = 20
 # How many other words may stand among them, for each of theirs.
 _SLACK = 4
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|[。|]|\n[\s>#/*]*\n|\n(?=\s*(?:[-+]|##+|\d+\.) )")
@@ -57,7 +57,7 @@ def _tightest(found: Sequence[tuple[Match, int]], count: int) -> Sequence[tuple[
 
 class _Words:
     def __init__(self, typed: str, words: Sequence[str], least: int) -> None:
-        self.phrases = [Phrase(word, family_of) for word in words[:_MOST_WORDS]]
+        self.phrases = [Phrase(word, family_of) for word in words]
         self._least = least
         self._between = [it for it in _TOKEN.findall(typed.lower()) if it in SMALL_WORDS]
 
@@ -70,8 +70,11 @@ class _Words:
 
     def judge(self, sentence: str) -> tuple[int, float, int, int] | None:
         """Gives a sentence's distance and weight, and the span of the words in it."""
-        each = ([(it, n) for it in word.matches(sentence)] for n, word in enumerate(self.phrases))
-        found = sorted(chain.from_iterable(each))
+        each = (
+            [(it, number) for it in word.matches(sentence) if it.distance != IN_NAME]
+            for number, word in enumerate(self.phrases)
+        )
+        found = sorted(chain.from_iterable(it[:_MOST_REPEATS] for it in each))
         if (count := len({number for _, number in found})) < self._least:
             return None
         run = _tightest(found, count)

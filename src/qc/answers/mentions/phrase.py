@@ -29,6 +29,7 @@ _GAP = re.compile(
     r"|[ \t\u3000]++|[-‐–])"
     r"""[*_`~"'“\[]*+|[*_]*+"""
 )
+_ENCODED = re.compile("[A-Za-z0-9+/]{24,}")
 _LEADING_SIGNS = re.compile(r"(?:--|[.@$#])$")
 _TRAILING_SIGNS = re.compile(r"[+#]*")
 
@@ -107,8 +108,10 @@ def _edge(text: str, inner: int, outer: int) -> int | None:
     if beside == " " or is_unspaced(text[inner]):
         return EXACT
     if beside == "_":
-        beyond = text[:outer].rstrip("_")[-1:] if outer < inner else text[outer:].lstrip("_")[:1]
-        return IN_NAME if beyond.isalnum() else EXACT
+        step = outer - inner
+        while 0 <= outer < len(text) and text[outer] == "_":
+            outer += step
+        return IN_NAME if 0 <= outer < len(text) and text[outer].isalnum() else EXACT
     if not _is_letter(beside):
         return EXACT
     right = max(inner, outer)
@@ -118,6 +121,16 @@ def _edge(text: str, inner: int, outer: int) -> int | None:
     )
     has_a_number = before.isalpha() and after.isdigit() and inner < outer
     return IN_NAME if opens_a_part or has_a_number else None
+
+
+def _is_jumbled(run: str) -> bool:
+    return 0.25 < sum(map(str.isupper, run)) / len(run) < 0.75 and any(map(str.isdigit, run))
+
+
+def _is_encoded(text: str, start: int, end: int) -> bool:
+    """Says whether a match lies in a hash or in Base64, where any short word turns up."""
+    runs = _ENCODED.findall(text, max(start - 32, 0), end + 32)
+    return any(text[start:end] in it and _is_jumbled(it) for it in runs)
 
 
 def _continues(folded: str, gap: re.Match[str], is_prose: bool) -> bool:
@@ -190,7 +203,10 @@ class Phrase:
             if opening is None or not folded.endswith(self.leading, 0, at):
                 continue
             if rest := self._match_from(0, text, folded, at, is_prose):
-                yield Match(at, rest[0], max(opening, rest[1]))
+                end, distance = rest[0], max(opening, rest[1])
+                is_glued = distance == IN_NAME or text.endswith(("+", "/"), 0, at)
+                if not (is_glued and _is_encoded(text, at, end)):
+                    yield Match(at, end, distance)
 
     def may_be_in(self, text: bytes) -> bool:
         """Rules out most texts without decoding them."""
@@ -224,4 +240,3 @@ class Phrase:
                         distance = max(distance, IN_NAME if text[end].isupper() else VARIED)
                     return rest[0], max(distance, rest[1])
         return None
-

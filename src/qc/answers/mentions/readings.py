@@ -4,8 +4,16 @@ import re
 from collections.abc import Sequence
 
 from qc.answers.mentions.inflection import SMALL_WORDS
+from qc.answers.mentions.phrase import is_unspaced
 from qc.answers.question.topic import Topic
-from qc.base.english.lexicon import DETERMINERS, POINTERS, PREPOSITIONS, word_set
+from qc.base.english.lexicon import (
+    AUXILIARIES,
+    COPULAS,
+    DETERMINERS,
+    POINTERS,
+    PREPOSITIONS,
+    word_set,
+)
 
 # These say nothing of the subject, as in "the wedge idea".
 FRAMING = word_set(
@@ -26,7 +34,9 @@ _CLOSERS = PREPOSITIONS - word_set("in on over through") | word_set(
 # In these a framing word is no frame.
 _SET_PHRASES = ("proof of concept", "internet of things", "stop words", "entry point")
 _ALTERNATIVES = re.compile(r"\s*,\s+(?:or |and )?| or | vs\.? | versus | and/or | / | and | & ")
+_OF_A_CLAUSE = COPULAS | AUXILIARIES | word_set("we you they that when")
 _MOST_ALTERNATIVES = 8
+_LONGEST_TERM, _LONGEST_UNSPACED_TERM = 3, 8
 
 
 def subject_of(topic: Topic) -> str:
@@ -40,6 +50,16 @@ def subject_of(topic: Topic) -> str:
 def content_words(text: str) -> list[str]:
     words = (word.strip("\"'`,;:!?()") for word in re.split(r"[\s_-]+", text))
     return [it for it in words if any(map(str.isalnum, it)) and it.lower() not in SMALL_WORDS]
+
+
+def is_term(text: str) -> bool:
+    """Tells a name or a term, which people recall exactly, from a clause, which they reword."""
+    if sum(map(is_unspaced, text)) > _LONGEST_UNSPACED_TERM:
+        return False
+    if not _OF_A_CLAUSE.isdisjoint(text.split()):
+        return False
+    count, content = len(text.split()), len(content_words(text))
+    return count <= _LONGEST_TERM or (count == _LONGEST_TERM + 1 and content == 2)
 
 
 def _stripped(text: str, openers: frozenset[str], closers: frozenset[str]) -> str:
@@ -89,6 +109,6 @@ def extended(text: str, said: Sequence[str]) -> list[str]:
 
 
 def alternatives(text: str) -> list[str]:
-    """Splits "X, Y or Z". A text that lists nothing gives nothing."""
-    parts = [part for part in _ALTERNATIVES.split(text) if content_words(part)]
-    return parts if 1 < len(parts) <= _MOST_ALTERNATIVES else []
+    """Splits "X, Y or Z". It gives nothing for a clause, such as "the cache is full or stale"."""
+    parts = [without_frame(it) for it in _ALTERNATIVES.split(text) if content_words(it)]
+    return parts if 1 < len(parts) <= _MOST_ALTERNATIVES and all(map(is_term, parts)) else []

@@ -58,7 +58,7 @@ def _unaccented(word: str) -> str:
 
 
 def _likeness(word: str, other: str) -> float:
-    if abs(len(word) - len(other)) > 2 or word[0] != other[0]:
+    if abs(len(word) - len(other)) > 1 + len(word) // 9 or word[0] != other[0]:
         return 0.0
     word, other = _unaccented(word), _unaccented(other)
     if word == other:

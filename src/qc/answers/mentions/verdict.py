@@ -4,13 +4,14 @@ That a phrase is nowhere shows that its subject never came up only if the phrase
 short term, and nothing like it is there. People recall a term exactly, and reword a sentence.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from qc.answers.findings import Inquiry
 from qc.answers.mentions import readings
 from qc.answers.mentions.inflection import CONJUGATED, DERIVED, EXACT, IN_NAME, VARIED, family_of
-from qc.answers.mentions.phrase import Phrase, is_unspaced
+from qc.answers.mentions.phrase import Phrase
 from qc.answers.mentions.search import Holder, Mentions, find_phrase, find_unindexed
 
 # The chance that the first place is one that was asked for, by its distance from the phrase.
@@ -20,8 +21,10 @@ UNSURE = 0.5
 _NO_LEAD = 0.2
 # The chance that there is none: for one word or a quotation, for a term, and for a sentence.
 _NEVER, _NEVER_A_TERM, _NEVER_A_SENTENCE = 0.98, 0.93, 0.8
-_LONGEST_TERM = 3
-_LONGEST_UNSPACED_TERM = 8
+_FEW_FILES, _SAMPLED, _MOSTLY = 5, 10, 0.6
+_MOST_WORDS = 12
+# After a word in lower case or a line's first word, a capital is no part of a title.
+_IN_A_SENTENCE = re.compile(r"(?:^[A-Z]|\b)[a-z]+,? \W?$")
 
 
 class Verdict(NamedTuple):
@@ -44,9 +47,14 @@ def _is_met(mentions: Mentions) -> bool:
 
 
 def is_a_name(holders: Sequence[Holder]) -> bool:
-    """Says whether the tree mostly writes a word with a capital inside a sentence."""
-    places = [it for holder in holders for it in holder.places if it.before[-2:-1].islower()]
-    return 2 * sum(not place.text.islower() for place in places) > len(places)
+    """Says whether the tree writes a word with a capital in most places, also inside a sentence."""
+    places = [it for each in holders[:_SAMPLED] for it in each.places[:_SAMPLED] if not it.distance]
+    # An acronym that is everywhere, such as "API", is an ordinary word.
+    is_rare = len(holders) <= _FEW_FILES
+    named = [it for it in places if not it.text.islower() and (is_rare or not it.text.isupper())]
+    inside = [it for it in places if _IN_A_SENTENCE.search(it.before[-40:])]
+    shares = ((len(named), len(places)), (sum(it in named for it in inside), len(inside)))
+    return all(part and part >= _MOSTLY * whole for part, whole in shares)
 
 
 def _found(phrase: Phrase, mentions: Mentions, most: float = 1.0, remark: str = "") -> Verdict:
@@ -117,16 +125,15 @@ def _in_other_words(inquiry: Inquiry, phrase: Phrase) -> Verdict:
     """Judges a phrase that no indexed file holds in any form."""
     from qc.answers.mentions.nearby import REWORDED, find_nearby
 
-    words, is_quoted = readings.content_words(phrase.text), inquiry.topic.is_quoted
+    words, is_quoted = readings.content_words(phrase.text)[:_MOST_WORDS], inquiry.topic.is_quoted
     never = Verdict(phrase, Mentions(), _NEVER, is_nowhere=True)
     doubt = Verdict(phrase, Mentions(), _NO_LEAD, "it may have been said in other words")
+    is_term = readings.is_term(phrase.text)
     if len(words) < 2:
-        is_long = sum(map(is_unspaced, phrase.text)) > _LONGEST_UNSPACED_TERM
-        return doubt if is_long and not is_quoted else never
-    is_term = len(words) < _LONGEST_TERM or len(phrase.text.split()) <= _LONGEST_TERM == len(words)
+        return never if is_term or is_quoted else doubt
     fewest = len(words) if is_term else max(2, len(words) - 1 if is_quoted else len(words) // 2 + 1)
     missing = [] if is_term else [it for it in words if _is_missing(inquiry, it)]
-    for least in range(min(len(words) - len(missing), 12), min(fewest, 12) - 1, -1):
+    for least in range(len(words) - len(missing), fewest - 1, -1):
         if _is_met(near := find_nearby(inquiry, phrase.text, words, least)):
             if near.holders and near.holders[0].distance == REWORDED:
                 same = [it for it in near.holders if it.distance == REWORDED]
