@@ -34,6 +34,7 @@ _BLOCK = re.compile(r"[\[{]|(?:async|function|func|fn|class|lambda)\b|[^\n]*(?:=
 _BEFORE_A_DEFAULT = (
     re.compile(r"""\b(?:env)?[dD]efault(?:_?[vV]alue(?:_t|s)?)?["']?\s*(?:=>|[=:(])\s*"""),
     re.compile(r"\b(?:unwrap_or(?:_else)?|orElse|getOrElse|map_or|withDefault)\((?:\|\w*\| *)?"),
+    re.compile(r"\.fetch\([^()]*\) \{ "),
     re.compile(r"(?:\?\?|\|\||\?:|\bor\b)\s*"),
     re.compile(
         r"(?i:get|fetch|env|pop|config|setting|option|default|field)[\w<>]*\("

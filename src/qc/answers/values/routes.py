@@ -196,7 +196,8 @@ def _matches(inquiry: Inquiry, asked: Segments) -> list[_Match]:
     mounts = [it for it in mounts if words.intersection(it.route.segments)]
     matches = [_match(it, asked, mounts) for it in declared if not it.route.is_mount]
     # What is mounted may be a handler, or a router that qc cannot read.
-    matches += [_Match(it, 0.7 * agreement(it.route.segments, asked)) for it in mounts]
+    whole = (it for it in mounts if not it.route.text.rstrip().endswith((" do", "{")))
+    matches += [_Match(it, 0.7 * agreement(it.route.segments, asked)) for it in whole]
     return [it for it in (*matches, *_by_path(inquiry, asked)) if it.fit]
 
 
@@ -219,9 +220,8 @@ def _absence(inquiry: Inquiry, path: str, asked: Segments) -> Finding | None:
 
 
 def _site(declared: _Declared, asked: Segments, weight: float, note: str = "") -> Site:
-    return site_at(
-        declared.file, declared.route.line, "".join(fixed(asked)[-1:]) or "/", weight, note
-    )
+    words = fixed(declared.route.segments) or fixed(asked) or ["/"]
+    return site_at(declared.file, declared.route.line, words[-1], weight, note)
 
 
 def find_route(inquiry: Inquiry) -> Finding | None:
