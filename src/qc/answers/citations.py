@@ -13,7 +13,7 @@ from qc.planning import actions
 
 _MOST_QUOTED = 160
 # What is quoted may have begun on the cited line, and run on below it.
-_LINES_QUOTED = 12
+_LINES_QUOTED = 16
 
 
 @lru_cache(maxsize=64)

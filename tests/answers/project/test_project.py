@@ -12,7 +12,7 @@ def package(**fields):
 
 
 MONOREPO = {
-    "README.md": "# Kiln\n\n[![ci](a.svg)](b)\n\nKiln fires [pots](x) on a schedule. It is small.\n",
+    "README.md": "# Kiln\n\n[![ci](a.svg)](b)\n\nKiln fires [pots](x) on a schedule. Try it.\n",
     "LICENSE": "Copyright\n\nPermission is hereby granted, free of charge, to any person\n",
     "package.json": package(
         name="kiln",
@@ -42,30 +42,70 @@ POM = """<project>
 # A file, a question, and how the answer begins.
 ECOSYSTEMS = [
     ("go.mod", "module a\n\ngo 1.22\n", "version golang", "go 1.22"),
-    ("go.mod", "module a\nrequire (\n\tx.io/go-chi/chi/v5 v5.0.1\n)\n", "version chi", "x.io/go-chi/chi/v5 v5.0.1"),
+    (
+        "go.mod",
+        "module a\nrequire (\n\tx.io/go-chi/chi/v5 v5.0.1\n)\n",
+        "version chi",
+        "x.io/go-chi/chi/v5 v5.0.1",
+    ),
     ("go.mod", "module a\n", "command tests", "run `go test ./...`"),
     ("Cargo.toml", '[package]\nrust-version = "1.80"\n', "version msrv", "rust 1.80"),
     ("Cargo.toml", '[dependencies.tokio]\nversion = "1.4"\n', "version tokio", "tokio 1.4"),
-    ("pyproject.toml", '[project]\ndependencies = [\n  "Flask[async]>=3",\n]\n', "version flask", "Flask >=3"),
-    ("pyproject.toml", '[tool.poetry.dependencies]\npython = "^3.11"\n', "version python", "python ^3.11"),
+    (
+        "pyproject.toml",
+        '[project]\ndependencies = [\n  "Flask[async]>=3",\n]\n',
+        "version flask",
+        "Flask >=3",
+    ),
+    (
+        "pyproject.toml",
+        '[tool.poetry.dependencies]\npython = "^3.11"\n',
+        "version python",
+        "python ^3.11",
+    ),
     ("setup.py", 'setup(install_requires=["a[x]", "numpy<2"])\n', "version numpy", "numpy <2"),
     ("requirements.txt", "# pins\nredis==5.0 # cache\n", "version redis", "redis ==5.0"),
     ("Gemfile", 'gem "rails", "~> 7.1"\n', "version rails", "rails ~> 7.1"),
     (".ruby-version", "3.3.1\n", "version ruby", "ruby 3.3.1"),
     (".tool-versions", "nodejs 20.1.0\n", "version node", "node 20.1.0"),
     ("pom.xml", POM, "version guava", "guava 33.0"),
-    ("build.gradle", "dependencies {\n  implementation 'a.b:okhttp:4.12'\n}\n", "version okhttp", "okhttp 4.12"),
-    ("composer.json", package(require={"laravel/framework": "^11"}), "version laravel", "laravel/framework ^11"),
-    ("mix.exs", 'defp deps do\n  [\n    {:jason, "~> 1.4"}\n  ]\nend\n', "version jason", "jason ~> 1.4"),
+    (
+        "build.gradle",
+        "dependencies {\n  implementation 'a.b:okhttp:4.12'\n}\n",
+        "version okhttp",
+        "okhttp 4.12",
+    ),
+    (
+        "composer.json",
+        package(require={"laravel/framework": "^11"}),
+        "version laravel",
+        "laravel/framework ^11",
+    ),
+    (
+        "mix.exs",
+        'defp deps do\n  [\n    {:jason, "~> 1.4"}\n  ]\nend\n',
+        "version jason",
+        "jason ~> 1.4",
+    ),
     ("A.csproj", "<TargetFramework>net8.0</TargetFramework>\n", "version .net", "dotnet net8.0"),
     ("CMakeLists.txt", "project(a VERSION 2.1)\n", "version ", "version 2.1"),
-    ("compose.yml", "services:\n  db:\n    image: postgres:16\n", "version postgres", "postgres 16"),
+    (
+        "compose.yml",
+        "services:\n  db:\n    image: postgres:16\n",
+        "version postgres",
+        "postgres 16",
+    ),
     ("Makefile", "all:\n\ttrue\nfmt:\n\ttrue\n", "command format the code", "run `make fmt`"),
     ("justfile", "lint:\n  true\n", "command linter", "run `just lint`"),
     ("Taskfile.yml", "tasks:\n  build:\n    cmds: [x]\n", "command compile", "run `task build`"),
     ("Rakefile", "RSpec::Core::RakeTask.new(:spec)\n", "command tests", "run `rake spec`"),
-    ("README.md", "## Tests\n```\npip install pytest\npytest -q\n```\n", "command tests", "run `pytest -q`"),
-]  # fmt: skip
+    (
+        "README.md",
+        "## Tests\n```\npip install pytest\npytest -q\n```\n",
+        "command tests",
+        "run `pytest -q`",
+    ),
+]
 
 
 def ask(root, question, said="", **options):
@@ -94,7 +134,7 @@ def test_a_monorepo_is_answered_from_its_root_or_the_named_package(make_tree, en
         ("command tests", "package.json:6", "run `pnpm run test`"),
         ("command end-to-end tests", "package.json:7", "run `pnpm run test:e2e`"),
         ("command dev server", "package.json:8", "run `pnpm run dev`"),
-        ("command web tests", "apps/web/package.json:4", "run `pnpm run test` in apps/web/"),
+        ("command web tests", "apps/web/package.json:4", "run `pnpm run test` from apps/web/"),
         ("entry cli", "apps/cli/src/run.ts:1", "the entry point"),
         ("ci", ".github/workflows/ci.yml:1", "GitHub Actions"),
         ("ci tests", ".github/workflows/ci.yml:4", "run: pnpm vitest"),
@@ -139,7 +179,12 @@ def test_a_refused_file_is_never_named_or_denied_to_exist(make_tree, action):
 
 @pytest.mark.parametrize("action", ACTIONS)
 def test_a_broken_manifest_declares_nothing(make_tree, action):
-    broken = {"package.json": '{"name": ', "Cargo.toml": "[[", "Taskfile.yml": "a: [", "x.gemspec": ""}
+    broken = {
+        "package.json": '{"name": ',
+        "Cargo.toml": "[[",
+        "Taskfile.yml": "a: [",
+        "x.gemspec": "",
+    }
     finding = ask(make_tree(broken), action)
     assert finding is None or finding.hits == () or finding.reason.startswith("run `cargo")
 

@@ -9,22 +9,72 @@ from tests.answers.inquiries import first_line, inquiry, is_silent
 # A file, a topic, and the value that the first hit's line must have.
 STYLES = [
     ("a.go", "package a\nconst (\n\tmaxOpenFiles int = 64\n)\n", "max open files", "64"),
-    ("a.go", 'package a\nfunc f() {\n\tflag.IntVar(&d, "max-depth", 7, "how deep")\n}', "--max-depth", "7"),
-    ("a.go", 'package a\ntype C struct {\n\tPort int `env:"PORT" envDefault:"81"`\n}', "port", "81"),
-    ("a.go", 'package a\nfunc f() {\n\tviper.SetDefault("server.port", 82)\n}', "server.port", "82"),
-    ("a.go", "package a\ntype C struct {\n\tIdleTime int\n}\nvar Keys = C{\n\tIdleTime: 9,\n}", "idle time", "9"),
-    ("a.rs", "struct A {\n    #[arg(long, default_value_t = 12)]\n    max_depth: u8,\n}", "--max-depth", "12"),
-    ("a.rs", 'struct A {\n    #[serde(default = "few")]\n    workers: u8,\n}\nfn few() -> u8 {\n    4\n}\n', "workers", "4"),
-    ("a.rs", 'fn f() {\n    let a = Arg::new("rate")\n        .long("rate")\n        .default_value("50");\n}', "rate", "50"),
-    ("a.rs", "fn f(c: C) {\n    let batch_size = c.batch_size.unwrap_or(32);\n}", "batch size", "32"),
-    ("a.ts", "interface C {\n  pageSize: number;\n}\nconst c = z.object({\n  pageSize: z.number().default(25),\n});", "page size", "25"),
+    (
+        "a.go",
+        'package a\nfunc f() {\n\tflag.IntVar(&d, "max-depth", 7, "how deep")\n}',
+        "--max-depth",
+        "7",
+    ),
+    (
+        "a.go",
+        'package a\ntype C struct {\n\tPort int `env:"PORT" envDefault:"81"`\n}',
+        "port",
+        "81",
+    ),
+    (
+        "a.go",
+        'package a\nfunc f() {\n\tviper.SetDefault("server.port", 82)\n}',
+        "server.port",
+        "82",
+    ),
+    (
+        "a.go",
+        "package a\ntype C struct {\n\tIdleTime int\n}\nvar Keys = C{\n\tIdleTime: 9,\n}",
+        "idle time",
+        "9",
+    ),
+    (
+        "a.rs",
+        "struct A {\n    #[arg(long, default_value_t = 12)]\n    max_depth: u8,\n}",
+        "--max-depth",
+        "12",
+    ),
+    (
+        "a.rs",
+        'struct A {\n  #[serde(default = "few")]\n  workers: u8,\n}\nfn few() -> u8 {\n  4\n}\n',
+        "workers",
+        "4",
+    ),
+    (
+        "a.rs",
+        'fn f() {\n  Arg::new("rate")\n    .long("rate")\n    .default_value("50");\n}',
+        "rate",
+        "50",
+    ),
+    (
+        "a.rs",
+        "fn f(c: C) {\n    let batch_size = c.batch_size.unwrap_or(32);\n}",
+        "batch size",
+        "32",
+    ),
+    (
+        "a.ts",
+        "interface C {\n  pageSize: number;\n}\nz.object({ pageSize: z.int().default(25) });",
+        "page size",
+        "25",
+    ),
     ("a.ts", "const port = Number(process.env.PORT) || 3000;\napp.listen(port);", "port", "3000"),
     ("a.ts", "export const uploadTimeoutMs =\n  5 * 60 * 1000;", "upload timeout", "5 * 60"),
     ("a.js", "cli.option('-p, --port <n>', 'the port to use', '7001');", "--port", "7001"),
     ("a.py", 'p.add_argument(\n    "--jobs",\n    type=int,\n    default=6,\n)', "--jobs", "6"),
     ("a.py", "def fetch(url, max_redirects: int = 11):\n    pass\n", "redirect limit", "11"),
     ("a.py", 'POOL = int(os.getenv("DB_POOL_SIZE", "15"))', "DB_POOL_SIZE", "15"),
-    ("a.py", "class S(BaseModel):\n    grace_period: int = Field(45, ge=0)\n", "grace period", "45"),
+    (
+        "a.py",
+        "class S(BaseModel):\n    grace_period: int = Field(45, ge=0)\n",
+        "grace period",
+        "45",
+    ),
     ("a.rb", "class Invite\n  EXPIRES_IN = 14.days\nend", "invite expiry", "14"),
     ("puma.rb", 'threads_count = ENV.fetch("MAX_THREADS") { 5 }', "MAX_THREADS", "5"),
     ("a.ex", "defmodule A do\n  @max_batch 500\nend", "max batch", "500"),
@@ -33,7 +83,7 @@ STYLES = [
     ("config.yml", "cache:\n  port: 1\nserver:\n  port: 8443\n", "server.port", "8443"),
     ("config.toml", "[cache]\nport = 1\n[server]\nport = 8444\n", "server port", "8444"),
     ("run.sh", 'LEVEL="${LOG_LEVEL:-warn}"\n', "LOG_LEVEL", "warn"),
-]  # fmt: skip
+]
 TREE = {
     "mail/limits.py": "# Seconds.\nSEND_WAIT = 40\n",
     "mail/client.py": "from .limits import SEND_WAIT\n\ndef send(timeout=SEND_WAIT):\n    pass\n",
@@ -97,3 +147,15 @@ def test_the_limit_the_code_and_the_command(make_tree):
     assert [hit.code for hit in finding.hits] == ["TIMEOUT = 2"]
     assert finding.total > 1
     assert "TIMEOUT = 2" in subprocess.check_output(finding.commands[0], cwd=root, text=True)
+
+
+@pytest.mark.parametrize("action", ["value", "variable", "route"])
+def test_a_topic_without_a_word_gives_no_answer(make_tree, action):
+    root = make_tree(TREE)
+    for topic in ("", "--", "_", "(", "\\", "\udcff x", "a" * 500):
+        assert is_silent(find_value(inquiry(root, action, topic))), ascii(topic)
+
+
+def test_a_call_that_looks_something_up_is_no_value(make_tree):
+    code = 'package a\nfunc f() {\n\taddr := r.Header.Get("X-Ip")\n}\n'
+    assert value(make_tree({"a.go": code}), "address") is None

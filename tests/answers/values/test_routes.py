@@ -50,7 +50,9 @@ DJANGO = {
     "boats/urls.py": 'urlpatterns = [\n    path("<int:pk>/edit/", views.edit),\n]\n',
 }
 PHOENIX = 'defmodule R do\n  scope "/api", Web do\n    get "/boats/:id", Boats, :show\n  end\nend\n'
-FASTAPI = 'router = APIRouter(prefix="/boats")\n\n@router.post(\n    "/{id}/sail",\n)\ndef sail(): ...\n'
+FASTAPI = (
+    'router = APIRouter(prefix="/boats")\n\n@router.post(\n    "/{id}/sail",\n)\ndef sail(): ...\n'
+)
 AXUM = """fn app() -> Router {
     Router::new()
         .nest("/boats", boats())

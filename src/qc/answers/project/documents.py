@@ -10,14 +10,30 @@ from qc.index.modules.configuration import Table, parse_json, parse_toml, parse_
 from qc.index.symbols import outline
 
 
+def _parse_xml(text: str) -> Table:
+    """Maps each of the root's children to the first text that is in it."""
+    from xml.etree import ElementTree
+
+    try:
+        children = list(ElementTree.fromstring(text))
+    except (ElementTree.ParseError, ValueError):
+        return {}
+    texts = {
+        it.tag.rpartition("}")[2]: filter(None, map(str.strip, it.itertext())) for it in children
+    }
+    return {tag: text for tag, each in texts.items() if (text := next(each, ""))}
+
+
 class Document:
-    """Is one file's text and, if it is JSON, TOML or YAML, its `data`."""
+    """Is one file's text and, if it is JSON, TOML, YAML or XML, its `data`."""
 
     def __init__(self, path: str, text: bytes) -> None:
         self.path, self.text = path, text.decode(errors="replace")
 
     @cached_property
     def data(self) -> Table:
+        if self.path.endswith(".xml"):
+            return _parse_xml(self.text)
         is_yaml = self.path.endswith((".yml", ".yaml"))
         parse = parse_json if self.path.endswith(".json") else parse_yaml if is_yaml else parse_toml
         return parse(self.text)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from math import prod
+from posixpath import splitext
 from typing import NamedTuple
 
 from qc.answers.findings import Finding
@@ -30,20 +32,14 @@ _MAIN = re.compile(
 )
 _BUILT = re.compile(r"^(?:\./)?(?:(?:dist|build|lib|out|esm|cjs)/)+")
 _SCRIPTS = (".ts", ".tsx", ".mts", ".js", ".jsx", ".mjs")
-# Each by its path in a package, with its weight. NAME stands for the package's.
+# A weight, whether it is a program, and a path in a package. NAME stands for the package's.
 _CONVENTIONS = (
-    (
-        0.8,
-        True,
-        r"(?:src/)?(?:[\w-]+/)?main\.(?:[jt]sx?|py|dart|swift|zig)|(?:src/)?\w+/__main__\.py",
-    ),
-    (
-        0.7,
-        True,
-        r"(?:src/)?(?:server|app|cli)\.(?:[jt]s|py|rb)|manage\.py|config\.ru|exe/[\w-]+|Program\.cs",
-    ),
+    (0.8, True, r"(?:src/)?(?:[\w-]+/)?main\.(?:[jt]sx?|py|dart|swift|zig)"),
+    (0.8, True, r"(?:src/)?\w+/__main__\.py"),
+    (0.7, True, r"(?:src/)?(?:server|app|cli)\.(?:[jt]s|py|rb)"),
+    (0.7, True, r"manage\.py|config\.ru|exe/[\w-]+|Program\.cs"),
     (0.6, True, r"(?:src/)?index\.[jt]sx?|public/index\.php"),
-    (0.6, False, r"src/lib\.rs|lib/NAME\.(?:rb|ex)|(?:src/)?NAME/__init__\.py|NAME\.go"),
+    (0.45, False, r"src/lib\.rs|lib/NAME\.(?:rb|ex)|(?:src/)?NAME/__init__\.py|NAME\.go"),
 )
 _SIDE_FOLDERS = word_set("tools scripts hack internal xtask fuzz ci contrib")
 _MOST_FILES = 60
@@ -75,6 +71,10 @@ def _source_of(project: Project, folder: str, target: str) -> Fact | None:
         base = re.sub(r"\.[cm]?js$", "", _BUILT.sub("", target))
         paths = [f"{top}{base}{end}" for top in ("src/", "") for end in _SCRIPTS] + [target]
     path = project.files.first(join(folder, it) for it in paths)
+    if not path and not colon:  # A bundler may have taken it from any folder of the source.
+        ends = (project.files.ending_in(f"{base}{end}") for end in _SCRIPTS)
+        below = [it for each in ends for it in each if lies_in(it, join(folder, "src"))]
+        path = below[0] if len(below) == 1 else None
     return _at(project, path, function) if path and project.admits(path) else None
 
 
@@ -118,29 +118,31 @@ def _entries(project: Project, folder: str) -> list[_Entry]:
     return entries
 
 
+def _score(project: Project, entry: _Entry, folder: str, words: list[str]) -> float:
+    """Rates an entry whose path or name has every word. Any program is "the CLI" or "the app"."""
+    path = entry.facts[0].path.removeprefix(folder).lstrip("/")
+    names = [*filter(None, (*splitext(path)[0].split("/"), entry.name))]
+    terms = {it for name in names for it in (stem(name), *terms_of(name))}
+    if any(stem(it) not in terms and not (it in _PROGRAM and entry.is_program) for it in words):
+        return 0.0
+    factors = (
+        (entry.is_program and any(map(project.is_own_name, names[-2:])), 1.6),
+        (entry.is_program and project.said & _LIBRARY, 0.2),
+        (is_aside(path) or _SIDE_FOLDERS.intersection(names), 0.3),
+        *((stem(it) in terms, 3.0) for it in words),
+    )
+    return entry.weight * 0.95 ** path.count("/") * prod(it for applies, it in factors if applies)
+
+
 def find_entry(project: Project) -> Finding | None:
     meant = project.meant([it for it in project.words if it not in _FRAMING])
     words = project.unexplained(meant.words, _LIBRARY)
-    wants_library = bool(project.said & _LIBRARY)
-    rated: dict[str, tuple[float, _Entry]] = {}
+    by_path: dict[str, tuple[float, _Entry]] = {}
     for entry in _entries(project, meant.folder):
-        path = entry.facts[0].path
-        names = [*path.removeprefix(meant.folder).rpartition(".")[0].split("/"), entry.name]
-        terms = {it for name in names for it in (stem(name), *terms_of(name))}
-        if any(stem(it) not in terms and not (it in _PROGRAM and entry.is_program) for it in words):
-            continue
-        score = entry.weight * 3 ** sum(stem(it) in terms for it in words)
-        score *= 1.6 if any(map(project.is_own_name, filter(None, names[-3:]))) else 1
-        is_side = not _SIDE_FOLDERS.isdisjoint(names) or is_aside(
-            path.removeprefix(f"{meant.folder}/")
-        )
-        score *= (0.3 if is_side else 1) * (0.2 if wants_library and entry.is_program else 1)
-        rated[path] = max(
-            rated.get(path, (0.0, entry)),
-            (score * 0.95 ** path.count("/"), entry),
-            key=lambda it: it[0],
-        )
-    if not (ranked := sorted(rated.values(), key=lambda it: -it[0])):
+        score, path = _score(project, entry, meant.folder, words), entry.facts[0].path
+        if score > by_path.get(path, (0.0,))[0]:
+            by_path[path] = score, entry
+    if not (ranked := sorted(by_path.values(), key=lambda it: -it[0])):
         return None
     top = ranked[0][0]
     rivals = [it.facts[0] for score, it in ranked[1:] if score > 0.8 * top]

@@ -56,9 +56,7 @@ _FORMATS = (
     _Format(r"[\w.-]+\.gemspec", r.of_ruby, pattern=rf"\.KEY *= *\[?{_QUOTED}"),
     _Format(r"Gemfile", r.of_ruby),
     _Format(r"mix\.exs", r.of_mix, pattern=rf"(?:@KEY|\bKEY:) \[?{_QUOTED}"),
-    _Format(
-        r"pom\.xml", r.of_maven, pattern=r"^(?: {2}| {4}|\t)<KEY>([^<]+)(?![^\n]*\n\s*</parent)"
-    ),
+    _Format(r"pom\.xml", r.of_maven, ("",)),
     _Format(r"build\.gradle(?:\.kts)?", r.of_gradle, pattern=rf"^KEY *=? *{_QUOTED}"),
     _Format(r"composer\.json", r.of_package_json, ("",)),
     _Format(r"pyproject\.toml|Pipfile", r.of_pyproject, ("project", "tool.poetry")),
@@ -75,7 +73,7 @@ _FORMATS = (
 )
 MANIFEST = re.compile(rf"(?:.*/)?(?:{'|'.join(it.names for it in _FORMATS)})")
 _KEYS = {
-    NAME: ("name", "module", "artifactId"),
+    NAME: ("artifactId", "name", "module"),
     VERSION: ("version",),
     DESCRIPTION: ("description", "summary"),
     LICENCE: ("license", "licenses", "license.text", "PackageLicenseExpression"),
@@ -85,7 +83,8 @@ _KEYS = {
 def _keyed(document: Document, dotted: str) -> Iterator[Fact]:
     keys = dotted.strip(".").split(".")
     if values := strings(document.data, *keys):
-        yield Fact(document.path, document.line_of(*keys), " or ".join(values))
+        element = f">{values[0]}<" if document.path.endswith(".xml") else ""
+        yield Fact(document.path, document.line_of(*keys, holding=element), " or ".join(values))
 
 
 def _field(document: Document, form: _Format, key: str) -> Iterator[Fact]:

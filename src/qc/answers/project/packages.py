@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from qc.answers.citations import cited, quoted
 from qc.answers.findings import Finding, Inquiry
 from qc.answers.project.documents import Document
 from qc.answers.project.manifests import MANIFEST, Fact, Manifest, read_manifest
+from qc.answers.question.names import fold
 from qc.answers.relations import Site, SourceFile
 from qc.answers.relations.imports import file_at, resolver_of
 from qc.answers.relations.sources import terms_of
@@ -27,7 +28,7 @@ _WHOLE = word_set(
 )
 _ASIDE = VENDORED | word_set(
     "example examples sample samples demo demos fixtures testdata __fixtures__ templates template "
-    "test tests e2e bench benches benchmarks vendor-bin docs doc"
+    "test tests e2e bench benches benchmarks vendor-bin docs doc website"
 )
 _SAME_PART = (
     word_set("frontend front-end web ui client webapp dashboard"),
@@ -46,7 +47,7 @@ class Meant(NamedTuple):
 
 
 def stem(word: str) -> bytes:
-    return b"".join(terms_of(word))
+    return b"".join(terms_of(word.replace("-", "_")))
 
 
 def is_aside(path: str) -> bool:
@@ -147,11 +148,10 @@ class Project:
     def is_own_name(self, word: str) -> bool:
         """Says whether a word is the name of the whole project."""
         names = [name_of(self._sources.index.root), *(it.name for it in self.manifests(""))]
-        names = [re.sub(r"/v\d+$", "", it) for it in names]
-        parts = (part for it in names for part in (it, *re.split(r"[/_-]", it)))
-        return stem(word) in map(stem, parts)
+        names = [name_of(re.sub(r"/v\d+$", "", it)) for it in names]
+        return fold(word) in map(fold, names)
 
-    def unexplained(self, words: Iterable[str], allowed: frozenset[str]) -> list[str]:
+    def unexplained(self, words: Iterable[str], allowed: Container[str] = ()) -> list[str]:
         return [it for it in words if it not in allowed and not self.is_own_name(it)]
 
     def nearest_first(self, facts: Iterable[Fact], folder: str) -> list[Fact]:

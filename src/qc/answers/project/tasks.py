@@ -28,8 +28,9 @@ _PROGRAMS = (
 COMMAND = re.compile(rf"(?:cd \S+ && )?(?:\w+=\S+ )*(?:{_PROGRAMS})(?= |$).*")
 # What each toolchain runs for a task when the project declares nothing.
 _BUILT_IN = {
-    "Cargo.toml": "test=cargo test,build=cargo build,start=cargo run,lint=cargo clippy,"
+    "Cargo.toml": "test=cargo test,build=cargo build,lint=cargo clippy,"
     "format=cargo fmt,bench=cargo bench,doc=cargo doc",
+    "src/main.rs": "start=cargo run",
     "go.mod": "test=go test ./...,build=go build ./...,format=go fmt ./...",
     "mix.exs": "test=mix test,build=mix compile,format=mix format,install=mix deps.get",
     "pom.xml": "test=mvn test,build=mvn package",

@@ -9,7 +9,7 @@ from qc.answers.citations import nowhere
 from qc.answers.findings import Finding
 from qc.answers.project import requirements as r
 from qc.answers.project.manifests import VERSION, Fact, Manifest
-from qc.answers.project.packages import Project, is_aside
+from qc.answers.project.packages import Meant, Project, is_aside
 from qc.answers.project.toolchains import ALIASES, LANGUAGES, declared_versions, versions_in_use
 from qc.answers.question.names import fold
 from qc.answers.relations import lines_of
@@ -35,6 +35,7 @@ _VERSION_FILES = re.compile(
 )
 _VERSION_LINE = r"""(?i)\A(v?\d+\.\d\S*)\s*\Z|^\s*(?:const |var )?_*version_* *= *(["'(]v?\d.*)"""
 _NAMES_SHOWN = 8
+_AS_TYPED, _BY_LAST_PART, _OF_FAMILY, _BY_WORD = 4, 3, 2, 1
 
 
 def _likeness(typed: str, name: str) -> int:
@@ -47,13 +48,12 @@ def _likeness(typed: str, name: str) -> int:
         fold(f"{typed}css"),
     }
     if fold(name) in wanted:
-        return 4
+        return _AS_TYPED
     if fold(parts[-1]) in wanted or fold("".join(parts[-2:])) in wanted:
-        return 1 if parts[0] == "types" else 3
+        return _BY_WORD if parts[0] == "types" else _BY_LAST_PART
     if len(parts) == 2 and fold(parts[0]) in wanted:
-        return 3 if parts[1] in ("core", "framework", "client", "sdk") else 2
-    words = re.split(r"[-_./]", name.lower())
-    return int(typed in words or f"-{typed}-" in f"-{'-'.join(words)}-")
+        return _BY_LAST_PART if parts[1] in ("core", "framework", "client", "sdk") else _OF_FAMILY
+    return _BY_WORD if f"-{typed}-" in re.sub(r"[@_./]", "-", f"-{name.lower()}-") else 0
 
 
 def _stated(manifest: Manifest, dependency: r.Dependency) -> Fact:
@@ -77,55 +77,52 @@ def _inherited(project: Project, manifest: Manifest, dependency: r.Dependency) -
     return _stated(manifest, dependency)
 
 
-def _dependency(project: Project, typed: str, folder: str, is_named: bool) -> Finding | None:
+def _declarations(project: Project, typed: str) -> tuple[dict[Fact, Fact], bool]:
+    """Maps the lines that best name another's package to those that give its version.
+
+    Also says whether they name just that package, and not one of its family.
+    """
+    manifests = project.manifests()
+    own, start = {it.name for it in manifests if not is_aside(it.path)}, fold(typed)[:3]
     rated = [
         (likeness, manifest, it)
-        for manifest in project.manifests()
+        for manifest in manifests
         for it in manifest.dependencies
-        if fold(typed)[:3] in fold(it.name) and (likeness := _likeness(typed, it.name))
+        if start in fold(it.name) and (likeness := _likeness(typed, it.name))
     ]
-    best = max((it[0] for it in rated), default=0)
+    best = max((likeness for likeness, _, _ in rated), default=0)
     declared = {
         _stated(manifest, it): _inherited(project, manifest, it)
         for likeness, manifest, it in sorted(rated, key=lambda it: it[2].use != r.RUNTIME)
-        if likeness == best
+        if likeness == best and it.name not in own
     }
-    if not (ordered := project.nearest_first(declared, folder)):
+    return declared, best >= _BY_LAST_PART
+
+
+def _major(fact: Fact) -> str:
+    found = re.search(r" \D*((?:0\.)?\d+)", fact.text)
+    return found[1] if found else ""
+
+
+def _dependency(project: Project, typed: str, meant: Meant) -> Finding | None:
+    declared, is_exact = _declarations(project, typed)
+    if not (lines := project.nearest_first(declared, meant.folder)):
         return None
-    first, own = declared[ordered[0]], folder_of(ordered[0].path)
-    is_own = own in project.around(folder)
-    peers = [
-        it
-        for it in ordered
-        if folder_of(it.path) == own or (not is_own and is_aside(it.path) <= is_aside(first.path))
-    ]
-    rivals = {
-        declared[it].text.split()[1]: declared[it]
-        for it in peers
-        if best > 2 or it.text.split()[0] != first.text.split()[0]
-    }
-    rivals.pop(first.text.split()[1], None)
-    majors = {
-        "".join(re.findall(r"\d+", it.text.split(" ", 1)[1])[:1])
-        for it in (first, *rivals.values())
-    }
-    confidence = (
-        _UNSURE
-        if len(majors - {""}) > 1 and (not is_own or best < 3)
-        else _LIKELY
-        if rivals or best < 3
-        else _SURE
-    )
+    lines = [it for it in lines if is_aside(it.path) <= is_aside(lines[0].path)]
+    first, folder = declared[lines[0]], folder_of(lines[0].path)
+    # Where the package that was meant declares it, what the others declare is no rival.
+    is_own = folder in project.around(meant.folder)
+    peers = [declared[it] for it in lines if not is_own or folder_of(it.path) == folder]
+    rivals = {it.text.split()[1]: it for it in reversed(peers)}
+    del rivals[first.text.split()[1]]
     remark = "".join(f"; {project.stated(it)}" for it in list(rivals.values())[:3])
-    if is_named and not (is_own or lies_in(own, folder)):
-        confidence, remark = _UNSURE, f"; {folder} does not declare it"
-    facts = [
-        each
-        for it in ordered
-        if it in peers or not is_aside(it.path)
-        for each in (declared[it], it)
-    ]
-    return project.finding(facts, confidence, remark)
+    is_split = len({_major(it) for it in peers} - {""}) > 1 and not (is_own and is_exact)
+    confidence = _UNSURE if is_split else _LIKELY if rivals or not is_exact else _SURE
+    if meant.is_named and not (is_own or lies_in(folder, meant.folder)):
+        confidence, remark = _UNSURE, f"; {meant.folder} does not declare it"
+    return project.finding(
+        [each for it in lines for each in (declared[it], it)], confidence, remark
+    )
 
 
 def _tool(project: Project, tool: str, folder: str) -> Finding | None:
@@ -191,49 +188,46 @@ def _not_used(project: Project, name: str) -> Finding | None:
     return nowhere(project.inquiry, found, 0.93 if asks_whether else 0.85, f"names {name}")
 
 
-def _of(project: Project, words: Sequence[str], folder: str, is_named: bool) -> Finding | None:
-    typed = "-".join(words)
-    if "edition" in words:
-        typed = "edition"
-    name = ALIASES.get(typed, typed)
+def _first_tool(project: Project, tools: Sequence[str], folder: str) -> Finding | None:
+    return next(filter(None, (_tool(project, it, folder) for it in tools)), None)
+
+
+def _of(project: Project, words: Sequence[str], meant: Meant) -> Finding | None:
+    """Finds the version of a language, a tool or another's package."""
+    typed = "edition" if "edition" in words else "-".join(words)
     if typed == "manager":
-        tools = (_tool(project, it, folder) for it in ("pnpm", "yarn", "bun", "npm"))
-        return next(filter(None, tools), None)
-    found = _tool(project, name, folder)
-    if name in LANGUAGES:
-        return found or _in_use(project, name)
-    return found or _dependency(project, name, folder, is_named) or _in_use(project, name)
+        return _first_tool(project, ("pnpm", "yarn", "bun", "npm"), meant.folder)
+    name = ALIASES.get(typed, typed)
+    found = _tool(project, name, meant.folder)
+    if not found and name not in LANGUAGES:
+        found = _dependency(project, name, meant)
+    return found or _in_use(project, name)
+
+
+def _in_named_package(project: Project, words: Sequence[str]) -> Finding | None:
+    """Reads one end of the topic as a package, as in "react dashboard"."""
+    for size in range(len(words) - 1, 0, -1):
+        for name, place in ((words[:size], words[size:]), (words[-size:], words[:-size])):
+            meant = project.meant(place)
+            if not project.unexplained(meant.words) and (found := _of(project, name, meant)):
+                return found
+    return None
 
 
 def find_version(project: Project) -> Finding | None:
     words = [it for it in project.words if it not in _FRAMING]
     words = words or sorted(project.said & {"msrv", "edition"})
-    home = project.home()
+    home = project.meant(())
     if not words and project.said & {"language", "runtime", "toolchain", "compiler"}:
-        return next(filter(None, (_tool(project, it, home) for it in LANGUAGES)), None)
-    if not words or (
-        len(words) == 1
-        and words[0] not in LANGUAGES
-        and project.is_own_name(words[0])
-        and not _of(project, words, home, False)
-    ):
-        return _own_version(project, home)
-    # One end of the topic may name a package, as in "react dashboard".
-    for size in range(len(words) - 1, 0, -1):
-        for name, place in ((words[:size], words[size:]), (words[-size:], words[:-size])):
-            meant = project.meant(place)
-            if not project.unexplained(meant.words, frozenset()):
-                whole = _dependency(project, "-".join(words), home, False)
-                if found := (whole if whole and whole.confidence == _SURE else None) or _of(
-                    project, name, meant.folder, meant.is_named
-                ):
-                    return found
+        return _first_tool(project, LANGUAGES, home.folder)
+    if words and (found := _of(project, words, home) or _in_named_package(project, words)):
+        return found
     meant = project.meant(words)
-    if meant.is_named and not meant.words and (own := _own_version(project, meant.folder)):
-        return own if "-".join(words) not in LANGUAGES else _of(project, words, home, False) or own
-    return _of(project, words, home, False) or (
-        _not_used(project, words[0]) if len(words) == 1 else None
-    )
+    if any(ALIASES.get(it, it) in LANGUAGES for it in words):
+        return None
+    if not project.unexplained(meant.words):
+        return _own_version(project, meant.folder)
+    return _not_used(project, words[0]) if len(words) == 1 else None
 
 
 def find_dependencies(project: Project) -> Finding | None:

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from qc.answers.citations import nowhere
 from qc.answers.findings import Finding
 from qc.answers.project.manifests import Fact
 from qc.answers.project.packages import Project, stem
 from qc.answers.relations import Found
-from qc.answers.relations.claims import listed
+from qc.answers.relations.claims import listed, subfolder_caveat
 from qc.base.english.lexicon import word_set
 from qc.index.modules.files import name_of, stem_of
 from qc.index.tokeniser import tokenise
 
 _SERVICES = {
-    r"\.(?:github|gitea|forgejo)/workflows/[^/]+\.ya?ml": "Actions",
+    r"\.github/workflows/[^/]+\.ya?ml": "GitHub Actions",
+    r"\.(?:gitea|forgejo)/workflows/[^/]+\.ya?ml": "Actions",
     r"\.gitlab-ci\.yml": "GitLab CI",
     r"\.circleci/config\.yml": "CircleCI",
     r"(?:.*/)?Jenkinsfile": "Jenkins",
@@ -28,7 +30,7 @@ _SERVICES = {
 }
 WORKFLOW = re.compile("|".join(_SERVICES))
 _MAY_BE_CI = re.compile(
-    r"(?i)(?:.*[/._-])?(?:ci|pipelines?|buildspec|builds|semaphore)(?:[/._-].*)?"
+    r"(?i)(?:.*[/._-])?(?:ci|pipelines?|buildspec|builds|semaphore)(?:[/._-].*)?|\.github/(?:w.*)?"
 )
 _FRAMING = word_set(
     "ci cd ci/cd github gitlab gh action actions workflow workflows pipeline pipelines job jobs "
@@ -36,17 +38,25 @@ _FRAMING = word_set(
     "step yaml yml defined system"
 )
 _MAIN_NAMES = ("ci", "test", "tests", "main", "build", "check", "checks")
-_ALIKE = (
-    "test pytest vitest jest rspec nextest phpunit",
-    "lint clippy eslint ruff rubocop golangci biome",
-    "release publish goreleaser",
-    "format fmt prettier rustfmt",
-)
+_TOOLS = {
+    "test": "pytest vitest jest rspec nextest phpunit",
+    "lint": "clippy eslint ruff rubocop golangci biome",
+    "release": "publish goreleaser",
+    "format": "fmt prettier rustfmt",
+}
+_ACTS = re.compile(r"\s*(?:- )?(?:run|name|uses):|  [\w-]+:$")
+_PREPARES = re.compile(r"""install|cache|\badd |^\s*(?:if|needs|components|path|- ['"])""")
 _STEP = re.compile(r"\s*(?:- )?(?:run|script): *(.*)")
 
 
 def _terms(text: str) -> set[bytes]:
-    return {term for _, _, terms in tokenise(text.encode()) for term in terms}
+    words = tokenise(text.replace("-", "_").encode(errors="replace"))
+    return {term for _, _, terms in words for term in terms}
+
+
+@cache
+def _tools() -> dict[bytes, set[bytes]]:
+    return {stem(task): _terms(tools) for task, tools in _TOOLS.items()}
 
 
 def _main_first(project: Project) -> list[str]:
@@ -73,62 +83,38 @@ def commands_in_ci(project: Project) -> Iterator[Fact]:
                 indent = None
 
 
+def _terms_by_line(text: str) -> list[set[bytes]]:
+    return [set() if it.lstrip()[:1] == "#" else _terms(it) for it in text.split("\n")]
+
+
+def _worth(words: list[str], terms: set[bytes]) -> list[float]:
+    """Rates each word as it stands among some terms: itself, or by a tool that does it."""
+    return [
+        1.0 if stem(it) in terms else 0.7 * bool(_tools().get(stem(it), set()) & terms)
+        for it in words
+    ]
+
+
 def _doing(project: Project, path: str, words: list[str]) -> tuple[float, Fact] | None:
     """Rates a workflow that has every word, and gives the line that says most."""
-    wanted = [
-        (
-            stem(word),
-            {
-                it
-                for group in _ALIKE
-                if stem(word) == stem(group.split()[0])
-                for it in _terms(group)
-            },
-        )
-        for word in words
-    ]
-    text = project.text(path)
-    lines = project.kept(
-        (_doing, path),
-        lambda: [
-            set()
-            if it.lstrip()[:1] == "#"
-            else _terms(it.replace("-", " ") + " " + it.replace("-", "_"))
-            for it in text.split("\n")
-        ],
-    )
-    in_name = _terms(stem_of(path).replace("-", " "))
-    everywhere = in_name.union(*lines)
-    if not all(own in everywhere or alike & everywhere for own, alike in wanted):
+    text, in_name = project.text(path), _terms(stem_of(path))
+    terms = project.kept((_terms_by_line, path), lambda: _terms_by_line(text))
+    if not all(_worth(words, in_name.union(*terms))):
         return None
-    texts = text.split("\n")
-
-    def worth(number: int) -> float:
-        found = sum(
-            1 if own in lines[number] else 0.7 * bool(alike & lines[number])
-            for own, alike in wanted
-        )
-        is_aside = found and re.search(
-            r"install|cache|^\s*(?:if|needs|components|path|- ['\"]).*", texts[number]
-        )
-        is_action = found and re.match(r"\s*(?:- )?(?:run|name|uses):|  [\w-]+:$", texts[number])
-        return found * (0.3 if is_aside else 1 if is_action else 0.8)
-
-    best = max(range(len(lines)), key=worth)
-    named = sum(own in in_name or bool(alike & in_name) for own, alike in wanted)
-    return (worth(best) + named) / len(words), Fact(path, best + 1, texts[best].strip(" -"))
+    rated = [
+        (worth * (0.3 if _PREPARES.search(line) else 1 if _ACTS.match(line) else 0.8), number, line)
+        for number, line in enumerate(text.split("\n"), 1)
+        if (worth := sum(_worth(words, terms[number - 1])))
+    ]
+    best, number, line = max(rated, key=lambda it: it[0], default=(0.0, 1, name_of(path)))
+    return (best + sum(_worth(words, in_name))) / len(words), Fact(path, number, line.strip(" -"))
 
 
 def _no_ci(project: Project) -> Finding | None:
     sources = project.inquiry.sources
     paths = (*project.files.all(), *(it.path for it in sources.gaps().all))
-    if any(
-        WORKFLOW.fullmatch(it)
-        or _MAY_BE_CI.fullmatch(it)
-        or it.startswith(".github/w")
-        or it == ".github/"
-        for it in paths
-    ):
+    is_hinted = any(WORKFLOW.fullmatch(it) or _MAY_BE_CI.fullmatch(it) for it in paths)
+    if is_hinted or subfolder_caveat(sources.index.root):
         return None
     return nowhere(project.inquiry, Found(), 0.9, "configures a CI service that qc knows")
 
@@ -138,11 +124,6 @@ def find_ci(project: Project) -> Finding | None:
         return _no_ci(project)
     if not (words := project.unexplained(project.words, _FRAMING)):
         service = next(name for it, name in _SERVICES.items() if re.fullmatch(it, paths[0]))
-        service = (
-            f"{paths[0].split('/')[0][1:].title().replace('hub', 'Hub')} Actions"
-            if service == "Actions"
-            else service
-        )
         text = f"{service}: {listed([name_of(it) for it in paths])}"
         return project.finding([Fact(it, 1, text) for it in paths], 0.96)
     rated = sorted(

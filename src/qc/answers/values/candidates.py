@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
+from typing import NamedTuple
 
 from qc.answers.findings import Inquiry
 from qc.answers.question.names import fold
@@ -14,15 +15,25 @@ from qc.answers.values.settings import ASSIGNED, RESULT, Setting, settings_at
 from qc.answers.values.surroundings import is_in_tests
 from qc.answers.values.wanted import Word, terms_in
 from qc.base.formats.segment import COMMENT, NAME_PART
-from qc.index.kinds import CHANGELOG, CONFIG, DATA, DOC, MARKUP, TRANSLATION
+from qc.index.kinds import CHANGELOG, CONFIG, DATA, DOC, MARKUP, TEST, TRANSLATION
 from qc.index.view import Index
 
-_MOST_FILES = 60
-_MOST_LINES = 160
+_MOST_FILES = 40
+_MOST_LINES = 120
 _MOST_ALIASES = 2
 _NO_SETTINGS = (DOC, CHANGELOG, TRANSLATION, MARKUP)
 # A file of settings ranks low as the home of a definition, but not as that of a value.
 _CONFIG_FACTOR = 2.5
+_INLINE_TEST = 0.06
+_MANIFESTS = ("Cargo.toml", "package.json", "composer.json", "go.mod")
+
+
+class Candidate(NamedTuple):
+    """`score` is about the number of words on the line or in the path."""
+
+    file: SourceFile
+    line: int
+    score: float
 
 
 def weight_of(file: SourceFile) -> float:
@@ -30,9 +41,15 @@ def weight_of(file: SourceFile) -> float:
     is_tooling = any(
         it.startswith(".") and not it.startswith(".env") for it in file.path.split("/")
     )
+    is_tooling |= file.path.endswith(_MANIFESTS)
     if ".env" in file.path and file.kind == DATA:
         return file.prior * 15
     return file.prior * (0.3 if is_tooling else _CONFIG_FACTOR if file.kind == CONFIG else 1)
+
+
+def weight_at(file: SourceFile, line: int) -> float:
+    is_inline_test = file.kind != TEST and is_in_tests(file, line)
+    return weight_of(file) * (_INLINE_TEST if is_inline_test else 1)
 
 
 def _indexes(sources: Sources, words: Sequence[Word]) -> list[Index]:
@@ -40,6 +57,11 @@ def _indexes(sources: Sources, words: Sequence[Word]) -> list[Index]:
     stems = (terms_of(it.text)[-1].decode() for it in words if not it.is_hint)
     roots = (it.removesuffix("y") or it for it in stems)  # "retry" must find "retries"
     return list({id(index): index for index in map(sources.index_for, roots)}.values())
+
+
+def _number(file: SourceFile, index: Index) -> int:
+    """Under real commands, a file may have been met first in another word's index."""
+    return file.number if file.index is index else index.find(file.path) or 0
 
 
 def _files_with(inquiry: Inquiry, index: Index, words: Sequence[Word]) -> list[SourceFile]:
@@ -56,23 +78,21 @@ def _files_with(inquiry: Inquiry, index: Index, words: Sequence[Word]) -> list[S
                 counts[number] += worth * (0.2 if word.is_hint else 1)
     least = max(needed - 1, 1) * 0.9
     best = nlargest(
-        8 * _MOST_FILES, (it for it in counts if counts[it] >= least), counts.__getitem__
+        6 * _MOST_FILES, (it for it in counts if counts[it] >= least), counts.__getitem__
     )
     kept = [it for it in best if index.kind(it) not in _NO_SETTINGS]
     files = inquiry.sources.ranked(index, kept, inquiry.scope)
     files = [it for it in files if inquiry.sources.allow(it.path)]
-    return nlargest(
-        _MOST_FILES, files, lambda it: 8 ** counts[index.find(it.path) or 0] * weight_of(it)
-    )
+    return nlargest(_MOST_FILES, files, lambda it: 8 ** counts[_number(it, index)] * weight_of(it))
 
 
-def lines_with_words(inquiry: Inquiry, words: Sequence[Word]) -> list[tuple[SourceFile, int]]:
+def lines_with_words(inquiry: Inquiry, words: Sequence[Word]) -> list[Candidate]:
     """Lists the lines of code that have most of the words, given those in their file's path."""
     scores: dict[tuple[SourceFile, int], float] = {}
     for index in _indexes(inquiry.sources, words):
         for file in _files_with(inquiry, index, words):
             in_path, lines = terms_in(file.path), defaultdict[int, float](float)
-            number, base = index.find(file.path) or 0, weight_of(file) ** 0.5
+            number, base = _number(file, index), weight_of(file) ** 0.5
             for word in words:
                 given = 0.0 if in_path.isdisjoint(word.terms) else 0.7
                 base += given
@@ -86,7 +106,7 @@ def lines_with_words(inquiry: Inquiry, words: Sequence[Word]) -> list[tuple[Sour
                 for line, worth in worths.items():
                     lines[line] += (worth - given) * (0.5 if word.is_hint else 1)
             scores |= {(file, line): base + score for line, score in lines.items()}
-    return nlargest(_MOST_LINES, scores, scores.__getitem__)
+    return [Candidate(*it, scores[it]) for it in nlargest(_MOST_LINES, scores, scores.__getitem__)]
 
 
 def lines_with_name(

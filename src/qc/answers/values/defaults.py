@@ -12,7 +12,7 @@ from qc.answers.question.names import fold
 from qc.answers.relations import Site
 from qc.answers.relations.claims import listed
 from qc.answers.values.candidates import followed, lines_with_name, lines_with_words, weight_of
-from qc.answers.values.expressions import atoms_of
+from qc.answers.values.expressions import atoms_of, is_quantity
 from qc.answers.values.ranking import Fit, is_named_by, judged
 from qc.answers.values.settings import COMPUTED, FLAG, Setting, settings_at
 from qc.answers.values.surroundings import is_in_prose, is_in_tests, site_at
@@ -22,13 +22,13 @@ from qc.answers.values.wanted import Wanted, wanted_by, words_of
 _MOST_LINES = 400
 _MOST_JUDGED = 40
 _MOST_SHOWN = 6
+_FEWER_WORDS = 0.9
 # A setting that scores less than this share of the best is neither shown nor a rival.
 _LEAST_SHARE = 0.25
-_SURE = 0.97
+_SURE, _UNACCOUNTED = 0.97, 0.4
 _CONSTANT = re.compile(r"(?:.*(?:\.|::))?_*[A-Z]\w*")
 _UNIT = re.compile(r"milli|sec|min|hour|day")
 _UNSET = ("", "none", "null", "nil", "undefined")
-_NUMBER = re.compile(r"\d")
 
 
 def _named(inquiry: Inquiry, wanted: Wanted) -> list[Fit]:
@@ -44,20 +44,43 @@ def _named(inquiry: Inquiry, wanted: Wanted) -> list[Fit]:
             is_exact = setting.form == FLAG if is_flag else name in own or wanted.name in own
             if setting.form != COMPUTED or (is_exact and _CONSTANT.fullmatch(name)):
                 fit = judged(setting, wanted)
-                fits.append(fit if is_exact else fit._replace(score=fit.score / 4, extra_parts=2))
+                fits.append(
+                    fit
+                    if is_exact
+                    else fit._replace(score=fit.score / 4, extra_parts=2, is_other=is_flag)
+                )
     return fits
 
 
+def _has_value(setting: Setting) -> bool:
+    """Of what is computed, takes only a short constant, such as a path that is put together."""
+    name, text = setting.names[0], setting.value.text
+    if setting.form != COMPUTED:
+        return bool(text)
+    is_constant = name.isupper() or "default" in name.lower() or text.startswith("proc ")
+    return is_constant and "\n" not in text and bool(atoms_of(text))
+
+
 def _described(inquiry: Inquiry, wanted: Wanted) -> list[Fit]:
+    """Reads the likeliest lines, until those that are left have fewer words than a good one."""
     if all(it.is_hint for it in wanted.words):
         return []
-    settings = {
-        (file, it.value_line, it.names): it
-        for file, line in reversed(lines_with_words(inquiry, wanted.words))
-        for it in settings_at(file, line)
-        if it.form != COMPUTED and it.value.text and is_named_by(it, wanted)
-    }
-    return [judged(it, wanted) for it in islice(reversed(settings.values()), 2 * _MOST_JUDGED)]
+    fits, floor = dict[tuple[object, ...], Fit](), 0.0
+    for file, line, score in lines_with_words(inquiry, wanted.words):
+        if score < floor or len(fits) >= _MOST_JUDGED:
+            break
+        for it in settings_at(file, line):
+            is_new = (key := (file, it.value_line, it.names)) not in fits
+            if not (is_new and _has_value(it) and is_named_by(it, wanted)):
+                continue
+            fit = judged(it, wanted)
+            if it.form != COMPUTED or fit.standing == 1:
+                fits[key] = fit
+            if fit.standing > 0.7 and not (
+                fit.missing or fit.loose or fit.is_other or it.value.alias
+            ):
+                floor = max(floor, score - _FEWER_WORDS)
+    return list(fits.values())
 
 
 def _resolved(inquiry: Inquiry, wanted: Wanted, fits: list[Fit]) -> list[tuple[Fit, Setting]]:
@@ -70,9 +93,12 @@ def _resolved(inquiry: Inquiry, wanted: Wanted, fits: list[Fit]) -> list[tuple[F
         alias, text = source.value.alias, source.value.text
         is_variant = _CONSTANT.fullmatch(alias) and re.search(r"[A-Z]\w*(?:\.|::)", alias)
         is_declared = wanted.name and fit.standing == 1 and _CONSTANT.fullmatch(alias)
+        is_derived = source.value.text.isupper()
         if alias and not (is_variant or is_declared or fit.setting.form == FLAG):
             continue
-        if wanted.is_number and not (_NUMBER.search(text) or "time." in text):
+        if wanted.is_number and not (
+            is_quantity(text) or _same(source) in _UNSET[1:] or is_derived
+        ):
             continue
         if not is_in_prose(fit.setting.file, fit.setting.line):
             pairs.append((fit, source))
@@ -84,21 +110,33 @@ def _same(setting: Setting) -> str:
     return " ".join((*atoms_of(text), *_UNIT.findall(text.lower()))) or text
 
 
+def _unaccounted(inquiry: Inquiry, wanted: Wanted, fit: Fit) -> tuple[str, ...]:
+    """Lets one word lie anywhere in the file, if the rest spell the name and it names no module."""
+    is_spelled = fit.in_name >= 2 and not fit.extra_parts and not wanted.name
+    if is_spelled and len(fit.loose) == 1 and not inquiry.sources.has_path(fit.loose[0]):
+        return fit.missing
+    return fit.missing + fit.loose
+
+
 def _confidence(wanted: Wanted, pairs: list[tuple[Fit, Setting]]) -> float:
     """Multiplies the chance that the best setting is what was meant by its lead over any rival."""
     best, source = pairs[0]
-    rivals = {_same(it): fit.score for fit, it in reversed(pairs) if _same(it) not in _UNSET}
+    rivals = {
+        _same(it): fit.score * (0.75 if fit.in_name < best.in_name else 1)
+        for fit, it in reversed(pairs)
+        if _same(it) not in _UNSET
+    }
     rivals.pop(_same(source), None)
     lead = 1 / (1 + sum((score / best.score) ** 4 for score in rivals.values()))
     file, line = best.setting.file, best.setting.line
     is_aside = is_in_tests(file, line) or weight_of(file) < 0.1
     doubts = (
-        (best.missing, 0.4),
-        (best.cover < 0.65, 0.92),
+        (best.loose, 0.88),
+        (best.is_other, 0.72),
         (best.extra_parts == 1, 0.95),
         (best.extra_parts > 1, 0.75),
         (best.standing < 0.7 and best.setting.form != FLAG, 0.92),
-        (best.standing < 0.4 and best.setting.form != FLAG, 0.7),
+        (best.standing <= 0.4 and best.setting.form != FLAG, 0.7),
         (is_aside and not (wanted.name and best.standing == 1), 0.6),
     )
     for applies, factor in doubts:
@@ -140,8 +178,9 @@ def find_default(inquiry: Inquiry) -> Finding | None:
         for fit, it in reversed(pairs)
         if _same(it) != _same(source) and fit.score > 0.7 * best.score
     }
-    if best.missing:
-        reason += f", but nothing there is about {listed(best.missing)}"
+    if unaccounted := _unaccounted(inquiry, wanted, best):
+        confidence *= _UNACCOUNTED
+        reason += f", but nothing there is about {listed(unaccounted)}"
     if rivals:
         reason += f"; but {'; '.join(list(reversed(rivals.values()))[:3])}"
     shown = [

@@ -20,16 +20,19 @@ _DRESSING = re.compile(
     r"""\btime\.[A-Z]\w+|\b(?:as|satisfies)\ [\w<>\[\]]+|\b(?:new|proc|if|else)\b
     |\b\w+\s*(?::(?!:)|=(?!=))|\[\d*\]\w+|\b\w+!|%[wi]\[[^\]]*\]|\b[KMG]i?B\b
     |\.(?:to_\w+|into|freeze|unwrap|parse)\b
-    |\b(?:\w+(?:\.|::))*(?:[A-Z][\w<>]*|timedelta|u?int\d*|float\d*|str|parse[A-Z]\w+|new|of\w*
+    |\b(?:\w+::)*(?:\w+\.)?(?!Get|Lookup|Load|Read|Find|Query)
+        (?:[A-Z][\w<>]*|timedelta|u?int\d*|float\d*|str|parse[A-Z]\w+|new|of\w*
         |from\w*|frozenset|freeze|dict|compile|ms|(?:milli)?seconds|minutes|hours|days)
         (?=\ ?[({])""",
     re.VERBOSE,
 )
 _NAME = re.compile(r"[@$]?[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*")
-_CONSTANT = re.compile(r"(?:.*[.:])?(?:_*[A-Z]\w+|default\w+)")
+_CONSTANT = re.compile(r"_*[A-Z][\w.:]+|(?:.*[.:])?(?:[A-Z][A-Z\d_]+|(?:[dD]efault|Max|Min)\w+)")
 _ALIAS = re.compile(rf"(?:\w+\(|&)?({_NAME.pattern})(?:\.(?:to_\w+|into|clone)\(\))?\)?")
 _ENVIRONMENT = re.compile(r"(?i)\benv(?:iron)?\b|getenv")
-_BLOCK = re.compile(r"[\[{]|(?:async|function|func|fn|class|lambda)\b|[^\n]*(?:=>|\bdo\b)")
+_BLOCK = re.compile(
+    r"[\[{]|(?:async|function|func|fn|class|lambda)\b|[^\n]*(?:=>|\bdo\b)|(?s:.*)\(\{\n"
+)
 # Each ends where a default begins. The first that is followed by a value decides.
 _BEFORE_A_DEFAULT = (
     re.compile(r"""\b(?:env)?[dD]efault(?:_?[vV]alue(?:_t|s)?)?["']?\s*(?:=>|[=:(])\s*"""),
@@ -93,8 +96,8 @@ def plain_value(expression: str, at: int = 0) -> Value | None:
     names = _NAME.findall(_DRESSING.sub(" ", re.sub(_COMMENT, "", bare)))
     is_condition = re.search(r"[=!]=|&&|\|\||\?\?|\s[<>]=?\s", bare)
     is_constant = all(map(_CONSTANT.fullmatch, names))
-    has_content = atoms or (names and "(" not in text)
-    is_filled_in = re.search(r"[$#]\{", text)
+    has_content = atoms or (names and "(" not in text and re.search(r" [-+*/|] |^\[", text))
+    is_filled_in = re.search(r"[$#]\{|printf\(|format!", text)
     return (
         Value(text, at)
         if has_content and is_constant and not (is_condition or is_filled_in)
@@ -105,6 +108,13 @@ def plain_value(expression: str, at: int = 0) -> Value | None:
 def atoms_of(literal: str) -> list[str]:
     """Lists a literal's numbers, strings and truth values. `"8_080"` agrees with `Port(8080)`."""
     return [re.sub(r"""[_"'`]|\.0$""", "", it).lower() for it in _ATOM.findall(literal)]
+
+
+def is_quantity(literal: str) -> bool:
+    """Says whether a literal is a number, with any unit. A message that has one is not."""
+    atoms = atoms_of(literal)
+    is_message = any(it.count(" ") > 1 for it in atoms)
+    return not is_message and ("time." in literal or any(it[:1].isdigit() for it in atoms))
 
 
 def default_in(expression: str, *, is_labelled: bool = False) -> Value | None:

@@ -26,8 +26,8 @@ _CALL = re.compile(
 _BARE_DECORATOR = re.compile(rf"\s*(?:@|\[Http)(?P<verb>(?i:{_VERBS}))(?:Mapping|\])\s*$")
 # A table's row, a comparison with the request's path, or an element.
 _OTHER = re.compile(
-    r"""(?:\b(?:[pP]ath|url|[pP]attern|route)(?::\ +|=\{?)|(?i:path|pathname|url)\ ===?\ |\bcase[ ]
-    |^\s*(?=["']/[^"'\n]*["']\ ?(?::|=>)))(?P<quote>["'])(?P<path>/[^"'\n]*)(?P=quote)""",
+    r"""(?:\b(?:[pP]ath|url|[pP]attern|route)(?::\ +|=\{?)|(?i:path|pathname|url)\ [=!]==?[ ]
+    |\bcase[ ]|^\s*(?=["']/[^"'\n]*["']\ ?(?::|=>)))(?P<quote>["'])(?P<path>/[^"'\n]*)(?P=quote)""",
     re.VERBOSE,
 )
 _PREFIX_OPTION = re.compile(r"""\b(?:url_)?prefix\ ?[=:]\ ?["'](?P<path>/[^"'\n]*)""", re.VERBOSE)

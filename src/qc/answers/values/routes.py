@@ -18,16 +18,20 @@ from qc.answers.values.file_routes import route_of_path, served_by
 from qc.answers.values.registrations import Registration, registrations
 from qc.answers.values.surroundings import is_in_prose, is_in_tests, site_at
 from qc.answers.values.urls import METHODS, WILDCARD, Segments, agreement, fixed, segments_of
-from qc.answers.values.wanted import terms_in, words_of
+from qc.answers.values.wanted import terms_in
+from qc.base.english.lexicon import FUNCTION_WORDS, word_set
 from qc.base.formats.segment import STRING
 
 _MOST_FILES = 24
 _MOST_SHOWN = 6
 _SURE, _ABSENT = 0.97, 0.93
-# What a match is worth if its prefix is that of a mount with no visible tie to it, if the prefix
-# is unexplained, and if the question leaves out the route's first segments.
-_UNTIED, _UNEXPLAINED, _SHORTENED = 0.85, 0.3, 0.85
+# What a match is worth if no mount gives its prefix: a usual one, its folder's name, or any other.
+_USUAL, _BY_FOLDER, _UNEXPLAINED = 0.85, 0.72, 0.3
+# And if the question leaves out the route's first segments.
+_SHORTENED = 0.85
 _USUAL_PREFIX = re.compile(r"api|v\d+|rest")
+_HOST_OR_QUERY = re.compile(r"^(?:\w+://[^/]*|localhost[:\d]*)|\?(?!P?<).*")
+_FRAMING = word_set("endpoint route page handler url path api")
 _ROUTING = "route routes router routers app api r mux use mount nest include yield new bp urls"
 
 
@@ -51,24 +55,14 @@ class _Match(NamedTuple):
 def _asked(inquiry: Inquiry) -> tuple[str, str]:
     """Gives the path that the topic has or spells in words, and the method, if one is named."""
     tokens = [it.strip("\"'`,") for it in inquiry.topic.text.split()]
-    named = [it.upper() for it in tokens if it.upper() in METHODS]
+    methods = [it.upper() for it in tokens if it.upper() in METHODS]
     # "get" among the action's words is most often a verb.
-    named += [it.upper() for it in inquiry.said if it.upper() in METHODS[1:]]
-    paths = [
-        re.sub(r"^(?:\w+://[^/]*|localhost[:\d]*)|\?(?!P?<).*", "", it)
-        for it in tokens
-        if "/" in it
-    ]
+    methods += [it.upper() for it in inquiry.said if it.upper() in METHODS[1:]]
+    paths = [_HOST_OR_QUERY.sub("", it) for it in tokens if "/" in it]
     if not paths:
-        words = (it.text for it in words_of(inquiry.topic.text))
-        paths = [
-            "/".join(
-                it
-                for it in words
-                if it.upper() not in METHODS and it not in ("endpoint", "route", "page")
-            )
-        ]
-    return paths[0] if len(paths) == 1 else "", "".join(named[:1])
+        words = (it.lower() for it in tokens if it.upper() not in METHODS)
+        paths = ["/".join(it for it in words if it not in FUNCTION_WORDS | _FRAMING)]
+    return paths[0] if len(paths) == 1 else "", "".join(methods[:1])
 
 
 def _declared_in(files: list[SourceFile]) -> list[_Declared]:
@@ -80,7 +74,9 @@ def _files(inquiry: Inquiry, asked: Segments) -> list[SourceFile]:
     sources, scores = inquiry.sources, Counter[SourceFile]()
     for segment in fixed(asked) or ["route", "get"]:
         files = sources.proposed(segment, inquiry.scope, IN_CODE | 1 << STRING)
-        spelled = re.compile(rb"""["'`/:^]%b\b""" % re.escape(segment.encode()), re.IGNORECASE)
+        spelled = re.compile(
+            rb"""["'`/:^]%b\b""" % re.escape(segment.encode(errors="replace")), re.IGNORECASE
+        )
         files = [it for it in files if it.is_code and sources.allow(it.path)]
         files.sort(key=lambda it: -it.prior * (1 + _looks_routed(it.path)))
         files = [it for it in files[: 6 * _MOST_FILES] if spelled.search(it.text) or not asked]
@@ -122,14 +118,20 @@ def _mounted(
     if not prefix:
         yield 1.0, ()
         return
-    yield (_UNTIED if all(map(_USUAL_PREFIX.fullmatch, prefix)) else _UNEXPLAINED), ()
+    unusual = {it for it in prefix if not _USUAL_PREFIX.fullmatch(it)}
+    is_in_path = unusual <= set(re.split(r"[/.]", inner.file.path.lower()))
+    yield (_UNEXPLAINED if not is_in_path else _BY_FOLDER if unusual else _USUAL), ()
+    ending: dict[Segments, tuple[float, _Declared]] = {}
     for mount in mounts:
         segments = tuple(it for it in mount.route.segments if it != WILDCARD)
         if segments and (fit := agreement(segments, prefix[-len(segments) :])):
             is_usual = all(map(_USUAL_PREFIX.fullmatch, segments))
             fit *= 1.0 if _is_tied(mount, inner) else 0.92 if is_usual else 0.6
-            for outer, chain in _mounted(prefix[: -len(segments)], mount, mounts):
-                yield fit * outer, (mount, *chain)
+            if fit > ending.get(segments, (0.0,))[0]:
+                ending[segments] = fit, mount
+    for segments, (fit, mount) in ending.items():
+        for outer, chain in _mounted(prefix[: -len(segments)], mount, mounts):
+            yield fit * outer, (mount, *chain)
 
 
 def _match(declared: _Declared, asked: Segments, mounts: list[_Declared]) -> _Match:
@@ -203,20 +205,30 @@ def _matches(inquiry: Inquiry, asked: Segments) -> list[_Match]:
 
 def _absence(inquiry: Inquiry, path: str, asked: Segments) -> Finding | None:
     """Claims that a route is nowhere only if one of its words is in no code and no file's path."""
-    sources = inquiry.sources
-    for segment in reversed(fixed(asked)):
-        if not re.fullmatch(r"[a-z][a-z_-]+", segment) or sources.has_path(segment):
+    sources, roles = inquiry.sources, IN_CODE | 1 << STRING
+    words = [it for it in fixed(asked) if not _USUAL_PREFIX.fullmatch(it)]
+    for place, word in enumerate(words):
+        if not re.fullmatch(r"[a-z][a-z_-]+", word) or sources.has_path(word):
             continue
-        stem = segment.replace("-", "_")
-        files = (
-            it
-            for each in {segment, stem}
-            for it in sources.proposed(each, inquiry.scope, IN_CODE | 1 << STRING)
-        )
-        if not any(not it.is_prose for it in files):
-            found = lines_of(sources, segment, inquiry.scope)._replace(sites=())
-            return nowhere(inquiry, found, _ABSENT, f'registers {path}: "{segment}" is in no code')
+        spellings = (word, word.replace("-", "_"))
+        files = (it for each in spellings for it in sources.proposed(each, inquiry.scope, roles))
+        if all(it.is_prose for it in files):
+            found = lines_of(sources, word, inquiry.scope)._replace(sites=())
+            # A later word may be a parameter's value, in a route that qc cannot read.
+            confidence = _ABSENT * (0.9 if place else 1)
+            return nowhere(inquiry, found, confidence, f'has "{word}" in its code, as {path} needs')
     return None
+
+
+def _is_rival(match: _Match, best: _Match) -> bool:
+    """The same URL under another method, or in another branch of one file, is no rival."""
+    own, other = best.declared.route.methods, match.declared.route.methods
+    is_elsewhere = match.declared.file is not best.declared.file
+    return (
+        is_elsewhere
+        and match.declared not in best.mounts
+        and (not (own and other) or bool(own & other))
+    )
 
 
 def _site(declared: _Declared, asked: Segments, weight: float, note: str = "") -> Site:
@@ -242,17 +254,7 @@ def find_route(inquiry: Inquiry) -> Finding | None:
     best = ranked[0]
     shown = [it for it in ranked if it.score >= 0.75 * best.score][:_MOST_SHOWN]
     file, route = best.declared
-    # The same URL under another method, or in another branch of one file, is no rival.
-    rivals = {
-        it.declared.file: it.score
-        for it in reversed(ranked)
-        if it.declared.file is not file and it.declared not in best.mounts
-        if not (
-            route.methods
-            and it.declared.route.methods
-            and route.methods.isdisjoint(it.declared.route.methods)
-        )
-    }
+    rivals = {it.declared.file: it.score for it in reversed(ranked) if _is_rival(it, best)}
     lead = 1 / (1 + sum((score / best.score) ** 8 for score in rivals.values()) / 2)
     confidence = _SURE * lead * min(1.0, best.fit * route.weight + 0.12)
     confidence *= (1 if allowed else 0.4) * (0.6 if is_in_tests(file, route.line) else 1)

@@ -48,9 +48,10 @@ _KEYS_READ = re.compile(r"""(?:[(\[,{]\s*["':]|\benv\.|\$\{)([A-Za-z_][\w.-]{2,}
 _TAGGED = re.compile(r"""\s*(?P<name>\w+) .*`.*(?:env-?)?[dD]efault:(?P<value>"[^"]*")""")
 _PLAIN_KEY = re.compile(
     r"""\s*(?:-\ |export\ |ENV\ |ARG\ )?["']?(?P<name>[A-Za-z_][\w.-]*)["']?\ *(?:[:?]?=|:\ )\ *
-    (?P<value>\S.*?),?\s*(?:\ \#.*)?$""",
+    (?P<value>\S.*?)[,\s\\]*(?:\ \#.*)?$""",
     re.VERBOSE,
 )
+_TYPE_ONLY = re.compile(r"\s*(?:(?:export |pub )?type \w|(?:readonly )?\w+\??: [^=({]*;\s*$)")
 _NO_NAMES = frozenset(("default", "case", "else", "type", "return", "doc", "spec", "impl"))
 
 
@@ -115,15 +116,9 @@ def _in_code(file: SourceFile, line: int, text: str, head: str) -> Iterator[Sett
         if any(start < found.end() - 1 < end for start, end in strings):
             continue
         if found.re is not _KEY:
-            is_type = re.match(r"\s*(?:export |pub )?type ", head)
-            yield from (
-                () if is_type else _bound(file, line, text, found["name"], found.end(), ASSIGNED)
-            )
+            yield from _bound(file, line, text, found["name"], found.end(), ASSIGNED)
         elif all(it.start("name") != found.start("name") for it in assigned):
-            is_declared = head.rstrip().endswith(";") and "{" not in head and "(" not in head
-            yield from (
-                () if is_declared else _bound(file, line, text, found["name"], found.end(), KEYED)
-            )
+            yield from _bound(file, line, text, found["name"], found.end(), KEYED)
     if declared := _DECLARED.match(head):
         name = declared["name"] or declared["key"]
         yield from _bound(file, line, text, name, declared.end(), ASSIGNED)
@@ -175,6 +170,8 @@ def settings_at(file: SourceFile, line: int) -> list[Setting]:
         value = flag.default or Value("")
         at = flag.default_line if flag.default else line
         return [Setting(file, line, flag.names, value, FLAG, at, flag.text)]
+    if _TYPE_ONLY.match(head):
+        return []
     has_attributes = "@Value" in head or file.path.endswith(".rs")
     if has_attributes and (attributed := list(_by_attribute(file, line, head))):
         return attributed

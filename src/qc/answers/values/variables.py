@@ -10,7 +10,7 @@ from qc.answers.citations import cited, nowhere, search_command
 from qc.answers.findings import Finding, Inquiry
 from qc.answers.question.names import fold
 from qc.answers.relations import Found, Site, SourceFile, lines_of
-from qc.answers.values.candidates import lines_with_name, lines_with_words, weight_of
+from qc.answers.values.candidates import lines_with_name, lines_with_words, weight_at, weight_of
 from qc.answers.values.flags import flag_at
 from qc.answers.values.settings import is_data
 from qc.answers.values.surroundings import is_comment, is_in_prose, is_in_tests, site_at, text_from
@@ -21,6 +21,7 @@ from qc.base.english.lexicon import word_set
 READ, SET, DECLARED, NAMED = "read", "set", "declared", "named"
 
 _SETTING = word_set("set sets setting exported export assigned written configured defined define")
+_FRAMING = word_set("command subcommand cli line argument arg switch parameter")
 _READER = r"(?i:env|config|settings?|conf|cfg|vars|secrets|getProperty)"
 # The first that matches a line gives its role and weight. NAME stands for the variable.
 _IN_CODE = (
@@ -37,7 +38,7 @@ _IN_CODE = (
     (NAMED, 0.3, r"""["']NAME["']"""),
 )
 _IN_DATA = (
-    (READ, 0.8, r"\$[{(]?NAME\b"),
+    (READ, 0.8, r"\$\{NAME:?[-=?]|(?<!NAME: )(?<!NAME=)\$[{(]?NAME\b"),
     (SET, 1.0, r"""(?:^|[\s"'{-])NAME["']? *[:?]?[=:]|\bENV NAME\b|name: NAME\b"""),
 )
 _MOST_LINES = 300
@@ -56,11 +57,14 @@ def _role(file: SourceFile, line: int, name: str) -> tuple[str, float]:
     return next(((role, it) for role, it, shape in shapes if re.search(shape, text)), (NAMED, 0.1))
 
 
+def _is_from_environment(file: SourceFile, line: int, name: str) -> bool:
+    """Tells a variable's name from any other word in capitals."""
+    role, weight = _role(file, line, name)
+    return (role == READ and weight > 0.5) or (role == DECLARED and "_" in name)
+
+
 def _rated(file: SourceFile, line: int, name: str, role: str, weight: float) -> Site:
-    is_inline_test = file.path.endswith(".rs") and is_in_tests(file, line)
-    return Site(
-        file, line, name, role, None, weight * weight_of(file) * (0.06 if is_inline_test else 1)
-    )
+    return Site(file, line, name, role, None, weight * weight_at(file, line))
 
 
 def _reads_through(inquiry: Inquiry, declared: Site) -> Iterator[Site]:
@@ -124,10 +128,10 @@ def _name_in(inquiry: Inquiry) -> tuple[str, str]:
         return "--" + "-".join(it.text for it in words), ""
     names = {
         name: None
-        for file, line in lines_with_words(inquiry, words)
+        for file, line, _ in lines_with_words(inquiry, words)
         for name in re.findall(r"\b[A-Z][A-Z\d_]{2,}\b", text_from(file, line, 1))
         if all(terms_in(name) & (it.terms | it.alike) for it in words)
-        if not is_in_tests(file, line) and _role(file, line, name)[0] in (READ, DECLARED)
+        if not is_in_tests(file, line) and _is_from_environment(file, line, name)
     }
     exact = [it for it in names if len(parts_of(it)) == len(words)] or list(names)
     return (exact[0] if len(exact) == 1 else ""), ""
@@ -152,36 +156,48 @@ def _absence(inquiry: Inquiry, name: str) -> Finding | None:
     return nowhere(inquiry, found, _ABSENT, f"has {name}")
 
 
-def find_variable(inquiry: Inquiry) -> Finding | None:
-    name, rest = _name_in(inquiry)
-    if not name.strip("-"):
-        return None
-    asked = SET if _SETTING.intersection(inquiry.said) else READ
-    if name[0] == "-":
-        sites, asked = _flag_sites(inquiry, name), DECLARED
-    else:
-        found = lines_of(inquiry.sources, name, inquiry.scope)
-        if (
-            name.islower()
-            and (upper := lines_of(inquiry.sources, name.upper(), inquiry.scope)).sites
-        ):
-            name, found = name.upper(), upper
-        sites = _variable_sites(inquiry, found, name)
+def _sites(inquiry: Inquiry, name: str) -> list[Site]:
+    if name.startswith("-"):
+        return _flag_sites(inquiry, name)
+    for spelling in dict.fromkeys((name.upper() if name.islower() else name, name)):
+        sites = _variable_sites(
+            inquiry, lines_of(inquiry.sources, spelling, inquiry.scope), spelling
+        )
         if not any(it.role == READ and it.weight > 0.1 for it in sites):
-            sites += _composed(inquiry, name)
-    if not sites:
-        return _absence(inquiry, name)
-    words = words_of(rest)
-    placed = [it for it in sites if all(terms_in(it.path) & word.terms for word in words)]
-    sites = sorted(placed or sites, key=lambda it: -it.weight * (4 if it.role == asked else 1))
+            sites += _composed(inquiry, spelling)
+        if sites:
+            return sites
+    return []
+
+
+def _best_first(sites: list[Site], asked: str) -> list[Site]:
+    """Puts first the lines that do what was asked, and keeps mere mentions only if all are."""
+    # What sets a variable lies in files that weigh far less than the code that reads it.
+    boost = 40 if asked == SET else 4
+
+    def weight(site: Site) -> float:
+        is_asked = site.role == asked and not is_in_tests(site.file, site.line)
+        return site.weight * (boost if is_asked else 1)
+
+    sites = sorted(sites, key=weight, reverse=True)
     acting = (it for it in sites if it.role != NAMED and not is_in_prose(it.file, it.line))
     sites = list(islice(acting, _MOST_SITES)) or sites[:_MOST_SITES]
-    best = sites[0]
-    sites = [it for it in sites if it.weight >= 0.2 * best.weight]
-    is_aside = is_in_tests(best.file, best.line)
+    return [it for it in sites if it.weight >= 0.2 * sites[0].weight]
+
+
+def find_variable(inquiry: Inquiry) -> Finding | None:
+    name, rest = _name_in(inquiry)
+    if not name.strip("-_"):
+        return None
+    if not (sites := _sites(inquiry, name)):
+        return _absence(inquiry, name)
+    asked = DECLARED if name[0] == "-" else SET if _SETTING.intersection(inquiry.said) else READ
+    words = [it for it in words_of(rest) if it.text not in _FRAMING]
+    placed = [it for it in sites if all(terms_in(it.path) & word.terms for word in words)]
+    sites = _best_first(placed or sites, asked)
+    best, others = sites[0], sum(it.role == sites[0].role for it in sites) - 1
     confidence = 0.5 if best.role == NAMED or not placed else 0.97 if best.role == asked else 0.88
-    confidence *= 0.9 if is_aside or best.weight < 0.55 * weight_of(best.file) else 1
-    others = sum(it.role == best.role for it in sites) - 1
+    confidence *= 0.9 if is_in_tests(best.file, best.line) else 1
     reason = f"{name} is {'only ' * (best.role == NAMED)}{best.role} at {best}"
     reason += f", and on {counted(others, 'more line')}" if others else ""
     if asked == SET and best.role != SET:

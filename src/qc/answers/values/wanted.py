@@ -16,13 +16,15 @@ from qc.index.tokeniser import tokenise
 
 # Words that settings use for one thing. Each stands for the others of its group. Model-written.
 _ALIKE = """
-max maximum limit cap most ceiling|min minimum least floor smallest shortest
-ttl lifetime expiry expiration expire age live last valid validity lifespan duration
+max maximum limit cap most ceiling biggest largest longest highest
+min minimum least floor smallest shortest lowest
+ttl lifetime expiry expiration expire age live last valid validity lifespan duration kept retention
 timeout deadline|retry attempt try tries retries|delay wait backoff sleep pause
 interval period frequency every|size capacity bytes length len|count number num
-concurrency parallelism worker concurrent parallel|host hostname address addr bind
+concurrency parallelism worker concurrent parallel|host hostname address addr
 url uri endpoint|dir directory folder path|file filename|threshold cutoff|backend be server
 frontend fe ui|db database postgres|page pagination|enable enabled|password pass pwd
+iteration turn round step|locale language lang|column cols|name filename
 """
 # What "how long" and the like ask for. A name need not have one of these, but is likelier to.
 _MEASURES = {
@@ -30,6 +32,7 @@ _MEASURES = {
     "seconds secs ms minutes hours days retention",
     "many": "max limit count num number cap size per",
     "much": "max limit size amount bytes",
+    "deep": "depth max limit level",
     "often": "interval period frequency every rate ms seconds secs",
     **dict.fromkeys(("big", "large"), "size capacity bytes max limit length len"),
 }
@@ -40,6 +43,13 @@ _FRAMING = word_set(
     "get gets take takes allow allows allowed listen listens listening one per show tell find give "
     "know kindly box code codebase repo project app whats out"
 )
+# These may be in a name, but are as often only a manner of speaking.
+_LIGHT = word_set(
+    "call calls times number amount new overall given actual internal built send sent waits"
+)
+# These say what kind of value it is, so a setting that has one only in its comment is another.
+_KINDS = word_set("timeout port interval delay ttl threshold retries url model")
+_NUMERIC = word_set("timeout port interval delay ttl threshold retries max maximum min minimum")
 # A word that the split left to the action counts only if it narrows the setting down.
 _NARROWING = word_set(
     "max maximum min minimum limit timeout port size length interval delay threshold ttl retries "
@@ -49,12 +59,16 @@ _TOKEN = re.compile(r"[\w$@-]+(?:(?:\.|::)[\w-]+)*")
 
 
 class Word(NamedTuple):
-    """`terms` spell the word itself, and `alike` its synonyms. A `hint` may go unmatched."""
+    """`terms` spell the word itself, and `alike` its synonyms. A hint may go unmatched."""
 
     text: str
     terms: frozenset[bytes]
     alike: frozenset[bytes]
     is_hint: bool = False
+
+    @property
+    def is_kind(self) -> bool:
+        return self.text in _KINDS
 
 
 class Wanted(NamedTuple):
@@ -113,7 +127,11 @@ def wanted_by(inquiry: Inquiry, *, as_words: bool = False) -> Wanted:
         text = text.replace(name, " ")
     narrowing = [] if name else [it for it in inquiry.said if it in _NARROWING]
     words = words_of(" , ".join((text, *narrowing)))
+    others = {it.text for it in words} - _LIGHT
+    if len(others) > 1 and others - _NARROWING:
+        words = [it._replace(is_hint=it.text in _LIGHT) for it in words]
     measure = next((it for it in _MEASURES if it in asked and "how" in asked), "")
     if measure and not name:
         words.append(Word(measure, frozenset(parts_of(_MEASURES[measure])), frozenset(), True))
-    return Wanted(tuple(words), name, bool(measure), bool(asked & {"default", "defaults"}))
+    is_number = bool(measure) or any(it.text in _NUMERIC for it in words[-1:] + words[:1])
+    return Wanted(tuple(words), name, is_number and not name, bool(asked & {"default", "defaults"}))
