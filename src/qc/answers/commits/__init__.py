@@ -4,8 +4,9 @@
 |-------------------------------|---------------------------------------------------------------|
 | `readings`                    | tries the ways in which the topic can be read                 |
 | `files`, `moves`              | a file or a folder, through its renames                       |
-| `symbols`, `versions`         | a symbol that the tree defines, through its moves             |
-| `texts`, `pickaxe`            | a text, or a name that is gone                                |
+| `symbols`, `origins`          | a symbol that the tree defines, through its old `versions`    |
+| `texts`, `flags`, `losses`    | a text, a flag, or a name that is gone                        |
+| `diffs`, `needles`, `pickaxe` | find the commits whose diffs have a text                      |
 | `dependencies`                | a line of a manifest                                          |
 | `messages`, `phrases`         | a subject in plain words                                      |
 | `verdicts`                    | words the finding, with its doubts and under the read rules   |

@@ -21,6 +21,7 @@ from qc.base.project import git_folders
 from qc.index.kinds import classify_paths
 from qc.safety.running.git import why_too_old
 
+LACKS_OBJECTS = "this clone lacks objects that the search needs, and qc fetches none"
 # The commits that other branches have, and this one lacks.
 ELSEWHERE = ("--branches", "--remotes", "--tags", "--not", "HEAD")
 
@@ -50,7 +51,7 @@ def _why_failed(result: fanout.Result) -> str:
     if _UNBORN.search(result.stderr):
         return "this branch has no commits yet"
     if lacks_object(result):
-        return "this clone lacks objects that the search needs, and qc fetches none"
+        return LACKS_OBJECTS
     return why_too_old() or "git cannot read this repository; run `git log` to see why"
 
 
@@ -88,6 +89,14 @@ class Checkout:
         results = iter((yield [("cat-file", "blob", name) for name in names if name]))
         return [plain_text(output_of(next(results))) if name else b"" for name in names]
 
+    def lines_of_merge(self, merge: Entry, path: str) -> Search[set[bytes]]:
+        """Gives the lines that a merge has and none of its parents has. Most merges have none."""
+        dense = ("log", "-1", "--format=", "--cc", "--submodule=short", merge.hash)
+        patches = (yield from self.run((*dense, "--", literal(path)))).split(b"\ndiff ")
+        lines = (line for it in patches for line in it.partition(b"\n@@")[2].split(b"\n"))
+        sign = b"+" * len(merge.parents)
+        return {it[len(sign) :].strip() for it in lines if it.startswith(sign)} - {b""}
+
     def own_commits(self) -> Search[tuple[str, ...]]:
         """Gives the options for "when did I", if git knows who that is and they have committed."""
         words = f" {' '.join(self.inquiry.said)} "
@@ -113,6 +122,8 @@ class Checkout:
         """Lists pathspecs that cover the inquiry's scope. `admits` makes the exact choice."""
         if (within := self.inquiry.scope.within) in ("", TESTS):
             return self.whole
+        if self.exists(path := self.prefix + within.strip("/")) and ".." not in path.split("/"):
+            return [literal(path)]
         glob = glob_escaped(within.strip("/"))
         return [self.anywhere(glob), self.anywhere(f"{glob}/**")]
 

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from functools import lru_cache
 from posixpath import basename
 
 from qc.answers.commits import verdicts as v
 from qc.answers.commits.checkout import Checkout, kind_of
 from qc.answers.commits.log import PATCHES, Change, Entry, glob_escaped, regex_escaped
+from qc.answers.commits.needles import Needle
 from qc.answers.commits.rounds import Search
+from qc.answers.commits.texts import of_text
 from qc.answers.findings import Finding
 from qc.answers.relations.claims import WITHHELD
 from qc.answers.relations.prior import prior
@@ -33,10 +34,7 @@ _LINES = {
     "setup.py": _PYTHON,
     "setup.cfg": _PYTHON,
     "Pipfile": _PYTHON,
-    "*requirements*.txt": _PYTHON,
-    "*requirements*.in": _PYTHON,
-    "requirements/*.txt": _PYTHON,
-    "requirements/*.in": _PYTHON,
+    "*requirements*": _PYTHON,
     "Gemfile": _RUBY,
     "*.gemspec": _RUBY,
     "mix.exs": r"\{:NAME,",
@@ -57,9 +55,26 @@ def may_be_dependency(text: str) -> bool:
     return bool(_NAME.fullmatch(text))
 
 
-@lru_cache(maxsize=1 << 12)
+_MANIFEST = re.compile(
+    "|".join(f"({re.escape(glob).replace(re.escape('*'), '.*')})" for glob in _LINES)
+)
+
+
+@lru_cache(maxsize=1 << 16)
 def _form_of(path: str) -> str:
-    return next((it for glob, it in _LINES.items() if fnmatchcase(f"/{path}", f"*/{glob}")), "")
+    """Gives the form of a manifest's lines, or "" for any other file."""
+    folder, _, name = path.rpartition("/")
+    match = _MANIFEST.fullmatch(basename(folder) if folder.endswith("requirements") else name)
+    if not match or ("requirements" in match[0] and not name.endswith((".txt", ".in"))):
+        return ""
+    return list(_LINES.values())[(match.lastindex or 1) - 1]
+
+
+def _manifests(checkout: Checkout) -> list[str]:
+    """Lists pathspecs for just the languages that the tree has, since each one slows git."""
+    forms = set(map(_form_of, checkout.sources.paths()))
+    globs = (glob.lstrip("*") for glob, form in _LINES.items() if form in forms)
+    return [f"{glob_escaped(checkout.prefix)}*{glob}" for glob in globs]
 
 
 class _Dependency:
@@ -91,8 +106,8 @@ def of_dependency(checkout: Checkout, name: str, action: str) -> Search[Finding 
     """Gives None if no manifest has had it."""
     dependency, sources, scope = _Dependency(name), checkout.sources, checkout.inquiry.scope
     search = ("--regexp-ignore-case", f"-G{'[-_]'.join(map(regex_escaped, dependency.parts))}")
-    # Git lets such a star cross folders, and matches these faster than `**` globs.
-    globs = [f"{glob_escaped(checkout.prefix)}*{it.lstrip('*')}" for it in _LINES]
+    if not (globs := _manifests(checkout)):
+        return None
     options = ("--no-merges", "--date-order", "--full-history", *PATCHES, *search, "HEAD")
     entries = []
     for entry in (yield from checkout.log(*options, paths=globs)):
@@ -131,16 +146,18 @@ def of_dependency(checkout: Checkout, name: str, action: str) -> Search[Finding 
     if not chosen:
         return None
     paths = [it.path for it in chosen[0].changes]
-    # A new manifest may only restate what the project used already.
-    is_restated = action == a.ADDED and chosen[0].parents and not any(
-        it.old for it in chosen[0].changes
-    )  # fmt: skip
+    # A new manifest may only restate what the code has imported for long.
+    is_new = action == a.ADDED and chosen[0].parents and not any(it.old for it in chosen[0].changes)
+    imported = (yield from of_text(checkout, Needle.of_import(name), action)) if is_new else None
+    if imported and imported.commits and imported.commits[0].date[:10] < chosen[0].date[:10]:
+        reason = f"{imported.reason}, in an import; a manifest followed in {v.described(chosen[0])}"
+        return imported._replace(confidence=min(imported.confidence, v.LIKELY), reason=reason)
     command = ("log", *["--reverse"] * (action == a.ADDED), *search, "--", f"*{basename(paths[0])}")
     return v.found(
         checkout,
         chosen,
         v.file_hits(checkout, paths),
-        v.LIKELY if is_restated else v.CHECKED,
+        v.CHECKED,
         f"{name} {verb} in {v.described(chosen[0])}",
         command,
         is_earliest=action == a.ADDED,

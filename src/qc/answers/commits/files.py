@@ -59,13 +59,10 @@ def _last_changes(checkout: Checkout, path: str) -> Search[Finding]:
     count, name, paths = v.how_many(checkout), v.shown(checkout, path), [literal(path)]
     own = yield from checkout.own_commits()
     entries = yield from checkout.log(f"-{count}", "-c", *FILES, *own, "HEAD", paths=paths)
-    if entries and entries[0].is_merge:
-        # A merge counts only if it has lines that none of its parents has.
-        dense = ("log", "-1", "--format=", "--cc", "--submodule=short", entries[0].hash)
-        patch = yield from checkout.run((*dense, "--", *paths))
-        if b"\n++" not in patch.replace(b"\n+++ ", b""):
-            options = (f"-{count}", "--no-merges", *FILES, *own, "HEAD")
-            entries = (yield from checkout.log(*options, paths=paths)) or entries
+    merges = [it for it in entries[:1] if it.is_merge]
+    if merges and not (yield from checkout.lines_of_merge(merges[0], path)):
+        options = (f"-{count}", "--no-merges", *FILES, *own, "HEAD")
+        entries = (yield from checkout.log(*options, paths=paths)) or entries
     if not entries:
         reason = f"no commit {'of yours ' * bool(own)}has {name}"
         return v.never(checkout, reason, ("log", "--", name), v.file_hits(checkout, [path]))

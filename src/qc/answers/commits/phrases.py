@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 from typing import NamedTuple
 
 from qc.answers.question.arguments import whole_stem
@@ -31,6 +32,7 @@ _GENERIC = word_set(
     "option flag setting command commit commits change changes dependency library package crate "
     "gem module ability capability integration handling implementation method function"
 )
+_SLIGHT = FUNCTION_WORDS | word_set("being getting get gets got caused causing")
 _WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _SHORTEST_ROOT = 3
@@ -45,6 +47,10 @@ def stem(word: str) -> str:
 
 def words_of(text: str) -> list[str]:
     return _WORD.findall(text.replace("'", "").lower())
+
+
+def content_words(text: str) -> list[str]:
+    return [it for it in words_of(text) if it not in _SLIGHT]
 
 
 class Word(NamedTuple):
@@ -66,13 +72,14 @@ class Phrase:
     """A topic's telling `words`. The others are `generic`."""
 
     def __init__(self, text: str) -> None:
-        typed = [it for it in words_of(text) if it not in FUNCTION_WORDS]
+        typed = content_words(text)
         telling = [it for it in typed if it not in _GENERIC] or typed
         self.text, self.typed = text, telling[:MAX_WORDS]
         self.words = list(dict.fromkeys(map(_word, self.typed)))
         self.generic = [_word(it) for it in typed if it not in telling]
+        self.stems = {it.stem for it in (*self.words, *self.generic)}
 
-    @property
+    @cached_property
     def joined(self) -> re.Pattern[str]:
         """Matches the words in a row, as prose or any style of name would write them."""
         return re.compile(r"[a-z]{0,3}[-_ ./]?".join(re.escape(it.root) for it in self.words), re.I)

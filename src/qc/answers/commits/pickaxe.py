@@ -7,12 +7,20 @@ search can stop early. A batch that meets a missing blob is run again without th
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from posixpath import basename
 
-from qc.answers.commits.checkout import Checkout, lacks_object, output_of
-from qc.answers.commits.log import FILES, PATCHES, Entry, log_command, parse_log
+from qc.answers.commits.checkout import (
+    LACKS_OBJECTS,
+    Checkout,
+    UnknownHistoryError,
+    kind_of,
+    lacks_object,
+    output_of,
+)
+from qc.answers.commits.log import FILES, PATCHES, Entry, literal, log_command, parse_log
 from qc.answers.commits.rounds import Command, Search
 from qc.base.cores import usable_cores
-from qc.base.display import counted
+from qc.index.kinds import DATA
 from qc.safety.secrets.paths import why_excluded
 
 # A batch must repay its process, and its hashes must fit in a command.
@@ -23,6 +31,12 @@ _MOST_LEFT_OUT = 100
 
 def _batch(options: Sequence[str], commits: Sequence[str], paths: Sequence[str]) -> Command:
     return log_command("--no-walk=unsorted", *options, *commits, paths=paths)
+
+
+def _is_bulk(path: str) -> bool:
+    """Says whether a file is data or a built program, which a question is seldom about."""
+    is_built = bool(why_excluded(path, ("generated", "vendored"))) or "." not in basename(path)
+    return is_built or kind_of(path) == DATA
 
 
 def _without_missing(
@@ -36,11 +50,11 @@ def _without_missing(
     missing = {line[1:] for line in listing.decode().split() if line.startswith("?")}
     files = (change for entry in parse_log(changes) for change in entry.changes)
     lacking = sorted({it.path for it in files if it.old in missing or it.new in missing})
-    if len(lacking) > _MOST_LEFT_OUT:
-        return list(paths)
-    if texts := [it for it in lacking if not why_excluded(it, ("binary",))]:
-        some = counted(len(texts), "file") if all(map(checkout.may_name, texts)) else "some files"
-        checkout.doubts[f"this clone lacks old versions of {some}"] = None
+    texts = [it for it in lacking if not why_excluded(it, ("binary",))]
+    if len(lacking) > _MOST_LEFT_OUT or not all(map(_is_bulk, texts)):
+        raise UnknownHistoryError(LACKS_OBJECTS)
+    if texts:
+        checkout.doubts["this clone lacks old versions of some data files"] = None
     return [*(paths or ["."]), *(f":(exclude,literal){path}" for path in lacking)]
 
 
@@ -54,7 +68,10 @@ def pickaxe(
     suffices: Callable[[Entry], object] = lambda _: False,
 ) -> Search[list[Entry]]:
     """Lists the commits that `options` select, with patches, until one `suffices`."""
-    listing = yield from checkout.run(("rev-list", "--no-merges", "--date-order", *revisions, "--"))
+    # Exact paths prune the list cheaply. A glob would cost as much as the search itself.
+    exact = paths if all(it.startswith(literal("")) for it in paths) else ()
+    walk = ("rev-list", "--no-merges", "--date-order", "--full-history", *revisions, "--", *exact)
+    listing = yield from checkout.run(walk)
     commits, cores = listing.decode().split()[:: -1 if oldest_first else 1], usable_cores()
     size = min(max(len(commits) // (cores * _ROUNDS) + 1, _FEWEST_IN_A_BATCH), _MOST_IN_A_BATCH)
     batches = [commits[at : at + size] for at in range(0, len(commits), size)]

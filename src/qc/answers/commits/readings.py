@@ -10,10 +10,14 @@ from qc.answers.commits import phrases as p
 from qc.answers.commits import verdicts as v
 from qc.answers.commits.checkout import Checkout
 from qc.answers.commits.dependencies import may_be_dependency, of_dependency
+from qc.answers.commits.diffs import is_talk
+from qc.answers.commits.flags import of_flag
+from qc.answers.commits.losses import latest_loss
 from qc.answers.commits.messages import of_subject, verb_asked
+from qc.answers.commits.needles import Needle
+from qc.answers.commits.origins import is_distinctive
 from qc.answers.commits.rounds import Search, together
-from qc.answers.commits.symbols import is_distinctive, of_symbol
-from qc.answers.commits.texts import Needle
+from qc.answers.commits.symbols import of_symbol
 from qc.answers.findings import Finding
 from qc.answers.question.names import Name, fold
 from qc.answers.relations.claims import WITHHELD, listed
@@ -29,6 +33,7 @@ Reading = Search[Finding | None]
 # A definition that weighs less than this share of the best is not what was meant.
 _RIVAL = 0.3
 _MOST_RIVALS = 3
+_MOST_IN_A_NAME = 3
 # A symbol in a test or an example is not what a plain word means.
 _LEAST_FOR_A_WORD = 0.1
 _ABOUT = word_set("about regarding concerning mention mentions mentioning mentioned related")
@@ -36,13 +41,14 @@ _LEAVING = word_set("away off")
 _SPACED_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 
 
-def _agreed(findings: Sequence[Finding], places: Sequence[str]) -> Finding:
-    """Gives the first of the answers for several namesakes, which is sure only if all agree."""
+def _agreed(findings: Sequence[Finding], places: Sequence[str], leads: bool = False) -> Finding:
+    """Gives the first answer for several namesakes. It is sure if all agree, or if it `leads`."""
     first = findings[0]
     if all(it.commits[:1] == first.commits[:1] and it.absent == first.absent for it in findings):
         return first
     reason = f"{first.reason}; the name may also mean {listed(places[1:])}"
-    return first._replace(confidence=min(first.confidence, v.UNSURE), reason=reason, absent=False)
+    chance = min(first.confidence, v.LIKELY if leads else v.UNSURE)
+    return first._replace(confidence=chance, reason=reason, absent=first.absent and leads)
 
 
 def _of_paths(checkout: Checkout, paths: Sequence[str], action: str) -> Reading:
@@ -98,6 +104,9 @@ def _of_sites(checkout: Checkout, name: Name, sites: Sequence[Site], action: str
         is_meant = is_exact and (is_distinctive(first.name) or first.file.prior > _LEAST_FOR_A_WORD)
         hits = [hit_of(it, 0.0, checkout.inquiry.code) for it in sites]
         reason = f"{first.name} is still defined, at {first}"
+        loss = (yield from latest_loss(checkout, name, is_gone=False)) if is_meant else None
+        if loss and not loss.is_move:
+            return v.unsure(f"{reason}, but one was removed in {v.described(loss.entry)}", hits)
         return v.none_such(hits, v.CHECKED if is_meant else v.UNSURE, reason)
     findings = yield from together(
         of_symbol(checkout, it, it.symbol, action) for it in sites if it.symbol
@@ -105,7 +114,8 @@ def _of_sites(checkout: Checkout, name: Name, sites: Sequence[Site], action: str
     if action == a.ADDED and is_distinctive(first.name) and all(it.commits for it in findings):
         finding = min(findings, key=lambda it: it.commits[0].date)
     else:
-        finding = _agreed(findings, list(map(str, sites)))
+        leads = 2 * sum(it.weight for it in sites[1:]) < first.weight
+        finding = _agreed(findings, list(map(str, sites)), leads)
     if fold(first.name) != fold(name.name) or not is_exact:
         return finding._replace(confidence=min(finding.confidence, v.LIKELY))
     return finding
@@ -131,10 +141,8 @@ def _of_resolved(checkout: Checkout, action: str) -> Reading:
 
 
 def _of_code_name(checkout: Checkout, name: Name, action: str) -> Iterator[Reading]:
-    if name.name.startswith("--"):  # Code seldom writes a flag's dashes, and may write its name.
-        bare = name.name[2:]
-        spellings = (bare, bare.replace("-", "_")) if "-" in bare else (name.name, f'"{bare}"')
-        yield _of_flag(checkout, [Needle(it, name=Name(it)) for it in spellings], action)
+    if name.name.startswith("--"):
+        yield of_flag(checkout, name.name, action)
         return
     yield _of_symbol(checkout, name, action)
     if name.name.islower() and action != a.RENAMED and not name.qualifier:
@@ -146,18 +154,6 @@ def _of_code_name(checkout: Checkout, name: Name, action: str) -> Iterator[Readi
     if action != a.REMOVED:
         yield _of_symbol(checkout, name, action, near=True)
     yield _of_path(checkout, name.typed or name.name, action, "")
-
-
-def _of_flag(checkout: Checkout, needles: Sequence[Needle], action: str) -> Reading:
-    """Prefers the spelling that code has now."""
-
-    def is_in_code(needle: Needle) -> bool:
-        return any(not texts.is_talk(it.path) for it in texts.holders(checkout, needle))
-
-    for needle in sorted(needles, key=lambda it: not is_in_code(it)):
-        if finding := (yield from texts.of_text(checkout, needle, action)):
-            return finding
-    return None
 
 
 def _of_plain_words(checkout: Checkout, names: Sequence[Name], action: str) -> Iterator[Reading]:
@@ -176,9 +172,26 @@ def _of_plain_words(checkout: Checkout, names: Sequence[Name], action: str) -> I
         yield _of_path(checkout, text, action, "file")
     if name and action == a.CHANGED and not is_symbol:
         yield _of_symbol(checkout, name, action, near=True)
-    yield of_subject(checkout, text, action)
+    if action == a.REMOVED:
+        yield _of_removed_feature(checkout, text)
+    else:
+        yield of_subject(checkout, text, action)
     if name and action in (a.ADDED, a.RENAMED) and not is_symbol:
         yield _of_symbol(checkout, name, action, near=True)
+
+
+def _of_removed_feature(checkout: Checkout, text: str) -> Reading:
+    """If the messages leave it open, asks when code last had the words. They must not disagree."""
+    told, words = (yield from of_subject(checkout, text, a.REMOVED)), p.Phrase(text).typed
+    if (told and told.confidence > v.UNSURE) or not 0 < len(words) <= _MOST_IN_A_NAME:
+        return told
+    done = yield from texts.of_text(checkout, Needle.of_words(words), a.REMOVED)
+    if not done or not done.commits:  # Plain words may be in the tree for another reason.
+        return told or (done and v.unsure(done.reason, done.hits))
+    if told and done.commits[0] not in told.commits:
+        return told
+    is_in_code = bool(told) or not is_talk(done.hits[0].path)
+    return done._replace(confidence=min(done.confidence, v.LIKELY if is_in_code else v.UNSURE))
 
 
 def _of_commits(checkout: Checkout, names: Sequence[Name]) -> Iterator[Reading]:

@@ -2,67 +2,29 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from qc.answers.commits import verdicts as v
-from qc.answers.commits.checkout import ELSEWHERE, Checkout, kind_of
-from qc.answers.commits.log import PATCHES, Change, Entry, literal, regex_escaped
+from qc.answers.commits.checkout import ELSEWHERE, Checkout
+from qc.answers.commits.diffs import commits_with, in_code, is_talk
+from qc.answers.commits.log import PATCHES, Entry, literal, regex_escaped
+from qc.answers.commits.losses import latest_loss
 from qc.answers.commits.moves import lineage
+from qc.answers.commits.needles import Needle
 from qc.answers.commits.pickaxe import pickaxe
 from qc.answers.commits.rounds import Search
-from qc.answers.commits.versions import both_versions, renamed
 from qc.answers.findings import Finding
-from qc.answers.question.names import Name
 from qc.answers.records import Hit
 from qc.answers.relations.claims import WITHHELD
 from qc.answers.relations.hits import hit_of
 from qc.answers.relations.records import Site
 from qc.answers.relations.sources import SourceFile
-from qc.index.kinds import CHANGELOG, DATA, DOC, TRANSLATION
-from qc.index.symbols import language_of
+from qc.index.kinds import CHANGELOG
 from qc.planning import actions as a
-from qc.safety.secrets.paths import why_excluded
 
-_MOST_VERSIONS = 12
 _MOST_FILES_READ = 200
-# These may speak of a thing before it is there, and after it is gone.
-_TALK = (DOC, CHANGELOG, DATA, TRANSLATION)
-
-
-def is_talk(path: str) -> bool:
-    return kind_of(path) in _TALK or bool(why_excluded(path, ("generated", "vendored")))
-
-
-class Needle:
-    """A text as whole words. `pattern` reads it as Python does, and `option` finds it in git.
-
-    A `name` is sought in code before it is sought in prose.
-    """
-
-    def __init__(self, text: str, *, name: Name | None = None, any_case: bool = False) -> None:
-        self.text, self.name, self.any_case = text, name, any_case
-        edge = r"[\w-]" if name and "-" in text else r"\w"
-        opening = r"(?<!\w)(?<!\w-)" if edge != r"\w" else r"(?<!\w)"
-        whole = opening * text[0].isalnum() + re.escape(text) + rf"(?!{edge})" * text[-1].isalnum()
-        self.pattern = re.compile(whole, re.IGNORECASE if any_case else 0)
-        self.counts_suffice = True
-
-    @property
-    def options(self) -> tuple[str, ...]:
-        """-S is quicker, but sees no change if a longer word takes the text's place."""
-        option = f"-S{self.text}" if self.counts_suffice else f"-G{regex_escaped(self.text)}"
-        return (option, *["--regexp-ignore-case"] * self.any_case)
-
-    def count(self, change: Change, sign: bytes) -> int:
-        return len(self.pattern.findall(change.lines(sign)))
-
-    def gain(self, changes: Sequence[Change]) -> int:
-        return sum(self.count(it, b"+") - self.count(it, b"-") for it in changes)
-
-    def is_in_a_longer_word(self, change: Change) -> bool:
-        lines = change.lines(b"+") + "\n" + change.lines(b"-")
-        return "\n" not in self.text and lines.count(self.text) > len(self.pattern.findall(lines))
+# A use in a test or an example may be a leftover.
+LEAST_IN_USE = 0.1
 
 
 def holders(checkout: Checkout, needle: Needle) -> list[Site]:
@@ -71,8 +33,8 @@ def holders(checkout: Checkout, needle: Needle) -> list[Site]:
     for file in files[:_MOST_FILES_READ]:
         text = file.text.decode(errors="replace")
         if not (match := needle.pattern.search(text)):
-            needle.counts_suffice &= needle.text not in text or "\n" in needle.text
-        elif checkout.sources.allow(file.path):
+            continue
+        if checkout.sources.allow(file.path):
             sites.append(Site(file, text.count("\n", 0, match.start()) + 1, match[0], "mention"))
         else:
             checkout.doubts[WITHHELD] = None
@@ -88,45 +50,6 @@ def _is_in_use(file: SourceFile, needle: Needle) -> bool:
     is_used = any(it.role != "mention" for it in file.outline.references(needle.text))
     quoted = (f"{mark}{needle.text}{mark}".encode() for mark in "\"'")
     return is_used or any(it in file.text for it in quoted)
-
-
-def _relevant(checkout: Checkout, needle: Needle, entry: Entry) -> Entry:
-    """Keeps the changes that have the text as whole words, in files that may be named."""
-    kept = []
-    for change in entry.changes:
-        if not checkout.admits(change.path):
-            continue
-        if change.is_binary and not why_excluded(change.path, ("binary",)):
-            checkout.doubts["a file that git takes for binary has it too"] = None
-        if needle.count(change, b"+") or needle.count(change, b"-"):
-            if checkout.may_name(change.path):
-                kept.append(change)
-            else:
-                checkout.doubts[WITHHELD] = None
-    return entry._replace(changes=tuple(kept))
-
-
-def _in_code(entry: Entry) -> list[Change]:
-    return [it for it in entry.changes if not is_talk(it.path)]
-
-
-def _search(
-    checkout: Checkout, needle: Needle, *, oldest_first: bool, is_whole: bool = False
-) -> Search[list[Entry]]:
-    """Lists the commits that changed how often the text stands, as far as the question needs."""
-
-    def suffices(entry: Entry) -> bool:
-        entry = _relevant(checkout, needle, entry)
-        return not is_whole and bool(_in_code(entry) if needle.name else entry.changes)
-
-    entries = yield from pickaxe(
-        checkout, needle.options, checkout.scoped, oldest_first=oldest_first, suffices=suffices
-    )
-    changes = (change for entry in entries for change in entry.changes)
-    if needle.counts_suffice and needle.name and any(map(needle.is_in_a_longer_word, changes)):
-        needle.counts_suffice = False
-        return (yield from _search(checkout, needle, oldest_first=oldest_first, is_whole=is_whole))
-    return [it for entry in entries if (it := _relevant(checkout, needle, entry)).changes]
 
 
 def _hits(checkout: Checkout, entry: Entry, sites: Sequence[Site]) -> list[Hit]:
@@ -151,10 +74,10 @@ def _before_its_move(checkout: Checkout, needle: Needle, entry: Entry) -> Search
 
 
 def _added(checkout: Checkout, needle: Needle, sites: Sequence[Site]) -> Search[Finding | None]:
-    entries = yield from _search(checkout, needle, oldest_first=True)
+    entries = yield from commits_with(checkout, needle, oldest_first=True)
     if not (adding := [it for it in entries if any(needle.count(c, b"+") for c in it.changes)]):
         return None
-    first = next((it for it in adding if needle.name and _in_code(it)), adding[0])
+    first = next((it for it in adding if needle.name and in_code(it)), adding[0])
     first = yield from _before_its_move(checkout, needle, first)
     reason = f'"{needle.text}" first appears in {v.described(first)}'
     if first.hash != adding[0].hash and first in adding:
@@ -165,67 +88,36 @@ def _added(checkout: Checkout, needle: Needle, sites: Sequence[Site]) -> Search[
     return v.found(checkout, [first], hits, chance, reason, command, is_earliest=True)
 
 
-def _undefined(
-    checkout: Checkout, name: Name, entries: Sequence[Entry], needle: Needle
-) -> Search[tuple[Entry, str] | None]:
-    """Finds the latest commit that deleted a definition of the name, and any name that it got."""
-    losses = [
-        (entry, change)
-        for entry in entries
-        for change in _in_code(entry)
-        if needle.count(change, b"-") and language_of(change.path, b"").name
-    ]
-    # Uses far outnumber definitions, and the line of a definition seldom has a dot before the name.
-    used = re.compile(rf"(?:(?<!self)\.|->|\bimport\b.*|\buse\b.*){re.escape(name.name)}")
-    losses = [
-        (entry, change)
-        for entry, change in losses
-        if needle.count(change, b"-") > len(used.findall(change.lines(b"-")))
-    ]
-    for at in range(0, min(len(losses), 4 * _MOST_VERSIONS), _MOST_VERSIONS):
-        batch = losses[at : at + _MOST_VERSIONS]
-        pairs = yield from both_versions(checkout, [change for _, change in batch])
-        for (entry, change), (old, new) in zip(batch, pairs, strict=True):
-            for symbol in old.named(name.name):
-                place = f"{change.path} {symbol.owner}".lower()
-                is_meant = all(it.lower() in place for it in name.qualifier[-1:])
-                if is_meant and not new.counterparts(symbol, old):
-                    successor = renamed(symbol, old, new)
-                    changes = tuple(dict.fromkeys((change, *entry.changes)))
-                    return entry._replace(changes=changes), successor.name if successor else ""
-    return None
-
-
 def _removed(
     checkout: Checkout, needle: Needle, sites: Sequence[Site], action: str
 ) -> Search[Finding | None]:
-    name = needle.name if needle.text.rstrip("?!").isidentifier() else None
+    name = needle.name
+    name = name if name and name.is_code and needle.text.rstrip("?!").isidentifier() else None
     in_use = [it for it in sites if not needle.name or _is_in_use(it.file, needle)]
     in_use = [it for it in in_use if it.file.kind != CHANGELOG]
-    if in_use and not (name and name.qualifier):
-        hits = [hit_of(it, 0.0, checkout.inquiry.code) for it in in_use[: checkout.inquiry.limit]]
-        chance = v.CHECKED if action == a.REMOVED and in_use[0].file.prior > 0.1 else v.UNSURE
-        still = v.none_such(hits, chance, f'"{needle.text}" is still there, at {in_use[0]}')
-        if not name:
-            return still
-    entries = yield from _search(checkout, needle, oldest_first=False, is_whole=bool(name))
     command, subject = ("log", *needle.options), needle.text if name else f'"{needle.text}"'
-    if name and (loss := (yield from _undefined(checkout, name, entries, needle))):
-        entry, successor = loss
-        verb = f"renamed to {successor}" if successor else "removed"
-        reason = f"{name} was {verb} in {v.described(entry)}"
+    if name and (loss := (yield from latest_loss(checkout, name))):
+        verb = f"renamed to {loss.successor}" if loss.successor else "removed"
+        reason = f"{name} was {verb} in {v.described(loss.entry)}"
         reason += f"; the name is still used at {in_use[0]}" if in_use else ""
-        chance = v.LIKELY if in_use or (action == a.RENAMED and not successor) else v.CHECKED
-        return v.found(checkout, [entry], _hits(checkout, entry, ()), chance, reason, command)
+        chance = v.LIKELY if in_use or (action == a.RENAMED and not loss.successor) else v.CHECKED
+        chance = v.UNSURE if loss.is_move else chance
+        hits = _hits(checkout, loss.entry, ())
+        return v.found(checkout, [loss.entry], hits, chance, reason, command)
     if in_use:
-        return None if name and name.qualifier else still
-    from_code = (it for it in entries if needle.gain(_in_code(it)) < 0)
+        hits = [hit_of(it, 0.0, checkout.inquiry.code) for it in in_use[: checkout.inquiry.limit]]
+        is_weighty = not needle.name or in_use[0].file.prior > LEAST_IN_USE
+        is_sure = action == a.REMOVED and is_weighty and not (name and name.qualifier)
+        reason = f"{subject} is still there, at {in_use[0]}"
+        return v.none_such(hits, v.CHECKED if is_sure else v.UNSURE, reason)
+    entries = yield from commits_with(checkout, needle, until=in_code)
+    from_code = (it for it in entries if needle.gain(in_code(it)) < 0)
     from_any = (it for it in entries if needle.gain(it.changes) < 0)
     if not (last := next(from_code, None) or next(from_any, None)):
         reason = f"no commit was found that removed {subject}"
         return v.unsure(reason, _hits(checkout, entries[0], sites)) if entries else None
     # If a later commit added it to code, a merge or an uncommitted edit is what removed it.
-    is_last = not any(needle.gain(_in_code(it)) > 0 for it in entries[: entries.index(last)])
+    is_last = not any(needle.gain(in_code(it)) > 0 for it in entries[: entries.index(last)])
     is_sure = is_last and not (name and name.qualifier)
     chance = (v.CHECKED if action == a.REMOVED else v.LIKELY) if is_sure else v.UNSURE
     reason = f"the last use of {subject} was removed in {v.described(last)}"
@@ -233,13 +125,12 @@ def _removed(
 
 
 def _changed(checkout: Checkout, needle: Needle, sites: Sequence[Site]) -> Search[Finding | None]:
-    needle.counts_suffice = "\n" in needle.text
-    entries = yield from _search(checkout, needle, oldest_first=False)
-    last = next((it for it in entries if needle.name and _in_code(it)), None)
+    entries = yield from commits_with(checkout, needle, by_lines=True)
+    last = next((it for it in entries if needle.name and in_code(it)), None)
     if not (last := last or next(iter(entries), None)):
         return None
     reason = f'a line with "{needle.text}" was last changed in {v.described(last)}'
-    hits, command = _hits(checkout, last, sites), ("log", "-1", *needle.options)
+    hits, command = _hits(checkout, last, sites), ("log", "-1", *needle.by_lines)
     chance = v.CHECKED if not needle.name else v.LIKELY if len(sites) <= 2 else v.UNSURE
     return v.found(checkout, [last], hits, chance, reason, command)
 
