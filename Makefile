@@ -50,7 +50,7 @@ bench: setup
 	$(BIN)/pytest bench $(ARGS)
 
 # Both take CLONES=DIR and WITHOUT=OWNER/NAME, and go on from where they stopped: docs/refitting.md.
-MODELS := prior first-look gate recipes leads lookups briefs
+MODELS := prior first-look actions recipes leads lookups briefs
 WEIGHTS := src/qc/kernels/models/weights
 CODE := $(shell find src/qc training -type f ! -name '*.pyc' ! -path '$(WEIGHTS)/*')
 SOURCES = $(if $(CLONES),--clones "$(CLONES)") $(addprefix --without ,$(WITHOUT))

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 
 from evaluation import (
+    actions,
     briefs,
     briefs_left_out,
     call_graph,
-    gate,
+    everyday,
     history,
     leads,
     leads_left_out,
@@ -26,12 +27,14 @@ Tables = dict[str, Callable[[Workspace], Iterable[Table]]]
 
 TABLES: Tables = {
     "lookups": lookups.mixed,
+    "everyday": everyday.questions,
+    "writes": everyday.writes,
     "searches": lookups.searches,
     "lookups-left-out": lookups_left_out.left_out,
     "bug-reports": lookups.bug_reports,
     "symbols": lookups.symbols,
     "call-graph": call_graph.call_graph,
-    "gate": gate.left_out,
+    "actions": actions.left_out,
     "briefs": briefs.real_prompts,
     "git-briefs-left-out": briefs_left_out.git_briefs,
     "code-briefs-left-out": briefs_left_out.code_briefs,
@@ -47,6 +50,7 @@ TABLES: Tables = {
 }
 # These explain a choice of design, and are made only when they are named.
 STUDIES: Tables = {
+    "everyday-ablation": everyday.ablation,
     "lookups-ablation": lookups_left_out.ablation,
     "leads-ablation": leads_left_out.ablation,
     "similar-prompts": similar_prompts.similar_prompts,

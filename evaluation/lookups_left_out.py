@@ -11,7 +11,7 @@ from qc.answers.converge.opening import SEARCH
 from qc.answers.converge.operator import Operator
 from qc.answers.converge.question import Models, Question, parse_question
 from qc.answers.converge.resolve import resolve
-from qc.answers.converge.search import expand
+from qc.answers.converge.search import first_move
 from qc.answers.converge.state import State
 from qc.answers.lookups import paths
 from qc.answers.lookups.confidence import ABSENCE_FEATURES, READING_FEATURES
@@ -21,6 +21,7 @@ from qc.answers.repository import SECONDS_ALLOWED, Repository
 from qc.base.settings import Settings
 from qc.harness.boards.lookups import Outcome
 from qc.harness.tables import Table
+from qc.planning.actions import LOCATE
 from training.lookups.examples import (
     MIXED,
     OWN,
@@ -56,7 +57,7 @@ SIGNALS = {
 
 
 def _ask_one_step(repository: Repository, question: Question, model: LookupModel) -> Answer:
-    _, found, _ = expand(repository.engine(question), State(), {})[0]
+    found = first_move(repository.engine(Question.of_action(LOCATE, question.text)))
     return Answer("stalled", "one step", 0.0, tuple(map(Hit, found.paths)))
 
 
@@ -67,14 +68,16 @@ class _Untyped(IndexEngine):
 
 
 def _ask_untyped(repository: Repository, question: Question, model: LookupModel) -> Answer:
-    inputs = repository.engine(question, Models(lookups=model)).inputs
-    return resolve(_Untyped(inputs), Settings().threshold, SECONDS_ALLOWED)
+    question = Question.of_action(LOCATE, question.text)._replace(lookup=question.lookup)
+    engine = _Untyped(repository.engine(question, Models(lookups=model)).inputs)
+    threshold = Settings().threshold
+    return resolve(repository.root, question, lambda _: engine, threshold, SECONDS_ALLOWED)
 
 
 PARTS: dict[str, Asker] = {
     "search beyond one step": _ask_one_step,
     "typed operators": _ask_untyped,
-    "the lookup gate": lambda repository, question, model: ask_fully(
+    "telling lookups from other prompts": lambda repository, question, model: ask_fully(
         repository, question._replace(lookup=1.0), model
     ),
 }

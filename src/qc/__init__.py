@@ -24,8 +24,11 @@ if TYPE_CHECKING:
     from qc.agents.records import ModelTurn as ModelTurn
     from qc.agents.records import Pair as Pair
     from qc.answers.records import Answer as Answer
+    from qc.answers.records import Commit as Commit
+    from qc.answers.records import Conversation as Conversation
     from qc.answers.records import Hit as Hit
     from qc.answers.records import Step as Step
+    from qc.answers.records import TriedPlan as TriedPlan
     from qc.answers.unix.dispatcher import Attempt as Attempt
     from qc.answers.unix.dispatcher import Dispatch as Dispatch
     from qc.answers.unix.dispatcher import dispatch as dispatch
@@ -60,7 +63,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "agents.protocol": "LoggedPrompt LogReader",
     "agents.records": "Call ModelTurn Pair",
-    "answers.records": "Answer Hit Step",
+    "answers.records": "Answer Commit Conversation Hit Step TriedPlan",
     "answers.unix.dispatcher": "Attempt Dispatch dispatch",
     "base.english.context": "Context",
     "base.errors": "InputError QcError",

@@ -93,7 +93,7 @@ class Compiler:
     ) -> Answer:
         """Answers one intent with at most `limit` files. `context` is the agent's last reply.
 
-        If the intent does not converge, `fallback` is called with a text that holds it, the reason,
+        If there is no answer, `fallback` is called with a text that holds the intent, the reason,
         the routed op and a brief. What it returns is the answer's `fallback`. After `timeout`
         seconds the answer is `deferred`, and an index that is being built is finished in the
         background. With `explain`, the trace says which signals ranked the first file highest.

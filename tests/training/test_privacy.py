@@ -6,7 +6,8 @@ import pytest
 
 from qc.kernels.models.matrix import prefixed_keys
 from tests.logs import ClaudeLog
-from training import first_look, gate_data, prior
+from training import first_look, prior
+from training.actions.prompts import real_prompts
 from training.sources.logs import anonymised, mine_folder
 
 SECRET = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
@@ -55,6 +56,6 @@ def test_the_first_look_learns_what_repositories_share_and_no_ones_own_names(tmp
     assert model.predict("/land").git > model.predict("/kappa").git
 
 
-def test_the_gate_is_given_anonymised_prompts(repositories):
-    words = {word for it in gate_data.real_prompts(repositories) for word in it.text.split()}
+def test_the_action_model_is_given_anonymised_prompts(repositories):
+    words = {word for it in real_prompts(repositories) for word in it.text.split()}
     assert words == {"push", "the", "zebra", "otter", "for", "to", "at", "with"}

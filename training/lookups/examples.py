@@ -10,15 +10,15 @@ import numpy as np
 
 from qc.answers.converge.closing import evidence_for
 from qc.answers.converge.question import Question
-from qc.answers.converge.search import expand
+from qc.answers.converge.search import first_move
 from qc.answers.converge.state import State
 from qc.answers.lookups.files import FEATURES
-from qc.answers.question.arguments import parse_arguments
 from qc.answers.repository import Repository
 from qc.answers.retrieve.evidence import Evidence
 from qc.answers.retrieve.query import Query
 from qc.harness.boards.lookups import Lookup
 from qc.index.view import Index
+from qc.planning.actions import LOCATE
 from training.listwise import Floats
 from training.sources.lookups import MIXED_LOOKUPS, OWN_LOOKUPS, Labelled, in_archives, searches
 from training.workspace import Workspace
@@ -61,13 +61,12 @@ def examples_of(sets: Mapping[str, Labelled]) -> list[Example]:
 
 
 def _examples(labelled: Labelled, weight: float) -> Iterator[Example]:
-    """Whether a text is a lookup at all is the gate's to learn, so here each is taken for one."""
+    """The action model learns what is a lookup, so here each text is taken for one."""
     for lookup, tree in labelled:
         if lookup.kind == "not-a-lookup":
             continue
-        engine = repository_at(tree).engine(Question(parse_arguments(lookup.query), 1.0))
-        _, found, delta = expand(engine, State(), {})[0]
-        if delta > 0:
+        engine = repository_at(tree).engine(Question.of_action(LOCATE, lookup.query))
+        if (found := first_move(engine)).paths:
             inputs = engine.inputs
             evidence = evidence_for(inputs, found)
             yield Example(lookup, inputs.index, inputs.query, found, evidence, weight)

@@ -90,13 +90,30 @@ class Step(Record):
 
 
 @dataclass(frozen=True)
+class TriedPlan(Record):
+    """One reading of the question, such as `callers(settle) + tests(settle)`.
+
+    `proposed` is its chance by the wording, and `borne_out` its chance after the search, which
+    ended at `distance` with this `outcome`. `distance` is None if it was not run.
+    """
+
+    plan: str
+    proposed: float
+    borne_out: float
+    distance: float | None
+    outcome: str
+    won: bool
+
+
+@dataclass(frozen=True)
 class Answer(Record):
     """The outcome of one intent. `hits` holds the best files whatever the status.
 
-    `confidence` is the chance that the intent is a lookup and the first hit's file answers it.
+    `confidence` is the chance that the intent is a lookup, was read rightly, and is answered.
     `op` is the op-kind that the op model expects, `total` the number of files that matched
     before `limit` cut the list, and `fallback` the model's reply if one was asked.
     `absent` is true only if qc has shown that there is none, and the status is then "stalled".
+    `commits` answer a question about history, best first, and `conversations` hold a mention.
     """
 
     status: Status
@@ -110,9 +127,10 @@ class Answer(Record):
     absent: bool = False
     commits: tuple[Commit, ...] = ()
     conversations: tuple[Conversation, ...] = ()
+    plans: tuple[TriedPlan, ...] = ()
 
     def as_dict(self) -> dict[str, Any]:
-        lists = ("hits", "trace", "commits", "conversations")
+        lists = ("hits", "trace", "commits", "conversations", "plans")
         nested = {name: [it.as_dict() for it in getattr(self, name)] for name in lists}
         return super().as_dict() | nested
 

@@ -6,13 +6,16 @@ import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from contextvars import ContextVar
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
+from qc.answers.converge.clause import Clause
 from qc.answers.converge.engine import IndexEngine
 from qc.answers.converge.operator import Inputs
 from qc.answers.converge.question import Models, Question, parse_question
-from qc.answers.converge.resolve import resolve
+from qc.answers.converge.resolve import EngineFor, resolve
 from qc.answers.records import CONVERGED, STALLED, Answer, Hit, seen_from
+from qc.answers.relations import Sources
 from qc.answers.relations.claims import WITHHELD
 from qc.base.errors import DamagedCacheError
 from qc.base.nearness import is_within
@@ -31,6 +34,20 @@ T = TypeVar("T")
 
 SECONDS_ALLOWED = 30.0
 _NO_TEXT = "no text is shown of files outside the starting folder"
+_WARM_UP = (
+    "where is main defined",
+    "where do we read the main file",
+    "did I mention the main file",
+    "fix the main file",
+)
+
+
+def _engines(
+    index: Index, question: Question, models: Models | None
+) -> Callable[[Clause], IndexEngine]:
+    """Gives each clause an engine. They share the files that have been read and parsed."""
+    sources = Sources(index, question.options.allow, folder=question.options.place.folder)
+    return lambda clause: IndexEngine(Inputs(question, clause, sources, models or Models()))
 
 
 class Repository:
@@ -76,9 +93,8 @@ class Repository:
 
     def warm(self) -> None:
         """Builds the index, loads the code and models that an ask needs, and starts watching."""
-        for lookup in (1.0, 0.0):
-            self.answer(parse_question("where is main defined")._replace(lookup=lookup), 1.0)
-        self.answer(parse_question("where do we read the main file"), 1.0)  # for the ranker
+        for intent in _WARM_UP:
+            self.answer(parse_question(intent), 1.0)
         self.watch()
 
     def read_rules(self, folders: Iterable[str] = ()) -> ReadRules:
@@ -101,11 +117,9 @@ class Repository:
                 raise
             return work(self._store.rebuild())
 
-    def engine(
-        self, question: Question, models: Models | None = None, index: Index | None = None
-    ) -> IndexEngine:
-        """Builds the engine for one question, on `index` or else the current one."""
-        return IndexEngine(Inputs(index or self.index(), question, models or Models()))
+    def engine(self, question: Question, models: Models | None = None) -> IndexEngine:
+        """Builds the engine for the first clause of a question's first plan."""
+        return _engines(self.index(), question, models)(question.plans[0].clauses[0])
 
     def answer(
         self,
@@ -118,14 +132,16 @@ class Repository:
     ) -> Answer:
         """Answers from the index or, given a `workspace` of this tree, by real commands."""
         op_model = models.op_model if models else None
+
+        def answer_by(engine_for: EngineFor) -> Answer:
+            return resolve(self.root, question, engine_for, threshold, seconds, op_model)
+
         if workspace:
             from qc.answers.unix.engine import UnixEngine
 
-            return resolve(UnixEngine(workspace, question), threshold, seconds, op_model)
+            return answer_by(partial(UnixEngine, workspace, question))
         return self.consult(
-            lambda index: resolve(
-                self.engine(question, models, index), threshold, seconds, op_model
-            ),
+            lambda index: answer_by(_engines(index, question, models)),
             lambda answer: answer.absent or question.options.all,
         )
 
@@ -143,7 +159,7 @@ class Repository:
         No denied file is named, and secrets are masked. A match outside `start`, the real path at
         which the agent began, has its path and line but no text. That is the asker's by default.
         """
-        from qc.answers.converge.masking import masked_hits
+        from qc.answers.converge.masking import masked_answer
 
         place = Place(self.root, question.options.place.folder)
         start = start or place.here
@@ -164,7 +180,7 @@ class Repository:
         )
         if any(hit.line and not is_within(shown, hit.path) for hit in hits):
             answer = answer.replace(reason=f"{answer.reason}; {_NO_TEXT}")
-        return seen_from(place.folder, answer.replace(hits=masked_hits(self.root, hits)))
+        return seen_from(place.folder, masked_answer(self.root, answer.replace(hits=hits)))
 
 
 # The resident server sets this, to lend its warm repositories to the calls that it runs.

@@ -160,9 +160,9 @@ class Composer:
         repository.begin()  # The tree is checked while the prompt is parsed.
         options = Options(place=self._place)
         question = parse_question(request.subject, context=request.context, options=options)
-        if question.wanted_chance < threshold:
+        if question.highest_confidence < threshold:
             return None
-        question = question._replace(scope=reader.scope) if any(reader.scope) else question
+        question = question.within(reader.scope) if any(reader.scope) else question
         try:
             answer = repository.answer_for_model(
                 question, threshold, start=self._start.here, seconds=reader.seconds_left

@@ -59,7 +59,7 @@ class Miss(NamedTuple):
             question.context,
             threshold=self.threshold,
             folder=question.options.place.folder,
-            scope=question.scope._replace(within=""),
+            scope=question.scope,
             deadline=deadline,
         )
         return answer.reason, brief.text

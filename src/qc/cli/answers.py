@@ -7,10 +7,13 @@ import sys
 from collections.abc import Sequence
 from typing import TextIO
 
-from qc.answers.records import CONVERGED, Answer, Hit
+from qc.answers.records import CONVERGED, Answer, Commit, Hit
 from qc.base.display import printable
 
-_PATH, _LINE, _FAINT = "35", "32", "2"
+_PATH, _LINE, _COMMIT, _FAINT = "35", "32", "33", "2"
+_HASH_DIGITS = 10
+# These operators' reasons state the answer. Those of the others begin by counting the hits.
+_TELLING = ("history", "value", "project")
 
 
 def _paint(text: str, colour: str, stream: TextIO) -> str:
@@ -56,17 +59,38 @@ def _show_hits(hits: Sequence[Hit]) -> None:
 
 
 def _explain(answer: Answer) -> None:
+    if answer.plans:
+        print("plans, with their chance by the wording and after the search:")
+    for it in answer.plans:
+        end = "not run" if it.distance is None else f"distance {it.distance:.2f}"
+        outcome = f": {it.outcome}" if it.outcome and not it.won else ""
+        chances = f"{'*' if it.won else ' '} {it.proposed:.2f} → {it.borne_out:.2f}"
+        print(printable(f"{chances}  {it.plan}  {end}{outcome}"))
     for number, step in enumerate(answer.trace, 1):
         others = f"; also tried {', '.join(step.passed_over)}" if step.passed_over else ""
         reached = f"{step.precision}: {step.candidates}"
         print(f"{number}. {step.operator} ({step.op})  Δ {step.delta:.2f}  {reached}{others}")
-        print(f"   $ {step.command}")
+        if step.command:
+            print(f"   $ {step.command}")
         if step.signals:
             signals = ", ".join(f"{name} {gain:+.1f}" for name, gain in step.signals)
             print(f"   the first file over the second: {signals}")
     confidence = f"confidence {answer.confidence:.2f}"
     ending = "" if confidence in answer.reason else f"; {confidence}"
     print(printable(f"{answer.status}: {answer.reason}{ending}"), end="\n\n")
+
+
+def _show_commits(commits: Sequence[Commit]) -> None:
+    for it in commits:
+        short = _paint(it.hash[:_HASH_DIGITS], _COMMIT, sys.stdout)
+        print(f"{short} {printable(f'{it.date[:10]} {it.author}: {it.subject}')}")
+
+
+def _remarks(answer: Answer) -> list[str]:
+    """Gives the parts of a converged answer's reason that its hits do not show."""
+    parts = answer.reason.split("; ")
+    is_telling = any(step.operator in _TELLING for step in answer.trace)
+    return parts if is_telling else parts[1:]
 
 
 def show_answer(answer: Answer, *, explain: bool = False, vimgrep: bool = False) -> None:
@@ -77,16 +101,21 @@ def show_answer(answer: Answer, *, explain: bool = False, vimgrep: bool = False)
         for line in answer.fallback.splitlines():
             print(printable(line))
         return
-    if not explain and answer.status != CONVERGED:
+    if not explain and answer.absent:
+        remark(f"none: {answer.reason}")
+    elif not explain and answer.status != CONVERGED:
         remark(f"no answer: {answer.reason}{'. The likeliest files:' if answer.hits else ''}")
     if vimgrep:
         for hit in answer.hits:
             print(printable(hit.vimgrep()))
     else:
+        _show_commits(answer.commits)
         _show_hits(answer.hits)
-    if answer.status == CONVERGED and not explain:
-        # What follows a reason's first clause qualifies the hits, as a near spelling does.
-        for note in answer.reason.split("; ")[1:]:
-            remark(note)
+    for note in _remarks(answer) if answer.status == CONVERGED and not explain else ():
+        remark(note)
     if 0 < (shown := len({hit.path for hit in answer.hits})) < answer.total:
         remark(f"the best {shown} of {answer.total:,} files that match")
+    if answer.conversations:
+        remark("also in your conversations:")
+    for it in answer.conversations:
+        remark(f"  {it.date[:10]}  {it.text}{f'  ({it.resume})' if it.resume else ''}")

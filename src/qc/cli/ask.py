@@ -10,7 +10,6 @@ from typing import Any
 from qc.answers.converge.question import MAX_INTENT_CHARACTERS
 from qc.base.errors import InputError
 from qc.cli.answers import remark, show_answer
-from qc.cli.mentions import note_mentions
 from qc.cli.options import REPO_HELP, command_parser
 from qc.compiler import Compiler
 
@@ -34,7 +33,7 @@ def _parser() -> ArgumentParser:
     add("--path", action="append", metavar="GLOB", help='search only there; "!GLOB" excludes')
     add("--no-tests", action="store_true", help="leave tests out")
     add("--vimgrep", action="store_true", help="print path:line:column:text, for an editor")
-    add("--explain", action="store_true", help="show each step, its Δ and its unix command")
+    add("--explain", action="store_true", help="show the plans, and the winner's steps")
     add("--threshold", metavar="P", help="the confidence that an answer needs (see `qc config`)")
     add("--engine", choices=("index", "unix"), help="unix runs rg or grep, and keeps no index")
     add("--context", metavar="TEXT", help="the previous turn, which the intent may refer to")
@@ -85,5 +84,4 @@ def run(argv: list[str]) -> int:
         show_answer(answer, explain=options["explain"], vimgrep=options["vimgrep"])
         if (options["context"] or "").isdecimal() and not options["code"]:
             remark("--context is the previous turn's text; for the lines around a hit, use --code")
-        note_mentions(intent, folder)
     return int(answer.status != "converged" and answer.fallback is None)

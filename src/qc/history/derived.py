@@ -14,7 +14,7 @@ from typing import NamedTuple
 from qc.base.home import home
 from qc.base.project import folder_key, project_root
 from qc.history.memory import training as memory_training
-from qc.history.predict import look_training
+from qc.history.predict import action_training, look_training
 from qc.history.predict import training as op_model_training
 from qc.history.store.forgetting import EVERYTHING, PROJECT
 from qc.history.store.reading import History
@@ -83,6 +83,7 @@ STORES = (
     DerivedStore("symbols"),
     DerivedStore("call-graph.qcm", op_model_training.refresh, can_wait=True),
     DerivedStore("first-look.qcm", look_training.refresh, can_wait=True),
+    DerivedStore("actions.qcm", action_training.refresh, can_wait=True),
     DerivedStore("memories", memory_training.refresh),
 )
 # The user's own data, and empty files to lock.

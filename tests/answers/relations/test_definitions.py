@@ -173,13 +173,10 @@ def test_several_names_are_each_answered(make_tree):
     assert answer.status == "stalled" and "NO_SUCH is in no file of the project" in answer.reason
 
 
-@pytest.mark.parametrize(("limit", "listed"), [(3, 3), (20, 11)])
-def test_a_bare_name_counts_the_files_that_use_it(make_tree, limit, listed):
-    users = {f"use{n}.py": "tide_chart()\n" for n in range(10)}
-    answer = qc.ask(
-        "tide_chart", make_tree({"a.py": "def tide_chart(): pass", **users}), limit=limit
-    )
-    assert (answer.hits[0].path, len(answer.hits), answer.total) == ("a.py", listed, 11)
+def test_nothing_is_appended_to_a_bare_name_s_definition(make_tree):
+    tree = make_tree({"a.py": "def tide_chart(): pass", "use.py": "tide_chart()\n"})
+    answer = qc.ask("tide_chart", tree)
+    assert ([hit.path for hit in answer.hits], answer.total) == (["a.py"], 1)
 
 
 @pytest.mark.parametrize("engine", ["index", "unix"])

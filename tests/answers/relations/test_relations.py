@@ -1,9 +1,9 @@
 import pytest
 
 import qc
-from qc.answers.question.phrasing import CALLERS
 from qc.answers.relations import Name, Sources, callers, definitions, why_none
 from qc.answers.repository import Repository
+from qc.planning.actions import CALLERS
 
 
 def places(answer):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from qc.answers.converge.clause import Clause
 from qc.answers.converge.operator import Inputs, Operator
-from qc.answers.converge.question import Question
 from qc.answers.converge.spellings import main_spellings
 from qc.answers.converge.state import FILES, LINES, NARROWED, State
 from qc.answers.converge.templates import Command, Templates
@@ -19,6 +19,7 @@ from qc.answers.retrieve.evidence import Evidence
 from qc.base import ops
 from qc.base.nearness import nearness
 from qc.index.symbols import Symbol
+from qc.planning.actions import OTHER
 
 # Of the files that `locate` found, those with less of a chance are listed without being read.
 _WORTH_READING = 0.02
@@ -67,8 +68,8 @@ def _narrow(inputs: Inputs, state: State) -> State:
     )
 
 
-def _count_terms(templates: Templates, question: Question, state: State, _: str) -> Command:
-    texts = state.source not in BY_PATH and main_spellings(question.arguments)
+def _count_terms(templates: Templates, clause: Clause, state: State, _: str) -> Command:
+    texts = state.source not in BY_PATH and main_spellings(clause.arguments)
     return templates.count_in(texts, state.paths) if texts else templates.sizes(state.paths)
 
 
@@ -110,18 +111,22 @@ def _pinpoint(inputs: Inputs, state: State) -> State | None:
     for place, (path, probability) in enumerate(chances):
         found = _hits(inputs, read[path], source, probability, place) if path in read else []
         hits += found or [Hit(path, None, "", probability)]
-    sureness = chance * inputs.question.lookup if hits[0].line else 0.0
+    sureness = chance if hits[0].line else 0.0
     total = state.total + state.unscanned
     return State(LINES, paths, shares, total, source, tuple(hits), sureness, doubt)
 
 
-def _show_lines(templates: Templates, question: Question, state: State, _: str) -> Command:
-    texts = state.source not in BY_PATH and main_spellings(question.arguments)
+def _show_lines(templates: Templates, clause: Clause, state: State, _: str) -> Command:
+    texts = state.source not in BY_PATH and main_spellings(clause.arguments)
     return templates.lines_in(texts, state.paths) if texts else templates.head(state.paths[0])
 
 
+def _is_a_lookup(clause: Clause) -> bool:
+    return clause.action != OTHER
+
+
 OPERATORS = (
-    Operator("narrow", ops.SEARCH_TEXT, FILES, lambda q: q.is_lookup, _narrow, _count_terms),
+    Operator("narrow", ops.SEARCH_TEXT, FILES, _is_a_lookup, _narrow, _count_terms),
     # It waits for ranked files. Lines always beat files, so otherwise `narrow` would never run.
-    Operator("pinpoint", ops.READ_FILE, NARROWED, lambda q: q.is_lookup, _pinpoint, _show_lines),
+    Operator("pinpoint", ops.READ_FILE, NARROWED, _is_a_lookup, _pinpoint, _show_lines),
 )

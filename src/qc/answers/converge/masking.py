@@ -10,7 +10,7 @@ import os
 import re
 from functools import lru_cache
 
-from qc.answers.records import Hit
+from qc.answers.records import Answer, Hit
 from qc.answers.relations.excerpts import MAX_SHOWN_CHARACTERS, excerpt
 from qc.index.source import read_source
 from qc.safety.secrets.redaction import mask
@@ -42,10 +42,11 @@ class MaskedFile:
     def hit(self, hit: Hit, line: int) -> Hit:
         """Takes a hit's text and code from the masked file in place of the real one."""
         lines = self.lines[(hit.start or line) - 1 : hit.end or line]
+        symbol = hit.symbol and self.name(hit.symbol)
         return hit.replace(
             text=self._excerpt(line, hit.text),
-            symbol=hit.symbol and self.name(hit.symbol),
-            note=hit.note and mask(hit.note),
+            symbol=symbol,
+            note=hit.note and mask(hit.note.replace(hit.symbol or "", symbol or "")),
             code=hit.code and "\n".join(lines),
         )
 
@@ -63,3 +64,14 @@ def masked_hits(root: str, hits: tuple[Hit, ...]) -> tuple[Hit, ...]:
         text = read_source(root, os.fsencode(path), included=True)
         files[path] = masked_file(path, text if isinstance(text, bytes) else b"")
     return tuple(files[it.path].hit(it, it.line or 1) if it.path in files else it for it in hits)
+
+
+def masked_answer(root: str, answer: Answer) -> Answer:
+    """Masks all that an answer quotes. Its plans repeat unmasked reasons, and are left out."""
+    return answer.replace(
+        reason=mask(answer.reason),
+        hits=masked_hits(root, answer.hits),
+        commits=tuple(it.replace(subject=mask(it.subject)) for it in answer.commits),
+        conversations=tuple(it.replace(text=mask(it.text)) for it in answer.conversations),
+        plans=(),
+    )

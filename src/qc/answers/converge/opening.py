@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from qc.answers.converge.clause import Clause
 from qc.answers.converge.operator import Inputs, Operator
-from qc.answers.converge.question import Question
 from qc.answers.converge.spellings import MAX_TERMS, main_spellings
 from qc.answers.converge.state import FILES, NARROWED, NOTHING, State
 from qc.answers.converge.templates import Command, Templates, needle
@@ -17,6 +17,7 @@ from qc.base import ops
 from qc.base.english.chunks import FLAG, QUOTE
 from qc.base.formats import segment as f
 from qc.base.nearness import nearness
+from qc.planning import actions as a
 
 SHORTLIST = 40
 _NEAR_FILES = 10
@@ -24,6 +25,12 @@ _WRITTEN = 255
 _FILES_SCANNED = 20
 # With less of the weight than this, a quoted text is a detail of the question.
 _LEAST_QUOTED = 0.4
+
+
+def _is_ranked(clause: Clause) -> bool:
+    """Says whether a ranked search does the action, for a topic that no earlier step resolved."""
+    is_of_words = clause.action in (a.PLACE, a.DEFINITION, a.TESTS) and not clause.points_back
+    return clause.action in a.RANKED or is_of_words
 
 
 def _keep(inputs: Inputs) -> int:
@@ -35,12 +42,12 @@ def _files(inputs: Inputs, source: str, coarse: dict[int, float], total: int) ->
     return State(FILES, paths, scores, total, source, files=tuple(coarse)) if coarse else None
 
 
-def _names_a_file(question: Question) -> bool:
-    given = question.arguments
+def _names_a_file(clause: Clause) -> bool:
+    given = clause.arguments
     is_one_word = given.text.isalpha() and given.text.islower()
     is_cued = not given.cues.isdisjoint((cues.FILE, cues.CHANGELOG))
     is_described = not given.paths and (is_cued or is_one_word)
-    return question.is_lookup and (len(given.paths) == 1 or is_described) and not given.quotes
+    return _is_ranked(clause) and (len(given.paths) == 1 or is_described) and not given.quotes
 
 
 def _find(inputs: Inputs, _: State) -> State | None:
@@ -51,16 +58,16 @@ def _find(inputs: Inputs, _: State) -> State | None:
     return _files(inputs, FIND, {n: fits[n] for n in best[: _keep(inputs)]}, len(fits))
 
 
-def _list_by_name(templates: Templates, question: Question, *_: object) -> Command | None:
-    given = question.arguments
+def _list_by_name(templates: Templates, clause: Clause, *_: object) -> Command | None:
+    given = clause.arguments
     typed = [path.strip("/").rpartition("/")[2] for path in given.paths[:1]]
     names = [name for name in map(needle, typed or main_spellings(given)) if name]
     return templates.named(names) if names else None
 
 
-def _names_a_whole_path(question: Question) -> bool:
-    given = question.arguments
-    return _names_a_file(question) and "/" in "".join(given.paths) and not given.subject
+def _names_a_whole_path(clause: Clause) -> bool:
+    given = clause.arguments
+    return _names_a_file(clause) and "/" in "".join(given.paths) and not given.subject
 
 
 def _read(inputs: Inputs, _: State) -> State | None:
@@ -68,13 +75,13 @@ def _read(inputs: Inputs, _: State) -> State | None:
     return None if file is None else _files(inputs, READ, {file: 1.0}, 1)
 
 
-def _show_head(templates: Templates, question: Question, _: State, root: str) -> Command:
-    return templates.head(relative_to_root(root, question.arguments.paths[0]))
+def _show_head(templates: Templates, clause: Clause, _: State, root: str) -> Command:
+    return templates.head(relative_to_root(root, clause.arguments.paths[0]))
 
 
-def _quotes_a_text(question: Question) -> bool:
-    given = question.arguments
-    return question.is_lookup and (bool(given.quotes) or cues.MESSAGE in given.cues)
+def _quotes_a_text(clause: Clause) -> bool:
+    given = clause.arguments
+    return _is_ranked(clause) and (bool(given.quotes) or cues.MESSAGE in given.cues)
 
 
 def _match(inputs: Inputs, _: State) -> State | None:
@@ -103,8 +110,8 @@ def _match(inputs: Inputs, _: State) -> State | None:
     return state
 
 
-def _count_quotes(templates: Templates, question: Question, *_: object) -> Command | None:
-    quotes = question.arguments.quotes[:MAX_TERMS]
+def _count_quotes(templates: Templates, clause: Clause, *_: object) -> Command | None:
+    quotes = clause.arguments.quotes[:MAX_TERMS]
     return templates.count(quotes) if any(map(needle, quotes)) else None
 
 
@@ -126,7 +133,13 @@ def _recall(inputs: Inputs, _: State) -> State | None:
     index, asked = inputs.index, inputs.question
     memories = inputs.models.memories or Memories.load(index.root)
     leads = rank_leads(
-        index, asked.arguments, memories, asked.limit, asked.context, asked.seen, asked.explain
+        index,
+        inputs.clause.arguments,
+        memories,
+        asked.limit,
+        asked.context,
+        asked.seen,
+        asked.explain,
     )
     paths, chances = leads.paths, leads.chances
     if (folder := inputs.sources.folder) and paths:
@@ -139,11 +152,11 @@ def _recall(inputs: Inputs, _: State) -> State | None:
 
 
 # `locate` fits any lookup, so it loses ties.
-SEARCH = Operator("locate", ops.SEARCH_TEXT, NOTHING, lambda asked: asked.is_lookup, _locate)
+SEARCH = Operator("locate", ops.SEARCH_TEXT, NOTHING, _is_ranked, _locate)
 OPERATORS = (
     Operator("read", ops.READ_FILE, NOTHING, _names_a_whole_path, _read, _show_head),
     Operator("find", ops.FIND_FILE, NOTHING, _names_a_file, _find, _list_by_name),
     Operator("match", ops.SEARCH_TEXT, NOTHING, _quotes_a_text, _match, _count_quotes),
     SEARCH,
-    Operator("recall", ops.FIND_FILE, NOTHING, lambda asked: not asked.is_lookup, _recall),
+    Operator("recall", ops.FIND_FILE, NOTHING, lambda it: it.action == a.OTHER, _recall),
 )

@@ -1,14 +1,18 @@
-"""Runs the search on an engine, and words its last state as an `Answer`."""
+"""Answers a question on an engine: chooses among its plans, and words the result as an `Answer`."""
 
 from __future__ import annotations
 
 import logging
+from collections.abc import Callable
 from time import monotonic
 
-from qc.answers.converge.question import Question
-from qc.answers.converge.search import Engine, search
+from qc.answers.converge.choice import Choice, choose
+from qc.answers.converge.clause import Clause
+from qc.answers.converge.engine import Engine
+from qc.answers.converge.question import BARE_NAME, Question
+from qc.answers.converge.search import search
 from qc.answers.converge.state import LINES, NARROWED, State
-from qc.answers.question.phrasing import CALLEES, OUTLINE
+from qc.answers.lookups import DEFINE
 from qc.answers.records import (
     CONVERGED,
     DEFERRED,
@@ -16,59 +20,140 @@ from qc.answers.records import (
     STALLED,
     Answer,
     Hit,
+    TriedPlan,
     note_on_omitted_lines,
 )
 from qc.answers.relations.claims import subfolder_caveat
 from qc.base.literals import Status
 from qc.history.predict.model import OpModel
+from qc.planning import actions as a
 
 _log = logging.getLogger(__name__)
 
+EngineFor = Callable[[Clause], Engine]
+_LATE = Answer(DEFERRED, OUT_OF_TIME, 0.0)
+_NEVER_CUT = (a.CALLEES, a.OUTLINE, "history", "project")
 
-def _verdict(question: Question, state: State, late: bool, threshold: float) -> tuple[Status, str]:
-    if late:
-        return DEFERRED, OUT_OF_TIME
-    if state.precision < LINES and not question.is_lookup:
-        return DEFERRED, "not a lookup"
-    if state.precision < LINES and not state.paths:
-        return STALLED, f"no indexed file {f'{question.scope} ' * any(question.scope)}matches"
-    if state.precision < LINES:
-        return STALLED, "no line of the likeliest file bears it out"
-    if state.confidence == 0:
-        return STALLED, state.doubt
-    if state.confidence >= threshold:
-        is_whole = question.options.all or state.source in (CALLEES, OUTLINE)
+
+def _files(state: State, limit: int) -> tuple[Hit, ...]:
+    if state.precision == LINES:
+        return state.hits
+    chances = state.scores if state.precision == NARROWED else (0.0,) * len(state.paths)
+    best = zip(state.paths[:limit], chances, strict=False)
+    return tuple(Hit(path, None, "", chance) for path, chance in best)
+
+
+def _with_files(
+    answer: Answer, action: str, question: Question, engine_for: EngineFor, deadline: float
+) -> Answer:
+    """Gives an answer that has no hits the files that the whole question points to."""
+    clause = Clause(action, question.text, scope=question.scope)
+    if (ends := search([engine_for(clause)], deadline)) is None:
+        return _LATE
+    (state, trace), *_ = ends
+    hits = _files(state, question.limit)
+    return answer.replace(hits=hits, trace=answer.trace + trace, total=state.total)
+
+
+def _tried(choice: Choice) -> tuple[TriedPlan, ...]:
+    return tuple(
+        TriedPlan(
+            str(trial.plan),
+            trial.plan.chance,
+            share,
+            trial.distance if trial.state else None,
+            (trial.state.reason or trial.state.doubt) if trial.state else "",
+            trial is choice.winner,
+        )
+        for trial, share in zip(choice.trials, choice.shares, strict=True)
+    )
+
+
+def _rival(choice: Choice) -> str:
+    others = [
+        it for it in zip(choice.shares, choice.trials, strict=True) if it[1] is not choice.winner
+    ]
+    rival = max(others, key=lambda it: it[0])[1].plan if others else "something else"
+    return f"it may ask for {choice.winner.plan} or for {rival}"
+
+
+def _answer(question: Question, choice: Choice, threshold: float) -> Answer:
+    state, lookup = choice.winner.state, question.lookup
+    assert state
+    if question.is_bare and state.source == DEFINE:
+        lookup = max(lookup, BARE_NAME)
+    sureness = state.confidence * (state.precision == LINES)
+    confidence, absent = lookup * choice.support * sureness, False
+    condition = next(filter(None, (it.condition for it in choice.winner.plan.clauses)), "")
+    status: Status
+    if condition:
+        status, reason, confidence = DEFERRED, f"qc cannot check {condition!r}", 0.0
+    elif not sureness:
+        status, reason = STALLED, state.doubt
+    elif confidence >= threshold and state.absent:
+        status, reason, absent = STALLED, state.doubt, True
+    elif confidence >= threshold:
+        is_whole = question.options.all or state.source in _NEVER_CUT
         note = "" if is_whole else note_on_omitted_lines(state.hits)
         reason = state.reason or f"{state.source} led to verified lines"
-        return CONVERGED, f"{reason}{note and '; '}{note}"
-    if question.wanted_chance < threshold:
-        return DEFERRED, "perhaps not a lookup"
-    return STALLED, f"{state.doubt} (confidence {state.confidence:.2f}, below {threshold:g})"
+        status, reason = CONVERGED, f"{reason}{note and '; '}{note}"
+    elif lookup < threshold:
+        status, reason = DEFERRED, "perhaps not a lookup"
+    else:
+        doubt = _rival(choice) if choice.support < sureness else state.doubt
+        status, reason = STALLED, f"{doubt} (confidence {confidence:.2f}, below {threshold:g})"
+    return Answer(
+        status,
+        reason,
+        confidence,
+        _files(state, question.limit),
+        choice.winner.trace,
+        total=state.total,
+        absent=absent,
+        commits=state.commits,
+        conversations=state.conversations,
+        plans=_tried(choice),
+    )
+
+
+def _resolve(
+    question: Question, engine_for: EngineFor, threshold: float, deadline: float
+) -> Answer:
+    if question.plans and (question.is_lookup or question.is_bare):
+        limit = None if question.options.all else question.limit
+        if not (choice := choose(question.plans, engine_for, limit, deadline)):
+            return _LATE
+        answer, state = _answer(question, choice, threshold), choice.winner.state
+        assert state
+        if question.is_lookup or state.source == DEFINE:
+            is_ranked = all(it.action in a.RANKED for it in choice.winner.plan.clauses)
+            is_told = answer.hits or state.absent or is_ranked or state.source == DEFINE
+            return (
+                answer if is_told else _with_files(answer, a.LOCATE, question, engine_for, deadline)
+            )
+    leads = _with_files(
+        Answer(DEFERRED, "not a lookup", 0.0), a.OTHER, question, engine_for, deadline
+    )
+    return (
+        leads.replace(confidence=question.lookup * leads.hits[0].probability)
+        if leads.hits
+        else leads
+    )
 
 
 def resolve(
-    engine: Engine,
+    root: str,
+    question: Question,
+    engine_for: EngineFor,
     threshold: float,
     seconds: float,
     op_model: OpModel | None = None,
 ) -> Answer:
-    question = engine.question
-    proposals = (op_model or OpModel.load()).route(question.arguments.text, question.context)
-    _log.debug("a lookup at %.2f; the likeliest op is %s", question.lookup, proposals[0][0])
-    state, trace, late = search(engine, dict(proposals), monotonic() + seconds)
-    hits, confidence = state.hits, state.confidence
-    if state.precision < LINES:
-        chances = state.scores if state.precision == NARROWED else (0.0,) * len(state.paths)
-        best = zip(state.paths[: question.limit], chances, strict=False)
-        hits = tuple(Hit(path, None, "", chance) for path, chance in best)
-        confidence = (
-            question.lookup * hits[0].probability if hits and not question.is_lookup else 0.0
-        )
-    status, reason = _verdict(question, state, late, threshold)
-    if not late:
-        reason += subfolder_caveat(engine.root)
-    _log.debug("%s at %.2f against %g: %s", status, confidence, threshold, reason)
-    absent = state.absent and status == STALLED
-    return Answer(
-        status, reason, confidence, hits, trace, proposals[0][0], state.total, None, absent
+    _log.debug("a lookup at %.2f; plans: %s", question.lookup, [*map(str, question.plans)])
+    answer = _resolve(question, engine_for, threshold, monotonic() + seconds)
+    caveat = "" if answer is _LATE else subfolder_caveat(root)
+    _log.debug(
+        "%s at %.2f against %g: %s", answer.status, answer.confidence, threshold, answer.reason
     )
+    op = (op_model or OpModel.load()).route(question.text, question.context)[0][0]
+    return answer.replace(reason=answer.reason + caveat, op=op)

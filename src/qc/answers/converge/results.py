@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import islice
+from math import prod
 
+from qc.answers.converge.clause import Clause
 from qc.answers.converge.operator import Inputs
-from qc.answers.converge.state import LINES, State
+from qc.answers.converge.state import LINES, NOTHING, State
 from qc.answers.lookups import DEFINE
-from qc.answers.question import phrasing as p
 from qc.answers.records import MAX_LINES_PER_FILE, Hit
 from qc.answers.relations import Completeness, Found, Scope, completeness
 from qc.answers.relations.claims import WITHHELD
 from qc.answers.relations.hits import hit_of, probabilities
 from qc.answers.relations.lookup import Lookup
 from qc.base.display import counted
+from qc.planning import actions as p
 
 # The share of lone, exactly spelled sites that are what was asked for.
 VERIFIED = 0.99
@@ -44,7 +46,9 @@ def state_of(inputs: Inputs, source: str, found: Found, chances: Sequence[float]
     )
     hits = tuple(sorted(shown, key=lambda hit: not hit.certain))
     total = len(by_file) + found.unread
-    return State(LINES, tuple(by_file), tuple(chances) or (1.0,), total, source, hits)
+    # Rival definitions are candidates, while a set of sites is one answer however large it is.
+    scores = tuple(chances) if source == DEFINE and chances else (1.0,)
+    return State(LINES, tuple(by_file), scores, total, source, hits)
 
 
 def file_weights(found: Found) -> list[float]:
@@ -67,11 +71,11 @@ def tally(found: Found, noun: str, extent: Completeness, scope: Scope) -> str:
 
 
 def _with_users(inputs: Inputs, state: State, word: str) -> State:
-    """Lists, after a bare name's definitions, the best of the other files that have the name."""
-    tree, question = inputs.sources, inputs.question
+    """Lists the best of the other files that have a name which nothing defines."""
+    tree, question, scope = inputs.sources, inputs.question, inputs.clause.scope
     room, hits = question.limit - len(state.paths), list[Hit]()
-    if any(question.scope) or not word.isidentifier():
-        total = len(files := tree.proposed(word, question.scope))
+    if any(scope) or not word.isidentifier():
+        total = len(files := tree.proposed(word, scope))
     else:
         files, total = tree.likeliest(word, 3 * question.limit)
     for file in (it for it in files if it.path not in state.paths):
@@ -94,14 +98,13 @@ def _definition(inputs: Inputs, lookup: Lookup) -> State:
     caveat = f"; {WITHHELD}" if found.withheld else ""
     if first.name != lookup.name.name:  # That implies that the name itself is defined nowhere.
         exact = Found(withheld=found.withheld, words=(lookup.name.name,))
-        extent = completeness(inputs.sources, exact, inputs.question.scope, relation=p.DEFINITION)
+        extent = completeness(inputs.sources, exact, inputs.clause.scope, relation=p.DEFINITION)
         chance, caveat = chance * (_NAME_IS_ELSEWHERE if extent.holding else 1), extent.caveat
     state = state_of(inputs, DEFINE, found, probabilities(chance, weights))
     rivals = f"{first.name} is defined in {counted(len(weights), 'file')}"
     doubt = rivals if share < first.sureness else found.note or "no parser bears the line out"
     reason = "; ".join(filter(None, (f"{first.name} is defined at {first}", found.note)))
-    state = state._replace(confidence=chance, doubt=doubt + caveat, reason=reason + caveat)
-    return _with_users(inputs, state, first.name) if lookup.relation == p.PLACE else state
+    return state._replace(confidence=chance, doubt=doubt + caveat, reason=reason + caveat)
 
 
 def state_of_lookup(inputs: Inputs, lookup: Lookup) -> State:
@@ -111,11 +114,12 @@ def state_of_lookup(inputs: Inputs, lookup: Lookup) -> State:
         instead = Found(absence.sites)
         state = state_of(inputs, source, instead, [0.0] * len(instead.by_file()))
         state = state._replace(scores=(1.0,), doubt=absence.reason, absent=absence.is_certain)
+        state = state._replace(confidence=VERIFIED * absence.is_certain)
         return _with_users(inputs, state, lookup.name.name) if relation == p.PLACE else state
     if source == DEFINE:
         return _definition(inputs, lookup)
     chance = VERIFIED * found.sites[0].sureness
-    scope, thorough = inputs.question.scope, inputs.question.options.all
+    scope, thorough = inputs.clause.scope, inputs.question.options.all
     extent = Completeness()
     if found.words or relation not in _NEVER_CUT:  # Otherwise no other file could add to it.
         extent = completeness(inputs.sources, found, scope, relation=relation, thorough=thorough)
@@ -128,10 +132,16 @@ def state_of_lookup(inputs: Inputs, lookup: Lookup) -> State:
     return state._replace(confidence=chance, doubt=doubt, reason=reason)
 
 
+def _outcome(state: State) -> str:
+    is_found = state.confidence and not state.absent
+    return state.reason if is_found else state.doubt
+
+
 def merged(states: Sequence[State], is_either: bool, limit: int | None) -> State:
-    """Joins several names' results. Each name's best file comes before any name's second."""
-    sure = [state for state in states if state.confidence]
-    deciding = min(sure if is_either and sure else states, key=lambda state: state.confidence)
+    """Joins several results. Each one's best file comes before any one's second."""
+    sure = [state for state in states if state.confidence and not state.absent]
+    pool = sure if is_either and sure else states
+    deciding = min(pool, key=lambda it: (it in sure, it.confidence))
     used, chances, places = sure or states, dict[str, float](), dict[str, int]()
     for state in used:
         for place, (path, chance) in enumerate({h.path: h.probability for h in state.hits}.items()):
@@ -148,8 +158,48 @@ def merged(states: Sequence[State], is_either: bool, limit: int | None) -> State
     )
     hits = tuple(sorted(hits, key=lambda hit: not hit.certain))
     unlisted = sum(state.total - len({hit.path for hit in state.hits}) for state in used)
-    reason = "; ".join(state.reason or state.doubt for state in states)
+    reason = "; ".join(dict.fromkeys(filter(None, map(_outcome, states))))
     total = len(places) + unlisted
     absent = all(state.absent for state in states)
     joined = deciding._replace(paths=tuple(paths), total=total, hits=hits, reason=reason)
+    if sure and deciding.absent and not is_either:  # One name may be mistyped.
+        joined = joined._replace(confidence=0.0)
     return joined._replace(absent=absent, doubt=deciding.doubt if sure else reason)
+
+
+def _with_doubt(clause: Clause, state: State) -> State:
+    """Says why a clause got no lines."""
+    if state.precision == LINES:
+        return state
+    if state.precision > NOTHING:
+        return state._replace(doubt="no line of the likeliest file bears it out")
+    if state.clause:
+        doubt = f"nothing that qc can check fits {state.clause}; {state.reason}"
+    elif clause.points_back:
+        doubt = "no earlier turn says which symbol or file is meant"
+    elif clause.action in p.RANKED:
+        doubt = f"no indexed file {f'{clause.scope} ' * any(clause.scope)}matches"
+    else:
+        doubt = f"nothing that qc can check fits {clause}"
+    return State(doubt=doubt)
+
+
+def of_clauses(clauses: Sequence[Clause], ends: Sequence[State], limit: int | None) -> State:
+    """Joins the clauses' results, which are an answer only if each of them is."""
+    states = list(map(_with_doubt, clauses, ends))
+    if len(states) == 1:
+        return states[0]
+    chances = [state.confidence * (state.precision == LINES) for state in states]
+    joined = merged(states, False, limit)
+    if len({it.action for it in clauses}) == 1 and not joined.absent:  # As for several names.
+        chances = [chance * (not it.absent) for chance, it in zip(chances, states, strict=True)]
+    weakest = chances.index(min(chances))
+    is_answered = all(chances) and not joined.absent
+    return joined._replace(
+        precision=LINES,
+        confidence=prod(chances),
+        doubt=joined.reason if joined.absent else f"{clauses[weakest]}: {states[weakest].doubt}",
+        reason=joined.reason if is_answered else "",
+        commits=tuple(dict.fromkeys(it for state in states for it in state.commits)),
+        conversations=tuple(it for state in states for it in state.conversations),
+    )

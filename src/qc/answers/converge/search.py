@@ -1,95 +1,121 @@
-"""The search loop: try each operator that applies, and keep the result nearest to an answer."""
+"""Searches for the answers of some clauses, a step of each at a time.
+
+A clause tries the operators that apply, and keeps the result that is nearest to an answer. The
+steps that need git wait for each other, and go out as one fan-out.
+"""
 
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from time import monotonic
-from typing import Protocol
+from typing import NamedTuple
 
-from qc.answers.converge import verified
+from qc.answers.converge import checked, verified
+from qc.answers.converge.engine import Engine
 from qc.answers.converge.operator import Operator
-from qc.answers.converge.question import Question
 from qc.answers.converge.state import LINES, PRECISIONS, State, distance
+from qc.answers.converge.templates import pasteable
 from qc.answers.lookups import LOCATE
 from qc.answers.records import Step
-from qc.base.literals import Op
 
 _log = logging.getLogger(__name__)
 
-
-class Engine(Protocol):
-    """Runs the operators for one question, on the index or by commands."""
-
-    @property
-    def question(self) -> Question: ...
-
-    @property
-    def root(self) -> str: ...
-
-    def apply(self, operators: Sequence[Operator], state: State) -> list[State | None]:
-        """Returns what each operator makes of the state, or None where it finds nothing."""
-
-    def command(self, operator: Operator, state: State) -> str:
-        """Returns the unix command that the move stands for, quoted for a shell."""
+# A route that ends less sure than this may give way to another.
+_SURE_ENOUGH = 0.7
 
 
-MAX_DEPTH = 6
+class Reached(NamedTuple):
+    state: State = State()
+    trace: tuple[Step, ...] = ()
+
+
+# Yields the operators to try on a state, and is sent what each makes of it.
+Walk = Generator[tuple[Sequence[Operator], State], list[State | None], Reached]
 
 
 def operator_tiers() -> Iterator[Sequence[Operator]]:
     """Yields the operators that reach lines in one move, and then, importing them, the others."""
-    yield verified.OPERATORS
+    yield *verified.OPERATORS, *checked.OPERATORS
+    from qc.answers.converge import referents
+
+    yield referents.OPERATORS
     from qc.answers.converge import closing, opening
 
     yield *opening.OPERATORS, *closing.OPERATORS
 
 
-def expand(
-    engine: Engine, state: State, proposals: Mapping[Op, float]
+def ranked_moves(
+    state: State, operators: Sequence[Operator], results: Sequence[State | None]
 ) -> list[tuple[Operator, State, float]]:
-    """Tries the operators that apply, and returns each with its result and gain (Δ), best first.
-
-    `proposals` is the op model's chance of each op-kind. It only settles ties. Once a move has
-    reached lines, those that could only find files are not tried.
-    """
-    before, moves = distance(state), list[tuple[Operator, State, float]]()
-    for tier in operator_tiers():
-        if batch := [operator for operator in tier if operator.admits(state, engine.question)]:
-            batch.sort(key=lambda operator: -proposals.get(operator.op, 0.0))
-            moves += [
-                (operator, after, before - distance(after)) if after else (operator, state, 0.0)
-                for operator, after in zip(batch, engine.apply(batch, state), strict=True)
-            ]
-        if any(delta > 0 for _, _, delta in moves):
-            break
+    """Gives each operator with its result and its gain (Δ), best first."""
+    before = distance(state)
+    moves = [
+        (operator, after, before - distance(after)) if after else (operator, state, 0.0)
+        for operator, after in zip(operators, results, strict=True)
+    ]
     return sorted(moves, key=lambda move: (-move[2], move[0].name == LOCATE))
 
 
-def search(
-    engine: Engine, proposals: Mapping[Op, float], deadline: float
-) -> tuple[State, tuple[Step, ...], bool]:
-    """Searches, and returns the last state, the steps to it, and whether the time ran out."""
-    state, trace = State(), list[Step]()
-    while state.precision < LINES and len(trace) < MAX_DEPTH:
-        if monotonic() >= deadline:
-            return state, tuple(trace), True
-        moves = expand(engine, state, proposals)
-        _log.debug("Δ of each move: %s", {move[0].name: move[2] for move in moves})
-        if not moves or moves[0][2] <= 0:
-            return state, tuple(trace), monotonic() >= deadline
-        (operator, after, delta), *others = moves
-        trace.append(
-            Step(
-                operator.name,
-                operator.op,
-                engine.command(operator, state),
-                delta,
-                PRECISIONS[after.precision],
-                len(after.paths),
-                tuple(other.name for other, _, _ in others),
-                after.signals,
-            )
+def _merit(reached: Reached) -> tuple[float, int]:
+    return reached.state.confidence * (reached.state.precision == LINES), reached.state.precision
+
+
+def _walk(engine: Engine, start: Reached) -> Walk:
+    state, best = start.state, start
+    for tier in operator_tiers() if state.precision < LINES else ():
+        if not (batch := [it for it in tier if it.admits(state, engine.inputs.clause)]):
+            continue
+        (operator, after, delta), *others = ranked_moves(state, batch, (yield batch, state))
+        _log.debug("%s: %s has the greatest Δ, %.2f", engine.inputs.clause, operator.name, delta)
+        if delta <= 0:
+            continue
+        step = Step(
+            operator.name,
+            operator.op,
+            pasteable(after.commands) or engine.command(operator, state),
+            delta,
+            "topic" if after.clause and after.precision < LINES else PRECISIONS[after.precision],
+            len(after.paths),
+            tuple(other.name for other, _, _ in others),
+            after.signals,
         )
-        state = after
-    return state, tuple(trace), False
+        reached = yield from _walk(engine, Reached(after.following(state), (*start.trace, step)))
+        best = reached if best is start else max(best, reached, key=_merit)
+        if not operator.may_yield or _merit(best)[0] >= _SURE_ENOUGH:
+            break
+    return best
+
+
+def search(engines: Sequence[Engine], deadline: float) -> list[Reached] | None:
+    """Gives where each engine's clause ends, or None if the time runs out."""
+    walks = {at: _walk(engine, Reached()) for at, engine in enumerate(engines)}
+    ends = [Reached()] * len(engines)
+    results: dict[int, list[State | None] | None] = dict.fromkeys(walks)
+    while walks:
+        for_git = {}
+        for at, walk in list(walks.items()):
+            try:
+                given = results[at]
+                operators, state = next(walk) if given is None else walk.send(given)
+            except StopIteration as end:
+                ends[at] = end.value
+                del walks[at]
+                continue
+            if monotonic() >= deadline:
+                return None
+            if checked.HISTORY in operators:
+                for_git[at] = engines[at].inputs.inquiry(state, deadline)
+            else:
+                results[at] = engines[at].apply(operators, state)
+        if for_git:
+            found = checked.history_states(list(for_git.values()))
+            results |= {at: [state] for at, state in zip(for_git, found, strict=True)}
+    return ends
+
+
+def first_move(engine: Engine) -> State:
+    """Takes a ranked search only as far as its first files, for fitting what follows them."""
+    clause, state = engine.inputs.clause, State()
+    batch = [it for it in list(operator_tiers())[-1] if it.admits(state, clause)]
+    return ranked_moves(state, batch, engine.apply(batch, state))[0][1]

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from qc import kernels
-from qc.answers.records import Hit
+from qc.answers.records import Commit, Conversation, Hit
 
 if TYPE_CHECKING:
+    from qc.answers.converge.clause import Clause
     from qc.answers.lookups.files import Candidate
 
 NOTHING, FILES, NARROWED, LINES = range(4)
@@ -19,7 +20,8 @@ class State(NamedTuple):
 
     `total` counts the files that matched before any were cut, and `source` names the operator that
     found them. `hits` and `confidence` come with `LINES`, and so does `doubt`, the likeliest reason
-    why the first hit would be wrong.
+    why the first hit would be wrong. A step that only works out the topic stays at `NOTHING`, and
+    gives the `clause` with that topic.
     """
 
     precision: int = NOTHING
@@ -35,7 +37,22 @@ class State(NamedTuple):
     unscanned: int = 0  # files that are taken to match, though they were not read
     signals: tuple[tuple[str, float], ...] = ()  # as in `Step`
     reason: str = ""  # what the hits are, if an operator can say more than that they are verified
-    absent: bool = False  # as in `Answer`
+    absent: bool = False  # as in `Answer`, and `confidence` is then the chance that it is so
+    commits: tuple[Commit, ...] = ()
+    conversations: tuple[Conversation, ...] = ()
+    commands: tuple[list[str], ...] = ()  # that do the last step by hand, if its operator knows
+    clause: Clause | None = None
+
+    def following(self, before: State) -> State:
+        """Makes it no surer than the topic that an earlier step worked out, and names that."""
+        if not before.clause:
+            return self
+        is_topic_s_doubt = before.confidence < self.confidence and not self.absent
+        return self._replace(
+            confidence=self.confidence * before.confidence,
+            doubt=before.doubt if is_topic_s_doubt else f"{self.doubt}; {before.reason}",
+            reason=f"{self.reason or self.doubt}; {before.reason}",
+        )
 
 
 def distance(state: State) -> float:

@@ -10,11 +10,12 @@ import os
 import re
 
 from qc.answers.question.arguments import parse_arguments
-from qc.answers.question.exclusions import split_exclusion
 from qc.answers.question.frames import parse_frames
-from qc.answers.question.wanted import parse_wanted
-from qc.answers.relations.scope import TESTS
+from qc.answers.relations.scope import TESTS, place_named
 from qc.index.place import Place
+from qc.planning.proposals import clipped
+from qc.planning.split import OUTSIDE, WITHIN, Splitter
+from qc.planning.tokens import tokens_of
 
 _MOST_PATHS = 48
 
@@ -31,10 +32,10 @@ def _found(place: Place, typed: str) -> str | None:
 def intent_from_root(text: str, place: Place) -> str:
     if not place.folder:
         return text
-    rest, excluded = split_exclusion(text.strip())
-    arguments, wanted = parse_arguments(rest), parse_wanted(rest)
-    folders = (arguments.scope, excluded, wanted.within.lstrip("@") if wanted else "")
-    typed = (*arguments.paths, *(frame.path for frame in parse_frames(rest)), *folders)
+    arguments, tokens = parse_arguments(text), tokens_of(clipped(text))
+    parts = Splitter.shipped().splits(tokens)[0].parts
+    folders = [place_named(it.typed) for part in parts for it in part.tagged(WITHIN, OUTSIDE)]
+    typed = (*arguments.paths, *(it.path for it in parse_frames(text)), arguments.scope, *folders)
     names = dict.fromkeys(it.removeprefix("./").rstrip("/") for it in typed)
     found = {it: _found(place, it) for it in list(names)[:_MOST_PATHS] if it not in ("", TESTS)}
     if not (paths := {name: path for name, path in found.items() if path}):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from qc.answers.relations.binding.binder import Binder, binder_of
 from qc.answers.relations.binding.expressions import Access, Expression
@@ -17,7 +17,7 @@ from qc.answers.relations.binding.meanings import (
     rules_for,
 )
 from qc.answers.relations.binding.targets import can_reach
-from qc.answers.relations.records import UNCERTAIN, Found, Site
+from qc.answers.relations.records import PASSED, UNCERTAIN, Found, Site
 from qc.answers.relations.references import CALL, bind, is_bare_call, is_construction, is_invoked
 from qc.answers.relations.sources import Scan, SourceFile, Sources
 from qc.index.symbols import CALLABLE_KINDS, Reference
@@ -93,9 +93,24 @@ def _where_it_leads(sources: Sources, file: SourceFile, call: Reference) -> tupl
     return " or ".join(f"{it.full_name} at {it}" for it in shown), is_sure
 
 
+def _passed(sources: Sources, function: Definition, calls: Collection[Reference]) -> Iterator[Site]:
+    """Yields the functions that one hands to others to call, as in `.or_else(fallback)`."""
+    (file, symbol), binder = function, binder_of(sources)
+    for it in file.outline.references_in(symbol.line, symbol.end):
+        if it.role == "use" and it not in calls and not it.qualifier:
+            _, meaning = bind(binder, file, it, it.role)
+            if not isinstance(meaning, Definition) or meaning.symbol.kind != "function":
+                continue
+            if sources.allow(meaning.file.path):
+                note = f"{meaning.full_name} at {meaning}, {PASSED}"
+                yield Site(file, it.line, it.name, it.role, symbol, UNCERTAIN, UNCERTAIN, note)
+
+
 def _calls(sources: Sources, function: Definition) -> Iterator[Site]:
     file, symbol = function
-    for call in _call_references(function):
+    calls = dict.fromkeys(_call_references(function))
+    yield from _passed(sources, function, calls)
+    for call in calls:
         note, is_sure = _where_it_leads(sources, file, call)
         if note:
             sureness = 1.0 if is_sure else UNCERTAIN

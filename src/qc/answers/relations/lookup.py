@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-from qc.answers.question import phrasing as p
 from qc.answers.question.names import Name, read_name
-from qc.answers.question.wanted import Wanted
 from qc.answers.relations.absence import Absence, why_none
 from qc.answers.relations.definitions import definitions
 from qc.answers.relations.graph import RELATIONS, relate, subject_of
@@ -16,6 +14,7 @@ from qc.answers.relations.sources import MAX_PARSED_FILES, Sources
 from qc.answers.relations.subtypes import subtypes
 from qc.answers.relations.uses import callers, uses
 from qc.index.symbols import CALLABLE_KINDS, TYPE_KINDS
+from qc.planning import actions as p
 
 # A plain word is taken for a name only if something this weighty has it.
 _LEAST_FOR_A_WORD = 0.01
@@ -23,6 +22,21 @@ _LEAST_FOR_A_WORD = 0.01
 _LEAST_FOR_A_PLACE = 0.001
 _OF_A_VALUE = 0.85
 _NAMED_KINDS = TYPE_KINDS | CALLABLE_KINDS | {"module", "constant", "variable"}
+
+
+class Wanted(NamedTuple):
+    """Says what is wanted of a name, and how plainly.
+
+    `kind` is "type" or "function" if the question says so. `is_question`: the wording shows that
+    the name is a symbol's. `is_loose`: the verb has other meanings, so finding nothing proves
+    nothing. `says_defined`: it has a word that people say of symbols and not of subjects.
+    """
+
+    relation: str
+    kind: str = ""
+    is_question: bool = False
+    is_loose: bool = False
+    says_defined: bool = False
 
 
 class Lookup(NamedTuple):

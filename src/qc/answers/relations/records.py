@@ -11,6 +11,8 @@ from qc.index.symbols import Symbol
 DEFINITION, MEMBER, SUBTYPE = "definition", "member", "subtype"
 # The sureness of a site that may be the target's or a namesake's, where the source does not say.
 UNCERTAIN = 0.4
+# The note of a function that is used as a value, and so may be called later under another name.
+PASSED = "passed as a value"
 
 
 class Site(NamedTuple):

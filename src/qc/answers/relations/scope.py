@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from qc.base.formats.segment import FILE_KINDS
 from qc.index.kinds import SOURCE, TEST
 from qc.index.tree import compile_patterns
 
@@ -15,6 +16,17 @@ if TYPE_CHECKING:
     from qc.index.view import Index
 
 TESTS = "tests"
+_DOCS, _CODE = "docs", "code"
+_DOCUMENTS = ("readme", "changelog")
+_KINDS_OF_PLACE = {_DOCS: ("doc", "changelog"), _CODE: ("source", "header", "script")}
+_WORDS_BY_PLACE = {
+    "": "codebase repo repository project tree code anywhere everywhere",
+    TESTS: "test tests spec specs",
+    _DOCS: "doc docs documentation documents notes markdown",
+    _CODE: "source production prod non-test",
+    **{name: name for name in _DOCUMENTS},
+}
+_PLACE_OF_WORD = {word: place for place, it in _WORDS_BY_PLACE.items() for word in it.split()}
 _TEST_FOLDERS = frozenset(("test", "tests", "__tests__", "testdata"))
 
 
@@ -33,17 +45,26 @@ def _matches(globs: tuple[str, ...], path: str) -> bool:
     return any(patterns.match(raw[:end]) >= 0 for end in (*ends, len(raw)))
 
 
+def place_named(typed: str) -> str:
+    """Spells a typed place as a `Scope` takes it. A word for the whole tree is none."""
+    place = typed.lstrip("@").removeprefix("./").strip("/")
+    return _PLACE_OF_WORD.get(typed.lower(), place)
+
+
 def _lies_in(place: str, path: str, kind: int) -> bool:
     if place == TESTS:
         return kind == TEST or not _TEST_FOLDERS.isdisjoint(path.split("/")[:-1])
-    return f"/{place}/" in f"/{path}/"
+    if FILE_KINDS[kind] in _KINDS_OF_PLACE.get(place, ()):
+        return True
+    is_document = place in _DOCUMENTS and path.rpartition("/")[2].lower().startswith(place)
+    return is_document or f"/{place}/" in f"/{path}/"
 
 
 class Scope(NamedTuple):
     """Admits the files that pass every one of its parts.
 
     `globs` are in the syntax of .gitignore, and one that starts with "!" excludes. `within` and
-    each of `outside` is `TESTS`, or whole names of a path at any depth, such as "src/api".
+    each of `outside` is a kind of file, such as `TESTS`, or whole names of a path at any depth.
     """
 
     globs: tuple[str, ...] = ()

@@ -22,7 +22,7 @@ from qc.answers.relations.binding.meanings import Definition, Variable
 from qc.answers.relations.binding.rules import CONSTRUCTORS
 from qc.answers.relations.binding.targets import Target, Verdict
 from qc.answers.relations.definitions import meant_by
-from qc.answers.relations.records import UNCERTAIN, Found, Site
+from qc.answers.relations.records import PASSED, UNCERTAIN, Found, Site
 from qc.answers.relations.references import (
     CALL,
     IMPORT,
@@ -73,7 +73,9 @@ class _Search:
         self._target = Target(self._binder, name, own)
         self._construction = Construction.of(self._binder, name, own) if CALL in roles else None
         self._is_function = any(it.symbol.kind in CALLABLE_KINDS for it in own)
+        self._may_be_passed = bool(own) and all(it.symbol.kind == "function" for it in own)
         self._judged: list[_Judged] = []
+        self._passed: list[Site] = []
         self._files_with_sites = set[str]()
         self._namesakes = 0
         # The words to look for, each with the aliases that made it. The name itself has none.
@@ -159,6 +161,18 @@ class _Search:
                     self._read_string(file, occurrence)
                 elif role in self._roles and not (is_renaming and role == CALL):
                     self._add(self._judge(file, occurrence, role))
+                elif role == "use" and self._may_be_passed and not is_renaming:
+                    self._read_value(file, occurrence)
+
+    def _read_value(self, file: SourceFile, occurrence: Occurrence) -> None:
+        """Notes a function that is passed on, to a search for its calls."""
+        judged = self._judge(file, occurrence, occurrence.role)
+        if judged and judged.verdict == Verdict.CERTAIN:
+            symbol = file.outline.enclosing(judged.line)
+            weight = file.prior**_PRIOR_POWER * UNCERTAIN
+            site = Site(file, judged.line, judged.word, "use", symbol, weight, UNCERTAIN, PASSED)
+            is_in_a_body = symbol and symbol.kind in CALLABLE_KINDS and symbol.line < judged.line
+            self._passed += [site] * bool(is_in_a_body)
 
     def _read_string(self, file: SourceFile, occurrence: Occurrence) -> None:
         """Counts any string for a name that no code defines, such as an environment variable."""
@@ -228,7 +242,8 @@ class _Search:
                 self._namesakes += role != IMPORT
 
     def _found(self, scan: Scan) -> Found:
-        found = Found.of(self._sites(), scan)
+        sites = list(self._sites())
+        found = Found.of(sites and sites + self._passed, scan)
         certain = (it.name for it in found.sites if it.is_certain)
         aliases = dict.fromkeys(it for it in certain if it != self._target.name.name)
         notes = [f"also as {', '.join(aliases)}"] * bool(aliases and not self._construction)

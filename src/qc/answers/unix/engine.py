@@ -11,8 +11,10 @@ import os
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+from qc.answers.converge.clause import Clause
 from qc.answers.converge.operator import Inputs, Operator
 from qc.answers.converge.question import Models, Question
+from qc.answers.converge.referents import DESCRIBE
 from qc.answers.converge.spellings import searched_terms, spellings
 from qc.answers.converge.state import FILES, LINES, NOTHING, State
 from qc.answers.converge.templates import Command, pasteable
@@ -43,8 +45,11 @@ def _without(state: State, paths: Collection[str]) -> State:
 
 
 class UnixEngine:
-    def __init__(self, workspace: Workspace, question: Question) -> None:
-        self.question, self._workspace, self.root = question, workspace, workspace.root
+    def __init__(self, workspace: Workspace, question: Question, clause: Clause) -> None:
+        self.question, self._clause = question, clause
+        self._workspace, self.root = workspace, workspace.root
+        self._sources = UnixSources(workspace, self._run, question.options)
+        self.inputs = Inputs(question, clause, self._sources, Models())
         self._ran: dict[str, list[Command]] = {}
         self._with_a_term: set[str] = set()
         self._all_finished = True
@@ -52,7 +57,9 @@ class UnixEngine:
     def apply(self, operators: Sequence[Operator], state: State) -> list[State | None]:
         if state.precision > NOTHING:
             states = [self._close(operator, state) for operator in operators]
-        elif operators[0].gives == LINES:
+        elif operators[0].name == DESCRIBE:
+            states = [self._refuse(operators[0])]
+        elif operators[0].gives == LINES or self._clause.points_back:
             states = [self._verify(operator, state) for operator in operators]
         else:
             states = self._open(operators, state)
@@ -70,28 +77,35 @@ class UnixEngine:
         return results
 
     def _own_command(self, operator: Operator, state: State) -> Command | None:
-        workspace, given = self._workspace, self.question.arguments
+        workspace, given = self._workspace, self._clause.arguments
         reads_typed_path = operator.op == ops.READ_FILE and state.precision == NOTHING
         if reads_typed_path and not workspace.may_show(workspace.relative(given.paths[0])):
             return None
         make = operator.command
-        return make(workspace.templates, self.question, state, workspace.root) if make else None
+        return make(workspace.templates, self._clause, state, workspace.root) if make else None
 
     def _verify(self, operator: Operator, state: State) -> State | None:
         """Lets the operator search for each name that it comes to, such as an alias."""
-        sources = UnixSources(self._workspace, self._run, self.question.options)
-        after = operator.effect(Inputs(sources.index, self.question, Models(), sources), state)
+        sources, earlier = self._sources, len(self._sources.ran)
+        after = operator.effect(self.inputs, state)
         own = operator.command and operator.command(
-            self._workspace.templates, self.question, state, self.root
+            self._workspace.templates, state.clause or self._clause, state, self.root
         )
-        self._ran[operator.name] = sources.ran or [own or self._workspace.templates.listing("")]
-        return after
+        self._ran[operator.name] = sources.ran[earlier:] or [
+            own or self._workspace.templates.listing("")
+        ]
+        return after._replace(commands=()) if after and sources.ran[earlier:] else after
+
+    def _refuse(self, operator: Operator) -> State:
+        self._ran[operator.name] = []
+        doubt = "the unix engine cannot tell which symbol a description means; name it"
+        return State(LINES, scores=(1.0,), source=operator.name, doubt=doubt)
 
     def _search(
         self, operators: Sequence[Operator], state: State
     ) -> tuple[list[Tally], dict[str, Tally]]:
         """Runs the opening commands, and returns each term's counts and each operator's finds."""
-        workspace, terms = self._workspace, searched_terms(self.question.arguments)
+        workspace, terms = self._workspace, searched_terms(self._clause.arguments)
         counting = [workspace.templates.count(spellings(term)) for term in terms]
         own = {op: command for op in operators if (command := self._own_command(op, state))}
         outputs = [result.stdout for result in self._run([*counting, *own.values()])]
@@ -113,13 +127,13 @@ class UnixEngine:
         return by_term, by_operator
 
     def _admitted(self, paths: list[str]) -> list[str]:
-        if not any(scope := self.question.scope._replace(within="")):
+        if not any(scope := self._clause.scope._replace(within="")):
             return paths
         kinds, _ = classify_paths(list(map(os.fsencode, paths)))
         return [path for path, kind in zip(paths, kinds, strict=True) if scope.admits(path, kind)]
 
     def _open(self, operators: Sequence[Operator], state: State) -> list[State | None]:
-        workspace, arguments = self._workspace, self.question.arguments
+        workspace, arguments = self._workspace, self._clause.arguments
         by_term, by_operator = self._search(operators, state)
         main = (tally for tally in by_term if tally.weight == by_term[0].weight)
         self._with_a_term = {path for tally in main for path in tally.counts}
@@ -131,12 +145,12 @@ class UnixEngine:
         index = sample_index(workspace, sample, by_term)
         options = self.question.options
         sources = Sources(index, options.allow, store=False, folder=options.place.folder)
-        question = self.question._replace(scope=EVERYWHERE)
-        self._inputs = Inputs(index, question, Models(Memories()), sources)
+        clause = self._clause._replace(scope=EVERYWHERE)
+        self._sampled = Inputs(self.question, clause, sources, Models(Memories()))
 
         states: list[State | None] = []
         for operator in operators:
-            after, own = operator.effect(self._inputs, state), by_operator.get(operator.name)
+            after, own = operator.effect(self._sampled, state), by_operator.get(operator.name)
             matched: Iterable[str] = self._admitted(list(own.counts)) if own else ranked
             if operator.name in BY_PATH:
                 matched = meant[0] if meant else ()
@@ -162,4 +176,4 @@ class UnixEngine:
             )
             # A file that was found by its path or a minor term has no line to confirm it.
             state = _without(state, self._with_a_term.intersection(paths).difference(found))
-        return operator.effect(self._inputs, state) if state.paths else None
+        return operator.effect(self._sampled, state) if state.paths else None

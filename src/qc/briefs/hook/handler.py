@@ -92,7 +92,9 @@ def _show_answer(
         return None
     root = repository.root
     options = Options(place=Place(root, folder_in(root, event.folder)))
-    if (question := parse_question(prompt, options=options)).wanted_chance < settings.threshold:
+    if (
+        question := parse_question(prompt, options=options)
+    ).highest_confidence < settings.threshold:
         return None
     seconds = min(deadline - monotonic(), SECONDS_ALLOWED)
     answer = repository.answer_for_model(

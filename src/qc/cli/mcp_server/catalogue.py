@@ -15,9 +15,9 @@ MAX_LIMIT = 50
 INSTRUCTIONS = (
     "qc keeps an index of this project and answers in milliseconds. Try it before searching with "
     "grep or find. `brief` returns the code or the git state that a question or a task needs, with "
-    "line numbers, so the files often need not be opened. `ask` finds a definition, its callers, a "
-    "file, a text or a concept. `search_history` finds what earlier sessions asked, ran and "
-    "opened. All three only read."
+    "line numbers, so the files often need not be opened. `ask` answers where something is, who "
+    "calls or tests it, when it changed, and what a value is. `search_history` finds what "
+    "earlier sessions asked, ran and opened. All three only read."
 )
 
 _TYPES = {"string": str, "integer": int, "boolean": bool, "array": list}
@@ -95,10 +95,10 @@ _WORKTREE = _field("string", "The git worktree to look in, if you have moved to 
 
 ASK = Tool(
     "ask",
-    "Finds where something is in this project, in milliseconds: a definition, its callers, a file, "
-    "a quoted text or error message, or a concept in plain words. It also answers 'what does X "
-    "call', 'outline of X', 'tests for X' and 'impact of changing X', for a symbol or a file. "
-    "Given a task instead of a question, it ranks the files most likely to be needed. "
+    "Answers a question about this project in milliseconds: a definition, its callers, callees, "
+    "tests or impact, an outline, a file, a quoted text, a concept in plain words, where a phrase "
+    "is mentioned, who changed something or when it was added or removed, a default value, a "
+    "version, or how to run the tests. Given a task, it ranks the files likeliest to be needed. "
     "It covers the whole repository, and its reason names any file that could hide a match.",
     _object(
         intent=_field("string", 'Such as "where is the retry policy defined"'),
@@ -113,10 +113,10 @@ ASK = Tool(
         worktree=_WORKTREE,
     ),
     _object(
-        status=_field("string", "Only `converged` is an answer; otherwise the hits are leads"),
+        status=_field("string", "Unless `converged` or `absent`, the hits are only leads"),
         absent=_field("boolean", "True only if qc has shown that there is none"),
         reason=_field("string", "Why it has that status"),
-        confidence=_field("number", "The chance that the first hit's file answers it"),
+        confidence=_field("number", "The chance that the answer is right"),
         root=_field("string", "The folder that paths are from"),
         hits=_field(
             "array",
@@ -137,6 +137,27 @@ ASK = Tool(
             ),
         ),
         total=_field("integer", "How many files matched, before `limit` cut the list"),
+        commits=_field(
+            "array",
+            "For a question about history, best first",
+            default=[],
+            items=_object(
+                hash=_field("string", "In full"),
+                author=_field("string", "The author's name"),
+                date=_field("string", "The author's date"),
+                subject=_field("string", "With secrets masked"),
+            ),
+        ),
+        conversations=_field(
+            "array",
+            "Earlier sessions that mention the phrase",
+            default=[],
+            items=_object(
+                date=_field("string", "When it was said"),
+                text=_field("string", "The words around it"),
+                resume=_field("string", "The command that reopens the session"),
+            ),
+        ),
         cut=_field("string", "What was left out for its length", default=""),
     ),
 )

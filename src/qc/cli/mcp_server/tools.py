@@ -15,6 +15,7 @@ from qc.answers.converge.question import parse_question
 from qc.answers.records import Hit
 from qc.answers.repository import Repository
 from qc.base.display import printable
+from qc.base.records import Record
 from qc.base.settings import load_settings
 from qc.index.place import Place
 from qc.safety.secrets.redaction import mask
@@ -57,6 +58,10 @@ def _places(hits: Sequence[Hit]) -> tuple[list[dict[str, Any]], list[str]]:
     return places, cut + [f"code past {MAX_CODE_CHARACTERS:,} characters"] * (room < 0)
 
 
+def _texts(record: Record) -> dict[str, str]:
+    return {name: printable(text) for name, text in record.as_dict().items()}
+
+
 def ask(
     repository: Repository,
     intent: str,
@@ -72,14 +77,16 @@ def ask(
     question = parse_question(intent, limit, context or None, options=options)
     answer = repository.answer_for_model(question, load_settings().threshold)
     places, cut = _places(answer.hits)
+    lists = {"commits": answer.commits, "conversations": answer.conversations}
     return {
         "status": answer.status,
         "absent": answer.absent,
-        "reason": printable(mask(answer.reason)),
+        "reason": printable(answer.reason),
         "confidence": round(answer.confidence, 3),
         "root": printable(place.here),
         "hits": places,
         "total": answer.total,
+        **{name: list(map(_texts, each)) for name, each in lists.items() if each},
         **({"cut": " and ".join(cut)} if cut else {}),
     }
 

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from qc.answers.records import CONVERGED, DEFERRED, Answer
 from qc.base.errors import InputError
 from qc.compiler import Compiler
 from qc.harness.metrics import calibration, share
 from qc.harness.tables import Board, Table, percent, shorten
+
+T = TypeVar("T")
 
 # A bug's title is not a lookup, so it does not count against coverage if it is deferred.
 _NEEDS_NO_ANSWER = "issue"
@@ -46,7 +48,7 @@ class Lookup:
         return [place.lines for place in self.expected if place.path == path and place.lines]
 
 
-def _read_place(entry: object) -> Place:
+def read_place(entry: object) -> Place:
     match entry:
         case {"path": str(path), "lines": [int(first), int(last)]} if 0 < first <= last:
             return Place(path, (first, last))
@@ -55,25 +57,29 @@ def _read_place(entry: object) -> Place:
     raise ValueError('each expected place needs a "path", and "lines" as [first, last] or null')
 
 
-def _read_lookup(row: object) -> Lookup:
+def read_lookup(row: object) -> Lookup:
     match row:
         case {"query": str(query), "expected": list(places), **rest} if query.strip():
             corpus, kind = str(rest.get("corpus") or ""), str(rest.get("kind") or "lookup")
-            return Lookup(query, tuple(map(_read_place, places)), corpus, kind)
+            return Lookup(query, tuple(map(read_place, places)), corpus, kind)
     raise ValueError('each line needs a "query" and a list "expected"')
 
 
-def read_lookups(path: Path) -> list[Lookup]:
-    lookups = []
+def read_rows(path: Path, read: Callable[[object], T]) -> list[T]:
+    rows = []
     for number, line in enumerate(path.read_bytes().splitlines(), 1):
         try:
             if line.strip():
-                lookups.append(_read_lookup(json.loads(line)))
+                rows.append(read(json.loads(line)))
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path}, line {number}: {error}") from None
-    if not lookups:
+    if not rows:
         raise InputError(f"{path} holds no lookups; write one JSON object a line")
-    return lookups
+    return rows
+
+
+def read_lookups(path: Path) -> list[Lookup]:
+    return read_rows(path, read_lookup)
 
 
 @dataclass(frozen=True)

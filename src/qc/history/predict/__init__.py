@@ -6,4 +6,5 @@ the agent's first turn would read git's views (status, diff, log and the like), 
 `looks` labels past turns for it.
 
 Each ships with default weights, its prior, and is refitted to the user's history.
+`action_training` does the same for the action model of `qc.planning`.
 """

@@ -1,0 +1,128 @@
+"""Runs a question's likeliest plans, and chooses among them by what the repository bore out.
+
+A plan's weight is its proposed chance, discounted by the distance at which its search ended: a
+failed check or an unanswered clause leaves it far away. The winner is the plan whose answer is
+likeliest to be right, counting the weight of every plan that the same answer would serve.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import exp
+from typing import NamedTuple
+
+from qc.answers.converge.clause import Clause
+from qc.answers.converge.engine import Engine
+from qc.answers.converge.question import Plan
+from qc.answers.converge.results import of_clauses
+from qc.answers.converge.search import Reached, search
+from qc.answers.converge.state import LINES, State, distance
+from qc.answers.records import Hit, Step
+from qc.planning import actions as a
+
+# A failed check, four steps from an answer, leaves a plan a tenth of its weight.
+_DISCOUNT_PER_STEP = 0.58
+# Any wrong reading of a topic is absent too, so "none" bears a plan out less than a hit does.
+_DISTANCE_OF_NONE = 0.5
+# What is expected of a plan that was not run.
+_DISTANCE_UNTRIED = 1.0
+# Plans run in waves. Each takes those with this much of the first one's chance.
+_SAME_WAVE = 0.3
+# Once the winner has this much of the weight, further plans could change little.
+_DECIDED = 0.9
+_LEAST_FOR_GIT = 0.05
+# These give a set, which serves any plan whose hits are all in it.
+_SETS = (*a.RELATIONS, a.MENTIONS)
+
+
+class Trial(NamedTuple):
+    """Is a plan with where its search ended. `state` is None if it was not run."""
+
+    plan: Plan
+    state: State | None = None
+    trace: tuple[Step, ...] = ()
+    distance: float = _DISTANCE_UNTRIED
+
+    @property
+    def weight(self) -> float:
+        return self.plan.chance * exp(-_DISCOUNT_PER_STEP * self.distance)
+
+
+class Choice(NamedTuple):
+    """Holds the trials, each one's share of the weight, and the share that the winner serves."""
+
+    trials: list[Trial]
+    shares: list[float]
+    winner: Trial
+    support: float
+
+
+def _trial(plan: Plan, ends: Sequence[Reached], limit: int | None) -> Trial:
+    states = [end.state for end in ends]
+    owed = sum(distance(it) + _DISTANCE_OF_NONE * it.absent for it in states)
+    trace = tuple(step for end in ends for step in end.trace)
+    return Trial(plan, of_clauses(plan.clauses, states, limit), trace, owed)
+
+
+def _place(hit: Hit) -> tuple[str, int | None]:
+    return hit.path, hit.start or hit.line
+
+
+def _serves(trial: Trial, other: Trial) -> bool:
+    """Says whether one plan's answer would be right if the other were what was meant."""
+    given, wanted = trial.state, other.state
+    if trial is other or not given or not wanted or wanted.precision < LINES:
+        return trial is other
+    if given.absent or wanted.absent:
+        return given.absent and wanted.absent
+    if given.commits or wanted.commits:
+        return given.commits[:1] == wanted.commits[:1]
+    if not given.hits or not wanted.hits:
+        return False
+    clauses = other.plan.clauses
+    if len(clauses) == 1 and clauses[0].action not in _SETS:
+        return _place(given.hits[0]) == _place(wanted.hits[0])
+    places = set(map(_place, given.hits))
+    # An import or a test's use beside the calls does not make another answer of it.
+    needed = [it for it in wanted.hits if it.certain and it.symbol] or wanted.hits[:1]
+    return sum(_place(it) in places for it in needed) >= 0.75 * len(needed)
+
+
+def _choose(trials: list[Trial]) -> Choice:
+    unproposed = max(1 - sum(it.plan.chance for it in trials), 0)
+    total = sum(it.weight for it in trials) + Trial(Plan(unproposed, ())).weight
+    shares = [it.weight / total for it in trials]
+
+    def support(trial: Trial) -> float:
+        return sum(share for it, share in zip(trials, shares, strict=True) if _serves(trial, it))
+
+    # A plan that is hardly meant must not speak for one that is, but could not be answered.
+    options = [(it, it.state, support(it)) for it in trials if it.state]
+    winner, _, served = max(options, key=lambda it: it[2] * (it[1].confidence + 0.5))
+    return Choice(trials, shares, winner, min(served, 1.0))
+
+
+def _is_worth_running(plan: Plan) -> bool:
+    return plan.chance >= _LEAST_FOR_GIT or all(it.action not in a.HISTORY for it in plan.clauses)
+
+
+def choose(
+    plans: Sequence[Plan],
+    engine_for: Callable[[Clause], Engine],
+    limit: int | None,
+    deadline: float,
+) -> Choice | None:
+    """Gives None if the time runs out."""
+    trials, ends = list(map(Trial, plans)), dict[object, Reached]()
+    waiting = [at for at, plan in enumerate(plans) if not at or _is_worth_running(plan)]
+    while True:
+        wave = [at for at in waiting if plans[at].chance >= _SAME_WAVE * plans[waiting[0]].chance]
+        clauses = {it.key: it for at in wave for it in plans[at].clauses if it.key not in ends}
+        if (reached := search(list(map(engine_for, clauses.values())), deadline)) is None:
+            return None
+        ends.update(zip(clauses, reached, strict=True))
+        for at in wave:
+            trials[at] = _trial(plans[at], [ends[it.key] for it in plans[at].clauses], limit)
+        choice, waiting = _choose(trials), waiting[len(wave) :]
+        if not waiting or sum(choice.shares[at] for at in waiting) < 1 - _DECIDED:
+            return choice

@@ -1,0 +1,1 @@
+"""Fits `split.qcm` and `actions.qcm`, which turn a question into plans."""
