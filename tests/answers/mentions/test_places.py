@@ -7,6 +7,7 @@ from unicodedata import normalize
 
 import pytest
 
+import qc
 from qc.answers.relations.scope import Scope
 
 TREE = {
@@ -102,6 +103,7 @@ def test_the_scope_and_the_limit_hold(asker):
         ("our wedge stuff anywhere", "", "wedge.md"),
         ("proof of concept", "", "trial.md"),
         ("proof", "where did i mention the of concept", "trial.md"),
+        ("release", "where did we decide on the train", "train.md"),
         ("release", "where did i mention notes", "shipping.md"),
     ],
 )
@@ -111,6 +113,7 @@ def test_a_frame_is_dropped_or_given_back(asker, topic, said, first):
         "ideas.md": "# Ideas\n\nAn idea is a concept. Stuff it.\n",
         "maths.md": "# Proof\n\nA proof is short.\n\n# Release\n",
         "trial.md": "Build a proof of concept.\n",
+        "train.md": "Catch the release train.\n",
         "shipping.md": "Write the release notes.\n",
     }
     finding = asker(files)(topic, said)
@@ -145,3 +148,11 @@ def test_the_command_finds_the_same_files(asker, scope):
     finding = ask("tide table", scope=scope)
     printed = subprocess.check_output([*finding.commands[0], "-l"], cwd=ask.root, text=True)
     assert {line.removeprefix("./") for line in printed.split()} == set(paths(finding))
+
+
+@pytest.mark.parametrize("engine", ["index", "unix"])
+def test_a_question_is_answered_through_the_planner(make_tree, engine):
+    compiler = qc.Compiler(make_tree(TREE), engine=engine)
+    found = compiler.ask("where did I mention the tide table concept?")
+    assert (found.status, found.hits[0].path) == ("converged", "notes/tides.md")
+    assert compiler.ask("did I ever mention hyperscan").absent

@@ -10,6 +10,7 @@ from qc.base.english.lexicon import (
     AUXILIARIES,
     COPULAS,
     DETERMINERS,
+    FUNCTION_WORDS,
     POINTERS,
     PREPOSITIONS,
     word_set,
@@ -33,6 +34,13 @@ _CLOSERS = PREPOSITIONS - word_set("in on over through") | word_set(
 )
 # In these a framing word is no frame.
 _SET_PHRASES = ("proof of concept", "internet of things", "stop words", "entry point")
+# How the words start with which people ask for a mention.
+_ASKING = tuple(
+    word_set(
+        "mention talk discuss writ wrote say said describ decid bring brought spoke speak noted "
+        "ever anyt anyw somet somew find show remind list search which doc file repo come came use"
+    )
+)
 _ALTERNATIVES = re.compile(r"\s*,\s+(?:or |and )?| or | vs\.? | versus | and/or | / | and | & ")
 _OF_A_CLAUSE = COPULAS | AUXILIARIES | word_set("we you they that when")
 _MOST_ALTERNATIVES = 8
@@ -101,11 +109,19 @@ def completed(text: str, said: Sequence[str]) -> str:
 
 
 def extended(text: str, said: Sequence[str]) -> list[str]:
-    """Lists the phrases that a topic makes with a noun that was taken for its frame."""
-    nouns = [it for it in dict.fromkeys(said) if it in FRAMING or it in VAGUE]
-    nouns = [it for it in nouns if not it.startswith("mention")]
-    links = (" ", " of ") if "of" in said else (" ",)
-    return [f"{text}{link}{noun}" for noun in nouns for link in links]
+    """Lists the phrases that a topic makes with a word that the question's split kept from it."""
+    longer = []
+    for word in dict.fromkeys(said):
+        if is_framing(word):
+            links = (" ", " of ") if "of" in said else (" ",)
+            longer += [f"{text}{link}{word}" for link in links if not word.startswith(_ASKING)]
+        elif word.isalpha() and word not in FUNCTION_WORDS and not word.startswith(_ASKING):
+            longer += [f"{text} {word}", f"{word} {text}"]
+    return longer[:_MOST_ALTERNATIVES]
+
+
+def is_framing(word: str) -> bool:
+    return word in FRAMING or word in VAGUE
 
 
 def alternatives(text: str) -> list[str]:

@@ -78,16 +78,21 @@ def _instead(phrase: Phrase, mentions: Mentions, remark: str) -> Verdict:
 
 
 def _as_typed(inquiry: Inquiry, text: str) -> Verdict | None:
-    """Finds a phrase. The files that have it with a word of its frame come first."""
+    """Finds a phrase. If the tree has it with another word of the question, that is its own."""
     phrase = Phrase(text)
     if not _is_met(mentions := find_phrase(inquiry, phrase)):
         return None
     for longer in () if inquiry.topic.is_quoted else readings.extended(text, inquiry.said):
-        holders = [it for it in find_phrase(inquiry, Phrase(longer)).holders if not it.distance]
-        if paths := {it.file.path for it in holders}:
-            rest = [it for it in mentions.holders if it.file.path not in paths]
-            unread = mentions.unread - (len(holders) + len(rest) - len(mentions.holders))
-            return _found(phrase, mentions._replace(holders=holders + rest, unread=max(unread, 0)))
+        found = find_phrase(inquiry, whole := Phrase(longer))
+        if not (holders := [it for it in found.holders if it.distance <= VARIED]):
+            continue
+        if not readings.is_framing(whole.words[-1].text):
+            return _found(whole, found)
+        # "Release notes" and "wedge notes" cannot be told apart, so the others follow.
+        paths = {it.file.path for it in holders}
+        holders += [it for it in mentions.holders if it.file.path not in paths]
+        unread = max(mentions.unread + len(mentions.holders) - len(holders), 0)
+        return _found(phrase, mentions._replace(holders=holders, unread=unread))
     return _found(phrase, mentions)
 
 
