@@ -121,6 +121,13 @@ class Gaps:
                 gaps += self._file(path, why, prefix + path[len(top) :], tracked)
         return sorted(gaps, key=lambda gap: (len(gap.files), gap.path))
 
+    def paths(self) -> list[str] | None:
+        """Lists what the index skips, ignored files too, or None if a folder cannot be listed."""
+        gaps = [*filter(None, (it if it.files else self.listed(it) for it in self.all))]
+        if any(gap.path.endswith("/") and not gap.files for gap in gaps):
+            return None
+        return [*self._skipped, *(path for gap in gaps for path in gap.files or (gap.path,))]
+
     def _checkouts(self) -> dict[str, tuple[str, _Tracked | None]]:
         """Maps each repository's folder in the tree to its own name for that folder, and its files.
 

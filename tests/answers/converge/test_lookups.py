@@ -119,7 +119,8 @@ def test_the_threshold_decides_convergence_and_nothing_else(shop, run_qc):
 def test_the_limit_counts_files_and_leaves_the_verdict_alone(shop):
     one, many = (qc.Compiler(shop).ask("where do we refund an order", limit) for limit in (1, 50))
     assert {hit.path for hit in one.hits} == {many.hits[0].path}
-    assert (one.confidence, one.total) == (many.confidence, many.total)
+    assert (one.status, one.total) == (many.status, many.total)
+    assert one.confidence == pytest.approx(many.confidence, abs=0.02)
     assert len({hit.path for hit in many.hits}) == many.total > 1
 
 

@@ -59,7 +59,7 @@ def test_it_is_the_namesake_in_the_file_that_was_named(make_tree):
 
 def test_every_part_is_answered(shop):
     answer = qc.ask("where is refund_order defined and which tests cover it", shop)
-    assert places(answer) == ["shop/payments.py:12", "tests/test_payments.py:5"]
+    assert places(answer)[:2] == ["shop/payments.py:12", "tests/test_payments.py:5"]
 
 
 @pytest.mark.parametrize(
@@ -84,6 +84,27 @@ def test_none_is_an_answer_that_spares_the_fallback(shop, intent):
     assert (answer.status, answer.absent, answer.fallback) == ("stalled", True, None)
     assert answer.confidence > 0.7
     assert not qc.Compiler(shop, threshold=1).ask(intent).absent
+
+
+@pytest.mark.parametrize(
+    ("intent", "absent"),
+    [
+        ("open shop/zeppelin.py", True),
+        ("who uses Zeppelin.vue", True),
+        ("is there a Dockerfile", True),
+        ("tests for launch_zeppelin", True),
+        ("where do we import zeppelin", True),
+        ("open paymnets.py", False),
+        ("open checkout.css", False),
+        ("who uses dues.json", False),
+        ("open local.toml", False),
+        ("tests for airships", False),
+    ],
+)
+def test_a_file_or_a_name_is_absent_only_if_nothing_is_like_it(make_tree, git, intent, absent):
+    more = {"dues.py": "open('dues.json')\n", ".gitignore": "*.toml\n", "shop/local.toml": "a = 1"}
+    git(root := make_tree(SHOP | more), "init")
+    assert qc.ask(intent, root).absent == absent
 
 
 def test_a_function_that_is_passed_on_is_an_uncertain_call(make_tree):

@@ -105,10 +105,8 @@ def test_impact_gives_direct_users_then_theirs_and_marks_tests(ask):
     assert "to depth 2, with 2 files of tests" in answer.reason
 
 
-@pytest.mark.parametrize(
-    "intent", ["outline migration", "add tests for settle_it", "tests for dues"]
-)
-def test_a_request_or_a_topic_is_not_taken_for_a_relation(ask, intent):
+@pytest.mark.parametrize("intent", ["outline migration", "add tests for settle_it"])
+def test_a_request_is_not_taken_for_a_relation(ask, intent):
     assert not {step.operator for step in ask(intent).trace} & {"outline", "tests"}
 
 

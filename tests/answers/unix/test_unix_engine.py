@@ -7,10 +7,9 @@ import pytest
 import qc
 from qc import fanout
 from qc.answers.converge.question import parse_question
-from qc.answers.converge.resolve import resolve
 from qc.answers.converge.templates import pasteable
+from qc.answers.repository import Repository
 from qc.answers.unix import sample, workspace
-from qc.answers.unix.engine import UnixEngine
 from qc.answers.unix.workspace import Limits, Workspace
 from qc.base.errors import QcError
 from tests.toolsets import paste, replace_program
@@ -216,13 +215,15 @@ def test_files_beyond_the_sample_still_count(make_tree, monkeypatch):
 def test_a_search_that_was_cut_short_never_converges(make_tree, plain_tools):
     root, question = make_tree(SHOP), parse_question("where is retry_budget defined")
     replace_program(plain_tools, "find", '$real "$@"; kill -9 $$')
-    answer = resolve(UnixEngine(Workspace(root), question), 0.5, 60)
+    answer = Repository(root).answer(question, 0.5, workspace=Workspace(root))
     assert (answer.status, answer.hits[0].path) == ("stalled", "shop/retry.py")
     assert "cut short" in answer.reason
 
     (plain_tools / "find").write_text("#!/bin/sh\nexec /bin/sleep 60\n")
-    engine = UnixEngine(Workspace(root, Limits(deadline=0.2)), parse_question("where is the total"))
-    assert resolve(engine, 0.5, seconds=0.2).reason == "out of time"
+    slow, question = Workspace(root, Limits(deadline=0.2)), parse_question("where is the total")
+    assert (
+        Repository(root).answer(question, 0.5, workspace=slow, seconds=0.2).reason == "out of time"
+    )
 
 
 def test_a_missing_or_broken_tool_is_named(make_tree, plain_tools):

@@ -15,7 +15,7 @@ from qc.base import ops
 from qc.planning import actions as a
 
 
-def _state_of(source: str, finding: Finding | None) -> State | None:
+def state_of_finding(source: str, finding: Finding | None) -> State | None:
     if finding is None:
         return None
     paths = tuple(dict.fromkeys(hit.path for hit in finding.hits))
@@ -40,7 +40,7 @@ def _state_of(source: str, finding: Finding | None) -> State | None:
 def history_states(inquiries: Sequence[Inquiry]) -> list[State | None]:
     from qc.answers.commits import find_commits
 
-    return [_state_of("history", finding) for finding in find_commits(inquiries)]
+    return [state_of_finding("history", finding) for finding in find_commits(inquiries)]
 
 
 def _history(inputs: Inputs, state: State) -> State | None:
@@ -50,13 +50,13 @@ def _history(inputs: Inputs, state: State) -> State | None:
 def _mentions(inputs: Inputs, state: State) -> State | None:
     from qc.answers.mentions import find_mentions
 
-    return _state_of("mentions", find_mentions(inputs.inquiry(state)))
+    return state_of_finding("mentions", find_mentions(inputs.inquiry(state)))
 
 
 def _no_text(inputs: Inputs, state: State) -> State | None:
     from qc.answers.mentions import absent_text
 
-    return _state_of("no-text", absent_text(inputs.inquiry(state)))
+    return state_of_finding("no-text", absent_text(inputs.inquiry(state)))
 
 
 def _quotes_a_text(clause: Clause) -> bool:
@@ -66,13 +66,13 @@ def _quotes_a_text(clause: Clause) -> bool:
 def _value(inputs: Inputs, state: State) -> State | None:
     from qc.answers.values import find_value
 
-    return _state_of("value", find_value(inputs.inquiry(state)))
+    return state_of_finding("value", find_value(inputs.inquiry(state)))
 
 
 def _project(inputs: Inputs, state: State) -> State | None:
     from qc.answers.project import find_in_project
 
-    return _state_of("project", find_in_project(inputs.inquiry(state)))
+    return state_of_finding("project", find_in_project(inputs.inquiry(state)))
 
 
 def _asks(*actions: str) -> Callable[[Clause], bool]:

@@ -31,8 +31,7 @@ _SAME_WAVE = 0.3
 # Once the winner has this much of the weight, further plans could change little.
 _DECIDED = 0.9
 _LEAST_FOR_GIT = 0.05
-# These give a set, which serves any plan whose hits are all in it.
-_SETS = (*a.RELATIONS, a.MENTIONS)
+_SURE, _SAME_SET = 0.7, 0.75
 
 
 class Trial(NamedTuple):
@@ -68,24 +67,39 @@ def _place(hit: Hit) -> tuple[str, int | None]:
     return hit.path, hit.start or hit.line
 
 
+def _is_wider(clause: Clause, other: Clause) -> bool:
+    """Says whether a clause asks the same as another, with more of the question as its topic."""
+    words, fewer = clause.topic.text.split(), other.topic.text.split()
+    return clause.action == other.action and set(fewer) < set(words) and clause.topic.is_plain
+
+
 def _serves(trial: Trial, other: Trial) -> bool:
     """Says whether one plan's answer would be right if the other were what was meant."""
     given, wanted = trial.state, other.state
-    if trial is other or not given or not wanted or wanted.precision < LINES:
+    if trial is other or not given or not wanted:
         return trial is other
+    pairs = list(zip(trial.plan.clauses, other.plan.clauses, strict=False))
+    is_paired = len(trial.plan.clauses) == len(other.plan.clauses)
+    # A longer topic is hardly borne out by chance, so the split that left out a word was wrong.
+    is_sure = given.confidence > _SURE and not given.absent
+    if is_sure and is_paired and all(it.key == of.key or _is_wider(it, of) for it, of in pairs):
+        return True
+    if wanted.precision < LINES or not wanted.confidence:
+        return False
     if given.absent or wanted.absent:
         return given.absent and wanted.absent
     if given.commits or wanted.commits:
         return given.commits[:1] == wanted.commits[:1]
     if not given.hits or not wanted.hits:
         return False
-    clauses = other.plan.clauses
-    if len(clauses) == 1 and clauses[0].action not in _SETS:
-        return _place(given.hits[0]) == _place(wanted.hits[0])
+    meant, *more = other.plan.clauses
+    if not more and meant.action not in a.RELATIONS and len(meant.topic.names) < 2:
+        is_as_many = given.total == wanted.total or {given.source, wanted.source} != {a.MENTIONS}
+        return _place(given.hits[0]) == _place(wanted.hits[0]) and is_as_many
+    # One use among many calls does not make another answer of them.
     places = set(map(_place, given.hits))
-    # An import or a test's use beside the calls does not make another answer of it.
     needed = [it for it in wanted.hits if it.certain and it.symbol] or wanted.hits[:1]
-    return sum(_place(it) in places for it in needed) >= 0.75 * len(needed)
+    return sum(_place(it) in places for it in needed) >= _SAME_SET * len(needed)
 
 
 def _choose(trials: list[Trial]) -> Choice:

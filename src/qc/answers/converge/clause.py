@@ -11,6 +11,7 @@ from qc.answers.question.topic import KINDS, Topic, points_back, read_topic, typ
 from qc.answers.relations.scope import EVERYWHERE, Scope, place_named
 from qc.base.english.lexicon import FUNCTION_WORDS, VERB_CLASSES, word_set
 from qc.planning import actions as a
+from qc.planning import tokens as t
 from qc.planning.split import ACTION, CONDITION, OUTSIDE, TOPIC, WITHIN, Part
 from qc.planning.tokens import Token
 
@@ -21,6 +22,8 @@ _NEED_NO_TOPIC = (a.CHANGED, a.ADDED, a.COMMITS, *a.PROJECT)
 _TAKE_ANY_WORDS = (a.MENTIONS, a.ADDED, a.REMOVED, a.COMMITS, a.TESTS, a.VALUE)
 _NEGATIONS = word_set("not never doesnt dont isnt arent without")
 _RELATING = ("call", "use", "using", "import", "test", "referenc", "extend", "implement", "invok")
+_DEFINING = ("def", "decl", "impl", "sour", "sign", "body", "code", "定", "определ")
+_CODE = (t.NAME, t.CONSTANT, t.PATH, t.QUOTE)
 _EXCLUDING = word_set("except excluding ignoring")
 _MAX_EXCLUSION_WORDS = 4
 _BEFORE_AN_EXCLUSION = word_set(
@@ -139,7 +142,12 @@ def _unchecked(action: str, part: Part) -> str:
         )
         if is_negated or word in _EXCLUDING or words[at : at + 2] == ["not", "in"]:
             return typed_text(part.tokens[at:]).rstrip("?.")
-    return typed_text(part.tagged(CONDITION))
+    # A name that follows the topic is no courtesy.
+    after = part.tags.index(TOPIC) if TOPIC in part.tags else len(words)
+    names = [
+        it for it, word in zip(part.tokens[after:], words[after:], strict=True) if word in _CODE
+    ]
+    return typed_text(part.tagged(CONDITION) or names)
 
 
 def _clause(action: str, part: Part, text: str, scope: Scope) -> Clause:
@@ -154,6 +162,7 @@ def _clause(action: str, part: Part, text: str, scope: Scope) -> Clause:
         tags = tuple(TOPIC if tag == WITHIN else tag for tag in part.tags)
         topic, within = read_topic(part._replace(tags=tags)), ""
     if action in (a.PLACE, a.DEFINITION) and not is_pointing:
+        action = a.DEFINITION if any(it.startswith(_DEFINING) for it in part.said) else a.PLACE
         owner = read_name(within) if within[:1].isupper() and "." not in within else None
         if owner and len(topic.names) == 1 and not topic.names[0].qualifier:
             name = topic.names[0]._replace(qualifier=(*owner.qualifier, owner.name), typed="")

@@ -35,7 +35,7 @@ _TAKE_A_FILE = (
 _TURN_CHARACTERS, _MOST_MENTIONED = 1500, 8
 # How much less likely it is that "it" means each later name of a reply, and a file beside a symbol.
 _LATER, _ONLY_ITS_FILE = 0.2, 0.03
-_ASKED_ABOUT = 8.0
+_ASKED_ABOUT = 30.0
 _SURE = 0.98
 
 

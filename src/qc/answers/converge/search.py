@@ -37,9 +37,9 @@ Walk = Generator[tuple[Sequence[Operator], State], list[State | None], Reached]
 def operator_tiers() -> Iterator[Sequence[Operator]]:
     """Yields the operators that reach lines in one move, and then, importing them, the others."""
     yield *verified.OPERATORS, *checked.OPERATORS
-    from qc.answers.converge import referents
+    from qc.answers.converge import nowhere, referents
 
-    yield referents.OPERATORS
+    yield *nowhere.OPERATORS, *referents.OPERATORS
     from qc.answers.converge import closing, opening
 
     yield *opening.OPERATORS, *closing.OPERATORS

@@ -58,6 +58,11 @@ def _relate(inputs: Inputs, state: State) -> State | None:
     wanted, limit = _wanted(clause), None if question.options.all else question.limit
     is_either = clause.topic.is_either
     lookups = [look_up(inputs.sources, wanted, it, clause.scope, limit) for it in _names(clause)]
+    if clause.action == p.USES and lookups == [None] and clause.topic.is_plain:
+        # A word that names no symbol may name a library.
+        as_library = wanted._replace(relation=p.IMPORTERS)
+        library = look_up(inputs.sources, as_library, _names(clause)[0], clause.scope, limit)
+        lookups = [library if library and library.found.sites else None]
     if not any(lookups) or (None in lookups and not is_either):
         return None
     states = [state_of_lookup(inputs, lookup) for lookup in lookups if lookup]

@@ -167,7 +167,7 @@ class _Search:
     def _read_value(self, file: SourceFile, occurrence: Occurrence) -> None:
         """Notes a function that is passed on, to a search for its calls."""
         judged = self._judge(file, occurrence, occurrence.role)
-        if judged and judged.verdict == Verdict.CERTAIN:
+        if judged and judged.verdict and not judged.is_access:
             symbol = file.outline.enclosing(judged.line)
             weight = file.prior**_PRIOR_POWER * UNCERTAIN
             site = Site(file, judged.line, judged.word, "use", symbol, weight, UNCERTAIN, PASSED)
