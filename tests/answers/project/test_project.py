@@ -193,3 +193,8 @@ def test_a_reason_quotes_no_secret(make_tree):
     needs = {"pots": "git+https://bot:hZ8kq2LmN0pXw7Rt5Yb3Vc@example.com/pots.git"}
     finding = ask(make_tree({"package.json": package(dependencies=needs)}), "version pots")
     assert finding.reason == "see package.json:3"
+
+
+def test_a_version_that_no_manifest_has_may_be_a_constant(make_tree):
+    root = make_tree(MONOREPO | {"wire.ts": "export const PROTOCOL_VERSION = 7;\n"})
+    assert ask(root, "version protocol").reason == "PROTOCOL_VERSION is 7, at wire.ts:1"

@@ -159,3 +159,9 @@ def test_a_topic_without_a_word_gives_no_answer(make_tree, action):
 def test_a_call_that_looks_something_up_is_no_value(make_tree):
     code = 'package a\nfunc f() {\n\taddr := r.Header.Get("X-Ip")\n}\n'
     assert value(make_tree({"a.go": code}), "address") is None
+
+
+def test_a_word_that_the_split_left_to_the_action_still_chooses(make_tree):
+    root = make_tree({"a.py": "MAX_ROWS_PER_EXPORT = 500\nMAX_ROWS_PER_IMPORT = 20\n"})
+    assert first_line(value(root, "rows", "how many go in one import")).endswith("20")
+    assert is_silent(value(root, "rows", "how many"))

@@ -12,11 +12,13 @@ from qc.answers.project.manifests import VERSION, Fact, Manifest
 from qc.answers.project.packages import Meant, Project, is_aside
 from qc.answers.project.toolchains import ALIASES, LANGUAGES, declared_versions, versions_in_use
 from qc.answers.question.names import fold
+from qc.answers.question.topic import Topic
 from qc.answers.relations import lines_of
 from qc.answers.relations.sources import IN_TEXT
 from qc.base.display import counted
 from qc.base.english.lexicon import word_set
 from qc.index.modules.files import folder_of, lies_in
+from qc.planning.actions import VALUE
 
 _SURE, _LIKELY, _UNSURE = 0.97, 0.88, 0.5
 _FRAMING = word_set(
@@ -214,6 +216,16 @@ def _in_named_package(project: Project, words: Sequence[str]) -> Finding | None:
     return None
 
 
+def _in_code(project: Project, words: Sequence[str]) -> Finding | None:
+    """Finds a version that is a constant, such as that of a schema or a protocol."""
+    from qc.answers.values import find_value
+
+    topic = Topic(" ".join((*words, "version")))
+    found = find_value(project.inquiry._replace(action=VALUE, topic=topic, said=()))
+    is_sure = found and found.confidence >= _LIKELY and "version" in found.hits[0].text.lower()
+    return found._replace(confidence=_LIKELY) if found and is_sure else None
+
+
 def find_version(project: Project) -> Finding | None:
     words = [it for it in project.words if it not in _FRAMING]
     words = words or sorted(project.said & {"msrv", "edition"})
@@ -227,7 +239,7 @@ def find_version(project: Project) -> Finding | None:
         return None
     if not project.unexplained(meant.words):
         return _own_version(project, meant.folder)
-    return _not_used(project, words[0]) if len(words) == 1 else None
+    return _in_code(project, words) or (_not_used(project, words[0]) if len(words) == 1 else None)
 
 
 def find_dependencies(project: Project) -> Finding | None:

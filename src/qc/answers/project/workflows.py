@@ -122,7 +122,10 @@ def _no_ci(project: Project) -> Finding | None:
 def find_ci(project: Project) -> Finding | None:
     if not (paths := _main_first(project)):
         return _no_ci(project)
-    if not (words := project.unexplained(project.words, _FRAMING)):
+    # The split may have left a task or its tool to the action.
+    tasks = set(_tools()).union(*_tools().values())
+    strays = (it for it in project.inquiry.said if stem(it) in tasks)
+    if not (words := project.unexplained((*project.words, *strays), _FRAMING)):
         service = next(name for it, name in _SERVICES.items() if re.fullmatch(it, paths[0]))
         text = f"{service}: {listed([name_of(it) for it in paths])}"
         return project.finding([Fact(it, 1, text) for it in paths], 0.96)

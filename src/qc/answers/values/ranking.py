@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache, lru_cache
+from itertools import takewhile
 from math import prod
 from typing import NamedTuple
 
@@ -112,10 +113,10 @@ def _accounted(setting: Setting, word: Word, blocks: list[str]) -> float:
     owners = (head.partition(setting.names[0])[0], *blocks)
     if worth := max(_worth(word, terms_in(it)) for it in owners):
         return _IN_OWNER * worth
+    if not word.is_kind and (worth := _worth(word, _path_terms(file.path))):
+        return _IN_PATH * worth
     if word.is_kind or word.is_hint:
         return _MISSING
-    if worth := _worth(word, _path_terms(file.path)):
-        return _IN_PATH * worth
     if worth := _worth(word, terms_in(f"{lines_above(file, line)} {head} {setting.text}")):
         return _IN_COMMENT * worth
     shapes = [
@@ -166,7 +167,8 @@ def judged(setting: Setting, wanted: Wanted) -> Fit:
 
 def _has_head(name: str, asked: frozenset[bytes]) -> bool:
     """Says whether the noun that a name ends in was asked for: `PANE_HEIGHT` is not "panes"."""
-    parts = [it for it in parts_of(name) if it not in _stems(f"{_PLAIN_PARTS} {_BOUNDS}")]
+    before_unit = takewhile(b"per".__ne__, parts_of(name))  # as in `ROWS_PER_PAGE`
+    parts = [it for it in before_unit if it not in _stems(f"{_PLAIN_PARTS} {_BOUNDS}")]
     return not parts or parts[-1] in asked or any(parts[-1] in it for it in asked & terms_in(name))
 
 

@@ -130,8 +130,13 @@ def wanted_by(inquiry: Inquiry, *, as_words: bool = False) -> Wanted:
     others = {it.text for it in words} - _LIGHT
     if len(others) > 1 and others - _NARROWING:
         words = [it._replace(is_hint=it.text in _LIGHT) for it in words]
+    if not name:  # The split may have left one of the topic's words to the action.
+        known = {it.text for it in words}
+        strays = (it for it in words_of(" , ".join(inquiry.said)) if it.text not in known)
+        words += [it._replace(is_hint=True) for it in strays if it.text not in _LIGHT]
     measure = next((it for it in _MEASURES if it in asked and "how" in asked), "")
     if measure and not name:
         words.append(Word(measure, frozenset(parts_of(_MEASURES[measure])), frozenset(), True))
-    is_number = bool(measure) or any(it.text in _NUMERIC for it in words[-1:] + words[:1])
+    needed = [it.text for it in words if not it.is_hint]
+    is_number = bool(measure) or any(it in _NUMERIC for it in needed[-1:] + needed[:1])
     return Wanted(tuple(words), name, is_number and not name, bool(asked & {"default", "defaults"}))
