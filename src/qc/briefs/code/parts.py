@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from qc.answers.converge.masking import masked_file
@@ -10,6 +11,7 @@ from qc.answers.relations import SourceFile
 from qc.briefs.records import CodeMap, Span
 from qc.briefs.request import BriefRequest
 from qc.index.symbols import Symbol
+from qc.safety.secrets.redaction import mask
 
 # What a part does, as `--explain` names it.
 ANSWER, MAP, MATCH, WORD, IMPACT = "answer", "map", "match", "word", "impact"
@@ -18,6 +20,7 @@ CUT = "…"
 MAX_LINE_CHARACTERS, _MAX_NAME_CHARACTERS = 200, 60
 # What a line costs besides its text: its number, a space and its end.
 _LINE_OVERHEAD = 5
+_FREE_TEXT = ("section", "key")
 _PART_OF_THEIR_OWNER = frozenset(("field", "variant", "key"))
 
 
@@ -52,7 +55,9 @@ def shown_lines(file: SourceFile, numbers: Iterable[int]) -> list[str]:
 
 
 def size_of(file: SourceFile, numbers: Iterable[int]) -> int:
-    return sum(len(line) + _LINE_OVERHEAD for line in shown_lines(file, numbers) if line.strip())
+    """Estimates what lines cost to show, without the cost of masking their file."""
+    lines = (file.line(number).decode(errors="replace") for number in numbers)
+    return sum(min(len(it), MAX_LINE_CHARACTERS) + _LINE_OVERHEAD for it in lines if it.strip())
 
 
 def new_lines(file: SourceFile, numbers: Iterable[int], request: BriefRequest) -> list[int]:
@@ -71,10 +76,23 @@ def symbol_at(file: SourceFile, line: int) -> Symbol | None:
     return next((it for it in owners if it.start <= line <= it.end), symbol)
 
 
+@lru_cache(maxsize=1 << 12)
+def _masked_name(name: str) -> str:
+    return name if mask(name) == name else CUT
+
+
 def span_of(file: SourceFile, symbol: Symbol, request: BriefRequest) -> Span:
-    """Names a symbol. The name is a part of the file's text, and is masked or withheld with it."""
-    is_shown = request.may_quote(file.path)
-    name = masked_file(file.path, file.text).name(symbol.name) if is_shown else ""
+    """Names a symbol. The name is a part of the file's text, and is masked or withheld with it.
+
+    What well-formed code defines lies in no string, so it is a secret only by its own shape. A
+    heading or a key may be one by its surroundings, and then the whole file must be masked.
+    """
+    if not request.may_quote(file.path):
+        name = ""
+    elif symbol.kind not in _FREE_TEXT and symbol.name.isidentifier() and file.outline.complete:
+        name = _masked_name(symbol.name)
+    else:
+        name = masked_file(file.path, file.text).name(symbol.name)
     return Span(_cut(name, _MAX_NAME_CHARACTERS), symbol.start, symbol.end)
 
 
