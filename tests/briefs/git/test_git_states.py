@@ -118,6 +118,12 @@ def test_a_safe_directory_from_the_environment(repo, wrap_git, monkeypatch):
     assert repo.show().views == VIEWS
 
 
+def test_a_status_that_skipped_a_folder_is_not_given_as_whole(repo, wrap_git):
+    wrap_git("echo \"warning: could not open directory 'vault/': Permission denied\" >&2")
+    text = repo.show().text
+    assert "git could not read some" in text and NOTHING not in text and "vault" not in text
+
+
 def test_a_git_that_is_too_old_is_named_as_the_cause(repo, wrap_git):
     wrap_git(
         'case "$*" in version) echo git version 2.25.1; exit;; *--no-mailmap*) exit 128;; esac'

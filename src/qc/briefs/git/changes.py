@@ -30,8 +30,11 @@ class StatusLine(NamedTuple):
 
 
 class Status(NamedTuple):
+    """Holds the status. It `is_whole` if git could look at every file and folder."""
+
     branch: str
     entries: list[StatusLine]
+    is_whole: bool = True
 
 
 class Change(NamedTuple):

@@ -96,6 +96,8 @@ def _status_notes(reading: Reading, is_clean: bool) -> list[str]:
     notes = [f"(A {name} is in progress.)" for name in reading.operations or ()]
     if reading.operations is None:
         notes.append("(Whether a merge or a rebase is in progress could not be read.)")
+    if reading.status and not reading.status.is_whole:
+        notes.append("(This list is not complete: git could not read some files or folders.)")
     if reading.has_submodules is not False:
         notes.append("(Uncommitted work inside submodules is not shown.)")
     if not reading.lists_untracked:

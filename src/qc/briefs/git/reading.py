@@ -49,6 +49,8 @@ _OPTIONS = (
     "-c", "color.status=false", "-c", "status.displayCommentPrefix=false",
 )  # fmt: skip
 _SUBMODULE = re.compile(rb"\x00160000 [^\t]*\t([^\0]*)")
+# Git succeeds although it could not look at a file or a folder, and only warns of that.
+_SKIPPED_PATH = re.compile(rb"could not open directory|: Permission denied")
 _FALSE = ("", "0", "false", "no", "off")
 
 
@@ -180,11 +182,14 @@ def read_views(
     names = {STATUS: "status", STAGED: "diff", UNSTAGED: "diff", LOG: "log"}
     names[COMMITTED] = "diff of the branch"
     unread = [part for part in names if part in wanted and part not in whole and part not in diffs]
+    status = parse_status(whole[STATUS]) if STATUS in whole else None
+    if status and _SKIPPED_PATH.search(results[STATUS].stderr):
+        status = status._replace(is_whole=False)
     return Reading(
         views=views,
         is_ignored=_check_ignored(diffs.values(), git),
         commands=tuple(git.commands),
-        status=parse_status(whole[STATUS]) if STATUS in whole else None,
+        status=status,
         lists_untracked=lists_untracked,
         operations=parse_operations(whole[_OPERATIONS]) if _OPERATIONS in whole else None,
         has_submodules=_has_submodules(checkout, whole[_INDEX]) if _INDEX in whole else None,

@@ -1,4 +1,4 @@
-from qc.answers.records import Answer, Hit
+from qc.answers.records import Answer, Commit, Conversation, Hit
 from qc.briefs.wording import word_answer
 
 
@@ -18,3 +18,13 @@ def test_it_stays_text_and_short_and_says_what_it_leaves_out():
 def test_it_repeats_what_could_hide_a_match():
     reason = "f: at least 1 call in 1 file; not searched: svc/ (sparse checkout)"
     assert "not searched: svc/" in worded([Hit("a.py", 1, "f()", 0.9)], reason=reason)
+
+
+def test_it_gives_commits_and_conversations_with_secrets_masked():
+    commit = Commit("ab" * 20, "Dev", "2026-01-02T03:04:05Z", "Set DB_PASSWORD=hunter2hunter2")
+    talk = Conversation("2026-01-03", "make it\nidempotent", "claude --resume s1")
+    text = word_answer(Answer("converged", "added", 1, commits=(commit,), conversations=(talk,)))
+    assert text.split("\n")[1:3] == [
+        "Commit abababababab, 2026-01-02, Dev: Set DB_PASSWORD=[REDACTED]",
+        "In a conversation of 2026-01-03: make it idempotent (claude --resume s1)",
+    ]
