@@ -25,7 +25,7 @@ from qc.base.english.asking import is_question, only_steers
 from qc.base.english.context import Context
 from qc.base.errors import InputError
 from qc.base.settings import MAX_BRIEF_BUDGET, Settings, load_settings
-from qc.briefs.git import GitBrief, brief_git
+from qc.briefs.git import GitBrief, brief_git, choose_views
 from qc.briefs.records import Brief, BriefStep
 from qc.briefs.request import BriefRequest
 from qc.briefs.safety import defuse
@@ -112,11 +112,13 @@ class Composer:
             start=self._start.folder,
             scope=reader.scope,
         )
+        look = look or FirstLookModel.load().predict(prompt, session=reader.session)
+        if not (why_not or choose_views(look)):
+            self._repository.begin()  # The tree is checked while the prompt is parsed.
         if not why_not and (answer := self._answer(request)):
             if is_settled(answer):
                 return self._answered(answer, placed)
             why_not = HIDDEN * (answer.reason == WITHHELD)
-        look = look or FirstLookModel.load().predict(prompt, session=reader.session)
         git = git or self._git(look, prompt)
         code = Brief(reason=why_not) if why_not else self._code(placed, look, git, memories)
         _log.debug("code: %s, at a chance of %.2f", code.reason, code.chance)
@@ -157,7 +159,6 @@ class Composer:
     def _answer(self, request: BriefRequest) -> Answer | None:
         """Tries to answer a prompt that may compile to a plan."""
         repository, reader, threshold = self._repository, self._reader, self._settings.threshold
-        repository.begin()  # The tree is checked while the prompt is parsed.
         options = Options(place=self._place)
         question = parse_question(request.subject, context=request.context, options=options)
         if question.highest_confidence < threshold:
@@ -177,10 +178,11 @@ class Composer:
 
     def _answered(self, answer: Answer, request: BriefRequest) -> Brief:
         from qc.briefs.code.answering import answer_parts
+        from qc.safety.secrets.redaction import mask
 
         paths = (os.path.normpath(os.path.join(request.folder, it.path)) for it in answer.hits)
         hits = (hit.replace(path=path) for hit, path in zip(answer.hits, paths, strict=True))
-        answer = answer.replace(hits=tuple(hits))
+        answer = answer.replace(hits=tuple(hits), reason=mask(answer.reason))
 
         def work(index: Index) -> Brief:
             parts = answer_parts(
@@ -243,8 +245,9 @@ class Composer:
         """Words the parts. If they are too large, each is kept in turn if it still fits."""
         from qc.briefs.code.layout import as_data, word_parts
 
-        root = self._repository.root
-        where = f" under {root}" * bool(self._place.folder) + subfolder_caveat(root)
+        root, folders = self._repository.root, self._reader.folders
+        where = f" under {root}" if folders and folders[-1] != root else ""
+        where += subfolder_caveat(root)
 
         def fits(text: str) -> bool:
             return self._excess(f"{before}\n\n{text}" if before else text) <= 1

@@ -17,20 +17,22 @@ from qc.briefs.request import BriefRequest
 from qc.briefs.wording import history_lines, hit_line
 
 _MOST_HITS = 40
-# A hit that is this much less likely than the first is no part of the answer.
-_RUNNER_UP = 0.2
+# A hit that weighs this much less than the first is not listed, or is listed without its line.
+_UNLISTED, _UNSHOWN = 0.02, 0.2
 # The symbols around more hits than this would bury them.
 _FEW_HITS = 3
 _PATH = attrgetter("path")
 
 
-def _hits_part(sources: Sources, hits: Sequence[Hit], request: BriefRequest) -> Part:
-    """Lists one file's hits, and shows their lines."""
+def _hits_part(
+    sources: Sources, hits: Sequence[Hit], shown: Sequence[Hit], request: BriefRequest
+) -> Part:
+    """Lists one file's hits, with the lines of those that are to be `shown`."""
     path, chance = hits[0].path, hits[0].probability
     if not (file := sources.at(path)):  # It is not indexed, so the answer alone has its text.
         return Part(ANSWER, path, chance, "; ".join(map(hit_line, hits)))
     row = f"{path}:{', '.join(f'{it.line or 1}{it.remark[1:]}' for it in hits)}"
-    lines = new_lines(file, (it.line for it in hits if it.line), request)
+    lines = new_lines(file, (it.line for it in hits if it.line and it in shown), request)
     return Part(ANSWER, path, chance, row if hits[0].line else path, {file: lines})
 
 
@@ -43,17 +45,26 @@ def _symbols(sources: Sources, hits: Sequence[Hit]) -> Iterator[Weighed]:
                 yield Weighed(file, symbol, hit.line, is_defined, hit.probability or 1.0)
 
 
+def _left_out(answer: Answer, listed: Sequence[Hit]) -> str:
+    """Says how many hits are not listed, so that the others do not pass for all."""
+    files, lines = len({it.path for it in listed}), len(answer.hits) - len(listed)
+    if answer.total > files > 0:
+        return f"the best {files} of {answer.total:,} matching files are listed"
+    return f"{lines} more lines are not listed" * bool(lines)
+
+
 def answer_parts(sources: Sources, answer: Answer, request: BriefRequest) -> list[Part]:
     """Takes what `Repository.answer_for_model` gave, with its hits' paths from the tree's top."""
-    hits = [it for it in answer.hits if it.probability >= _RUNNER_UP * answer.hits[0].probability]
+    best = answer.hits[0].probability if answer.hits else 0
+    listed = [it for it in answer.hits if it.probability >= _UNLISTED * best][:_MOST_HITS]
+    hits = [it for it in listed if it.probability >= _UNSHOWN * best]
     where = f" (its paths are from {request.folder}/)" if request.folder else ""
+    reason, caveat = f"Its answer{where}: {answer.reason}.", _left_out(answer, listed)
     parts = [
-        Part(ANSWER, "reason", answer.confidence, f"Its answer{where}: {answer.reason}."),
+        Part(ANSWER, "reason", answer.confidence, reason, caveat=caveat),
         *(Part(ANSWER, "history", answer.confidence, line) for line in history_lines(answer)),
-        *(_hits_part(sources, [*own], request) for _, own in groupby(hits[:_MOST_HITS], _PATH)),
+        *(_hits_part(sources, [*own], hits, request) for _, own in groupby(listed, _PATH)),
     ]
-    if len(hits) > _MOST_HITS:
-        parts[0] = parts[0]._replace(caveat=f"; {len(hits) - _MOST_HITS} more lines are not listed")
     if answer.commits or not hits:
         return parts
     code, (first, *others) = Excerpts(CODE_CHARACTERS, request), hits
