@@ -199,3 +199,12 @@ def test_old_briefs_stay_in_the_journal_without_their_texts(monkeypatch):
     entries = journal.entries("/p")
     assert [entry.size for entry in entries] == list(range(100))
     assert entries[-1].text and not entries[0].text
+
+
+def test_a_command_s_name_and_a_yes_before_any_work_are_mapped(courier, hear, tmp_path):
+    (courier / "CHANGELOG.md").write_text("# Changelog\n")
+    assert "CHANGELOG.md" in requested_brief(Repository(courier), "/changelog").text
+    offer = "I could change `is_overweight` in courier/weigh.py. Shall I?"
+    assert "courier/weigh.py" in requested_brief(Repository(courier), "yes", offer).text
+    log = ClaudeLog(courier).prompt("look").read("README.md").say(offer).write(tmp_path)
+    assert hear(courier, "yes", transcript_path=str(log)) == ""

@@ -10,9 +10,8 @@ import numpy as np
 
 from qc.answers.leads.ranking import WEIGHTS, LeadModel
 from qc.answers.relations import Sources
-from qc.base.english.asking import only_steers
 from qc.briefs.code import decision
-from qc.briefs.code.files import MOST_FILES, FileRanking, ranking_of
+from qc.briefs.code.files import FileRanking, ranking_of
 from qc.briefs.code.mapping import parsed_files
 from qc.briefs.code.symbols import described
 from qc.history.predict.first_look import FirstLookModel
@@ -41,7 +40,9 @@ class Situation(NamedTuple):
 def _symbols(index: Index, ranking: FileRanking, edited: Mapping[str, list[int]]) -> Query | None:
     """Describes the symbols of the best files, whether or not the session has seen those."""
     sources = Sources(index)
-    files = [(sources.file(index, it.file), it.share) for it in ranking.ranked[:MOST_FILES]]
+    files = [
+        (sources.file(index, it.file), it.share) for it in ranking.ranked[: ranking.most_files]
+    ]
     found = list(described(list(parsed_files(files)), ranking))
     labels = [
         any(it.symbol.start <= line <= it.symbol.end for line in edited.get(it.file.path, ()))
@@ -54,15 +55,15 @@ def _symbols(index: Index, ranking: FileRanking, edited: Mapping[str, list[int]]
 def _situations(workspace: Workspace, repository: str, model: LeadModel) -> Iterator[Situation]:
     first_look = FirstLookModel.prior()
     edits = {(it["log"], it["line"]): it["edited"] for it in read_rows(DATA / "edit_sites.jsonl")}
-    prompts = replay(workspace, repository, lambda it: not only_steers(it.request.subject))
+    prompts = replay(workspace, repository, lambda it: not it.request.only_steers)
     for opening, index, memories in prompts:
         if (ranking := ranking_of(index, opening.request, memories, model)).unseen:
             look = first_look.predict(opening.prompt, session=opening.session)
             yield Situation(
                 opening,
                 decision.situation(ranking, look),
-                decision.least_chance(ranking),
-                any(it.path in opening.opened for it in ranking.unseen[:MOST_FILES]),
+                decision.least_chance(ranking, look),
+                any(it.path in opening.opened for it in ranking.unseen[: ranking.most_files]),
                 _symbols(index, ranking, edits[opening.key]) if opening.key in edits else None,
             )
 

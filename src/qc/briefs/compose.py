@@ -21,7 +21,7 @@ from qc.answers.relations.claims import WITHHELD, subfolder_caveat
 from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.repository import SECONDS_ALLOWED, Repository
 from qc.base.display import shell_line
-from qc.base.english.asking import is_question, only_steers
+from qc.base.english.asking import only_steers
 from qc.base.english.context import Context
 from qc.base.errors import InputError
 from qc.base.settings import MAX_BRIEF_BUDGET, Settings, load_settings
@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     from qc.briefs.code.parts import Part
 
 GIT_SECONDS = 0.6
+# From this chance of a first look at git, its views do not wait for files to be ranked.
+_SURELY_GIT = 0.8
 # Why a brief has a map or an answer, or has none.
 LOOKUP, QUOTED = "a question that qc answered", "a quoted text is in the source"
 LIKELY, ASKED_FOR = "the code is likely to be opened", "asked for"
@@ -105,7 +107,7 @@ class Composer:
         reader, settings = self._reader, self._settings
         request = BriefRequest.of(prompt, reader.session, reader.sent, self._allowed)
         why_not = SWITCHED_OFF if not settings.code_briefs else ""
-        why_not = why_not or NO_SUBJECT * only_steers(request.subject)
+        why_not = why_not or NO_SUBJECT * request.only_steers
         placed = request._replace(
             prompt=intent_from_root(prompt, self._place),
             folder=self._place.folder,
@@ -115,7 +117,7 @@ class Composer:
         look = look or FirstLookModel.load().predict(prompt, session=reader.session)
         if not (why_not or choose_views(look)):
             self._repository.begin()  # The tree is checked while the prompt is parsed.
-        if not why_not and (answer := self._answer(request)):
+        if not (why_not or only_steers(request.subject)) and (answer := self._answer(request)):
             if is_settled(answer):
                 return self._answered(answer, placed)
             why_not = HIDDEN * (answer.reason == WITHHELD)
@@ -195,7 +197,7 @@ class Composer:
     def _code(
         self, request: BriefRequest, look: FirstLook, git: GitBrief, memories: Memories | None
     ) -> Brief:
-        if git.views and not (self._reader.insists or is_question(request.subject)):
+        if git.views and look.git >= _SURELY_GIT and not self._reader.insists:
             return Brief(reason=GIT_FIRST)
         try:
             return self._repository.consult(
@@ -227,7 +229,7 @@ class Composer:
         if reader.is_subagent:
             ranking = ranking._replace(asks=True)  # It was sent to find something out.
         chance, sources = chance_of_use(ranking, look, model.speak), Sources(index, self._allowed)
-        is_likely = chance >= least_chance(ranking)
+        is_likely = chance >= least_chance(ranking, look)
         parts = list(texts_in(sources, ranking.query.arguments, request))
         is_quoted = any(any(part.lines.values()) for part in parts)
         if is_likely or reader.insists:

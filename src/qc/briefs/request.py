@@ -8,6 +8,7 @@ from typing import NamedTuple
 from qc.agents.live_log import Session
 from qc.agents.shown_lines import WHOLE_FILE, Lines
 from qc.answers.relations.scope import EVERYWHERE, Scope
+from qc.base.english.asking import only_steers
 from qc.base.english.context import Context
 from qc.base.nearness import is_within
 
@@ -60,6 +61,16 @@ class BriefRequest(NamedTuple):
     def subject(self) -> str:
         """Gives the words that may be about code: of a slash command, its arguments."""
         return "".join(self.prompt.split(None, 1)[1:]) if self.is_command else self.prompt
+
+    @property
+    def topic(self) -> str:
+        """Gives the words by which files are ranked. A command's name may be all that there is."""
+        return self.prompt.lstrip()[1:] if self.is_command else self.prompt
+
+    @property
+    def only_steers(self) -> bool:
+        """Recognises a "yes, go ahead", unless it lets work begin that the last turn described."""
+        return only_steers(self.topic) and not (self.is_fresh and self.context)
 
     @property
     def is_fresh(self) -> bool:

@@ -7,14 +7,17 @@ from math import log, log1p
 from qc.base.english.shape import shape_of
 from qc.base.english.words import words
 from qc.base.ops import LOCATING_OPS
-from qc.briefs.code.files import MOST_FILES, FileRanking
+from qc.briefs.code.files import FileRanking
+from qc.briefs.git import choose_views
 from qc.history.predict.first_look import FirstLook
 from qc.kernels.floats import float32s
 from qc.kernels.models.network import Network, sigmoid
 
 # A needless map costs a quarter of a turn, and one that is used spares most of a turn. Before the
 # agent has opened a file, even a miss tells it how the project is laid out.
-LATER_CHANCE, FIRST_CHANCE = 0.33, 0.15
+LATER_CHANCE, FIRST_CHANCE = 0.3, 0.15
+# Git's views already name the changed files, and may be all that the agent needs.
+BESIDE_GIT_CHANCE = 0.45
 
 _OF_THE_BEST = (
     "named", "cited", "strength", "content", "block_cover", "window", "file_name_share", "is_doc",
@@ -54,7 +57,7 @@ def situation(ranking: FileRanking, look: FirstLook) -> list[float]:
         _log_odds(sum(it.share for it in unseen[:_LISTED])),
         sum(it.share for it in unseen),
         _log_odds(unseen[0].chance),
-        log(sum(it.chance for it in unseen[:MOST_FILES]) + 0.01),
+        log(sum(it.chance for it in unseen[: ranking.most_files]) + 0.01),
         request.is_fresh,
         ranking.asks,
         request.is_command,
@@ -79,6 +82,8 @@ def chance_of_use(ranking: FileRanking, look: FirstLook, network: Network) -> fl
     return sigmoid(network.score(float32s(situation(ranking, look)))[0])
 
 
-def least_chance(ranking: FileRanking) -> float:
+def least_chance(ranking: FileRanking, look: FirstLook) -> float:
     """Gives the chance of use from which a brief is sent."""
+    if choose_views(look):
+        return BESIDE_GIT_CHANCE
     return FIRST_CHANCE if ranking.request.is_fresh else LATER_CHANCE

@@ -13,8 +13,9 @@ from qc.answers.retrieve.query import Query
 from qc.briefs.request import BriefRequest
 from qc.index.view import Index
 
-# A map lists this many files. Only among the first few may one be no news to the session.
-MOST_FILES, _REVISITED = 9, 2
+# How many files are mapped for a task and for a question. Only among the first few may one be no
+# news to the session.
+_FOR_A_TASK, _FOR_A_QUESTION, _REVISITED = 12, 9, 2
 
 
 class FileRanking(NamedTuple):
@@ -24,6 +25,10 @@ class FileRanking(NamedTuple):
     query: Query
     asks: bool
     ranked: list[RankedFile]
+
+    @property
+    def most_files(self) -> int:
+        return _FOR_A_QUESTION if self.asks else _FOR_A_TASK
 
     @property
     def unseen(self) -> list[RankedFile]:
@@ -44,7 +49,7 @@ def ranking_of(
     index: Index, request: BriefRequest, memories: Memories, model: LeadModel | None = None
 ) -> FileRanking:
     """Ranks the files. It reads none but a document that the prompt names."""
-    arguments = parse_arguments(request.subject)
+    arguments = parse_arguments(request.topic)
     if arguments.attached and not request.is_command:
         # The client sends such a file with the prompt.
         whole = {index.path(it): (WHOLE_FILE,) for it in all_named(index, arguments.attached)}

@@ -11,7 +11,7 @@ from qc.answers.relations import SourceFile, Sources
 from qc.base.display import counted
 from qc.base.formats.segment import FILE_KINDS
 from qc.briefs.code.excerpts import CODE_CHARACTERS, Excerpts
-from qc.briefs.code.files import MOST_FILES, FileRanking
+from qc.briefs.code.files import FileRanking
 from qc.briefs.code.mentions import LINES_SHOWN, names_in, rare_words_in
 from qc.briefs.code.parts import MAP, Part, length_of, span_of, worded
 from qc.briefs.code.symbols import Likely, Weighed, weigh_symbols
@@ -52,7 +52,7 @@ def likeliest_files(sources: Sources, ranking: FileRanking) -> list[Likely]:
     kept = (
         (file, it.share) for file, it in files if it.feature("named") >= 1 or not _is_dump(file)
     )
-    return list(islice((it for it in kept if it[0].text), MOST_FILES))
+    return list(islice((it for it in kept if it[0].text), ranking.most_files))
 
 
 def _mapped(
@@ -106,7 +106,7 @@ def map_parts(
     weighed = weigh_symbols(parsed, ranking, ranker, (it.target for it in names))
     counts = dict(zip(parsed, _SYMBOLS_NAMED, strict=False))
     mapped = [_mapped(*it, counts.get(it, 0), weighed, request) for it in files]
-    paths = {it.path for it in ranking.ranked[:MOST_FILES] if it.feature("named") >= 1}
+    paths = {it.path for it in ranking.ranked[: ranking.most_files] if it.feature("named") >= 1}
     named = [file for file, _ in files if file.path in paths]
     if ranking.asks:
         code = Excerpts(CODE_CHARACTERS if request.is_fresh else _LATER_CHARACTERS, request)
