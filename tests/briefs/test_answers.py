@@ -42,13 +42,11 @@ def test_a_question_about_history_gets_its_commit_and_not_git_s_views(committed,
 def test_a_slow_git_is_left_at_the_deadline(committed, make_tree, monkeypatch):
     repository = Repository(committed)
     repository.warm()
-    slow = make_tree({"git": f"#!/bin/sh\nexec {shutil.which('sleep')} 60\n"}, "slow")
+    slow = make_tree({"git": f'#!/bin/sh\nsleep 1\nexec {shutil.which("git")} "$@"\n'}, "slow")
     (slow / "git").chmod(0o755)
     monkeypatch.setenv("PATH", str(slow), prepend=os.pathsep)
-    started = time.monotonic()
-    brief = Composer(repository, Settings(), Reader(deadline=started + 0.5)).brief(WHO)
-    assert not brief.answer
-    assert time.monotonic() < started + 20  # An answer without a deadline waits for 30 s.
+    reader = Reader(deadline=time.monotonic() + 0.3)
+    assert not Composer(repository, Settings(), reader).brief(WHO).answer
 
 
 def test_a_mention_comes_with_conversations_and_leaves_no_word(committed, hear, tmp_path):

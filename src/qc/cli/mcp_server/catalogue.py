@@ -14,8 +14,8 @@ MAX_LIMIT = 50
 
 INSTRUCTIONS = (
     "qc keeps an index of this project and answers in milliseconds. Try it before searching with "
-    "grep or find. `brief` returns the code or the git state that a question or a task needs, with "
-    "line numbers, so the files often need not be opened. `ask` answers where something is, who "
+    "grep or find. `brief` returns the git state, or a map of the code that a question or a task "
+    "needs, so that only the right lines need be read. `ask` answers where something is, who "
     "calls or tests it, when it changed, and what a value is. `search_history` finds what "
     "earlier sessions asked, ran and opened. All three only read."
 )
@@ -163,9 +163,9 @@ ASK = Tool(
 )
 BRIEF = Tool(
     "brief",
-    "Does the first look for a question or a task, and returns what it found: the code that bears "
-    "on it, with paths and line numbers, or git's status and diff. It says what is complete and "
-    "what was cut.",
+    "Does the first look for a question or a task, and returns what it found: the files and ranges "
+    "of lines that bear on it, with some code for a question, or git's status and diff. It says "
+    "what is complete.",
     _object(
         prompt=_field("string", 'Such as "how are retries delayed?" or "what changed?"'),
         budget=_field(
