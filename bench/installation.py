@@ -30,7 +30,7 @@ print(os.waitstatus_to_exitcode(status), usage.ru_maxrss * unit)
 
 
 class Installation:
-    def __init__(self, folder):
+    def __init__(self, folder, checkout=CHECKOUT):
         self.python, self.qc = folder / "bin/python", folder / "bin/qc"
         venv.create(folder, symlinks=True)
         uv = shutil.which("uv", path=Path(sys.executable).parent) or shutil.which("uv")
@@ -38,12 +38,12 @@ class Installation:
             wheels = folder / "wheels"
             reuse = ["--no-build-isolation"] if find_spec("scikit_build_core") else []
             build = [uv, "build", "-q", "--wheel", "-p", sys.executable, *reuse, "-o", wheels]
-            subprocess.run([*build, "-Cbuild-dir=build/bench/{wheel_tag}", CHECKOUT], check=True)
+            subprocess.run([*build, "-Cbuild-dir=build/bench/{wheel_tag}", checkout], check=True)
             install = [uv, "pip", "install", "-q", "-p", self.python, "--compile-bytecode"]
             subprocess.run([*install, *wheels.glob("*.whl")], check=True)
         else:
             pip = [sys.executable, "-m", "pip", "--python", self.python]
-            subprocess.run([*pip, "install", "-q", CHECKOUT], check=True)
+            subprocess.run([*pip, "install", "-q", checkout], check=True)
 
     def run(self, home, *arguments, stdin=b"", server=False):
         """Gives what `qc ARGUMENTS` printed, with `home` as QC_HOME."""

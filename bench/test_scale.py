@@ -109,3 +109,14 @@ def test_a_search_of_ten_times_the_logs(race, report, installed, tenfold, ripgre
     assert any(found)
     work = "`qc audit --search`, ten times the logs"
     report.faster(work, wall["qc"], "`rg -iwc`", wall["rg"], 10)
+
+
+def test_pricing_ten_times_the_logs(race, report, installed, home, tenfold):
+    turns = {}
+
+    def pricing(folder):
+        return lambda _: turns.update({folder: installed.json(folder, "eval", "cost")["turns"]})
+
+    wall = race(pricing(tenfold.home), {"once": pricing(home)}, 3, warm_up=False).wall
+    assert turns[tenfold.home] >= 9.5 * turns[home] > 0
+    report.share("`qc eval cost`, ten times the logs", wall["qc"], "once", wall["once"], 10)

@@ -40,6 +40,7 @@ TABLES: Tables = {
     "code-briefs-left-out": briefs_left_out.code_briefs,
     "questions": briefs.real_questions,
     "whole-history": history.whole_history,
+    "cost": history.cost,
     "waste": history.waste,
     "leads": leads.real_prompts,
     "leads-left-out": leads_left_out.left_out,

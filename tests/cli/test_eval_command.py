@@ -1,15 +1,18 @@
 import json
+import re
 import sys
 from argparse import Namespace
 from html.parser import HTMLParser
 
 import pytest
 
+from qc.agents.usage import Usage
 from qc.base.errors import InputError, QcError
 from qc.cli.eval_boards import BOARDS, replay_projects
 from qc.cli.main import main
 from qc.harness.routers import ROUTERS
 from tests.habits import habit_logs
+from tests.harness.spending import BilledLog
 from tests.logs import START, ClaudeLog
 from tests.mining import mine
 
@@ -70,7 +73,7 @@ def test_too_few_sessions_are_told_how_many_are_needed(evaluate):
 @pytest.mark.parametrize(
     ("args", "message"),
     [
-        (["nothing"], "choose from waste"),
+        (["nothing"], "choose from cost"),
         (["trace", " "], "the sentence is empty"),
         (["ops", "--project", "elsewhere"], "it has /work/shop"),
         (["recipes", "--project", "elsewhere"], "it has /work/shop"),
@@ -105,30 +108,81 @@ def test_help_lists_the_boards(capsys):
 
 
 def test_there_is_no_estimate_when_every_folder_is_gone(history, evaluate):
-    text = " ".join(evaluate().split())
-    assert "there is no estimate" in text and "--map OLD=NEW" in text and "saved" not in text
+    text = " ".join(evaluate("--all").split())
+    assert "there is no estimate" in text and "--map OLD=NEW" in text and " saved" not in text
+    assert "is unknown" in text and "qc install" not in text
 
 
-def test_the_summary_opens_with_what_to_do(history, evaluate):
-    mine(ClaudeLog("/work/shop", "edits").prompt("mend it").edit("a.py").edit("b.py"))
-    opening = evaluate().partition("\n\n")[0].splitlines()
-    assert len(opening) <= 15 and opening[0] == "Verdict" and "worth installing" in opening[1]
-    assert any("edit-after-edit (1 turn)" in line for line in opening)
-    assert "qc eval waste" in "".join(opening[opening.index("What to do next") :])
+def test_the_summary_is_one_screen_with_the_largest_savings_and_the_routers(history, evaluate):
+    mine(BilledLog("long").work(300).prompt("<task-notification>done").answer())
+    lines = evaluate().splitlines()
+    assert len(lines) <= 24 and max(map(len, lines)) <= 100
+    assert lines[0] == "Verdict" and "worth installing" in lines[1]
+    savings = next(at for at, line in enumerate(lines) if line.startswith("The largest savings"))
+    assert "compact-earlier" in lines[savings + 1] and lines[-1].startswith("learned")
+    assert "Where the cost goes" in evaluate("--all")
 
 
-def test_the_next_steps_advise_no_hook_that_the_verdict_does_not(history, evaluate):
-    opening = evaluate().partition("\n\n")[0]
-    assert "is unknown" in opening and "first-look" in opening.splitlines()[3]
-    assert "qc install" not in opening
+def test_a_report_has_one_count_of_prompts_and_of_turns(history, evaluate):
+    mine(
+        ClaudeLog("/work/tax", "tax")
+        .prompt("hi")
+        .say("Hi.")
+        .prompt("<task-notification>")
+        .bash("ls")
+    )
+    for text in (evaluate(), evaluate("--all")):
+        assert set(re.findall(r"(\d+)\s+prompts", text)) == {"55"}
+        assert set(re.findall(r"(\d+)\s+(?:model\s+)?turns", text)) == {"104"}
+    data = evaluate("--json")
+    assert data["verdict"]["real_turns"] == data["waste"]["turns"] == data["cost"]["turns"] == 104
+    assert data.keys() >= {"opening", "trial", "routers", "recall", "ops", "notes"}
 
 
-def test_the_verdict_rests_on_a_replay(history, evaluate, make_tree, git):
+def test_a_history_without_a_call_is_still_priced(evaluate):
+    mine(ClaudeLog().prompt("hi").say("Hi."))
+    assert "cost 150 input tokens" in evaluate() and "no prompt led to" in evaluate("--all")
+
+
+@pytest.fixture
+def repo(make_tree, git):
     files = {"retry.py": "class RetryPolicy:\n    pass\n", "tax.py": "def tax_rate():\n    pass\n"}
     repo, date = make_tree(files | {"cart.py": "ITEMS = []\n"}), f"{START - 60} +0000"
     git(repo, "init", "-q")
     git(repo, "add", ".")
     git(repo, "commit", "-qm", "Start", env={"GIT_COMMITTER_DATE": date})
+    return repo
+
+
+def lookups_in(repo, sessions):
+    for number in range(sessions):
+        log = ClaudeLog(repo, f"real-{number}", START + 100 * number)
+        usage = {"usage": Usage("large-1", 10, 0, 9000, 10)}
+        log.prompt("where is RetryPolicy defined?").grep("Retry", **usage)
+        yield log.read("retry.py", **usage).say("In retry.py.", **usage)
+
+
+def test_installing_is_a_saving_only_for_someone_who_has_not(evaluate, repo, capsys):
+    mine(*lookups_in(repo, 10))
+    assert "install-hook" in evaluate() and "`qc install`" in evaluate()
+    assert main(["install", "claude", "--yes"]) == 0 and capsys.readouterr()
+    text = evaluate("--all")
+    assert "worth keeping" in text and "trial on" in text and "qc install" not in text
+
+
+def test_only_the_newest_prompts_are_replayed_unless_all_are_asked_for(evaluate, repo, monkeypatch):
+    mine(*lookups_in(repo, 4), ClaudeLog("/gone", "gone", START + 999).prompt("hi").bash("ls"))
+    monkeypatch.setattr("qc.cli.eval.REPLAYED_PROMPTS", 3)
+    quick, whole = (evaluate("--json", *it)["verdict"] for it in ([], ["--all"]))
+    assert (quick["estimate"]["prompts"], quick["older"]) == (3, 1)
+    assert (whole["estimate"]["prompts"], whole["older"]) == (4, 0)
+    assert quick["left_out"] == whole["left_out"] != []
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    shown = evaluate()
+    assert "the newest 60% of the prompts" in shown and "replaying prompt 2 of 3" in shown
+
+
+def test_the_verdict_rests_on_a_replay(history, evaluate, repo):
     log = ClaudeLog(repo, "real").prompt("where is RetryPolicy defined?")
     log.grep("Retry").grep("RetryPolicy").read("retry.py").say("In retry.py.")
     log.prompt("where is tax_rate defined?").read("cart.py").say("Not there.")
@@ -160,7 +214,7 @@ def test_a_project_that_cannot_be_replayed_is_left_out_and_the_rest_go_on(histor
 
 def test_hostile_text_cannot_drive_a_terminal(history, evaluate):
     mine(ClaudeLog(f"/gone/{HOSTILE}", "hostile").prompt(f"fix {HOSTILE}").edit("a.py"))
-    for text in (evaluate("trace", f"fix {HOSTILE}"), evaluate()):
+    for text in (evaluate("trace", f"fix {HOSTILE}"), evaluate("--all")):
         assert "alert(1)" in text and text.replace("\n", "").isprintable()
 
 
@@ -180,11 +234,14 @@ class Page(HTMLParser):
 def test_the_page_is_self_contained_and_text_stays_text(history, evaluate, tmp_path):
     pytest.importorskip("matplotlib")
     mine(ClaudeLog(f"/gone/{HOSTILE}", "hostile").prompt(HOSTILE).read("a.py").edit("a.py"))
+    named = (BilledLog(f"s{n}", model=HOSTILE).hook(900, event=HOSTILE) for n in range(3))
+    mine(*(log.answer() for log in named))
     evaluate("--html", tmp_path / "page.html")
     page = Page((tmp_path / "page.html").read_text(encoding="utf-8"))
     sources = [attributes["src"] for _, attributes in page.tags if "src" in attributes]
-    assert [source[:18] for source in sources] == ["data:image/svg+xml"] * 5
+    assert [source[:18] for source in sources] == ["data:image/svg+xml"] * 6
     assert not {"script", "link", "a"} & {tag for tag, _ in page.tags}
+    assert 'The hook "<script>alert(1)' in page.text
     assert "<script>alert(1)</script>" in page.text and "\x1b" not in page.text
 
 

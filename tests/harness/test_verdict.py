@@ -69,7 +69,7 @@ def test_the_estimate_is_net_and_owns_up_to_what_it_left_out():
     assert found.estimate.answers == BriefTotals(1, 1, 2, 0, 0)
     assert found.estimate.leads == BriefTotals(1, 0, 0, 1700, 1)
     assert (found.estimate.prompts, found.estimate.real_turns) == (2, 10)
-    assert "replaced 2 model turns of 10 and wasted 1,700 tokens" in found.sentences()[1]
+    assert "replaced 20.0% of the turns and wasted 1,700 tokens" in found.sentences()[1]
     assert "1 model turn saved" in found.sentences()[2]
     assert [(p.prompts, p.reason) for p in found.left_out] == [(1, "older than its first commit")]
 

@@ -48,6 +48,16 @@ class HookSetup(NamedTuple):
         return tuple(filter(None, (self.prompt_event, self.start_event, self.subagent_event)))
 
 
+class Compaction(NamedTuple):
+    """Says how a user makes the agent compact within a window of so many tokens.
+
+    The agent compacts when its context comes within `headroom` tokens of that window.
+    """
+
+    step: Callable[[int], str] = lambda cap: f"Run /compact when the context nears {cap:,} tokens."
+    headroom: int = 0
+
+
 class Client(NamedTuple):
     """Describes one agent. `name` is stored in the history and typed in commands."""
 
@@ -64,6 +74,9 @@ class Client(NamedTuple):
     log_note: str = ""  # Shown in the help of `qc mine`.
     envelopes: Envelopes = Envelopes()
     hook: HookSetup | None = None
+    compaction: Compaction = Compaction()
+    # It starts with the first of these groups of files or folders that a project has.
+    instruction_files: tuple[tuple[str, ...], ...] = (("AGENTS.md",),)
     start_variable: str = ""  # Tells a hook or a server the folder in which the session began.
     # Given the folders of a session, lists the files that may hold rules. See `read_rules`.
     rule_files: Callable[[Iterable[str], Environment], Iterable[str]] | None = None

@@ -54,6 +54,10 @@ class Setup:
         """Says whether a hook other than qc's could replace the input of a call of `tool`."""
         return False
 
+    def compaction_cap(self) -> int:
+        """Gives the window, in tokens, within which the user has it compact; 0 if none is set."""
+        return 0
+
     def warnings(self) -> list[str]:
         """Lists what else in the agent's configuration keeps qc from working."""
         return []

@@ -27,6 +27,7 @@ class Settings(NamedTuple):
     log_folder: tuple[str, ...] = ()
     index_include: tuple[str, ...] = ()
     index_exclude: tuple[str, ...] = ()
+    price: tuple[str, ...] = ()
 
     def excludes(self, folder: str) -> bool:
         return any(_is_within(folder, top.rstrip("/")) for top in self.exclude)
@@ -85,6 +86,21 @@ def _budget(name: str, text: str) -> int:
     return int(text)
 
 
+def parse_price(name: str, text: str) -> tuple[str, list[float]]:
+    """Splits `MODEL=INPUT,OUTPUT[,READ[,WRITE[,HOUR]]]` into the pattern and its prices."""
+    model, _, listed = text.rpartition("=")
+    try:
+        prices = [float(price.strip().lstrip("$")) for price in listed.split(",")]
+    except ValueError:
+        prices = []
+    if not (model.strip() and 2 <= len(prices) <= 5 and all(0 <= it < 1e9 for it in prices)):
+        raise InputError(
+            f"{name} is MODEL=INPUT,OUTPUT[,CACHE_READ[,CACHE_WRITE[,HOUR_WRITE]]] for a million "
+            f"tokens, such as 'claude-opus-*=5,25', not {text!r}"
+        )
+    return model.strip(), prices
+
+
 class Setting(NamedTuple):
     """Describes a setting. `parse` takes its name and the text of one value."""
 
@@ -115,6 +131,10 @@ SETTINGS = {
         _pattern, "paths to index though left out by default; may be repeated"
     ),
     "index_exclude": Setting(_pattern, "paths to leave out of every index; may be repeated"),
+    "price": Setting(
+        lambda name, text: parse_price(name, text) and text,
+        "MODEL=INPUT,OUTPUT for a million tokens, for `qc eval cost`; may be repeated",
+    ),
 }
 
 

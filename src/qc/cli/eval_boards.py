@@ -14,10 +14,12 @@ from qc.agents.records import Pair
 from qc.answers.unix.workspace import Limits
 from qc.base.display import printable
 from qc.base.english.context import Context
-from qc.base.errors import InputError, QcError
+from qc.base.errors import QcError
 from qc.base.settings import load_settings
 from qc.cli.dates import parse_time
 from qc.cli.eval_options import (
+    DATES,
+    PRICE,
     PROJECT,
     SPLIT,
     Option,
@@ -28,12 +30,13 @@ from qc.cli.eval_options import (
     workers,
 )
 from qc.cli.terminal import progress_line
-from qc.compiler import ENGINES, Compiler
+from qc.compiler import ENGINES
 from qc.harness.boards import (
     contenders,
+    cost,
     files,
     hook,
-    lookups,
+    labelled,
     ops,
     recall,
     recipes,
@@ -43,6 +46,7 @@ from qc.harness.boards import (
     verify,
     waste,
 )
+from qc.harness.cost.prices import Prices
 from qc.harness.folds import Folds
 from qc.harness.pairs import chosen_project, load_pairs, with_label
 from qc.harness.replay import RunTrials, Trial, run_projects
@@ -69,14 +73,20 @@ def make_encoder(args: Namespace) -> Encoder:
     return Encoder(lambda notice: print(printable(notice), file=sys.stderr))
 
 
+def _routers(args: Namespace) -> Board:
+    with progress_line() as show:
+        return routers.routers_board(_folds(args), partial(make_encoder, args), progress=show)
+
+
 def _folds(args: Namespace) -> Folds:
     return Folds(with_label(load_pairs(args.project), args.label), args.folds, args.seed)
 
 
 def replay_projects(args: Namespace, run: RunTrials) -> list[Trial]:
     """Gives the trials. A project that fails is reported and left out, unless nothing is left."""
+    prompts = [pair for pair in mined_work(args.project) if pair.intent]
     with progress_line() as show:
-        trials, failures = run_projects(load_pairs(args.project), run, show)
+        trials, failures = run_projects(prompts, run, show)
     errors = [e if os.path.isdir(at) else QcError(f"{e}{_REHOME}") for at, e in failures.items()]
     last = errors.pop() if errors and not trials else None
     for error in errors:
@@ -106,12 +116,7 @@ def _verify(args: Namespace) -> Board:
 
 
 def _lookups(args: Namespace) -> Board:
-    rows = lookups.read_lookups(args.file)
-    roots = {row.corpus: args.corpora / row.corpus if args.corpora else args.repo for row in rows}
-    if not args.corpora and len(roots) > 1:
-        raise InputError(f"{args.file} is about several corpora; name their folder with --corpora")
-    compiler = partial(Compiler, threshold=args.threshold, engine=args.engine)
-    return lookups.lookups_board(rows, {name: compiler(root) for name, root in roots.items()})
+    return labelled.labelled_board(args.file, args.repo, args.corpora, args.threshold, args.engine)
 
 
 def _recipes(args: Namespace) -> Board:
@@ -144,17 +149,37 @@ def _waste(args: Namespace) -> Board:
     return waste.waste_board(pairs, _replay_first_looks, since)
 
 
+def priced(
+    args: Namespace, work: Sequence[Pair], since: float | None = None, until: float | None = None
+) -> cost.CostBoard:
+    prices = Prices([*load_settings().price, *args.price])
+    with History.open() as history:
+        helpers = history.subagent_turns(chosen_project(history, args.project))
+    helpers = [turn for turn in helpers if until is None or turn.time < until]
+    return cost.cost_board(work, helpers, prices, since)
+
+
+def _cost(args: Namespace) -> Board:
+    since, until = parse_time(args.since), parse_time(args.until, end_of_day=True)
+    return priced(args, mined_work(args.project, until), since, until)
+
+
 BOARDS = {
+    "cost": BoardCommand(
+        "what the history cost, and what would save most of it",
+        "Weigh every turn's tokens as they are billed, say where the cost goes, and replay the "
+        "recent sessions for savings. --since also compares the cost of a prompt with that in the "
+        "month before. None of the agent's settings is changed.",
+        "qc eval cost\nqc eval cost --price 'claude-opus-*=5,25'\nqc eval cost --since 2026-04-01",
+        [PROJECT, *DATES, PRICE],
+        _cost,
+    ),
     "waste": BoardCommand(
         "where the turns went, and what would spare them",
         "Count the model turns that a session could have done without, by class and by project, "
         "with examples and remedies. Nothing is written to your files.",
         "qc eval waste --project .\nqc eval waste --project . --since 2026-04-01",
-        [
-            PROJECT,
-            option("--since", metavar="DATE", help="from this day or time on"),
-            option("--until", metavar="DATE", help="up to and including this day"),
-        ],
+        [PROJECT, *DATES],
         _waste,
     ),
     "trial": BoardCommand(
@@ -170,7 +195,7 @@ BOARDS = {
         "Score every way of routing a prompt to an op, on sessions that it did not learn from.",
         "qc eval routers --no-embed\nqc eval routers --label first --project .",
         [*SPLIT, embed_option(default=True)],
-        lambda args: routers.routers_board(_folds(args), partial(make_encoder, args)),
+        _routers,
     ),
     "recall": BoardCommand(
         "how often the true op is among the op model's top k",
@@ -246,7 +271,11 @@ BOARDS = {
         "Ask each labelled question and score the answers. FILE has one JSON object a line: "
         '{"query": "...", "expected": [{"path": "src/a.py", "lines": [10, 20]}]}. Any one expected '
         'place is right, "lines" may be left out, and an empty list means that qc should not '
-        'answer. "kind" groups the rows, and "corpus" names a folder under --corpora.',
+        'answer. "kind" groups the rows, and "corpus" names a folder under --corpora. A row may '
+        'instead be {"ask": "...", "expect": ...}, with optional "context" and "cwd". "expect" is '
+        '"none", "model" (qc must not answer), or any of: "first" (places for the first hit), '
+        '"all" (lists of places, each of which needs a hit), "within" (the only files), "commit" '
+        "(hashes for the first commit).",
         "qc eval lookups questions.jsonl --repo ~/code/shop",
         [
             option("file", type=Path, metavar="FILE"),

@@ -45,6 +45,17 @@ def workers(text: str) -> int:
 
 
 PROJECT = option("--project", metavar="DIR", help="only this project: its folder or name")
+PRICE = option(
+    "--price",
+    action="append",
+    default=[],
+    metavar="MODEL=IN,OUT",
+    help="money for a million tokens, for the models that match; may be repeated",
+)
+DATES = (
+    option("--since", metavar="DATE", help="from this day or time on"),
+    option("--until", metavar="DATE", help="up to and including this day"),
+)
 SPLIT = (
     PROJECT,
     option("--label", choices=LABELS, default="dominant", help="which op labels a prompt"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
@@ -112,7 +113,7 @@ def replay(
     families: dict[str, tuple[int, list[Pair]]] = {}
     for position, pair in enumerate(pairs):
         families.setdefault(pair.family, (position, []))[1].append(pair)
-    commits = lru_cache(1)(partial(learn_commits, project, timeout=TIMEOUT_SECONDS))
+    commits = lru_cache(1)(partial(learn_commits, project, timeout=TIMEOUT_SECONDS, keys=keys))
     with Snapshot.open(project) as snapshot:
         for start, session in families.values():
             seen: dict[str, None] = {}
@@ -143,13 +144,27 @@ def run_projects(
 ) -> tuple[list[Trial], dict[str, QcError]]:
     """Gives the trials of the prompts' projects, and the error of each project that stopped."""
     threshold, trials, failures = load_settings().threshold, list[Trial](), {}
-    for project in sorted({pair.project for pair in prompts}):
+    counts, before = Counter(pair.project for pair in prompts), 0
+    for project, count in sorted(counts.items()):
         with History.open() as history:
             pairs = list(history.pairs(project, with_calls=False, unprompted=True))
         try:
-            for trial in run(project, pairs, threshold):
+            for number, trial in enumerate(run(project, pairs, threshold), 1):
                 trials.append(trial)
-                progress(f"replaying prompt {len(trials):,}")
+                progress(f"replaying prompt {before + min(number, count):,} of {counts.total():,}")
         except QcError as error:
             failures[project] = error
+        before += count
     return trials, failures
+
+
+def replayable(prompts: Sequence[Pair]) -> tuple[list[Pair], dict[str, QcError]]:
+    """Keeps the prompts that git has a commit for, and gives the error of each other project."""
+    timelines, failures = {}, {}
+    for project in {pair.project for pair in prompts}:
+        try:
+            timelines[project] = Timeline(project)
+        except QcError as error:
+            failures[project] = error
+    known = (pair for pair in prompts if pair.project in timelines)
+    return [pair for pair in known if timelines[pair.project].commit_at(pair.time)], failures

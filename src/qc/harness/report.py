@@ -20,6 +20,10 @@ body { font: 16px/1.55 system-ui, sans-serif; color: #1c2128; background: #fff;
        max-width: 60rem; margin: 0 auto; padding: 2rem 1.25rem 4rem }
 h1 { font-size: 1.7rem; margin: 0 0 1rem }
 h2 { font-size: 1.15rem; margin: 2.5rem 0 .6rem }
+h3 { font-size: 1rem; margin: 1.4rem 0 .3rem; overflow-wrap: anywhere }
+dl { display: grid; grid-template-columns: 5rem 1fr; gap: .2rem; margin: 0; font-size: .9rem }
+dt { color: #555e69 }
+dd { margin: 0; overflow-wrap: anywhere }
 .lead { background: #eef5fd; border-radius: .5rem; padding: .4rem 1.25rem; font-size: 1.05rem }
 .lead h2 { font-size: 1rem; margin: .8rem 0 .2rem }
 .lead ul { margin: 0 0 .8rem; padding-left: 1.25rem; overflow-wrap: anywhere }
@@ -28,7 +32,7 @@ h2 { font-size: 1.15rem; margin: 2.5rem 0 .6rem }
 table { border-collapse: collapse; width: 100%; font-size: .9rem }
 th, td { padding: .35rem .5rem; text-align: left; border-bottom: 1px solid #e4e7eb }
 th { color: #555e69; font-weight: 600; border-bottom-color: #9aa3ad; white-space: nowrap }
-td:first-child, .number { white-space: nowrap }
+td:first-child, .number { white-space: pre }
 .number { text-align: right; font-variant-numeric: tabular-nums }
 .interval { color: #6b7480; font-size: .8rem }
 tbody tr:hover { background: #f6f8fa }
@@ -61,7 +65,7 @@ def _prose(text: str) -> str:
 def _table(table: Table) -> str:
     def style(column: int) -> str:
         cells = [row[column] for row in table.rows]
-        if not all(cell == "-" or set(cell) <= set("0123456789,.%–+-") for cell in cells):
+        if not all(cell == "-" or set(cell) <= set("0123456789,.%–+-kMB") for cell in cells):
             return ""
         return ' class="number interval"' if table.header[column] == "95%" else ' class="number"'
 
@@ -74,6 +78,9 @@ def _table(table: Table) -> str:
     body = "".join(line("td", row) for row in table.rows)
     grid = f"<table><thead>{line('th', table.header)}</thead><tbody>{body}</tbody></table>"
     notes = "".join(f'<p class="note">{_prose(note)}</p>\n' for note in table.notes)
+    if table.terms:
+        terms = (f"<dt>{_text(it)}</dt><dd>{_prose(text)}</dd>" for it, text in table.terms.items())
+        return f"<h3>{_text(table.title)}</h3>\n<dl>{''.join(terms)}</dl>\n{notes}"
     return (
         f'<h2>{_text(table.title)}</h2>\n<div class="scroll">{grid if body else ""}</div>\n{notes}'
     )

@@ -26,7 +26,7 @@ class UnreadableRepositoryError(QcError):
     """Says that the project's folder is gone, holds no commits, or git will not read it."""
 
 
-def _output(repository: str, *command: str) -> bytes:
+def git_output(repository: str, *command: str) -> bytes:
     if not os.path.isdir(repository):
         raise UnreadableRepositoryError(f"{repository} is gone")
     (result,) = run_git(repository, [command])
@@ -41,7 +41,7 @@ class Timeline:
     """Finds the commit that was current at a given time, along HEAD's first parents."""
 
     def __init__(self, repository: str) -> None:
-        lines = _output(repository, "log", "--first-parent", "--format=%ct %H", "HEAD", "--")
+        lines = git_output(repository, "log", "--first-parent", "--format=%ct %H", "HEAD", "--")
         rows = [row for line in lines.decode().splitlines() if len(row := line.split()) == 2][::-1]
         self._commits = [commit for _, commit in rows]
         # Times are made non-decreasing, so that a backdated commit cannot leak later work.
@@ -96,7 +96,7 @@ class Snapshot:
         self._commit, self._files = commit, wanted
 
     def _list(self, commit: str) -> dict[bytes, Blob]:
-        listing = _output(self._source, "ls-tree", "-r", "-z", "-l", "--full-tree", commit)
+        listing = git_output(self._source, "ls-tree", "-r", "-z", "-l", "--full-tree", commit)
         files = {}
         for entry in listing.split(b"\0")[:-1]:
             facts, _, path = entry.partition(b"\t")
@@ -121,7 +121,7 @@ class Snapshot:
             return
         # `show` prints blobs one after another, and each once however often it is named.
         sizes = dict(files.values())
-        data = memoryview(_output(self._source, "show", *sizes, "--"))
+        data = memoryview(git_output(self._source, "show", *sizes, "--"))
         if len(data) != sum(sizes.values()):
             raise UnreadableRepositoryError(f"git gave damaged files from {self._source}")
         ends = dict(zip(sizes, accumulate(sizes.values()), strict=True))

@@ -13,7 +13,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 
-from qc.agents.client import Client, Envelopes, Environment, HookSetup
+from qc.agents.client import Client, Compaction, Envelopes, Environment, HookSetup
 
 SUBAGENT_TOOLS = ("Agent", "Task")
 
@@ -60,6 +60,12 @@ CLAUDE = Client(
     "has mined stays.",
     start_variable="CLAUDE_PROJECT_DIR",
     rule_files=_rule_files,
+    compaction=Compaction(
+        lambda cap: f'Set "autoCompactWindow": {cap} in Claude Code\'s settings.json, or run '
+        f"/autocompact {cap // 1000}k.",
+        headroom=33_000,  # With a window of a million, it compacts at about 967,000.
+    ),
+    instruction_files=(("CLAUDE.md", ".claude/CLAUDE.md", ".claude/rules"), ("AGENTS.md",)),
     hook=HookSetup(
         user_file="settings.json",
         project_file=".claude/settings.local.json",  # The personal one: the entry names a path.

@@ -18,7 +18,8 @@ _PRINTED_TO_THE_MODEL = ("SessionStart", "UserPromptSubmit", "UserPromptExpansio
 _REMEMBERED_OUTPUTS = 16
 _COMPARED_CHARS = 40
 _PROGRAM = re.compile(
-    r"""(?:(?:bash|sh|zsh|node|bun|python[\d.]*|ruby|uv\ run|uvx|npx)\ +)?
+    r"""(?:(?:[\w./-]{0,300}/)?(?:bash|sh|zsh|node|bun|python[\d.]*|ruby|uv\ run|uvx|npx)
+        \ +(?:-[IPmuy]\ +){0,3})?
     ["']?(?:[\w${}~.@/"'-]{0,300}/)?(?P<name>\w[\w.-]{0,39})["']?(?:\ |$)""",
     re.VERBOSE,
 ).match

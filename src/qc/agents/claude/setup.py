@@ -12,6 +12,7 @@ from typing import Any
 
 from qc.agents.claude import managed_files, other_hooks, policy_folder
 from qc.agents.claude.plugins import PluginFolder, find_plugins
+from qc.agents.fields import as_count
 from qc.agents.settings_json import MAX_SETTINGS_BYTES, listed, parse_settings, read_settings, table
 from qc.agents.setup import PLUGIN_PREFIX, HookEntry, Plugin, Setup
 from qc.base.files import read_regular
@@ -80,6 +81,11 @@ class ClaudeSetup(Setup):
         if locked is True or "hooks" in listed(locked):
             return f"{file} sets strictPluginOnlyCustomization"
         return self._blocked()
+
+    def compaction_cap(self) -> int:
+        name = "CLAUDE_CODE_AUTO_COMPACT_WINDOW"
+        variable = table(_last(self._layers, "env")[1]).get(name) or self.environ.get(name)
+        return as_count(variable or _last(self._layers, "autoCompactWindow")[1])
 
     def plugin(self) -> Plugin | None:
         for plugin_id, file in self._enabled.items():

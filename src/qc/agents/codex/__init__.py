@@ -11,7 +11,7 @@ import os
 import re
 from collections.abc import Mapping
 
-from qc.agents.client import Client, Envelopes, Environment, HookSetup
+from qc.agents.client import Client, Compaction, Envelopes, Environment, HookSetup
 from qc.base.files import open_regular
 
 _HEAD_BYTES, _TAIL_BYTES = 8 << 10, 1 << 20
@@ -39,6 +39,9 @@ CODEX = Client(
     reader="qc.agents.codex.reader:CodexReader",
     revision=4,
     resume="codex resume {session}",
+    compaction=Compaction(
+        lambda cap: f"Set `model_auto_compact_token_limit = {cap}` atop Codex's config.toml."
+    ),
     hook=HookSetup(
         user_file="hooks.json",
         project_file=".codex/hooks.json",

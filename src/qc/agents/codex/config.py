@@ -13,6 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from qc.agents.fields import as_count
 from qc.agents.registry import HOOKS, MCP_VARIABLES
 from qc.agents.settings_json import MAX_SETTINGS_BYTES, listed, read_settings, table
 from qc.agents.setup import PLUGIN_PREFIX, HookEntry, Plugin, Setup
@@ -104,6 +105,9 @@ class CodexSetup(Setup):
             is_unchanged = trust.get("trusted_content_hash") in (None, _content_digest(root))
             return is_unchanged and trust.get("trusted_hash") == _digest(event, handler)
         return False
+
+    def compaction_cap(self) -> int:
+        return as_count(self._config.get("model_auto_compact_token_limit"))
 
     def plugin(self) -> Plugin | None:
         for name in self._table("plugins"):

@@ -11,5 +11,6 @@ COPILOT = Client(
     reader="qc.agents.copilot.reader:CopilotReader",
     revision=3,
     envelopes=Envelopes(wrappers=("skill-context", "system_notification")),
+    instruction_files=(("AGENTS.md", ".github/copilot-instructions.md"),),
     resume="copilot --resume={session}",
 )

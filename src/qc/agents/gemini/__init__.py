@@ -8,7 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from qc.agents.client import Client, Envelopes, Environment, HookSetup
+from qc.agents.client import Client, Compaction, Envelopes, Environment, HookSetup
+
+WINDOW_TOKENS = 1 << 20
 
 
 def _rule_files(folders: Iterable[str], environ: Environment) -> list[str]:
@@ -25,6 +27,13 @@ GEMINI = Client(
     revision=2,
     resume="gemini --resume {session}",
     rule_files=_rule_files,
+    compaction=Compaction(
+        lambda cap: (
+            f'Set "model": {{"compressionThreshold": {cap * 100 // WINDOW_TOKENS / 100}}} in '
+            "Gemini CLI's settings.json. That is a share of a window of a million tokens."
+        )
+    ),
+    instruction_files=(("GEMINI.md",),),
     hook=HookSetup(
         user_file=".gemini/settings.json",
         project_file=".gemini/settings.json",

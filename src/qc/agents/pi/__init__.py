@@ -2,7 +2,7 @@
 
 import os
 
-from qc.agents.client import Client
+from qc.agents.client import Client, Compaction
 
 
 def _moved_sessions() -> list[str]:
@@ -23,5 +23,11 @@ PI = Client(
     reader="qc.agents.pi.reader:PiReader",
     moved_logs=_moved_sessions,
     revision=3,
+    compaction=Compaction(
+        lambda cap: (
+            f"In pi's settings.json, set compaction.reserveTokens to the window less {cap:,}."
+        )
+    ),
+    instruction_files=(("AGENTS.md",), ("CLAUDE.md",)),
     resume="pi --session {session}",
 )

@@ -29,12 +29,16 @@ def _parse(listing: bytes) -> list[tuple[int, bytes, list[bytes]]]:
 
 
 def learn_commits(
-    checkout: str, revision: str = "HEAD", source: bytes = b"", timeout: float = TIMEOUT_SECONDS
+    checkout: str,
+    revision: str = "HEAD",
+    source: bytes = b"",
+    timeout: float = TIMEOUT_SECONDS,
+    keys: TermKeys | None = None,
 ) -> Memory:
     """Builds a memory of a checkout's commits. It is empty if git is absent or refuses."""
     options = ["-z", "--no-merges", "--name-only", f"--max-count={MAX_COMMITS}", "--format=/%ct %B"]
     (listed,) = run_git(checkout, [["log", *options, revision, "--"]], timeout)
-    commits, keys = _parse(listed.stdout), TermKeys()
+    commits, keys = _parse(listed.stdout), TermKeys() if keys is None else keys
     changed, count = [files for _, _, files in commits], len(commits)
     priors = {
         "latest": use_of(changed, fading(count, 2)),

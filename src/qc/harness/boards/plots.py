@@ -8,16 +8,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import FuncFormatter, PercentFormatter
 
+from qc.harness.boards.cost import CostBoard
 from qc.harness.boards.ops import OpsBoard
 from qc.harness.boards.recall import DEPTHS, RecallBoard
 from qc.harness.boards.routers import RoutersBoard
 from qc.harness.boards.waste import WasteBoard
+from qc.harness.cost.prices import INPUT_TOKENS, amount
 from qc.harness.routers import LEARNED
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from numpy.typing import NDArray
 
 
 _COLOURS = ("#0b62c4", "#d55e00", "#009e73", "#8a4fbf", "#b8860b", "#cc79a7", "#3a3f47", "#56b4e9")
@@ -44,11 +47,48 @@ def _finish_shares(axes: Axes, top: float | None = 1.03) -> None:
     axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
 
 
+def _date_ticks(axes: Axes, days: NDArray[np.datetime64]) -> None:
+    ticks = days[:: 1 + len(days) // 7]
+    axes.set_xticks(ticks, np.datetime_as_string(ticks), fontsize=9)
+
+
 def _svg(figure: Figure) -> bytes:
     buffer = io.BytesIO()
     with rc_context({"svg.hashsalt": "qc"}):
         figure.savefig(buffer, format="svg", metadata={"Date": None})
     return buffer.getvalue()
+
+
+def cost_by_day(board: CostBoard) -> bytes:
+    figure = Figure(figsize=(8.6, 5), layout="constrained")
+    above, below = figure.subplots(2, sharex=True)
+    days = np.array([day.name for day in board.days], "datetime64[D]")
+    # A day on which only subagents worked has no context.
+    contexts = np.array([(it.mean_context, it.peak_context) for it in board.days], float)
+    contexts[contexts == 0] = np.nan
+    above.vlines(days, *contexts.T, color=_COLOURS[-1], linewidth=1, label="up to the peak")
+    above.plot(days, contexts[:, 0], "o", markersize=3, color=_COLOURS[0], label="mean")
+    stacked = np.zeros(len(days))
+    for source, colour in zip(board.sources, _COLOURS, strict=False):
+        costs = np.array([day.sources.get(source.name, 0) for day in board.days])
+        below.bar(
+            days, costs, 1 if len(days) > 30 else 0.8, stacked, color=colour, label=source.name
+        )
+        stacked += costs
+    for axes, label, unit in (
+        (above, "context, in tokens", INPUT_TOKENS),
+        (below, f"cost, in {board.unit}", board.unit),
+    ):
+        axes.set(ylabel=label, ylim=(0, None), axisbelow=True)
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _, unit=unit: amount(y, unit)))
+        axes.spines[:].set_visible(False)
+        axes.tick_params(length=0)
+        axes.grid(axis="y", color="#e4e7eb")
+        axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, fontsize=9)
+    every_day = np.arange(days[0], days[-1] + 1)
+    _date_ticks(below, every_day)
+    below.set_xlim(days[0] - 2, days[-1] + 2)
+    return _svg(figure)
 
 
 def waste_shares(board: WasteBoard) -> bytes:
@@ -71,8 +111,7 @@ def waste_by_week(board: WasteBoard) -> bytes:
     ):
         shares = [it.share for week in weeks for it in week.classes if it.name == kind.name]
         axes.plot(days, shares, marker=marker, markersize=4, color=colour, label=kind.name)
-    ticks = days[:: 1 + len(days) // 7]
-    axes.set_xticks(ticks, np.datetime_as_string(ticks), fontsize=9)
+    _date_ticks(axes, days)
     _finish_shares(axes, top=None)
     return _svg(figure)
 

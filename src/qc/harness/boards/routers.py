@@ -42,7 +42,10 @@ class CurvePoint:
 
 @dataclass(frozen=True)
 class RoutersBoard(Board):
-    """Holds each router's score. `matched` is the learned router at the coverage of verb-arity."""
+    """Holds each router's score. `matched` is the learned router at the coverage of verb-arity.
+
+    In a wider report, `among` counts all of its prompts.
+    """
 
     pairs: int
     sessions: int
@@ -51,6 +54,7 @@ class RoutersBoard(Board):
     rows: Sequence[Score | Unavailable]
     curve: Sequence[CurvePoint]
     matched: CurvePoint
+    among: int | None = None
 
     def scores(self) -> dict[str, Score]:
         return {row.name: row for row in self.rows if isinstance(row, Score)}
@@ -75,6 +79,16 @@ class RoutersBoard(Board):
             "routers": [self._row_as_dict(row) for row in self.rows],
         }
 
+    def _scope(self) -> str:
+        if self.among:
+            return f"The {self.pairs / self.among:.0%} of the prompts that led to a call"
+        return f"{self.pairs:,} prompts in {self.sessions:,} sessions"
+
+    def in_short(self) -> Table:
+        rows = [_cells(score, self.pairs)[:4] for score in self.scores().values()]
+        title = f"Routers. {self._scope()}, each predicted from other sessions"
+        return Table(title, ("router", "accuracy", "95%", "coverage"), rows)
+
     def tables(self) -> list[Table]:
         header = ["router", "accuracy", "95%", "coverage", "95%", "model calls", "turns"]
         header += ["honest turns", "µs each"]
@@ -82,9 +96,9 @@ class RoutersBoard(Board):
             _cells(row, self.pairs) if isinstance(row, Score) else (row.name, *"-" * 8)
             for row in self.rows
         ]
+        took = "" if self.among else f" They really took {self.real_turns:,} model turns."
         notes = [
-            f"{self.pairs:,} prompts in {self.sessions:,} sessions, {self.folds} folds. They "
-            f"really took {self.real_turns:,} model turns. Turns count a routed prompt as 1, and "
+            f"{self._scope()}, {self.folds} folds.{took} Turns count a routed prompt as 1, and "
             "honest turns add the real ones when the op was wrong. Neither is a saving: the right "
             f"op is not yet an answer. Only {LEARNED} sees the previous turn.",
             *(f"{row.name}: {row.reason}" for row in self.rows if isinstance(row, Unavailable)),
@@ -143,8 +157,17 @@ def _score(folds: Folds, name: str, make_encoder: Callable[[], Encoder]) -> Scor
     return folds.truth.score(name, answers, seconds + encoding_seconds)
 
 
-def routers_board(folds: Folds, make_encoder: Callable[[], Encoder] = Encoder) -> RoutersBoard:
-    rows = {name: _score(folds, name, make_encoder) for name in ROUTERS}
+def routers_board(
+    folds: Folds,
+    make_encoder: Callable[[], Encoder] = Encoder,
+    names: Sequence[str] = tuple(ROUTERS),
+    progress: Callable[[str], None] = lambda text: None,
+) -> RoutersBoard:
+    """Scores the routers in `names`, which must hold verb-arity and the learned one."""
+    rows = {}
+    for number, name in enumerate(names, 1):
+        progress(f"scoring router {number} of {len(names)}")
+        rows[name] = _score(folds, name, make_encoder)
     rankings, _ = folds.test(folds.learned, LearnedRouter.rank_pairs)
     right = folds.truth.right([ranking.ops[0] for ranking in rankings])
     confidences = [ranking.confidence for ranking in rankings]

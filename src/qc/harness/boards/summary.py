@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from qc.agents.records import Pair
+from qc.harness.boards.cost import CostBoard
 from qc.harness.boards.ops import OpsBoard, ops_board
 from qc.harness.boards.recall import RecallBoard, recall_board
 from qc.harness.boards.routers import RoutersBoard, routers_board
 from qc.harness.boards.waste import WasteBoard
 from qc.harness.folds import Folds, TooFewSessionsError
 from qc.harness.report import PageSection, Plot, page
+from qc.harness.routers import LEARNED, ROUTERS, VERB_ARITY
 from qc.harness.routers.embedding import Encoder
 from qc.harness.tables import Board, Table
+
+# A baseline, a rule of each family, and the model that qc ships.
+MAIN_ROUTERS = ("majority-class", "keyword-vote", VERB_ARITY, "nearest-jaccard", LEARNED)
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,7 @@ class MainBoards(Board):
     With too few sessions for a split, `notes` says so and only `ops` is there.
     """
 
-    ops: OpsBoard
+    ops: OpsBoard | None = None
     routers: RoutersBoard | None = None
     recall: RecallBoard | None = None
     notes: Sequence[str] = ()
@@ -49,27 +54,45 @@ class MainBoards(Board):
             parts += [*self.routers.tables(), curve]
         if self.recall:
             parts += [*self.recall.tables(), Plot("Recall at k", plots.recall_at_k(self.recall))]
-        parts += self.ops.tables()
-        if self.ops.transitions:
+        parts += self.ops.tables() if self.ops else []
+        if self.ops and self.ops.transitions:
             parts.append(Plot("Share of all changes of op", plots.op_transitions(self.ops)))
         return parts
 
 
-def main_boards(pairs: Sequence[Pair], make_encoder: Callable[[], Encoder]) -> MainBoards:
+def main_boards(
+    work: Sequence[Pair],
+    make_encoder: Callable[[], Encoder],
+    progress: Callable[[str], None],
+    names: Sequence[str] | None = None,
+) -> MainBoards:
+    """Scores every router and the recall, or else only the routers in `names`."""
+    prompts = [pair for pair in work if pair.intent]
+    if not (pairs := [pair for pair in prompts if pair.calls]):
+        return MainBoards(notes=["The routers are left out: no prompt led to a tool call."])
+    ops = None if names else ops_board(pairs)
     try:
         folds = Folds(pairs)
     except TooFewSessionsError as error:
-        return MainBoards(ops_board(pairs), notes=[f"The routers are left out: {error}."])
-    return MainBoards(ops_board(pairs), routers_board(folds, make_encoder), recall_board(folds))
+        return MainBoards(ops, notes=[f"The routers are left out: {error}."])
+    routers = routers_board(folds, make_encoder, names or tuple(ROUTERS), progress)
+    recall = None if names else recall_board(folds)
+    return MainBoards(ops, replace(routers, among=len(prompts)), recall)
 
 
 def summary_page(
-    opening: Sequence[PageSection], waste: WasteBoard, tables: Sequence[Table], boards: MainBoards
+    opening: Sequence[PageSection],
+    cost: CostBoard,
+    waste: WasteBoard,
+    tables: Sequence[Table],
+    boards: MainBoards,
 ) -> str:
     """Writes the page. `tables` stand between the waste and the main boards."""
     from qc.harness.boards import plots
 
+    days = [Plot("Context and cost, by day", plots.cost_by_day(cost))] if cost.days else []
     shares = Plot("Where the turns go, as shares of all model turns", plots.waste_shares(waste))
     trend = Plot("The largest classes, by week", plots.waste_by_week(waste))
-    parts = [shares, trend, *waste.tables(), *tables, *boards.illustrated()]
-    return page("qc on your history", opening, parts)
+    overview, *details = waste.tables()
+    parts: list[Table | Plot] = [*days, *cost.tables(), overview, shares, trend, *details, *tables]
+    return page("qc on your history", opening, [*parts, *boards.illustrated()])

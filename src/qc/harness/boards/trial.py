@@ -10,6 +10,7 @@ from qc.agents.records import Pair
 from qc.base.display import counted
 from qc.briefs.hook import journal
 from qc.briefs.hook.briefed import Briefed, with_work
+from qc.harness.brief_kinds import KINDS
 from qc.harness.effects import CAPPED_AT, EffectEstimate, effect
 from qc.harness.tables import Board, Table
 from qc.harness.waste.turns import is_look
@@ -24,14 +25,6 @@ _MEASURES: dict[str, Callable[[Pair], float]] = {
     "turns": lambda pair: pair.turns,
     "tokens": lambda pair: pair.input_tokens + pair.output_tokens,
     "seconds": lambda pair: pair.seconds,
-}
-# For each kind of brief, its name and the setting that stops it.
-_KINDS = {
-    journal.GIT: ("git briefs", "git_briefs"),
-    journal.MAP: ("maps", "code_briefs"),
-    journal.CODE: ("code briefs", "code_briefs"),
-    journal.BOTH: ("briefs of git and code", "code_briefs"),
-    journal.SUBAGENT: ("subagents' briefs", "subagent_briefs"),
 }
 _METHOD = (
     "Each figure is the mean for one prompt, with values capped at the "
@@ -52,7 +45,7 @@ class Comparison:
     finding: Finding
 
     def sentence(self) -> str:
-        name, setting = _KINDS[self.kind]
+        name, setting = KINDS[self.kind]
         endings = {
             "too little data": f": too little data. It takes {FEWEST_IN_AN_ARM} in each half, "
             f"from {FEWEST_SESSIONS} sessions; there are {self.sent:,} sent and "
@@ -124,8 +117,8 @@ def compare(kind: str, briefed: Sequence[Briefed]) -> Comparison:
 
 
 def trial_board(project: str | None) -> TrialBoard:
-    drawn = [entry for entry in journal.entries(project) if entry.arm and entry.kind in _KINDS]
+    drawn = [entry for entry in journal.entries(project) if entry.arm and entry.kind in KINDS]
     briefed = with_work(drawn, project)
-    kinds = {kind: [each for each in briefed if each.entry.kind == kind] for kind in _KINDS}
+    kinds = {kind: [each for each in briefed if each.entry.kind == kind] for kind in KINDS}
     comparisons = [compare(kind, of_kind) for kind, of_kind in kinds.items() if of_kind]
     return TrialBoard(comparisons, len(drawn) - len(briefed))

@@ -23,6 +23,8 @@ from qc.harness.tables import Board, Table, percent
 WASTED_TOKENS_PER_TURN = 1700
 # With fewer briefs than this, the estimate says little either way.
 _FEWEST_BRIEFS = 10
+# Fewer of the newest sessions do not stand for the older ones.
+_FEWEST_SESSIONS = 3
 
 _SHOWN_PROJECTS = 5
 _METHOD = (
@@ -86,6 +88,7 @@ class Estimate:
     tokens_wasted: int
     net_turns_saved: int
     net_interval: Interval | None
+    sessions: int
 
     @classmethod
     def of(cls, replayed: Sequence[Trial]) -> Estimate:
@@ -102,6 +105,7 @@ class Estimate:
             sum(map(tokens_wasted, replayed)),
             round(sum(gains)),
             (mean[0] * len(gains), mean[1] * len(gains)) if mean else None,
+            len({one.pair.family for one in replayed}),
         )
 
     @property
@@ -111,20 +115,19 @@ class Estimate:
     def balance(self) -> str:
         return (
             f"{counted(self.briefs, 'brief')} would have replaced "
-            f"{counted(self.turns_replaced, 'model turn')} of {self.real_turns:,} and wasted "
+            f"{percent(self.turns_replaced / max(self.real_turns, 1))} of the turns and wasted "
             f"{counted(self.tokens_wasted, 'token')}"
         )
 
-    def sentences(self) -> list[str]:
+    def sentence(self) -> str:
         net, spread = self.net_turns_saved, ""
         if self.net_interval:
             low, high = map(round, self.net_interval)
             spread = f"; 95% interval of the saving {low:,} to {high:,}"
-        return [
-            f"Of {counted(self.prompts, 'prompt')} replayed, {self.balance()}.",
+        return (
             f"Estimate, net of the wasted tokens: {_outcome(net)} "
-            f"({percent(abs(net) / max(self.real_turns, 1))}{spread}).",
-        ]
+            f"({percent(abs(net) / max(self.real_turns, 1))}{spread})."
+        )
 
     def table(self) -> Table:
         kinds = {"lookups' answers": self.answers, "likely code": self.leads, "git": self.git}
@@ -147,7 +150,8 @@ class LeftOut:
 class Verdict(Board):
     """Sums up what qc would have been worth.
 
-    `estimate` is None if nothing could be replayed. The other counts are of the logs alone.
+    `estimate` is None if nothing could be replayed. `older` counts the prompts that could have
+    been, and were skipped for speed. The other counts are of the logs alone.
     """
 
     prompts: int
@@ -155,27 +159,41 @@ class Verdict(Board):
     opening_hunt_turns: int
     estimate: Estimate | None
     left_out: Sequence[LeftOut]
+    older: int = 0
+
+    def _is_thin(self, estimate: Estimate) -> bool:
+        is_narrow = bool(self.older) and estimate.sessions < _FEWEST_SESSIONS
+        return is_narrow or estimate.briefs < _FEWEST_BRIEFS
 
     @property
     def worth_installing(self) -> bool | None:
         """Says whether the hook would have saved turns, or None if the replay cannot tell."""
-        if not self.estimate or self.estimate.briefs < _FEWEST_BRIEFS:
+        if not self.estimate or self._is_thin(self.estimate):
             return None
         low, high = self.estimate.net_interval or (0, 0)
         return None if low < 0 < high else self.estimate.net_turns_saved > 0
 
-    def headline(self) -> list[str]:
+    def headline(self, is_installed: bool = False) -> list[str]:
         """Says in a sentence or two whether the hook is worth installing, and why."""
+        worth = "worth keeping" if is_installed else "worth installing"
         if not self.estimate:
-            return ["Whether the hook is worth installing is unknown: no prompt could be replayed."]
-        doubt = "early" if self.estimate.briefs < _FEWEST_BRIEFS else "close"
+            return [f"Whether the hook is {worth} is unknown: no prompt could be replayed."]
+        doubt = "early" if self._is_thin(self.estimate) else "close"
+        doubt = f"It is too {doubt} to tell"
+        if self.older:
+            doubt = "The newest prompts do not show"
         opening = {
-            True: "The hook looks worth installing here",
-            False: "The hook does not look worth installing here",
-            None: f"It is too {doubt} to tell whether the hook is worth installing",
+            True: f"The hook looks {worth} here",
+            False: f"The hook does not look {worth} here",
+            None: f"{doubt} whether the hook is {worth}",
         }[self.worth_installing]
         net = _outcome(self.estimate.net_turns_saved)
-        return [f"{opening}: an estimated {net}.", f"Its {self.estimate.balance()}."]
+        return [f"{opening}: an estimated {net}.", self._balance(self.estimate)]
+
+    def _balance(self, estimate: Estimate) -> str:
+        which = f"{'the newest ' * bool(self.older)}{estimate.prompts / self.prompts:.0%}"
+        which = "all" if estimate.prompts >= self.prompts else which
+        return f"Replayed on {which} of the prompts, its {estimate.balance()}."
 
     def sentences(self) -> list[str]:
         said = [
@@ -185,11 +203,11 @@ class Verdict(Board):
             f"({percent(self.opening_hunt_turns / max(self.real_turns, 1))})."
         ]
         if self.estimate:
-            said += self.estimate.sentences()
+            said += self._balance(self.estimate), self.estimate.sentence()
         if missing := sum(project.prompts for project in self.left_out):
             what = "The estimate leaves them out" if self.estimate else "So there is no estimate"
             said.append(
-                f"{counted(missing, 'prompt')} in {counted(len(self.left_out), 'project')} could "
+                f"{missing:,} of the prompts, in {counted(len(self.left_out), 'project')}, could "
                 f"not be replayed. {what}. A replay needs the project's git history; if its folder "
                 "has moved, run `qc mine --map OLD=NEW`."
             )
@@ -207,21 +225,26 @@ class Verdict(Board):
 
 
 def verdict(
-    prompts: Sequence[Pair], replayed: Sequence[Trial], failures: Mapping[str, str]
+    work: Sequence[Pair],
+    replayed: Sequence[Trial],
+    failures: Mapping[str, str],
+    older: Sequence[Pair] = (),
 ) -> Verdict:
     """Builds the verdict from the hook's trials.
 
     `failures` says, for each project that could not be replayed, why not.
     """
-    done = {one.pair.id for one in replayed}
+    prompts = [pair for pair in work if pair.intent]
+    done = {one.pair.id for one in replayed} | {pair.id for pair in older}
     missing = Counter(pair.project for pair in prompts if pair.id not in done)
     return Verdict(
         len(prompts),
-        sum(pair.turns for pair in prompts),
+        sum(pair.turns for pair in work),
         sum(map(opening_search, prompts)),
         Estimate.of(replayed) if replayed else None,
         [
             LeftOut(project, count, failures.get(project, "older than its first commit"))
             for project, count in missing.most_common()
         ],
+        len(older),
     )

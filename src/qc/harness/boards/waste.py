@@ -5,21 +5,20 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 
 from qc.agents.records import Pair
 from qc.base.display import counted
 from qc.base.errors import InputError
 from qc.harness.boards.hook import replaces_first_look
 from qc.harness.replay import Trial
-from qc.harness.tables import Board, Table, percent, shorten
-from qc.harness.waste.classes import CLASSES, FIRST_LOOK, WasteClass
+from qc.harness.tables import Board, Table, monday_of, percent, shorten, tail
+from qc.harness.waste.classes import CLASSES, FIRST_LOOK, WasteClass, find_waste, work_by_project
 from qc.harness.waste.remedies import Remedy, by_worth, remedies_for
-from qc.harness.waste.turns import Turn, turns_of
+from qc.harness.waste.turns import Turn
 
 _EXAMPLES = 2
 _EXAMPLE_CHARS = 60
-_PROJECT_CHARS = 36
 _SHOWN_PROJECTS = 5
 _SHOWN_REMEDIES = 5
 _CEILING = (
@@ -92,8 +91,8 @@ class WasteBoard(Board):
     def _notes(self) -> list[str]:
         replaced = self.replaced_by_briefs
         notes = [
-            f"{self.wasted:,} of {counted(self.turns, 'turn')} ({percent(self.wasted / self.turns)}"
-            f") are in some class. {_CEILING}"
+            f"{self.wasted:,} of the {counted(self.turns, 'turn')} "
+            f"({percent(self.wasted / self.turns)}) are in some class. {_CEILING}"
         ]
         if replaced.replayed:
             notes.append(
@@ -128,7 +127,7 @@ class WasteBoard(Board):
             for one in it.examples
         ]
         lines = [
-            f"{_short(it.project)}, at most {counted(it.turns, 'turn')}: {it.line}"
+            f"{tail(it.project)}, at most {counted(it.turns, 'turn')}: {it.line}"
             for it in self.remedies[:_SHOWN_REMEDIES]
         ]
         tables = [
@@ -141,7 +140,7 @@ class WasteBoard(Board):
 
     def _by_project(self) -> Table:
         rows = [
-            (_short(project.name), it.name, *_cost_cells(it), percent(it.share))
+            (tail(project.name), it.name, *_cost_cells(it), percent(it.share))
             for project in self.projects[:_SHOWN_PROJECTS]
             for it in project.classes[:3]
             if it.turns and len(self.projects) > 1
@@ -152,10 +151,6 @@ class WasteBoard(Board):
 
     def tables(self) -> list[Table]:
         return [self.overview(), *self.details()]
-
-
-def _short(project: str) -> str:
-    return project if len(project) <= _PROJECT_CHARS else f"…{project[1 - _PROJECT_CHARS :]}"
 
 
 def _cost_cells(cost: Cost) -> tuple[str, str, str]:
@@ -182,8 +177,7 @@ def _waste(kind: WasteClass, turns: Sequence[Turn], among: int) -> Waste:
 
 
 def _week(pair: Pair) -> str:
-    day = date.fromtimestamp(pair.time)
-    return (day - timedelta(day.weekday())).isoformat()
+    return str(monday_of(date.fromtimestamp(pair.time)))
 
 
 def _parts(
@@ -215,14 +209,10 @@ def waste_board(
     chosen = [pair for pair in pairs if pair.time >= start]
     if not (total := sum(pair.turns for pair in chosen)):
         raise InputError("the history has no model turn in that time")
-    projects = defaultdict(list)
-    for pair in pairs:
-        projects[pair.project].append(turns_of(pair))
+    projects = work_by_project(pairs)
     found = {
-        kind.name: [
-            t for work in projects.values() for t in kind.find(work) if t.pair.time >= start
-        ]
-        for kind in CLASSES
+        name: [turn for turn in turns if turn.pair.time >= start]
+        for name, turns in find_waste(projects).items()
     }
     remedies = (
         remedy

@@ -7,15 +7,15 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise, takewhile
 from operator import eq
 from typing import NamedTuple
 
-from qc.agents.records import Call
+from qc.agents.records import Call, Pair
 from qc.base.ops import EDIT, FILE_OP, READ_FILE
-from qc.harness.waste.turns import Turn, is_look
+from qc.harness.waste.turns import Turn, is_look, turns_of
 
 Work = Sequence[Sequence[Turn]]
 
@@ -157,7 +157,7 @@ def corrections(work: Work) -> Iterator[Correction]:
 FIRST_LOOK = WasteClass(
     "first-look",
     "only looks, straight after a prompt",
-    "A brief sends the look with the prompt: `qc install`.",
+    "A brief sends the look with the prompt; `qc eval` says whether the hook pays.",
     _first_looks,
 )
 EDIT_AFTER_EDIT = WasteClass(
@@ -213,3 +213,15 @@ CLASSES = (
     REFUSED_EDIT,
     WRONG_COMMAND,
 )
+
+
+def work_by_project(pairs: Iterable[Pair]) -> dict[str, list[list[Turn]]]:
+    projects = defaultdict(list)
+    for pair in pairs:
+        projects[pair.project].append(turns_of(pair))
+    return projects
+
+
+def find_waste(projects: Mapping[str, Work]) -> dict[str, list[Turn]]:
+    """Lists the turns of each class, by its name."""
+    return {it.name: [t for work in projects.values() for t in it.find(work)] for it in CLASSES}
