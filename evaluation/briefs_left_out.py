@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterator, Mapping, Sequence, Set
+from collections import ChainMap
+from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import groupby
 from pathlib import Path
 from statistics import fmean
@@ -101,13 +102,17 @@ def git_briefs(workspace: Workspace) -> Iterator[Table]:
 
 
 def _maps(
-    workspace: Workspace, repository: str, files: LeadModel, symbols: Network, keys: Container[Key]
+    workspace: Workspace,
+    repository: str,
+    files: LeadModel,
+    symbols: Network,
+    chances: Mapping[Key, float],
 ) -> Iterator[tuple[Key, tuple[int, Set[str]]]]:
     """Yields the size of each chosen prompt's map, and the opened files to which it pointed."""
-    for opening, index, memories in replay(workspace, repository, lambda it: it.key in keys):
+    for opening, index, memories in replay(workspace, repository, lambda it: it.key in chances):
         ranking, sources = ranking_of(index, opening.request, memories, files), Sources(index)
         texts = texts_in(sources, ranking.query.arguments, ranking.request)
-        parts = [*texts, *map_parts(sources, ranking, symbols)]
+        parts = [*texts, *map_parts(sources, ranking, symbols, chances[opening.key])]
         brief = Brief(word_parts(parts, ranking.request), Path(index.root))
         pointed = {it for it in opening.opened if brief.points_to(it, opening.prompt)}
         yield opening.key, (len(brief.text), pointed)
@@ -146,11 +151,11 @@ def code_briefs(workspace: Workspace) -> Iterator[Table]:
         own = [it for it in known if it.opening.repository == name]
         others = [it for it in known if it.opening.repository != name]
         sent = {
-            arm: {it.opening.key for it in briefed(own, fit_speak(others, without))}
+            arm: {it.opening.key: chance for it, chance in briefed(own, fit_speak(others, without))}
             for arm, without in _CODE_ARMS.items()
         }
         symbols = fit_symbols(others)
-        made = dict(_maps(workspace, name, ranker, symbols, set[Key]().union(*sent.values())))
+        made = dict(_maps(workspace, name, ranker, symbols, ChainMap(*sent.values())))
         for arm, keys in sent.items():
             results[arm] += _results(openings(workspace, name), {key: made[key] for key in keys})
         for depth, found in edited.items():

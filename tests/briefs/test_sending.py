@@ -10,6 +10,7 @@ import qc
 from qc.agents.live_log import read_session
 from qc.answers.repository import Repository
 from qc.base.settings import Settings
+from qc.briefs.code import decision
 from qc.briefs.compose import Composer, Reader, requested_brief
 from qc.briefs.hook import journal
 from tests.logs import START, ClaudeLog
@@ -208,3 +209,13 @@ def test_a_command_s_name_and_a_yes_before_any_work_are_mapped(courier, hear, tm
     assert "courier/weigh.py" in requested_brief(Repository(courier), "yes", offer).text
     log = ClaudeLog(courier).prompt("look").read("README.md").say(offer).write(tmp_path)
     assert hear(courier, "yes", transcript_path=str(log)) == ""
+
+
+def test_amid_a_conversation_only_a_likely_map_comes_with_code(courier, monkeypatch):
+    def brief(chance):
+        monkeypatch.setattr(decision, "chance_of_use", lambda *_: chance)
+        question = "why does is_overweight refuse it?"
+        return requested_brief(Repository(courier), question, "Done.", insist=False)
+
+    assert brief(0.5).map.files and not brief(0.5).excerpts
+    assert DEFINITION in brief(0.7).text

@@ -17,7 +17,7 @@ def _score(path: str, examples: Sequence[Situation]) -> Figures:
     sent = briefed(known, model.speak)
     return {
         "prompts that get a map": len(sent) / len(known),
-        "of those, a new file of it is opened": share(it.is_hit for it in sent),
+        "of those, a new file of it is opened": share(it.is_hit for it, _ in sent),
         "an edit is in the best 10 symbols": share(edited_among(examples, model.symbols, 10)),
     }
 

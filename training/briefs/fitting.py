@@ -16,10 +16,11 @@ SPEAK = Options(hidden=8, seeds=(0, 1, 2, 3, 4), epochs=12, batch=64, rate=0.005
 SYMBOLS = Options(hidden=0, seeds=(0,), epochs=30)
 
 
-def briefed(known: Sequence[Situation], speak: Network) -> list[Situation]:
-    """Keeps the prompts that the decision would send a brief for."""
+def briefed(known: Sequence[Situation], speak: Network) -> list[tuple[Situation, float]]:
+    """Keeps the prompts that the decision would send a map for, each with its chance."""
     chances = map(sigmoid, scores_of(speak, [it.row for it in known]).tolist())
-    return [it for it, chance in zip(known, chances, strict=True) if chance >= it.least_chance]
+    both = zip(known, chances, strict=True)
+    return [(it, chance) for it, chance in both if chance >= it.least_chance]
 
 
 def fit_speak(known: Sequence[Situation], without: Sequence[str] = ()) -> Network:

@@ -235,7 +235,9 @@ class Composer:
         if is_likely or reader.insists:
             from qc.briefs.code.mapping import map_parts
 
-            parts += map_parts(sources, ranking, model.symbols, self._soon)
+            parts += map_parts(
+                sources, ranking, model.symbols, 1.0 if reader.insists else chance, self._soon
+            )
         elif not is_quoted:
             return Brief(reason=UNLIKELY, chance=chance)
         reason = QUOTED if is_quoted else LIKELY if is_likely else ASKED_FOR

@@ -24,8 +24,10 @@ from qc.kernels.models.network import Network
 _SYMBOLS_NAMED = (5, 4, 4, 3, 2, 2)
 # These files come before all else, and are parsed however late it is.
 _FIRST_FILES = 3
-# The source lines that go with a later question, and with a task's named files.
+# The source lines that go with a question amid a conversation, and with a task's named files.
 _LATER_CHARACTERS, _TASK_CHARACTERS = 1400, 700
+# Amid a conversation, a question is often answered from that. It gets code only from this chance.
+_LATER_CODE_CHANCE = 0.6
 # The share of that for whole symbols, unless the prompt names them.
 _SHARE_WHOLE = 0.55
 # A file is left out if it weighs less than this share of the best one.
@@ -97,11 +99,17 @@ def parsed_files(files: Sequence[Likely], deadline: float = inf) -> Iterator[Lik
 
 
 def map_parts(
-    sources: Sources, ranking: FileRanking, ranker: Network, deadline: float = inf
+    sources: Sources, ranking: FileRanking, ranker: Network, chance: float, deadline: float = inf
 ) -> list[Part]:
-    """Makes the parts. After the `deadline`, it does without those that need more files parsed."""
+    """Makes the parts of a map that has this `chance` of use.
+
+    After the `deadline`, it does without those that need more files parsed.
+    """
     request, query, files = ranking.request, ranking.query, likeliest_files(sources, ranking)
-    names = list(names_in(sources, query.arguments, request, LINES_SHOWN * ranking.asks))
+    room = ranking.asks * CODE_CHARACTERS
+    if room and (request.context or request.seen):
+        room = _LATER_CHARACTERS * (chance >= _LATER_CODE_CHANCE)
+    names = list(names_in(sources, query.arguments, request, LINES_SHOWN if room else 0))
     parsed = list(parsed_files(files, deadline))
     weighed = weigh_symbols(parsed, ranking, ranker, (it.target for it in names))
     counts = dict(zip(parsed, _SYMBOLS_NAMED, strict=False))
@@ -109,7 +117,7 @@ def map_parts(
     paths = {it.path for it in ranking.ranked[: ranking.most_files] if it.feature("named") >= 1}
     named = [file for file, _ in files if file.path in paths]
     if ranking.asks:
-        code = Excerpts(CODE_CHARACTERS if request.is_fresh else _LATER_CHARACTERS, request)
+        code = Excerpts(room, request)
         more = [*code.whole_files(named), *code.whole_symbols(weighed, _SHARE_WHOLE)]
         more += code.pointers(weighed)
     else:

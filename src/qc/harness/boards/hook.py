@@ -16,7 +16,7 @@ from qc.answers.records import CONVERGED
 from qc.base.display import counted
 from qc.base.english.context import Context
 from qc.base.errors import InputError
-from qc.base.ops import LOCATING_OPS, READ_FILE
+from qc.base.ops import EDIT, LOCATING_OPS, READ_FILE
 from qc.base.settings import load_settings
 from qc.briefs.compose import Composer, Reader
 from qc.briefs.git import GitBrief, choose_views
@@ -154,27 +154,36 @@ def is_used(trial: Trial) -> bool:
     return bool(asked_for) or not set(said.files).isdisjoint(trial.pair.files)
 
 
-def turns_replaced(trial: Trial) -> int:
-    """Counts the agent's first turns that the brief would have made needless.
+def _needless_turns(trial: Trial) -> Iterator[int]:
+    """Numbers, from 0, the agent's turns that the brief would have made needless.
 
-    That is one turn if it only ran git views that the brief has. For a map it is every turn of
-    searching before the first read, if the map names all the files of that read. The read itself
-    counts too if the brief shows their code.
+    That is its first turn, if it only ran git views that the brief has. For a map it is the turns
+    of searching that led straight to a read of files that the map names, before anything was
+    edited. That read counts too if the brief shows their code.
     """
     said, calls = trial.predictions[HOOK], trial.pair.calls
     if (look := look_of(calls)).views:
-        return int(look.is_pure and look.views.issubset(said.views))
-    for count, (_, of_turn) in enumerate(groupby(calls, lambda call: call.turn), 1):
+        yield from [0] * (look.is_pure and look.views.issubset(said.views))
+        return
+    searches, unread = list[int](), set(said.files)
+    for number, (_, of_turn) in enumerate(groupby(calls, lambda call: call.turn)):
         turn = list(of_turn)
-        if not LOCATING_OPS.issuperset(call.op for call in turn):
-            break
-        if read := {path for call in turn if call.op == READ_FILE for path in call.reads}:
-            return count - (not read.isdisjoint(said.only_named)) if read <= {*said.files} else 0
-    return 0
+        if any(call.op == EDIT for call in turn):
+            return
+        only_looks = LOCATING_OPS.issuperset(call.op for call in turn)
+        read = {path for call in turn if call.op == READ_FILE for path in call.reads}
+        if read and read <= unread:
+            yield from searches + [number] * (only_looks and read.isdisjoint(said.only_named))
+        searches = [*searches, number] if only_looks and not read else []
+        unread -= read
+
+
+def turns_replaced(trial: Trial) -> int:
+    return len(list(_needless_turns(trial)))
 
 
 def replaces_first_look(trial: Trial) -> bool:
-    return turns_replaced(trial) > 0
+    return 0 in _needless_turns(trial)
 
 
 def tokens_wasted(trial: Trial) -> int:
@@ -247,7 +256,7 @@ class HookBoard(Board):
             "git_helped": "  where it showed git's views",
             "answers_helped": "  where it was an answer",
             "in_session": "of those, the session looked, then or later",
-            "replaced": "of those, it held all of the first look",
+            "replaced": "of those, it replaced the first turn",
             "converged_on_writes": "prompts that led to a write, yet converged",
         }
         figures = [
