@@ -61,7 +61,8 @@ class Past:
         return self
 
     def clone(self, folder, *options):
-        self.git("config", "uploadpack.allowFilter", "true")
+        for setting in ("allowFilter", "allowAnySHA1InWant"):
+            self.git("config", f"uploadpack.{setting}", "true")
         self.git("clone", "-q", *options, f"file://{self.root}", folder)
         return Past(folder)
 

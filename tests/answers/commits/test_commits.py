@@ -1,5 +1,6 @@
 import pytest
 
+import qc
 from qc import fanout
 from qc.answers.commits import find_commits
 from qc.answers.converge.options import Options
@@ -45,6 +46,8 @@ QUESTIONS = [
     (RENAMED, "ship_order_now", "", "Shorten a name"),
     (COMMITS, "empty basket crashes", "which commit fixed", "Fix the crash on an empty basket"),
     (COMMITS, "gift wrapping", "last commit about", "Fix gift wrapping of books"),
+    (CHANGED, "gift wrapping", "last commit about", "Fix gift wrapping of books"),
+    (COMMITS, "gift wrapping", "last commit about the feature", "Fix gift wrapping of books"),
     (COMMITS, "redis", "when did we switch to", "Use a cache"),
     (COMMITS, "redis", "when did we upgrade", "Parse options by hand"),
 ]
@@ -67,6 +70,11 @@ def test_a_finding_names_the_author_the_files_and_a_command_that_does_the_same(s
     assert (commit.author, commit.date[:10]) == ("Bo", "2023-11-19")
     assert (hit.path, hit.line, hit.end) == ("app/basket.py", 1, 3)
     assert shop.git(*finding.commands[0][1:]).startswith(f"commit {commit.hash}")
+
+
+def test_a_question_is_answered_with_its_commit(shop):
+    answer = qc.ask("when was coupons.py deleted", shop.root)
+    assert (answer.status, answer.commits[0].subject) == ("converged", "End coupons")
 
 
 def test_a_deleted_file_is_a_hit_without_text(shop):

@@ -8,7 +8,8 @@
 | `texts`, `flags`, `losses`    | a text, a flag, or a name that is gone                        |
 | `diffs`, `needles`, `pickaxe` | find the commits whose diffs have a text                      |
 | `dependencies`                | a line of a manifest                                          |
-| `messages`, `phrases`         | a subject in plain words                                      |
+| `messages`, `features`        | a subject in plain words, and who added or removed it         |
+| `matches`, `phrases`          | rank commits by their messages                                |
 | `verdicts`                    | words the finding, with its doubts and under the read rules   |
 | `checkout`, `log`, `rounds`   | ask git and parse it, with one fan-out for each round         |
 """

@@ -29,7 +29,7 @@ _MAX_BOUNDARY_BYTES = 8 << 20
 _UNBORN = re.compile(rb"(?:bad revision|ambiguous argument) 'HEAD'|invalid object name 'HEAD'")
 _MISSING = re.compile(
     rb"unable to read|could not fetch|promisor|bad (?:tree )?object|bad file|[Cc]ould not read"
-    rb"|[Cc]annot read blob|could not get object info"
+    rb"|[Cc]annot read blob|could not get object info|transport .* not allowed"
 )
 
 

@@ -54,7 +54,11 @@ def _loss_among(
             for symbol in old.named(name.name):
                 place = f"{change.path} {symbol.owner}".lower()
                 is_meant = all(it.lower() in place for it in name.qualifier[-1:])
-                if is_meant and not new.counterparts(symbol, old):
+                if (
+                    is_meant
+                    and symbol.kind not in ("key", "section")
+                    and not new.counterparts(symbol, old)
+                ):
                     others = [it for it in entry.changes if it is not change]
                     successor = renamed(symbol, old, new)
                     return Loss(

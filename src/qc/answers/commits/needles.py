@@ -50,6 +50,11 @@ class Needle:
             return self.options
         return (f"-G{regex_escaped(self.text)}", *self._case)
 
+    def search(self, text: str) -> re.Match[str] | None:
+        """Finds it in a whole file. A plain search rules out most files far sooner."""
+        at = 0 if self._case else text.find(self.text)
+        return self.pattern.search(text, at) if at >= 0 else None
+
     def count(self, change: Change, sign: bytes) -> int:
         return len(self.pattern.findall(change.lines(sign)))
 

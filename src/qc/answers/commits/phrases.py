@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from qc.answers.question.arguments import whole_stem
@@ -30,7 +30,8 @@ VERBS = {form: verb for verb, forms in _FORMS.items() for form in forms.split()}
 _GENERIC = word_set(
     "support feature functionality code logic bug issue problem stuff thing things related "
     "option flag setting command commit commits change changes dependency library package crate "
-    "gem module ability capability integration handling implementation method function"
+    "gem module ability capability integration handling implementation method function "
+    "check guard"
 )
 _SLIGHT = FUNCTION_WORDS | word_set("being getting get gets got caused causing")
 _WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+")
@@ -39,6 +40,7 @@ _SHORTEST_ROOT = 3
 MAX_WORDS = 8
 
 
+@lru_cache(maxsize=1 << 12)
 def stem(word: str) -> str:
     if not word.isalpha():
         return word.removeprefix("v").removesuffix(".0")
@@ -56,13 +58,16 @@ def content_words(text: str) -> list[str]:
 class Word(NamedTuple):
     """`root` is how all its forms begin, which is what git is asked for."""
 
+    typed: str
     stem: str
     root: str
 
     def is_in(self, text: str) -> bool:
         """Says whether a text has a form of it, alone or as a part of a name."""
-        if self.root not in text.lower():
+        if self.root not in (lower := text.lower()):
             return False
+        if f" {self.typed} " in f" {lower} ":
+            return True
         pattern = rf"(?<![a-z0-9])v?({re.escape(self.root)}(?:[a-z]*|(?:\.0)?(?!\d)))(?!\d)"
         forms = re.findall(pattern, f"{text} {_HUMP.sub(' ', text)}".lower())
         return any(stem(form) == self.stem for form in set(forms))
@@ -75,7 +80,7 @@ class Phrase:
         typed = content_words(text)
         telling = [it for it in typed if it not in _GENERIC] or typed
         self.text, self.typed = text, telling[:MAX_WORDS]
-        self.words = list(dict.fromkeys(map(_word, self.typed)))
+        self.words = list({stem(it): _word(it) for it in self.typed}.values())
         self.generic = [_word(it) for it in typed if it not in telling]
         self.stems = {it.stem for it in (*self.words, *self.generic)}
 
@@ -109,4 +114,4 @@ def _word(typed: str) -> Word:
     root = own = stem(typed)
     while not typed.startswith(root) and typed.isalpha():
         root = root[:-1]
-    return Word(own, own if not typed.isalpha() else root if len(root) >= _SHORTEST_ROOT else typed)
+    return Word(typed, own, root if len(root) >= _SHORTEST_ROOT or not typed.isalpha() else typed)

@@ -72,9 +72,10 @@ def pickaxe(
     exact = paths if all(it.startswith(literal("")) for it in paths) else ()
     walk = ("rev-list", "--no-merges", "--date-order", "--full-history", *revisions, "--", *exact)
     listing = yield from checkout.run(walk)
-    commits, cores = listing.decode().split()[:: -1 if oldest_first else 1], usable_cores()
+    commits, cores, order = listing.decode().split(), usable_cores(), -1 if oldest_first else 1
     size = min(max(len(commits) // (cores * _ROUNDS) + 1, _FEWEST_IN_A_BATCH), _MOST_IN_A_BATCH)
-    batches = [commits[at : at + size] for at in range(0, len(commits), size)]
+    # Within a batch the latest goes first, which is the order in which packs are quick to read.
+    batches = [commits[at : at + size] for at in range(0, len(commits), size)][::order]
     options, entries = (*PATCHES, *options), list[Entry]()
     for at in range(0, len(batches), cores):
         results = yield [_batch(options, batch, paths) for batch in batches[at : at + cores]]
@@ -82,7 +83,7 @@ def pickaxe(
             if lacks_object(result):
                 present = yield from _without_missing(checkout, batch, paths)
                 (result,) = yield [_batch(options, batch, present)]
-            entries += (more := parse_log(output_of(result)))
+            entries += (more := parse_log(output_of(result))[::order])
             if any(map(suffices, more)):
                 return entries
     return entries

@@ -206,7 +206,7 @@ def _of_commits(checkout: Checkout, names: Sequence[Name]) -> Iterator[Reading]:
     if verb in (p.ADDING, p.REMOVING):
         yield from _readings(checkout, names, a.ADDED if verb == p.ADDING else a.REMOVED)
     is_exact = topic.path or topic.kind or any(it.is_code for it in names)
-    if is_exact and not verb and not checkout.said & _ABOUT:
+    if is_exact and not verb and (topic.path or not checkout.said & _ABOUT):
         yield from _readings(checkout, names, a.CHANGED)
     yield of_subject(checkout, topic.text or topic.path or str(names[0]), a.COMMITS)
     if is_exact and not verb:
@@ -293,6 +293,9 @@ def answer(checkout: Checkout) -> Reading:
             return None
         is_first = action == a.ADDED or "first" in checkout.said
         return (yield from files.of_whole_tree(checkout, a.ADDED if is_first else a.CHANGED))
+    if action == a.CHANGED and checkout.said & _ABOUT and not topic.line:
+        checkout.inquiry = checkout.inquiry._replace(action=a.COMMITS)
+        action = a.COMMITS
     if len(topic.names) > 1 and action != a.COMMITS and all(it.is_code for it in topic.names):
         return (yield from _of_several(checkout, topic.names))
     return (yield from _of_one(checkout, topic.names if len(topic.names) == 1 else ()))

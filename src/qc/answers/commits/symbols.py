@@ -35,8 +35,8 @@ def _last_changes(checkout: Checkout, site: Site, symbol: Symbol, now: Version) 
         ("cat-file", "blob", f"HEAD:{now.path}"),
         _lines_log(now, symbols, options),
     ]
-    if blob.returncode and b"path '" not in blob.stderr and b"Not a valid" not in blob.stderr:
-        output_of(blob)
+    if blob.returncode and b"no path" not in result.stderr:  # Else the file is merely new.
+        output_of(result)
     head = now
     if (text := plain_text(blob.stdout)) != now.text:
         head = Version(now.path, text)

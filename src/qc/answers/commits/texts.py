@@ -32,7 +32,7 @@ def holders(checkout: Checkout, needle: Needle) -> list[Site]:
     sites, files = [], checkout.sources.all_that_may_hold(needle.text, checkout.inquiry.scope)
     for file in files[:_MOST_FILES_READ]:
         text = file.text.decode(errors="replace")
-        if not (match := needle.pattern.search(text)):
+        if not (match := needle.search(text)):
             continue
         if checkout.sources.allow(file.path):
             sites.append(Site(file, text.count("\n", 0, match.start()) + 1, match[0], "mention"))
