@@ -17,6 +17,7 @@ QUESTIONS = [
     (ADDED, "", "", "Start the shop"),
     (CHANGED, "store.py", "", "Tidy a comment"),
     (CHANGED, "basket.py", "", "Move things"),
+    (CHANGED, "basket.py helper", "", "Move things"),
     (CHANGED, "docs/", "", "Move things"),
     (CHANGED, "order_total", "", "Fix the crash on an empty basket"),
     (CHANGED, "Cart.close", "", "Start the shop"),

@@ -24,6 +24,7 @@ from qc.answers.relations.claims import WITHHELD, listed
 from qc.answers.relations.definitions import definitions
 from qc.answers.relations.hits import hit_of
 from qc.answers.relations.records import DEFINITION, Site
+from qc.base.english.chunks import PATH, read_chunk
 from qc.base.english.lexicon import word_set
 from qc.index.symbols import CALLABLE_KINDS, TYPE_KINDS
 from qc.planning import actions as a
@@ -160,6 +161,9 @@ def _of_plain_words(checkout: Checkout, names: Sequence[Name], action: str) -> I
     text, kind = checkout.inquiry.topic.text, checkout.inquiry.topic.kind
     name, is_one_word = next(iter(names), None), may_be_dependency(text)
     is_symbol = kind in ("function", "type")
+    first, *rest = text.split() or [""]
+    if len(rest) == 1 and read_chunk(first)[0] == PATH and action == a.CHANGED:  # "app.py server"
+        yield _of_paths(checkout, files.present_paths(checkout, first, "file"), action)
     if name and (is_symbol or (is_one_word and text[:1].isupper() and not text.isupper())):
         yield _of_symbol(checkout, name, action, near=is_symbol)
     if name and is_symbol and is_one_word:
