@@ -33,6 +33,16 @@ def test_a_conversation_alone_prevents_never(asker):
     assert not finding.absent and "it came up in 1 past conversation" in finding.reason
 
 
+def test_what_is_mined_or_forgotten_counts_at_once(asker, run_qc):
+    ask = asker(FILES)
+    talk(ask.root, "paint the shed")
+    assert ask("kafka").absent
+    talk(ask.root, "paint the shed", "try kafka")
+    assert ask("kafka").conversations
+    assert run_qc("forget", "--all", "--yes").returncode == 0
+    assert ask("kafka").absent
+
+
 def test_the_question_itself_is_no_mention(asker):
     ask = asker(FILES)
     talk(ask.root, "did we ever discuss kafka?", "Thanks. My notes on kafka")

@@ -1,8 +1,11 @@
 """Finds the project's past prompts that hold a phrase."""
 
 import re
+import sqlite3
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from itertools import islice
 
 from qc.agents.records import Pair
@@ -10,9 +13,11 @@ from qc.answers.findings import Inquiry
 from qc.answers.mentions.phrase import Phrase, composed, fold
 from qc.answers.records import Conversation
 from qc.base.errors import QcError
+from qc.base.home import file_identity
 from qc.base.project import project_root
 from qc.history.search import resume_command
 from qc.history.store import fulltext
+from qc.history.store.database import history_path
 from qc.history.store.reading import History
 from qc.safety.secrets.paths import is_secret_path
 
@@ -26,12 +31,34 @@ _ASKING = (
 _SENTENCE_END = r"[.!?\n]\s"
 
 
+class _Reader(threading.local):
+    """Keeps the history open until its file changes, as opening it takes longer than a search."""
+
+    def __init__(self) -> None:
+        self._opened = ExitStack()
+        self._identity: object = None
+        self._history: History | None = None
+
+    def history(self) -> History | None:
+        if (identity := file_identity(history_path())) != self._identity:
+            self._identity = self._history = None
+            self._opened.close()
+            self._history = self._opened.enter_context(History.open_unchanged())
+            self._identity = identity
+        return self._history
+
+
+_reader = _Reader()
+
+
 def _is_the_question(prompt: str, start: int, end: int, said: Sequence[str]) -> bool:
     """Says whether a match only asks where the phrase was mentioned, now or at an earlier time."""
     before = re.split(_SENTENCE_END, fold(prompt[max(start - 200, 0) : start]))[-1]
     after = re.split(_SENTENCE_END, fold(prompt[end : end + 200]))[0]
     around, asking = (set(re.findall(r"\w+", it)) for it in (f"{before} {after}", " ".join(said)))
-    is_repeated = asking <= around and (len(asking) > 2 or len(around) <= len(asking) + 1)
+    is_repeated = asking <= around and (
+        len(asking) > 2 or len(around) <= len(asking) + bool(asking)
+    )
     return is_repeated or bool(re.search(_ASKING, before))
 
 
@@ -76,12 +103,12 @@ def _conversations(
 def conversations_with(inquiry: Inquiry, phrases: Sequence[Phrase]) -> tuple[Conversation, ...]:
     """Lists the last few sessions that have one of the phrases. The history holds no secrets."""
     try:
-        with History.open_unchanged() as history:
-            each = (_conversations(history, inquiry, it) for it in phrases if history)
-            found = sorted(
-                (it for own in each for it in islice(own, _SHOWN)), key=lambda it: it[0].time
-            )
-    except QcError:
+        history = _reader.history()
+        each = (_conversations(history, inquiry, it) for it in phrases if history)
+        found = sorted(
+            (it for own in each for it in islice(own, _SHOWN)), key=lambda it: it[0].time
+        )
+    except (QcError, sqlite3.DatabaseError):
         return ()  # The answer stands without the history, whose faults `qc audit` reports.
     newest = {pair.family: conversation for pair, conversation in found}
     return tuple(reversed(newest.values()))[:_SHOWN]

@@ -16,6 +16,7 @@ from qc.answers.relations.claims import Completeness
 from qc.base.display import counted
 from qc.base.english.lexicon import POINTERS
 from qc.base.home import home_path
+from qc.planning.actions import MENTIONS
 
 _IN_A_PATH = 0.8
 # The chance that there is none, when a slip of the hand would explain it.
@@ -90,9 +91,9 @@ def _interleaved(each: Sequence[Mentions]) -> list[Holder]:
 
 
 def _conversations(inquiry: Inquiry, phrases: Sequence[Phrase]) -> tuple[Conversation, ...]:
-    """Searches the history, if there is one and the question is not about some files alone."""
+    """Searches the history, if there is one and the question is not about files alone."""
     is_placed = inquiry.scope.within or any(it[0] != "!" for it in inquiry.scope.globs)
-    if is_placed or not os.path.exists(home_path("history.sqlite")):
+    if is_placed or inquiry.action != MENTIONS or not os.path.exists(home_path("history.sqlite")):
         return ()
     from qc.answers.mentions.conversations import conversations_with  # It loads SQLite.
 
