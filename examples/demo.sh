@@ -1,5 +1,5 @@
 #!/bin/sh
-# Mines the made-up logs into a throw-away home, then asks about this checkout. Run `make demo`.
+# Asks about this checkout, and mines made-up logs, in a throw-away home. Run `make demo`.
 set -eu
 cd "$(dirname "$0")/.."
 QC_HOME=$(mktemp -d)
@@ -19,9 +19,11 @@ show() {
     qc "$@" 2>&1 || [ $? = 1 ]
 }
 
+show ask "where did I mention stored formats?" --limit 2
+show ask "when was obstacle_in_reach added"
+show ask "who calls the function that masks an answer" --explain
+show ask "which python version do we need, and how do I run the tests?" --limit 2
 show mine examples/logs --map "/home/dev/qc=$PWD"
 show brief "what happens if SQLite is too old?" --budget 900
-show ask "which file parses heredocs" --limit 3
-show ask "where is IndexStore defined" --explain
 show ask "make the miner redact more kinds of secrets" --limit 5
 show audit --search redaction --limit 1

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-PROGRAMS = ("find", "grep", "sed", "ls", "wc")
+PROGRAMS = ("find", "grep", "sed", "ls", "wc", "cat")
 SHELL = shutil.which("bash")
 
 

@@ -31,14 +31,14 @@ from training.actions.prompts import CORPUS, GENERATED, LISTED, REAL, Prompt
 from training.actions.wordings import Tagged, Wording, action_words, tagged_questions
 from training.sources.logs import MIN_REPOSITORIES
 
-TIMES = 5
+SPLIT_TIMES, ACTION_TIMES = 4, 3
 WORDING = "wording"
 # Generated prompts are many and alike, and a mistake on a real one costs most.
-IMPORTANCE = {WORDING: 0.5, LISTED: 1.0, CORPUS: 1.0, GENERATED: 0.15, REAL: 2.0}
-SPLIT_PENALTY, ACTION_PENALTY = 1.5, 0.5
+IMPORTANCE = {WORDING: 0.7, LISTED: 1.0, CORPUS: 1.5, GENERATED: 0.2, REAL: 1.5}
+SPLIT_PENALTY, ACTION_PENALTY = 1.5, 0.3
 SPLIT_DROPOUT = 0.25
 # Most features weigh little. Each model is fitted again on its weightiest, which keeps it small.
-SPLIT_FEATURES, ACTION_FEATURES = 32_000, 16_000
+SPLIT_FEATURES, ACTION_FEATURES = 32_000, 20_000
 
 
 def _weightiest(matrix: Matrix, examples: Examples, count: int) -> NDArray[np.uint32]:
@@ -50,7 +50,7 @@ def _weightiest(matrix: Matrix, examples: Examples, count: int) -> NDArray[np.ui
 
 def _vocabulary_notes(wordings: Sequence[Wording], others: Sequence[str]) -> dict[str, str]:
     """Lists the actions' words, and the words of `others` that would pass for slips of them."""
-    counts = Counter(word for wording in wordings for word in action_words(wording))
+    counts = Counter(word for wording in dict.fromkeys(wordings) for word in action_words(wording))
     words = [word for word, count in counts.most_common() if count > 1]
     used = {token.word for text in others for token in tokens_of(text)} | set(counts)
     mended = Vocabulary(words).mended
@@ -61,7 +61,7 @@ def _vocabulary_notes(wordings: Sequence[Wording], others: Sequence[str]) -> dic
 def fit_split(
     wordings: Sequence[Wording], questions: Sequence[Tagged], prompts: Sequence[Prompt]
 ) -> Splitter:
-    written = [it.text for it in prompts if it.origin in (CORPUS, GENERATED)]
+    written = [it.text for it in prompts if it.origin != REAL]
     topics = [
         " ".join(text for _, text in it.clauses).replace("[", "").replace("]", "")
         for it in wordings
@@ -160,10 +160,10 @@ def fit_actions(
         steps=15, min_count=4, start=first, vocabulary=_shippable_keys(groups, examples)
     )
     kept = _weightiest(wide, examples, ACTION_FEATURES)
-    return _model(fit_shares(steps=50, start=wide, vocabulary=kept))
+    return _model(fit_shares(steps=90, start=wide, vocabulary=kept))
 
 
 def fit(wordings: Sequence[Wording], prompts: Sequence[Prompt]) -> tuple[Splitter, ActionModel]:
-    questions = tagged_questions(wordings, TIMES)
+    questions = tagged_questions(wordings, SPLIT_TIMES)
     splitter = fit_split(wordings, questions, prompts)
-    return splitter, fit_actions(questions, prompts, splitter)
+    return splitter, fit_actions(tagged_questions(wordings, ACTION_TIMES), prompts, splitter)

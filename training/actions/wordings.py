@@ -19,8 +19,7 @@ from training.sources.lookups import OWN_LOOKUPS
 _SEVERAL = "several"
 _MARKED = re.compile(r"\[([^\]]*)\]|\{!([^}]*)\}|\{([^}]*)\}|<([^<>]*)>")
 _TAG_OF_GROUP = {1: TOPIC, 2: OUTSIDE, 3: WITHIN, 4: CONDITION}
-_SLOTS = "name|member|symbol|file|folder|topic|text|paste|setting|variable|route|dependency"
-_SLOT = re.compile(rf"\$({_SLOTS})")
+_SLOT = re.compile(r"\$[a-z]{4,}")
 # Labelled lookups describe code more freely than any grammar. These openings are not their topic.
 _OPENING = re.compile(
     r"(?i)(where (?:do we|does it|does the|do the|does|are the|are|is the|is)|where's the"
@@ -74,11 +73,12 @@ def read_wordings() -> Iterator[Wording]:
             if line.startswith("== "):
                 action = line[3:].strip()
             elif line.strip():
+                count, _, line = line.rpartition("× ")
                 each = [it.strip().partition(": ")[::2] for it in line.split("¦")]
                 clauses = tuple(each) if action == _SEVERAL else ((action, line),)
                 if unknown := [name for name, _ in clauses if name not in a.ACTIONS]:
                     raise SourceError(f"{path}:{number}: there is no action {unknown[0]!r}")
-                yield Wording(path.stem, clauses)
+                yield from [Wording(path.stem, clauses)] * int(count or 1)
 
 
 def _of_the_corpus() -> Iterator[Wording]:
@@ -95,6 +95,8 @@ def _filled(action: str, text: str, chance: Random) -> str:
         slot, before = found[0], text[: found.start()]
         if slot == "$symbol" and action in _TAKE_A_FILE and chance.random() < 0.15:
             slot = "$file"
+        elif slot == "$symbol" and text.count(" ") < 2:  # "Template rendering" is a search.
+            slot = "$name"
         is_framed = action == a.MENTIONS and slot == "$topic" and chance.random() < 0.12
         filler = draw("framed_topic" if is_framed else slot, chance)
         if before.lower().endswith(("the ", "a ", "our ", "my ")):
@@ -225,6 +227,7 @@ def tagged_questions(wordings: Iterable[Wording], times: int, seed: int = 0) -> 
 
 
 def action_words(wording: Wording) -> set[str]:
-    runs = (run for _, text in wording.clauses for tag, run in _runs(text) if tag == ACTION)
+    lookups = (text for action, text in wording.clauses if action != a.OTHER)
+    runs = (run for text in lookups for tag, run in _runs(text) if tag == ACTION)
     tokens = tokens_of(_SLOT.sub(" ", " ".join(runs)).replace("\\n", " "))
     return {token.word for token in tokens if token.word.isalpha()}

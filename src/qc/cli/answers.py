@@ -33,7 +33,7 @@ def _remark_on(hit: Hit | None) -> str:
 def _format_hit(hit: Hit) -> str:
     path = _paint(printable(hit.path), _PATH, sys.stdout)
     if hit.line is None:
-        return path
+        return f"{path}{_remark_on(hit)}"
     place = f"{path}:{_paint(str(hit.line), _LINE, sys.stdout)}"
     return f"{place}: {printable(hit.text)}{_remark_on(hit)}"
 

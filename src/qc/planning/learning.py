@@ -1,6 +1,8 @@
 """Fits the action model on prompts of which only some possible actions are known."""
 
 from collections.abc import Sequence
+from random import Random
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +25,10 @@ def labelled_parts(
 
     One clause is enough to make it no lookup, so of such a prompt only the likeliest one counts.
     """
-    parts = list(splitter.splits(tokens_of(clipped(text)))[0].parts)
+    splits = splitter.splits(tokens_of(clipped(text)))
+    # The model meets a doubtful split as often as its chance says, so it learns from one so too.
+    (split,) = Random(crc32(ascii(text).encode())).choices(splits, [it.chance for it in splits])
+    parts = list(split.parts)
     if OTHER in actions and len(parts) > 1:
         return [max(parts, key=lambda part: model.chances(part)[ACTIONS.index(OTHER)])]
     return parts

@@ -7,7 +7,14 @@ likeliest few ways to tag them all. After a change to the features, run `make re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from qc.base.english.lexicon import FUNCTION_WORDS, QUESTION_WORDS, VERB_CLASSES
+from qc.base.english.lexicon import (
+    DETERMINERS,
+    FILLERS,
+    FUNCTION_WORDS,
+    PREPOSITIONS,
+    QUESTION_WORDS,
+    VERB_CLASSES,
+)
 from qc.kernels.models.cache import shipped
 from qc.kernels.models.matrix import Matrix, feature_keys, softmax
 from qc.planning.spelling import Vocabulary
@@ -27,6 +34,7 @@ _EDGE = "$"
 _ENDINGS = ("ing", "ion", "ed", "er", "ly", "s")
 _JOINERS = frozenset(("and", "or", "then", "also", "plus", ",", ";", "?", ".", "+", "&"))
 _DESCRIBING = frozenset(("that", "which", "where", "for"))
+_NO_REQUEST = FILLERS | DETERMINERS | PREPOSITIONS | _JOINERS | {"to", "please"}
 _ASKING = QUESTION_WORDS | {"wheres", "whats", "whos", "is", "are", "do", "does", "did"}
 
 
@@ -130,11 +138,14 @@ def history_features(before: Sequence[str], words: Sequence[str]) -> list[str]:
 def parts_of(
     tokens: Sequence[Token], words: Sequence[str], tags: Sequence[str]
 ) -> tuple[Part, ...]:
-    """Cuts at each `OPENING` that has a word before it and after it."""
-    has_word = [not it.is_punctuation for it in tokens]
-    cuts = [0]
-    for at, tag in enumerate(tags):
-        if tag == OPENING and any(has_word[cuts[-1] : at]) and any(has_word[at + 1 :]):
+    """Cuts at each `OPENING` that has a request on both sides, unlike "cookies and sessions"."""
+    asks = [
+        tag in (ACTION, OPENING) and word[0].isalpha() and word not in _NO_REQUEST
+        for word, tag in zip(words, tags, strict=True)
+    ]
+    cuts, openings = [0], [at for at, tag in enumerate(tags) if tag == OPENING]
+    for at, end in zip(openings, [*openings[1:], len(tags)], strict=False):
+        if any(asks[cuts[-1] : at]) and any(asks[at:end]):
             cuts.append(at)
     spans = map(slice, cuts, [*cuts[1:], len(tokens)])
     return tuple(Part(tuple(tokens[it]), tuple(words[it]), tuple(tags[it])) for it in spans)

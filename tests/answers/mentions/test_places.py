@@ -156,3 +156,12 @@ def test_a_question_is_answered_through_the_planner(make_tree, engine):
     found = compiler.ask("where did I mention the tide table concept?")
     assert (found.status, found.hits[0].path) == ("converged", "notes/tides.md")
     assert compiler.ask("did I ever mention hyperscan").absent
+
+
+@pytest.mark.parametrize("engine", ["index", "unix"])
+@pytest.mark.parametrize(("stored", "typed"), [("NFD", "NFC"), ("NFC", "NFD")])
+def test_a_note_is_opened_by_its_name_in_either_unicode_form(make_tree, engine, stored, typed):
+    name = normalize(stored, "Marées.md")
+    compiler = qc.Compiler(make_tree(TREE | {name: "High water.\n"}), engine=engine)
+    answer = compiler.ask(f"open {normalize(typed, name)}")
+    assert (answer.status, answer.hits[0].path) == ("converged", name)

@@ -17,6 +17,7 @@ from qc.answers.converge.question import Plan
 from qc.answers.converge.results import of_clauses
 from qc.answers.converge.search import Reached, search
 from qc.answers.converge.state import LINES, State, distance
+from qc.answers.lookups import BY_PATH, DEFINE, LOCATE, MATCH
 from qc.answers.records import Hit, Step
 from qc.planning import actions as a
 
@@ -24,6 +25,7 @@ from qc.planning import actions as a
 _DISCOUNT_PER_STEP = 0.58
 # Any wrong reading of a topic is absent too, so "none" bears a plan out less than a hit does.
 _DISTANCE_OF_NONE = 0.5
+_DISTANCE_OF_A_GUESS = 2.0
 # What is expected of a plan that was not run.
 _DISTANCE_UNTRIED = 1.0
 # Plans run in waves. Each takes those with this much of the first one's chance.
@@ -32,6 +34,7 @@ _SAME_WAVE = 0.3
 _DECIDED = 0.9
 _LEAST_FOR_GIT = 0.05
 _SURE, _SAME_SET = 0.7, 0.75
+_BY_RANK = (*BY_PATH, MATCH, LOCATE, DEFINE)
 
 
 class Trial(NamedTuple):
@@ -56,9 +59,19 @@ class Choice(NamedTuple):
     support: float
 
 
+def _doubt(state: State) -> float:
+    """Adds to the distance of a check that only half held. A ranking has its own doubt."""
+    if state.precision < LINES or state.source in _BY_RANK:
+        return 0.0
+    is_guess = 0 < state.confidence < _SURE
+    return _DISTANCE_OF_NONE * state.absent + _DISTANCE_OF_A_GUESS * is_guess * (
+        1 - state.confidence
+    )
+
+
 def _trial(plan: Plan, ends: Sequence[Reached], limit: int | None) -> Trial:
     states = [end.state for end in ends]
-    owed = sum(distance(it) + _DISTANCE_OF_NONE * it.absent for it in states)
+    owed = sum(distance(it) + _doubt(it) for it in states)
     trace = tuple(step for end in ends for step in end.trace)
     return Trial(plan, of_clauses(plan.clauses, states, limit), trace, owed)
 
@@ -70,7 +83,7 @@ def _place(hit: Hit) -> tuple[str, int | None]:
 def _is_wider(clause: Clause, other: Clause) -> bool:
     """Says whether a clause asks the same as another, with more of the question as its topic."""
     words, fewer = clause.topic.text.split(), other.topic.text.split()
-    return clause.action == other.action and set(fewer) < set(words) and clause.topic.is_plain
+    return clause.action == other.action and set(fewer) < set(words) and other.topic.is_plain
 
 
 def _serves(trial: Trial, other: Trial) -> bool:

@@ -171,8 +171,6 @@ def _clause(action: str, part: Part, text: str, scope: Scope) -> Clause:
             action = a.LOCATE
         elif topic.kind in ("type", "function"):
             action = a.DEFINITION
-    elif action in a.RANKED and not part.said and len(part.tokens) == 1 and _is_a_name(topic):
-        action = a.PLACE
     if action in a.RANKED:  # The ranker weighs every word, and reads a typed folder for itself.
         within, condition = "", ""
     elif len(places) > 1:
@@ -182,6 +180,13 @@ def _clause(action: str, part: Part, text: str, scope: Scope) -> Clause:
         is_pointing or not (topic.text or action in _NEED_NO_TOPIC)
     )
     return Clause(action, text, topic, part.said, scope, condition, is_pointing)
+
+
+def lone_name(text: str, part: Part, scope: Scope) -> Clause | None:
+    """Reads a text that is one name. It asks for that symbol, even if it is "Command"."""
+    topic = read_topic(part._replace(tags=(TOPIC,) * len(part.tags)))
+    is_lone = len(part.tokens) == 1 and _is_a_name(topic)
+    return Clause(a.PLACE, text, topic, scope=scope) if is_lone else None
 
 
 def _sharing_topics(clauses: list[Clause], parts: Sequence[Part]) -> tuple[Clause, ...]:

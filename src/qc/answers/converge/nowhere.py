@@ -55,7 +55,7 @@ def _no_word(inputs: Inputs, state: State) -> State | None:
     from qc.answers.mentions import find_mentions
 
     inquiry = inputs.inquiry(state)
-    found = find_mentions(inquiry._replace(action=a.MENTIONS, said=()))
+    found = find_mentions(inquiry._replace(said=()))
     if not found or not found.absent:
         return None
     sureness = found.confidence * (_NO_SUCH_WORD if inquiry.topic.is_plain else 1)

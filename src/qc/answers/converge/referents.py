@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from qc.answers.converge.clause import Clause
 from qc.answers.converge.operator import Inputs, Operator
-from qc.answers.converge.state import NOTHING, State
+from qc.answers.converge.state import DESCRIBE, NOTHING, State
 from qc.answers.question.names import Name, read_name
 from qc.answers.question.topic import FILE, FUNCTION, TYPE, Topic
 from qc.answers.relations import SourceFile, Sources, definitions
@@ -20,7 +20,6 @@ from qc.index.symbols import CALLABLE_KINDS, TYPE_KINDS, Symbol
 from qc.planning import actions as a
 from qc.planning import tokens as t
 
-DESCRIBE = "describe"
 _TAKE_A_DESCRIPTION = (*a.RELATIONS, a.CHANGED, a.ADDED, a.RENAMED)
 _TAKE_A_FILE = (
     a.PLACE,
@@ -36,7 +35,7 @@ _TURN_CHARACTERS, _MOST_MENTIONED = 1500, 8
 # How much less likely it is that "it" means each later name of a reply, and a file beside a symbol.
 _LATER, _ONLY_ITS_FILE = 0.2, 0.03
 _ASKED_ABOUT = 30.0
-_SURE = 0.98
+_SURE, _NAMED_FOR_IT = 0.98, 0.8
 
 
 class Referent(NamedTuple):
@@ -95,6 +94,11 @@ def _describe(inputs: Inputs, _: State) -> State | None:
     from qc.answers.lookups.described import describe
 
     clause, kind = inputs.clause, inputs.clause.topic.kind
+    if clause.action == a.TESTS and not kind and " that " not in clause.topic.text:
+        # A test that is named for the behaviour is surer than the tests of some part of it.
+        tests = describe(inputs.sources, clause.topic, tests=True, model=inputs.lookups)
+        if tests and tests[0].chance >= _NAMED_FOR_IT:
+            return None
     usual = {a.CALLERS: FUNCTION, a.CALLEES: FUNCTION, a.SUBTYPES: TYPE, a.IMPORTERS: FILE}
     topic = clause.topic._replace(kind=kind or usual.get(clause.action, ""))
     meanings = describe(inputs.sources, topic, model=inputs.lookups)
@@ -162,7 +166,9 @@ def _refer(inputs: Inputs, _: State) -> State | None:
 
 
 def _is_described(clause: Clause) -> bool:
-    return clause.action in _TAKE_A_DESCRIPTION and clause.topic.is_plain
+    # A behaviour is often younger than the function that has it now.
+    is_of_a_symbol = clause.action != a.ADDED or clause.topic.kind in (FUNCTION, TYPE, FILE)
+    return clause.action in _TAKE_A_DESCRIPTION and clause.topic.is_plain and is_of_a_symbol
 
 
 OPERATORS = (

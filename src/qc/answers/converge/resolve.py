@@ -32,6 +32,8 @@ _log = logging.getLogger(__name__)
 
 EngineFor = Callable[[Clause], Engine]
 _LATE = Answer(DEFERRED, OUT_OF_TIME, 0.0)
+# Below this, the hits of a plan on plain words are worth less than a ranking of the question.
+_A_LEAD = 0.4
 _NEVER_CUT = (a.CALLEES, a.OUTLINE, "history", "project")
 
 
@@ -46,7 +48,7 @@ def _files(state: State, limit: int) -> tuple[Hit, ...]:
 def _with_files(
     answer: Answer, action: str, question: Question, engine_for: EngineFor, deadline: float
 ) -> Answer:
-    """Gives an answer that has no hits the files that the whole question points to."""
+    """Gives an answer that has no good hits the files that the whole question points to."""
     clause = Clause(action, question.text, scope=question.scope)
     if (ends := search([engine_for(clause)], deadline)) is None:
         return _LATE
@@ -127,7 +129,9 @@ def _resolve(
         assert state
         if question.is_lookup or state.source == DEFINE:
             is_ranked = all(it.action in a.RANKED for it in choice.winner.plan.clauses)
-            is_told = answer.hits or state.absent or is_ranked or state.source == DEFINE
+            is_named = any(not it.topic.is_plain for it in choice.winner.plan.clauses)
+            has_leads = answer.hits and (is_named or answer.commits or answer.confidence > _A_LEAD)
+            is_told = has_leads or state.absent or is_ranked or state.source == DEFINE
             return (
                 answer if is_told else _with_files(answer, a.LOCATE, question, engine_for, deadline)
             )

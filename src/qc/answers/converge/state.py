@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from qc.answers.lookups.files import Candidate
 
 NOTHING, FILES, NARROWED, LINES = range(4)
+DESCRIBE = "describe"
 PRECISIONS = ("nothing", "files", "narrowed files", "verified lines")
 
 
@@ -47,6 +48,10 @@ class State(NamedTuple):
         """Makes it no surer than the topic that an earlier step worked out, and names that."""
         if not before.clause:
             return self
+        if self.absent and before.source == DESCRIBE:  # That is a sign of the wrong symbol.
+            return self._replace(
+                absent=False, confidence=0.0, doubt=f"{self.doubt}; {before.reason}"
+            )
         is_topic_s_doubt = before.confidence < self.confidence and not self.absent
         return self._replace(
             confidence=self.confidence * before.confidence,

@@ -13,6 +13,7 @@ from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.relations.sources import MAX_PARSED_FILES, Sources
 from qc.answers.relations.subtypes import subtypes
 from qc.answers.relations.uses import callers, uses
+from qc.index.kinds import TEST
 from qc.index.symbols import CALLABLE_KINDS, TYPE_KINDS
 from qc.planning import actions as p
 
@@ -137,6 +138,11 @@ def _in_the_graph(
     sources: Sources, name: Name, relation: str, scope: Scope, enough: int | None
 ) -> Lookup | None:
     subject = subject_of(sources, name, relation, scope)
+    if subject and not name.is_code and not subject.file and name.name.islower():
+        # A plain word is a subject, unless it is just how a function or a type is spelled.
+        symbol = subject.definitions[0].symbol
+        if symbol.kind not in TYPE_KINDS | CALLABLE_KINDS or subject.site.file.kind == TEST:
+            return None
     if subject:
         found, absence = relate(sources, subject, relation, scope, exhaustive=not enough)
         return Lookup(name, relation, found, absence)

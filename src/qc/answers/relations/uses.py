@@ -73,7 +73,7 @@ class _Search:
         self._target = Target(self._binder, name, own)
         self._construction = Construction.of(self._binder, name, own) if CALL in roles else None
         self._is_function = any(it.symbol.kind in CALLABLE_KINDS for it in own)
-        self._may_be_passed = bool(own) and all(it.symbol.kind == "function" for it in own)
+        self._may_be_passed = any(it.symbol.kind == "function" for it in own)
         self._judged: list[_Judged] = []
         self._passed: list[Site] = []
         self._files_with_sites = set[str]()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from unicodedata import normalize
+
 from qc.answers.question.arguments import Arguments, stems_of
 from qc.base.formats import segment as f
 from qc.index.view import Index
@@ -11,6 +13,11 @@ _MAX_PATHS = 24
 
 def relative_to_root(root: str, path: str) -> str:
     return path.removeprefix(f"{root}/").removeprefix("./")
+
+
+def folded_path(path: str) -> str:
+    """Removes the differences of case and of Unicode form. A Mac may store an accent apart."""
+    return normalize("NFC", path).lower()
 
 
 def scope_folder(index: Index, arguments: Arguments) -> str:
@@ -26,11 +33,12 @@ def files_named(index: Index, path: str) -> dict[int, float]:
     has_folder, path = "/" in path, relative_to_root(index.root, path)
     if has_folder and (file := index.find(path)) is not None:
         return {file: 1.0}
-    wanted = path.lower().strip("/").split("/")
-    words = stems_of(wanted[-1].replace("-", "_"))
+    wanted = folded_path(path).strip("/").split("/")
+    spellings = {normalize(form, wanted[-1].replace("-", "_")) for form in ("NFC", "NFD")}
+    terms = sorted({words[0][-1] for words in map(stems_of, spellings) if words})
     found = {}
-    for file in index.searcher.files_with(words[0][-1], f.IS_FILE_NAME) if words else ():
-        *folders, name = index.path(file).lower().split("/")
+    for file in (it for term in terms for it in index.searcher.files_with(term, f.IS_FILE_NAME)):
+        *folders, name = folded_path(index.path(file)).split("/")
         if wanted[-1] in (name, name.rpartition(".")[0], name.lstrip("._")):
             shared = 0
             while (

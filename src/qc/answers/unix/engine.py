@@ -14,9 +14,8 @@ from typing import Any
 from qc.answers.converge.clause import Clause
 from qc.answers.converge.operator import Inputs, Operator
 from qc.answers.converge.question import Models, Question
-from qc.answers.converge.referents import DESCRIBE
 from qc.answers.converge.spellings import searched_terms, spellings
-from qc.answers.converge.state import FILES, LINES, NOTHING, State
+from qc.answers.converge.state import DESCRIBE, FILES, LINES, NOTHING, State
 from qc.answers.converge.templates import Command, pasteable
 from qc.answers.leads.memories import Memories
 from qc.answers.lookups import BY_PATH

@@ -20,6 +20,7 @@ from qc.answers.converge.templates import (
     is_installed,
     program_folders,
 )
+from qc.answers.retrieve.named import folded_path
 from qc.base.errors import QcError
 from qc.base.formats.tree import KINDS, MAX_FILE_BYTES, SKIP_REASONS, SPECIAL, SYMLINK, TOO_LARGE
 from qc.index.source import read_source
@@ -141,11 +142,11 @@ class Workspace:
         """Finds the files of that name, in any case and ending, that share most folders with it."""
         if (path := self.relative(typed)) in self.files:
             return [path]
-        *folders, name = path.lower().split("/")
+        *folders, name = folded_path(path).split("/")
         files, ending = self._files_by_name.get(name, []), "/"
         for folder in reversed(folders):
             ending = f"/{folder}{ending}"
-            closer = [f for f in files if f"/{os.path.dirname(f).lower()}/".endswith(ending)]
+            closer = [f for f in files if f"/{folded_path(os.path.dirname(f))}/".endswith(ending)]
             if not closer:
                 break
             files = closer
@@ -155,7 +156,7 @@ class Workspace:
     def _files_by_name(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for path in sorted(self.files):
-            name = path.rpartition("/")[2].lower()
+            name = folded_path(path.rpartition("/")[2])
             for key in {name, name.rpartition(".")[0], name.lstrip("._")} - {""}:
                 found.setdefault(key, []).append(path)
         return found
