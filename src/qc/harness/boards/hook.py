@@ -116,7 +116,7 @@ class _BackOff:
 def trials(
     project: str, pairs: Sequence[Pair], threshold: float, only: Container[str] | None = None
 ) -> Iterator[Trial]:
-    """Makes the brief for each prompt, or for those whose ids are in `only`.
+    """Makes the brief for each prompt and tries `qc ask`, or only briefs those with ids in `only`.
 
     Git's views are chosen but not run, since the uncommitted work of the time is gone.
     """
@@ -126,8 +126,9 @@ def trials(
     for past in replay(project, pairs, lambda pair, _: only is None or pair.id in only):
         pair, repository = past.pair, past.repository
         repository.index()  # A tree that cannot be indexed fails even on a skipped prompt.
-        question = parse_question(past.intent)
-        status = repository.answer(question, threshold).status if question.is_lookup else ""
+        status = ""
+        if only is None and (question := parse_question(past.intent)).is_lookup:
+            status = repository.answer(question, threshold).status
         prompt, why_not = triage(past.intent)
         brief = Brief(reason=why_not)
         if prompt:
