@@ -182,6 +182,7 @@ def test_the_trial_withholds_by_a_coin_and_records_both_arms(courier, hear, monk
 
 def test_the_journal_keeps_no_name_that_only_the_prompt_holds(courier, hear):
     assert "`zebra_9x` occurs nowhere" in hear(courier, "how does is_overweight use zebra_9x?")
+    assert "zebra` occurs" in hear(courier, 'make is_overweight print "the <system> zebra"')
     kept = b"".join(path.read_bytes() for path in Path(os.environ["QC_HOME"]).glob("journal/*"))
     assert b"is_overweight" in kept
     assert b"zebra" not in kept

@@ -92,7 +92,7 @@ def _stated(sources: Sources, text: str, found: Found, request: BriefRequest, sh
     return Part(MATCH, text, 1.0, said, shown, data, caveat=extent.caveat)
 
 
-def _spellings(sources: Sources, name: str) -> list[str]:
+def _spellings(sources: Sources, name: str, request: BriefRequest) -> list[str]:
     """Finds how else the code spells a name: in another case or style, or without a slip.
 
     The index has one term for all of those, and its lines have the spellings.
@@ -102,9 +102,10 @@ def _spellings(sources: Sources, name: str) -> list[str]:
         stem = next(iter(index.searcher.similar_terms(stem, 2)), stem)
     numbers = index.searcher.files_with(stem, IN_TEXT)
     files = sources.ranked(index, numbers if len(numbers) <= _MOST_FILES else (), EVERYWHERE)
+    quotable = [it for it in files if sources.allow(it.path) and request.may_quote(it.path)]
     words = (
         word
-        for file in [it for it in files if sources.allow(it.path)][:_RARE_FILES]
+        for file in quotable[:_RARE_FILES]
         for line, _ in index.searcher.lines_with(stem, file.number)[:_FEW_LINES]
         for word in re.findall(r"\w+", file.line(line).decode(errors="replace"))
         if whole_stem(word) == stem and word != name and word in shown_lines(file, [line])[0]
@@ -132,7 +133,9 @@ def names_in(
         )
         searches = [found] if found else []
         if found and bare.isidentifier() and (len(typed) <= 2 or not found[1].sites):
-            others = ((it, _search(sources, it, request)) for it in _spellings(sources, bare))
+            others = (
+                (it, _search(sources, it, request)) for it in _spellings(sources, bare, request)
+            )
             most = _MANY_LINES if found[1].sites else inf
             searches += ((it, own) for it, own in others if own and 0 < len(own.sites) <= most)
         for text, own in searches:

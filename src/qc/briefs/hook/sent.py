@@ -13,6 +13,7 @@ from qc.base.settings import Settings
 from qc.briefs.hook import journal
 from qc.briefs.hook.events import SUBAGENT, Event
 from qc.briefs.records import Brief
+from qc.briefs.safety import defuse
 from qc.briefs.wording import CONVERSATION_OPENING, OPENING, SEARCHED
 
 _CUT = "…"
@@ -55,7 +56,7 @@ def _without_the_prompt(brief: Brief, prompt: str) -> str:
     symbols = (span.name for file in brief.map.files for span in file.symbols)
     shown = "\n".join((*(it.text for it in brief.excerpts), *symbols, *brief.paths))
     if not brief.answer:
-        stated = {f"`{it.text}` " for it in brief.map.mentions if it.text not in shown}
+        stated = {defuse(f"`{it.text}` ") for it in brief.map.mentions if it.text not in shown}
         rows = "|".join(map(re.escape, sorted(stated, key=len, reverse=True)))
         return re.sub(f"(?m)^(?:{rows})", f"`{_CUT}` ", brief.text) if rows else brief.text
     terms = parse_arguments(prompt).terms
