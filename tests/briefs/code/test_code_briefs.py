@@ -100,6 +100,15 @@ def test_a_quoted_error_gets_its_line_whatever_the_decision(courier, prompt, mon
     assert not brief_of(courier, 'I get "a nasty surprise"', insist=False).text
 
 
+def test_an_error_of_common_words_or_on_many_lines_gets_one_too(make_tree, monkeypatch):
+    monkeypatch.setattr(decision, "FIRST_CHANCE", 1.0)
+    files = {f"m{n}.py": "request = invalid(body)\n" for n in range(60)}
+    root = make_tree(files | {"api.py": 'fail("invalid request body")\n' * 10})
+    text = brief_of(root, 'I get "invalid request body"', insist=False).text
+    assert '\n1 fail("invalid request body")\n\n' in text
+    assert "is on 10 lines, all listed: api.py:1,2," in text
+
+
 def test_a_name_or_text_that_is_nowhere_is_said_to_be_and_a_near_one_placed(courier):
     brief = brief_of(courier, 'rename is_overwieght, and drop the "parcel was refused" notice')
     assert {it.text: (bool(it.places), it.complete) for it in brief.map.mentions} == {

@@ -28,7 +28,7 @@ _FIRST_FILES = 3
 _LATER_CHARACTERS, _TASK_CHARACTERS = 1400, 700
 # Amid a conversation, a question is often answered from that. It gets code only from this chance.
 _LATER_CODE_CHANCE = 0.6
-# The share of that for whole symbols, unless the prompt names them.
+# The share of a question's code that is whole symbols, unless the prompt names them.
 _SHARE_WHOLE = 0.55
 # A file is left out if it weighs less than this share of the best one.
 _LEAST_FILE = 0.002

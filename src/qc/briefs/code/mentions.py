@@ -23,8 +23,8 @@ from qc.safety.secrets.redaction import mask
 # A name's lines are shown for a question if there are no more than this.
 LINES_SHOWN = 8
 _MOST_NAMES, _MOST_TEXTS, _MOST_WORDS = 4, 3, 3
-# A text in more files than this is too common to be worth reading them.
-_MOST_FILES = 40
+# A name in more files than this is too common to list. A message's words may be, and it still not.
+_MOST_FILES, _MOST_FILES_FOR_A_TEXT = 40, 1000
 _FILES_LISTED, _LINES_LISTED, _OTHERS_LISTED, _FEW_LINES = 8, 12, 2, 6
 _MANY_LINES, _RARE_FILES, _RARE_LINES = 30, 4, 20
 _MAX_ABSENT_CHARACTERS = 100
@@ -56,13 +56,13 @@ def _search(sources: Sources, text: str, request: BriefRequest) -> Found | None:
     """Finds a text as whole words, in its own case. It gives None if that is too common."""
     if not text.isprintable() or not terms_of(text):
         return None
-    if len(sources.numbers_with(text)) > _MOST_FILES:
+    if len(sources.numbers_with(text)) > (_MOST_FILES_FOR_A_TEXT if " " in text else _MOST_FILES):
         return None
     return lines_of(sources, text, request.scope)
 
 
 def _stated(sources: Sources, text: str, found: Found, request: BriefRequest, shows: int) -> Part:
-    """States where a text is. Its lines in the code are shown, if there are at most `shows`."""
+    """States where a text is. If the code has it on at most `shows` lines, it shows some or all."""
     every = {sites[0].file: [it.line for it in sites] for sites in found.by_file().values()}
     is_short = _count(every) <= _FEW_LINES
     own = {it: every[it] for it in every if not _aside(it) or (is_short and _aside(it) != "data")}
@@ -75,6 +75,8 @@ def _stated(sources: Sources, text: str, found: Found, request: BriefRequest, sh
     is_all = extent.is_shown and listed_count == count
     code = {it: lines for it, lines in own.items() if not _aside(it)}
     shown = {it: new_lines(it, code[it], request) for it in code} if _count(code) <= shows else {}
+    if _count(shown) > LINES_SHOWN:
+        shown = {it: lines[:1] for it, lines in islice(shown.items(), _OTHERS_LISTED)}
     said = f"is on {'at least ' * (not extent.is_shown)}{counted(count, 'line')}{where}"
     if not own:
         said = f"occurs {extent.nowhere}{where}"
@@ -147,7 +149,7 @@ def names_in(
 def _fixed_part(sources: Sources, message: str, fewest_words: int) -> str:
     """Finds the longest run of a message's words in the code, which fills in the values."""
     index, arguments = sources.index, parse_arguments(message)
-    files, _ = shortlist(index, plan_query(index, arguments), _FILES_LISTED)
+    files, _ = shortlist(index, plan_query(index, arguments), _MOST_FILES)
     phrase = Phrase(index, arguments._replace(quotes=(message,), subject=()))
     code = (it for it in sources.ranked(index, files, EVERYWHERE) if not _aside(it))
     matches = [phrase.read(it.number)[1] for it in code if sources.allow(it.path)]
@@ -170,7 +172,7 @@ def texts_in(sources: Sources, arguments: Arguments, request: BriefRequest) -> I
         is_new = not any(text in it for it in stated)
         if found and is_new and (found.sites or len(text) <= _MAX_ABSENT_CHARACTERS):
             stated.add(text)
-            yield _stated(sources, text, found, request, _FEW_LINES)
+            yield _stated(sources, text, found, request, _MANY_LINES)
 
 
 def rare_words_in(sources: Sources, query: Query, likely: Container[int]) -> Iterator[Part]:
