@@ -69,7 +69,7 @@ def test_a_question_gets_whole_symbols_and_only_the_place_in_a_long_one(courier)
     assert (excerpt.path, excerpt.start, excerpt.end) == ("courier/weigh.py", 4, 7)
     text = brief_of(courier, "why do we avoid the mountain pass?").text
     shown = [number for path, number, _ in numbered_lines(text) if path == "courier/route.py"]
-    assert shown == [1, 303] and "plan_route 1-605" in text and "… to 605" in text
+    assert shown == [1, 303] and "… to 605" in text
 
 
 def test_a_line_in_the_prompt_leads_to_its_symbol(make_tree):
@@ -119,6 +119,14 @@ def test_a_name_or_text_that_is_nowhere_is_said_to_be_and_a_near_one_placed(cour
     assert "`parcel was refused` occurs nowhere." in brief.text
 
 
+def test_a_path_that_does_not_exist_is_said_not_to(courier, deny):
+    deny(courier, "courier/vault.py")
+    prompt = "move is_overweight from courier/weigh.py to courier/scale.py or courier/vault.py"
+    assert re.findall("`(.*)` does not exist", brief_of(courier, prompt).text) == [
+        "courier/scale.py"
+    ]
+
+
 def test_dumps_are_left_out_unless_named(courier, make_tree):
     words = "overweight parcel carrier refuses"
     dumps = {"rates.csv": f"{words}\n", "page.html": f"<p>{words}</p> " * 30, "yarn.lock": words}
@@ -156,7 +164,7 @@ def test_it_claims_nothing_past_a_denied_file_and_never_names_one(courier, deny)
     deny(courier, "courier/depot.py")
     for prompt in (QUESTION, TASK):
         said = json.dumps(brief_of(courier, prompt).as_dict())
-        assert "is_overweight 4-7" in said
+        assert '"name": "is_overweight"' in said
         assert not re.search(r'depot|accept|all shown|all listed|nowhere|"complete": true', said)
     assert "nowhere" not in brief_of(courier, "do we call `accept`?").text
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from qc.answers.relations import SourceFile
 from qc.briefs.code.parts import OPEN, POINT, READ, Part, length_of, new_lines, size_of, span_of
@@ -11,9 +11,9 @@ from qc.briefs.request import BriefRequest
 
 # The source lines that go with an answer, or with a session's first question.
 CODE_CHARACTERS = 3000
-_SYMBOLS_TRIED, _PASSED_OVER_NAMED = 12, 3
-# A symbol is not shown if it weighs less than this share of the best one.
-_LEAST_SYMBOL = 0.05
+# A symbol is shown whole if it takes no more than its weight's share of this.
+_CHARACTERS_FOR_ALL = 12_000
+_PASSED_OVER_NAMED = 3
 
 
 class Excerpts:
@@ -37,16 +37,12 @@ class Excerpts:
             if lines := self._take(file, range(1, length_of(file) + 1), self.room):
                 yield Part(READ, file.path, 1.0, lines={file: lines})
 
-    def whole_symbols(self, weighed: Sequence[Weighed], share: float = 1.0) -> Iterator[Part]:
-        """Shows the best symbols that fit in a `share` of the room. A named one may take it all."""
-        kept, too_long = (1 - share) * self.room, list[str]()
-        for file, symbol, _, is_named, weight in weighed[:_SYMBOLS_TRIED]:
-            if not is_named and weight < _LEAST_SYMBOL * weighed[0].weight:
-                break
-            name, most = (
-                span_of(file, symbol, self._request).name,
-                self.room - kept * (not is_named),
-            )
+    def whole_symbols(self, weighed: Iterable[Weighed]) -> Iterator[Part]:
+        """Shows the symbols that are likely enough for their size, each whole or not at all."""
+        too_long = list[str]()
+        for file, symbol, _, is_named, weight in weighed:
+            most = self.room if is_named else weight * _CHARACTERS_FOR_ALL
+            name = span_of(file, symbol, self._request).name
             if (lines := self._take(file, range(symbol.start, symbol.end + 1), most)) is None:
                 too_long.append(f"{name} (Δ {weight:.3f})")
             elif lines:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import islice
 from math import inf
 from time import monotonic
@@ -12,7 +12,7 @@ from qc.base.display import counted
 from qc.base.formats.segment import FILE_KINDS
 from qc.briefs.code.excerpts import CODE_CHARACTERS, Excerpts
 from qc.briefs.code.files import FileRanking
-from qc.briefs.code.mentions import LINES_SHOWN, names_in, rare_words_in
+from qc.briefs.code.mentions import LINES_SHOWN, missing_files, names_in, rare_words_in
 from qc.briefs.code.parts import MAP, Part, length_of, span_of, worded
 from qc.briefs.code.symbols import Likely, Weighed, weigh_symbols
 from qc.briefs.records import CodeMap, MappedFile
@@ -28,8 +28,7 @@ _FIRST_FILES = 3
 _LATER_CHARACTERS, _TASK_CHARACTERS = 1400, 700
 # Amid a conversation, a question is often answered from that. It gets code only from this chance.
 _LATER_CODE_CHANCE = 0.6
-# The share of a question's code that is whole symbols, unless the prompt names them.
-_SHARE_WHOLE = 0.55
+_SYMBOLS_SHOWN = 14
 # A file is left out if it weighs less than this share of the best one.
 _LEAST_FILE = 0.002
 _MOST_CHANGED, _LIKELY_CHANGED = 2, 0.15
@@ -58,17 +57,23 @@ def likeliest_files(sources: Sources, ranking: FileRanking) -> list[Likely]:
 
 
 def _mapped(
-    file: SourceFile, share: float, most: int, weighed: Sequence[Weighed], request: BriefRequest
+    likely: Likely,
+    most: int,
+    weighed: Sequence[Weighed],
+    shown: Container[tuple[SourceFile, int]],
+    request: BriefRequest,
 ) -> Part:
+    """Maps a file. Its row leaves out the symbols whose first lines are `shown` below."""
+    file, share = likely
     symbols = [it.symbol for it in weighed if it.file is file]
     if most and not symbols:  # None has a word of the prompt, so the largest stand for the file.
         own = (it for it in file.outline.symbols if not it.is_local)
         symbols = sorted(own, key=lambda it: it.start - it.end)[: most - 1]
     distinct = {(it.start, it.end): it for it in reversed(symbols[:most])}
-    in_order = [distinct[lines] for lines in sorted(distinct)]
-    spans = tuple(span_of(file, it, request) for it in in_order)
-    found = MappedFile(file.path, length_of(file), spans)
-    row = f"{file.path} ({counted(found.lines, 'line')}): {', '.join(map(worded, spans))}"
+    spans = {it: span_of(file, it, request) for _, it in sorted(distinct.items())}
+    found = MappedFile(file.path, length_of(file), tuple(spans.values()))
+    others = ", ".join(worded(span) for it, span in spans.items() if (file, it.line) not in shown)
+    row = f"{file.path} ({counted(found.lines, 'line')}): {others}"
     return Part(MAP, file.path, share, row.removesuffix(": "), data=CodeMap((found,)))
 
 
@@ -112,19 +117,20 @@ def map_parts(
     names = list(names_in(sources, query.arguments, request, LINES_SHOWN if room else 0))
     parsed = list(parsed_files(files, deadline))
     weighed = weigh_symbols(parsed, ranking, ranker, (it.target for it in names))
-    counts = dict(zip(parsed, _SYMBOLS_NAMED, strict=False))
-    mapped = [_mapped(*it, counts.get(it, 0), weighed, request) for it in files]
     paths = {it.path for it in ranking.ranked[: ranking.most_files] if it.feature("named") >= 1}
     named = [file for file, _ in files if file.path in paths]
     if ranking.asks:
-        code = Excerpts(room, request)
-        more = [*code.whole_files(named), *code.whole_symbols(weighed, _SHARE_WHOLE)]
-        more += code.pointers(weighed)
+        code, best = Excerpts(room, request), weighed[:_SYMBOLS_SHOWN]
+        more = [*code.whole_files(named), *code.whole_symbols(best), *code.pointers(best)]
     else:
         # The prompt has the path of a file that it names. What it lacks is the place within.
         code, is_in_time = Excerpts(_TASK_CHARACTERS, request), files and monotonic() < deadline
         more = _dependents(sources, files[0], weighed, request) if is_in_time else []
         more += code.whole_files(it for it in named if not it.is_code)
         more += code.pointers(it for it in weighed if it.file in named)
+    counts = dict(zip(parsed, _SYMBOLS_NAMED, strict=False))
+    shown = {(file, line) for it in more for file, lines in it.lines.items() for line in lines}
+    mapped = [_mapped(it, counts.get(it, 0), weighed, shown, request) for it in files]
+    missing = missing_files(sources, query.arguments, request)
     words = rare_words_in(sources, query, {file.number for file, _ in files})
-    return [*mapped[:_FIRST_FILES], *names, *more, *mapped[_FIRST_FILES:], *words]
+    return [*mapped[:_FIRST_FILES], *missing, *names, *more, *mapped[_FIRST_FILES:], *words]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Container, Iterator, Sequence
 from itertools import islice
@@ -11,11 +12,12 @@ from qc.answers.question.arguments import Arguments, last_name, parse_arguments,
 from qc.answers.relations import EVERYWHERE, Found, SourceFile, Sources, completeness, lines_of
 from qc.answers.relations.sources import IN_CODE, IN_TEXT, terms_of
 from qc.answers.retrieve.evidence import shortlist
+from qc.answers.retrieve.named import relative_to_root
 from qc.answers.retrieve.phrases import PASTED_WORDS, Phrase
 from qc.answers.retrieve.query import Query, plan_query
 from qc.base.display import counted
 from qc.base.formats import segment as f
-from qc.briefs.code.parts import MATCH, WORD, Part, new_lines, places, shown_lines
+from qc.briefs.code.parts import MAP, MATCH, WORD, Part, new_lines, places, shown_lines
 from qc.briefs.records import CodeMap, Occurrences
 from qc.briefs.request import BriefRequest
 from qc.safety.secrets.redaction import mask
@@ -144,6 +146,19 @@ def names_in(
             if text not in stated:
                 stated.add(text)
                 yield _stated(sources, text, own, request, shows)
+
+
+def missing_files(sources: Sources, given: Arguments, request: BriefRequest) -> Iterator[Part]:
+    """States that a path from the tree's top leads to no file, though its first folder exists."""
+    root = sources.index.root
+    for typed in _unmasked(given.paths[:_MOST_NAMES], given):
+        path = relative_to_root(root, typed)
+        top, name = path.partition("/")[0], path.rpartition("/")[2]
+        is_ours = top not in ("", ".", name) and ".." not in path.split("/") and "." in name[1:]
+        is_ours = is_ours and path.isprintable() and os.path.isdir(f"{root}/{top}")
+        if is_ours and request.allowed(path) and not os.path.lexists(f"{root}/{path}"):
+            data = CodeMap(mentions=(Occurrences(path),))
+            yield Part(MAP, path, 1.0, f"`{path}` does not exist.", data=data)
 
 
 def _fixed_part(sources: Sources, message: str, fewest_words: int) -> str:
