@@ -74,7 +74,7 @@ def test_a_question_gets_whole_symbols_and_only_the_place_in_a_long_one(courier)
 
 def test_a_line_in_the_prompt_leads_to_its_symbol(make_tree):
     root = make_tree({"jobs.py": "".join(f"def job_{n}():\n    pass\n" for n in range(40))})
-    assert "job_30 61-62" in brief_of(root, "log the failure at jobs.py:62").text
+    assert "61 def job_30():\n62     pass" in brief_of(root, "log the failure at jobs.py:62").text
 
 
 def test_a_rare_word_is_placed(courier):

@@ -127,7 +127,7 @@ def map_parts(
         code, is_in_time = Excerpts(_TASK_CHARACTERS, request), files and monotonic() < deadline
         more = _dependents(sources, files[0], weighed, request) if is_in_time else []
         more += code.whole_files(it for it in named if not it.is_code)
-        more += code.pointers(it for it in weighed if it.file in named)
+        more += code.pointers([it for it in weighed if it.file in named][: _SYMBOLS_NAMED[0]])
     counts = dict(zip(parsed, _SYMBOLS_NAMED, strict=False))
     shown = {(file, line) for it in more for file, lines in it.lines.items() for line in lines}
     mapped = [_mapped(it, counts.get(it, 0), weighed, shown, request) for it in files]

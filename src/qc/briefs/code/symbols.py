@@ -72,11 +72,11 @@ def described(
                 row: list[float] = [*values[at * width : (at + 1) * width]]
                 found[symbol] = line, [*row, max(own[at] - best, _WORST_BLOCK)]
         lines = (int(line) for name, line in typed if f"/{file.path}".endswith(f"/{name}"))
-        placed = {symbol_at(file, line) for line in lines}
+        placed = {symbol_at(file, line): line for line in lines}
         defined = [it for it in file.outline.symbols if not it.is_local]
         heads = {symbol_at(file, it.line) for it in defined if it.name in echoed}
         named = {symbol_at(file, it.line) for it in defined if it.name in names}
-        for symbol in sorted(filter(None, placed | heads | named)):
+        for symbol in sorted(filter(None, placed.keys() | heads | named)):
             found.setdefault(symbol, (symbol.line, [0.0] * width + [_WORST_BLOCK]))
         for symbol, (line, row) in found.items():
             is_named = symbol in named and symbol.name in names
@@ -89,7 +89,7 @@ def described(
                 symbol in placed,
                 symbol in heads,
             )
-            yield Weighed(file, symbol, line, is_named or symbol in placed), row
+            yield Weighed(file, symbol, placed.get(symbol, line), is_named or symbol in placed), row
 
 
 def weigh_symbols(
