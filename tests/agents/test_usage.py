@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import qc
 from qc.agents.usage import Usage
 from qc.history.forget import everything, find_project, find_session, forget
 from qc.history.store.reading import History
@@ -168,13 +169,29 @@ def test_a_hook_is_known_by_event_and_program_and_only_its_length_is_kept():
 
 
 def test_the_hooks_of_other_agents_are_measured():
-    def developer(log, text):
-        return log.item("message", role="developer", content=[{"text": text}])
+    def developer(log, text, *kinds):
+        marks = {"internal_chat_message_metadata_passthrough": {"content_item_kinds": [*kinds]}}
+        return log.item("message", role="developer", content=[{"text": text}], **marks)
 
     rollout = developer(CodexLog(), "You are Codex.").prompt("go")
+    developer(rollout, "Be brief.", "model.base_instructions")
+    developer(rollout, "<b>", "hooks.additional_context")
     developer(developer(rollout, "<model_switch>"), "zebra").say("Done.")
     chat = GeminiLog(time=START + 100).prompt("go\n<hook_context>$ git status</hook_context>")
     added = {"type": "custom_message", "customType": "notes", "content": "zebra!"}
     tree = PiLog(time=START + 200).prompt("go").raw(added)
     found = replies_of(rollout, chat.say("Done."), tree.say("Done."))
-    assert [it.injected for it in found] == [(("unnamed", 5),), (("qc", 12),), (("notes", 6),)]
+    assert [it.injected for it in found] == [(("unnamed", 8),), (("qc", 12),), (("notes", 6),)]
+
+
+@pytest.mark.parametrize("prompt", ["where is RetryPolicy defined?", "commit this"])
+def test_a_real_brief_is_known_as_qcs_own(prompt, make_tree, git):
+    repo = make_tree({"retry.py": "class RetryPolicy:\n    pass\n"})
+    git(repo, "init", "-q")
+    git(repo, "add", ".")
+    text = qc.Compiler(repo).brief(prompt).text
+    added = {"type": "hook_additional_context", "content": [text], "hookEvent": "UserPromptSubmit"}
+    (reply,) = replies_of(
+        ClaudeLog().prompt(prompt).record("attachment", attachment=added).say(".")
+    )
+    assert reply.injected == (("qc", len(text.strip())),)

@@ -243,10 +243,13 @@ class CodexReader(RecordReader):
             self.log.skipped[UNKNOWN_RECORD] += 1
 
     def _take_injection(self, item: Record) -> None:
-        """Takes what a hook added. Only its place tells it from Codex's own instructions."""
+        """Takes what a hook added. In older versions, only its place tells it from Codex's own."""
         text = joined_text(item.get("content"))
+        metadata = as_record(item.get("internal_chat_message_metadata_passthrough"))
         if text.startswith("<hook_prompt"):
             self.log.inject("Stop", text)
+        elif kinds := metadata.get("content_item_kinds"):
+            self.log.inject("", text if kinds == ["hooks.additional_context"] else "")
         elif item.get("role") == "developer" and self._has_context:
             self.log.inject("", "" if text.startswith(_OWN_NOTES) else text)
 
