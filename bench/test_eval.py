@@ -1,6 +1,7 @@
 """Times `qc eval` beside the release that replayed every prompt."""
 
 import os
+import shutil
 import subprocess
 
 import pytest
@@ -30,9 +31,9 @@ def released(workspace):
     return Installation(workspace / "released", source)
 
 
-def test_eval_beside_the_release(race, report, installed, released, small_tree, tmp_path, smoke):
+def test_eval_beside_the_release(race, report, installed, released, tree, tmp_path, smoke):
     """Each round has a history of its own, so that nothing is cached from the one before."""
-    project = inputs.copy_tree(small_tree, tmp_path / "project", also_without=[".git"])
+    project = inputs.copy_tree(tree, tmp_path / "project", also_without=[".git"])
     for command in ("init",), ("add", "."), ("commit", "-m", "Start"):
         assert not git(project, *command, GIT_COMMITTER_DATE=f"{START - 60} +0000").returncode
     sessions = 6 if smoke else PROMPTS // inputs.PROMPTS_PER_SESSION
@@ -54,3 +55,4 @@ def test_eval_beside_the_release(race, report, installed, released, small_tree, 
     peers = {RELEASE: evaluating(released, "then")}
     wall = race(evaluating(installed, "now"), peers, 3, warm_up=False).wall
     report.share(f"`qc eval`, {PROMPTS} prompts", wall["qc"], f"at {RELEASE}", wall[RELEASE], 1 / 3)
+    shutil.rmtree(tmp_path)

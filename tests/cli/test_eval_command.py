@@ -172,7 +172,7 @@ def test_installing_is_a_saving_only_for_someone_who_has_not(evaluate, repo, cap
 
 def test_only_the_newest_prompts_are_replayed_unless_all_are_asked_for(evaluate, repo, monkeypatch):
     mine(*lookups_in(repo, 4), ClaudeLog("/gone", "gone", START + 999).prompt("hi").bash("ls"))
-    monkeypatch.setattr("qc.cli.eval.REPLAYED_PROMPTS", 3)
+    monkeypatch.setattr("qc.cli.eval.FEWEST_REPLAYED", 3)
     quick, whole = (evaluate("--json", *it)["verdict"] for it in ([], ["--all"]))
     assert (quick["estimate"]["prompts"], quick["older"]) == (3, 1)
     assert (whole["estimate"]["prompts"], whole["older"]) == (4, 0)

@@ -27,8 +27,9 @@ from qc.harness.replay import Trial, replayable, run_projects
 from qc.harness.routers import EMBEDDING
 from qc.harness.tables import Table, format_tables, paragraph
 
-# Replaying a prompt takes far longer than all else that is done with it.
-REPLAYED_PROMPTS = 100
+# Replaying a prompt takes far longer than all else that is done with it. So one screen replays the
+# newest tenth, within these bounds.
+FEWEST_REPLAYED, MOST_REPLAYED = 50, 300
 
 
 def _summary_arguments(argv: list[str]) -> Namespace:
@@ -45,7 +46,7 @@ def _summary_arguments(argv: list[str]) -> Namespace:
     parser.add_argument(
         "--all",
         action="store_true",
-        help=f"show every main board, and replay more than the newest {REPLAYED_PROMPTS} prompts",
+        help="replay every prompt, and show every main board",
     )
     parser.add_argument("--html", metavar="FILE", help="also write all of it as a page, with plots")
     embed_option(default=False)(parser)
@@ -67,10 +68,11 @@ def _is_installed(work: Sequence[Pair]) -> bool:
     return any(gather_installs([*folders], []).values())
 
 
-def _replay(work: Sequence[Pair], most: int | None) -> tuple[Verdict, list[Trial]]:
-    """Replays the hook on the newest prompts, at `most` so many, that git has a commit for."""
+def _replay(work: Sequence[Pair], is_whole: bool) -> tuple[Verdict, list[Trial]]:
+    """Replays the hook on all, or the newest, of the prompts that git has a commit for."""
     prompts, failures = replayable([pair for pair in work if pair.intent])
-    first = max(len(prompts) - most, 0) if most else 0
+    count = min(max(len(prompts) // 10, FEWEST_REPLAYED), MOST_REPLAYED)
+    first = 0 if is_whole else max(len(prompts) - count, 0)
     run = partial(hook.trials, only={pair.id for pair in prompts[first:]})
     with progress_line() as show:
         trials, stopped = run_projects(prompts[first:], run, show)
@@ -84,7 +86,7 @@ def _summarise(args: Namespace) -> None:
         _check_page(args.html)
     work, is_whole = mined_work(args.project), args.all or bool(args.html)
     cost = priced(args, work)
-    found, trials = _replay(work, None if is_whole else REPLAYED_PROMPTS)
+    found, trials = _replay(work, is_whole)
     trial = trial_board(None if args.project is None else work[0].project)
     lead = opening(found, cost, trial, _is_installed(work))
     names = None if is_whole or args.json else (*MAIN_ROUTERS, *[EMBEDDING] * args.embed)

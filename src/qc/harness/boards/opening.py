@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from qc.base.display import counted
+from qc.base.settings import load_settings
 from qc.harness.boards.cost import CostBoard
 from qc.harness.boards.trial import TrialBoard
 from qc.harness.boards.verdict import Verdict
@@ -46,8 +47,9 @@ def _next_steps(
 ) -> list[str]:
     steps = [it.sentence() for it in trial.kinds if it.finding == "harms"][:1]
     if verdict.estimate and verdict.worth_installing is not False and not trial.kinds:
-        first = "" if is_installed else "`qc install`, then "
-        steps.append(f"Run {first}`qc config trial on` to measure the briefs live.")
+        left = ["`qc install`"] * (not is_installed)
+        left += ["`qc config trial on`"] * (not load_settings().trial)
+        steps += [f"Run {', then '.join(left)} to measure the briefs live."] * bool(left)
     elif verdict.left_out and not verdict.estimate:
         steps.append(
             "If a project's folder has moved, run `qc mine --map OLD=NEW`, and this again."

@@ -79,7 +79,7 @@ def cost_by_day(board: CostBoard) -> bytes:
         (above, "context, in tokens", INPUT_TOKENS),
         (below, f"cost, in {board.unit}", board.unit),
     ):
-        axes.set(ylabel=label, ylim=(0, None), axisbelow=True)
+        axes.set(ylabel=label, ylim=(0, 1.06 * axes.dataLim.y1 or 1), axisbelow=True)
         axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _, unit=unit: amount(y, unit)))
         axes.spines[:].set_visible(False)
         axes.tick_params(length=0)

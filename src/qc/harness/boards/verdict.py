@@ -30,7 +30,7 @@ _SHOWN_PROJECTS = 5
 _METHOD = (
     "Each prompt is replayed through the hook against its repository at that time, with only "
     "earlier sessions learned. A brief replaces a first turn that asked only for git's views "
-    "that it held, or the agent's opening search before a first read of files that it named, "
+    "that it held, or the searches that led straight to a read of files that it named, "
     "and that read too if it showed their code. "
     "Tokens are wasted on files that were not opened and on views that were not asked for, and "
     f"{WASTED_TOKENS_PER_TURN:,} of them cost as much as a turn. The agent never saw the briefs, "

@@ -78,7 +78,7 @@ class Session:
         """Counts the tokens before the first prompt: system prompt, tools and instructions."""
         first = self.first
         added = len(first.pair.intent) / CHARACTERS_PER_TOKEN + sum(n for _, n in first.injected)
-        least = min(request.context for request in self.requests)
+        least = min(it.context for it in self.requests if it is first or it.follows_compaction)
         return min(max(first.context - added, 0) if self.is_whole else USUAL_START, least)
 
     @cached_property
