@@ -54,6 +54,8 @@ FILTERS = {
     "--file /work/shop/src/tax.py": ["fix"],
     "--file *.md": ["ask"],
     "--since 2026-03-03": ["fix", "ask"],
+    "--since last-week": [],
+    "--until yesterday": ["look", "fix", "ask"],
     "--until 2026-03-04": ["look", "fix"],
     "--since 2026-03-01T09:00:02Z --until 2026-03-05": ["fix"],
 }
@@ -64,7 +66,7 @@ def test_filters(audit):
     assert found == FILTERS
 
 
-@pytest.mark.parametrize("date", ["yesterday", "01/03/2026", "9999-12-31", ""])
+@pytest.mark.parametrize("date", ["soon", "01/03/2026", "9999-12-31", ""])
 def test_a_bad_date_is_refused(date, capsys):
     assert main(["audit", "--until", date]) == 2
     assert "like 2026-03-31" in capsys.readouterr().err
