@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import qc
+from qc.cli.main import main
 from tests.logs import START, ClaudeLog
 from tests.mining import kept_bytes, mine
 
@@ -117,3 +118,25 @@ def test_the_command_shows_the_match_its_files_and_how_to_resume(history, run_qc
         assert part in shown
     done = run_qc("audit", "--search", "limit", "--limit", "1", "--json")
     assert json.loads(done.stdout)["source"] == "prompt" and "raise --limit" in done.stderr
+
+
+def test_partial_matches_are_offered_to_people_only(history, run_qc):
+    words = ("--search", "the", "redis", "limit", "zebra")
+    heading, *lines = run_qc("audit", *words).stdout.splitlines()
+    assert "partial matches" in heading
+    assert "café API" in lines[0]
+    lacking = [line.split(None, 1)[1] for line in lines if line.startswith("    lacks:")]
+    assert lacking == ["zebra", "redis, zebra", "redis, zebra"]
+    assert run_qc("audit", *words, "--json").stdout == ""
+    assert prompts("redis limit zebra") == []
+
+
+def test_partial_matches_obey_the_filters_and_need_a_telling_word(history, capsys):
+    def shown(*arguments):
+        assert main(["audit", "--search", *arguments]) == 0
+        return capsys.readouterr().out
+
+    assert "café API" in shown('"limit rate"', "--limit", "2")
+    assert "shop" not in shown("limit", "zebra", "--project", "blog")
+    assert "partial" not in shown("redis", "limit")
+    assert shown("the", "zebra") == shown("redis", "zebra", "--op", "edit") == ""

@@ -6,7 +6,7 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from fnmatch import fnmatchcase
@@ -18,12 +18,13 @@ from qc.base.display import printable, shell_word
 from qc.base.errors import InputError
 from qc.cli.dates import parse_time
 from qc.cli.options import command_parser
-from qc.history.search import Mention, mentions
+from qc.history.search import Mention, mentions, partial_mentions
 from qc.history.store.reading import History
 
 INTENT_COLUMNS = 100
 FILES_SHOWN = 4
 MATCHES_SHOWN = 20
+PARTIAL_MATCHES_SHOWN = 5
 
 
 def effect_of(pair: Pair) -> str:
@@ -102,30 +103,49 @@ def show_pairs(pairs: Iterable[Pair], args: argparse.Namespace) -> Iterator[str]
             )
 
 
+def mention_as_text(mention: Mention, with_calls: bool, lacking: Sequence[str] = ()) -> str:
+    pair, files = mention.pair, mention.pair.files
+    more = f" and {len(files) - FILES_SHOWN} more" if len(files) > FILES_SHOWN else ""
+    # The prompt is shown already, unless the match lies past where it is cut.
+    is_shown = mention.source == "prompt" and len(mention.text) <= INTENT_COLUMNS
+    details = {
+        mention.source: "" if is_shown else mention.text,
+        "lacks": ", ".join(lacking),
+        "files": ", ".join(files[:FILES_SHOWN]) + more,
+        "resume": mention.resume and f"cd {shell_word(pair.checkout)} && {mention.resume}",
+    }
+    lines = (printable(f"    {name + ':':8} {text}") for name, text in details.items() if text)
+    return "\n".join((as_text(pair, with_calls), *lines))
+
+
 def show_mentions(found: Iterable[Mention], args: argparse.Namespace) -> Iterator[str]:
     for mention in (mention for mention in found if is_wanted(mention.pair, args)):
-        pair, files = mention.pair, mention.pair.files
         if args.json:
             match = {"source": mention.source, "text": mention.text, "resume": mention.resume}
-            yield json.dumps(fields_of(pair, args.calls) | match)
-            continue
-        more = f" and {len(files) - FILES_SHOWN} more" if len(files) > FILES_SHOWN else ""
-        # The prompt is shown already, unless the match lies past where it is cut.
-        is_shown = mention.source == "prompt" and len(mention.text) <= INTENT_COLUMNS
-        details = {
-            mention.source: "" if is_shown else mention.text,
-            "files": ", ".join(files[:FILES_SHOWN]) + more,
-            "resume": mention.resume and f"cd {shell_word(pair.checkout)} && {mention.resume}",
-        }
-        lines = (printable(f"    {name + ':':8} {text}") for name, text in details.items() if text)
-        yield "\n".join((as_text(pair, args.calls), *lines))
+            yield json.dumps(fields_of(mention.pair, args.calls) | match)
+        else:
+            yield mention_as_text(mention, args.calls)
+
+
+def print_partial_matches(
+    found: Iterable[tuple[Mention, list[str]]], args: argparse.Namespace
+) -> int:
+    """Prints the best of them under a heading that says what they are, and counts them."""
+    wanted = (it for it in found if is_wanted(it[0].pair, args))
+    best = list(islice(wanted, args.limit or PARTIAL_MATCHES_SHOWN))
+    if best:
+        print("No pair holds every word as given. The best partial matches:")
+    for mention, lacking in best:
+        print(mention_as_text(mention, args.calls, lacking))
+    return len(best)
 
 
 def run(argv: list[str]) -> int:
     parser = command_parser(
         "audit",
         "List the mined prompts and what the agent did for each, oldest first. With --search, "
-        "list those whose prompt, commands or files hold all the words, best first.",
+        "list those whose prompt, commands or files hold all the words, best first. If none does, "
+        "the text shows the best partial matches, and --json nothing.",
         "qc audit --project . --effect write --since 2026-03-01 --calls\n"
         "qc audit --search '\"rate limit\" redis*'",
     )
@@ -140,7 +160,7 @@ def run(argv: list[str]) -> int:
     parser.add_argument("--op", choices=ops.OP_KINDS, metavar="OP", help="pairs that used this op")
     parser.add_argument("--effect", choices=(ops.READ, ops.WRITE), help="whether anything wrote")
     parser.add_argument("--file", metavar="PATH", help="a file, folder or glob, read or edited")
-    parser.add_argument("--since", metavar="DATE", help="from this day or time on")
+    parser.add_argument("--since", metavar="DATE", help='from this day or time on, or "last week"')
     parser.add_argument("--until", metavar="DATE", help="up to and including this day")
     parser.add_argument("--calls", action="store_true", help="show every call")
     parser.add_argument(
@@ -167,6 +187,9 @@ def run(argv: list[str]) -> int:
         if next(rows, None):
             sys.stdout.flush()
             print(f"There are more than these {shown}; raise --limit.", file=sys.stderr)
+        if args.search and not shown and not args.json:
+            partial = partial_mentions(history, " ".join(args.search), project, since, until)
+            shown = print_partial_matches(partial, args)
         if not shown and not args.json:
             empty = "The history is empty. Run `qc mine` first."
             print("No pair matches." if history.projects() else empty, file=sys.stderr)

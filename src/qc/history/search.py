@@ -6,11 +6,12 @@ import os
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import combinations, islice
 from typing import Literal
 
 from qc.agents.records import Pair
 from qc.agents.registry import CLIENTS
+from qc.base.english.lexicon import FUNCTION_WORDS
 from qc.base.errors import InputError
 from qc.history.store.fulltext import Phrase, parse_phrases, words_of
 from qc.history.store.reading import History
@@ -19,6 +20,8 @@ Source = Literal["prompt", "command", "file"]
 
 EXCERPT_CHARACTERS = 160
 _LEAD_CHARACTERS = 40
+# A partial search combines so many of the rarest words. From so many pairs on, a word is common.
+_MOST_PARTS, _COMMON = 8, 100
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,41 @@ def mentions(
     if not isinstance(words, str) or not (phrases := parse_phrases(words)):
         raise InputError(f"there is no word to search for in {words!r}")
     return (_mention(pair, phrases) for pair in history.search(phrases, project, since, until))
+
+
+def partial_mentions(
+    history: History,
+    words: str,
+    project: str | None = None,
+    since: float | None = None,
+    until: float | None = None,
+) -> Iterator[tuple[Mention, list[str]]]:
+    """Yields the pairs that hold some of the words, each with those that it lacks.
+
+    Those with more of them come first, then those with rarer ones. A phrase that no pair holds is
+    taken as its words, and words such as "the" do not count.
+    """
+
+    def count(phrase: Phrase) -> int:
+        return sum(1 for _ in islice(history.search([phrase], project, since, until), _COMMON))
+
+    counts: dict[Phrase, int] = {}
+    for phrase in parse_phrases(words):
+        *before, last = phrase.words
+        parts = [*(Phrase((word,)) for word in before), Phrase((last,), phrase.is_prefix)]
+        for part in [phrase] if not before or count(phrase) else parts:
+            if not FUNCTION_WORDS.issuperset(part.words):
+                counts[part] = count(part)
+    known = sorted(filter(counts.get, counts), key=counts.__getitem__)[:_MOST_PARTS]
+    seen = set()
+    for size in range(len(known), 0, -1):
+        for held in combinations(known, size):
+            lacking = [it for it in counts if it not in held and (it in known or not counts[it])]
+            spelled = [" ".join(it.words) + "*" * it.is_prefix for it in lacking]
+            for pair in history.search(held, project, since, until):
+                if pair.id not in seen:
+                    seen.add(pair.id)
+                    yield _mention(pair, held), spelled
 
 
 def search_history(
