@@ -2,61 +2,84 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from qc.harness.boards.recipes import PROMPTS, Example, examples_of, score
-from qc.history.recipes import NETWORK_NAME, WEIGHTS_FILE
-from qc.history.recipes.evidence import FEATURES
+from qc.harness.boards.recipes import DESCRIPTIONS, PROMPTS, Example, examples_of
+from qc.harness.metrics import share
+from qc.history.recipes import NETWORK_NAME, PLAUSIBLE, WEIGHTS_FILE, confidences
+from qc.history.recipes.concepts import concepts_of
+from qc.history.recipes.evidence import FEATURES, gather
 from qc.kernels.models.network import Network, load_networks, save_networks
 from training.listwise import Options, fit_classifier
-from training.sources.logs import in_time_order, mined
+from training.sources import DATA
+from training.sources.logs import mined
+from training.sources.requests import checkout_of, read_requests
 from training.weights import Figures, replace_weights
 from training.workspace import Workspace, run
 
-# Prompts give few of the candidates, but are what people type.
-_PROMPT_WEIGHT = 8
-_SCORED_COVERAGES = (0.1, 0.3)
-_RISING = ("closest", "share", "support", "cosine", "fit", "sessions")
-_SIGNS = {name: 1 for name in FEATURES if name.endswith(_RISING)} | {"left_over": -1, "age": -1}
-_OPTIONS = Options(hidden=12, seeds=(0, 1, 2), epochs=5, batch=512, signs=_SIGNS)
+REQUESTS = "requests"
+
+# Requests are few, but only they say which command was meant. The replay teaches how far to trust
+# what a command was called before.
+_WEIGHTS = {REQUESTS: 100, PROMPTS: 3, DESCRIPTIONS: 1}
+_RISING = ("fit", "cosine", "share", "support", "sessions", "declared", "taught")
+_FALLING = ("left_over", "unasked", "unasked_write", "age", "behind")
+_SIGNS = {name: 1 for name in FEATURES if name.endswith(_RISING)} | {
+    name: -1 for name in FEATURES if name.endswith(_FALLING)
+}
+_OPTIONS = Options(hidden=12, seeds=(0, 1, 2), epochs=15, batch=512, signs=_SIGNS)
 
 
 def fit(examples: Sequence[Example]) -> Network:
     rows = np.frombuffer(b"".join(example.rows for example in examples), np.float32)
     labels = [right for example in examples for right in example.right]
-    weights = [_PROMPT_WEIGHT if e.kind == PROMPTS else 1 for e in examples for _ in e.right]
+    weights = [_WEIGHTS[example.kind] for example in examples for _ in example.right]
     table = rows.reshape(-1, len(FEATURES))
     return fit_classifier(FEATURES, table, labels, _OPTIONS, weights=weights)
 
 
-def replayed(workspace: Workspace, *, live: bool) -> list[Example]:
-    """Replays the public logs. A session is learned as it goes if `live`, or else when it ends."""
+def all_examples(workspace: Workspace) -> list[Example]:
+    """Replays the public logs, and asks the labelled requests. Each repository is a project."""
 
-    def replay() -> list[Example]:
-        pairs = in_time_order(mined(workspace, "claude", "codex"))
-        return list(examples_of((pair for pair in pairs if pair.calls), live=live))
+    def prepare() -> Iterator[Example]:
+        requests = read_requests(DATA / "requests.toml")
+        for repository, pairs in mined(workspace, "claude", "codex").items():
+            worked = sorted((pair for pair in pairs if pair.calls), key=lambda pair: pair.time)
+            yield from (it._replace(project=repository) for it in examples_of(worked))
+            if repository in requests:
+                checkout = checkout_of(workspace, repository, pairs)
+                for request in requests[repository]:
+                    habits, rows = gather(checkout.book, request.text, checkout)
+                    right = [
+                        request.accepts(habit.recipe_for(concepts_of(request.text)))
+                        for habit in habits
+                    ]
+                    yield Example(REQUESTS, repository, "", rows, right, any(right))
 
-    return workspace.cached(f"recipes/{'live' if live else 'ended'}", replay)
+    return workspace.cached("recipes/examples", lambda: list(prepare()))
 
 
 def _score(path: str, examples: Sequence[Example]) -> Figures:
     network = load_networks(path)[NETWORK_NAME].over(FEATURES)
-    return {
-        f"right, of the surest {point.coverage:.0%} of {kind}": point.accuracy
-        for kind, curve in score(examples, lambda _: network).items()
-        for point in curve.points
-        if point.coverage in _SCORED_COVERAGES
-    }
+    figures: dict[str, float | None] = {}
+    for kind in _WEIGHTS:
+        own = (it for it in examples if it.kind == kind and it.right)
+        firsts = [max(zip(confidences(it.rows, network), it.right, strict=True)) for it in own]
+        proposed = [right for confidence, right in firsts if confidence >= PLAUSIBLE]
+        figures[f"{kind}: proposed, of those with a candidate"] = len(proposed) / len(firsts)
+        figures[f"{kind}: right, of those proposed"] = share(proposed)
+    return figures
 
 
 def main(workspace: Workspace) -> None:
-    # Use lies between the two replays: logs are mined now and then, not after every prompt.
-    ended, live = (replayed(workspace, live=live) for live in (False, True))
-    networks = {NETWORK_NAME: fit([*ended, *live])}
+    examples = all_examples(workspace)
+    networks = {NETWORK_NAME: fit(examples)}
     replace_weights(
-        WEIGHTS_FILE, lambda path: save_networks(path, networks), lambda path: _score(path, ended)
+        WEIGHTS_FILE,
+        lambda path: save_networks(path, networks),
+        lambda path: _score(path, examples),
     )
 
 

@@ -3,6 +3,8 @@ import itertools
 import pytest
 
 import qc
+from qc.history.recipes import propose, read_book
+from qc.history.recipes.checkout import Checkout
 from tests.logs import START, ClaudeLog
 
 
@@ -27,3 +29,12 @@ def teach(repo, tmp_path):
         qc.mine(tmp_path / "logs")
 
     return mine
+
+
+@pytest.fixture
+def proposed(repo):
+    def recipes(intent, project=repo, folder=""):
+        checkout = Checkout(str(project), read_book(str(project)))
+        return [it.recipe for it in propose(checkout, intent, folder)]
+
+    return recipes

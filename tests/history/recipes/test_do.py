@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from qc.cli.main import main
+from qc.history.recipes import SURE
 from qc.history.recipes.form import Recipe
 
 WRITES = [
@@ -128,10 +129,31 @@ def test_a_sure_read_is_shown_and_then_runs(teach, do):
 
 
 def test_an_unsure_read_waits(teach, do):
-    teach({"show the notes": "cat notes.txt"}, sessions=1)
-    result = do("count the notes")
+    teach({"show the birds": "cat notes.txt"}, sessions=1)
+    result = do("show the birds")
     assert (result.returncode, "geese" in result.stdout) == (1, False)
     assert f"not sure; to run it, add --yes {Recipe('cat notes.txt', '').id}" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "past", ["git status -- web", "git status | grep web", "touch x; git status"]
+)
+def test_a_shortened_read_says_so_and_waits(teach, do, past):
+    teach({"git status": past})
+    result = do("show the git status", "--json")
+    shortened = {it["command"]: it for it in json.loads(result.stdout)["proposals"]}["git status"]
+    assert shortened["confidence"] > SURE
+    assert not (shortened["sure"] or shortened["ran_exactly"])
+    shown = do("git status")
+    assert (shown.returncode, "never run exactly as shown" in shown.stdout) == (1, True)
+    assert "notes.txt" not in shown.stdout
+    assert "notes.txt" in do("git status", "--yes", shortened["id"]).stdout
+
+
+def test_joined_reads_wait(teach, do):
+    teach({"status": "git status", "branches": "git branch"})
+    result = do("show the status and the branches")
+    assert (result.returncode, "$ git status && git branch\n" in result.stdout) == (1, True)
 
 
 def test_yes_takes_only_the_whole_id_of_what_is_proposed(teach, do, repo):

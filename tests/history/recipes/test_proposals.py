@@ -2,7 +2,7 @@ import pytest
 
 import qc
 from qc.base.errors import InputError
-from qc.history.recipes import propose, read_book
+from qc.history.recipes import read_book
 from qc.history.store.database import connect
 from qc.history.store.forgetting import SESSION, forget
 from tests.logs import ClaudeLog, CodexLog
@@ -14,14 +14,6 @@ HABITS = {
     "show the working tree status": "git status --short",
     "重新生成文档": "make docs",
 }
-
-
-@pytest.fixture
-def proposed(repo):
-    def recipes(intent, project=repo):
-        return [p.entry.recipe for p in propose(read_book(str(project)), intent, str(project))]
-
-    return recipes
 
 
 @pytest.mark.parametrize("sessions", [1, 5])
@@ -52,7 +44,7 @@ def test_a_new_habit_replaces_an_old_one(teach, proposed):
 def test_failures_secrets_and_messages_are_not_learned(teach, repo):
     teach({"run the tests": "make tset"}, ok=False)
     teach({"commit": "git commit -m 'Fix it'", "deploy": "API_TOKEN=" + "a1B2" * 6 + " make ship"})
-    assert not read_book(str(repo)).entries
+    assert not read_book(str(repo)).habits
 
 
 def test_an_edit_counts_once_it_recurs(teach, proposed):
@@ -99,3 +91,47 @@ def test_any_text_is_an_intent_but_none(teach, proposed):
     assert proposed("\udcb2 $(x) \0 ???") == proposed("zebra " * 100_000) == []
     with pytest.raises(InputError, match="empty"):
         proposed(" ")
+
+
+@pytest.fixture
+def never_alike(repo, tmp_path):
+    """Mines commands of which no two are the same, under prompts that name none of them."""
+    (repo / "tests").mkdir()
+    for number, name in enumerate(("cart", "tax", "stock", "gone")):
+        if name != "gone":
+            (repo / f"tests/test_{name}.py").touch()
+        log = CodexLog(repo, f"session-{number}").prompt(f"the {name} is off by one")
+        log.bash(f"uv run pytest tests/test_{name}.py -k case{number} -q 2>&1 | tail -{number + 5}")
+        log.bash(f"gh pr checks {number + 400} | grep fail").bash(f"ruff check src/{name}.py")
+        log.bash(f"git branch -D {name}").bash("git push --force-with-lease").bash("git stash")
+        log.write(tmp_path / "logs")
+    qc.mine(tmp_path / "logs")
+
+
+def test_the_core_of_commands_that_never_repeat_is_proposed(never_alike, proposed):
+    expected = {
+        "run pytest": "uv run pytest",
+        "do the tests pass?": "uv run pytest",
+        "run the tests before I push": "uv run pytest",
+        "test the cart": "uv run pytest tests/test_cart.py",
+        "check CI": "gh pr checks",
+        "lint, then test": "ruff check . && uv run pytest",
+        "force push": "git push --force-with-lease",
+        "delete the tax branch": "git branch -D tax",
+    }
+    assert {it: proposed(it)[0].command for it in expected} == expected
+
+
+def test_nothing_is_proposed_rather_than_a_guess(never_alike, proposed):
+    guesses = [
+        *("run jest", "test the payroll", "test gone", "fix the tests", "don't run the tests"),
+        *("check PR 77", "delete the branch", "push", "what is stashed", "get my stash back"),
+    ]
+    assert not {it: proposed(it) for it in guesses if proposed(it)}
+
+
+def test_a_named_flag_chooses_among_spellings(teach, proposed):
+    teach({"go on": "git log --oneline -5"})
+    teach({"go on": "git log --oneline -20"}, sessions=1)
+    assert proposed("recent commits")[0].command == "git log --oneline -5"
+    assert proposed("the last 20 commits")[0].command == "git log --oneline -20"

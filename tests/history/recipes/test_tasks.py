@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from qc.history.recipes.tasks import declared_tasks, fitting_tasks
+from qc.history.recipes.tasks import declared_tasks
 
 MAKEFILE = """\
 CC := gcc
@@ -49,6 +49,9 @@ def test_each_runner_declares_its_public_tasks(make_tree, save):
         "package.json": json.dumps({"scripts": scripts}),
         "pnpm-lock.yaml": "",
         "mise.toml": '[tasks]\nfmt = "x"\n[tasks."db:reset"]\ndescription = "Empty it"\n',
+        "Taskfile.yml": "tasks:\n  ship: {desc: Send it}\n  inner: {internal: true}\n",
+        "deno.json": '{"tasks": {"bench": "deno bench"}}',
+        "Rakefile": "task :seed do\nend\n",
         "mise-tasks/docs/serve": "#!/bin/sh\n",
     }
     folder = make_tree({name: save(text) for name, text in files.items()})
@@ -62,6 +65,9 @@ def test_each_runner_declares_its_public_tasks(make_tree, save):
         "pnpm run preview": "",
         "mise run fmt": "",
         "mise run db:reset": "Empty it",
+        "task ship": "Send it",
+        "deno task bench": "",
+        "rake seed": "",
         "mise run docs:serve": "",
     }
 
@@ -86,7 +92,7 @@ def test_a_declared_task_is_proposed_and_waits_for_a_yes(repo, run_qc):
     assert (repo / "made").exists()
 
 
-def test_a_task_does_not_fit_its_own_opposite(make_tree):
+def test_a_task_does_not_fit_its_own_opposite(make_tree, proposed):
     folder = make_tree({"Makefile": "server:\ntest:\ndeploy:\nclean: ## Remove the cache\n"})
     expected = {
         "start the server": ["server"],
@@ -95,7 +101,7 @@ def test_a_task_does_not_fit_its_own_opposite(make_tree):
         "don't deploy": [],
         "remove the cache": ["clean"],
     }
-    found = {it: [task.name for task, _ in fitting_tasks(str(folder), it)] for it in expected}
+    found = {it: [recipe.command.split()[1] for recipe in proposed(it, folder)] for it in expected}
     assert found == expected
 
 
@@ -103,7 +109,7 @@ def test_the_history_comes_before_the_declared_tasks(repo, teach, run_qc):
     (repo / "Makefile").write_text(MAKEFILE)
     teach({"run the tests": "uv run pytest"})
     proposals = json.loads(run_qc("do", "run the tests", "--json", cwd=repo).stdout)["proposals"]
-    assert [proposal["command"] for proposal in proposals] == ["uv run pytest"]
+    assert proposals[0]["command"] == "uv run pytest"
 
 
 @pytest.mark.parametrize("intent", ["delete all shadow branches", "delete the old test accounts"])
@@ -112,3 +118,40 @@ def test_nothing_is_proposed_when_nothing_fits(repo, teach, run_qc, intent):
     teach({"run all tests": "go test ./...", "show the notes": "cat notes.txt"})
     result = run_qc("do", intent, "--json", cwd=repo)
     assert (result.returncode, json.loads(result.stdout)["proposals"]) == (1, [])
+
+
+@pytest.fixture
+def workspace(make_tree):
+    def package(name, **scripts):
+        return json.dumps({"name": name, "scripts": scripts})
+
+    top = package("shop", dev="turbo dev", check="biome check", test="turbo test")
+    files = {"package.json": top, "pnpm-lock.yaml": "", ".git/HEAD": ""}
+    files["apps/cart/package.json"] = package("@shop/cart", test="vitest run", build="vite build")
+    files["node_modules/left-pad/package.json"] = package("left-pad", bench="x")
+    return make_tree(files, "workspace")
+
+
+def test_a_task_is_found_by_its_purpose_its_tool_and_its_folder(workspace, proposed):
+    expected = {
+        "start the dev server": ("pnpm run dev", ""),
+        "run the linter": ("pnpm run check", ""),
+        "run the tests": ("pnpm run test", ""),
+        "test the cart": ("pnpm run test", "apps/cart"),
+        "vitest in the cart package": ("pnpm run test", "apps/cart"),
+    }
+    assert {it: proposed(it, workspace)[0] for it in expected} == expected
+    assert proposed("run the benchmarks", workspace) == proposed("run pytest", workspace) == []
+
+
+def test_the_folder_in_which_one_stands_comes_first(workspace, run_qc):
+    result = run_qc("do", "run the tests", "--json", cwd=workspace / "apps/cart")
+    first = json.loads(result.stdout)["proposals"][0]
+    assert (first["folder"], first["declared_in"]) == ("apps/cart", "apps/cart/package.json")
+
+
+def test_a_task_is_spelled_as_it_was_run_and_only_while_it_exists(workspace, teach, proposed):
+    past = {"go on": "pnpm --filter @shop/cart build", "again": "pnpm build:legacy"}
+    teach(past, sessions=2, cwd=workspace)
+    assert proposed("build the cart", workspace) == [("pnpm --filter @shop/cart build", "")]
+    assert ("pnpm build:legacy", "") not in proposed("build legacy", workspace)

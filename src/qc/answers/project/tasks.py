@@ -9,11 +9,9 @@ from typing import NamedTuple
 
 from qc.answers.project.manifests import Fact
 from qc.answers.project.packages import Project
-from qc.history.recipes.tasks import Task, declared_tasks
-from qc.index.modules.configuration import string, table
+from qc.history.recipes.tasks import Task, declared_tasks, tasks_in
 from qc.index.modules.files import join, name_of, stem_of
 
-_TASKFILE = re.compile(r"(?i)taskfile(?:\.dist)?\.ya?ml")
 _GUIDE = re.compile(
     r"(?i)(?:readme|contributing|development|developing|hacking|building|install|testing|agents"
     r"|claude)\.(?:md|rst|txt)"
@@ -58,50 +56,26 @@ def _located(project: Project, folder: str, task: Task) -> Runnable:
         script = join(path, task.name.replace(":", "/"))
         path = project.files.first((script, f"{script}/_default")) or script
         return Runnable(Fact(path, 1, task.recipe.command), task.name)
-    document, about = project.document(path), task.description
-    if path.endswith(".json"):
-        line = document.line_of("scripts", task.name)
-        about = string(document.data, "scripts", task.name)
-    elif path.endswith(".toml"):
-        line = document.line_of("tasks", task.name)
+    document, name = project.document(path), re.escape(task.name)
+    is_json = path.endswith((".json", ".jsonc"))
+    if is_json or path.endswith((".toml", ".yml", ".yaml")):
+        key = "scripts" if task.source in ("package.json", "composer.json") else "tasks"
+        line = document.line_of(key, task.name)
     else:
-        rule = rf"^@?(?:[\w-]+ +)*({re.escape(task.name)})(?: [^:\n]*)?:(?!=)"
+        rule = rf"^@?(?:[\w-]+ +)*({name})(?: [^:\n]*)?:(?!=)"
+        if task.runner == "rake":
+            rule = rf"(?i)^(?:task\W+{name}\b|(?=.*{name})\S+Task\.(?:new|create))"
         line = next((line for line, _ in document.search(rule)), 1)
+    about = task.body if is_json else task.description
     return Runnable(Fact(path, line, task.recipe.command), task.name, about)
-
-
-def _in_other_runners(project: Project, folder: str) -> Iterator[Runnable]:
-    """Reads the runners whose tasks `qc do` does not offer."""
-    for path in project.files.inside(folder):
-        name = name_of(path)
-        if _TASKFILE.fullmatch(name) or name in ("composer.json", "deno.json"):
-            document = project.document(path)
-            runner = {"composer.json": "composer", "deno.json": "deno task"}.get(name, "task")
-            key = "scripts" if runner == "composer" else "tasks"
-            for task, fields in table(document.data, key).items():
-                fact = Fact(path, document.line_of(key, task), f"{runner} {task}")
-                yield Runnable(fact, task, string(fields, "desc") or string(fields))
-        elif name == "Rakefile":
-            rule = r"""^(?:task[ (]+[:'"]?|\S+Task\.(?:new|create)[ (]*:?)(?!do\b)(\w*)"""
-            for line, found in project.document(path).search(rule):
-                task = found[1] or (
-                    "spec" if "RSpec" in found[0] else "test" if "Test" in found[0] else ""
-                )
-                yield from [Runnable(Fact(path, line, f"rake {task}"), task)] * bool(task)
 
 
 def declared(project: Project, folder: str) -> list[Runnable]:
     def read() -> list[Runnable]:
         root = project.inquiry.sources.index.root
-        tasks = declared_tasks(f"{root}/{folder}")
-        if folder:  # A workspace's package manager is named at its top.
-            managers = (it.runner for it in declared_tasks(root) if it.source == "package.json")
-            manager = next(managers, "npm run")
-            tasks = [it._replace(runner=manager) if it.runner == "npm run" else it for it in tasks]
-        return [
-            *(_located(project, folder, it) for it in tasks),
-            *_in_other_runners(project, folder),
-        ]
+        top = declared_tasks(root)
+        tasks = tasks_in(root, folder, top) if folder else top
+        return [_located(project, folder, it) for it in tasks]
 
     return [it for it in project.kept((declared, folder), read) if project.admits(it.fact.path)]
 

@@ -19,6 +19,7 @@ from qc.cli.do.display import as_json, describe
 from qc.cli.options import command_parser
 from qc.cli.terminal import show_first
 from qc.history.recipes import Proposal, propose, read_book
+from qc.history.recipes.checkout import Checkout
 from qc.safety.running.policy import obstacle_to_running_unasked, run_confirmed, run_unasked
 
 _OFFERED = 3
@@ -28,10 +29,10 @@ _NOT_RUN = 1
 def _parser() -> argparse.ArgumentParser:
     parser = command_parser(
         "do",
-        "Propose the command that this project's history holds for a task, or else a task from "
-        "its Makefile, package.json, justfile or mise.toml. It is always shown first. A sure "
-        "match runs if it provably only reads, ends, stays in the project and shows no secret. "
-        "Anything else runs only after a yes on a terminal, or with --yes. "
+        "Propose the command that this project's history holds for a task, or a task from its "
+        "Makefile, package.json, justfile or the like. It is always shown first. A sure match "
+        "that was run before runs if it provably only reads, ends, stays in the project and "
+        "shows no secret. Anything else runs only after a yes on a terminal, or with --yes. "
         "Exits with 0 if the command ran and succeeded, 1 if "
         "nothing was run, and 2 if it failed.",
         'qc do "run the tests"\nqc do "run the tests" --yes 5f0c1d2e3a4b6978',
@@ -51,11 +52,12 @@ def run(argv: list[str]) -> int:
     project = project_root(args.repo)
     checkout = checkout_root(args.repo) or project
     book = read_book(project)
-    proposals = propose(book, " ".join(args.intent), checkout)[:_OFFERED]
+    here = os.path.relpath(os.path.realpath(args.repo), os.path.realpath(checkout))
+    proposals = propose(Checkout(checkout, book), " ".join(args.intent), here)[:_OFFERED]
     returncode = None
     if proposals:
         returncode, reason, proposals = _settle(proposals, checkout, args)
-    elif book.entries:
+    elif book.habits:
         reason = "no command in this project's history fits that, and no task that it declares"
     else:
         reason = (
@@ -82,9 +84,9 @@ def _settle(
 
     Returns its exit code, what kept it from succeeding, and the proposals on offer, that one first.
     """
-    named = [each for each in proposals if each.entry.recipe.id == args.yes]
+    named = [each for each in proposals if each.recipe.id == args.yes]
     offered = named or proposals
-    recipe = offered[0].entry.recipe
+    recipe = offered[0].recipe
     # With --json, standard output carries nothing else.
     output = sys.stderr if args.json else sys.stdout
     unseen = "nothing was run, since the command could not be shown"
@@ -98,7 +100,7 @@ def _settle(
     if not named:
         obstacle = obstacle_to_running_unasked(recipe.command, recipe.folder, checkout)
         if obstacle is None and not offered[0].sure:
-            obstacle = "the match is not sure"
+            obstacle = "the match is not sure" if offered[0].ran_exactly else "it was never run so"
         if obstacle is None:
             runner = run_unasked
         elif args.json or not (os.isatty(0) and os.isatty(1)):

@@ -15,13 +15,10 @@ def describe(proposal: Proposal, checkout: str) -> str:
 
     The command comes last, next to the question, and each of its lines behind a mark.
     """
-    entry, recipe = proposal.entry, proposal.entry.recipe
-    uses = f"{counted(entry.uses, 'time')} in {counted(len(entry.families), 'session')}"
+    recipe = proposal.recipe
     folder = os.path.join(checkout, recipe.folder) if recipe.folder else checkout
-    origin = f"used {uses}, last on {_day(entry.last_time)}; confidence {proposal.confidence:.2f}"
-    if proposal.declared_in:
-        origin = f"declared in {proposal.declared_in}"
-    lines = [f"recipe {recipe.id}: {origin}", f"in {_spelled_out(folder)}"]
+    lines = [f"recipe {recipe.id}: {_origin(proposal)}; confidence {proposal.confidence:.2f}"]
+    lines.append(f"in {_spelled_out(folder)}")
     command = recipe.command.split("\n")
     if any(_spelled_out(line) != line for line in command):
         lines.append("(tabs and characters outside ASCII are shown as escapes)")
@@ -29,8 +26,22 @@ def describe(proposal: Proposal, checkout: str) -> str:
     return "\n".join(lines)
 
 
+def _origin(proposal: Proposal) -> str:
+    usage = proposal.usage
+    when = f"in {counted(len(usage.families), 'session')}, last on {_day(usage.last_time)}"
+    if proposal.ran_exactly:
+        return f"used {counted(usage.uses, 'time')} {when}"
+    if usage.uses:
+        source = f"taken from {counted(usage.uses, 'command')} {when}"
+    elif proposal.declared_in:
+        source = f"declared in {_spelled_out(proposal.declared_in)}"
+    else:
+        source = "joined from a command for each part of the request"
+    return f"never run exactly as shown; {source}"
+
+
 def as_json(proposal: Proposal) -> dict[str, object]:
-    entry, recipe = proposal.entry, proposal.entry.recipe
+    recipe, usage = proposal.recipe, proposal.usage
     return {
         "id": recipe.id,
         "command": recipe.command,
@@ -38,9 +49,10 @@ def as_json(proposal: Proposal) -> dict[str, object]:
         "effect": classify(recipe.command).effect,
         "confidence": round(proposal.confidence, 4),
         "sure": proposal.sure,
-        "uses": entry.uses,
-        "sessions": len(entry.families),
-        "last_used": entry.last_time,
+        "ran_exactly": proposal.ran_exactly,
+        "uses": usage.uses,
+        "sessions": len(usage.families),
+        "last_used": usage.last_time,
         "declared_in": proposal.declared_in or None,
     }
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from heapq import heappop, heappush
 from typing import Any, NamedTuple
@@ -16,15 +16,14 @@ from qc.base.errors import InputError
 from qc.harness.metrics import Bin, Interval, Resampler, calibration
 from qc.harness.tables import Board, Table, percent, span
 from qc.history.recipes import PLAUSIBLE, SURE, confidences, shipped_network
-from qc.history.recipes.book import RecipeBook, commands_of, serves_prompt
+from qc.history.recipes.book import RecipeBook, forms_of, serves_prompt, shell_calls
 from qc.history.recipes.evidence import gather
-from qc.history.recipes.form import Recipe
 from qc.kernels.models.network import Network
 
 DESCRIPTIONS, PROMPTS = "descriptions", "prompts"
 COVERAGES = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.75, 1.0)
 
-_EDGES = (PLAUSIBLE, 0.2, 0.4, SURE, 0.8, 1.0)
+_EDGES = (0.01, 0.2, PLAUSIBLE, SURE, 0.8, 1.0)
 _TITLES = {DESCRIPTIONS: "the agents' descriptions of commands", PROMPTS: "people's own prompts"}
 
 
@@ -78,9 +77,9 @@ class RecipesBoard(Board):
         learned = "all earlier prompts" if self.live else "sessions that had ended"
         method = (
             f"Each project is replayed in time order, learning from {learned}. Right means the "
-            "same command in the same folder, a leading cd and a trailing head or tail aside; a "
-            "one-off is always wrong. For a prompt, any command that followed it counts, but not "
-            "a mere look around before a write."
+            "command that was run or one of its cores, in any spelling, in the same folder. For a "
+            "prompt, any command that followed it counts, but not a mere look around before a "
+            "write."
         )
         bands = [
             (
@@ -133,21 +132,23 @@ def examples_of(pairs: Iterable[Pair], *, live: bool = False) -> Iterator[Exampl
             while waiting and waiting[0][0] < pair.time:
                 book.learn(own[heappop(waiting)[1]])
             for kind, phrase, wanted in _phrases(pair):
-                entries, rows = gather(book, phrase)
-                right = [entry.recipe in wanted for entry in entries]
-                known = not book.entries.keys().isdisjoint(wanted)
-                yield Example(kind, pair.project, pair.family, rows, right, known)
+                habits, rows = gather(book, phrase)
+                known = [book.habits[key] for key in wanted if key in book.habits]
+                right = [habit in known for habit in habits]
+                yield Example(kind, pair.project, pair.family, rows, right, bool(known))
             heappush(waiting, (pair.time + pair.seconds if live else ends[pair.family], number))
 
 
-def _phrases(pair: Pair) -> Iterator[tuple[str, str, set[Recipe | None]]]:
-    commands = commands_of(pair)
-    for call, recipe in commands:
+def _phrases(pair: Pair) -> Iterator[tuple[str, str, set[Hashable]]]:
+    """Yields each phrase, with the keys of the habits that were run for it."""
+    calls = [(call, {it.key for it in forms_of(call, pair)[1]}) for call in shell_calls(pair)]
+    for call, keys in calls:
         if call.description:
-            yield DESCRIPTIONS, call.description, {recipe}
+            yield DESCRIPTIONS, call.description, keys
     if pair.intent:
         wrote = pair.wrote
-        yield PROMPTS, pair.intent, {each for call, each in commands if serves_prompt(call, wrote)}
+        served = {key for call, keys in calls if serves_prompt(call, wrote) for key in keys}
+        yield PROMPTS, pair.intent, served
 
 
 class _Outcome(NamedTuple):
@@ -188,7 +189,7 @@ def _curve(outcomes: list[_Outcome]) -> Curve:
 
 
 def recipes_board(pairs: Sequence[Pair], *, live: bool = False) -> RecipesBoard:
-    sessions = {(pair.project, pair.family) for pair in pairs if commands_of(pair)}
+    sessions = {(pair.project, pair.family) for pair in pairs if any(shell_calls(pair))}
     if len(sessions) == len({project for project, _ in sessions}) and not (live and sessions):
         raise InputError(
             "replaying recipes needs a project with shell commands in at least 2 sessions; "

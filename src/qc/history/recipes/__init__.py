@@ -1,23 +1,28 @@
-"""Finds which of a project's past commands a request such as "run the tests" means, for `qc do`.
+"""Finds which of a project's commands a request such as "run the tests" means, for `qc do`.
 
-A recipe is a command and the folder that it runs in (`form`). A `RecipeBook` counts their uses and
-the phrases that led to them, and `evidence` turns that into features. `propose` ranks the recipes,
-and falls back on the `tasks` in a Makefile or the like. Nothing here runs a command.
+A recipe is a command and the folder that it runs in (`form`). `cores` cuts past lines down to what
+recurs, and a `RecipeBook` counts those as habits. `checkout` adds the declared `tasks`. Commands
+get a `meaning` in the same `concepts` as a `request`, `evidence` turns the comparison into
+features, and `propose` ranks. Nothing here runs a command.
 
 The book is built from the history on demand, so it costs mining nothing and forgets at once.
 """
 
 from __future__ import annotations
 
-import os
+import posixpath
+import re
 from array import array
+from math import prod
 from typing import NamedTuple
 
 from qc.base.errors import InputError
-from qc.base.ops import OTHER
-from qc.history.recipes.book import RecipeBook, RecipeStats
+from qc.history.recipes.book import Habit, RecipeBook, Usage
+from qc.history.recipes.checkout import Checkout
+from qc.history.recipes.concepts import concepts_of
 from qc.history.recipes.evidence import FEATURES, gather
-from qc.history.recipes.tasks import fitting_tasks
+from qc.history.recipes.form import Recipe, checked
+from qc.history.recipes.steps import is_one_step
 from qc.history.store.reading import History
 from qc.kernels.models.network import Network, shipped_networks, sigmoid
 
@@ -25,23 +30,32 @@ WEIGHTS_FILE, NETWORK_NAME = "recipes.qcn", "recipes"
 # Only a project's latest pairs are read, which bounds the wait.
 MAX_PAIRS = 5000
 # The lowest confidence at which a recipe is proposed, and at which a read-only one runs unasked.
-PLAUSIBLE = 0.01
+PLAUSIBLE = 0.5
 SURE = 0.6
-# A recipe with less confidence than `_DOUBTFUL` must also cover enough of the request's words.
-_DOUBTFUL = 0.35
-_LEAST_FIT_IF_DOUBTFUL = 0.4
+_SUREST = 0.99
+# From this count-based confidence on, a phrase has settled on a command.
+_SETTLED = 0.75
+_CLAUSE_END = re.compile(r"(?:\s*(?:[,+]|&&?|\band\b|\bthen\b))+\s*", re.IGNORECASE)
+_MAX_CLAUSES = 4
+_REASON = re.compile(
+    r" (?:before (?:i|we|\w+ing)|so (?:i|we|that)|because|in case"
+    r"|to (?:see|make sure|be|check|confirm)|and (?:see|tell|show me|make sure|let me))\b",
+    re.IGNORECASE,
+)
 
 
 class Proposal(NamedTuple):
-    """Offers a recipe.
+    """Offers a recipe. `confidence` is the chance that it is the command meant.
 
-    `confidence` is the probability that the agent would have run exactly this command. For a task
-    that the file `declared_in` declares, it is how well the task's words fit the intent.
+    `usage` counts its own runs if it `ran_exactly`, and else the commands that it was taken from.
+    Only what was once a line of its own can be `sure`.
     """
 
-    entry: RecipeStats
+    recipe: Recipe
     confidence: float
-    sure: bool
+    usage: Usage
+    ran_exactly: bool = False
+    sure: bool = False
     declared_in: str = ""
 
 
@@ -50,7 +64,12 @@ def shipped_network() -> Network:
 
 
 def confidences(rows: array[float], network: Network) -> list[float]:
-    return [sigmoid(score) for score in network.score(rows)]
+    """Where no table says what a phrase means, the count of what followed it is the floor."""
+    return list(map(max, map(sigmoid, network.score(rows)), _taught(rows)))
+
+
+def _taught(rows: array[float]) -> array[float]:
+    return rows[FEATURES.index("taught") :: len(FEATURES)]
 
 
 def read_book(project: str) -> RecipeBook:
@@ -61,32 +80,80 @@ def read_book(project: str) -> RecipeBook:
     return book
 
 
-def propose(book: RecipeBook, intent: str, checkout: str) -> list[Proposal]:
-    """Lists the plausible recipes, likeliest first, if the checkout has their folder.
-
-    If the history has none, it lists the declared tasks that fit. Those are never sure.
-    """
-    if not intent.strip():
+def propose(
+    checkout: Checkout, intent: str, folder: str = "", network: Network | None = None
+) -> list[Proposal]:
+    """Lists the plausible recipes, likeliest first. `folder` is where one stands."""
+    if not (intent := intent.strip()):
         raise InputError('the intent is empty; say what to do, as in: qc do "run the tests"')
-    entries, rows = gather(book, intent)
-    proposals = []
-    fits = rows[FEATURES.index("ever_fit") :: len(FEATURES)]
-    stated = confidences(rows, shipped_network())
-    for entry, confidence, fit in zip(entries, stated, fits, strict=True):
-        spelled_out = entry.recipe.command == intent.strip()
-        plausible = confidence >= (PLAUSIBLE if fit >= _LEAST_FIT_IF_DOUBTFUL else _DOUBTFUL)
-        if (spelled_out or plausible) and _has_folder(checkout, entry.recipe.folder):
-            proposals.append(Proposal(entry, confidence, spelled_out or confidence >= SURE))
-    return sorted(proposals, key=lambda proposal: -proposal.confidence) or [
-        Proposal(RecipeStats(task.recipe, OTHER, False, frozenset(), True), fit, False, task.source)
-        for task, fit in fitting_tasks(checkout, intent)
+    spelled_out = checkout.book.by_command.get(intent)
+    if spelled_out and spelled_out[0].proposable and checkout.has_folder(spelled_out[1].folder):
+        return [_proposal(checkout, *spelled_out, 1.0)]
+    network = network or shipped_network()
+    proposals = [it for _, it in _ranked(checkout, intent, folder, network)]
+    if joined := _in_a_row(checkout, intent, folder, network):
+        return [joined, *(it for it in proposals if it.recipe != joined.recipe)]
+    if not proposals and (reason := _REASON.search(intent)):
+        # The reason might have narrowed the request, so no read runs unasked without it.
+        ranked = _ranked(checkout, intent[: reason.start()], folder, network)
+        return [it._replace(sure=False) for _, it in ranked]
+    return proposals
+
+
+def _proposal(checkout: Checkout, habit: Habit, recipe: Recipe, confidence: float) -> Proposal:
+    confidence = min(confidence, _SUREST)
+    spelling, task = habit.spellings[recipe], checkout.declared.get(habit)
+    ran_exactly = spelling.exact.uses > 0
+    usage = spelling.exact if ran_exactly else habit.usage
+    source = posixpath.join(task.folder, task.source) if task else ""
+    sure = spelling.whole and confidence >= SURE
+    return Proposal(recipe, confidence, usage, ran_exactly, sure, source)
+
+
+def _ranked(
+    checkout: Checkout, intent: str, folder: str, network: Network
+) -> list[tuple[Habit, Proposal]]:
+    """Ranks by confidence, after two preferences.
+
+    First comes what belongs to the subfolder in which one stands, then what the phrase settled on.
+    """
+    habits, rows = gather(checkout.book, intent, checkout, folder)
+    ranks = {}
+    for habit, stated, taught in zip(
+        habits, confidences(rows, network), _taught(rows), strict=True
+    ):
+        if stated >= PLAUSIBLE:
+            place = task.folder if (task := checkout.declared.get(habit)) else habit.folder
+            is_here = bool(place) and f"{folder}/".startswith(f"{place}/")
+            ranks[habit] = is_here, taught >= _SETTLED, stated
+    return [
+        (habit, _proposal(checkout, habit, habit.recipe_for(concepts_of(intent)), ranks[habit][-1]))
+        for habit in sorted(ranks, key=ranks.__getitem__, reverse=True)
     ]
 
 
-def _has_folder(checkout: str, folder: str) -> bool:
-    """Tells whether the checkout has this folder.
-
-    A link that leads out of the checkout is not its folder.
-    """
-    top, path = os.path.realpath(checkout), os.path.realpath(os.path.join(checkout, folder))
-    return os.path.isdir(path) and os.path.commonpath((top, path)) == top
+def _in_a_row(checkout: Checkout, intent: str, folder: str, network: Network) -> Proposal | None:
+    """Joins the commands for the clauses of "lint, then test", if each has a simple one."""
+    clauses = list(filter(concepts_of, _CLAUSE_END.split(intent, _MAX_CLAUSES)))
+    if not 2 <= len(clauses) <= _MAX_CLAUSES:
+        return None
+    parts, heads = [], set()
+    for clause in clauses:
+        for habit, part in _ranked(checkout, clause, folder, network):
+            if habit.command and is_one_step(part.recipe.command):
+                parts.append(part)
+                heads.add(habit.command.head)
+                break
+    # "Fetch and prune" is one command.
+    if len(heads) < len(clauses):
+        return None
+    commands, folders = zip(*(it.recipe for it in parts), strict=True)
+    confidence = prod(it.confidence for it in parts)
+    if len(set(folders)) > 1 or confidence < PLAUSIBLE:
+        return None
+    if (recipe := checked(" && ".join(commands), folders[0])) is None:
+        return None
+    known = checkout.book.by_command.get(recipe.command)
+    if known and known[1] == recipe:
+        return _proposal(checkout, *known, confidence)
+    return Proposal(recipe, confidence, Usage())

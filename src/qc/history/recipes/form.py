@@ -75,22 +75,32 @@ def must_recur(recipe: Recipe, op: str) -> bool:
     return op == EDIT or _INLINE_SCRIPT.search(recipe.command) is not None
 
 
-@lru_cache(maxsize=8192)
-def _normalised(command: str, folder: str, root: str, only_looks: bool) -> Recipe | None:
-    """Removes the original checkout's path from a command, so that it acts on the current one."""
+def as_written(command: str) -> str:
+    """Gives a command as it ran, but for a leading `cd`, which a recipe holds as its folder."""
     command = command.strip(" \t\n")
-    if move := _LEADING_CD.match(command):
-        folder = _resolve(move, folder, root)
-        command = command[move.end() :]
-    if not _CHANGES_FOLDER.search(command):
-        command = _GIT_ELSEWHERE.sub(
-            lambda git: "git " if _resolve(git, folder, root) == folder else git[0], command
-        )
-        if only_looks:  # a write keeps its absolute paths, for the person to review
-            command = _with_relative_paths(command, posixpath.join(root, folder).rstrip("/"))
-    if not only_looks:
-        command = _without(_TRIMMING, command)
-    command = _without(_MERGING, command)
+    return command[move.end() :] if (move := _LEADING_CD.match(command)) else command
+
+
+def folder_after(cd: str, folder: str, root: str) -> str | None:
+    """Gives the folder that a `cd` leads to, or None if it names none literally."""
+    move = _LEADING_CD.fullmatch(f"{cd};")
+    return _resolve(move, folder, root) if move else None
+
+
+def relocated(command: str, folder: str, root: str, only_looks: bool) -> str:
+    """Removes the original checkout's path from a command, so that it acts on the current one."""
+    if _CHANGES_FOLDER.search(command):
+        return command
+    command = _GIT_ELSEWHERE.sub(
+        lambda git: "git " if _resolve(git, folder, root) == folder else git[0], command
+    )
+    if not only_looks:  # a write keeps its absolute paths, for the person to review
+        return command
+    return _with_relative_paths(command, posixpath.join(root, folder).rstrip("/"))
+
+
+def checked(command: str, folder: str) -> Recipe | None:
+    """Makes a recipe, unless it is a one-off, leaves the checkout or cannot be shown."""
     if folder.startswith(("/", "~", "..")) or _LEAVES_CHECKOUT.search(command):
         return None
     if (
@@ -100,6 +110,16 @@ def _normalised(command: str, folder: str, root: str, only_looks: bool) -> Recip
     ):
         return None
     return Recipe(command, folder)
+
+
+@lru_cache(maxsize=8192)
+def _normalised(command: str, folder: str, root: str, only_looks: bool) -> Recipe | None:
+    if move := _LEADING_CD.match(command.strip(" \t\n")):
+        folder = _resolve(move, folder, root)
+    command = relocated(as_written(command), folder, root, only_looks)
+    if not only_looks:
+        command = _without(_TRIMMING, command)
+    return checked(_without(_MERGING, command), folder)
 
 
 def _resolve(target: re.Match[str], folder: str, root: str) -> str:
