@@ -23,6 +23,7 @@ from training.sources.archives import pinned_archives, unpacked
 from training.workspace import Workspace, digest
 
 OWN_LOOKUPS = sorted((DATA / "lookups").glob("*.jsonl"))
+APPLICATION_LOOKUPS = sorted((DATA / "lookups/applications").glob("*.jsonl"))
 MIXED_LOOKUPS = DATA / "mixed_lookups.jsonl"
 SEARCHES = DATA / "searches.jsonl"
 
@@ -98,6 +99,14 @@ def in_archives(workspace: Workspace, *files: Path) -> Labelled:
     names = dict.fromkeys(row["corpus"] for row in rows)
     trees = {name: unpacked(workspace, pinned_archives()[name]) for name in names}
     return [(lookup_of(row, trees[row["corpus"]]), trees[row["corpus"]]) for row in rows]
+
+
+def in_repositories(workspace: Workspace, *files: Path) -> Labelled:
+    """Loads lookups that name a `repo` and a `commit`."""
+    rows = [row for file in files for row in read_rows(file)]
+    pins = dict.fromkeys((row["repo"], row["commit"]) for row in rows)
+    trees = {name: workspace.tree(name, commit) for name, commit in pins}
+    return [(lookup_of(row, trees[row["repo"]]), trees[row["repo"]]) for row in rows]
 
 
 def searches(workspace: Workspace) -> tuple[Labelled, Labelled]:

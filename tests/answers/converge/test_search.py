@@ -44,7 +44,7 @@ def test_pinpoint_needs_a_narrowed_set(precision):
 class ScriptedEngine:
     """Gives each opening operator the candidates' scores that it is told to, and then stops."""
 
-    inputs = SimpleNamespace(clause=Clause("file", "open shop/templates/checkout.html"))
+    inputs = SimpleNamespace(clause=Clause("file", "shop/templates/checkout.html"))
 
     def __init__(self, scores_by_operator):
         self.found = {name: State(FILES, scores=it) for name, it in scores_by_operator.items()}

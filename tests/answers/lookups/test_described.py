@@ -54,3 +54,9 @@ def test_a_behaviour_gives_its_test(sources):
 
 def test_a_description_of_nothing_here_gives_nothing(sources):
     assert describe(sources, Topic("rasterises glyphs")) == []
+
+
+def test_a_described_type_is_given_though_its_method_fits_best(make_tree):
+    ledger = 'class Ledger:\n    def settle(self, debt):\n        """Settles a debt."""\n'
+    sources = Sources(IndexStore(make_tree(FILES | {"shop/ledger.py": ledger})).current())
+    assert describe(sources, Topic("settles debts", kind="type"))[0].symbol.name == "Ledger"

@@ -1,6 +1,11 @@
 import pytest
 
+from qc.answers.converge.question import parse_question
 from qc.answers.question.arguments import HEAD_CHARACTERS, main_symbol, parse_arguments
+
+
+def planned(intent):
+    return parse_question(intent).plans[0].clauses[0].arguments
 
 
 @pytest.mark.parametrize(
@@ -18,7 +23,7 @@ from qc.answers.question.arguments import HEAD_CHARACTERS, main_symbol, parse_ar
         ("paging in api.py", "scope", ""),
         ("ok so where do we sign the cookie please", "subject", ("sign", "cookie")),
         ("where is paging tested", "cues", {"test"}),
-        ("where did I mention paging", "cues", {"doc"}),
+        ("paging in the release notes", "cues", {"changelog"}),
     ],
 )
 def test_arguments_are_typed_by_how_they_are_written(intent, field, value):
@@ -29,12 +34,27 @@ def test_arguments_are_typed_by_how_they_are_written(intent, field, value):
     ("intent", "symbol"),
     [
         ("the Timeout class", "Timeout"),
-        ("who calls load config", "load_config"),
+        ("definition of load config", "load_config"),
         ("slow page loads", ""),
     ],
 )
 def test_plain_words_may_spell_a_name(intent, symbol):
-    assert main_symbol(parse_arguments(intent)) == symbol
+    assert main_symbol(planned(intent)) == symbol
+
+
+@pytest.mark.parametrize(
+    ("intent", "cues", "subject"),
+    [
+        ("which tests cover paging", {"test"}, ("paging",)),
+        ("where is paging documented", {"doc"}, ("paging",)),
+        ("where is the release script", {"file"}, ("release", "script")),
+        ("where do we run the script", set(), ("run", "script")),
+        ("where do we parse sizes like 10M or 2G", set(), ("parse", "sizes")),
+    ],
+)
+def test_a_plan_says_what_is_asked_and_which_words_only_ask(intent, cues, subject):
+    arguments = planned(intent)
+    assert (arguments.cues, arguments.subject) == (cues, subject)
 
 
 def test_both_ends_of_a_long_paste_are_read():

@@ -1,14 +1,14 @@
 """Makes a proposed plan's clauses: each one's action, with its topic and place filled in."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
-from qc.answers.question.arguments import Arguments, parse_arguments
+from qc.answers.question.arguments import Arguments
 from qc.answers.question.frames import Frame
 from qc.answers.question.names import Name, read_name
 from qc.answers.question.topic import KINDS, Topic, points_back, read_topic, typed_text
 from qc.answers.relations.scope import EVERYWHERE, Scope, place_named
+from qc.answers.retrieve.framing import arguments_of
 from qc.base.english.lexicon import FUNCTION_WORDS, VERB_CLASSES, word_set
 from qc.planning import actions as a
 from qc.planning import tokens as t
@@ -29,8 +29,6 @@ _MAX_EXCLUSION_WORDS = 4
 _BEFORE_AN_EXCLUSION = word_set(
     "but not in under from outside of excluding ignoring except other than apart for the , ("
 )
-
-_arguments_of = lru_cache(maxsize=4)(parse_arguments)
 
 
 class Clause(NamedTuple):
@@ -53,7 +51,7 @@ class Clause(NamedTuple):
 
     @property
     def arguments(self) -> Arguments:
-        return _arguments_of(self.text)
+        return arguments_of(self.text, self.action, self.topic, self.said)
 
     @property
     def key(self) -> object:

@@ -7,10 +7,10 @@ from qc.answers.converge.operator import Inputs, Operator
 from qc.answers.converge.spellings import main_spellings
 from qc.answers.converge.state import FILES, LINES, NARROWED, State
 from qc.answers.converge.templates import Command, Templates
-from qc.answers.lookups import BY_PATH, FIND, LOCATE, confidence
+from qc.answers.lookups import BY_PATH, FIND
 from qc.answers.lookups.files import Candidate, describe_files, rank_files
-from qc.answers.lookups.lines import Reading, read_files
-from qc.answers.lookups.objections import role_objection
+from qc.answers.lookups.lines import Reading
+from qc.answers.lookups.pinpoint import FEWEST_READ, judge, pinpoint, worth_reading
 from qc.answers.records import Hit
 from qc.answers.relations.hits import hit_at, probabilities, with_span
 from qc.answers.relations.sources import MAX_PARSED_FILES
@@ -19,12 +19,9 @@ from qc.answers.retrieve.evidence import Evidence
 from qc.base import ops
 from qc.base.nearness import nearness
 from qc.index.symbols import Symbol
-from qc.planning.actions import OTHER
+from qc.planning.actions import OTHER, TESTS
 
-# Of the files that `locate` found, those with less of a chance are listed without being read.
-_WORTH_READING = 0.02
-# The confidence needs a runner-up, whatever the limit.
-_FEWEST_KEPT = 2
+_NO_TEST = 0.1
 
 
 def evidence_for(inputs: Inputs, state: State) -> Evidence:
@@ -45,7 +42,7 @@ def _nearer_first(inputs: Inputs, ranked: list[Candidate]) -> list[Candidate]:
 
 
 def _narrow(inputs: Inputs, state: State) -> State:
-    network, keep = inputs.lookups.files, max(_FEWEST_KEPT, inputs.question.limit)
+    network, keep = inputs.lookups.files, max(FEWEST_READ, inputs.question.limit)
     evidence = evidence_for(inputs, state)
     if inputs.sources.folder and state.source != FIND:  # `find` has weighed that already.
         ranked = rank_files(evidence, network, len(state.files), state.source)
@@ -73,12 +70,10 @@ def _count_terms(templates: Templates, clause: Clause, state: State, _: str) -> 
     return templates.count_in(texts, state.paths) if texts else templates.sizes(state.paths)
 
 
-def _hits(inputs: Inputs, reading: Reading, source: str, chance: float, place: int) -> list[Hit]:
-    file, code = (
-        inputs.sources.file(inputs.index, reading.candidate.file),
-        inputs.question.options.code,
-    )
-    lines = reading.lines(source)
+def _hits(
+    inputs: Inputs, reading: Reading, lines: list[int], source: str, chance: float, place: int
+) -> list[Hit]:
+    file, code = reading.file, inputs.question.options.code
 
     def hit(line: int, symbol: Symbol | None = None, code: bool = False) -> Hit:
         return hit_at(file, line, reading.column(line), reading.shown(line), chance, symbol, code)
@@ -92,25 +87,20 @@ def _hits(inputs: Inputs, reading: Reading, source: str, chance: float, place: i
 
 def _pinpoint(inputs: Inputs, state: State) -> State | None:
     query, model, source = inputs.query, inputs.lookups, state.source
-    least = _WORTH_READING if source == LOCATE else 0
-    count = max(sum(share >= least for share in state.scores), _FEWEST_KEPT)
-    if not (readings := read_files(inputs.phrase, query, state.ranked[:count], model.blocks)):
+    read = worth_reading(state.ranked, source)
+    if not (found := pinpoint(inputs.sources, inputs.phrase, query, source, read, model)):
         return None
-    chance, doubt = confidence.judge(query, source, state.total, readings, model.confidence)
-    read = {inputs.index.path(reading.candidate.file): reading for reading in readings}
-    paths = (*read, *state.paths[count:])
-    shares = (*(reading.candidate.share for reading in readings), *state.scores[count:])
-    for reading in readings:
-        inputs.sources.file(inputs.index, reading.candidate.file).text = reading.text
-    first = inputs.sources.file(inputs.index, readings[0].candidate.file)
-    lines = readings[0].lines(source)
-    if objection := role_objection(query, source, first, lines):
-        chance, doubt = min(chance, objection[0]), objection[1]
+    chance, doubt = judge(query, source, state.total, found, model)
+    if inputs.clause.action == TESTS and not found.is_a_test:
+        chance, doubt = min(chance, _NO_TEST), "the likeliest place is no test"
+    paths = (*(reading.file.path for reading in found.readings), *state.paths[len(read) :])
+    shares = (*found.shares, *state.scores[len(read) :])
     hits = list[Hit]()
-    chances = zip(paths[: inputs.question.limit], probabilities(chance, shares), strict=False)
-    for place, (path, probability) in enumerate(chances):
-        found = _hits(inputs, read[path], source, probability, place) if path in read else []
-        hits += found or [Hit(path, None, "", probability)]
+    for place, share in enumerate(probabilities(chance, shares)[: inputs.question.limit]):
+        if place < len(found.lines) and (lines := found.lines[place]):
+            hits += _hits(inputs, found.readings[place], lines, source, share, place)
+        else:
+            hits.append(Hit(paths[place], None, "", share))
     sureness = chance if hits[0].line else 0.0
     total = state.total + state.unscanned
     return State(LINES, paths, shares, total, source, tuple(hits), sureness, doubt)

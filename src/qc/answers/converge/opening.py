@@ -10,16 +10,16 @@ from qc.answers.converge.templates import Command, Templates, needle
 from qc.answers.lookups import FIND, LOCATE, MATCH, READ
 from qc.answers.question import cues
 from qc.answers.retrieve.described import files_described
-from qc.answers.retrieve.evidence import shortlist, with_named
+from qc.answers.retrieve.evidence import SHORTLIST, shortlist, with_named
 from qc.answers.retrieve.named import relative_to_root
 from qc.answers.retrieve.phrases import PASTED_WORDS
+from qc.answers.retrieve.query import Query
 from qc.base import ops
-from qc.base.english.chunks import FLAG, QUOTE
+from qc.base.english.chunks import FLAG, QUOTE, WORD
 from qc.base.formats import segment as f
 from qc.base.nearness import nearness
 from qc.planning import actions as a
 
-SHORTLIST = 40
 _NEAR_FILES = 10
 _WRITTEN = 255
 _FILES_SCANNED = 20
@@ -27,10 +27,11 @@ _FILES_SCANNED = 20
 _LEAST_QUOTED = 0.4
 
 
-def _is_ranked(clause: Clause) -> bool:
+def is_ranked(clause: Clause) -> bool:
     """Says whether a ranked search does the action, for a topic that no earlier step resolved."""
-    is_of_words = clause.action in (a.PLACE, a.DEFINITION, a.TESTS) and not clause.points_back
-    return clause.action in a.RANKED or is_of_words
+    is_of_words = clause.action in (a.PLACE, a.DEFINITION, a.TESTS)
+    is_of_a_place = clause.action == a.VALUE and "where" in clause.said and clause.topic.is_plain
+    return clause.action in a.RANKED or ((is_of_words or is_of_a_place) and not clause.points_back)
 
 
 def _keep(inputs: Inputs) -> int:
@@ -47,7 +48,7 @@ def _names_a_file(clause: Clause) -> bool:
     is_one_word = given.text.isalpha() and given.text.islower()
     is_cued = not given.cues.isdisjoint((cues.FILE, cues.CHANGELOG))
     is_described = not given.paths and (is_cued or is_one_word)
-    return _is_ranked(clause) and (len(given.paths) == 1 or is_described) and not given.quotes
+    return is_ranked(clause) and (len(given.paths) == 1 or is_described) and not given.quotes
 
 
 def _find(inputs: Inputs, _: State) -> State | None:
@@ -81,7 +82,7 @@ def _show_head(templates: Templates, clause: Clause, _: State, root: str) -> Com
 
 def _quotes_a_text(clause: Clause) -> bool:
     given = clause.arguments
-    return _is_ranked(clause) and (bool(given.quotes) or cues.MESSAGE in given.cues)
+    return is_ranked(clause) and (bool(given.quotes) or cues.MESSAGE in given.cues)
 
 
 def _match(inputs: Inputs, _: State) -> State | None:
@@ -115,9 +116,18 @@ def _count_quotes(templates: Templates, clause: Clause, *_: object) -> Command |
     return templates.count(quotes) if any(map(needle, quotes)) else None
 
 
+def _acronyms(query: Query) -> int:
+    """Gives the terms that a file must have: "CORS" is all that "CORS configured" is about."""
+    main = [at for at, term in enumerate(query.terms) if term.weight >= 1]
+    if len(main) > 2:
+        return 0
+    written = (at for at in main if query.terms[at].type == WORD and query.terms[at].word.isupper())
+    return sum(1 << at for at in written if query.frequencies[at][1])
+
+
 def _locate(inputs: Inputs, _: State) -> State | None:
     query, folder = inputs.query, inputs.sources.folder
-    coarse, total = shortlist(inputs.index, query, _keep(inputs))
+    coarse, total = shortlist(inputs.index, query, _keep(inputs), _acronyms(query))
     if folder and not query.arguments.scope and total > len(coarse):
         # The files at hand must not lose their place on the list to equal ones further away.
         here = query._replace(arguments=query.arguments._replace(scope=folder))
@@ -152,7 +162,7 @@ def _recall(inputs: Inputs, _: State) -> State | None:
 
 
 # `locate` fits any lookup, so it loses ties.
-SEARCH = Operator("locate", ops.SEARCH_TEXT, NOTHING, _is_ranked, _locate)
+SEARCH = Operator("locate", ops.SEARCH_TEXT, NOTHING, is_ranked, _locate)
 OPERATORS = (
     Operator("read", ops.READ_FILE, NOTHING, _names_a_whole_path, _read, _show_head),
     Operator("find", ops.FIND_FILE, NOTHING, _names_a_file, _find, _list_by_name),

@@ -6,6 +6,6 @@ is right, and `objections` caps that estimate by rule. `model` loads the fitted 
 """
 
 # The operators that can find a lookup's candidates. Ranking and judging depend on which did.
-READ, FIND, DEFINE, CALLERS, MATCH, LOCATE = "read", "find", "define", "callers", "match", "locate"
+READ, FIND, DEFINE, MATCH, LOCATE = "read", "find", "define", "match", "locate"
 # These find a file by its path, so what they lead to is its first lines.
 BY_PATH = (READ, FIND)

@@ -1,15 +1,17 @@
-"""Estimates the probability that the first file answers a lookup."""
+"""Estimates whether a lookup's first file is right, and if so whether its first symbol is."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import log
 
 from qc.answers.lookups import BY_PATH, MATCH
 from qc.answers.lookups.files import COLUMNS, INTENT_FEATURES, intent_features
 from qc.answers.lookups.lines import Reading
-from qc.answers.lookups.objections import arguments_unmet, plain_objection
+from qc.answers.lookups.objections import arguments_unmet
+from qc.answers.lookups.symbols import SYMBOL_FEATURES, Place
 from qc.answers.retrieve.query import NAMED, Query, rarity
+from qc.base.english.lexicon import AUXILIARIES, COPULAS
 from qc.base.formats import segment as f
 from qc.kernels.floats import float32s
 from qc.kernels.models.network import Network, sigmoid
@@ -25,7 +27,12 @@ _MARGINS = (
     "lines",
 )  # fmt: skip
 # A question about how things work, or about several things, has no one place for its answer.
-_BREADTH = ("asks_how", "conjunction", "names")
+_BREADTH = ("asks_how", "asks_where", "says_we", "is_a_description", "conjunction", "names")
+_CONTEST = ("share", "margin", "file_share", "file_margin", "share_in_file", "entropy")
+PLACE_FEATURES = tuple(
+    f"place_{name}" for name in ("ranked", *(f"all_{it}" for it in _CONTEST), *SYMBOL_FEATURES)
+)
+WITHIN_FEATURES = (*PLACE_FEATURES, *_BREADTH)
 _BLOCK = ("cover", "in_context", "name_fit", "qualified_name", "line", "pair", "comment", "string")
 READING_FEATURES = (
     "block", *(f"best_{name}" for name in _BLOCK),
@@ -41,13 +48,14 @@ ABSENCE_FEATURES = (
 CONFIDENCE_FEATURES = (
     "share", "margin", "narrowed_score", "matches", *READING_FEATURES, *_FILE,
     *INTENT_FEATURES, *(f"by_{name}" for name in _SOURCES), *ABSENCE_FEATURES,
-    *(f"lead_in_{name}" for name in _MARGINS), *_BREADTH,
+    *(f"lead_in_{name}" for name in _MARGINS), *WITHIN_FEATURES,
 )  # fmt: skip
 
 _NEARBY_LINES = 15
 _MAX_MARGIN = 6
 _MAX_NAMES = 3
-_TINY = 1e-6
+_TINY, _SMALL = 1e-6, 0.01
+_POINTING = ("where", "wheres", "which", "what")
 
 
 def _absent_from_the_tree(query: Query) -> list[float]:
@@ -100,12 +108,42 @@ def _margins(readings: list[Reading]) -> list[float]:
 
 
 def _breadth(query: Query) -> list[float]:
-    words = query.arguments.text.lower().split()
-    return [words[:1] == ["how"], "and" in words, min(len(query.names), _MAX_NAMES)]
+    words = query.arguments.text.lower().replace("'", "").split()
+    return [
+        words[:1] == ["how"] and AUXILIARIES.union(COPULAS).isdisjoint(words[1:2]),
+        any(word in _POINTING for word in words),
+        "we" in words,
+        "that" in words,
+        "and" in words,
+        min(len(query.names), _MAX_NAMES),
+    ]
+
+
+def _contest(places: Sequence[Place]) -> list[float]:
+    """Measures how far the first place leads the others, and its file the other files."""
+    first, files = places[0], dict.fromkeys((it.reading for it in places), 0.0)
+    for place in places:
+        files[place.reading] += place.share
+    own = files.pop(first.reading)
+    runner_up = max((it.share for it in places[1:]), default=0)
+    return [
+        first.share,
+        log((first.share + _SMALL) / (runner_up + _SMALL)),
+        own,
+        log((own + _SMALL) / (max(files.values(), default=0) + _SMALL)),
+        first.share / (own + _TINY),
+        -sum(it.share * log(it.share + _TINY) for it in places),
+    ]
+
+
+def within_features(query: Query, places: Sequence[Place]) -> list[float]:
+    """Computes the first place's `WITHIN_FEATURES`. Its own are 0 if no places were ranked."""
+    own = [1, *_contest(places), *places[0].features] if places else [0.0] * len(PLACE_FEATURES)
+    return [*own, *_breadth(query)]
 
 
 def confidence_features(
-    query: Query, source: str, total: int, readings: list[Reading]
+    query: Query, source: str, total: int, readings: list[Reading], places: Sequence[Place]
 ) -> list[float]:
     """Computes the first file's `CONFIDENCE_FEATURES`. `source` is the operator that found it."""
     first, runner_up = readings[0], readings[1].candidate.share if len(readings) > 1 else 0.0
@@ -122,18 +160,22 @@ def confidence_features(
         *arguments_unmet(query, source, first),
         *_absent_from_the_file(query, first),
         *_margins(readings),
-        *_breadth(query),
+        *within_features(query, places),
     ]
 
 
-def judge(
-    query: Query, source: str, total: int, readings: list[Reading], network: Network
-) -> tuple[float, str]:
-    """Returns the chance that the first file is right, and the likeliest reason why not."""
-    (score,) = network.score(float32s(confidence_features(query, source, total, readings)))
-    chance = sigmoid(score)
-    if objection := plain_objection(query, source, readings[0]):
-        return min(chance, objection[0]), objection[1]
-    if readings[0].candidate.share < 0.6:
-        return chance, "several files fit about equally well"
-    return chance, "no one place bears out all of the question"
+def of_file(
+    query: Query,
+    source: str,
+    total: int,
+    readings: list[Reading],
+    places: Sequence[Place],
+    network: Network,
+) -> float:
+    features = confidence_features(query, source, total, readings, places)
+    return sigmoid(network.score(float32s(features))[0])
+
+
+def of_symbol(query: Query, places: Sequence[Place], network: Network) -> float:
+    """Gives the chance that the first place is right, if its file is."""
+    return sigmoid(network.score(float32s(within_features(query, places)))[0])

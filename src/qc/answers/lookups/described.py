@@ -8,18 +8,22 @@ from qc.answers.lookups import LOCATE, confidence
 from qc.answers.lookups.files import describe_files, rank_files
 from qc.answers.lookups.lines import read_files
 from qc.answers.lookups.model import LookupModel
-from qc.answers.question.arguments import parse_arguments
+from qc.answers.lookups.objections import plain_objection
+from qc.answers.lookups.pinpoint import worth_reading
+from qc.answers.lookups.symbols import describe_places, rank_places
+from qc.answers.question.arguments import Framing, parse_arguments
 from qc.answers.question.cues import TEST
-from qc.answers.question.topic import Topic
+from qc.answers.question.topic import FILE, FUNCTION, TYPE, Topic
 from qc.answers.relations.hits import probabilities
 from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.answers.relations.sources import SourceFile, Sources
-from qc.answers.retrieve.evidence import shortlist
+from qc.answers.retrieve.evidence import SHORTLIST, shortlist
 from qc.answers.retrieve.phrases import Phrase
 from qc.answers.retrieve.query import plan_query
-from qc.index.symbols import Symbol
+from qc.index.symbols import CALLABLE_KINDS, TYPE_KINDS, Symbol
 
-_SHORTLIST, _MOST = 40, 3
+_MOST_FILES, _MOST_MEANINGS = 10, 3
+_KINDS = {FUNCTION: CALLABLE_KINDS, TYPE: TYPE_KINDS}
 
 
 class Described(NamedTuple):
@@ -39,22 +43,42 @@ def describe(
     tests: bool = False,
     model: LookupModel | None = None,
 ) -> list[Described]:
-    """Lists the likeliest few meanings, best first. With `tests`, they are tests of the topic."""
+    """Lists the likeliest few meanings of the topic's kind, best first.
+
+    A chance is that of this very symbol: its wrapper would have other callers. With `tests`, the
+    meanings are tests of the topic, and any of them will do.
+    """
     index, model = scope.narrow(sources.index), model or LookupModel.shipped()
-    arguments = parse_arguments(topic.text)._replace(cues=frozenset([TEST] * tests))
+    cues = {TEST} if tests else _KINDS.keys() & {topic.kind}
+    arguments = parse_arguments(topic.text, Framing(frozenset(cues)))
     query = plan_query(index, arguments)
-    coarse, total = shortlist(index, query, _SHORTLIST)
+    coarse, total = shortlist(index, query, SHORTLIST)
     if not coarse:
         return []
-    ranked = rank_files(describe_files(index, query, coarse), model.files, _MOST, LOCATE)
-    if not (readings := read_files(Phrase(index, arguments), query, ranked, model.blocks)):
+    ranked = rank_files(describe_files(index, query, coarse), model.files, _MOST_FILES, LOCATE)
+    candidates = worth_reading(ranked, LOCATE)
+    readings = read_files(sources, Phrase(index, arguments), query, candidates, model.blocks)
+    places = describe_places(query, readings)
+    if tests:
+        places = [it for it in places if it.is_test]
+    elif kinds := _KINDS.get(topic.kind):
+        places = [it for it in places if it.symbol and it.symbol.kind in kinds]
+    if not (places := rank_places(places, model.symbols)):
         return []
-    chance, _ = confidence.judge(query, LOCATE, total, readings, model.confidence)
+    readings.sort(key=lambda it: it is not places[0].reading)
+    chance = confidence.of_file(query, LOCATE, total, readings, places, model.confidence)
+    if topic.kind == FILE:
+        places = [next(it for it in places if it.reading is reading) for reading in readings]
+    else:
+        chance *= confidence.of_symbol(query, places, model.lines if tests else model.meanings)
+    if objection := plain_objection(query, LOCATE, readings[0]):
+        chance = min(chance, objection[0])
+    del places[_MOST_MEANINGS:]
     found = []
-    chances = probabilities(chance, [reading.candidate.share for reading in readings])
-    for reading, share in zip(readings, chances, strict=True):
-        file, (line, *_) = sources.file(index, reading.candidate.file), reading.lines(LOCATE) or [1]
-        symbol = None if topic.kind == "file" else file.outline.enclosing(line)
+    for place, share in zip(
+        places, probabilities(chance, [it.share for it in places]), strict=True
+    ):
+        file, symbol = place.reading.file, None if topic.kind == FILE else place.symbol
         if sources.allow(file.path):
-            found.append(Described(file, symbol, symbol.line if symbol else line, share))
+            found.append(Described(file, symbol, symbol.line if symbol else place.line, share))
     return found

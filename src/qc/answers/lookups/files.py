@@ -15,7 +15,7 @@ from qc.kernels.floats import float32s
 from qc.kernels.models.matrix import softmax
 from qc.kernels.models.network import Network
 
-_CUES = (c.DEFINITION, c.CALLERS, c.MESSAGE, c.FILE, c.TEST, c.DOC, c.EXAMPLE, c.CONFIG)
+_CUES = (c.DEFINITION, c.MESSAGE, c.FILE, c.TEST, c.DOC, c.EXAMPLE, c.CONFIG)
 # Features of the question, the same for every file. They tell the network which others matter.
 INTENT_FEATURES = (*(f"asks_{cue}" for cue in _CUES), "symbol", "quote", "names_path", "terms")
 _COMPARED = (
@@ -46,6 +46,9 @@ class Candidate:
 
     def __init__(self, file: int, features: memoryview[float], score: float, share: float) -> None:
         self.file, self.features, self.score, self.share = file, features, score, share
+
+    def feature(self, name: str) -> float:
+        return self.features[COLUMNS[name]]
 
 
 def intent_features(query: Query) -> list[float]:

@@ -1,4 +1,4 @@
-"""Reads one file from disk, and picks the lines that a person would want to be shown."""
+"""Reads one file from disk, and finds its best blocks and the lines of what was typed."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,15 +8,17 @@ from qc._ext import backends
 from qc.answers.lookups import BY_PATH, MATCH, READ
 from qc.answers.lookups.files import Candidate
 from qc.answers.question.arguments import asks_within_a_file, last_name, stems_of
-from qc.answers.question.cues import CALLERS, DEFINITION
+from qc.answers.question.cues import DEFINITION
 from qc.answers.records import MAX_LINES_PER_FILE
 from qc.answers.relations.excerpts import MAX_SHOWN_CHARACTERS, excerpt
+from qc.answers.relations.sources import SourceFile, Sources
 from qc.answers.retrieve.phrases import PASTED_WORDS, Match, Phrase
 from qc.answers.retrieve.query import Query
 from qc.base.formats import segment as f
-from qc.index.view import Index
 from qc.kernels.models.network import Network
 
+_BLOCKS_KEPT = 6
+_MOSTLY = 0.7
 _MAX_LINES_WEIGHED = 30
 _BYTES_BEFORE_A_MATCH = 60
 _QUOTES = (b'"', b"'", b"`")
@@ -25,7 +27,7 @@ _WIDTH = len(f.BLOCK_FEATURES)
 
 
 class Block(NamedTuple):
-    """The best stretch of a file: its first line, its fullest line, and its `BLOCK_FEATURES`."""
+    """A stretch of a file: its first line, its fullest line, and its `BLOCK_FEATURES`."""
 
     start: int = 0
     best_line: int = 0
@@ -36,13 +38,12 @@ class Block(NamedTuple):
         return self.features[f.BLOCK_FEATURES.index(name)]
 
 
-def _best_block(places: list[tuple[int, int]], rows: bytes, network: Network) -> Block:
-    if not places:
-        return Block()
-    scores = network.score(rows)
-    best = scores.index(max(scores))
-    features = memoryview(rows).cast("f")[best * _WIDTH : (best + 1) * _WIDTH]
-    return Block(*places[best], scores[best], tuple(features))
+def _best_blocks(places: list[tuple[int, int]], rows: bytes, network: Network) -> list[Block]:
+    scores, values = network.score(rows), memoryview(rows).cast("f")
+    return [
+        Block(*places[n], scores[n], tuple(values[n * _WIDTH : (n + 1) * _WIDTH]))
+        for n in kernels.get().top_k(scores, _BLOCKS_KEPT)
+    ]
 
 
 class Reading:
@@ -50,15 +51,15 @@ class Reading:
 
     def __init__(
         self,
-        index: Index,
+        file: SourceFile,
         query: Query,
         candidate: Candidate,
-        text: bytes,
-        block: Block,
+        blocks: list[Block],
         match: Match,
     ) -> None:
-        self.index, self._query, self.text = index, query, text
-        self.candidate, self.block, self.match = candidate, block, match
+        self.file, self.index, self._query, self.text = file, file.index, query, file.text
+        self.candidate, self.blocks, self.match = candidate, blocks, match
+        self.block = blocks[0]
 
     def mentions(self, stem: bytes) -> list[tuple[int, int]]:
         """Lists each line that has the term, and the term's role there."""
@@ -124,6 +125,11 @@ class Reading:
             offset = scan(text, run, end)
         return sorted(merits, key=lambda line: -merits[line])[:MAX_LINES_PER_FILE]
 
+    def _is_in_a_string(self) -> bool:
+        stems = stems_of(self.match.text.decode(errors="ignore"))
+        line = self.file.line_at(self.match.offset)
+        return bool(stems) and (line, f.STRING) in self.mentions(stems[-1][-1])
+
     def _symbol_lines(self, roles: tuple[int, ...]) -> list[int]:
         """Lists the symbol's lines by `roles`, preferring those that spell it as asked."""
         mentions = self.mentions(self._query.symbol_stem)
@@ -154,33 +160,33 @@ class Reading:
         return max(merits, key=merits.__getitem__, default=None)
 
     def lines(self, source: str) -> list[int]:
-        """Picks the lines to show, best first. `source` says how the file was found."""
+        """Lists the lines of a typed path, text or name, best first; none for a description.
+
+        `source` says how the file was found.
+        """
         block, match, given = self.block, self.match, self._query.arguments
         is_by_name = source in BY_PATH
         if is_by_name and not (asks_within_a_file(given) or (source == READ and given.symbols)):
             return [self._typed_line()]
-        if CALLERS in given.cues and self._query.symbol:
-            return self._symbol_lines((f.CALL, f.CODE, f.STRING))
-        is_pasted = match.words >= PASTED_WORDS or (match.words == 3 and match.covered > 0.7)
+        is_long = match.words >= PASTED_WORDS or (match.words == 3 and match.covered > _MOSTLY)
+        # A description may share a few words with any comment.
+        is_pasted = is_long and (match.share > _MOSTLY or self._is_in_a_string())
         if source == MATCH or is_pasted or (given.quotes and match.share > 0.5):
             return self._matched_lines()
+        if not asks_for_a_name(self._query):
+            return []
         symbol = self._query.symbol
-        if symbol and (DEFINITION in given.cues or symbol in given.symbols or symbol.isupper()):
-            is_qualified = last_name(symbol) != symbol and block.feature("asked_for")
-            if line := block.start if is_qualified else self._definition():
-                return [line]
-            if lines := self._symbol_lines((f.STRING, f.CALL, f.CODE)):
-                return lines[:1]
-        if not block.start:
-            return [1] if self.text else []
-        is_definition = block.feature("function") or block.feature("type")
-        is_named_for_it = block.feature("loose_name") >= block.feature("line") - 0.25
-        is_its_summary = block.best_line <= block.start + 1
-        return [
-            block.start
-            if is_definition and (is_named_for_it or is_its_summary)
-            else block.best_line
-        ]
+        is_qualified = last_name(symbol) != symbol and block.feature("asked_for")
+        line = block.start if is_qualified else self._definition()
+        return [line] if line else self._symbol_lines((f.STRING, f.CALL, f.CODE))[:1]
+
+
+def asks_for_a_name(query: Query) -> bool:
+    """Says whether the question is about a symbol that it names, and does not describe."""
+    symbol, given = query.symbol, query.arguments
+    return bool(symbol) and (
+        DEFINITION in given.cues or symbol in given.symbols or symbol.isupper()
+    )
 
 
 def _spells(line: bytes, name: bytes) -> bool:
@@ -194,7 +200,11 @@ def _spells(line: bytes, name: bytes) -> bool:
 
 
 def read_files(
-    phrase: Phrase, query: Query, candidates: Sequence[Candidate], network: Network
+    sources: Sources,
+    phrase: Phrase,
+    query: Query,
+    candidates: Sequence[Candidate],
+    network: Network,
 ) -> list[Reading]:
     """Leaves out a file that has gone, or can no longer be shown, since the index was checked."""
     index, readings = phrase.index, []
@@ -202,6 +212,8 @@ def read_files(
     for candidate, (places, rows) in zip(candidates, blocks, strict=True):
         text, match = phrase.read(candidate.file)
         if text is not None:
-            block = _best_block(places, rows, network)
-            readings.append(Reading(index, query, candidate, text, block, match))
+            best = _best_blocks(places, rows, network) if places else [Block()]
+            file = sources.file(index, candidate.file)
+            file.text = text
+            readings.append(Reading(file, query, candidate, best, match))
     return readings

@@ -11,7 +11,7 @@ from qc.answers.lookups import BY_PATH, MATCH, READ
 from qc.answers.lookups.files import COLUMNS
 from qc.answers.lookups.lines import Reading
 from qc.answers.question.arguments import asks_within_a_file, last_name
-from qc.answers.question.cues import CALLERS, DEFINITION
+from qc.answers.question.cues import DEFINITION
 from qc.answers.relations import SourceFile
 from qc.answers.retrieve.named import relative_to_root, scope_folder
 from qc.answers.retrieve.phrases import PASTED_WORDS
@@ -40,6 +40,11 @@ def _is_outside_scope(query: Query, first: Reading) -> bool:
     return is_folder and f"/{scope}/" not in f"/{os.fsdecode(first.raw_path)}"
 
 
+def _has_a_synonym(query: Query, term: int, first: Reading) -> bool:
+    probes = query.request.probes
+    return any(first.mentions(stem) for stem, credit, _ in probes if credit >> term & 1)
+
+
 def _why_no_file(index: Index, typed: str) -> str:
     path = relative_to_root(index.root, typed)
     if not path.startswith("/") and ".." not in path.split("/"):
@@ -53,20 +58,13 @@ def _why_no_file(index: Index, typed: str) -> str:
 def role_objection(
     query: Query, source: str, file: SourceFile, lines: list[int]
 ) -> tuple[float, str] | None:
-    """Caps the confidence if parsing shows that the line is not the definition or use asked for."""
+    """Caps the confidence if parsing shows that the line is not the definition asked for."""
     given = query.arguments
-    if (
-        not lines
-        or query.symbol not in given.symbols
-        or given.cues.isdisjoint((DEFINITION, CALLERS))
-    ):
+    if not lines or query.symbol not in given.symbols or DEFINITION not in given.cues:
         return None
     if source == MATCH or not file.outline.language:
         return None
     name = last_name(query.symbol)
-    if CALLERS in given.cues:
-        used = (it.line for it in file.outline.references(name) if it.role != "mention")
-        return None if lines[0] in used else (0.3, f"the likeliest line does not use {name!r}")
     if any(it.start <= lines[0] <= it.end for it in file.outline.definitions(name)):
         return None
     return 0.3, f"the likeliest line does not define {name!r}"
@@ -93,9 +91,15 @@ def plain_objection(query: Query, source: str, first: Reading) -> tuple[float, s
         return 0.1, f"{query.symbol!r} is not in the likeliest file"
     if given.paths and not (given.subject or given.symbols):
         return 0.1, _why_no_file(first.index, given.paths[0])
-    if no_quote and max(len(quote.split()) for quote in given.quotes) >= 3:
+    longest = max(given.quotes, key=len, default="").lower()
+    if (
+        no_quote
+        and len(longest.split()) >= 3
+        and longest.encode(errors="replace") not in first.text.lower()
+    ):
         return 0.3, "no indexed file holds the quoted text"
-    for term, counts in zip(query.terms, query.frequencies, strict=True):
-        if not counts[0] and term.weight >= 1 and term.type == WORD:
+    for at, (term, counts) in enumerate(zip(query.terms, query.frequencies, strict=True)):
+        is_unseen = not counts[0] and term.weight >= 1 and term.type == WORD
+        if is_unseen and not _has_a_synonym(query, at, first):
             return 0.6, f"{term.word!r} is in no indexed file"
     return None

@@ -1,6 +1,7 @@
 """Extracts what to search for from a question, by rule: paths, symbols, quoted texts and terms."""
 
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from qc.answers.question import cues as c
@@ -17,8 +18,7 @@ _WEAK = 0.3
 _PART_OF_SYMBOL = 0.35
 SCOPE_WORDS = frozenset(("in", "under", "inside", "within", "below"))
 _FOLDER_WORDS = frozenset(("folder", "directory", "dir"))
-_OPENERS = frozenset(("hey", "ok", "okay", "so", "please", "pls", "can", "could", "you", "just"))
-_CLOSERS = frozenset(("please", "pls", "plz", "thanks", "thx", "again", "at"))
+_BEFORE_LIKE = frozenset(("would", "id", "look", "looks", "something"))
 
 
 class Term:
@@ -43,7 +43,7 @@ class Arguments(NamedTuple):
     """Holds what a prompt asks to search for.
 
     `symbols` are as typed, qualified or not. `attached` are the paths that had a leading "@".
-    `subject` is the plain words that remain once cues such as "where is" are removed.
+    `subject` is the plain words that remain once those such as "where is" are removed.
     """
 
     text: str
@@ -55,6 +55,16 @@ class Arguments(NamedTuple):
     quotes: tuple[str, ...]
     scope: str
     cues: frozenset[str]
+
+
+class Framing(NamedTuple):
+    """Holds what a plan knows of a question: its cues, and the words that only ask."""
+
+    cues: frozenset[str] = frozenset()
+    words: frozenset[str] = frozenset()
+
+
+_UNFRAMED = Framing()
 
 
 def stems_of(text: str) -> list[tuple[bytes, ...]]:
@@ -82,7 +92,7 @@ def main_symbol(arguments: Arguments) -> str:
     if arguments.symbols:
         return arguments.symbols[0] if len(subject) + len(arguments.symbols) <= 3 else ""
     names = [*(subject or arguments.subject), *arguments.quotes]
-    most = 1 if arguments.cues.isdisjoint((c.DEFINITION, c.CALLERS)) else MAX_WORDS_IN_A_NAME
+    most = MAX_WORDS_IN_A_NAME if c.DEFINITION in arguments.cues else 1
     name = "_".join(names)
     return name if len(names) <= most and name.isidentifier() and not arguments.paths else ""
 
@@ -116,19 +126,23 @@ def _chunks(text: str) -> list[tuple[str, str]]:
     return found
 
 
-def _frame(chunks: list[tuple[str, str]]) -> tuple[list[str], frozenset[str], set[int]]:
-    """Returns the chunks as `cues` spells them, the cues found, and those cues' positions."""
-    marks = {SYMBOL: "@", QUOTE: "'", PATH: "/", FLAG: "-"}
-    words = [
-        marks.get(kind) or text.lower().replace("'", "").replace("’", "") for kind, text in chunks
+def _spelled(chunks: list[tuple[str, str]]) -> list[str]:
+    """Gives each plain word in lower case, and a mark for any other chunk."""
+    return [
+        text.lower().replace("'", "").replace("’", "") if kind == WORD else "@"
+        for kind, text in chunks
     ]
-    start, end = 0, len(words)
-    while start < end and words[start] in _OPENERS:
-        start += 1
-    while start < end and words[end - 1] in _CLOSERS:
-        end -= 1
-    cues, framing = c.find_cues(words[start:end])
-    return words, cues, {start + at for at in framing}
+
+
+def _examples(words: list[str]) -> range:
+    """Finds the examples in "sizes like 10M or 2G", which the code need not have."""
+    for at, pair in enumerate(pairwise(words)):
+        is_like = pair[1] == "like" and pair[0] not in _BEFORE_LIKE
+        if at and (is_like or pair == ("such", "as")):
+            first = at + 2
+            is_list = not {"or", "and"}.isdisjoint(words[first + 1 : first + 2])
+            return range(first, first + (3 if is_list else 1))
+    return range(0)
 
 
 def _scope(chunks: list[tuple[str, str]], words: list[str]) -> tuple[str, set[int]]:
@@ -152,12 +166,12 @@ class _Terms(dict[bytes, Term]):
             term.weight, term.whole = max(term.weight, weight), term.whole or whole
         return term
 
-    def add_chunk(self, kind: str, text: str) -> None:
+    def add_chunk(self, kind: str, text: str, most: float) -> None:
         raw = (text.replace("-", "_") if kind in (PATH, FLAG) else text).encode("utf-8", "replace")
         for start, end, stems in tokenise(raw):
             word = raw[start:end].decode()
             is_frame = kind in (WORD, QUOTE) and word.lower() in c.FRAME_WORDS
-            weight = _WEAK if is_frame or (kind == WORD and word.lower() in c.WEAK_WORDS) else 1.0
+            weight = _WEAK if is_frame or (kind == WORD and word.lower() in c.WEAK_WORDS) else most
             if not stems or (is_frame and kind == WORD):
                 continue
             if word.isascii():
@@ -176,9 +190,12 @@ def _clip(text: str) -> str:
     return f"{text[:HEAD_CHARACTERS]}\n{text[-TAIL_CHARACTERS:]}" if is_long else text
 
 
-def _parse(text: str) -> Arguments:
+def _parse(text: str, frame: Framing = _UNFRAMED) -> Arguments:
     chunks = _chunks(text)
-    words, cues, framing = _frame(chunks)
+    words = _spelled(chunks)
+    cues = frame.cues | c.kinds_named(words)
+    examples = _examples(words) if frame is not _UNFRAMED else ()
+    framing = {at for at, word in enumerate(words) if word in c.KIND_ONLY_WORDS}
     scope, scoping = _scope(chunks, words)
     dropped = framing | scoping
     dropped.update(at for at, word in enumerate(words) if word in c.FRAME_WORDS)
@@ -194,8 +211,11 @@ def _parse(text: str) -> Arguments:
     for at, (kind, chunk) in enumerate(chunks):
         if at in dropped:
             continue
+        if at in examples or words[at] in frame.words:
+            terms.add_chunk(WORD, chunk, _WEAK)
+            continue
         kept[kind].append(chunk)
-        terms.add_chunk(kind, chunk)
+        terms.add_chunk(kind, chunk, 1.0)
         if kind == WORD and chunk.isascii():
             # "thread pool", "set up" and "non-blocking" are often one word in code.
             before = (
@@ -234,7 +254,7 @@ def _merge(text: str, parts: list[tuple[Arguments, float]]) -> Arguments:
     return Arguments(text, tuple(terms.values()), **lists, scope=first.scope, cues=first.cues)
 
 
-def parse_arguments(intent: str) -> Arguments:
+def parse_arguments(intent: str, frame: Framing = _UNFRAMED) -> Arguments:
     text = intent.strip()
     if "\n" in text:
         from qc.answers.question.report import read_report
@@ -242,4 +262,4 @@ def parse_arguments(intent: str) -> Arguments:
         if report := read_report(text):
             parts = [(_parse(_clip(part)), weight) for part, weight in report.weighted_parts()]
             return _merge(_clip(text), parts)
-    return _parse(_clip(text))
+    return _parse(_clip(text), frame)

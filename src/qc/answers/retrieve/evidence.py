@@ -14,6 +14,8 @@ from qc.base.formats import segment as f
 from qc.index.view import Index
 from qc.kernels.floats import float32s
 
+SHORTLIST = 40
+
 # How likely each kind of file is to be meant when the intent asks for no kind.
 _PRIORS = {"source": 1.0, "header": 0.85, "config": 0.8, "script": 0.8, "markup": 0.75, "doc": 0.7}
 _OTHER_PRIOR = 0.6

@@ -1,5 +1,7 @@
 """Turns a parsed question into a query for one index: the terms to find, and their weights."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from math import log
 from typing import NamedTuple
 
@@ -9,8 +11,10 @@ from qc.answers.question.arguments import (
     Term,
     last_name,
     main_symbol,
+    stems_of,
     whole_stem,
 )
+from qc.answers.question.cues import FRAME_WORDS
 from qc.answers.question.synonyms import synonyms_of
 from qc.base.formats import segment as f
 from qc.base.formats.request import MAX_NAMES, MAX_QUERY_TERMS, Request
@@ -66,6 +70,20 @@ def _respell(index: Index, term: Term) -> bytes | None:
     return max((other for other in near if counts[other]), key=counts.__getitem__, default=None)
 
 
+def _phrase_synonyms(arguments: Arguments, terms: list[Term]) -> Iterator[tuple[bytes, int]]:
+    """Yields what may stand for several words, "cwd" or "sse", and the set of those words."""
+    bits = {term.stem: 1 << at for at, term in enumerate(terms)}
+    stems = [word[-1] for word in stems_of(arguments.text)]
+    for first, second in pairwise(stems):
+        if credit := bits.get(first, 0) | bits.get(second, 0):
+            yield from ((other, credit) for other in synonyms_of(b"%s %s" % (first, second)))
+    for first, middle, last in zip(stems, stems[1:], stems[2:], strict=False):
+        initials = first[:1] + middle[:1] + last[:1]
+        is_a_phrase = first in bits and last in bits and (middle in bits or middle == b"of")
+        if is_a_phrase and initials.isalpha() and initials.decode() not in FRAME_WORDS:
+            yield initials, bits[first] | bits.get(middle, 0) | bits[last]
+
+
 def plan_query(index: Index, arguments: Arguments) -> Query:
     frequency, is_short = index.searcher.frequency, len(arguments.terms) <= _MAX_TERMS_RESPELLED
     found = []
@@ -104,6 +122,9 @@ def plan_query(index: Index, arguments: Arguments) -> Query:
             exact[term.joins] = exact.get(term.joins, 0) | bit | bit >> 1
         for other in synonyms_of(stem) if is_short else ():
             loose[other] = loose.get(other, 0) | bit
+    if is_short:
+        for other, credit in _phrase_synonyms(arguments, [entry[0] for entry in found]):
+            loose[other] = loose.get(other, 0) | credit
     plain = sum(1 << at for at, entry in enumerate(found) if entry[0].word in arguments.subject)
     if symbol and not focus:
         exact[symbol_stem] = focus = plain
