@@ -14,6 +14,9 @@ _SIGNALS = {
     "earlier sessions": ("history.",),
     "recent commits": ("commits.",),
     "this session": ("context.", "seen"),
+    "its calls and imports": ("links.",),
+    "a stack trace or a document": ("traced", "cited"),
+    "what the prompt spells out": ("verbatim.",),
     "its kind of file": ("is_", "wanted", "hinted", "hidden", "sidelined", "private"),
     "where it stands in the repository": (
         "declaration", "vendored", "satellite", "cpp_header", "package_", "language_", "folder_",
