@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from math import inf
 
 from evaluation.lookups import lookups_table, searches_table
 from evaluation.tables import table_of
@@ -17,7 +18,7 @@ from qc.answers.lookups import paths
 from qc.answers.lookups.confidence import ABSENCE_FEATURES, READING_FEATURES
 from qc.answers.lookups.model import LAYOUTS, LookupModel
 from qc.answers.records import Answer, Hit
-from qc.answers.repository import SECONDS_ALLOWED, Repository
+from qc.answers.repository import Repository
 from qc.base.settings import Settings
 from qc.harness.boards.lookups import Outcome
 from qc.harness.tables import Table
@@ -71,7 +72,7 @@ def _ask_untyped(repository: Repository, question: Question, model: LookupModel)
     question = Question.of_action(LOCATE, question.text)._replace(lookup=question.lookup)
     engine = _Untyped(repository.engine(question, Models(lookups=model)).inputs)
     threshold = Settings().threshold
-    return resolve(repository.root, question, lambda _: engine, threshold, SECONDS_ALLOWED)
+    return resolve(repository.root, question, lambda _: engine, threshold, inf)
 
 
 PARTS: dict[str, Asker] = {

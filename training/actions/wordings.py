@@ -97,7 +97,7 @@ def _filled(action: str, text: str, chance: Random) -> str:
             slot = "$file"
         elif slot == "$symbol" and text.count(" ") < 2:  # "Template rendering" is a search.
             slot = "$name"
-        is_framed = action == a.MENTIONS and slot == "$topic" and chance.random() < 0.12
+        is_framed = action == a.MENTIONS and slot == "$topic" and chance.random() < 0.25
         filler = draw("framed_topic" if is_framed else slot, chance)
         if before.lower().endswith(("the ", "a ", "our ", "my ")):
             filler = filler.removeprefix("the ")

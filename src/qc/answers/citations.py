@@ -32,7 +32,7 @@ def quoted(inquiry: Inquiry, site: Site, text: str) -> str:
 
     A hit is masked for a model, and has no text outside the asker's folder. A reason is not.
     """
-    if not is_within(inquiry.sources.folder, site.path):
+    if not is_within(inquiry.shown, site.path):
         return ""
     secrets = _lines_with_secrets(site.path, site.file.text)
     below = (secrets.get(site.line + n, "").strip() for n in range(1, _LINES_QUOTED))

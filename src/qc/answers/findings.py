@@ -16,7 +16,7 @@ class Inquiry(NamedTuple):
 
     `said` holds the clause's other words in lower case, such as "who", "last" or "default".
     `limit` is the most files, or None for all. With `code`, each hit has its source. `deadline` is
-    a time of `time.monotonic`.
+    a time of `time.monotonic`. A reason may quote only the files in the folder `shown`.
     """
 
     sources: Sources
@@ -27,6 +27,7 @@ class Inquiry(NamedTuple):
     limit: int | None = 10
     code: bool = False
     deadline: float = inf
+    shown: str = ""
 
 
 class Finding(NamedTuple):

@@ -7,13 +7,15 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import partial
+from math import inf
+from time import monotonic
 from typing import TYPE_CHECKING, TypeVar
 
 from qc.answers.converge.clause import Clause
-from qc.answers.converge.engine import IndexEngine
+from qc.answers.converge.engine import Engine, IndexEngine
 from qc.answers.converge.operator import Inputs
 from qc.answers.converge.question import Models, Question, parse_question
-from qc.answers.converge.resolve import EngineFor, resolve
+from qc.answers.converge.resolve import resolve
 from qc.answers.records import CONVERGED, STALLED, Answer, Hit, seen_from
 from qc.answers.relations import Sources
 from qc.answers.relations.claims import WITHHELD
@@ -44,10 +46,12 @@ _WARM_UP = (
 
 def _engines(
     index: Index, question: Question, models: Models | None
-) -> Callable[[Clause], IndexEngine]:
+) -> Callable[[Clause, float], IndexEngine]:
     """Gives each clause an engine. They share the files that have been read and parsed."""
     sources = Sources(index, question.options.allow, folder=question.options.place.folder)
-    return lambda clause: IndexEngine(Inputs(question, clause, sources, models or Models()))
+    return lambda clause, deadline: IndexEngine(
+        Inputs(question, clause, sources, models or Models(), deadline)
+    )
 
 
 class Repository:
@@ -119,7 +123,7 @@ class Repository:
 
     def engine(self, question: Question, models: Models | None = None) -> IndexEngine:
         """Builds the engine for the first clause of a question's first plan."""
-        return _engines(self.index(), question, models)(question.plans[0].clauses[0])
+        return _engines(self.index(), question, models)(question.plans[0].clauses[0], inf)
 
     def answer(
         self,
@@ -133,8 +137,16 @@ class Repository:
         """Answers from the index or, given a `workspace` of this tree, by real commands."""
         op_model = models.op_model if models else None
 
-        def answer_by(engine_for: EngineFor) -> Answer:
-            return resolve(self.root, question, engine_for, threshold, seconds, op_model)
+        def answer_by(engine_for: Callable[[Clause, float], Engine]) -> Answer:
+            deadline = monotonic() + seconds
+            return resolve(
+                self.root,
+                question,
+                lambda it: engine_for(it, deadline),
+                threshold,
+                deadline,
+                op_model,
+            )
 
         if workspace:
             from qc.answers.unix.engine import UnixEngine
@@ -164,7 +176,7 @@ class Repository:
         place = Place(self.root, question.options.place.folder)
         start = start or place.here
         allow, shown = self.read_rules((start, place.here)).allow, folder_in(self.root, start)
-        question = question._replace(options=question.options._replace(allow=allow))
+        question = question._replace(options=question.options._replace(allow=allow, shown=shown))
         answer = self.answer(question, threshold, workspace=workspace, seconds=seconds)
         if answer.hits and not allow(answer.hits[0].path):  # A runner-up must not pass for it.
             status = STALLED if answer.status == CONVERGED else answer.status

@@ -143,10 +143,13 @@ def parts_of(
         tag in (ACTION, OPENING) and word[0].isalpha() and word not in _NO_REQUEST
         for word, tag in zip(words, tags, strict=True)
     ]
+    tags = list(tags)
     cuts, openings = [0], [at for at, tag in enumerate(tags) if tag == OPENING]
     for at, end in zip(openings, [*openings[1:], len(tags)], strict=False):
         if any(asks[cuts[-1] : at]) and any(asks[at:end]):
             cuts.append(at)
+        else:
+            tags[at] = TOPIC if tags[at - 1 : at] == [TOPIC] == tags[at + 1 : at + 2] else ACTION
     spans = map(slice, cuts, [*cuts[1:], len(tokens)])
     return tuple(Part(tuple(tokens[it]), tuple(words[it]), tuple(tags[it])) for it in spans)
 
@@ -182,4 +185,25 @@ class Splitter:
             longer.sort(reverse=True)
             beam = [it for it in longer[:_BEAM] if it[0] >= _LEAST_SHARE * longer[0][0]]
         total = sum(chance for chance, _ in beam)
-        return [Split(chance / total, parts_of(tokens, words, tags)) for chance, tags in beam]
+        return [
+            Split(chance / total, tuple(map(self._accounted, parts_of(tokens, words, tags))))
+            for chance, tags in beam
+        ]
+
+    def _accounted(self, part: Part) -> Part:
+        """Gives a word that no action uses to the topic, if that is empty or plain beside it."""
+        tags, own = list(part.tags), part.tagged(TOPIC)
+        if own and (own[0].is_code or own[0].word in FUNCTION_WORDS):
+            return part
+        for at in (*range(len(tags)), *reversed(range(len(tags)))):
+            word = part.words[at]
+            is_novel = (
+                word.isalpha() and word not in self.vocabulary.words and word not in FUNCTION_WORDS
+            )
+            if (
+                is_novel
+                and tags[at] == ACTION
+                and (not own or TOPIC in tags[max(at - 1, 0) : at + 2])
+            ):
+                tags[at] = TOPIC
+        return part._replace(tags=tuple(tags))

@@ -1,5 +1,7 @@
 """A file is masked whole, before it is cut for a model."""
 
+from functools import partial
+
 import pytest
 
 import qc
@@ -30,3 +32,10 @@ def test_no_cut_frees_a_secret(make_tree, intent, kept):
     assert kept in hit.text and kept in hit.code and len(hit.text) <= 202
     assert SECRET[:4] not in f"{hit} {qc.Compiler(root).brief(intent).text}"
     assert SECRET[:4] in qc.ask(intent, root).hits[0].text
+
+
+def test_a_value_from_outside_the_starting_folder_is_not_in_the_reason(make_tree):
+    root = make_tree({"api/a.py": "", "web/limits.py": "MAX_BERTHS = 4417\n"})
+    ask = partial(Repository(root).answer_for_model, parse_question("value of MAX_BERTHS"), 0.7)
+    assert "4417" in ask().reason
+    assert "4417" not in str(ask(start=str(root / "api")))

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from qc.answers.converge.question import parse_question
+from qc.planning.actions import RANKED
 
 
 def first_plan(text):
@@ -58,6 +59,8 @@ def test_a_question_about_symbols_has_its_action_and_names(text, action, names):
         ("where's moor_ship, and who needs it?", "place(moor_ship) + uses(moor_ship)"),
         ("callers and tests of moor_ship", "callers(moor_ship) + tests(moor_ship)"),
         ("and its tests?", "tests(it)"),
+        ("did I mention 日本語", "mentions(日本語)"),
+        ("blame port/dues.py line 2", "changed(port/dues.py:2)"),
     ],
 )
 def test_the_action_is_told_from_its_arguments(text, plan):
@@ -78,7 +81,7 @@ def test_the_action_is_told_from_its_arguments(text, plan):
     ],
 )
 def test_a_description_is_for_the_ranked_search(text):
-    assert {it.action for it in first_plan(text).clauses} <= {"locate", "text"}
+    assert {it.action for it in first_plan(text).clauses} <= set(RANKED)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 from itertools import permutations
+from math import inf
 from time import monotonic
 from types import SimpleNamespace
 
@@ -84,7 +85,7 @@ def test_files_that_vanish_before_they_are_read_are_not_cited(make_tree):
     root = make_tree(SHOP)
     engine = engine_for(root, "where is charge_card defined")
     (root / "shop/payments.py").unlink()
-    assert resolve(str(root), engine.inputs.question, lambda _: engine, 0, 60).status == "stalled"
+    assert resolve(str(root), engine.inputs.question, lambda _: engine, 0, inf).status == "stalled"
 
 
 def with_plans(*chances_and_texts):

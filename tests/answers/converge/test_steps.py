@@ -43,7 +43,15 @@ def test_it_is_what_the_previous_turn_named(shop, context, engine):
     assert places(answer) == ["shop/payments.py:9"]
 
 
-@pytest.mark.parametrize("context", [None, "All done.", "It is `no_such_thing`, or `sign_cookie`."])
+@pytest.mark.parametrize(
+    "context",
+    [
+        None,
+        "All done.",
+        "It is `no_such_thing`, or `sign_cookie`.",
+        "I changed sign_cookie and wait.",
+    ],
+)
 def test_it_is_not_guessed(shop, context):
     answer = qc.ask("who calls it?", shop, context=context)
     assert answer.status == "stalled" and not answer.absent
@@ -55,6 +63,11 @@ def test_it_is_the_namesake_in_the_file_that_was_named(make_tree):
     }
     answer = qc.ask("who calls it", make_tree(files), context="`pay` in sea/dues.py does that.")
     assert places(answer) == ["sea/dues.py:4"]
+
+
+def test_two_files_are_both_the_topic(shop):
+    paths = qc.ask("outline of retry.py and payments.py", shop).hits
+    assert {hit.path for hit in paths} == {"shop/retry.py", "shop/payments.py"}
 
 
 def test_every_part_is_answered(shop):

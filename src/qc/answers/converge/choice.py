@@ -16,8 +16,7 @@ from qc.answers.converge.engine import Engine
 from qc.answers.converge.question import Plan
 from qc.answers.converge.results import of_clauses
 from qc.answers.converge.search import Reached, search
-from qc.answers.converge.state import LINES, State, distance
-from qc.answers.lookups import BY_PATH, DEFINE, LOCATE, MATCH
+from qc.answers.converge.state import DESCRIBE, LINES, State, distance
 from qc.answers.records import Hit, Step
 from qc.planning import actions as a
 
@@ -25,7 +24,7 @@ from qc.planning import actions as a
 _DISCOUNT_PER_STEP = 0.58
 # Any wrong reading of a topic is absent too, so "none" bears a plan out less than a hit does.
 _DISTANCE_OF_NONE = 0.5
-_DISTANCE_OF_A_GUESS = 2.0
+_DISTANCE_OF_A_GUESS = 3.0
 # What is expected of a plan that was not run.
 _DISTANCE_UNTRIED = 1.0
 # Plans run in waves. Each takes those with this much of the first one's chance.
@@ -34,7 +33,6 @@ _SAME_WAVE = 0.3
 _DECIDED = 0.9
 _LEAST_FOR_GIT = 0.05
 _SURE, _SAME_SET = 0.7, 0.75
-_BY_RANK = (*BY_PATH, MATCH, LOCATE, DEFINE)
 
 
 class Trial(NamedTuple):
@@ -59,19 +57,23 @@ class Choice(NamedTuple):
     support: float
 
 
-def _doubt(state: State) -> float:
-    """Adds to the distance of a check that only half held. A ranking has its own doubt."""
-    if state.precision < LINES or state.source in _BY_RANK:
+def _doubt(clause: Clause, end: Reached) -> float:
+    """Adds to the distance of a check that only half held."""
+    state = end.state
+    if state.precision < LINES:
         return 0.0
-    is_guess = 0 < state.confidence < _SURE
-    return _DISTANCE_OF_NONE * state.absent + _DISTANCE_OF_A_GUESS * is_guess * (
-        1 - state.confidence
-    )
+    if state.absent:
+        return _DISTANCE_OF_NONE
+    # Any words describe something, so only "the function that" and its like bear that step out.
+    is_described = any(step.operator == DESCRIBE for step in end.trace)
+    is_forced = is_described and not clause.topic.kind and " that " not in clause.topic.text
+    is_guess = (clause.topic.is_plain or clause.action in a.RANKED) and state.confidence < _SURE
+    return _DISTANCE_OF_A_GUESS * max(is_guess * (1 - state.confidence), is_forced / 2)
 
 
 def _trial(plan: Plan, ends: Sequence[Reached], limit: int | None) -> Trial:
     states = [end.state for end in ends]
-    owed = sum(distance(it) + _doubt(it) for it in states)
+    owed = sum(map(distance, states)) + sum(map(_doubt, plan.clauses, ends))
     trace = tuple(step for end in ends for step in end.trace)
     return Trial(plan, of_clauses(plan.clauses, states, limit), trace, owed)
 

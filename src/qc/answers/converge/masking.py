@@ -71,7 +71,9 @@ def masked_answer(root: str, answer: Answer) -> Answer:
     return answer.replace(
         reason=mask(answer.reason),
         hits=masked_hits(root, answer.hits),
-        commits=tuple(it.replace(subject=mask(it.subject)) for it in answer.commits),
+        commits=tuple(
+            it.replace(author=mask(it.author), subject=mask(it.subject)) for it in answer.commits
+        ),
         conversations=tuple(it.replace(text=mask(it.text)) for it in answer.conversations),
         plans=(),
     )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
-from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from qc.answers.converge.clause import Clause
@@ -32,10 +31,10 @@ class Inputs:
     """
 
     def __init__(
-        self, question: Question, clause: Clause, sources: Sources, models: Models
+        self, question: Question, clause: Clause, sources: Sources, models: Models, deadline: float
     ) -> None:
         self.question, self.clause, self.sources, self.models = question, clause, sources, models
-        self.root = sources.index.root
+        self.root, self.deadline = sources.index.root, deadline
 
     @cached_property
     def index(self) -> Index:
@@ -60,7 +59,7 @@ class Inputs:
 
         return self.models.lookups or LookupModel.shipped()
 
-    def inquiry(self, state: State, deadline: float = inf) -> Inquiry:
+    def inquiry(self, state: State) -> Inquiry:
         clause, options = state.clause or self.clause, self.question.options
         limit = None if options.all else self.question.limit
         return Inquiry(
@@ -71,7 +70,8 @@ class Inputs:
             clause.scope,
             limit,
             options.code,
-            deadline,
+            self.deadline,
+            options.shown,
         )
 
 

@@ -13,6 +13,7 @@ class Options(NamedTuple):
     `code` adds each hit's source, and `all` lifts the limits on files and lines. `paths` are globs.
     No reason names, and no verified line comes from, a path that `allow` refuses. `place` is
     where the asker is: typed paths are tried from there first, and the files near it win ties.
+    A reason quotes no text from outside the folder `shown`.
     """
 
     code: bool = False
@@ -21,6 +22,7 @@ class Options(NamedTuple):
     no_tests: bool = False
     allow: Callable[[str], bool] | None = None
     place: Place = Place("")
+    shown: str = ""
 
 
 NO_OPTIONS = Options()

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from qc.answers.converge.clause import Clause, clauses_of, lone_name
+from qc.answers.converge.clause import Clause
+from qc.answers.converge.filling import clauses_of, lone_names
 from qc.answers.converge.options import NO_OPTIONS, Options
 from qc.answers.question.frames import parse_frames
 from qc.answers.question.topic import KINDS
@@ -106,11 +107,7 @@ class Models(NamedTuple):
 
 def _plans(text: str, scope: Scope, model: ActionModel) -> tuple[float, tuple[Plan, ...]]:
     lookup, proposals = propose(text, model)
-    if (
-        " " not in text
-        and proposals
-        and (name := lone_name(text, proposals[0].clauses[0][1], scope))
-    ):
+    if name := lone_names(text, scope):
         return lookup, (Plan(1.0, (name,)),)
     alike: dict[object, Plan] = {}
     for proposal in proposals:

@@ -113,6 +113,13 @@ def _mentioned(sources: Sources, turn: str) -> Iterator[Referent | None]:
     typed = [it.typed.split(":")[0].split("#L")[0] for it in tokens if it.word == t.PATH]
     found = {it: files_typed(sources, it) for it in typed[:_MOST_MENTIONED]}
     paths = [each[0] for each in found.values() if len(each) == 1]
+    for first, joiner, second in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        # After "I changed A and B", neither is "it".
+        is_pair = joiner.word in ("and", "or") and t.NAME in (first.word, second.word)
+        named = (read_name(it.typed) for it in (first, second))
+        if is_pair and all(it and definitions(sources, it, near=False).sites for it in named):
+            yield None
+            break
     written = [
         it
         for at, it in enumerate(tokens)

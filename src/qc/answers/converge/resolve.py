@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable
-from time import monotonic
 
 from qc.answers.converge.choice import Choice, choose
 from qc.answers.converge.clause import Clause
@@ -150,11 +149,11 @@ def resolve(
     question: Question,
     engine_for: EngineFor,
     threshold: float,
-    seconds: float,
+    deadline: float,
     op_model: OpModel | None = None,
 ) -> Answer:
     _log.debug("a lookup at %.2f; plans: %s", question.lookup, [*map(str, question.plans)])
-    answer = _resolve(question, engine_for, threshold, monotonic() + seconds)
+    answer = _resolve(question, engine_for, threshold, deadline)
     caveat = "" if answer is _LATE else subfolder_caveat(root)
     _log.debug(
         "%s at %.2f against %g: %s", answer.status, answer.confidence, threshold, answer.reason

@@ -105,13 +105,14 @@ def search(engines: Sequence[Engine], deadline: float) -> list[Reached] | None:
             if monotonic() >= deadline:
                 return None
             if checked.HISTORY in operators:
-                for_git[at] = engines[at].inputs.inquiry(state, deadline)
+                for_git[at] = engines[at].inputs.inquiry(state)
             else:
                 results[at] = engines[at].apply(operators, state)
         if for_git:
             found = checked.history_states(list(for_git.values()))
             results |= {at: [state] for at, state in zip(for_git, found, strict=True)}
-    return ends
+    is_cut_short = any(it.state.precision < LINES for it in ends) and monotonic() >= deadline
+    return None if is_cut_short else ends
 
 
 def first_move(engine: Engine) -> State:

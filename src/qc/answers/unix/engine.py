@@ -44,11 +44,13 @@ def _without(state: State, paths: Collection[str]) -> State:
 
 
 class UnixEngine:
-    def __init__(self, workspace: Workspace, question: Question, clause: Clause) -> None:
+    def __init__(
+        self, workspace: Workspace, question: Question, clause: Clause, deadline: float
+    ) -> None:
         self.question, self._clause = question, clause
         self._workspace, self.root = workspace, workspace.root
         self._sources = UnixSources(workspace, self._run, question.options)
-        self.inputs = Inputs(question, clause, self._sources, Models())
+        self.inputs = Inputs(question, clause, self._sources, Models(), deadline)
         self._ran: dict[str, list[Command]] = {}
         self._with_a_term: set[str] = set()
         self._all_finished = True
@@ -68,7 +70,7 @@ class UnixEngine:
         return [it._replace(**cut_short) if it and it.precision == LINES else it for it in states]
 
     def command(self, operator: Operator, state: State) -> str:
-        return pasteable(self._ran[operator.name])
+        return pasteable(self._ran.get(operator.name, ()))
 
     def _run(self, batch: Sequence[Command]) -> list[Result]:
         results = self._workspace.run(batch)
@@ -145,7 +147,9 @@ class UnixEngine:
         options = self.question.options
         sources = Sources(index, options.allow, store=False, folder=options.place.folder)
         clause = self._clause._replace(scope=EVERYWHERE)
-        self._sampled = Inputs(self.question, clause, sources, Models(Memories()))
+        self._sampled = Inputs(
+            self.question, clause, sources, Models(Memories()), self.inputs.deadline
+        )
 
         states: list[State | None] = []
         for operator in operators:
