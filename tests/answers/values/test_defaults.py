@@ -135,10 +135,11 @@ def test_the_scope_and_the_read_rules_choose_among_rivals(make_tree):
     assert "40" not in repr(finding and (finding.reason, [it.text for it in finding.hits]))
 
 
-def test_a_reason_quotes_no_secret_and_nothing_outside_the_askers_folder(make_tree):
+def test_a_reason_quotes_no_secret_and_nothing_outside_the_shown_folder(make_tree):
     root = make_tree(TREE)
     assert value(root, "API_TOKEN").reason == "it is set at web/client.py:2"
-    assert value(root, "MAX_RETRIES", folder="web").reason == "it is set at ../cache/client.py:2"
+    outside = inquiry(root, "value", "MAX_RETRIES", "default", folder="web")
+    assert find_value(outside._replace(shown="web")).reason == "it is set at ../cache/client.py:2"
 
 
 def test_the_limit_the_code_and_the_command(make_tree):
