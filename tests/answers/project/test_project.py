@@ -198,3 +198,22 @@ def test_a_reason_quotes_no_secret(make_tree):
 def test_a_version_that_no_manifest_has_may_be_a_constant(make_tree):
     root = make_tree(MONOREPO | {"wire.ts": "export const PROTOCOL_VERSION = 7;\n"})
     assert ask(root, "version protocol").reason == "PROTOCOL_VERSION is 7, at wire.ts:1"
+
+
+def test_a_version_is_of_the_package_that_was_named(make_tree):
+    root = make_tree(
+        {
+            "package.json": package(name="kiln", version="1.2.0", dependencies={"next": "15.1"}),
+            "oven/package.json": package(name="oven", dependencies={"zod": "3.1", "ui-tabs": "1"}),
+            "glaze/package.json": package(name="glaze", dependencies={"zod": "4.2"}),
+        }
+    )
+
+    def ask(topic, said):
+        return find_in_project(inquiry(root, "version", topic, said))
+
+    assert ask("next", "which version are we on").reason.startswith("next 15.1")
+    assert ask("zod", "what version of does oven use").reason.startswith("zod 3.1")
+    assert ask("zod", "what version of does glaze use").reason.startswith("zod 4.2")
+    assert is_silent(ask("monorepo", "do we use a"))
+    assert is_silent(ask("tabs", "are we using"))

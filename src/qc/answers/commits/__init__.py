@@ -4,12 +4,14 @@
 |-------------------------------|---------------------------------------------------------------|
 | `readings`                    | tries the ways in which the topic can be read                 |
 | `files`, `moves`              | a file or a folder, through its renames                       |
+| `lines`, `authors`            | some lines of a file; the commits of one author               |
 | `symbols`, `origins`          | a symbol that the tree defines, through its old `versions`    |
 | `texts`, `flags`, `losses`    | a text, a flag, or a name that is gone                        |
 | `diffs`, `needles`, `pickaxe` | find the commits whose diffs have a text                      |
 | `dependencies`                | a line of a manifest                                          |
 | `messages`, `features`        | a subject in plain words, and who added or removed it         |
 | `matches`, `phrases`          | rank commits by their messages                                |
+| `releases`                    | adds the tag that has the commit, if that was asked for       |
 | `verdicts`                    | words the finding, with its doubts and under the read rules   |
 | `checkout`, `log`, `rounds`   | ask git and parse it, with one fan-out for each round         |
 """
@@ -21,8 +23,10 @@ from collections.abc import Sequence
 
 from qc.answers.commits.checkout import Checkout, UnknownHistoryError
 from qc.answers.commits.readings import Reading, answer
+from qc.answers.commits.releases import with_release
 from qc.answers.commits.rounds import drive, together
 from qc.answers.commits.verdicts import unsure
+from qc.answers.conditions import with_conditions
 from qc.answers.findings import Finding, Inquiry
 from qc.base.project import checkout_root
 from qc.safety.running.git_runner import GitRunner
@@ -35,8 +39,10 @@ _NO_INDEX = {"GIT_INDEX_FILE": "/nonexistent/index"}
 
 
 def _answer_or_why_not(inquiry: Inquiry, top: str) -> Reading:
+    checkout = Checkout(inquiry, top)
     try:
-        return (yield from answer(Checkout(inquiry, top)))
+        finding = with_conditions(inquiry, (yield from answer(checkout)))
+        return finding and (yield from with_release(checkout, finding))
     except UnknownHistoryError as error:
         return unsure(str(error))
 

@@ -102,23 +102,32 @@ def _beginning(checkout: Checkout, path: str, is_rename: bool) -> Search[Finding
     return v.found(checkout, entries, hits, chance, reason, command, is_earliest=True)
 
 
+def _still_there(checkout: Checkout, path: str) -> Search[Finding]:
+    """Says that a path was not removed, unless it was deleted once and came back."""
+    reason, here = f"{v.shown(checkout, path)} is still there", v.file_hits(checkout, [path])
+    if not os.path.isdir(os.path.join(checkout.top, path)):
+        options = ("-1", "--no-merges", "--diff-filter=D", *FILES, "HEAD")
+        for entry in (yield from checkout.log(*options, paths=[literal(path)])):
+            return v.unsure(f"{reason}, but was once deleted, in {v.described(entry)}", here)
+    return v.none_such(here, v.CHECKED, reason)
+
+
 def of_present_path(checkout: Checkout, path: str, action: str) -> Search[Finding]:
     if not checkout.may_name(path):
         return v.unsure(WITHHELD)
     if inner := v.in_inner_repository(checkout, path):
         return inner
     if action == a.REMOVED:
-        reason = f"{v.shown(checkout, path)} is still there"
-        return v.none_such(v.file_hits(checkout, [path]), v.CHECKED, reason)
+        return (yield from _still_there(checkout, path))
     if action in (a.ADDED, a.RENAMED):
         return (yield from _beginning(checkout, path, action == a.RENAMED))
     return (yield from _last_changes(checkout, path))
 
 
-def of_whole_tree(checkout: Checkout, action: str) -> Search[Finding]:
-    """Gives the first commit, or the latest ones."""
+def of_whole_tree(checkout: Checkout, action: str, author: tuple[str, ...] = ()) -> Search[Finding]:
+    """Gives the first commit, or the latest ones. `author` holds git's options that select one."""
     paths, first = checkout.scoped, action == a.ADDED
-    own = yield from checkout.own_commits()
+    own = author or (yield from checkout.own_commits())
     if first:
         choice = ("--date-order", "HEAD") if paths or own else ("--max-parents=0", "HEAD")
         entries = (yield from checkout.log(*own, *choice, paths=paths))[-1:]
@@ -129,14 +138,15 @@ def of_whole_tree(checkout: Checkout, action: str) -> Search[Finding]:
         command = ("log", f"-{v.how_many(checkout)}", *own)
         entries = yield from checkout.log(*command[1:], *FILES, "HEAD", paths=paths)
     if not entries:
-        return v.unsure("no commit has a file there")
+        return v.unsure(f"no {'such ' * bool(own)}commit has a file there")
     if (entry := entries[0]).is_merge:
         sides = yield from checkout.log("-1", "-m", *FILES, entry.hash, paths=paths)
         entry = sides[0] if sides else entry
     if not first and not paths and checkout.is_boundary(entry):
         checkout.boundary = frozenset()  # It is the latest commit, whatever came before it.
         entry = entry._replace(changes=())
-    reason = f"the {'first' if first else 'latest'} commit is {v.described(entry)}"
+    which = ("first" if first else "latest") + " such" * bool(own or any(checkout.inquiry.scope))
+    reason = f"the {which} commit is {v.described(entry)}"
     hits = _hits(checkout, ".", entry)
     return v.found(checkout, entries, hits, v.VERIFIED, reason, command, is_earliest=first)
 
@@ -179,6 +189,8 @@ def of_gone_path(
     if target:
         reason = f"{name} was moved to {v.shown(checkout, target)} in {when}"
         hits, chance = [*v.file_hits(checkout, [target]), *hits], v.CHECKED
+    elif action == a.RENAMED and (earlier := (yield from _beginning(checkout, path, True))).commits:
+        return earlier._replace(reason=f"{earlier.reason}; it was deleted in {when}")
     else:
         reason = f"{name} was deleted{', not renamed,' * (action == a.RENAMED)} in {when}"
     # The earlier paths of that name may be the same file, before it was moved.

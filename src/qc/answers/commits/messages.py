@@ -9,9 +9,7 @@ from qc.answers.commits import verdicts as v
 from qc.answers.commits.checkout import Checkout
 from qc.answers.commits.diffs import is_talk
 from qc.answers.commits.features import by_diff
-from qc.answers.commits.log import (
-    Change,
-)
+from qc.answers.commits.log import Change
 from qc.answers.commits.matches import (
     ALL,
     Match,

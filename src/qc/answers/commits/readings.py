@@ -8,16 +8,19 @@ from collections.abc import Iterator, Sequence
 from qc.answers.commits import files, texts
 from qc.answers.commits import phrases as p
 from qc.answers.commits import verdicts as v
+from qc.answers.commits.authors import may_be_author, of_author
 from qc.answers.commits.checkout import Checkout
 from qc.answers.commits.dependencies import may_be_dependency, of_dependency
 from qc.answers.commits.diffs import is_talk
 from qc.answers.commits.flags import of_flag
+from qc.answers.commits.lines import PATH_WITH_LINES, of_lines
 from qc.answers.commits.losses import latest_loss
 from qc.answers.commits.messages import of_subject, verb_asked
 from qc.answers.commits.needles import Needle
 from qc.answers.commits.origins import is_distinctive
 from qc.answers.commits.rounds import Search, together
 from qc.answers.commits.symbols import of_symbol
+from qc.answers.conditions import unsure_of
 from qc.answers.findings import Finding
 from qc.answers.question.names import Name, fold
 from qc.answers.relations.claims import WITHHELD, listed
@@ -37,7 +40,8 @@ _MOST_RIVALS = 3
 _MOST_IN_A_NAME = 3
 # A symbol in a test or an example is not what a plain word means.
 _LEAST_FOR_A_WORD = 0.1
-_ABOUT = word_set("about regarding concerning mention mentions mentioning mentioned related")
+_MENTIONING = word_set("mention mentions mentioning mentioned")
+_ABOUT = _MENTIONING | word_set("about regarding concerning related")
 _LEAVING = word_set("away off")
 _SPACED_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 
@@ -220,7 +224,9 @@ def _of_commits(checkout: Checkout, names: Sequence[Name]) -> Iterator[Reading]:
 def _readings(checkout: Checkout, names: Sequence[Name], action: str) -> Iterator[Reading]:
     topic = checkout.inquiry.topic
     text, name = topic.text, next((it for it in names if it.is_code or it.qualifier), None)
-    if action == a.COMMITS:
+    if typed := PATH_WITH_LINES.fullmatch(topic.path):
+        yield of_lines(checkout, typed, a.CHANGED if action == a.COMMITS else action)
+    elif action == a.COMMITS:
         yield from _of_commits(checkout, names)
     elif topic.path and topic.line:
         yield _of_resolved(checkout, action)
@@ -251,10 +257,16 @@ def _of_nothing(checkout: Checkout, names: Sequence[Name]) -> Reading:
     name = next((it for it in names if it.is_code and not it.qualifier), None)
     text = name.name if name else topic.text
     words = _SPACED_WORDS.findall(text)
-    if name or topic.is_quoted or len(p.Phrase(text).words) == 1:
-        words = words if name or topic.is_quoted else p.Phrase(text).typed
-        return (yield from texts.of_unknown_text(checkout, text, words or [text]))
-    return None
+    if not (name or topic.is_quoted):
+        if len((phrase := p.Phrase(text)).words) != 1:
+            return None
+        # A word that no message has may still be in the files, though perhaps in another sense.
+        words, needle = phrase.typed, Needle.of_words(phrase.typed)
+        if finding := (yield from texts.of_text(checkout, needle, checkout.inquiry.action)):
+            is_meant = checkout.said & _MENTIONING and not finding.absent
+            chance = min(finding.confidence, v.LIKELY if is_meant else v.UNSURE)
+            return finding._replace(confidence=chance, absent=False)
+    return (yield from texts.of_unknown_text(checkout, text, words or [text]))
 
 
 def _of_one(checkout: Checkout, names: Sequence[Name]) -> Reading:
@@ -270,13 +282,23 @@ def _of_one(checkout: Checkout, names: Sequence[Name]) -> Reading:
 
 
 def _of_several(checkout: Checkout, names: Sequence[Name]) -> Reading:
-    """Answers for each name. A rename is known by either of its two names."""
     found = yield from together(_of_one(checkout, [name]) for name in names)
+    return _joined(checkout, found)
+
+
+def _of_several_paths(checkout: Checkout, paths: Sequence[str], action: str) -> Reading:
+    return _joined(
+        checkout, (yield from together(_of_path(checkout, it, action, "") for it in paths))
+    )
+
+
+def _joined(checkout: Checkout, found: Sequence[Finding | None]) -> Finding | None:
+    """Answers for each of several topics. A rename is known by either of its two names."""
     findings = [it for it in found if it]
     if not findings or checkout.inquiry.action == a.RENAMED:
         return max(findings, key=lambda it: (not it.absent, it.confidence), default=None)
     is_absent = [it.absent for it in findings]
-    is_whole = len(findings) == len(names) and all(is_absent) == any(is_absent)
+    is_whole = len(findings) == len(found) and all(is_absent) == any(is_absent)
     return Finding(
         tuple(hit for it in findings for hit in it.hits),
         min(it.confidence if is_whole else v.UNSURE for it in findings),
@@ -300,6 +322,21 @@ def answer(checkout: Checkout) -> Reading:
     if action == a.CHANGED and checkout.said & _ABOUT and not topic.line:
         checkout.inquiry = checkout.inquiry._replace(action=a.COMMITS)
         action = a.COMMITS
+    elif action == a.CHANGED and "first" in checkout.said and "last" not in checkout.said:
+        checkout.inquiry = checkout.inquiry._replace(action=a.ADDED)
+        action = a.ADDED
+    is_by_author = action in (a.CHANGED, a.COMMITS) and may_be_author(checkout)
+    if is_by_author and (finding := (yield from of_author(checkout))):
+        return finding
+    words = [it for it in topic.text.replace(",", " ").split() if it not in ("and", "or")]
+    if len(words) > 1 and not topic.is_quoted and all(read_chunk(it)[0] == PATH for it in words):
+        return (yield from _of_several_paths(checkout, words, action))
     if len(topic.names) > 1 and action != a.COMMITS and all(it.is_code for it in topic.names):
         return (yield from _of_several(checkout, topic.names))
-    return (yield from _of_one(checkout, topic.names if len(topic.names) == 1 else ()))
+    finding = yield from _of_one(checkout, topic.names if len(topic.names) == 1 else ())
+    is_whole_file = topic.path and not (topic.line or PATH_WITH_LINES.fullmatch(topic.path))
+    if finding and is_whole_file and checkout.said & {"line", "lines"}:
+        return unsure_of(finding, "to ask about lines, type PATH:FROM-TO")
+    if finding and finding.absent and is_by_author:
+        return unsure_of(finding, f"no author is called {topic.text}")
+    return finding

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from qc.answers.commits import verdicts as v
 from qc.answers.commits.checkout import Checkout, output_of, plain_text
-from qc.answers.commits.log import (
-    log_command,
-    parse_log,
-)
+from qc.answers.commits.log import log_command, parse_log
 from qc.answers.commits.needles import Needle
 from qc.answers.commits.origins import Held, origin_of, was_in_use
 from qc.answers.commits.rounds import Command, Search

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from posixpath import basename
 
 from qc.answers.commits.checkout import Checkout
 from qc.answers.commits.log import Entry
@@ -54,6 +55,12 @@ def _commit(checkout: Checkout, entry: Entry) -> Commit:
     paths = {path for change in entry.changes for path in (change.path, change.source)}
 
     def is_denied(text: str, is_one_word: bool) -> bool:
+        if is_one_word and "." in text and "/" not in text:  # It may be a file of any folder.
+            changed = (it.removeprefix(checkout.prefix) for it in paths)
+            known = (*changed, *(it.path for it in checkout.sources.named(text)))
+            named = [it for it in known if basename(it) == text]
+            if named and not any(map(checkout.sources.allow, named)):
+                return True
         is_path = (is_one_word and ("/" in text or "." in text)) or text in paths
         names = {text, text.removeprefix(checkout.prefix)}
         return not all(map(checkout.sources.allow, names)) and (is_path or checkout.exists(text))

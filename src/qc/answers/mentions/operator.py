@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from qc.answers.conditions import with_conditions
 from qc.answers.findings import Finding, Inquiry
 from qc.answers.mentions import readings
 from qc.answers.mentions.commands import search_command
@@ -117,7 +118,7 @@ def find_mentions(inquiry: Inquiry) -> Finding | None:
         is_absent, confidence = False, UNSURE
         reason += f"; it came up in {counted(len(conversations), 'past conversation')}"
     holders = _interleaved([it.mentions for it in found])
-    return Finding(
+    finding = Finding(
         hits_of(holders, confidence, inquiry),
         confidence,
         reason,
@@ -126,3 +127,4 @@ def find_mentions(inquiry: Inquiry) -> Finding | None:
         conversations=conversations,
         commands=(search_command(phrases, inquiry.scope),),
     )
+    return with_conditions(inquiry, finding)

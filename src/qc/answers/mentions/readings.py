@@ -42,6 +42,7 @@ _ASKING = tuple(
     )
 )
 _ALTERNATIVES = re.compile(r"\s*,\s+(?:or |and )?| or | vs\.? | versus | and/or | / | and | & ")
+_CONDITION = re.compile(r" (?:on|in|at|during|outside|before|after|since|but|except|without) ")
 _OF_A_CLAUSE = COPULAS | AUXILIARIES | word_set("we you they that when")
 _MOST_ALTERNATIVES = 8
 _LONGEST_TERM, _LONGEST_UNSPACED_TERM = 3, 8
@@ -122,6 +123,11 @@ def extended(text: str, said: Sequence[str]) -> list[str]:
 
 def is_framing(word: str) -> bool:
     return word in FRAMING or word in VAGUE
+
+
+def before_condition(text: str) -> list[str]:
+    """Gives the subject alone, if a place, a time or an exception may follow it."""
+    return _CONDITION.split(text, maxsplit=1)[:-1]
 
 
 def alternatives(text: str) -> list[str]:

@@ -148,6 +148,9 @@ def _in_other_words(inquiry: Inquiry, phrase: Phrase) -> Verdict:
             return _instead(phrase, near, f"these sentences have {some} words")
     if is_quoted:
         return never._replace(confidence=_NEVER_A_TERM)
+    for head in map(Phrase, readings.before_condition(phrase.text)):
+        if _is_met(mentions := find_phrase(inquiry, head)):
+            return _instead(phrase, mentions, f"these places have {head}")
     if is_term:
         for part, mentions in _shorter(words, inquiry):
             return _instead(phrase, mentions, f"these places have {part}")

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
 from qc.index.modules.configuration import Table, parse_json, parse_toml, parse_yaml
 from qc.index.symbols import outline
+
+_COMMENT = re.compile(r"\s*(?:#|//|<!--)")
 
 
 def _parse_xml(text: str) -> Table:
@@ -44,17 +47,24 @@ class Document:
         keys = reversed(outline(path, self.text.encode(), store=False).symbols)
         return {f"{it.owner}.{it.name}".removeprefix("."): it.line for it in keys}
 
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(it.end() for it in re.finditer("\n", self.text))]
+
+    def _line_at(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
     def line_of(self, *keys: str, holding: str = "") -> int:
         """Gives the line of a key, or else of the nearest above it; or the next that has a text."""
         paths = (".".join(keys[:size]) for size in range(len(keys), 0, -1))
         line = next((self._keys[it] for it in paths if it in self._keys), 1)
-        below = enumerate(self.text.split("\n")[line - 1 :], line) if holding else ()
-        return next((number for number, text in below if holding in text), line)
+        at = self.text.find(holding, self._line_starts[line - 1]) if holding else -1
+        return self._line_at(at) if at >= 0 else line
 
     def search(self, pattern: str) -> Iterator[tuple[int, re.Match[str]]]:
         """Yields each match with the line of its last group, unless that line is a comment."""
         for found in re.finditer(pattern, self.text, re.MULTILINE):
             at = found.start(found.lastindex or 0)
-            before = self.text[self.text.rfind("\n", 0, at) + 1 : at]
-            if not before.lstrip().startswith(("#", "//", "<!--")):
-                yield self.text.count("\n", 0, at) + 1, found
+            line = self._line_at(at)
+            if not _COMMENT.match(self.text, self._line_starts[line - 1], at):
+                yield line, found

@@ -35,16 +35,16 @@ _LICENCES = {
     "BSD-2-Clause": r"Redistribution and use in source",
 }
 _DECORATION = re.compile(
-    r"\[?!\[[^\]]*\][(\[][^)\]]*[)\]](?:\][(\[][^)\]]*[)\]])?|<[^>]*>|[*`]|^> ?"
+    r"\[?!\[[^][]*\][(\[][^)\]]*[)\]](?:\][(\[][^)\]]*[)\]])?|<[^<>]*>|[*`]|^> ?"
 )
-_LINK = re.compile(r"\[([^\]]*)\][(\[][^)\]]*[)\]]")
+_LINK = re.compile(r"\[([^][]*)\][(\[][^)\]]*[)\]]")
 _LEAST_WORDS = 5
-_OPENING_LINES = 80
+_OPENING_LINES, _LONGEST_LINE = 80, 1000
 
 
 def _opening(path: str, text: str) -> Iterator[Fact]:
     """Yields the first sentence of a README that is no title, badge, notice or row of links."""
-    lines, is_code = text.split("\n")[:_OPENING_LINES], False
+    lines, is_code = [it[:_LONGEST_LINE] for it in text.split("\n")[:_OPENING_LINES]], False
     for number, line in enumerate(lines):
         is_code ^= line.startswith("```")
         unlinked = _LINK.sub("", _DECORATION.sub("", line))

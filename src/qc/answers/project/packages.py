@@ -7,6 +7,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from qc.answers.citations import cited, quoted
+from qc.answers.deadline import check_deadline
 from qc.answers.findings import Finding, Inquiry
 from qc.answers.project.documents import Document
 from qc.answers.project.manifests import MANIFEST, Fact, Manifest, read_manifest
@@ -26,6 +27,7 @@ _WHOLE = word_set(
     "project repo repository codebase monorepo code thing whole overall current currently exactly "
     "use uses used using need needs needed require requires required version versions root"
 )
+_NO_NAMES = _WHOLE | (FUNCTION_WORDS - {"next"})  # Next.js is asked for as "next".
 _ASIDE = VENDORED | word_set(
     "example examples sample samples demo demos fixtures testdata __fixtures__ templates template "
     "test tests e2e bench benches benchmarks vendor-bin docs doc website"
@@ -64,7 +66,7 @@ class Project:
         tokens = re.findall(
             r"[@.]?\w[\w+#]*(?:[./-]\w+)*", inquiry.topic.text.lower().replace("'s", "")
         )
-        self.words = tuple(it for it in tokens if it not in FUNCTION_WORDS and it not in _WHOLE)
+        self.words = tuple(it for it in tokens if it not in _NO_NAMES)
         self.said = frozenset((*inquiry.said, *tokens))
 
     def kept(self, key: tuple[object, ...], make: Callable[[], T]) -> T:
@@ -76,6 +78,7 @@ class Project:
         return found
 
     def admits(self, path: str) -> bool:
+        check_deadline(self.inquiry)
         scope = self.inquiry.scope
         kind = classify_paths([path.encode(errors="replace")])[0][0] if any(scope) else CONFIG
         return path in self.files and scope.admits(path, kind) and self._sources.allow(path)
@@ -84,6 +87,7 @@ class Project:
         return file_at(self._sources, path) if self.admits(path) else None
 
     def document(self, path: str) -> Document:
+        check_deadline(self.inquiry)
         return self.kept((Document, path), lambda: Document(path, self.files.tree.text(path)))
 
     def text(self, path: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from qc.answers.project.documents import Document
 from qc.answers.project.manifests import Fact
 from qc.answers.project.packages import Project
 from qc.history.recipes.tasks import Task, declared_tasks, tasks_in
@@ -50,6 +51,12 @@ class Runnable(NamedTuple):
     about: str = ""
 
 
+def _rule_lines(document: Document) -> dict[str, int]:
+    """Maps each word before the colon of a Makefile's or justfile's rule to its first line."""
+    rules = reversed(list(document.search(r"^@?([^\s:][^:\n]*):(?!=)")))
+    return {name: line for line, found in rules for name in found[1].split()}
+
+
 def _located(project: Project, folder: str, task: Task) -> Runnable:
     path = join(folder, task.source)
     if path not in project.files:  # It is a script in a folder of tasks.
@@ -61,11 +68,11 @@ def _located(project: Project, folder: str, task: Task) -> Runnable:
     if is_json or path.endswith((".toml", ".yml", ".yaml")):
         key = "scripts" if task.source in ("package.json", "composer.json") else "tasks"
         line = document.line_of(key, task.name)
-    else:
-        rule = rf"^@?(?:[\w-]+ +)*({name})(?: [^:\n]*)?:(?!=)"
-        if task.runner == "rake":
-            rule = rf"(?i)^(?:task\W+{name}\b|(?=.*{name})\S+Task\.(?:new|create))"
+    elif task.runner == "rake":
+        rule = rf"(?i)^(?:task\W+{name}\b|(?=.*{name})\S+Task\.(?:new|create))"
         line = next((line for line, _ in document.search(rule)), 1)
+    else:
+        line = project.kept((_rule_lines, path), lambda: _rule_lines(document)).get(task.name, 1)
     about = task.body if is_json else task.description
     return Runnable(Fact(path, line, task.recipe.command), task.name, about)
 

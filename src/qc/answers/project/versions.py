@@ -16,7 +16,7 @@ from qc.answers.question.topic import Topic
 from qc.answers.relations import lines_of
 from qc.answers.relations.sources import IN_TEXT
 from qc.base.display import counted
-from qc.base.english.lexicon import word_set
+from qc.base.english.lexicon import FUNCTION_WORDS, word_set
 from qc.index.modules.files import folder_of, lies_in
 from qc.planning.actions import VALUE
 
@@ -26,7 +26,11 @@ _FRAMING = word_set(
     "library lib package crate gem module dependency dependencies dep deps framework toolchain "
     "runtime sdk compiler release number latest app language standard"
 )
+_ASKING = FUNCTION_WORDS | _FRAMING | word_set("version use uses using need needs require requires")
 _PINNED = word_set("pinned pin pins toolchain")
+_RESOLVED = word_set("installed locked resolved")
+_RANGE = re.compile(r"[<>^~*]|at any version")
+_YES_OR_NO = word_set("do does is are did")
 _DEVELOPMENT = word_set("dev development test testing devdependencies")
 _LISTING = word_set(
     "libraries packages crates gems modules external third-party third party direct main "
@@ -79,10 +83,10 @@ def _inherited(project: Project, manifest: Manifest, dependency: r.Dependency) -
     return _stated(manifest, dependency)
 
 
-def _declarations(project: Project, typed: str) -> tuple[dict[Fact, Fact], bool]:
+def _declarations(project: Project, typed: str) -> tuple[dict[Fact, Fact], int]:
     """Maps the lines that best name another's package to those that give its version.
 
-    Also says whether they name just that package, and not one of its family.
+    Also gives the likeness of their name.
     """
     manifests = project.manifests()
     own, start = {it.name for it in manifests if not is_aside(it.path)}, fold(typed)[:3]
@@ -98,7 +102,11 @@ def _declarations(project: Project, typed: str) -> tuple[dict[Fact, Fact], bool]
         for likeness, manifest, it in sorted(rated, key=lambda it: it[2].use != r.RUNTIME)
         if likeness == best and it.name not in own
     }
-    return declared, best >= _BY_LAST_PART
+    return declared, best
+
+
+def _asks_whether(project: Project) -> bool:
+    return not _YES_OR_NO.isdisjoint(project.inquiry.said[:1])
 
 
 def _major(fact: Fact) -> str:
@@ -107,7 +115,8 @@ def _major(fact: Fact) -> str:
 
 
 def _dependency(project: Project, typed: str, meant: Meant) -> Finding | None:
-    declared, is_exact = _declarations(project, typed)
+    declared, likeness = _declarations(project, typed)
+    is_exact = likeness >= _BY_LAST_PART
     if not (lines := project.nearest_first(declared, meant.folder)):
         return None
     lines = [it for it in lines if is_aside(it.path) <= is_aside(lines[0].path)]
@@ -120,6 +129,10 @@ def _dependency(project: Project, typed: str, meant: Meant) -> Finding | None:
     remark = "".join(f"; {project.stated(it)}" for it in list(rivals.values())[:3])
     is_split = len({_major(it) for it in peers} - {""}) > 1 and not (is_own and is_exact)
     confidence = _UNSURE if is_split else _LIKELY if rivals or not is_exact else _SURE
+    if likeness == _BY_WORD and _asks_whether(project):
+        confidence = _UNSURE  # "Do we use tabs" is not about react-tabs.
+    if project.said & _RESOLVED and _RANGE.search(first.text.partition(" ")[2]):
+        confidence, remark = _UNSURE, f"{remark}; that is a range, and qc reads no lock file"
     if meant.is_named and not (is_own or lies_in(folder, meant.folder)):
         confidence, remark = _UNSURE, f"; {meant.folder} does not declare it"
     return project.finding(
@@ -179,7 +192,6 @@ def _own_version(project: Project, folder: str) -> Finding | None:
 def _not_used(project: Project, name: str) -> Finding | None:
     """Claims that something is no dependency only if no code, setting or manifest has its name."""
     sources, scope = project.inquiry.sources, project.inquiry.scope
-    asks_whether = project.inquiry.said[:1] in [(it,) for it in ("do", "does", "is", "are", "did")]
     if not project.manifests() or any(
         not it.is_prose for it in sources.proposed(name, scope, IN_TEXT)
     ):
@@ -187,7 +199,9 @@ def _not_used(project: Project, name: str) -> Finding | None:
     found = lines_of(sources, name, scope)
     if found.sites:
         return None
-    return nowhere(project.inquiry, found, 0.93 if asks_whether else 0.85, f"names {name}")
+    return nowhere(
+        project.inquiry, found, 0.93 if _asks_whether(project) else 0.85, f"names {name}"
+    )
 
 
 def _first_tool(project: Project, tools: Sequence[str], folder: str) -> Finding | None:
@@ -219,7 +233,10 @@ def _in_named_package(project: Project, words: Sequence[str]) -> Finding | None:
 def _in_code(project: Project, words: Sequence[str]) -> Finding | None:
     """Finds a version that is a constant, such as that of a schema or a protocol."""
     from qc.answers.values import find_value
+    from qc.answers.values.wanted import words_of
 
+    if not words_of(" ".join(words)):  # Any version would do for "the next version".
+        return None
     topic = Topic(" ".join((*words, "version")))
     found = find_value(project.inquiry._replace(action=VALUE, topic=topic, said=()))
     is_sure = found and found.confidence >= _LIKELY and "version" in found.hits[0].text.lower()
@@ -229,7 +246,9 @@ def _in_code(project: Project, words: Sequence[str]) -> Finding | None:
 def find_version(project: Project) -> Finding | None:
     words = [it for it in project.words if it not in _FRAMING]
     words = words or sorted(project.said & {"msrv", "edition"})
-    home = project.meant(())
+    # The split may have left the package to the action, as in "which X does globset use".
+    named = project.meant([it for it in project.inquiry.said if it not in _ASKING])
+    home = named if named.is_named else project.meant(())
     if not words and project.said & {"language", "runtime", "toolchain", "compiler"}:
         return _first_tool(project, LANGUAGES, home.folder)
     if words and (found := _of(project, words, home) or _in_named_package(project, words)):
@@ -238,7 +257,9 @@ def find_version(project: Project) -> Finding | None:
     if any(ALIASES.get(it, it) in LANGUAGES for it in words):
         return None
     if not project.unexplained(meant.words):
-        return _own_version(project, meant.folder)
+        is_asked = "version" in project.said or not _asks_whether(project)
+        folder = meant.folder if meant.is_named else home.folder
+        return _own_version(project, folder) if is_asked else None
     return _in_code(project, words) or (_not_used(project, words[0]) if len(words) == 1 else None)
 
 

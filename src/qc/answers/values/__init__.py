@@ -8,6 +8,8 @@ what `registrations` and `file_routes` declare.
 
 from __future__ import annotations
 
+from qc.answers.conditions import with_conditions
+from qc.answers.deadline import in_time
 from qc.answers.findings import Finding, Inquiry
 from qc.answers.values.defaults import find_default
 from qc.answers.values.routes import find_route
@@ -20,4 +22,6 @@ ACTIONS = tuple(_OPERATORS)
 
 def find_value(inquiry: Inquiry) -> Finding | None:
     """Answers one of `ACTIONS`, or gives None if the topic is no setting, variable or route."""
-    return _OPERATORS[inquiry.action](inquiry) if inquiry.topic.text.strip() else None
+    if not inquiry.topic.text.strip():
+        return None
+    return with_conditions(inquiry, in_time(lambda: _OPERATORS[inquiry.action](inquiry)))

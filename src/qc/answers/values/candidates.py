@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
+from qc.answers.deadline import check_deadline
 from qc.answers.findings import Inquiry
 from qc.answers.question.names import fold
 from qc.answers.relations import EVERYWHERE, SourceFile, Sources
@@ -91,6 +92,7 @@ def lines_with_words(inquiry: Inquiry, words: Sequence[Word]) -> list[Candidate]
     scores: dict[tuple[SourceFile, int], float] = {}
     for index in _indexes(inquiry.sources, words):
         for file in _files_with(inquiry, index, words):
+            check_deadline(inquiry)
             in_path, lines = terms_in(file.path), defaultdict[int, float](float)
             number, base = _number(file, index), weight_of(file) ** 0.5
             for word in words:
@@ -118,6 +120,7 @@ def lines_with_name(
     proposed = (file for it in spellings for file in sources.proposed(it, inquiry.scope, roles))
     files = [it for it in dict.fromkeys(proposed) if it.kind not in _NO_SETTINGS]
     for file in nlargest(_MOST_FILES, files, weight_of) if terms else ():
+        check_deadline(inquiry)
         if sources.allow(file.path):
             lines = {line: role for it in spellings for line, role in file.shapes(it).items()}
             yield from ((file, line) for line in sorted(lines) if lines[line] > COMMENT)

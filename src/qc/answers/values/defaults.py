@@ -7,6 +7,7 @@ from heapq import nlargest
 from itertools import islice
 
 from qc.answers.citations import cited, quoted, search_command
+from qc.answers.deadline import check_deadline
 from qc.answers.findings import Finding, Inquiry
 from qc.answers.question.names import fold
 from qc.answers.relations import Site
@@ -69,6 +70,7 @@ def _described(inquiry: Inquiry, wanted: Wanted) -> list[Fit]:
     for file, line, score in lines_with_words(inquiry, wanted.words):
         if score < floor or len(fits) >= _MOST_JUDGED:
             break
+        check_deadline(inquiry)
         for it in settings_at(file, line):
             is_new = (key := (file, it.value_line, it.names)) not in fits
             if not (is_new and _has_value(it) and is_named_by(it, wanted)):
@@ -89,6 +91,7 @@ def _resolved(inquiry: Inquiry, wanted: Wanted, fits: list[Fit]) -> list[tuple[F
     for fit in nlargest(_MOST_JUDGED, fits, lambda it: it.score):
         if len(pairs) == _MOST_SHOWN or (pairs and fit.score < _LEAST_SHARE * pairs[0][0].score):
             break
+        check_deadline(inquiry)
         source = followed(inquiry, fit.setting)
         alias, text = source.value.alias, source.value.text
         is_variant = _CONSTANT.fullmatch(alias) and re.search(r"[A-Z]\w*(?:\.|::)", alias)

@@ -9,6 +9,7 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from qc.answers.citations import cited, nowhere, search_command
+from qc.answers.deadline import check_deadline
 from qc.answers.findings import Finding, Inquiry
 from qc.answers.relations import Site, SourceFile, lines_of
 from qc.answers.relations.claims import listed
@@ -73,6 +74,7 @@ def _files(inquiry: Inquiry, asked: Segments) -> list[SourceFile]:
     """Lists the files that have the most of the segments, counting the rarer ones for more."""
     sources, scores = inquiry.sources, Counter[SourceFile]()
     for segment in fixed(asked) or ["route", "get"]:
+        check_deadline(inquiry)
         files = sources.proposed(segment, inquiry.scope, IN_CODE | 1 << STRING)
         spelled = re.compile(
             rb"""["'`/:^]%b\b""" % re.escape(segment.encode(errors="replace")), re.IGNORECASE

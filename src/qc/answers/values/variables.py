@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from qc.answers.citations import cited, nowhere, search_command
+from qc.answers.deadline import check_deadline
 from qc.answers.findings import Finding, Inquiry
 from qc.answers.question.names import fold
 from qc.answers.relations import Found, Site, SourceFile, lines_of
@@ -160,6 +161,7 @@ def _sites(inquiry: Inquiry, name: str) -> list[Site]:
     if name.startswith("-"):
         return _flag_sites(inquiry, name)
     for spelling in dict.fromkeys((name.upper() if name.islower() else name, name)):
+        check_deadline(inquiry)
         sites = _variable_sites(
             inquiry, lines_of(inquiry.sources, spelling, inquiry.scope), spelling
         )

@@ -1,0 +1,74 @@
+"""Asks whole questions, since the split decides where a condition's words end up."""
+
+import pytest
+
+import qc
+from qc.answers.project import find_in_project
+from qc.answers.records import OUT_OF_TIME
+from qc.answers.values import find_value
+from tests.answers.commits.pasts import Past
+from tests.answers.inquiries import inquiry
+
+API = 'import os\nMAX_ITEMS = 50\nDB = os.environ["DATABASE_URL"]\n@app.get("/api/x")\ndef x(): 1\n'
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    past = Past(tmp_path_factory.mktemp("shop"))
+    files = {
+        "api.py": API,
+        "notes/ops.md": "We deploy with docker.\n",
+        "pyproject.toml": '[project]\nname = "shop"\nversion = "1.2"\ndependencies = ["flask>=2"]',
+        ".github/workflows/ci.yml": "jobs:\n  a:\n    steps:\n      - run: pytest\n",
+    }
+    return past.commit("Start", files).check_out().root
+
+
+def test_a_question_is_answered_only_without_its_condition(shop):
+    compiler = qc.Compiler(shop)
+    pairs = [
+        ("who changed api.py", "who changed api.py yesterday"),
+        ("who changed api.py", "who else changed api.py"),
+        ("who changed api.py", "who changed api.py the most"),
+        ("who changed api.py", "who has never changed api.py"),
+        ("who changed api.py", "how many commits changed api.py"),
+        ("when was MAX_ITEMS changed", "when was MAX_ITEMS changed to 7"),
+        ("what is the value of MAX_ITEMS", "what was the old value of MAX_ITEMS"),
+        ("where is DATABASE_URL read", "where is DATABASE_URL not read"),
+        ("which flask version do we use", "which flask version did we use before"),
+        ("which flask version do we use", "which flask version is installed"),
+        ("what version is this project", "what's the next version"),
+        ("which workflow runs pytest", "which workflow does not run pytest"),
+        ("which notes mention docker", "which notes don't mention docker"),
+        ("which notes mention docker", "which notes mention docker but not kafka"),
+        ("I don't remember, where did I mention docker?", "where did I mention docker last week"),
+        ("did I mention docker", "did I mention docker on slack"),
+        ("did I mention docker", "where did Bob mention docker"),
+        ("did I mention redis", "did I ever mention redis in a commit message"),
+        ("do we use redis", "did we ever use redis"),
+    ]
+
+    def is_answered(question):
+        answer = compiler.ask(question)
+        return answer.status == "converged" or answer.absent
+
+    assert [plain for plain, _ in pairs if not is_answered(plain)] == []
+    assert [narrowed for _, narrowed in pairs if is_answered(narrowed)] == []
+
+
+@pytest.mark.parametrize(
+    ("find", "action", "topic"),
+    [
+        (find_value, "value", "MAX_ITEMS"),
+        (find_value, "value", "max items"),
+        (find_value, "variable", "DATABASE_URL"),
+        (find_value, "route", "/api/x"),
+        (find_in_project, "version", "flask"),
+        (find_in_project, "ci", "pytest"),
+    ],
+)
+def test_an_operator_gives_up_at_its_deadline(shop, find, action, topic):
+    asked = inquiry(shop, action, topic)
+    late = find(asked._replace(deadline=0.0))
+    assert (late.reason, late.confidence, late.absent) == (OUT_OF_TIME, 0.0, False)
+    assert find(asked).confidence > 0.8
