@@ -155,3 +155,8 @@ def test_a_task_is_spelled_as_it_was_run_and_only_while_it_exists(workspace, tea
     teach(past, sessions=2, cwd=workspace)
     assert proposed("build the cart", workspace) == [("pnpm --filter @shop/cart build", "")]
     assert ("pnpm build:legacy", "") not in proposed("build legacy", workspace)
+
+
+def test_a_word_of_the_request_does_not_bring_a_filter_back(workspace, teach, proposed):
+    teach({"go on": "pnpm check", "again": "pnpm check | grep lint"}, sessions=2, cwd=workspace)
+    assert proposed("lint", workspace) == [("pnpm check", "")]

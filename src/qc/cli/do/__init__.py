@@ -7,6 +7,7 @@ and otherwise waits for a yes.
 from __future__ import annotations
 
 import argparse
+import gc
 import json
 import os
 import sys
@@ -51,6 +52,7 @@ def run(argv: list[str]) -> int:
         raise InputError(f"{args.repo} is not a folder; give --repo the project's folder")
     project = project_root(args.repo)
     checkout = checkout_root(args.repo) or project
+    gc.set_threshold(100_000)  # The book is many small objects, none of them garbage.
     book = read_book(project)
     here = os.path.relpath(os.path.realpath(args.repo), os.path.realpath(checkout))
     proposals = propose(Checkout(checkout, book), " ".join(args.intent), here)[:_OFFERED]

@@ -99,7 +99,8 @@ class Habit:
 
     def recipe_for(self, request: Concepts = frozenset()) -> Recipe:
         """Gives the spelling used most of late, of those with the flags that a request names."""
-        flags = request - vocabulary().light - self.meaning.named - self.meaning.also
+        meaning = self.meaning
+        flags = request & (meaning.hints - vocabulary().light - meaning.named - meaning.also)
 
         def merit(recipe: Recipe) -> tuple[int, float]:
             named = len(flags & concepts_of(recipe.command)) if flags else 0
