@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from qc.answers.leads.ranking import MAX_LISTED, chances_of
+from qc.answers.leads.ranking import MAX_LISTED, LeadModel, chances_of
 from qc.harness.metrics import calibration
 from qc.harness.tables import Table
 from training.leads.examples import SETTINGS, all_examples
-from training.leads.fitting import Ranking, fair_sample, fit_chances, rank_held_out
+from training.leads.fitting import (
+    Ranking,
+    fair_sample,
+    models_left_out,
+    rank_each,
+    rankers_left_out,
+)
 from training.workspace import Workspace
 
 SIGNALS = {
     "similar prompts": ["history.similar*", "history.nearest"],
-    "term × file": ["history.terms"],
+    "term × file": ["history.terms*"],
+    "similar sessions": ["history.session*"],
     "recently used": [f"history.{name}*" for name in ("la", "recent", "often", "folder")],
     "used together": ["history.with_*"],
     "commits": ["commits.*"],
     "twins, folders": ["*.twin", "*.near"],
+    "calls and imports": ["links.*"],
+    "verbatim": ["verbatim.*"],
     "previous turn": ["context.*"],
     "files seen": ["*seen*"],
 }
@@ -34,29 +43,28 @@ def _figures(rankings: Sequence[Ranking]) -> Iterator[str]:
 
 
 def left_out(workspace: Workspace) -> Iterator[Table]:
-    rankings = rank_held_out(all_examples(workspace))
+    models = models_left_out(workspace)
+    rankings = rank_each({name: it.rank for name, it in models.items()}, all_examples(workspace))
     rows = [("hit@5 / mean reciprocal rank", *_figures(rankings))]
     yield Table("Leads", ("left out", *SETTINGS), rows)
-    yield _calibration(fair_sample(rankings))
+    yield _calibration(models, fair_sample(rankings))
 
 
 def ablation(workspace: Workspace) -> Iterator[Table]:
     examples = all_examples(workspace)
     rows = [
-        (name, *_figures(rank_held_out(examples, patterns, seeds=1)))
+        (name, *_figures(rank_each(rankers_left_out(examples, patterns, seeds=1), examples)))
         for name, patterns in ({"nothing": list[str]()} | SIGNALS).items()
     ]
     note = "Fitted again with one seed. The files that a signal proposes remain candidates."
     yield Table("Leads: hit@5 / mean reciprocal rank", ("without", *SETTINGS), rows, [note])
 
 
-def _calibration(fair: Sequence[Ranking]) -> Table:
+def _calibration(models: Mapping[str, LeadModel], fair: Sequence[Ranking]) -> Table:
     outcomes: list[tuple[float, bool]] = []
-    for name in dict.fromkeys(example.repository for example, _, _ in fair):
-        network = fit_chances([r for r in fair if r.example.repository != name])
-        for ranking in (r for r in fair if r.example.repository == name):
-            chances = chances_of(network, ranking.chance_rows.data)
-            outcomes += zip(chances, ranking.opened[:MAX_LISTED], strict=False)
+    for example, described, opened in fair:
+        chances = chances_of(models[example.repository].chance, described.data)
+        outcomes += zip(chances, opened[:MAX_LISTED], strict=False)
     stated, observed = np.array(outcomes, float).T
     bins = calibration(stated, observed, _EDGES)
     rows = [

@@ -1,4 +1,4 @@
-"""Fits `leads.qcm` on public logs, replayed against their repositories."""
+"""Fits `leads.qcm` on public logs and commits, replayed against their repositories."""
 
 from collections.abc import Sequence
 from statistics import fmean
@@ -8,7 +8,14 @@ from qc.answers.leads.signals import FEATURES
 from qc.harness.metrics import share
 from qc.kernels.models.network import load_networks, save_networks
 from training.leads.examples import SESSION, Example, all_examples
-from training.leads.fitting import fair_sample, fit_chances, fit_rank, rank, rank_held_out
+from training.leads.fitting import (
+    fair_sample,
+    fit_chances,
+    fit_rank,
+    rank,
+    rank_each,
+    rankers_left_out,
+)
 from training.weights import Figures, replace_weights
 from training.workspace import Workspace, run
 
@@ -30,7 +37,7 @@ def _score(path: str, examples: Sequence[Example]) -> Figures:
 def main(workspace: Workspace) -> None:
     examples = all_examples(workspace)
     # The chances are fitted on repositories that their ranker has not seen, as a user's will be.
-    chance = fit_chances(fair_sample(rank_held_out(examples)))
+    chance = fit_chances(fair_sample(rank_each(rankers_left_out(examples), examples)))
     networks = {"rank": fit_rank(examples), "chance": chance}
     replace_weights(
         WEIGHTS, lambda path: save_networks(path, networks), lambda path: _score(path, examples)

@@ -1,79 +1,118 @@
-"""Replays public logs against their repositories, and keeps each prompt's candidates."""
+"""Replays public logs and commits against their repositories, and keeps each one's candidates."""
 
 from __future__ import annotations
 
+import inspect
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Set
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from qc.answers.leads.candidates import Candidates
 from qc.answers.leads.memories import Memories
-from qc.answers.leads.ranking import MAX_LISTED
-from qc.answers.leads.signals import FEATURES, Candidates
+from qc.answers.leads.signals import FEATURES, describe
+from qc.answers.lookups.model import FILE_NAME as LOOKUP_WEIGHTS
 from qc.answers.question.arguments import parse_arguments
-from qc.base.english.context import Context
-from qc.harness.replay import PastPrompt, replay
+from qc.harness.replay import MIN_WORDS
+from qc.kernels.models.cache import shipped_path
+from training.leads.changes import described_changes, libraries
 from training.listwise import Floats
-from training.sources.prompts import REPLAYED, history_of, project_pairs
+from training.openings import openings, replay
+from training.sources.prompts import REPLAYED
 from training.workspace import Workspace
 
 # What qc is given besides the prompt and the tree.
 CONTENT, COMMITS, HISTORY, SESSION = SETTINGS = ("content", "+ commits", "+ history", "+ session")
-FIRST_DAY = "session without history"
+FIRST_DAY, COMMIT_MESSAGE = "session without history", "commit message"
 
 Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
 class Example:
-    """Holds a row for each candidate.
+    """Holds a row for each candidate, and which of them were `used` and were still `unseen`.
 
-    `opened` are new to the session, and `touched` are all in use.
+    It `is_scored` if the prompt has a subject and led to a new file. If the work `is_delegated`,
+    more may have been used than the log shows.
     """
 
     repository: str
     setting: str
-    is_scored: bool
     rows: Floats
+    used: Flags
     unseen: Flags
-    opened: Flags
-    touched: Flags
+    is_scored: bool = False
+    is_delegated: bool = False
+
+    @property
+    def opened(self) -> Flags:
+        return self.used & self.unseen
 
 
-def _examples(name: str, number: int, past: PastPrompt) -> Iterator[Example]:
-    pair, arguments, index = past.pair, parse_arguments(past.intent), past.repository.index()
-    delegated = (path for call in pair.delegated for path in (*call.reads, *call.edits))
-    touched = {*pair.files, *delegated}
-    known = {SESSION: past.memories}
-    if past.opened or past.reopened:
-        known[HISTORY] = past.memories
-    if past.opened:
-        known |= {COMMITS: past.memories._replace(history=None), CONTENT: Memories()}
-    if number % 4 == 0:
-        known[FIRST_DAY] = past.memories._replace(history=None) if number % 16 else Memories()
-    context = Context(pair.previous_intent, pair.previous_reply)
-    for setting, memories in known.items():
-        session = (context, past.seen) if setting in (SESSION, FIRST_DAY) else (None, ())
-        found = Candidates(index, arguments, memories, 2 * MAX_LISTED + len(past.seen), *session)
-        paths = list(map(os.fsdecode, found.paths))
-        seen, opened, used = (
-            np.array([path in chosen for path in paths], bool)
-            for chosen in (past.seen, past.opened, touched)
-        )
-        rows = np.array(found.evidence().rows, np.float32).reshape(-1, len(FEATURES))
-        yield Example(name, setting, past.is_scored, rows, ~seen, opened, used)
+def _labelled(
+    found: Candidates, used: Set[str], seen: Container[str]
+) -> tuple[Floats, Flags, Flags]:
+    paths = list(map(os.fsdecode, found.paths))
+    return (
+        np.array(describe(found).rows, np.float32).reshape(-1, len(FEATURES)),
+        np.array([path in used for path in paths], bool),
+        np.array([path not in seen for path in paths], bool),
+    )
 
 
-def _replay(workspace: Workspace, name: str) -> list[Example]:
-    pairs = project_pairs(workspace, name)
-    prompts = enumerate(replay(history_of(workspace, name, pairs), pairs))
-    return [example for number, past in prompts for example in _examples(name, number, past)]
+def _opened_before(workspace: Workspace, name: str) -> dict[tuple[str, int], frozenset[str]]:
+    before, so_far = {}, dict[str, frozenset[str]]()
+    for opening in openings(workspace, name):
+        log = opening.key[0]
+        before[opening.key] = so_far.get(log, frozenset())
+        so_far[log] = before[opening.key] | opening.opened
+    return before
+
+
+def _prompts(workspace: Workspace, name: str) -> Iterator[Example]:
+    before = _opened_before(workspace, name)
+    prompts = replay(workspace, name, lambda it: not it.request.only_steers)
+    for number, (opening, index, memories) in enumerate(prompts):
+        request, commits = opening.request, memories._replace(history=None)
+        seen, has_subject = before[opening.key], len(request.subject.split()) >= MIN_WORDS
+        is_scored = has_subject and not opening.opened <= seen
+        settings = {
+            SESSION: (memories, True),
+            FIRST_DAY: (commits if number % 16 else Memories(), number % 4 == 0),
+            HISTORY: (memories, has_subject and bool(opening.opened)),
+            COMMITS: (commits, is_scored),
+            CONTENT: (Memories(), is_scored),
+        }
+        arguments = parse_arguments(request.subject)
+        for setting, (known, is_wanted) in settings.items():
+            if is_wanted:
+                session = (
+                    (request.context, request.seen)
+                    if setting in (SESSION, FIRST_DAY)
+                    else (None, ())
+                )
+                found = Candidates(index, arguments, known, 0, *session)
+                labelled = _labelled(found, opening.opened, {*seen, *session[1]})
+                yield Example(name, setting, *labelled, is_scored, opening.is_delegated)
+
+
+def _commits(workspace: Workspace, name: str) -> Iterator[Example]:
+    for message, changed, index, memories in described_changes(workspace, name):
+        found = Candidates(index, parse_arguments(message), memories)
+        yield Example(name, COMMIT_MESSAGE, *_labelled(found, changed, ()))
 
 
 def all_examples(workspace: Workspace) -> list[Example]:
-    def of_one(name: str) -> list[Example]:
-        return workspace.cached(f"leads/{name}", lambda: _replay(workspace, name))
+    inputs = (
+        inspect.getfile(replay),
+        inspect.getfile(described_changes),
+        shipped_path(LOOKUP_WEIGHTS),
+    )
 
-    return [example for name in REPLAYED for example in of_one(name)]
+    def of_one(name: str) -> list[Example]:
+        source = _prompts if name in REPLAYED else _commits
+        return workspace.cached(f"leads/{name}", lambda: list(source(workspace, name)), inputs)
+
+    return [example for name in (*REPLAYED, *libraries()) for example in of_one(name)]

@@ -9,7 +9,7 @@ import pytest
 import qc
 from qc.answers.leads.chat import without_chat
 from qc.answers.leads.memories import Memories
-from qc.answers.leads.ranking import rank_leads
+from qc.answers.leads.ranking import rank_files, rank_leads
 from qc.answers.question.arguments import parse_arguments
 from qc.base.english.context import Context
 from qc.base.formats import mapped
@@ -55,6 +55,12 @@ def paths(root, prompt, **options):
     return [path for path, _ in leads(root, prompt, **options)]
 
 
+def ranked(root, prompt, **session):
+    index, memories = IndexStore(root).current(), Memories.load(str(root))
+    found = rank_files(index, parse_arguments(prompt), memories, **session)
+    return {file.path: file for file in found.files}
+
+
 def commit(git, repo, message):
     git(repo, "add", "-A")
     git(repo, "commit", "-qm", message)
@@ -72,6 +78,81 @@ def test_a_named_file_comes_first_even_in_a_long_paste(repo):
     assert (
         paths(repo, f"{noise[:2000]} File shop/mail.py line 2 {noise[2000:]}")[0] == "shop/mail.py"
     )
+
+
+@pytest.mark.parametrize("subject", ["coupon", "shipping"])
+def test_of_many_namesakes_the_one_with_the_other_words_comes_first(make_tree, subject):
+    pages = {f"app/a{n}/page.tsx": "export const title = 1\n" for n in range(70)}
+    held = {
+        f"app/{at}/page.tsx": f"export const title = {it}\n"
+        for at, it in zip("yz", ("coupon", "shipping"), strict=True)
+    }
+    first, second, *_ = ranked(make_tree(pages | held), f"fix the {subject} in page.tsx").values()
+    assert subject in held[first.path] and first.feature("named") > 2 * second.feature("named")
+
+
+def test_a_trace_s_files_lead_and_the_innermost_weighs_most(repo):
+    trace = """it crashes
+Traceback (most recent call last):
+  File "/srv/shop/cart.py", line 2, in run
+  File "/srv/shop/ledger.py", line 2, in run
+  File "/usr/lib/python3.11/mail.py", line 9, in run
+NameError
+"""
+    found = ranked(repo, trace)
+    assert {*list(found)[:2]} == {"shop/cart.py", "shop/ledger.py"}
+    traced = {path: it.feature("traced") for path, it in found.items() if it.feature("traced")}
+    assert traced == {"shop/ledger.py": 1, "shop/cart.py": 0.5}
+
+
+CALLS = {
+    "pay/refund.go": "func IssueRefund() {\n\t// order\n\tPostEntry()\n}\n",
+    "pay/z_book.go": "func PostEntry() {\n\t// order\n}\n",
+    "pay/z_desk.go": "func OpenTicket() {\n\t// order\n\tIssueRefund()\n}\n",
+    "pay/other.go": "func KeepApart() {\n\t// order\n}\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("prompt", "seen", "seeds"),
+    [
+        ("change the order in pay/refund.go", [], "best"),
+        ("fix the order", ["pay/refund.go"], "seen"),
+    ],
+)
+def test_what_a_file_calls_and_what_calls_it_rise_with_it(make_tree, prompt, seen, seeds):
+    found = ranked(make_tree(CALLS), prompt, seen=seen)
+    for way, path in (("used", "pay/z_book.go"), ("users", "pay/z_desk.go")):
+        assert found[path].feature(f"links.{way}.{seeds}") > 0
+        assert found["pay/other.go"].feature(f"links.{way}.{seeds}") == 0
+        assert found[path].share > found["pay/other.go"].share
+
+
+def test_a_file_that_is_not_allowed_is_neither_listed_nor_followed(make_tree):
+    root = make_tree({**CALLS, "plan.md": "See pay/other.go\n"})
+    hidden = ("pay/refund.go", "plan.md")
+    prompt = "change the order in pay/refund.go as plan.md says"
+    assert ranked(root, prompt)["pay/other.go"].feature("cited") == 1
+    found = ranked(root, prompt, allowed=lambda path: path not in hidden)
+    assert found.keys().isdisjoint(hidden) and not found["pay/other.go"].feature("cited")
+    assert not found["pay/z_book.go"].feature("links.used.best")
+
+
+@pytest.mark.parametrize(
+    ("path", "lines"),
+    [
+        ("export.json", 1200),
+        ("rows.csv", 5),
+        ("skills-lock.json", 5),
+        ("scraped/help.md", 5),
+        ("docs/f1ab6df5-47cf-4863-aeea-13d600deae4f.md", 5),
+    ],
+)
+def test_a_dump_stays_behind_the_code_unless_it_is_named(make_tree, path, lines):
+    root = make_tree({**FILES, path: "sales tax rounding refund cart item\n" * lines})
+    found = paths(root, "change the sales tax rounding for a refund of a cart item")
+    assert {*found[:2]} == {"shop/tax.py", "shop/cart.py"} and path in found
+    assert paths(root, f"update the sales tax in {path}")[0] == path
 
 
 @pytest.mark.parametrize("prompt", ["zzz qqq", "?", "\udcff \ud800", "税 を 直して"])
@@ -103,6 +184,17 @@ def test_a_similar_past_prompt_leads_where_content_cannot(repo, mined, backend):
 def test_a_prompt_that_was_asked_before_is_surer_than_an_unrelated_one(repo, mined):
     unrelated = "write me a short haiku about the autumn rain, if you would"
     assert leads(repo, REMEMBERED)[0][1] > 1.5 * leads(repo, unrelated)[0][1]
+
+
+def test_a_past_session_links_the_files_and_words_of_its_separate_prompts(repo, tmp_path):
+    log = ClaudeLog(repo, "both", START).prompt(REMEMBERED).read("shop/ledger.py").say("Done.")
+    log.prompt("now tell the customers").read("shop/mail.py").say("Done.").write(tmp_path / "logs")
+    log = ClaudeLog(repo, "apart", START + 86400).prompt("empty the basket")
+    log.read("shop/cart.py").say("Done.").write(tmp_path / "logs")
+    qc.mine(tmp_path / "logs")
+    found = ranked(repo, "redo the quarterly numbers", seen=["shop/ledger.py"])
+    for signal in ("history.session_terms", "history.session_seen"):
+        assert [found[it].feature(signal) for it in ("shop/mail.py", "shop/cart.py")] == [1, 0]
 
 
 def test_a_remembered_file_that_is_gone_is_no_lead(repo, mined):

@@ -8,10 +8,12 @@ from itertools import accumulate
 from math import exp, log, prod
 from typing import NamedTuple
 
+from qc.answers.leads.candidates import Candidates, anything
 from qc.answers.leads.memories import Memories
-from qc.answers.leads.signals import FEATURES, SITUATION, Candidates
+from qc.answers.leads.signals import FEATURES, describe
 from qc.answers.question.arguments import Arguments
 from qc.answers.retrieve.contrast import contrast
+from qc.answers.retrieve.evidence import Evidence
 from qc.answers.retrieve.query import Query
 from qc.base.english.context import Context
 from qc.base.errors import DamagedCacheError
@@ -25,20 +27,19 @@ from qc.kernels.models.network import Floats, Network, load_networks, sigmoid
 WEIGHTS = "leads.qcm"
 MAX_LISTED = 5
 # The ranker's scores only order the files. A second network turns a score into a probability, and
-# for that it also sees these features, which say how good the match is in itself.
-_EVIDENCE = (
-    "named", "attached", "strength", "file_name_share", "is_doc", "context.named", "context.match",
-    "history.recent", *SITUATION,
-)  # fmt: skip
-CHANCE_FEATURES = ("log_share", "first_share", "listed_share", "asked_before", *_EVIDENCE)
+# for that it also sees these features. More of them would mislead in an unseen repository.
+_EVIDENCE = ("strength", "is_doc", "words", "any_named", "asks", "seen.count", "context.any")
+CHANCE_FEATURES = ("log_share", "listed_share", "asked_before", *_EVIDENCE)
 _COLUMN_OF = {name: column for column, name in enumerate(FEATURES)}
 _COLUMNS = tuple(map(FEATURES.index, _EVIDENCE))
 _ASKED_BEFORE = tuple(map(FEATURES.index, ("history.similar", "history.nearest", "terms")))
 # A lone match would get all of the softmax, however weak it is. So a short list is padded to the
 # usual length with imaginary weak rivals.
 _USUAL_CANDIDATES, _ODDS_OF_A_RIVAL = 50, 0.05
-# An agent opens the files that it works in. A question's answer is as often where its words are.
-_AS_A_LOOKUP = 0.6
+# An agent opens the files that it works in. The answer to a question, or the fault in a report, is
+# as often where its words are.
+_AS_A_LOOKUP = 0.3
+_DUMP_HANDICAP = 4
 
 
 class LeadModel(NamedTuple):
@@ -94,6 +95,16 @@ class Leads(NamedTuple):
     signals: tuple[tuple[str, float], ...] = ()
 
 
+def file_scores(network: Network, table: Evidence) -> list[float]:
+    """Scores the candidates by the fitted network, and by two rules that the logs cannot teach."""
+    scores = network.score(table.rows)
+    if any(table.column("asks")) or any(table.column("is_report")):
+        as_lookup = zip(scores, table.column("lookup.log_share"), strict=True)
+        scores = [own + _AS_A_LOOKUP * (other - own) for own, other in as_lookup]
+    files = zip(scores, table.column("is_dump"), table.column("named"), strict=True)
+    return [score - _DUMP_HANDICAP * (is_dump and not named) for score, is_dump, named in files]
+
+
 def chance_rows(scores: Sequence[float], rows: Iterable[Sequence[float]]) -> memoryview[float]:
     """Computes `CHANCE_FEATURES`, from all the scores, best first, and the top files' rows."""
     odds = [exp(score - scores[0]) for score in scores]
@@ -101,7 +112,7 @@ def chance_rows(scores: Sequence[float], rows: Iterable[Sequence[float]]) -> mem
     offset, listed = scores[0] + log(total), sum(odds[:MAX_LISTED]) / total
     values: list[float] = []
     for score, row in zip(scores, rows, strict=False):
-        values += score - offset, 1 / total, listed, prod(row[at] for at in _ASKED_BEFORE)
+        values += score - offset, listed, prod(row[at] for at in _ASKED_BEFORE)
         values += [row[at] for at in _COLUMNS]
     return float32s(values)
 
@@ -109,10 +120,6 @@ def chance_rows(scores: Sequence[float], rows: Iterable[Sequence[float]]) -> mem
 def chances_of(network: Network, rows: Floats) -> list[float]:
     """Gives each lead's chance. No lead is likelier than one that is ranked above it."""
     return list(accumulate(map(sigmoid, network.score(rows)), min))
-
-
-def _anything(_path: str) -> bool:
-    return True
 
 
 def rank_files(
@@ -124,7 +131,7 @@ def rank_files(
     folder: str = "",
     model: LeadModel | None = None,
     *,
-    allowed: Callable[[str], bool] = _anything,
+    allowed: Callable[[str], bool] = anything,
     wanted: int = 0,
 ) -> Ranking:
     """Ranks the files that a prompt may lead to, at least `wanted` of them if so many match.
@@ -136,16 +143,13 @@ def rank_files(
     model = model or LeadModel.shipped()
     try:
         found = Candidates(index, arguments, memories, wanted, context, seen, allowed)
-        table = found.evidence()
+        table = describe(found)
     except DamagedCacheError:
         # If the damage is the index's, this raises again and the caller rebuilds that.
         found = Candidates(index, arguments, Memories(), wanted, context, seen, allowed)
-        table = found.evidence()
+        table = describe(found)
         memories.discard()
-    paths, scores = list(map(os.fsdecode, found.paths)), model.rank.score(table.rows)
-    if found.asks:
-        as_lookup = zip(scores, table.column("lookup.log_share"), strict=True)
-        scores = [(1 - _AS_A_LOOKUP) * own + _AS_A_LOOKUP * other for own, other in as_lookup]
+    paths, scores = list(map(os.fsdecode, found.paths)), file_scores(model.rank, table)
     if folder:
         scores = [it + log(nearness(path, folder)) for it, path in zip(scores, paths, strict=True)]
     order = sorted(range(len(paths)), key=lambda at: (-scores[at], paths[at]))

@@ -8,7 +8,7 @@ from math import sqrt
 from typing import Any
 from zlib import crc32
 
-from qc.history.memory.episodes import MAX_TEXT_BYTES, Memory, folder_of, term_keys
+from qc.history.memory.episodes import MAX_TEXT_BYTES, SESSIONS, Memory, folder_of, term_keys
 from qc.kernels.floats import packed
 
 Paths = Collection[bytes]
@@ -16,6 +16,7 @@ Paths = Collection[bytes]
 Episode = tuple[Collection[int], Paths]
 
 _RECENCY_HALF_LIFE = 30
+_FEW_TERMS = 30
 _DAY_SECONDS = 86400
 
 
@@ -73,30 +74,45 @@ def _inverted(lists: Iterable[Iterable[int]], keys: Iterable[int]) -> Collection
     return postings.values()
 
 
+def _episode_tables(
+    episodes: Sequence[Episode], known_terms: Sequence[int], ids: Mapping[bytes, int]
+) -> dict[str, Any]:
+    terms = [own for own, _ in episodes]
+    files = [sorted(map(ids.__getitem__, paths)) for _, paths in episodes]
+    return {
+        **_lists("terms", _inverted(terms, known_terms)),
+        **_lists("files", files),
+        **_lists("uses", _inverted(files, range(len(ids)))),
+        "size": packed("d", [*map(len, terms)]),
+        "brevity": packed("d", [1 / (len(own) + _FEW_TERMS) for own in terms]),
+        "focus": packed("d", [1 / sqrt(len(used) or 1) for used in files]),
+        "recency": packed("d", fading(len(episodes), _RECENCY_HALF_LIFE)),
+    }
+
+
 def build_memory(
-    source: bytes, episodes: Sequence[Episode], priors: Mapping[str, Mapping[bytes, float]]
+    source: bytes,
+    episodes: Sequence[Episode],
+    priors: Mapping[str, Mapping[bytes, float]],
+    sessions: Sequence[Episode] = (),
 ) -> Memory:
-    """Builds a memory from `episodes`, oldest first. "recent" also gives folders a prior."""
+    """Builds a memory from `episodes`, oldest first. "recent" also gives folders a prior.
+
+    Each of `sessions` joins some of the episodes.
+    """
     priors = {**priors, "folder": _by_folder(priors["recent"])}
     paths = sorted(sorted(set().union(*priors.values(), *(f for _, f in episodes))), key=crc32)
     ids = {path: number for number, path in enumerate(paths)}
-    terms, files = (
-        [own for own, _ in episodes],
-        [sorted(map(ids.__getitem__, f)) for _, f in episodes],
-    )
-    known_terms = sorted(set().union(*terms))
+    known_terms = sorted(set().union(*(terms for terms, _ in episodes)))
+    by_session = _episode_tables(sessions, known_terms, ids) if sessions else {}
     tables: dict[str, Any] = {
         "source": source,
         "keys": packed("I", [*map(crc32, paths)]),
         "offsets": packed("I", [*accumulate(map(len, paths), initial=0)]),
         "paths": b"".join(paths),
         "term_keys": packed("I", known_terms),
-        **_lists("terms", _inverted(terms, known_terms)),
-        **_lists("files", files),
-        **_lists("uses", _inverted(files, range(len(paths)))),
-        "size": packed("d", [*map(len, terms)]),
-        "focus": packed("d", [1 / sqrt(len(used) or 1) for used in files]),
-        "recency": packed("d", fading(len(episodes), _RECENCY_HALF_LIFE)),
+        **_episode_tables(episodes, known_terms, ids),
+        **{SESSIONS + name: table for name, table in by_session.items()},
     }
     for name, prior in priors.items():
         top = max(prior.values(), default=0) or 1

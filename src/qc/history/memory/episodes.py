@@ -9,7 +9,9 @@ section 0 lists. Terms and paths are known by their CRC-32, and folders are path
     NAME.prior              f64 per path: a signal from 0 to 1 that needs no prompt
     terms, terms.offsets    u32: each term's episodes, and where each of those lists starts
     files, uses             likewise each episode's files, and each file's episodes
-    size, focus, recency    f64 per episode: its terms; weights for few files and for little age
+    size                    f64 per episode: its number of terms
+    brevity, focus, recency f64 per episode: weights for few terms, for few files and for little age
+    sessions.NAME           `terms` and all below it again, with each whole session as one episode
 """
 
 from __future__ import annotations
@@ -32,8 +34,11 @@ Vector = Sequence[float]
 
 KIND = "memory"
 # Raise it also when the tokeniser changes.
-VERSION = 3
-_TYPES = {"source": "B", "paths": "B", "prior": "d", "size": "d", "focus": "d", "recency": "d"}
+VERSION = 4
+SESSIONS = "sessions."
+_TYPES = {"source": "B", "paths": "B"} | dict.fromkeys(
+    ("prior", "size", "brevity", "focus", "recency"), "d"
+)
 MAX_TEXT_BYTES = 2000
 NEIGHBOURS = 20
 # Added to counts, since a term or a file that was seen once says little.
@@ -114,6 +119,12 @@ class Memory:
     def episodes(self) -> int:
         return len(self._table("size"))
 
+    @property
+    def sessions(self) -> Memory:
+        """Gives the same memory with whole sessions for episodes."""
+        own = {n.removeprefix(SESSIONS): t for n, t in self._tables.items() if SESSIONS in n}
+        return Memory({**self._tables, **own})
+
     def _terms(self, keys: Iterable[int]) -> Sequence[int]:
         return backends.sparse.locate(self._table("term_keys"), packed("I", [*keys]))
 
@@ -166,3 +177,19 @@ class Memory:
         counts = zip(weights.values(), self._lengths("uses", files), strict=True)
         shares = packed("d", [weight / (count + _FILE_SMOOTHING) for weight, count in counts])
         return self._files_of(self._spread("uses", files, shares, self.episodes))
+
+    def _by_overlap(self, lists: str, rows: Sequence[int], weights: Vector, norm: str) -> Vector:
+        """Scores files by recent episodes' squared overlaps, so that much in common counts most."""
+        overlaps = self._spread(lists, rows, packed("d", weights), count := self.episodes)
+        norms = self._table(norm, count), self._table("recency", count)
+        return self._files_of(overlaps, overlaps, *norms)
+
+    def sharing_terms(self, keys: Iterable[int]) -> Vector:
+        """Scores files by the episodes that have many of these terms, and the rarer ones."""
+        terms, episodes = self._terms(keys), self.episodes
+        rarities = [log(1 + episodes / (count or 1)) for count in self._lengths("terms", terms)]
+        return self._by_overlap("terms", terms, rarities, "brevity")
+
+    def sharing_files(self, paths: Sequence[bytes], prefix: bytes = b"") -> Vector:
+        """Scores files by the episodes that used many of these paths."""
+        return self._by_overlap("uses", self.files(paths, prefix), [1] * len(paths), "focus")

@@ -60,7 +60,9 @@ def learn_memory(turns: Iterable[PromptFiles], source: bytes = b"") -> Memory:
         "last_day": use_of(opened, fading_by_day([session[-1].time for session in sessions])),
         "last_turns": use_of([turn.opened for turn in useful], fading(len(useful), 4)),
     }
-    return build_memory(source, [(turn.terms, turn.touched) for turn in useful], priors)
+    said = [set[int]().union(*(turn.terms for turn in session)) for session in sessions]
+    episodes = [(turn.terms, turn.touched) for turn in useful]
+    return build_memory(source, episodes, priors, list(zip(said, opened, strict=True)))
 
 
 def _is_current(path: str, source: bytes) -> bool:

@@ -1,0 +1,63 @@
+"""Links files by the names that one defines and another calls or imports.
+
+The index knows where each name is defined and used, so no file is parsed. A name counts for less
+the more files use it, which leaves little weight to those that a binder would have to tell apart.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Set
+from typing import NamedTuple
+
+from qc.base.formats import segment as f
+from qc.index.kinds import TEST
+from qc.index.tokeniser import tokenise
+from qc.index.view import Index
+
+_MAX_BYTES_READ = 100_000
+_SHORTEST_NAME = 4
+_MOST_DEFINERS = 8
+# However many names two files share, they are linked no more than by this many of their own.
+_STRONGEST = 2.0
+_DEFINING, _USING = 1 << f.NAME, 1 << f.IMPORT | 1 << f.CODE | 1 << f.CALL
+_ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
+
+
+class Links(NamedTuple):
+    """Weighs the files that some seeds use, and those that use the seeds."""
+
+    used: defaultdict[int, float]
+    users: defaultdict[int, float]
+
+
+def _names_in(text: bytes) -> list[bytes]:
+    """Lists the terms of a text's names. A plain word in lower case is mostly prose or a local."""
+    words = set(text[:_MAX_BYTES_READ].translate(_ONLY_WORDS).split())
+    names = [w for w in words if len(w) >= _SHORTEST_NAME and not (w.islower() and w.isalpha())]
+    return sorted({terms[-1] for _, _, terms in tokenise(b" ".join(names)) if terms})
+
+
+def _links_of(index: Index, seed: int, among: Set[int]) -> Links:
+    links, files_with = Links(defaultdict(float), defaultdict(float)), index.searcher.files_with
+    for name in _names_in(index.text(seed) or b""):
+        definers = files_with(name, _DEFINING)
+        if len(definers) > _MOST_DEFINERS or among.isdisjoint(definers):
+            continue
+        users = files_with(name, _USING)
+        weights, linked = (links.users, users) if seed in definers else (links.used, definers)
+        for file in linked:
+            weights[file] += 1 / max(len(users), 2) / len(definers)
+    return links
+
+
+def linked_files(index: Index, seeds: Mapping[int, float], among: Set[int]) -> Links:
+    """Sums the links between weighted `seeds`, which are read, and the files `among`."""
+    total = Links(defaultdict(float), defaultdict(float))
+    for seed, weight in seeds.items():
+        if index.kind(seed) <= TEST:
+            for sums, own in zip(total, _links_of(index, seed, among | {seed}), strict=True):
+                for file in (own.keys() & among) - {seed}:
+                    sums[file] += weight * min(own[file], _STRONGEST)
+    return total
