@@ -31,13 +31,13 @@ _FILE = (
 WORD_FEATURES = (
     "name", "loose_name", "name_matched", "name_spare", "name_whole", "name_ends", "owner",
     "summary", "loose_summary", "summary_matched", "has_summary", "heading", "heading_and_path",
-    "name_verb", "name_verb_kin", "name_other_verb",
+    "name_verb", "name_verb_kin", "name_other_verb", "verb_and_object", "summary_verb",
 )  # fmt: skip
 _SHAPE = (
     "function", "type", "section", "outside", "constructor", "declaration", "private",
     "component", "stray_test", "wanted_test", "kind_met", "kind_unmet", "span", "is_its_block",
 )  # fmt: skip
-_COMPARED = ("loose_name", "heading_and_path", "name_matched", "block_in_context")
+_COMPARED = ("loose_name", "heading_and_path", "name_matched", "block_in_context", "verb_and_object")
 SYMBOL_FEATURES = (
     "file_share", "file_odds", "run_words", *(f"file_{name}" for name in _FILE),
     "block_odds", "block_score", *(f"block_{name}" for name in f.BLOCK_FEATURES),
@@ -174,6 +174,8 @@ def _words(place: Place, terms: _Terms) -> list[float]:
         bool(terms.verb & in_name),
         bool(terms.verb & near_name),
         bool(terms.verb & ~near_name) and first in kin_of_verbs() and first not in loose,
+        bool(terms.verb & near_name) * terms[near_name & ~terms.verb],
+        bool(terms.verb & near_summary) or not terms.kin.isdisjoint(summary[:1]),
     ]
 
 

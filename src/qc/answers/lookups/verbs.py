@@ -27,7 +27,7 @@ parse decode deserialize read extract tokenize unmarshal interpret: from
 convert turn transform map translate become cast coerce: to from as into build
 format serialize encode marshal stringify dump export print: to fmt
 normalize canonicalize sanitize sanitise clean escape quote
-remove delete drop strip clear purge prune clean discard evict erase expire destroy sweep: cleanup
+remove delete drop strip clear purge prune clean discard evict erase expire destroy wipe: cleanup
 save store write persist record cache remember keep insert track: put set
 send post publish emit dispatch notify submit upload push broadcast report forward email
 show display render draw print paint present format
