@@ -11,6 +11,7 @@ from training.actions.prompts import real_prompts, written_prompts
 from training.actions.scoring import score
 from training.actions.wordings import read_wordings, tagged_questions
 from training.sources.logs import mined
+from training.sources.lookups import search_texts
 from training.workspace import Workspace
 
 _VOICES = ("casual", "non-native")
@@ -18,7 +19,8 @@ _REPOSITORIES = ("entireio/git-sync", "lightfastai/lightfast", "melagiri/code-in
 
 
 def left_out(workspace: Workspace) -> Iterator[Table]:
-    wordings, real = list(read_wordings()), list(real_prompts(mined(workspace)))
+    wordings = list(read_wordings(search_texts(workspace)))
+    real = list(real_prompts(mined(workspace)))
     splitter, model = fit(
         [it for it in wordings if it.voice not in _VOICES],
         [*written_prompts(), *(it for it in real if it.group not in _REPOSITORIES)],

@@ -6,6 +6,7 @@ from training.actions.prompts import real_prompts, written_prompts
 from training.actions.scoring import score
 from training.actions.wordings import read_wordings, tagged_questions
 from training.sources.logs import mined
+from training.sources.lookups import search_texts
 from training.weights import replace_weights
 from training.workspace import Workspace, run
 
@@ -14,7 +15,8 @@ _SCORED_EVERY = 5
 
 def main(workspace: Workspace) -> None:
     """Fits the split and the action model."""
-    wordings, prompts = list(read_wordings()), [*written_prompts(), *real_prompts(mined(workspace))]
+    wordings = list(read_wordings(search_texts(workspace)))
+    prompts = [*written_prompts(), *real_prompts(mined(workspace))]
     splitter, actions = fit(wordings, prompts)
     questions, prompts = (
         tagged_questions(wordings, 1, seed=1)[::_SCORED_EVERY],

@@ -10,7 +10,7 @@ from qc.planning import actions as a
 from training.actions.grammar import draw
 from training.sources import DATA, read_rows
 from training.sources.logs import anonymised, prompted_work
-from training.sources.lookups import OWN_LOOKUPS
+from training.sources.lookups import APPLICATION_LOOKUPS, OWN_LOOKUPS
 
 GENERATED_PER_CLASS = 5000
 CAPITALISED_SHARE = 0.3
@@ -25,6 +25,7 @@ _ANY_LOOKUP = a.ACTIONS[1:]
 _WHERE = tuple(it for it in _ANY_LOOKUP if it not in a.HISTORY)
 _BY_LABEL = {
     "concept": (a.LOCATE,),
+    "described": (a.LOCATE, a.PLACE, a.DEFINITION),
     "docs": (a.DOCS, a.MENTIONS, a.LOCATE),
     "tests": (a.TESTS, a.LOCATE),
     "definition": (a.DEFINITION, a.PLACE),
@@ -52,7 +53,7 @@ def _listed() -> Iterator[Prompt]:
 
 def _of_the_corpus() -> Iterator[Prompt]:
     """A question about something absent is a lookup too. A bug's title is left out."""
-    for path in OWN_LOOKUPS:
+    for path in (*OWN_LOOKUPS, *APPLICATION_LOOKUPS):
         for row in read_rows(path):
             if row["kind"] != "issue":
                 actions = _BY_LABEL.get(row.get("tag") or row["kind"], _WHERE)

@@ -14,9 +14,10 @@ from qc.planning.split import ACTION, CONDITION, OPENING, OUTSIDE, TOPIC, WITHIN
 from qc.planning.tokens import Token, tokens_of
 from training.actions.grammar import draw
 from training.sources import DATA, SourceError, read_rows
-from training.sources.lookups import OWN_LOOKUPS
+from training.sources.lookups import APPLICATION_LOOKUPS, OWN_LOOKUPS
 
 _SEVERAL = "several"
+_SEARCH_TIMES = 2
 _MARKED = re.compile(r"\[([^\]]*)\]|\{!([^}]*)\}|\{([^}]*)\}|<([^<>]*)>")
 _TAG_OF_GROUP = {1: TOPIC, 2: OUTSIDE, 3: WITHIN, 4: CONDITION}
 _SLOT = re.compile(r"\$[a-z]{4,}")
@@ -24,7 +25,7 @@ _SLOT = re.compile(r"\$[a-z]{4,}")
 _OPENING = re.compile(
     r"(?i)(where (?:do we|does it|does the|do the|does|are the|are|is the|is)|where's the"
     r"|how (?:do we|does it|does the|are|is the|is)|(?:the )?(?:code|logic|function) (?:that|for)"
-    r"|which (?:code|function|module|file))? ?(\w[\w '-]+?)(\??)"
+    r"|which (?:code|function|module|file|bit|part)|how\b)? ?(\w[\w '.:,/-]+?)(\??)"
 )
 _TAKE_A_FILE = (a.USES, a.IMPORTERS, a.OUTLINE, a.TESTS, a.IMPACT, *a.HISTORY)
 _TAKE_A_PLACE = (
@@ -65,8 +66,12 @@ class Tagged(NamedTuple):
     actions: tuple[str, ...]
 
 
-def read_wordings() -> Iterator[Wording]:
-    yield from _of_the_corpus()
+def read_wordings(searches: Iterable[str] = ()) -> Iterator[Wording]:
+    """Gives qc's own wordings, and those of others' `searches` for code."""
+    rows = (row for path in (*OWN_LOOKUPS, *APPLICATION_LOOKUPS) for row in read_rows(path))
+    concepts = (it["query"] for it in rows if it["kind"] == "concept" and not it.get("tag"))
+    yield from _described("corpus", concepts)
+    yield from _described("searches", [it for it in searches if " " in it] * _SEARCH_TIMES)
     for path in sorted((DATA / "wordings").glob("*.txt")):
         action = ""
         for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
@@ -81,13 +86,10 @@ def read_wordings() -> Iterator[Wording]:
                 yield from [Wording(path.stem, clauses)] * int(count or 1)
 
 
-def _of_the_corpus() -> Iterator[Wording]:
-    for row in (row for path in OWN_LOOKUPS for row in read_rows(path)):
-        is_concept = row["kind"] == "concept" and not row.get("tag")
-        found = is_concept and _OPENING.fullmatch(row["query"])
-        if found and found[2].split()[0].lower() not in (*QUESTION_WORDS, *CONTRACTED_QUESTIONS):
-            text = f"{found[1] or ''} [{found[2]}]{found[3]}".strip()
-            yield Wording("corpus", ((a.LOCATE, text),))
+def _described(voice: str, queries: Iterable[str]) -> Iterator[Wording]:
+    for found in filter(None, map(_OPENING.fullmatch, queries)):
+        if found[2].split()[0].lower() not in (*QUESTION_WORDS, *CONTRACTED_QUESTIONS):
+            yield Wording(voice, ((a.LOCATE, f"{found[1] or ''} [{found[2]}]{found[3]}".strip()),))
 
 
 def _filled(action: str, text: str, chance: Random) -> str:

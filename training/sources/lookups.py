@@ -109,6 +109,10 @@ def in_repositories(workspace: Workspace, *files: Path) -> Labelled:
     return [(lookup_of(row, trees[row["repo"]]), trees[row["repo"]]) for row in rows]
 
 
+def search_texts(workspace: Workspace) -> list[str]:
+    return [row["query"] for row in Quotes(workspace).filled(read_rows(SEARCHES))]
+
+
 def searches(workspace: Workspace) -> tuple[Labelled, Labelled]:
     """Loads semble's searches twice: asked of the whole tree, and of the folder that it asks."""
     whole, rooted = [], []

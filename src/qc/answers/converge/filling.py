@@ -23,6 +23,7 @@ _DEFINING = ("def", "decl", "impl", "sour", "sign", "body", "code", "定", "оп
 _CODE = (t.NAME, t.CONSTANT, t.PATH, t.QUOTE)
 _LINES = r"(?i)\blines? (\d+)(?: ?(?:-|to) ?(\d+))?"
 _EXCLUDING = word_set("except excluding ignoring")
+_CHANGELOGS = ("release notes", "release history", "version history", "change log")
 _MAX_EXCLUSION_WORDS, _LONGEST_NAMES = 4, 300
 _BEFORE_AN_EXCLUSION = word_set(
     "but not in under from outside of excluding ignoring except other than apart for the , ("
@@ -32,6 +33,8 @@ _BEFORE_AN_EXCLUSION = word_set(
 def _places(tokens: Sequence[Token]) -> list[str]:
     named = (it for it in tokens if it.word not in FUNCTION_WORDS and not it.is_punctuation)
     words = [it.typed for it in named]
+    if " ".join(words).lower() in _CHANGELOGS:
+        return ["changelog"]
     words = [it for it in words if it.lower() not in KINDS and it.lower() != "files"] or words[:1]
     return list(filter(None, map(place_named, words)))
 
@@ -59,6 +62,17 @@ def _is_a_name(topic: Topic) -> bool:
     return topic.kind in ("type", "function") or all(map(is_proper, names))
 
 
+def _described_place(part: Part) -> range:
+    """Finds a closing "in the user guide", which the split may take for the action's words."""
+    words, end = part.words, len(part.words) - part.tokens[-1].is_punctuation
+    if end < 5 or words[end - 4] != "in" or words[end - 3] not in ("the", "my", "our"):
+        return range(0)
+    named = words[end - 2 : end]
+    is_a_place = all(it not in FUNCTION_WORDS and place_named(it) == it for it in named)
+    is_apart = TOPIC in part.tags[: end - 4] and TOPIC not in part.tags[end - 4 :]
+    return range(end - 2, end if is_apart and (is_a_place or " ".join(named) in _CHANGELOGS) else 0)
+
+
 def _retagged(action: str, part: Part) -> Part:
     """Makes one reading of the splits that differ only where this action's topic must go on."""
     tags = list(part.tags)
@@ -71,6 +85,8 @@ def _retagged(action: str, part: Part) -> Part:
             TOPIC if "\u3040" <= it[0] <= "\u9fff" else tag
             for it, tag in zip(part.words, tags, strict=True)
         ]
+    for at in _described_place(part) if action == a.MENTIONS else ():
+        tags[at] = WITHIN
     # These weigh every word of their topic, so a "condition" or a vague place is more of it.
     if (
         action in _TAKE_ANY_WORDS

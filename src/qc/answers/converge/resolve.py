@@ -33,6 +33,8 @@ EngineFor = Callable[[Clause], Engine]
 _LATE = Answer(DEFERRED, OUT_OF_TIME, 0.0)
 # Below this, the hits of a plan on plain words are worth less than a ranking of the question.
 _A_LEAD = 0.4
+# So are those of a plan that is less likely than this to be what was meant.
+_MEANT = 0.6
 _NEVER_CUT = (a.CALLEES, a.OUTLINE, "history", "project")
 
 
@@ -129,7 +131,9 @@ def _resolve(
         if question.is_lookup or state.source == DEFINE:
             is_ranked = all(it.action in a.RANKED for it in choice.winner.plan.clauses)
             is_named = any(not it.topic.is_plain for it in choice.winner.plan.clauses)
-            has_leads = answer.hits and (is_named or answer.commits or answer.confidence > _A_LEAD)
+            is_meant = answer.status == CONVERGED or question.lookup * choice.support >= _MEANT
+            is_found = is_named or answer.commits or answer.confidence > _A_LEAD
+            has_leads = answer.hits and is_meant and is_found
             is_told = has_leads or state.absent or is_ranked or state.source == DEFINE
             return (
                 answer if is_told else _with_files(answer, a.LOCATE, question, engine_for, deadline)

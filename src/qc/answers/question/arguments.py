@@ -1,5 +1,6 @@
 """Extracts what to search for from a question, by rule: paths, symbols, quoted texts and terms."""
 
+import re
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -19,6 +20,7 @@ _PART_OF_SYMBOL = 0.35
 SCOPE_WORDS = frozenset(("in", "under", "inside", "within", "below"))
 _FOLDER_WORDS = frozenset(("folder", "directory", "dir"))
 _BEFORE_LIKE = frozenset(("would", "id", "look", "looks", "something"))
+_BRITISH = re.compile(r"(?<=...[iy])s(?=(e[sdr]?|ers|ing|ations?)$)|(?<=...o)u(?=r(s|ed|ing)?$)")
 
 
 class Term:
@@ -26,7 +28,7 @@ class Term:
 
     `type` is the word's type from `chunks`. `whole` says that the stem is a whole identifier, not a
     part. `joins` is the stem of the previous word and this one run together ("threadpool"). `base`
-    is the stem of an irregular verb's plain form ("send" for "sent").
+    is the stem of its plain form, if that differs: "send" for "sent", "color" for "colour".
     """
 
     __slots__ = ("base", "joins", "stem", "type", "weight", "whole", "word")
@@ -157,6 +159,11 @@ def _scope(chunks: list[tuple[str, str]], words: list[str]) -> tuple[str, set[in
     return "", set()
 
 
+def _american(word: str) -> str:
+    """Spells "normalises" or "colour" as most code does."""
+    return _BRITISH.sub(lambda found: "z" * (found[0] == "s"), word)
+
+
 class _Terms(dict[bytes, Term]):
     def add(self, stem: bytes, word: str, kind: str, weight: float, whole: bool = False) -> Term:
         term = self.get(stem)
@@ -178,8 +185,8 @@ class _Terms(dict[bytes, Term]):
                 for stem in stems[:-1]:
                     self.add(stem, word, kind, _PART_OF_SYMBOL)
                 term = self.add(stems[-1], word, kind, weight, kind == SYMBOL)
-                if kind == WORD and word in IRREGULAR_VERBS:
-                    term.base = whole_stem(IRREGULAR_VERBS[word])
+                if kind == WORD and (base := IRREGULAR_VERBS.get(word) or _american(word)) != word:
+                    term.base = whole_stem(base)
             else:
                 for stem in stems:
                     self.add(stem, word, kind, weight)

@@ -18,7 +18,11 @@ if TYPE_CHECKING:
 TESTS = "tests"
 _DOCS, _CODE = "docs", "code"
 _DOCUMENTS = ("readme", "changelog")
-_KINDS_OF_PLACE = {_DOCS: ("doc", "changelog"), _CODE: ("source", "header", "script")}
+_KINDS_OF_PLACE = {
+    _DOCS: ("doc", "changelog"),
+    _CODE: ("source", "header", "script"),
+    "changelog": ("changelog",),
+}
 _WORDS_BY_PLACE = {
     "": "codebase repo repository project tree code anywhere everywhere",
     TESTS: "test tests spec specs",
