@@ -108,6 +108,9 @@ def _serves(trial: Trial, other: Trial) -> bool:
     if not given.hits or not wanted.hits:
         return False
     meant, *more = other.plan.clauses
+    # A ranking is surer of its file than of its line, and an operator has checked its own line.
+    if not more and meant.action in a.RANKED and trial.plan.clauses[0].action not in a.RANKED:
+        return given.hits[0].path == wanted.hits[0].path
     if not more and meant.action not in a.RELATIONS and len(meant.topic.names) < 2:
         is_as_many = given.total == wanted.total or {given.source, wanted.source} != {a.MENTIONS}
         return _place(given.hits[0]) == _place(wanted.hits[0]) and is_as_many

@@ -37,7 +37,13 @@ _SHAPE = (
     "function", "type", "section", "outside", "constructor", "declaration", "private",
     "component", "stray_test", "wanted_test", "kind_met", "kind_unmet", "span", "is_its_block",
 )  # fmt: skip
-_COMPARED = ("loose_name", "heading_and_path", "name_matched", "block_in_context", "verb_and_object")
+_COMPARED = (
+    "loose_name",
+    "heading_and_path",
+    "name_matched",
+    "block_in_context",
+    "verb_and_object",
+)
 SYMBOL_FEATURES = (
     "file_share", "file_odds", "run_words", *(f"file_{name}" for name in _FILE),
     "block_odds", "block_score", *(f"block_{name}" for name in f.BLOCK_FEATURES),

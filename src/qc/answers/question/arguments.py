@@ -64,6 +64,8 @@ class Framing(NamedTuple):
 
     cues: frozenset[str] = frozenset()
     words: frozenset[str] = frozenset()
+    # Kinds of file that the question speaks of, but does not ask for.
+    subjects: frozenset[str] = frozenset()
 
 
 _UNFRAMED = Framing()
@@ -200,9 +202,10 @@ def _clip(text: str) -> str:
 def _parse(text: str, frame: Framing = _UNFRAMED) -> Arguments:
     chunks = _chunks(text)
     words = _spelled(chunks)
-    cues = frame.cues | c.kinds_named(words)
+    cues = (frame.cues | c.kinds_named(words)) - frame.subjects
     examples = _examples(words) if frame is not _UNFRAMED else ()
     framing = {at for at, word in enumerate(words) if word in c.KIND_ONLY_WORDS}
+    framing -= {at for at in framing if c.kinds_named([words[at]]) <= frame.subjects}
     scope, scoping = _scope(chunks, words)
     dropped = framing | scoping
     dropped.update(at for at, word in enumerate(words) if word in c.FRAME_WORDS)

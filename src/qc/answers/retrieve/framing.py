@@ -1,5 +1,6 @@
 """Turns a clause's action and topic into the arguments of a ranked search."""
 
+import re
 from functools import lru_cache
 from itertools import takewhile
 
@@ -10,6 +11,11 @@ from qc.planning import actions as a
 
 _CUES = {a.DEFINITION: c.DEFINITION, a.TESTS: c.TEST, a.DOCS: c.DOC, a.FILE: c.FILE}
 _SEARCHED_NOUNS = c.FILE_NOUNS - {"file"}
+# "Where do we rerun failed tests" and "ids made for parametrized tests" ask for no test.
+_TESTS_AS_DATA = re.compile(
+    r"(?i)^(where do we|(the )?(logic|code) that) (?!test|.*\bin (the )?tests\b)"
+    r"|^where (is|are) (?!(the )?tests? ).* (for|from|of) (\w+ ){1,2}tests\b"
+)
 
 
 def _is_of_a_file(words: list[str]) -> bool:
@@ -37,6 +43,6 @@ def arguments_of(text: str, action: str, topic: Topic, said: tuple[str, ...]) ->
         cues.add(topic.kind)
     if _is_of_a_file(words):
         cues.update((c.FILE, c.CONFIG) if words[-1] == "config" else (c.FILE,))
-    return parse_arguments(
-        text, Framing(frozenset(cues), frozenset(framing - _SEARCHED_NOUNS if inside else ()))
-    )
+    subjects = frozenset([c.TEST] if action == a.LOCATE and _TESTS_AS_DATA.search(text) else [])
+    unsearched = frozenset(framing - _SEARCHED_NOUNS if inside else ())
+    return parse_arguments(text, Framing(frozenset(cues), unsearched, subjects))
