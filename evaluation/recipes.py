@@ -21,6 +21,7 @@ from training.workspace import Workspace
 Arms = Mapping[str, Callable[[str], Network]]
 
 _FOLDS = 5
+_REQUESTS = {"first": "requests.toml", "later": "later_requests.toml"}
 
 
 def _arms(examples: Sequence[Example]) -> Arms:
@@ -54,17 +55,20 @@ def judge(asked: Iterable[tuple[Checkout, Request, Network]]) -> Figures:
 
 
 def _everyday(workspace: Workspace, arms: Arms) -> Table:
-    requests, pairs = read_requests(DATA / "requests.toml"), mined(workspace)
-    checkouts = {name: checkout_of(workspace, name, pairs[name]) for name in requests}
+    sets = {name: read_requests(DATA / file) for name, file in _REQUESTS.items()}
+    pairs = mined(workspace, "claude", "codex")
+    projects = {project for requests in sets.values() for project in requests}
+    checkouts = {it: checkout_of(workspace, it, pairs[it]) for it in projects}
     rows = {
-        arm: judge(
-            (checkouts[name], request, network_for(name))
-            for name, own in requests.items()
+        f"{name} {sum(map(len, requests.values()))}, {arm}": judge(
+            (checkouts[project], request, network_for(project))
+            for project, own in requests.items()
             for request in own
         )
+        for name, requests in sets.items()
         for arm, network_for in arms.items()
     }
-    return table_of("Everyday requests", f"{sum(map(len, requests.values()))} requests", rows)
+    return table_of("Everyday requests", "requests", rows)
 
 
 def _replay(examples: Sequence[Example], arms: Arms) -> Table:
