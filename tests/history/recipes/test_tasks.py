@@ -157,6 +157,45 @@ def test_a_task_is_spelled_as_it_was_run_and_only_while_it_exists(workspace, tea
     assert ("pnpm build:legacy", "") not in proposed("build legacy", workspace)
 
 
+def test_a_command_typed_whole_runs_where_one_stands_or_at_the_top(workspace, teach, proposed):
+    teach({"go on": "pnpm test", "again": "cd apps/cart && pnpm test"}, sessions=2, cwd=workspace)
+    assert proposed("pnpm test", workspace) == [("pnpm test", "")]
+    assert proposed("pnpm test", workspace, "apps/cart/src") == [("pnpm test", "apps/cart")]
+
+
+def test_a_package_is_not_taken_for_the_folder_that_it_was_named_from(workspace, teach, proposed):
+    teach({"go on": "cd apps/cart && pnpm --filter shop check"}, sessions=2, cwd=workspace)
+    assert proposed("lint the cart", workspace) == []
+
+
+@pytest.mark.parametrize("run", ["make deploy ENV=test", "make deploy -n", "DRY_RUN=1 make deploy"])
+def test_a_write_that_was_always_limited_is_not_offered_plainly(repo, teach, proposed, run):
+    (repo / "Makefile").write_text("deploy:\ndev:\n")
+    teach({"go on": run, "again": "make dev PORT=3001"}, sessions=2)
+    assert ("make deploy", "") not in proposed("deploy")
+    assert proposed("start the dev server")[0] == ("make dev", "")
+
+
+def test_a_part_of_its_name_does_not_ask_for_a_task(make_tree, proposed):
+    scripts = {"dev:publish": "x", "test:ci": "x", "format": "black .", "fix": "black ."}
+    folder = make_tree({"package.json": json.dumps({"scripts": scripts})})
+    expected = {
+        "start the dev server": [],
+        "publish dev": ["dev:publish"],
+        "how is CI doing": [],
+        "did the CI tests pass": ["test:ci"],
+        "format my code": ["format"],
+    }
+    found = {it: [recipe.command.split()[2] for recipe in proposed(it, folder)] for it in expected}
+    assert found == expected
+
+
+def test_a_slip_is_mended_but_then_nothing_runs_unasked(repo, teach, run_qc):
+    teach({"git status": "git status"})
+    result = json.loads(run_qc("do", "show the stauts", "--json", cwd=repo).stdout)
+    assert (result["proposals"][0]["command"], result["returncode"]) == ("git status", None)
+
+
 def test_a_word_of_the_request_does_not_bring_a_filter_back(workspace, teach, proposed):
     teach({"go on": "pnpm check", "again": "pnpm check | grep lint"}, sessions=2, cwd=workspace)
     assert proposed("lint", workspace) == [("pnpm check", "")]

@@ -60,7 +60,10 @@ def run(argv: list[str]) -> int:
     if proposals:
         returncode, reason, proposals = _settle(proposals, checkout, args)
     elif book.habits:
-        reason = "no command in this project's history fits that, and no task that it declares"
+        reason = (
+            "no command in this project's history fits that clearly, and no task that it declares; "
+            "it may help to name the program or the package"
+        )
     else:
         reason = (
             f"no declared task fits that, and the history has no commands from {project}; run "

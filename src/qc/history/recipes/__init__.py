@@ -13,18 +13,21 @@ from __future__ import annotations
 import posixpath
 import re
 from array import array
+from functools import cache
 from math import prod
 from typing import NamedTuple
 
 from qc.base.errors import InputError
 from qc.history.recipes.book import Habit, RecipeBook, Usage
 from qc.history.recipes.checkout import Checkout
-from qc.history.recipes.concepts import concepts_of
+from qc.history.recipes.concepts import concepts_of, vocabulary
 from qc.history.recipes.evidence import FEATURES, gather
 from qc.history.recipes.form import Recipe, checked
 from qc.history.recipes.steps import is_one_step
+from qc.history.recipes.tools import program_names
 from qc.history.store.reading import History
 from qc.kernels.models.network import Network, shipped_networks, sigmoid
+from qc.planning.spelling import Vocabulary
 
 WEIGHTS_FILE, NETWORK_NAME = "recipes.qcn", "recipes"
 # Only a project's latest pairs are read, which bounds the wait.
@@ -37,6 +40,7 @@ _SUREST = 0.99
 _SETTLED = 0.75
 _CLAUSE_END = re.compile(r"(?:\s*(?:[,+]|&&?|\band\b|\bthen\b))+\s*", re.IGNORECASE)
 _MAX_CLAUSES = 4
+_PLAIN_WORD = re.compile(r"(?<!\S)[a-z]{4,}(?![^\s,?!])")
 _REASON = re.compile(
     r" (?:before (?:i|we|\w+ing)|so (?:i|we|that)|because|in case"
     r"|to (?:see|make sure|be|check|confirm)|and (?:see|tell|show me|make sure|let me))\b",
@@ -86,18 +90,51 @@ def propose(
     """Lists the plausible recipes, likeliest first. `folder` is where one stands."""
     if not (intent := intent.strip()):
         raise InputError('the intent is empty; say what to do, as in: qc do "run the tests"')
-    spelled_out = checkout.book.by_command.get(intent)
-    if spelled_out and spelled_out[0].proposable and checkout.has_folder(spelled_out[1].folder):
-        return [_proposal(checkout, *spelled_out, 1.0)]
+    if spelled_out := _spelled_out(checkout, intent, folder):
+        return spelled_out
     network = network or shipped_network()
     proposals = [it for _, it in _ranked(checkout, intent, folder, network)]
     if joined := _in_a_row(checkout, intent, folder, network):
         return [joined, *(it for it in proposals if it.recipe != joined.recipe)]
-    if not proposals and (reason := _REASON.search(intent)):
-        # The reason might have narrowed the request, so no read runs unasked without it.
-        ranked = _ranked(checkout, intent[: reason.start()], folder, network)
-        return [it._replace(sure=False) for _, it in ranked]
-    return proposals
+    if proposals or (plainer := _plainer(checkout, intent)) == intent:
+        return proposals
+    # That may not be what was meant, so no read runs unasked for it.
+    return [it._replace(sure=False) for _, it in _ranked(checkout, plainer, folder, network)]
+
+
+def _is_within(folder: str, place: str) -> bool:
+    return bool(place) and f"{folder}/".startswith(f"{place}/")
+
+
+def _spelled_out(checkout: Checkout, command: str, folder: str) -> list[Proposal]:
+    """Offers a command that was typed whole: where one stands, at the top, or where it ran most."""
+    known = {
+        recipe: habit
+        for recipe, habit in checkout.book.by_command.get(command, {}).items()
+        if habit.proposable and checkout.has_folder(recipe.folder)
+    }
+
+    def merit(it: Recipe) -> tuple[int, bool, int]:
+        return _is_within(folder, it.folder) * len(it.folder), not it.folder, known[it].usage.uses
+
+    best = sorted(known, key=merit, reverse=True)[:1]
+    return [_proposal(checkout, known[recipe], recipe, 1.0) for recipe in best]
+
+
+def _plainer(checkout: Checkout, intent: str) -> str:
+    """Drops the reason for a request, and mends slips in words that the project does not know."""
+
+    def mended(word: re.Match[str]) -> str:
+        own = concepts_of(word[0])
+        is_known = all(it in checkout.book.index or it in checkout.meanings for it in own)
+        return word[0] if is_known else _usual_words().mended(word[0])
+
+    return _PLAIN_WORD.sub(mended, _REASON.split(intent, 1)[0])
+
+
+@cache
+def _usual_words() -> Vocabulary:
+    return Vocabulary((*vocabulary().usual, *program_names()))
 
 
 def _proposal(checkout: Checkout, habit: Habit, recipe: Recipe, confidence: float) -> Proposal:
@@ -124,11 +161,11 @@ def _ranked(
     ):
         if stated >= PLAUSIBLE:
             place = task.folder if (task := checkout.declared.get(habit)) else habit.folder
-            is_here = bool(place) and f"{folder}/".startswith(f"{place}/")
-            ranks[habit] = is_here, taught >= _SETTLED, stated
+            ranks[habit] = _is_within(folder, place), taught >= _SETTLED, stated
     return [
-        (habit, _proposal(checkout, habit, habit.recipe_for(concepts_of(intent)), ranks[habit][-1]))
+        (habit, _proposal(checkout, habit, recipe, ranks[habit][-1]))
         for habit in sorted(ranks, key=ranks.__getitem__, reverse=True)
+        if checkout.has_folder((recipe := habit.recipe_for(concepts_of(intent))).folder)
     ]
 
 
@@ -153,7 +190,6 @@ def _in_a_row(checkout: Checkout, intent: str, folder: str, network: Network) ->
         return None
     if (recipe := checked(" && ".join(commands), folders[0])) is None:
         return None
-    known = checkout.book.by_command.get(recipe.command)
-    if known and known[1] == recipe:
-        return _proposal(checkout, *known, confidence)
+    if known := checkout.book.by_command.get(recipe.command, {}).get(recipe):
+        return _proposal(checkout, known, recipe, confidence)
     return Proposal(recipe, confidence, Usage())

@@ -116,6 +116,7 @@ class Habit:
 @lru_cache(maxsize=1 << 14)
 def key_of(command: Invocation, folder: str) -> Hashable:
     """Writes are one habit only if they differ in nothing but their known noise."""
+    folder = command.place(folder)
     if command.kind == "write":
         arguments = (it for it in command.arguments if it.role != "noise")
         return folder, command.task or command.head, command.launcher, *arguments
@@ -162,14 +163,15 @@ class RecipeBook:
     """Accumulates a project's pairs, in time order.
 
     `index` lists the habits that each concept may ask for, and `tasks` those that run a task of
-    each name. `said` counts every phrase, whatever followed it.
+    each name. `by_command` gives a text's habit in each folder. `said` counts every phrase,
+    whatever followed it.
     """
 
     def __init__(self) -> None:
         self.habits: dict[Hashable, Habit] = {}
         self.index: defaultdict[str, dict[Habit, None]] = defaultdict(dict)
         self.tasks: defaultdict[str, list[Habit]] = defaultdict(list)
-        self.by_command: dict[str, tuple[Habit, Recipe]] = {}
+        self.by_command: defaultdict[str, dict[Recipe, Habit]] = defaultdict(dict)
         self.said: Counter[Concepts] = Counter()
         self.steps = 0
 
@@ -200,7 +202,7 @@ class RecipeBook:
             spelling = habit.spellings.get(form.recipe)
             if spelling is None:
                 spelling = habit.spellings[form.recipe] = Spelling()
-                self.by_command[form.recipe.command] = habit, form.recipe
+                self.by_command[form.recipe.command][form.recipe] = habit
                 if form.command:
                     hints = habit.meaning.hints | of_invocation(form.command).hints
                     habit.meaning = habit.meaning._replace(hints=hints)
@@ -220,7 +222,8 @@ class RecipeBook:
         command, recipe = form.command, form.recipe
         own = of_invocation(command) if command else of_line(recipe.command)
         writes = command.kind == "write" if command else call.effect != READ
-        habit = Habit(joined((own, of_place(recipe.folder))), command, recipe.folder, writes)
+        place = command.place(recipe.folder) if command else recipe.folder
+        habit = Habit(joined((own, of_place(place))), command, place, writes)
         habit.proposable = bool(command and command.is_known) or not must_recur(recipe, call.op)
         self.habits[form.key] = habit
         for concept in habit.meaning.named:

@@ -11,6 +11,7 @@ from functools import cached_property
 from itertools import chain
 
 from qc.history.recipes.book import Habit, RecipeBook, Spelling
+from qc.history.recipes.concepts import listed
 from qc.history.recipes.cores import working_steps
 from qc.history.recipes.meaning import Meaning, joined, of_invocation, of_place, with_declaration
 from qc.history.recipes.tasks import Task, all_tasks
@@ -18,6 +19,7 @@ from qc.history.recipes.tools import NODE, Invocation, TaskCall, invocation_of
 
 _PLAIN_PATH = re.compile(r"[\w.@-]+(?:/[\w.@-]*)+")
 _PLAIN_PACKAGE = re.compile(r"[\w@/-]+")
+_SERVING = "serve watch"
 
 
 def _habit_of(task: Task) -> Habit:
@@ -37,6 +39,17 @@ def _selects(call: TaskCall, folder: str, task: Task) -> bool:
         call.package in names
         or posixpath.normpath(f"{folder or '.'}/{call.package}") == task.folder
     )
+
+
+def _limits(command: Invocation) -> bool:
+    """Tells whether a run's arguments or variables may be what made it safe."""
+    return bool(command.arguments) or "=" in command.launcher
+
+
+def _may_run_plainly(plain: Habit, runs: list[Invocation]) -> bool:
+    """A task that writes, and was always given a target or `--dry-run`, is not offered without."""
+    serves = not plain.meaning.does.isdisjoint(listed(_SERVING))
+    return not (plain.writes and runs and all(map(_limits, runs))) or serves
 
 
 class Checkout:
@@ -69,8 +82,10 @@ class Checkout:
                 for it in self.book.tasks.get(task.name, ())
                 if it.command and it.command.task and _selects(it.command.task, it.folder, task)
             ]
-            if all(it.command and it.command.text != it.command.head for it in habits):
-                habits.append(_habit_of(task))
+            runs = [it.command for it in habits if it.command]
+            if all(it.text != it.head for it in runs):
+                plain = _habit_of(task)
+                habits += [plain] * _may_run_plainly(plain, runs)
             found.update(dict.fromkeys(habits, task))
         return found
 

@@ -46,6 +46,7 @@ class Vocabulary:
     def __init__(self) -> None:
         data = tomllib.loads(files(__package__).joinpath("concepts.toml").read_text("utf-8"))
         self.light, self.decisive = _stem_set(data["light"]), _stem_set(data["decisive"])
+        self.usual: list[str] = data["usual"].split()
         self.purposes = {
             _stems(name)[0]: Purpose(_stem_set(it["does"]), _stem_set(it["also"]))
             for name, it in data["purposes"].items()

@@ -55,6 +55,10 @@ def _candidates(
     if any(matches[habit].is_apt for habit in said):
         said.update(it for it in matches if it.is_taught and request.core in it.phrases)
         matches = {habit: match for habit, match in matches.items() if habit in said}
+    # "Format" means the task `format`, and not a `fix` that runs the same tool.
+    by_name = {it for it in matches if it.meaning.named & request.core}
+    if checkout and any(matches[it].is_apt for it in by_name if it in checkout.declared):
+        matches = {it: match for it, match in matches.items() if it.usage.uses or it in by_name}
 
     def promise(habit: Habit) -> float:
         match = matches[habit]

@@ -31,7 +31,8 @@ _MOST_UNASKED = 2.0
 # The cosine from which a request is like a phrase of the past.
 _ALIKE = 0.7
 _CHECKS = "test build lint precommit"
-_QUESTION = re.compile(r"\s*(?:wh|is |are |did |has |any|show |list )", re.IGNORECASE)
+_DRASTIC = "deploy publish release push delete reset force"
+_QUESTION = re.compile(r"\s*(?:wh|how|is |are |did |has |any|show |list )", re.IGNORECASE)
 _REFUSAL = re.compile(r"\s*(?:please )?(?:don\W?t|do not|never|no)\b", re.IGNORECASE)
 
 
@@ -141,7 +142,7 @@ class Request:
             sum(not explained[it] for it in self._inner),
             sum(it.weight for it in meaning.details if it.concepts.isdisjoint(self._asks)),
         )
-        if self._contradicts(habit, meaning):
+        if self._contradicts(habit, meaning) or self._is_other_task(habit):
             return None
         # "The billing flow" is not `test_config_flow.py`.
         substitutes = match.unasked >= 0.5 and any(not explained[it] for it in self.core)
@@ -166,6 +167,17 @@ class Request:
                 is_check = habit.command and habit.command.kind == "check"
                 return bool(is_check or not habit.is_taught or habit.phrases[self.core] < 2)
         return False
+
+    def _is_other_task(self, habit: Habit) -> bool:
+        """`dev:publish` is not "start the server", nor is `test:ci` "how is CI doing"."""
+        if not (task := habit.command and habit.command.task) or self.core in habit.phrases:
+            return False
+        name = concepts_of(task.name)
+        if len(name) > 1 and (name & listed(_DRASTIC)) - self.concepts:
+            return True
+        purposes = [it for key, it in vocabulary().purposes.items() if key in name]
+        is_meant = any(self.concepts & (it.does | it.also) for it in purposes)
+        return self._only_asks and bool(purposes) and not is_meant
 
     def _is_unasked_write(self, habit: Habit, meaning: Meaning, match: Match) -> bool:
         """No write is offered with a target or flag that was not asked for, nor for a question."""

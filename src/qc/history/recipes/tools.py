@@ -51,6 +51,7 @@ _WRITING = """fix write update format deploy publish release push clean install 
 # The arguments of a task that tests are read as this tool's.
 _TEST_RUNNER = "jest|mocha"
 _PATH = re.compile(r"[^=]*[/.][^=]*")
+_PACKAGE_BY_NAME = re.compile(r"""(?: --filter| -F|\bworkspace)[ =]["']?[@\w]""")
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +117,10 @@ class Invocation(NamedTuple):
     @property
     def is_known(self) -> bool:
         return bool(self.tool.name or self.task)
+
+    def place(self, folder: str) -> str:
+        """Gives the folder that sets it apart. A package's name means the same from anywhere."""
+        return "" if folder and _PACKAGE_BY_NAME.search(self.launcher + self.head) else folder
 
 
 _UNKNOWN = Tool()
