@@ -17,7 +17,7 @@ from qc.safety.secrets import find_secrets
 from qc.safety.secrets.redaction import masked, redact
 
 # What is learned from the prompts' words. The next mining makes these again.
-LEARNED = ("call-graph.qcm", "first-look.qcm", "memories")
+LEARNED = ("call-graph.qcm", "first-look.qcm", "actions.qcm", "memories")
 # An empty file in the journals' folder, which says that they need no scrubbing.
 SCRUBBED_MARK = ".scrubbed-3"
 
