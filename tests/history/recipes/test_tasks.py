@@ -177,11 +177,13 @@ def test_a_write_that_was_always_limited_is_not_offered_plainly(repo, teach, pro
 
 
 def test_a_part_of_its_name_does_not_ask_for_a_task(make_tree, proposed):
-    scripts = {"dev:publish": "x", "test:ci": "x", "format": "black .", "fix": "black ."}
+    scripts = dict.fromkeys(("dev:publish", "test:ci", "build:www"), "x")
+    scripts |= {"format": "black .", "fix": "black ."}
     folder = make_tree({"package.json": json.dumps({"scripts": scripts})})
     expected = {
         "start the dev server": [],
         "publish dev": ["dev:publish"],
+        "run www": [],
         "how is CI doing": [],
         "did the CI tests pass": ["test:ci"],
         "format my code": ["format"],

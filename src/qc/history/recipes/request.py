@@ -169,7 +169,10 @@ class Request:
         return False
 
     def _is_other_task(self, habit: Habit) -> bool:
-        """`dev:publish` is not "start the server", nor is `test:ci` "how is CI doing"."""
+        """Tells whether a request names only the part of a task that does not say what it does.
+
+        `dev:publish` is not "start the server", `build:www` "run www", nor `test:ci` "is CI green".
+        """
         if not (task := habit.command and habit.command.task) or self.core in habit.phrases:
             return False
         name = concepts_of(task.name)
@@ -177,7 +180,7 @@ class Request:
             return True
         purposes = [it for key, it in vocabulary().purposes.items() if key in name]
         is_meant = any(self.concepts & (it.does | it.also) for it in purposes)
-        return self._only_asks and bool(purposes) and not is_meant
+        return (self._only_asks or "build" in name) and bool(purposes) and not is_meant
 
     def _is_unasked_write(self, habit: Habit, meaning: Meaning, match: Match) -> bool:
         """No write is offered with a target or flag that was not asked for, nor for a question."""
