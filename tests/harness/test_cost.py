@@ -106,7 +106,8 @@ def test_prices_give_money_and_a_model_without_one_is_named(cost):
     assert (board["unit"], board["cost"]) == ("money", approx(4 + 10 + 4 + 3 + 8))
     assert (board["unpriced"]["turns"], board["unpriced"]["models"]) == (1, ["small-1"])
     assert (
-        "cost 29.00 at your prices" in board["text"] and "No price matches small-1" in board["text"]
+        "cost at least 29.00 at your prices" in board["text"]
+        and "No price matches small-1" in board["text"]
     )
     assert main(["config", "price", "*=1,0,0,0,0"]) == 0
     assert "MODEL=INPUT,OUTPUT" in cost(options=["--price=large=5"], code=2)
@@ -119,7 +120,9 @@ def test_an_earlier_history_says_how_much_could_not_be_priced(cost, pinned):
     execute(pinned)
     board = cost()
     assert (board["cost"], board["advice"], board["unpriced"]["tokens"]) == (0, [], 440)
+    assert "cost 0" not in board["text"] and "`qc mine` fills in" in board["text"]
     board = cost(BilledLog("new").answer())
+    assert "cost at least 26k input tokens" in board["text"]
     assert (board["turns"], board["unpriced"]["not_mined_again"]) == (5, 4)
     assert "4 of the turns (80.0%, 440 tokens) could not be priced" in board["text"]
 
@@ -250,6 +253,13 @@ def test_a_grown_start_is_traced_to_the_files_that_grew(cost, make_tree, git):
     assert advice["step"] == "Trim rules.md (4.0 to 44.0 kB)."
 
 
+def test_without_git_a_grown_start_does_not_clear_the_instruction_files(cost):
+    logs = (BilledLog(f"s{n}", n, 20_000 if n < 3 else 35_000).work(11) for n in range(6))
+    (advice,) = cost(*logs)["advice"]
+    assert advice["step"].startswith("See whether CLAUDE.md has grown")
+    assert advice["range"][0] == 0 and "Git does not have" in advice["assumptions"]
+
+
 def test_a_heavy_hook_saves_what_the_sessions_cost_without_it(cost):
     def logs(tokens):
         started = (BilledLog(f"s{n}", n).hook(tokens, event="SessionStart") for n in range(3))
@@ -280,6 +290,14 @@ def test_a_wasted_turn_is_priced_as_one_more_read_of_the_context(cost):
     (advice,) = board["advice"]
     ceiling = weighed(read=board["tokens"]["cache_read"]) / board["cost"]
     assert (advice["name"], advice["range"]) == ("polling", approx([0, ceiling]))
+
+
+def test_the_step_for_checks_in_a_row_names_their_command(cost):
+    logs = [BilledLog(f"s{n}", n) for n in range(2)]
+    for log in logs * 12:
+        log.work(1, OUTPUT, "make build").work(1, OUTPUT, "make test").answer().prompt("next")
+    step = by_name(cost(*logs)["advice"])["check-after-check"]["step"]
+    assert "shop's CLAUDE.md" in step and "`make build && make test`" in step
 
 
 @pytest.mark.parametrize(

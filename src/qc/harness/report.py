@@ -59,7 +59,8 @@ def _text(text: str) -> str:
 
 
 def _prose(text: str) -> str:
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", _text(text))
+    """A backtick within a word is part of a name, and stays."""
+    return re.sub(r"(?<![^ (])`([^`]+)`(?!\w)", r"<code>\1</code>", _text(text))
 
 
 def _table(table: Table) -> str:

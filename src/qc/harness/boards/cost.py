@@ -23,7 +23,7 @@ from qc.harness.cost.savings import Advice, recent_sessions
 from qc.harness.cost.sessions import Session, sessions_of
 from qc.harness.cost.startup import grown_starts
 from qc.harness.tables import Board, Table, monday_of, percent, tail
-from qc.harness.waste.classes import find_waste, work_by_project
+from qc.harness.waste.classes import work_by_project
 
 _KINDS = ("input", "cache_write", "cache_read", "output")
 _SHOWN_PARTS, _SHOWN_GROUPS, _LEAST_PART = 5, 8, 0.001
@@ -134,6 +134,10 @@ class CostBoard(Board):
     weeks: Sequence[Group]
     days: Sequence[Group]
 
+    @property
+    def is_partial(self) -> bool:
+        return self.unpriced.turns > self.turns / 100
+
     def spent(self) -> str:
         unit = "input tokens" if self.unit == INPUT_TOKENS else "at your prices"
         return f"{amount(self.cost, self.unit)} {unit}"
@@ -141,10 +145,12 @@ class CostBoard(Board):
     def _totals(self) -> Table:
         chains = {"main chain": self.tokens, "subagents": self.subagent_tokens}
         rows = [(name, *(f"{it[kind]:,}" for kind in _KINDS)) for name, it in chains.items()]
-        note = (
-            f"{counted(self.prompts, 'prompt')} and {counted(self.turns, 'model turn')}, with "
-            f"{counted(self.compactions, 'compaction')}, cost {self.spent()}."
-        )
+        work = f"{counted(self.prompts, 'prompt')} and {counted(self.turns, 'model turn')}"
+        unpriced = self.unpriced.sentences(self.turns)
+        if not any(self.tokens.values()) and not any(self.subagent_tokens.values()):
+            return Table("What it cost", (), [], [" ".join([f"There are {work}.", *unpriced])])
+        spent = f"cost {'at least ' * self.is_partial}{self.spent()}"
+        note = f"{work}, with {counted(self.compactions, 'compaction')}, {spent}."
         if self.unit == INPUT_TOKENS:
             rates = Rates()
             note += (
@@ -152,7 +158,7 @@ class CostBoard(Board):
                 f"{rates.cache_write:g}, or {rates.hour_write:g} if kept for an hour, and an "
                 f"output token {rates.output:g}; --price gives money."
             )
-        notes = [note, " ".join(self.unpriced.sentences(self.turns))]
+        notes = [note, " ".join(unpriced)]
         header = ("tokens", "fresh input", "cache write", "cache read", "output")
         return Table("What it cost", header, rows, [*filter(None, notes)])
 
@@ -311,7 +317,10 @@ def _unpriced(pairs: Sequence[Pair], helpers: Sequence[SubagentTurn], prices: Pr
             tokens += reply.input_tokens + reply.output_tokens
     models |= {it.usage.model for it in helpers if not prices.of(it.usage.model)}
     counted_in = {turn.family for turn in helpers}
-    unlogged = sum(DELEGATE in it.ops and it.family not in counted_in for it in pairs if it.intent)
+    delegating = (it for it in pairs if it.intent and DELEGATE in it.ops)
+    # Those of a prompt that has no counts itself may yet be mined with it.
+    priced = (it for it in delegating if any(reply.usage.context for reply in it.replies))
+    unlogged = sum(it.family not in counted_in for it in priced)
     names = sorted(model or _UNKNOWN_MODEL for model in models)
     return Unpriced(why.total(), tokens, why["old"], why["no count"], names, unlogged)
 
@@ -330,7 +339,7 @@ def _advise(
         *cold_resumes(recent, total),
         *heavy_hooks(recent, total),
         *losing_briefs(recent, total),
-        *wasted_turns(recent, total, find_waste(work)),
+        *wasted_turns(recent, total, work),
     )
     basis = Basis(
         len(recent),

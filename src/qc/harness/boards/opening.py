@@ -69,7 +69,7 @@ def opening(
     verdict: Verdict, cost: CostBoard, trial: TrialBoard, is_installed: bool
 ) -> list[PageSection]:
     totals = f"{counted(cost.prompts, 'prompt')} and {counted(cost.turns, 'model turn')}"
-    if cost.unpriced.turns > cost.turns / 100:
+    if cost.is_partial:
         priced = percent(1 - cost.unpriced.turns / cost.turns)
         spent = f"; the {priced} that could be priced cost {cost.spent()}" if cost.cost else ""
     else:

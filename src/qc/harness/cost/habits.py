@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 from qc.agents.conversation import OWN_HOOK
 from qc.base.settings import load_settings
@@ -14,8 +14,8 @@ from qc.harness.brief_kinds import KINDS
 from qc.harness.cost.prices import rounded
 from qc.harness.cost.savings import LEAST_SAVING, Advice
 from qc.harness.cost.sessions import CHARACTERS_PER_TOKEN, Request, Session
-from qc.harness.waste.classes import CLASSES, FIRST_LOOK
-from qc.harness.waste.turns import Turn
+from qc.harness.waste.classes import CLASSES, FIRST_LOOK, WasteClass, Work, find_waste
+from qc.harness.waste.remedies import WITH_COMMANDS, remedies_for
 
 # The characters in a token of prose and of dense code.
 _CHARACTERS_RANGE = (5, 3)
@@ -106,10 +106,23 @@ def losing_briefs(sessions: Sequence[Session], total: float) -> Iterator[Advice]
                 )
 
 
+def _step(kind: WasteClass, turns: Sequence[Request], projects: Mapping[str, Work]) -> str:
+    """Names the very command, if the project with most of these turns has lately had one."""
+    if kind in WITH_COMMANDS:
+        ((project, _),) = Counter(turn.pair.project for turn in turns).most_common(1)
+        since = min(turn.pair.time for turn in turns)
+        work = [it for it in projects[project] if it and it[0].pair.time >= since]
+        for remedy in remedies_for(project, work):
+            if remedy.name == kind.name:
+                return f"Add to {os.path.basename(project)}'s CLAUDE.md or AGENTS.md: {remedy.line}"
+    return kind.remedy
+
+
 def wasted_turns(
-    sessions: Sequence[Session], total: float, found: Mapping[str, Iterable[Turn]]
+    sessions: Sequence[Session], total: float, projects: Mapping[str, Work]
 ) -> Iterator[Advice]:
     """Prices the classes of waste, but for first looks: those take a replay of the hook."""
+    found = find_waste(projects)
     requests = {(it.pair.id, it.number): it for session in sessions for it in session.requests}
     for kind in (it for it in CLASSES if it is not FIRST_LOOK):
         keys = ((turn.pair.id, turn.number) for turn in found[kind.name])
@@ -121,7 +134,7 @@ def wasted_turns(
                 _HEEDED * ceiling,
                 (0.0, ceiling),
                 f"{len(turns):,} times, a turn {kind.description}.",
-                kind.remedy,
+                _step(kind, turns, projects),
                 "A turn that is spared saves one cached read of the context. The logs cannot show "
                 "whether an agent heeds a remedy: the saving takes half, the range none to all.",
                 "Some of these turns needed the result of the one before, and a standing "

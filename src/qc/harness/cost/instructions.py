@@ -48,8 +48,8 @@ def _sizes(project: str, commit: str, names: Sequence[str]) -> dict[str, int]:
 
 def growth_between(
     project: str, groups: Sequence[Sequence[str]], then: float, now: float
-) -> list[Growth]:
-    """Lists the files that changed in size, those that grew most first. Without git, none."""
+) -> list[Growth] | None:
+    """Lists the files that changed in size, those that grew most first, if git knows both times."""
 
     def loaded(commit: str) -> dict[str, int]:
         return next(filter(None, (_sizes(project, commit, names) for names in groups)), {})
@@ -57,9 +57,9 @@ def growth_between(
     try:
         first, last = map(Timeline(project).commit_at, (then, now))
         if not (first and last):
-            return []
+            return None
         before, after = loaded(first), loaded(last)
     except QcError:
-        return []
+        return None
     found = [Growth(path, before.get(path, 0), after.get(path, 0)) for path in before | after]
     return sorted((it for it in found if it.now != it.before), key=lambda it: it.before - it.now)

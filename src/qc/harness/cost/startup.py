@@ -43,7 +43,8 @@ def _grown(sessions: Sequence[Session], recent: Sequence[Session], total: float)
     pair = sessions[-1].first.pair
     client = CLIENTS.get(pair.agent)
     then, lately = (median_low(it.first.time for it in end) for end in ends)
-    files = growth_between(pair.project, client.instruction_files if client else (), then, lately)
+    groups = client.instruction_files if client else ()
+    files = (found := growth_between(pair.project, groups, then, lately)) or []
     in_files = min(
         max(sum(it.now - it.before for it in files), 0) / CHARACTERS_PER_TOKEN, now - before
     )
@@ -53,6 +54,10 @@ def _grown(sessions: Sequence[Session], recent: Sequence[Session], total: float)
         if it.now > it.before
     )
     steps = [f"Trim {named}."] if named else []
+    basis = f"Instruction files in git explain {rounded(in_files)} tokens of the growth"
+    if found is None:
+        basis = "Git does not have the instruction files of that time, so no growth is explained"
+        steps += [f"See whether {groups[0][0]} has grown."] if groups else []
     if in_files < (now - before) / 2:
         steps.append("Remove unneeded MCP servers, plugins, skills and personal instructions.")
     least = saving(in_files)
@@ -63,9 +68,8 @@ def _grown(sessions: Sequence[Session], recent: Sequence[Session], total: float)
         f"Sessions in {os.path.basename(pair.project)} start with {rounded(now)} tokens, up from "
         f"{rounded(before)} around {date.fromtimestamp(then)}.",
         " ".join(steps),
-        f"Instruction files in git explain {rounded(in_files)} tokens of the growth. The range "
-        "runs from undoing that to undoing all, and the saving is its middle: a newer client or "
-        "model may be behind the rest.",
+        f"{basis}. The range runs from undoing what is explained to undoing all, and the saving is "
+        "its middle: a newer client or model may be behind the rest.",
         "The agent may have to look up, or may miss, what is no longer stated.",
         {
             "project": pair.project,

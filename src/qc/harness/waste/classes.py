@@ -163,25 +163,25 @@ FIRST_LOOK = WasteClass(
 EDIT_AFTER_EDIT = WasteClass(
     "edit-after-edit",
     "only edits, straight after a successful edit",
-    "Ask for edits that are already decided to be made in one reply.",
+    'Add to CLAUDE.md or AGENTS.md: "Make all edits that are already decided in one reply."',
     _edits_after_edits,
 )
 BOOKKEEPING = WasteClass(
     "bookkeeping",
     "only updates a to-do list",
-    "Ask for to-do updates to go in the same reply as the next call.",
+    'Add to CLAUDE.md or AGENTS.md: "Update the to-do list in the same reply as the next call."',
     _bookkeeping,
 )
 CHECK_AFTER_CHECK = WasteClass(
     "check-after-check",
     "only tests, lints or builds, straight after another check",
-    "Give the project one command that runs its checks.",
+    "Give the project one command that runs its checks, and name it in CLAUDE.md or AGENTS.md.",
     _checks_after_checks,
 )
 POLLING = WasteClass(
     "polling",
     "only waits",
-    "Ask for one command that blocks until the job ends, with a long timeout.",
+    'Add to CLAUDE.md or AGENTS.md: "Wait with one blocking command and a long timeout."',
     _polling,
 )
 SAME_FILES = WasteClass(

@@ -26,6 +26,9 @@ from qc.history.recipes.form import Recipe, as_recipe
 
 Key = TypeVar("Key")
 
+# The classes for which a project's own commands may give a line.
+WITH_COMMANDS = (CHECK_AFTER_CHECK, WRONG_COMMAND)
+
 _LEAST_TIMES = 3
 _LEAST_SESSIONS = 2
 _MOST_CORRECTIONS = 2
