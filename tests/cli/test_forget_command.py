@@ -12,6 +12,7 @@ from qc.briefs.hook import journal
 from qc.cli.main import main
 from qc.history.derived import NOT_DERIVED, STORES
 from qc.history.memory.episodes import memory_path
+from qc.history.predict.action_training import MIN_PROMPTS
 from qc.history.predict.model import model_path, read_op_model
 from qc.history.predict.training import MIN_PAIRS
 from qc.index.folders import list_indexes
@@ -67,7 +68,10 @@ def test_it_is_gone_from_every_file_and_stays_gone(scope, make_tree, tmp_path):
 
 
 def test_real_use_leaves_nothing_that_is_not_listed(shop, hook, await_refreshes):
-    session(shop, "s1", "cart", MIN_PAIRS).write(Path(os.environ["CLAUDE_CONFIG_DIR"], "projects"))
+    log = session(shop, "s1", "cart", MIN_PAIRS)
+    for _ in range(MIN_PROMPTS):
+        log.prompt("where is the cart").bash("rg cart").say("In cart.py.")
+    log.write(Path(os.environ["CLAUDE_CONFIG_DIR"], "projects"))
     assert main(["config", "hook", "answer"]) == 0
     hook(shop, hook_event_name="SessionStart")
     await_refreshes()

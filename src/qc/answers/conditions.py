@@ -21,6 +21,7 @@ _NEGATED = (
     r"(?:not|never|dont|doesnt|didnt|isnt|arent|hasnt|havent)(?! (?:sure|remember|recall|know))"
 )
 _FORMER = r"old|older|previous|previously|former|formerly|original|originally|used to|before$"
+_ONCE_USED = r"did (?:i|we) (?:\w+ )?use|(?:have|had) (?:i|we) (?:\w+ )?used"
 # The actions that each pattern is a condition of, as it stands in the clause's other words.
 _CONDITIONS = (
     ((a.MENTIONS, *a.HISTORY), _A_PERIOD),
@@ -36,7 +37,7 @@ _AGAINST_ABSENCE = (
     # In "where did Bo mention kafka", the one who spoke may have been taken for the subject.
     ((a.MENTIONS,), r"did(?:$| (?:mention|say|write) (?!about|any)\w+)"),
     # The files as they are now cannot show that something never was.
-    ((a.MENTIONS, a.VERSION), r"(?:did (?:i|we) (?:\w+ )?use|(?:have|had) (?:i|we) (?:\w+ )?used)"),
+    ((a.MENTIONS, a.VERSION, a.USES, a.IMPORTERS), _ONCE_USED),
 )
 
 

@@ -273,3 +273,25 @@ def test_a_repository_is_named_by_a_path_of_any_type(make_tree):
 def test_the_reason_tells_what_a_typed_path_is(make_tree, path, cause):
     root = make_tree(SHOP | {"node_modules/retry.js": "wait()"})
     assert cause in qc.ask(f"open {path}", root).reason
+
+
+def test_a_british_spelling_finds_the_american_name(make_tree):
+    source = "def remote():\n    return git('remote url')\n\n\ndef normalize_url(url):\n    pass\n"
+    answer = qc.ask("logic that normalises urls", make_tree(SHOP | {"shop/git.py": source}))
+    assert answer.hits[0].symbol == "normalize_url"
+
+
+def test_tests_that_are_only_the_subject_are_not_asked_for(make_tree):
+    files = {
+        "runner/rerun.py": "def rerun_failed_tests(report):\n    return report.failed\n",
+        "tests/test_rerun.py": "def test_rerun_failed(report):\n    assert report.failed\n",
+    }
+    answer = qc.ask("where do we rerun failed tests", make_tree(SHOP | files))
+    assert answer.hits[0].path == "runner/rerun.py"
+
+
+def test_a_mention_keeps_to_a_place_that_is_named_in_words(make_tree):
+    root = make_tree(SHOP | {"docs/currency.md": "# Currency\n\nEach currency is kept.\n"})
+    answer = qc.ask("where did I mention currency in the release history", root)
+    assert answer.status == "converged" and {hit.path for hit in answer.hits} == {"CHANGES.md"}
+    assert qc.ask("where did I mention currency in the onboarding deck", root).status != "converged"

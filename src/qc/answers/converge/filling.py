@@ -22,7 +22,9 @@ _RELATING = ("call", "use", "using", "import", "test", "referenc", "extend", "im
 _DEFINING = ("def", "decl", "impl", "sour", "sign", "body", "code", "定", "определ")
 _CODE = (t.NAME, t.CONSTANT, t.PATH, t.QUOTE)
 _LINES = r"(?i)\blines? (\d+)(?: ?(?:-|to) ?(\d+))?"
+_LISTING = ("and", "or", ",")
 _EXCLUDING = word_set("except excluding ignoring")
+_IN_A_PLACE = ("in the", "in my", "in our")
 _CHANGELOGS = ("release notes", "release history", "version history", "change log")
 _MAX_EXCLUSION_WORDS, _LONGEST_NAMES = 4, 300
 _BEFORE_AN_EXCLUSION = word_set(
@@ -62,31 +64,37 @@ def _is_a_name(topic: Topic) -> bool:
     return topic.kind in ("type", "function") or all(map(is_proper, names))
 
 
-def _described_place(part: Part) -> range:
-    """Finds a closing "in the user guide", which the split may take for the action's words."""
-    words, end = part.words, len(part.words) - part.tokens[-1].is_punctuation
-    if end < 5 or words[end - 4] != "in" or words[end - 3] not in ("the", "my", "our"):
-        return range(0)
-    named = words[end - 2 : end]
-    is_a_place = all(it not in FUNCTION_WORDS and place_named(it) == it for it in named)
-    is_apart = TOPIC in part.tags[: end - 4] and TOPIC not in part.tags[end - 4 :]
-    return range(end - 2, end if is_apart and (is_a_place or " ".join(named) in _CHANGELOGS) else 0)
+def _with_closing_place(part: Part) -> list[str]:
+    """Tags a closing "in the user guide", which a split may take for the topic or the action."""
+    tags, end = list(part.tags), len(part.words) - part.tokens[-1].is_punctuation
+    for at in (end - 3, end - 4):
+        if TOPIC not in tags[: max(at, 0)] or " ".join(part.words[at : at + 2]) not in _IN_A_PLACE:
+            continue
+        named = part.words[at + 2 : end]
+        is_known = " ".join(named) in (*_CHANGELOGS, "changelog", "readme", "docs")
+        is_described = all(it not in FUNCTION_WORDS and place_named(it) == it for it in named)
+        if is_known or (len(named) > 1 and is_described and TOPIC not in tags[at:]):
+            tags[at:end] = ACTION, ACTION, *[WITHIN] * len(named)
+    return tags
 
 
 def _retagged(action: str, part: Part) -> Part:
     """Makes one reading of the splits that differ only where this action's topic must go on."""
-    tags = list(part.tags)
+    tags = _with_closing_place(part) if action == a.MENTIONS else list(part.tags)
     for at in range(2, len(tags)):  # "cart.py or gift.py"
-        is_listed = part.words[at - 1] in ("and", "or", ",") and tags[at - 2] == TOPIC
+        is_listed = part.words[at - 1] in _LISTING and tags[at - 2] == TOPIC
         if is_listed and part.tokens[at].is_code and part.tokens[at - 2].is_code:
             tags[at - 1] = tags[at] = TOPIC
+    if TOPIC in tags and (first := tags.index(TOPIC)) > 1:
+        if part.words[first - 1] == "s" and part.tokens[first - 2].typed[:1].isupper():
+            tags[first - 2 : first] = TOPIC, TOPIC  # "Pool's close"
+        elif part.words[first] in _NEGATIONS and action in a.PROJECT:
+            tags[first] = ACTION  # "which workflow does not run pytest"
     if any(it.isascii() and it.isalpha() for it in part.said):  # "did I mention 日本語"
         tags = [
             TOPIC if "\u3040" <= it[0] <= "\u9fff" else tag
             for it, tag in zip(part.words, tags, strict=True)
         ]
-    for at in _described_place(part) if action == a.MENTIONS else ():
-        tags[at] = WITHIN
     # These weigh every word of their topic, so a "condition" or a vague place is more of it.
     if (
         action in _TAKE_ANY_WORDS
@@ -197,9 +205,28 @@ def _sharing_topics(clauses: list[Clause], parts: Sequence[Part]) -> tuple[Claus
     return tuple(shared)
 
 
+def _by_file(action: str, part: Part) -> list[Part]:
+    """Makes a clause for each file of "the outline of a.py and b.py"."""
+    topic = [at for at, tag in enumerate(_retagged(action, part).tags) if tag == TOPIC]
+    files = [at for at in topic if part.words[at] == t.PATH]
+    is_list = all(at in files or part.words[at] in _LISTING for at in topic)
+    if action not in a.RELATIONS or len(files) < 2 or not is_list:
+        return [part]
+
+    def only(file: int) -> Part:
+        kept = [at for at in range(len(part.tags)) if at == file or at not in topic]
+        tags = tuple(TOPIC if at == file else part.tags[at] for at in kept)
+        return Part(
+            tuple(part.tokens[at] for at in kept), tuple(part.words[at] for at in kept), tags
+        )
+
+    return list(map(only, files))
+
+
 def clauses_of(text: str, proposed: Sequence[tuple[str, Part]], scope: Scope) -> tuple[Clause, ...]:
     """Fills in the clauses of a proposal for `text`, which are searched for within `scope`."""
     is_alone = len(proposed) == 1
+    proposed = [(action, each) for action, part in proposed for each in _by_file(action, part)]
     clauses = [
         _clause(action, part, _searched_text(text, part, is_alone), scope)
         for action, part in proposed

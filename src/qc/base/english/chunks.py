@@ -48,7 +48,9 @@ def split_quotes(text: str) -> list[tuple[str, bool]]:
 
 def _is_identifier(chunk: str) -> bool:
     names = chunk.replace("::", ".").replace("#", ".").split(".")
-    if not chunk.isascii() or not all(name.isidentifier() for name in names):
+    # Chinese and Japanese words run on into a name, with no blank.
+    is_apart = chunk.isascii() or ("_" in chunk and max(chunk) < "\u3040")
+    if not is_apart or not all(name.isidentifier() for name in names):
         return False
     if len(names) > 1:
         return len(chunk) > 4 and len(names[-1]) > 1  # not "e.g"
