@@ -212,6 +212,16 @@ def test_a_project_that_cannot_be_replayed_is_left_out_and_the_rest_go_on(histor
         replay_projects(Namespace(project="shop"), replay)
 
 
+def test_pricing_shows_progress_with_a_total(evaluate, monkeypatch):
+    log = BilledLog("long")
+    for _ in range(500):
+        log.answer().prompt("next")
+    mine(log)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    shown = evaluate("cost")
+    assert "reading prompt 500 of 501" in shown and "pricing session 1 of 1" in shown
+
+
 def test_hostile_text_cannot_drive_a_terminal(history, evaluate):
     mine(ClaudeLog(f"/gone/{HOSTILE}", "hostile").prompt(f"fix {HOSTILE}").edit("a.py"))
     for text in (evaluate("trace", f"fix {HOSTILE}"), evaluate("--all")):

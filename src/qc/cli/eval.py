@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 from argparse import Namespace
@@ -116,6 +117,7 @@ def _summarise(args: Namespace) -> None:
 
 
 def run(argv: list[str]) -> int:
+    gc.set_threshold(100_000)  # The history is many small objects, none of them garbage.
     if not argv or argv[0].startswith("-"):
         _summarise(_summary_arguments(argv))
         return 0

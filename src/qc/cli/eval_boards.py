@@ -55,6 +55,7 @@ from qc.harness.tables import Board
 from qc.history.store.reading import History
 
 _REHOME = "; `qc mine --map` re-homes its logs"
+_PROMPTS_PER_NOTICE = 500
 
 
 class BoardCommand(NamedTuple):
@@ -127,8 +128,14 @@ def _recipes(args: Namespace) -> Board:
 
 def mined_work(project: str | None, until: float | None = None) -> list[Pair]:
     """Loads all of the main chain's work, whether or not a prompt set it off."""
-    with History.open() as history:
-        return list(history.work(chosen_project(history, project), until))
+    work, read = [], 0
+    with History.open() as history, progress_line() as show:
+        total = history.counts(chosen := chosen_project(history, project)).prompts
+        for pair in history.work(chosen, until):
+            work.append(pair)
+            if pair.intent and (read := read + 1) % _PROMPTS_PER_NOTICE == 0:
+                show(f"reading prompt {read:,} of {total:,}")
+    return work
 
 
 def _replay_first_looks(prompts: Sequence[Pair]) -> list[Trial]:
@@ -156,7 +163,8 @@ def priced(
     with History.open() as history:
         helpers = history.subagent_turns(chosen_project(history, args.project))
     helpers = [turn for turn in helpers if until is None or turn.time < until]
-    return cost.cost_board(work, helpers, prices, since)
+    with progress_line() as show:
+        return cost.cost_board(work, helpers, prices, since, show)
 
 
 def _cost(args: Namespace) -> Board:

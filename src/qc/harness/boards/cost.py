@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache
@@ -363,11 +363,18 @@ def _change(
     return change_since(prompt_costs(prompts, costs), since)
 
 
+def _announced(sessions: Sequence[Session], progress: Callable[[str], None]) -> Iterator[Session]:
+    for number, session in enumerate(sessions, 1):
+        progress(f"pricing session {number:,} of {len(sessions):,}")
+        yield session
+
+
 def cost_board(
     pairs: Sequence[Pair],
     subagent_turns: Sequence[SubagentTurn] = (),
     prices: Prices | None = None,
     since: float | None = None,
+    progress: Callable[[str], None] = lambda text: None,
 ) -> CostBoard:
     """Prices the work from `since` on, and compares it with the earlier `pairs`."""
     prices, start = prices or Prices(), since or 0
@@ -381,7 +388,7 @@ def cost_board(
     ]
     replies = [reply for pair in chosen for reply in pair.replies]
     delegated = [turn for turn in subagent_turns if turn.time >= start]
-    cells = _cells(sessions, helpers, start)
+    cells = _cells(_announced(sessions, progress), helpers, start)
     shares = _shares(cells.values())
     return CostBoard(
         prices.unit,
