@@ -29,6 +29,7 @@ SIGNALS = {
     "twins, folders": ["*.twin", "*.near"],
     "calls and imports": ["links.*"],
     "verbatim": ["verbatim.*"],
+    "word pairs": ["pairs.*"],
     "previous turn": ["context.*"],
     "files seen": ["*seen*"],
 }

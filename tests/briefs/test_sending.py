@@ -161,10 +161,12 @@ def test_each_kind_can_be_switched_off_and_the_budget_set(make_tree, git, hear):
 
 
 def test_codex_s_cap_is_in_bytes(make_tree, hear):
-    body = "".join(f'say("{"长" * 180}", {n})\n' for n in range(3))
-    root = make_tree({f"t{n}.py": body for n in range(10)} | {"say.py": "def say(*words): pass\n"})
-    assert len(hear(root, "who calls say").encode()) > 10_000
-    assert 1000 < len(hear(root, "who calls say", turn_id="t", session_id="x").encode()) <= 10_000
+    body = "".join(f'hail("{"长" * 180}", {n})\n' for n in range(3))
+    root = make_tree(
+        {f"t{n}.py": body for n in range(10)} | {"hail.py": "def hail(*words): pass\n"}
+    )
+    assert len(hear(root, "who calls greet").encode()) > 10_000
+    assert 1000 < len(hear(root, "who calls greet", turn_id="t", session_id="x").encode()) <= 10_000
 
 
 def test_the_trial_withholds_by_a_coin_and_records_both_arms(courier, hear, monkeypatch):
@@ -174,7 +176,8 @@ def test_the_trial_withholds_by_a_coin_and_records_both_arms(courier, hear, monk
     assert hear(courier, LOOKUP, Settings(trial=True)) == ""
     text = hear(courier, LOOKUP, Settings(trial=True))
     withheld, sent = journal.entries()
-    assert (withheld.arm, withheld.text, sent.arm, sent.text) == ("withheld", "", "sent", text)
+    assert (withheld.arm, withheld.text, sent.arm) == ("withheld", "", "sent")
+    assert sent.text == text.replace("defined", "…")  # That is a word of the prompt.
     for entry in (withheld, sent):
         assert (entry.session, entry.kind, entry.size) == ("s1", "code", len(text))
         assert "courier/weigh.py" in entry.paths

@@ -11,7 +11,7 @@ import numpy as np
 from qc.answers.leads.ranking import WEIGHTS, LeadModel
 from qc.answers.relations import Sources
 from qc.briefs.code import decision
-from qc.briefs.code.files import FileRanking, ranking_of
+from qc.briefs.code.files import MOST_FILES, FileRanking, ranking_of
 from qc.briefs.code.mapping import parsed_files
 from qc.briefs.code.symbols import described
 from qc.history.predict.first_look import FirstLookModel
@@ -40,9 +40,7 @@ class Situation(NamedTuple):
 def _symbols(index: Index, ranking: FileRanking, edited: Mapping[str, list[int]]) -> Query | None:
     """Describes the symbols of the best files, whether or not the session has seen those."""
     sources = Sources(index)
-    files = [
-        (sources.file(index, it.file), it.share) for it in ranking.ranked[: ranking.most_files]
-    ]
+    files = [(sources.file(index, it.file), it.share) for it in ranking.ranked[:MOST_FILES]]
     found = list(described(list(parsed_files(files)), ranking))
     labels = [
         any(it.symbol.start <= line <= it.symbol.end for line in edited.get(it.file.path, ()))
@@ -63,7 +61,7 @@ def _situations(workspace: Workspace, repository: str, model: LeadModel) -> Iter
                 opening,
                 decision.situation(ranking, look),
                 decision.least_chance(ranking, look),
-                any(it.path in opening.opened for it in ranking.unseen[: ranking.most_files]),
+                any(it.path in opening.opened for it in ranking.unseen[:MOST_FILES]),
                 _symbols(index, ranking, edits[opening.key]) if opening.key in edits else None,
             )
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatch
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +47,8 @@ _CHANCE = Options(hidden=0, seeds=(0,), epochs=10, batch=256, signs={"log_share"
 _CALIBRATED = 2 * MAX_LISTED
 _WEIGHTS = {SESSION: 1, FIRST_DAY: 1, HISTORY: 1, COMMITS: 0.4, CONTENT: 0.2, COMMIT_MESSAGE: 0.5}
 _WEIGHT_WITH_SEEN = 0.4
+# Beyond this many, a repository's examples count for less, so that its habits are not the rule.
+_MANY_EXAMPLES = 1200
 
 
 class Ranking(NamedTuple):
@@ -56,19 +60,22 @@ class Ranking(NamedTuple):
 
 
 def _queries(examples: Sequence[Example], columns: list[int]) -> Iterator[Query]:
+    counts = Counter(it.repository for it in examples)
     for it in examples:
+        own = min(sqrt(_MANY_EXAMPLES / counts[it.repository]), 1)
         if it.opened.any():
-            yield Query(it.rows[it.unseen][:, columns], it.used[it.unseen], _WEIGHTS[it.setting])
+            weight = own * _WEIGHTS[it.setting]
+            yield Query(it.rows[it.unseen][:, columns], it.used[it.unseen], weight)
         # A brief weighs the new files against those that the agent will read again.
         if it.setting in (SESSION, HISTORY) and it.used.any() and not it.unseen.all():
-            yield Query(it.rows[:, columns], it.used, _WEIGHT_WITH_SEEN)
+            yield Query(it.rows[:, columns], it.used, own * _WEIGHT_WITH_SEEN)
 
 
 def fit_rank(examples: Sequence[Example], without: Sequence[str] = (), seeds: int = 3) -> Network:
     """Fits the ranker. `without` holds patterns for the names of features."""
     names = [name for name in FEATURES if not any(fnmatch(name, p) for p in (*UNUSED, *without))]
     queries = list(_queries(examples, [FEATURES.index(name) for name in names]))
-    return fit_ranker(names, queries, replace(RANKER, seeds=range(seeds)), any_of=0.2)
+    return fit_ranker(names, queries, replace(RANKER, seeds=range(seeds)), any_of=0.4)
 
 
 def rankers_left_out(

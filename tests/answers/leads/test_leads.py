@@ -80,6 +80,28 @@ def test_a_named_file_comes_first_even_in_a_long_paste(repo):
     )
 
 
+@pytest.mark.parametrize("name", [".gitignore", "Makefile"])
+def test_a_file_without_an_extension_is_named_too(make_tree, name):
+    root = make_tree(FILES | {".gitignore": "out\n", "Makefile": "all:\n"})
+    first, *others = ranked(root, f"the receipts are new, so add them to the {name}.").values()
+    assert (first.path, first.feature("named")) == (name, 1)
+    assert not any(it.feature("named") for it in others)
+
+
+def test_two_words_count_for_more_on_one_line(make_tree):
+    apart = {f"m{n}.py": "default = 1\nbranch = 2\n" for n in range(8)}
+    root = make_tree(apart | {"z.py": "default_branch = 1\nother = 2\n"})
+    first, *others = ranked(root, "warn before we delete the default branch").values()
+    assert (first.path, first.feature("pairs.share")) == ("z.py", 1)
+    assert not any(it.feature("pairs.share") for it in others)
+
+
+def test_the_beginning_of_a_file_s_name_is_enough(make_tree):
+    root = make_tree(FILES | {".goreleaser.yaml": "builds: []\n"})
+    found = ranked(root, "add the cart to the builds in the gorelease config")
+    assert found[".goreleaser.yaml"].feature("verbatim.like_file") == 1
+
+
 @pytest.mark.parametrize("subject", ["coupon", "shipping"])
 def test_of_many_namesakes_the_one_with_the_other_words_comes_first(make_tree, subject):
     pages = {f"app/a{n}/page.tsx": "export const title = 1\n" for n in range(70)}

@@ -84,6 +84,27 @@ def test_a_rare_word_is_placed(courier):
     assert "courier/route.py" in brief_of(courier, f"plan_route must skip the winter {many}").text
 
 
+def test_two_words_are_placed_where_the_code_has_them_side_by_side(make_tree):
+    apart = {f"m{n}.py": "default = 1\nbranch = 2\n" for n in range(8)}
+    reversed_ = {"swap.py": "branch_default = 1\n"}
+    root = make_tree(apart | reversed_ | {"refs.py": "\ndef isDefaultBranch(ref):\n    pass\n"})
+    brief = brief_of(root, "warn before we delete the default branch")
+    assert qc.Occurrences("default branch", (("refs.py", (2,)),)) in brief.map.mentions
+
+
+def test_a_name_that_many_tests_use_is_still_placed_in_the_code(make_tree):
+    tests = {f"tests/test_{n}.py": "check(parcel_id)\n" for n in range(50)}
+    text = brief_of(make_tree(tests | {"parcel.py": "parcel_id = 1\n"}), "pad parcel_id").text
+    assert "`parcel_id` is on 1 line outside tests, all listed: parcel.py:1. In tests: 50" in text
+
+
+def test_a_question_points_into_only_a_few_symbols_of_one_file(make_tree):
+    body = "    step()\n" * 300 + "    retry_upload()\n"
+    root = make_tree({"jobs.py": "".join(f"def job_{n}():\n{body}" for n in range(12))})
+    trace = brief_of(root, "why do we retry an upload so often?").trace
+    assert sum(step.operator == "point" for step in trace) == 5
+
+
 @pytest.mark.parametrize(
     "prompt",
     [
@@ -231,6 +252,7 @@ def test_every_envelope_of_a_client_is_defused(client):
 
 
 def test_kinds_of_prompt():
+    assert not any(map(is_question, ["it fails on https://x.io/a?b=1", "it hangs at: Sure? [y/N]"]))
     assert is_question("why is login slow")
     assert not is_question("can you fix the login?")
     assert only_steers("Yes, go ahead!")

@@ -42,7 +42,8 @@ def test_an_answer_is_added_as_context_and_is_what_status_shows(shop, hook, run_
     text = told(hook(shop, f"<ide_opened_file>README.md</ide_opened_file>{LOOKUP}"))
     assert ANSWER in text
     assert hook(shop, "yes") is None
-    assert run_qc("status", "--last").stdout == text + "\n"
+    # The journal keeps no word of the prompt that the code does not have.
+    assert run_qc("status", "--last").stdout == text.replace("defined", "…") + "\n"
     assert b"defined?" not in stored_bytes()
 
 

@@ -8,6 +8,7 @@ from qc._ext import backends
 from qc.answers.leads.chat import without_chat
 from qc.answers.leads.memories import Memories
 from qc.answers.leads.named import cited_files, named_files, traced_files
+from qc.answers.leads.pairs import pair_scores, word_pairs
 from qc.answers.question.arguments import Arguments, parse_arguments
 from qc.answers.question.frames import Frame
 from qc.answers.retrieve.evidence import shortlist
@@ -27,6 +28,7 @@ SEEDS = 5
 
 # How many candidates each source proposes.
 _FROM_CONTENT, _FROM_CONTEXT, _FROM_NAMES, _FROM_CITATIONS = 50, 12, 20, 16
+_FROM_PAIRS = 5
 _FROM_A_SIGNAL = {"history": 12, "commits": 6}
 _PROPOSERS = (
     "recent", "often", "similar", "terms", "with_best", "with_seen", "session_terms",
@@ -78,11 +80,13 @@ class Candidates:
         self.coarse, total = shortlist(index, query, max(_FROM_CONTENT, wanted))
         self.files = {index.raw_path(file): file for file in self.coarse}
 
-        named = named_files(index, query)
+        named, self.pairs = named_files(index, query), word_pairs(index, query)
+        paired = pair_scores(index, self.pairs)
         self.mentions = {
             "named": self._propose(named, _FROM_NAMES),
             "traced": self._propose(traced_files(index, query, frames), _FROM_NAMES),
             "cited": self._propose(cited_files(index, named, allowed), _FROM_CITATIONS),
+            **{name: self._propose(it, _FROM_PAIRS) for name, it in paired.items()},
             **(self._read_context(context) if context else {}),
         }
         self.seen = [path_bytes(path) for path in reversed(seen)]  # The latest first.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 from math import exp
 
 from qc.answers.question.frames import Frame
@@ -16,6 +17,8 @@ from qc.index.view import Index
 
 _MAX_PATHS, _DOCUMENTS_READ = 24, 3
 _PATH = re.compile(rb"(?<![\w@./()\[\]-])[\w@./()\[\]-]{3,200}")
+# A file's name that has no extension, and so does not read as a path: ".gitignore", "Makefile".
+_BARE_NAME = re.compile(r"(?<![\w./)\]-])(?:\.[a-z][\w-]+|[A-Z][a-z]+file)(?![\w/(-]|\.\w)")
 _COVER = FILE_FEATURES.index("anywhere")
 # A namesake that lacks a tenth of the prompt's weight is e times less likely to be meant.
 _SHARPNESS = 10
@@ -35,7 +38,8 @@ def _meant(index: Index, query: Query, path: str) -> dict[int, float]:
 def named_files(index: Index, query: Query) -> dict[int, float]:
     """Says how surely each file is meant by one of the prompt's paths."""
     sureness: dict[int, float] = {}
-    for path in query.arguments.paths[:_MAX_PATHS]:
+    typed = dict.fromkeys((*query.arguments.paths, *_BARE_NAME.findall(query.arguments.text)))
+    for path in islice(typed, _MAX_PATHS):
         for file, share in _meant(index, query, path).items():
             sureness[file] = max(sureness.get(file, 0.0), share)
     return sureness

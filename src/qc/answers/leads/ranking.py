@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from qc.answers.leads.candidates import Candidates, anything
 from qc.answers.leads.memories import Memories
+from qc.answers.leads.pairs import WordPair
 from qc.answers.leads.signals import FEATURES, describe
 from qc.answers.question.arguments import Arguments
 from qc.answers.retrieve.contrast import contrast
@@ -81,6 +82,7 @@ class Ranking(NamedTuple):
     asks: bool
     files: list[RankedFile]
     matched: int
+    pairs: Sequence[WordPair]
 
 
 class Leads(NamedTuple):
@@ -165,7 +167,7 @@ def rank_files(
         RankedFile(table.files[at], paths[at], shares[at], chances.get(at, 0.0), rows[at])
         for at in order
     ]
-    return Ranking(found.query, found.asks, files, found.matched)
+    return Ranking(found.query, found.asks, files, found.matched, found.pairs)
 
 
 def rank_leads(

@@ -37,6 +37,7 @@ FEATURES = (
     *(f"links.{way}.{seeds}" for way in ("used", "users") for seeds in ("best", "seen")),
     "bm25.of_best", "strength", "lookup.share", "lookup.log_share", "is_dump", "traced", "cited",
     "cited.often", "context.match", "context.named", "seen", "seen.lately",
+    "pairs.rarity", "pairs.share", "pairs.of_best", "no_parent",
     "history.terms.strength", *verbatim.FEATURES, *_SITUATION,
 )  # fmt: skip
 
@@ -72,6 +73,7 @@ def _by_content(found: Candidates) -> Evidence:
         table.fill("bm25.of_best", [value / best for value in bm25])
     kinds, lengths = map(found.index.kind, table.files), map(exp, table.column("lines"))
     table.fill("is_dump", map(is_dump, found.paths, kinds, lengths))
+    table.fill("no_parent", [b"/" not in path for path in found.paths])
     return table
 
 
@@ -83,6 +85,10 @@ def _add_mentions(table: Evidence, found: Candidates) -> None:
         counts = table.column("cited")
         table.fill("cited", [count / most for count in counts])
         table.fill("cited.often", map(log1p, counts))
+    if most := max(rarities := table.column("pairs.rarity")):
+        table.fill("pairs.of_best", [rarity / most for rarity in rarities])
+        table.fill("pairs.rarity", map(log1p, rarities))
+        table.fill("pairs.share", map(sqrt, table.column("pairs.share")))
     if ages := {path: age for age, path in enumerate(found.seen)}:
         table.fill("seen", [path in ages for path in found.paths])
         table.fill("seen.lately", [exp(-ages[p] / 3) if p in ages else 0 for p in found.paths])

@@ -11,11 +11,13 @@ from qc.answers.lookups.layout import layout_of
 from qc.answers.question.arguments import whole_stem
 from qc.answers.retrieve.evidence import Evidence
 from qc.answers.retrieve.phrases import Phrase
-from qc.base.formats.segment import IN_FOLDER
+from qc.base.formats.segment import IN_FOLDER, NAME
 
 FEATURES = (
     "verbatim.names",
+    "verbatim.defines",
     "verbatim.file",
+    "verbatim.like_file",
     "verbatim.module",
     "verbatim.folders",
     "verbatim.run",
@@ -25,30 +27,40 @@ _SHORTEST_MODULE, _LONG_MODULE = 5, 16
 _FILES_READ = 6
 _IN_TEXT = IN_FOLDER - 1
 _WORD = re.compile(r"\w[\w.-]*\w")
+_PART, _BEGINNING = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Za-z][a-z\d]{2,}"), 5
 _NO_SEPARATORS = str.maketrans("", "", "/_-. ")
 
 
-def _holders(found: Candidates) -> dict[int, float]:
-    """Shares one vote for each of the prompt's names among the files that have it."""
+def _holders(found: Candidates, roles: int) -> dict[int, float]:
+    """Shares one vote for each of the prompt's names among the files that have it in `roles`."""
     votes = dict.fromkeys(found.files.values(), 0.0)
     for symbol in found.query.arguments.symbols[:_MOST_NAMES]:
         for stem in filter(None, map(whole_stem, re.split(r"\W+", symbol)[-2:])):
-            files = found.index.searcher.files_with(stem, _IN_TEXT)
+            files = found.index.searcher.files_with(stem, roles)
             for file in votes.keys() & files:
                 votes[file] += 1 / len(files)
     return votes
 
 
-def describe(table: Evidence, found: Candidates) -> None:
-    index, arguments, votes = found.index, found.query.arguments, _holders(found)
-    table.fill(
-        "verbatim.names", [sqrt(min(votes[it], _MOST_WEIGHT_OF_NAMES)) for it in table.files]
-    )
+def _beginnings(text: str) -> set[str]:
+    """Gives the first letters of each word, by which "gorelease" finds `.goreleaser.yaml`."""
+    return {part[:_BEGINNING].lower() for part in _PART.findall(text)}
 
-    text, layouts = arguments.text.lower(), [layout_of(index.path(it)) for it in table.files]
+
+def describe(table: Evidence, found: Candidates) -> None:
+    index, arguments = found.index, found.query.arguments
+    for name, roles in (("verbatim.names", _IN_TEXT), ("verbatim.defines", 1 << NAME)):
+        votes = _holders(found, roles)
+        table.fill(name, [sqrt(min(votes[it], _MOST_WEIGHT_OF_NAMES)) for it in table.files])
+
+    paths = list(map(index.path, table.files))
+    text, layouts = arguments.text.lower(), list(map(layout_of, paths))
     words, letters = set(_WORD.findall(text)), text.translate(_NO_SEPARATORS)
     stems = (it.name.lstrip(".").partition(".")[0] for it in layouts)
     table.fill("verbatim.file", [stem in words for stem in stems])
+    said, names = _beginnings(arguments.text), (path.rpartition("/")[2] for path in paths)
+    parts = (_beginnings(name.lstrip(".").partition(".")[0]) for name in names)
+    table.fill("verbatim.like_file", [len(it & said) / (len(it) or 1) for it in parts])
     table.fill(
         "verbatim.folders", [len(words.intersection(it.folder.split("/"))) for it in layouts]
     )

@@ -23,7 +23,9 @@ _SIGNALS = {
     ),
     PATH_SIGNAL: ("path", "file_name", "parent", "exact_name", "named", "attached", "scope", "kin"),
     "what it defines": ("defin", "symbol_", "_name", "member"),
-    "terms close together": ("window", "neighbours", "block_", "string_line", "joined", "head"),
+    "terms close together": (
+        "window", "neighbours", "block_", "string_line", "joined", "head", "pairs.",
+    ),
     "its size and depth": ("lines", "depth", "shadowed", "name_parts"),
     "how often it has the terms": ("",),
 }  # fmt: skip

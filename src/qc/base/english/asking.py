@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from qc.base.english.lexicon import word_set
 from qc.base.english.shape import shape_of
 from qc.base.english.words import words
@@ -15,6 +17,8 @@ _STEERING = word_set(
     continue proceed resume keep going stop wait try again do it that this them these all both the
     changes now and then just lets can you commit push"""
 )
+# The mark that ends a sentence, and not that of a link, of code or of a pasted "Sure? [y/N]".
+_ASKS = re.compile(r"\?(?![\w.:=\[]| ?[\[(][yY]\w{0,2}/)")
 _MAX_STEERING_CHARACTERS = 80
 _PUNCTUATION = str.maketrans(",.!?;:&+", " " * 8, "'’")
 
@@ -24,7 +28,9 @@ def is_question(prompt: str) -> bool:
     said = words(prompt)
     shape = shape_of(said)
     is_order = shape.verb_class in _ORDERS and _EXPLAINING.isdisjoint(said)
-    return not is_order and (shape.is_open or "?" in prompt or shape.verb in _EXPLAINING)
+    return not is_order and (
+        shape.is_open or bool(_ASKS.search(prompt)) or shape.verb in _EXPLAINING
+    )
 
 
 def only_steers(prompt: str) -> bool:

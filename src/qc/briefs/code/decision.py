@@ -7,7 +7,7 @@ from math import log, log1p
 from qc.base.english.shape import shape_of
 from qc.base.english.words import words
 from qc.base.ops import LOCATING_OPS
-from qc.briefs.code.files import FileRanking
+from qc.briefs.code.files import MOST_FILES, FileRanking
 from qc.briefs.git import choose_views
 from qc.history.predict.first_look import FirstLook
 from qc.kernels.floats import float32s
@@ -57,7 +57,7 @@ def situation(ranking: FileRanking, look: FirstLook) -> list[float]:
         _log_odds(sum(it.share for it in unseen[:_LISTED])),
         sum(it.share for it in unseen),
         _log_odds(unseen[0].chance),
-        log(sum(it.chance for it in unseen[: ranking.most_files]) + 0.01),
+        log(sum(it.chance for it in unseen[:MOST_FILES]) + 0.01),
         request.is_fresh,
         ranking.asks,
         request.is_command,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from qc.answers.relations import SourceFile
@@ -13,7 +14,7 @@ from qc.briefs.request import BriefRequest
 CODE_CHARACTERS = 3000
 # A symbol is shown whole if it takes no more than its weight's share of this.
 _CHARACTERS_FOR_ALL = 12_000
-_PASSED_OVER_NAMED = 3
+_PASSED_OVER_NAMED, _POINTERS_IN_A_FILE = 3, 5
 
 
 class Excerpts:
@@ -51,9 +52,13 @@ class Excerpts:
 
     def pointers(self, weighed: Iterable[Weighed]) -> Iterator[Part]:
         """Shows each symbol's signature and its line with most of the prompt's words."""
+        counts = Counter[SourceFile]()
         for file, symbol, line, _, weight in weighed:
+            if counts[file] == _POINTERS_IN_A_FILE:
+                continue
             if (lines := self._take(file, sorted({symbol.line, line}), self.room)) is None:
                 return
             if lines:
+                counts[file] += 1
                 name = span_of(file, symbol, self._request).name
                 yield Part(POINT, name, weight, lines={file: lines})

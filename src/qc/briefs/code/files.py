@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from qc.agents.shown_lines import WHOLE_FILE
 from qc.answers.leads.memories import Memories
+from qc.answers.leads.pairs import WordPair
 from qc.answers.leads.ranking import LeadModel, RankedFile, rank_files
 from qc.answers.question.arguments import parse_arguments
 from qc.answers.retrieve.named import all_named, relative_to_root
@@ -13,9 +15,8 @@ from qc.answers.retrieve.query import Query
 from qc.briefs.request import BriefRequest
 from qc.index.view import Index
 
-# How many files are mapped for a task and for a question. Only among the first few may one be no
-# news to the session.
-_FOR_A_TASK, _FOR_A_QUESTION, _REVISITED = 12, 9, 2
+# How many files are mapped. Only among the first few may one be no news to the session.
+MOST_FILES, _REVISITED = 12, 2
 
 
 class FileRanking(NamedTuple):
@@ -25,10 +26,7 @@ class FileRanking(NamedTuple):
     query: Query
     asks: bool
     ranked: list[RankedFile]
-
-    @property
-    def most_files(self) -> int:
-        return _FOR_A_QUESTION if self.asks else _FOR_A_TASK
+    pairs: Sequence[WordPair]
 
     @property
     def unseen(self) -> list[RankedFile]:
@@ -58,7 +56,7 @@ def ranking_of(
         )
     session = request.context, request.seen, request.folder
     found = rank_files(index, arguments, memories, *session, model, allowed=request.allowed)
-    return FileRanking(request, found.query, found.asks, found.files)
+    return FileRanking(request, found.query, found.asks, found.files, found.pairs)
 
 
 def asks_only_for_hidden_files(index: Index, ranking: FileRanking) -> bool:

@@ -11,10 +11,11 @@ from qc.answers.relations import SourceFile, Sources
 from qc.base.display import counted
 from qc.base.formats.segment import FILE_KINDS
 from qc.briefs.code.excerpts import CODE_CHARACTERS, Excerpts
-from qc.briefs.code.files import FileRanking
-from qc.briefs.code.mentions import LINES_SHOWN, missing_files, names_in, rare_words_in
+from qc.briefs.code.files import MOST_FILES, FileRanking
+from qc.briefs.code.mentions import LINES_SHOWN, missing_files, names_in
 from qc.briefs.code.parts import MAP, Part, length_of, span_of, worded
 from qc.briefs.code.symbols import Likely, Weighed, weigh_symbols
+from qc.briefs.code.words import words_in
 from qc.briefs.records import CodeMap, MappedFile
 from qc.briefs.request import BriefRequest
 from qc.index.kinds import TEST
@@ -28,7 +29,7 @@ _FIRST_FILES = 3
 _LATER_CHARACTERS, _TASK_CHARACTERS = 1400, 700
 # Amid a conversation, a question is often answered from that. It gets code only from this chance.
 _LATER_CODE_CHANCE = 0.6
-_SYMBOLS_SHOWN = 14
+_SYMBOLS_SHOWN = 20
 # A file is left out if it weighs less than this share of the best one.
 _LEAST_FILE = 0.002
 _MOST_CHANGED, _LIKELY_CHANGED = 2, 0.15
@@ -53,7 +54,7 @@ def likeliest_files(sources: Sources, ranking: FileRanking) -> list[Likely]:
     kept = (
         (file, it.share) for file, it in files if it.feature("named") >= 1 or not _is_dump(file)
     )
-    return list(islice((it for it in kept if it[0].text), ranking.most_files))
+    return list(islice((it for it in kept if it[0].text), MOST_FILES))
 
 
 def _mapped(
@@ -117,7 +118,7 @@ def map_parts(
     names = list(names_in(sources, query.arguments, request, LINES_SHOWN if room else 0))
     parsed = list(parsed_files(files, deadline))
     weighed = weigh_symbols(parsed, ranking, ranker, (it.target for it in names))
-    paths = {it.path for it in ranking.ranked[: ranking.most_files] if it.feature("named") >= 1}
+    paths = {it.path for it in ranking.ranked[:MOST_FILES] if it.feature("named") >= 1}
     named = [file for file, _ in files if file.path in paths]
     if ranking.asks:
         code, best = Excerpts(room, request), weighed[:_SYMBOLS_SHOWN]
@@ -132,5 +133,5 @@ def map_parts(
     shown = {(file, line) for it in more for file, lines in it.lines.items() for line in lines}
     mapped = [_mapped(it, counts.get(it, 0), weighed, shown, request) for it in files]
     missing = missing_files(sources, query.arguments, request)
-    words = rare_words_in(sources, query, {file.number for file, _ in files})
+    words = words_in(sources, ranking, {file.number for file, _ in parsed})
     return [*mapped[:_FIRST_FILES], *missing, *names, *more, *mapped[_FIRST_FILES:], *words]

@@ -1,34 +1,35 @@
-"""Finds the lines that hold a prompt's names, texts and rare words, and says what is then sure."""
+"""Finds the lines that hold a prompt's names and texts, and says what is then sure."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import inf
 
 from qc.answers.question.arguments import Arguments, last_name, parse_arguments, whole_stem
 from qc.answers.relations import EVERYWHERE, Found, SourceFile, Sources, completeness, lines_of
-from qc.answers.relations.sources import IN_CODE, IN_TEXT, terms_of
+from qc.answers.relations.sources import IN_TEXT, terms_of
 from qc.answers.retrieve.evidence import shortlist
 from qc.answers.retrieve.named import relative_to_root
 from qc.answers.retrieve.phrases import PASTED_WORDS, Phrase
-from qc.answers.retrieve.query import Query, plan_query
+from qc.answers.retrieve.query import plan_query
 from qc.base.display import counted
 from qc.base.formats import segment as f
-from qc.briefs.code.parts import MAP, MATCH, WORD, Part, new_lines, places, shown_lines
+from qc.briefs.code.parts import MAP, MATCH, Part, new_lines, places, shown_lines
 from qc.briefs.records import CodeMap, Occurrences
 from qc.briefs.request import BriefRequest
 from qc.safety.secrets.redaction import mask
 
 # A name's lines are shown for a question if there are no more than this.
 LINES_SHOWN = 8
-_MOST_NAMES, _MOST_TEXTS, _MOST_WORDS = 4, 3, 3
-# A name in more files than this is too common to list. A message's words may be, and it still not.
-_MOST_FILES, _MOST_FILES_FOR_A_TEXT = 40, 1000
+_MOST_NAMES, _MOST_TEXTS = 4, 3
+# A name is too common to list if it is in more files than this: of the project's own code, or with
+# its tests and docs. A message's words may be, and it still not.
+_MOST_FILES, _MOST_FILES_READ, _MOST_FILES_FOR_A_TEXT = 40, 120, 1000
 _FILES_LISTED, _LINES_LISTED, _OTHERS_LISTED, _FEW_LINES = 8, 12, 2, 6
-_MANY_LINES, _RARE_FILES, _RARE_LINES = 30, 4, 20
+_MANY_LINES, _RARE_FILES = 30, 4
 _MAX_ABSENT_CHARACTERS = 100
 # A shorter name is a slip or two away from too many others.
 _LONG_NAME = 10
@@ -40,16 +41,16 @@ _ASIDE |= dict.fromkeys(("data", "translation"), "data")
 Lines = dict[SourceFile, list[int]]
 
 
-def _aside(file: SourceFile) -> str:
+def aside(file: SourceFile) -> str:
     """Names a file's kind, unless it is the project's own code."""
     return _ASIDE.get(f.FILE_KINDS[file.kind], "")
 
 
-def _count(lines: Lines) -> int:
+def count_of(lines: Lines) -> int:
     return sum(map(len, lines.values()))
 
 
-def _listing(lines: Lines, most: int) -> tuple[tuple[str, tuple[int, ...]], ...]:
+def listing(lines: Lines, most: int) -> tuple[tuple[str, tuple[int, ...]], ...]:
     kept = (it for it in lines if f.FILE_KINDS[it.kind] != "data")
     return tuple((it.path, tuple(lines[it][:_LINES_LISTED])) for it in islice(kept, most))
 
@@ -58,40 +59,44 @@ def _search(sources: Sources, text: str, request: BriefRequest) -> Found | None:
     """Finds a text as whole words, in its own case. It gives None if that is too common."""
     if not text.isprintable() or not terms_of(text):
         return None
-    if len(sources.numbers_with(text)) > (_MOST_FILES_FOR_A_TEXT if " " in text else _MOST_FILES):
-        return None
-    return lines_of(sources, text, request.scope)
+    numbers, index = sources.numbers_with(text), sources.index_for(text)
+    if " " in text:
+        is_rare = len(numbers) <= _MOST_FILES_FOR_A_TEXT
+    else:
+        own = (it for it in numbers if f.FILE_KINDS[index.kind(it)] not in _ASIDE)
+        is_rare = len(numbers) <= _MOST_FILES_READ and len([*own]) <= _MOST_FILES
+    return lines_of(sources, text, request.scope) if is_rare else None
 
 
 def _stated(sources: Sources, text: str, found: Found, request: BriefRequest, shows: int) -> Part:
     """States where a text is. If the code has it on at most `shows` lines, it shows some or all."""
     every = {sites[0].file: [it.line for it in sites] for sites in found.by_file().values()}
-    is_short = _count(every) <= _FEW_LINES
-    own = {it: every[it] for it in every if not _aside(it) or (is_short and _aside(it) != "data")}
+    is_short = count_of(every) <= _FEW_LINES
+    own = {it: every[it] for it in every if not aside(it) or (is_short and aside(it) != "data")}
     others = {it: every[it] for it in every if it not in own}
     extent = completeness(sources, found, request.scope)
-    listed = _listing(own, _FILES_LISTED if _count(own) <= _MANY_LINES else _RARE_FILES)
-    kinds = " and ".join(sorted(set(map(_aside, others))))
-    where, count = f" outside {kinds}" if others else "", _count(own)
+    listed = listing(own, _FILES_LISTED if count_of(own) <= _MANY_LINES else _RARE_FILES)
+    kinds = " and ".join(sorted(set(map(aside, others))))
+    where, count = f" outside {kinds}" if others else "", count_of(own)
     listed_count = sum(len(lines) for _, lines in listed)
     is_all = extent.is_shown and listed_count == count
-    code = {it: lines for it, lines in own.items() if not _aside(it)}
-    shown = {it: new_lines(it, code[it], request) for it in code} if _count(code) <= shows else {}
-    if _count(shown) > LINES_SHOWN:
+    code = {it: lines for it, lines in own.items() if not aside(it)}
+    shown = {it: new_lines(it, code[it], request) for it in code} if count_of(code) <= shows else {}
+    if count_of(shown) > LINES_SHOWN:
         shown = {it: lines[:1] for it, lines in islice(shown.items(), _OTHERS_LISTED)}
     said = f"is on {'at least ' * (not extent.is_shown)}{counted(count, 'line')}{where}"
     if not own:
         said = f"occurs {extent.nowhere}{where}"
-    elif _count(shown) == count:
+    elif count_of(shown) == count:
         said += ", all shown" if is_all else ", shown below"
     else:
         said += f"{', all listed' * is_all}: {places(listed)}{' and more' * (listed_count < count)}"
     said = f"`{text}` {said}."
     if others:
-        some = _listing(others, _OTHERS_LISTED)
+        some = listing(others, _OTHERS_LISTED)
         some = tuple((path, lines if len(lines) <= 3 else ()) for path, lines in some)
         more = " …" * (len(others) > len(some))
-        said += f" In {kinds}: {_count(others)}" + f" ({places(some)}{more})" * bool(some) + "."
+        said += f" In {kinds}: {count_of(others)}" + f" ({places(some)}{more})" * bool(some) + "."
     data = CodeMap(mentions=(Occurrences(text, listed, is_all and not others),))
     return Part(MATCH, text, 1.0, said, shown, data, caveat=extent.caveat)
 
@@ -118,7 +123,7 @@ def _spellings(sources: Sources, name: str, request: BriefRequest) -> list[str]:
     return [*dict.fromkeys(words)][:2] + [dashed] * (len(parts) > 1 and dashed != name)
 
 
-def _unmasked(texts: Sequence[str], arguments: Arguments) -> list[str]:
+def unmasked(texts: Sequence[str], arguments: Arguments) -> list[str]:
     """Keeps the texts that are no secret, since a statement repeats its text."""
     masked = mask(arguments.text) if texts else ""
     return [text for text in texts if text in masked]
@@ -130,7 +135,7 @@ def names_in(
     """States where each name is, or else its qualified form if that is too common."""
     stated = set[str]()
     typed = [it for it in (*given.symbols, *given.quotes) if " " not in it]
-    for name in _unmasked(typed[:_MOST_NAMES], given):
+    for name in unmasked(typed[:_MOST_NAMES], given):
         bare = last_name(name) if last_name(name).isidentifier() else name
         found = next(
             ((it, own) for it in (bare, name) if (own := _search(sources, it, request))), None
@@ -151,7 +156,7 @@ def names_in(
 def missing_files(sources: Sources, given: Arguments, request: BriefRequest) -> Iterator[Part]:
     """States that a path from the tree's top leads to no file, though its first folder exists."""
     root = sources.index.root
-    for typed in _unmasked(given.paths[:_MOST_NAMES], given):
+    for typed in unmasked(given.paths[:_MOST_NAMES], given):
         path = relative_to_root(root, typed)
         top, name = path.partition("/")[0], path.rpartition("/")[2]
         is_ours = top not in ("", ".", name) and ".." not in path.split("/") and "." in name[1:]
@@ -166,7 +171,7 @@ def _fixed_part(sources: Sources, message: str, fewest_words: int) -> str:
     index, arguments = sources.index, parse_arguments(message)
     files, _ = shortlist(index, plan_query(index, arguments), _MOST_FILES)
     phrase = Phrase(index, arguments._replace(quotes=(message,), subject=()))
-    code = (it for it in sources.ranked(index, files, EVERYWHERE) if not _aside(it))
+    code = (it for it in sources.ranked(index, files, EVERYWHERE) if not aside(it))
     matches = [phrase.read(it.number)[1] for it in code if sources.allow(it.path)]
     best = max(matches, key=lambda it: it.share, default=None)
     return best.text.decode(errors="replace") if best and best.words >= fewest_words else ""
@@ -178,7 +183,7 @@ def texts_in(sources: Sources, arguments: Arguments, request: BriefRequest) -> I
     pasted = (it.strip() for it in arguments.text.split("\n") if _REPORTS_A_FAULT.search(it))
     errors = [it for it in pasted if not any(quote in it for quote in quotes)][:_MOST_TEXTS]
     stated = set[str]()
-    for typed in _unmasked([*quotes, *errors], arguments):
+    for typed in unmasked([*quotes, *errors], arguments):
         text, found = typed, _search(sources, typed, request) if typed in quotes else None
         if not (found and found.sites):
             part = _fixed_part(sources, typed, PASTED_WORDS - (typed in quotes))
@@ -188,31 +193,3 @@ def texts_in(sources: Sources, arguments: Arguments, request: BriefRequest) -> I
         if found and is_new and (found.sites or len(text) <= _MAX_ABSENT_CHARACTERS):
             stated.add(text)
             yield _stated(sources, text, found, request, _MANY_LINES)
-
-
-def rare_words_in(sources: Sources, query: Query, likely: Container[int]) -> Iterator[Part]:
-    """Lists the lines of the plain words that few files have, one of them a `likely` file.
-
-    A word that only comments have is most often a coincidence. It reads no file.
-    """
-    searcher, plain = sources.index.searcher, set(query.arguments.subject)
-    rare = [
-        (-weight, term.word, term.stem)
-        for term, weight, (_, in_source, _, _) in zip(
-            query.terms, query.request.weights, query.frequencies, strict=True
-        )
-        if term.word in plain and term.weight >= 1 and 0 < in_source <= _RARE_FILES
-        if any(it in likely for it in searcher.files_with(term.stem, IN_CODE | 1 << f.STRING))
-    ]
-    stems = {word: stem for _, word, stem in sorted(rare)}
-    for word in _unmasked([*stems][:_MOST_WORDS], query.arguments):
-        files = sources.ranked(sources.index, searcher.files_with(stems[word], IN_TEXT), EVERYWHERE)
-        lines = {
-            it: [line for line, _ in searcher.lines_with(stems[word], it.number)]
-            for it in files
-            if it.is_code and not _aside(it) and sources.allow(it.path)
-        }
-        if _count(lines) <= _RARE_LINES and any(it.number in likely for it in lines):
-            listed = _listing(lines, _RARE_FILES)
-            data = CodeMap(mentions=(Occurrences(word, listed),))
-            yield Part(WORD, word, 1 / len(lines), f"`{word}` {places(listed)}", data=data)

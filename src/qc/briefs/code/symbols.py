@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from math import log
+from math import log, sqrt
 from typing import NamedTuple
 
 from qc.answers.lookups.model import LookupModel
@@ -21,7 +21,7 @@ from qc.kernels.models.network import Network
 
 FEATURES = (
     *BLOCK_FEATURES, "as_lookup", "log_share", "log_lines", "is_test", "is_prose", "is_named",
-    "has_named_line", "named_last_turn",
+    "has_named_line", "named_last_turn", "word_pairs",
 )  # fmt: skip
 _BLOCKS_OF_A_FILE, _WORST_BLOCK, _LEAST_SHARE = 25, -10.0, 1e-3
 # The ranker is fitted on edits. An answer is less often in a test or a document than an edit is.
@@ -78,7 +78,9 @@ def described(
         named = {symbol_at(file, it.line) for it in defined if it.name in names}
         for symbol in sorted(filter(None, placed.keys() | heads | named)):
             found.setdefault(symbol, (symbol.line, [0.0] * width + [_WORST_BLOCK]))
+        paired = [(it.lines_in(file.number), len(it.marks) ** -0.5) for it in ranking.pairs]
         for symbol, (line, row) in found.items():
+            within = range(symbol.start, symbol.end + 1)
             is_named = symbol in named and symbol.name in names
             row += (
                 log(share + _LEAST_SHARE),
@@ -88,6 +90,7 @@ def described(
                 is_named,
                 symbol in placed,
                 symbol in heads,
+                sqrt(sum(rarity for own, rarity in paired if any(n in within for n in own))),
             )
             yield Weighed(file, symbol, placed.get(symbol, line), is_named or symbol in placed), row
 
