@@ -165,8 +165,8 @@ def test_codex_s_cap_is_in_bytes(make_tree, hear):
     root = make_tree(
         {f"t{n}.py": body for n in range(10)} | {"hail.py": "def hail(*words): pass\n"}
     )
-    assert len(hear(root, "who calls greet").encode()) > 10_000
-    assert 1000 < len(hear(root, "who calls greet", turn_id="t", session_id="x").encode()) <= 10_000
+    assert len(hear(root, "who calls hail").encode()) > 10_000
+    assert 1000 < len(hear(root, "who calls hail", turn_id="t", session_id="x").encode()) <= 10_000
 
 
 def test_the_trial_withholds_by_a_coin_and_records_both_arms(courier, hear, monkeypatch):

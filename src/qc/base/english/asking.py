@@ -17,20 +17,19 @@ _STEERING = word_set(
     continue proceed resume keep going stop wait try again do it that this them these all both the
     changes now and then just lets can you commit push"""
 )
-# The mark that ends a sentence, and not that of a link, of code or of a pasted "Sure? [y/N]".
-_ASKS = re.compile(r"\?(?![\w.:=\[]| ?[\[(][yY]\w{0,2}/)")
+# The question mark of a link, of code or of a pasted "Sure? [y/N]" asks nothing.
+_IDLE_MARK = re.compile(r"\?(?=[\w.:=\[]| ?[\[(][yY]\w{0,2}/)")
 _MAX_STEERING_CHARACTERS = 80
 _PUNCTUATION = str.maketrans(",.!?;:&+", " " * 8, "'’")
 
 
 def is_question(prompt: str) -> bool:
     """Says whether a prompt wants an explanation. "Can you fix it?" is an order."""
+    prompt = _IDLE_MARK.sub(" ", prompt)
     said = words(prompt)
     shape = shape_of(said)
     is_order = shape.verb_class in _ORDERS and _EXPLAINING.isdisjoint(said)
-    return not is_order and (
-        shape.is_open or bool(_ASKS.search(prompt)) or shape.verb in _EXPLAINING
-    )
+    return not is_order and (shape.is_open or "?" in prompt or shape.verb in _EXPLAINING)
 
 
 def only_steers(prompt: str) -> bool:
