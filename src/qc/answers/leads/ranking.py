@@ -38,8 +38,8 @@ _ASKED_BEFORE = tuple(map(FEATURES.index, ("history.similar", "history.nearest",
 # usual length with imaginary weak rivals.
 _USUAL_CANDIDATES, _ODDS_OF_A_RIVAL = 50, 0.05
 # An agent opens the files that it works in. The answer to a question, or the fault in a report, is
-# as often where its words are.
-_AS_A_LOOKUP = 0.3
+# as often where its words are. With no past sessions to go by, a fault is mostly there.
+_AS_A_LOOKUP, _AS_A_LOOKUP_ALONE = 0.3, 0.7
 _DUMP_HANDICAP = 4
 
 
@@ -99,10 +99,12 @@ class Leads(NamedTuple):
 
 def file_scores(network: Network, table: Evidence) -> list[float]:
     """Scores the candidates by the fitted network, and by two rules that the logs cannot teach."""
-    scores = network.score(table.rows)
-    if any(table.column("asks")) or any(table.column("is_report")):
+    scores, is_report = network.score(table.rows), any(table.column("is_report"))
+    if is_report or any(table.column("asks")):
+        is_alone = is_report and not any(table.column("history.any"))
+        share = _AS_A_LOOKUP_ALONE if is_alone else _AS_A_LOOKUP
         as_lookup = zip(scores, table.column("lookup.log_share"), strict=True)
-        scores = [own + _AS_A_LOOKUP * (other - own) for own, other in as_lookup]
+        scores = [own + share * (other - own) for own, other in as_lookup]
     files = zip(scores, table.column("is_dump"), table.column("named"), strict=True)
     return [score - _DUMP_HANDICAP * (is_dump and not named) for score, is_dump, named in files]
 
