@@ -295,3 +295,25 @@ def test_a_mention_keeps_to_a_place_that_is_named_in_words(make_tree):
     answer = qc.ask("where did I mention currency in the release history", root)
     assert answer.status == "converged" and {hit.path for hit in answer.hits} == {"CHANGES.md"}
     assert qc.ask("where did I mention currency in the onboarding deck", root).status != "converged"
+
+
+def test_swapped_letters_near_a_word_s_end_are_mended(make_tree):
+    files = {"stats.py": "def detect_outliers(rows):\n    pass\n", "build.py": "outdir = 'b'\n"}
+    assert qc.ask("how are outlires detected", make_tree(files)).hits[0].path == "stats.py"
+
+
+def test_a_sure_page_is_given_only_with_others_that_have_its_subject(make_tree):
+    answer = qc.ask("where do the docs cover partial refunds", make_tree(SHOP))
+    assert answer.status == "converged" and {hit.path for hit in answer.hits} == {"docs/refunds.md"}
+
+
+def test_a_fixme_comes_before_other_mentions(make_tree):
+    files = {"docs/dns.md": "# Sockets\n\nSockets.\n", "net.py": "# FIXME: sockets have no host\n"}
+    assert (
+        qc.ask("where did I leave a fixme about sockets", make_tree(files)).hits[0].path == "net.py"
+    )
+
+
+def test_the_supported_node_is_the_manifest_s(make_tree):
+    root = make_tree({".nvmrc": "24\n", "package.json": '{"engines": {"node": ">=20"}}'})
+    assert qc.ask("what is the minimum node version", root).hits[0].path == "package.json"

@@ -131,3 +131,27 @@ def test_a_function_that_is_passed_on_is_an_uncertain_call(make_tree):
         hits = qc.ask(intent, root).hits
         assert [(it.line, it.certain) for it in hits] == [(lines[0], True), (lines[1], False)]
         assert "passed as a value" in hits[1].note
+
+
+RUST = {
+    "Cargo.toml": '[package]\nname = "clock"\n',
+    "src/lib.rs": (
+        "pub struct Timer {\n    start: u32,\n}\n\n"
+        "impl Timer {\n    pub fn start() -> u32 {\n        0\n    }\n}\n\n"
+        "pub fn measure_once() -> u32 {\n    Timer::start()\n}\n\n"
+        "#[test]\nfn is_zero() {\n    assert_eq!(measure_once(), 0);\n}\n"
+    ),
+}
+
+
+def test_a_rust_method_with_a_field_s_name_is_a_callee(make_tree):
+    assert places(qc.ask("what does measure_once call", make_tree(RUST))) == ["src/lib.rs:12"]
+
+
+def test_a_rust_test_needs_no_module_of_tests(make_tree):
+    assert places(qc.ask("tests for measure_once", make_tree(RUST))) == ["src/lib.rs:17"]
+
+
+def test_an_adverb_that_narrows_nothing_is_no_condition(make_tree):
+    answer = qc.ask("what does measure_once call internaly", make_tree(RUST))
+    assert places(answer) == ["src/lib.rs:12"]

@@ -125,7 +125,7 @@ class Checkout:
         if self.exists(path := self.prefix + within.strip("/")) and ".." not in path.split("/"):
             return [literal(path)]
         glob = glob_escaped(within.strip("/"))
-        return [self.anywhere(glob), self.anywhere(f"{glob}/**")]
+        return [self.anywhere(it) for it in (glob, f"{glob}/**", f"*.{glob}")]
 
     def in_tree(self, path: str) -> str:
         return path[len(self.prefix) :]

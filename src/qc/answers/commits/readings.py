@@ -23,6 +23,7 @@ from qc.answers.commits.symbols import of_symbol
 from qc.answers.conditions import unsure_of
 from qc.answers.findings import Finding
 from qc.answers.question.names import Name, fold
+from qc.answers.question.topic import KINDS
 from qc.answers.relations.claims import WITHHELD, listed
 from qc.answers.relations.definitions import definitions
 from qc.answers.relations.hits import hit_of
@@ -231,7 +232,8 @@ def _readings(checkout: Checkout, names: Sequence[Name], action: str) -> Iterato
     elif topic.path and topic.line:
         yield _of_resolved(checkout, action)
     elif topic.path or topic.kind in ("file", "folder"):
-        yield _of_path(checkout, topic.path or text, action, topic.kind)
+        path = topic.path or " ".join(it for it in text.split() if it not in KINDS) or text
+        yield _of_path(checkout, path, action, topic.kind)
         if name and name.qualifier:
             yield _of_symbol(checkout, name._replace(is_code=True), action)
         if topic.kind not in ("file", "folder") and may_be_dependency(topic.path):

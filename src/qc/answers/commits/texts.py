@@ -158,13 +158,13 @@ def of_unknown_text(checkout: Checkout, text: str, words: Sequence[str]) -> Sear
     entries = yield from pickaxe(
         checkout,
         options,
-        checkout.scoped,
+        checkout.whole,  # A place that was described in words may match no path.
         revisions=(*ELSEWHERE[:3], "HEAD"),
         suffices=lambda _: True,
     )
     if entries and not any(checkout.may_name(it.path) for it in entries[0].changes):
         return v.unsure(WITHHELD)
     if entries:
-        where = f"another spelling or another branch has it, in {v.described(entries[0])}"
+        where = f"another spelling, place or branch has it, in {v.described(entries[0])}"
         return v.unsure(f'"{text}" is not in this branch\'s history; {where}')
     return v.never(checkout, f'no commit has had "{text}"', ("log", "--all", *options))

@@ -18,8 +18,8 @@ class Clause(NamedTuple):
     """Asks for one action. `text` is what a ranked search reads, and `said` the action's words.
 
     A `condition` is a part that no operator can check. `points_back`: the topic is in the previous
-    turn. `frames` are set for a stack trace, and `listed` holds the texts of which every line is
-    asked for.
+    turn, or else in the clause's own `antecedent`. `frames` are set for a stack trace, and `listed`
+    holds the texts of which every line is asked for.
     """
 
     action: str
@@ -31,6 +31,7 @@ class Clause(NamedTuple):
     points_back: bool = False
     frames: tuple[Frame, ...] = ()
     listed: tuple[str, ...] = ()
+    antecedent: str = ""
 
     @property
     def arguments(self) -> Arguments:
@@ -54,6 +55,6 @@ class Clause(NamedTuple):
         return bool(names) and KINDS.keys() >= set(self.said) and all(map(stands_alone, names))
 
     def __str__(self) -> str:
-        about = "it" if self.points_back else self.topic.text
+        about = (self.antecedent or "it") if self.points_back else self.topic.text
         about = " ".join((self.text if self.action in a.RANKED else about).split())
         return f"{self.action}({about[:60]}{'…' * (len(about) > 60)}) {self.scope}".strip()

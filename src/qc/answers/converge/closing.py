@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from qc.answers.converge.clause import Clause
 from qc.answers.converge.operator import Inputs, Operator
 from qc.answers.converge.spellings import main_spellings
@@ -13,15 +15,16 @@ from qc.answers.lookups.lines import Reading
 from qc.answers.lookups.pinpoint import FEWEST_READ, judge, pinpoint, worth_reading
 from qc.answers.records import Hit
 from qc.answers.relations.hits import hit_at, probabilities, with_span
+from qc.answers.relations.imports import file_at
 from qc.answers.relations.sources import MAX_PARSED_FILES
 from qc.answers.retrieve.contrast import PATH_SIGNAL, contrast
 from qc.answers.retrieve.evidence import Evidence
 from qc.base import ops
 from qc.base.nearness import nearness
 from qc.index.symbols import Symbol
-from qc.planning.actions import OTHER, TESTS
+from qc.planning.actions import DOCS, OTHER, TESTS
 
-_NO_TEST = 0.1
+_NO_TEST, _SURE = 0.1, 0.7
 
 
 def evidence_for(inputs: Inputs, state: State) -> Evidence:
@@ -85,6 +88,14 @@ def _hits(
     return [hit(line, file.outline.enclosing(line), code) for line in lines]
 
 
+def _holders(inputs: Inputs, paths: Sequence[str]) -> set[str]:
+    """Finds the files that have the topic as it was typed, if the first is one of them."""
+    text = inputs.clause.topic.text.lower().encode(errors="replace")
+    files = filter(None, (file_at(inputs.sources, path) for path in paths))
+    holders = {it.path for it in files if text in it.text.lower()}
+    return holders if paths[0] in holders else set()
+
+
 def _pinpoint(inputs: Inputs, state: State) -> State | None:
     query, model, source = inputs.query, inputs.lookups, state.source
     read = worth_reading(state.ranked, source)
@@ -101,6 +112,8 @@ def _pinpoint(inputs: Inputs, state: State) -> State | None:
             hits += _hits(inputs, found.readings[place], lines, source, share, place)
         else:
             hits.append(Hit(paths[place], None, "", share))
+    if inputs.clause.action == DOCS and chance >= _SURE and (holders := _holders(inputs, paths)):
+        hits = [it for it in hits if it.path in holders]
     sureness = chance if hits[0].line else 0.0
     total = state.total + state.unscanned
     return State(LINES, paths, shares, total, source, tuple(hits), sureness, doubt)

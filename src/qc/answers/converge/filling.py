@@ -4,28 +4,33 @@ import re
 from collections.abc import Sequence
 
 from qc.answers.converge.clause import Clause
+from qc.answers.converge.retagging import CHANGELOGS, NEGATIONS, mended, retagged
 from qc.answers.question.names import Name, read_name
-from qc.answers.question.topic import KINDS, Topic, points_back, read_topic, typed_text
+from qc.answers.question.topic import FILE, KINDS, Topic, points_back, read_topic, typed_text
 from qc.answers.relations.scope import Scope, place_named
 from qc.base.english.lexicon import FUNCTION_WORDS, word_set
 from qc.planning import actions as a
 from qc.planning import tokens as t
+from qc.planning.spelling import Vocabulary
 from qc.planning.split import ACTION, CONDITION, OUTSIDE, TOPIC, WITHIN, Part
 from qc.planning.tokens import Token
 
 _PLURAL_POINTERS = word_set("them they their these those")
 # With no topic, these are about the project itself.
 _NEED_NO_TOPIC = (a.CHANGED, a.ADDED, a.COMMITS, *a.PROJECT)
-_TAKE_ANY_WORDS = (a.MENTIONS, a.ADDED, a.REMOVED, a.COMMITS, a.TESTS, a.VALUE)
-_NEGATIONS = word_set("not never doesnt dont isnt arent without")
 _RELATING = ("call", "use", "using", "import", "test", "referenc", "extend", "implement", "invok")
 _DEFINING = ("def", "decl", "impl", "sour", "sign", "body", "code", "定", "определ")
 _CODE = (t.NAME, t.CONSTANT, t.PATH, t.QUOTE)
 _LINES = r"(?i)\blines? (\d+)(?: ?(?:-|to) ?(\d+))?"
-_LISTING = ("and", "or", ",")
 _EXCLUDING = word_set("except excluding ignoring")
-_IN_A_PLACE = ("in the", "in my", "in our")
-_CHANGELOGS = ("release notes", "release history", "version history", "change log")
+# These narrow nothing.
+_ADVERBS = Vocabulary(word_set("internally actually exactly currently anywhere directly really"))
+_TAKE_A_NAMED_FILE = (a.IMPORTERS, a.OUTLINE, *a.HISTORY)
+_FILE_OF = (
+    r"the file (?:(?:that|which) (?:defines|declares|contains|holds|has)|containing|defining|with"
+    rf"|where(?: is)?) (?:the )?({t.NAME}|{t.CONSTANT})"
+    r"(?: (?:is|defined|lives|class|function|[?.]))*$"
+)
 _MAX_EXCLUSION_WORDS, _LONGEST_NAMES = 4, 300
 _BEFORE_AN_EXCLUSION = word_set(
     "but not in under from outside of excluding ignoring except other than apart for the , ("
@@ -35,7 +40,7 @@ _BEFORE_AN_EXCLUSION = word_set(
 def _places(tokens: Sequence[Token]) -> list[str]:
     named = (it for it in tokens if it.word not in FUNCTION_WORDS and not it.is_punctuation)
     words = [it.typed for it in named]
-    if " ".join(words).lower() in _CHANGELOGS:
+    if " ".join(words).lower() in CHANGELOGS:
         return ["changelog"]
     words = [it for it in words if it.lower() not in KINDS and it.lower() != "files"] or words[:1]
     return list(filter(None, map(place_named, words)))
@@ -64,64 +69,11 @@ def _is_a_name(topic: Topic) -> bool:
     return topic.kind in ("type", "function") or all(map(is_proper, names))
 
 
-def _with_closing_place(part: Part) -> list[str]:
-    """Tags a closing "in the user guide", which a split may take for the topic or the action."""
-    tags, end = list(part.tags), len(part.words) - part.tokens[-1].is_punctuation
-    for at in (end - 3, end - 4):
-        if TOPIC not in tags[: max(at, 0)] or " ".join(part.words[at : at + 2]) not in _IN_A_PLACE:
-            continue
-        named = part.words[at + 2 : end]
-        is_known = " ".join(named) in (*_CHANGELOGS, "changelog", "readme", "docs")
-        is_described = all(it not in FUNCTION_WORDS and place_named(it) == it for it in named)
-        if is_known or (len(named) > 1 and is_described and TOPIC not in tags[at:]):
-            tags[at:end] = ACTION, ACTION, *[WITHIN] * len(named)
-    return tags
-
-
-def _retagged(action: str, part: Part) -> Part:
-    """Makes one reading of the splits that differ only where this action's topic must go on."""
-    tags = _with_closing_place(part) if action == a.MENTIONS else list(part.tags)
-    for at in range(2, len(tags)):  # "cart.py or gift.py"
-        is_listed = part.words[at - 1] in _LISTING and tags[at - 2] == TOPIC
-        if is_listed and part.tokens[at].is_code and part.tokens[at - 2].is_code:
-            tags[at - 1] = tags[at] = TOPIC
-    if TOPIC in tags and (first := tags.index(TOPIC)) > 1:
-        if part.words[first - 1] == "s" and part.tokens[first - 2].typed[:1].isupper():
-            tags[first - 2 : first] = TOPIC, TOPIC  # "Pool's close"
-        elif part.words[first] in _NEGATIONS and action in a.PROJECT:
-            tags[first] = ACTION  # "which workflow does not run pytest"
-    if any(it.isascii() and it.isalpha() for it in part.said):  # "did I mention 日本語"
-        tags = [
-            TOPIC if "\u3040" <= it[0] <= "\u9fff" else tag
-            for it, tag in zip(part.words, tags, strict=True)
-        ]
-    # These weigh every word of their topic, so a "condition" or a vague place is more of it.
-    if (
-        action in _TAKE_ANY_WORDS
-        and TOPIC in tags
-        and not any(it.is_code for it in part.tagged(TOPIC))
-    ):
-        tags = [TOPIC if tag == CONDITION else tag for tag in tags]
-    if action == a.VALUE and not any(it.is_code for it in part.tagged(WITHIN)):
-        tags = [
-            TOPIC if tag == WITHIN and place_named(word) == word else tag
-            for word, tag in zip(part.words, tags, strict=True)
-        ]
-    places = [at for at, tag in enumerate(tags) if tag == TOPIC]
-    is_description = any(part.words[at] in ("that", "which") for at in places[1:])
-    if is_description or (places and action == a.MENTIONS):
-        end = places[-1] + 1
-        while is_description and end < len(tags) and part.words[end - 1] in FUNCTION_WORDS:
-            end += 1
-        tags[places[0] : end] = [TOPIC] * (end - places[0])
-    return part._replace(tags=tuple(tags))
-
-
 def _unchecked(action: str, part: Part) -> str:
     """Gives a condition that no operator checks. A negation is one, whatever the split says."""
     words = [word if tag == ACTION else "" for word, tag in zip(part.words, part.tags, strict=True)]
     for at, word in enumerate(words if action in a.RELATIONS and OUTSIDE not in part.tags else ()):
-        is_negated = word in _NEGATIONS and any(
+        is_negated = word in NEGATIONS and any(
             it.startswith(_RELATING) for it in words[at + 1 : at + 3]
         )
         if is_negated or word in _EXCLUDING or words[at : at + 2] == ["not", "in"]:
@@ -131,11 +83,23 @@ def _unchecked(action: str, part: Part) -> str:
     names = [
         it for it, word in zip(part.tokens[after:], words[after:], strict=True) if word in _CODE
     ]
-    return typed_text(part.tagged(CONDITION) or names)
+    conditions = part.tagged(CONDITION)
+    if len(conditions) == 1 and _ADVERBS.mended(conditions[0].word) in _ADVERBS.words:
+        conditions = ()
+    return typed_text(conditions or names)
+
+
+def _file_of_a_name(action: str, part: Part) -> str:
+    """Gives the name in "the file that defines NAME"."""
+    found = action in _TAKE_A_NAMED_FILE and re.search(_FILE_OF, " ".join(part.words))
+    return part.tokens[found.string.count(" ", 0, found.start(1))].typed if found else ""
 
 
 def _clause(action: str, part: Part, text: str, scope: Scope) -> Clause:
-    part = _retagged(action, part)
+    if held := _file_of_a_name(action, part):
+        said = tuple(part.words[: part.words.index("file")])
+        return Clause(action, text, Topic(kind=FILE), said, scope, "", True, antecedent=f"`{held}`")
+    part = retagged(action, part)
     topic, places = read_topic(part), _places(part.tagged(WITHIN))
     within, condition = "".join(places[:1]), _unchecked(action, part)
     is_pointing = points_back(part)
@@ -189,7 +153,8 @@ def _sharing_topics(clauses: list[Clause], parts: Sequence[Part]) -> tuple[Claus
     for at, (clause, part) in enumerate(zip(clauses, parts, strict=True)):
         others = (*reversed(clauses[:at]), *clauses[at + 1 :])
         is_lacking = clause.points_back or not (clause.topic.text or clause.action in a.PROJECT)
-        if is_lacking and (other := next((it for it in others if it.topic.text), None)):
+        other = next((it for it in others if it.topic.text), None)
+        if is_lacking and other and not clause.antecedent:
             # After one name, "them" is that clause's results.
             is_results = len(other.topic.names) < 2 and not _PLURAL_POINTERS.isdisjoint(part.words)
             condition = "them" if is_results and other.action in a.RELATIONS else clause.condition
@@ -205,28 +170,10 @@ def _sharing_topics(clauses: list[Clause], parts: Sequence[Part]) -> tuple[Claus
     return tuple(shared)
 
 
-def _by_file(action: str, part: Part) -> list[Part]:
-    """Makes a clause for each file of "the outline of a.py and b.py"."""
-    topic = [at for at, tag in enumerate(_retagged(action, part).tags) if tag == TOPIC]
-    files = [at for at in topic if part.words[at] == t.PATH]
-    is_list = all(at in files or part.words[at] in _LISTING for at in topic)
-    if action not in a.RELATIONS or len(files) < 2 or not is_list:
-        return [part]
-
-    def only(file: int) -> Part:
-        kept = [at for at in range(len(part.tags)) if at == file or at not in topic]
-        tags = tuple(TOPIC if at == file else part.tags[at] for at in kept)
-        return Part(
-            tuple(part.tokens[at] for at in kept), tuple(part.words[at] for at in kept), tags
-        )
-
-    return list(map(only, files))
-
-
 def clauses_of(text: str, proposed: Sequence[tuple[str, Part]], scope: Scope) -> tuple[Clause, ...]:
     """Fills in the clauses of a proposal for `text`, which are searched for within `scope`."""
     is_alone = len(proposed) == 1
-    proposed = [(action, each) for action, part in proposed for each in _by_file(action, part)]
+    proposed = mended(proposed)
     clauses = [
         _clause(action, part, _searched_text(text, part, is_alone), scope)
         for action, part in proposed

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from qc.answers.converge.clause import Clause
 from qc.answers.converge.operator import Inputs, Operator
 from qc.answers.converge.state import DESCRIBE, NOTHING, State
 from qc.answers.question.names import Name, read_name
-from qc.answers.question.topic import FILE, FUNCTION, TYPE, Topic
+from qc.answers.question.topic import FILE, FUNCTION, KINDS, TYPE, Topic
 from qc.answers.relations import SourceFile, Sources, definitions
 from qc.answers.relations.definitions import meant_by
 from qc.answers.relations.importers import files_typed
 from qc.answers.relations.imports import file_at
 from qc.answers.relations.qualifiers import enclosing_names, module_of
 from qc.base import ops
+from qc.base.english.context import Context
 from qc.index.symbols import CALLABLE_KINDS, TYPE_KINDS, Symbol
 from qc.planning import actions as a
 from qc.planning import tokens as t
@@ -78,6 +80,7 @@ def _taken(inputs: Inputs, source: str, found: list[tuple[Referent, float]]) -> 
     else:
         return None
     said = "it" if clause.points_back else clause.topic.text
+    said = f"the file of {clause.antecedent}" if clause.antecedent else said
     return State(
         NOTHING,
         tuple(dict.fromkeys(it.file.path for it, _ in found)),
@@ -125,13 +128,15 @@ def _mentioned(sources: Sources, turn: str) -> Iterator[Referent | None]:
         for at, it in enumerate(tokens)
         if it.word in (t.NAME, t.CONSTANT) or (it.typed.istitle() and it.typed.isalpha() and at)
     ]
+    # "The Pool class" is as surely a name as `Pool` is.
+    typed_as = {it for it, kind in pairwise(tokens) if KINDS.get(kind.word) in (FUNCTION, TYPE)}
     names = {name: it for it in written if (name := read_name(it.typed))}
     for name, token in list(names.items())[:_MOST_MENTIONED]:
         sites = definitions(sources, name, near=False).sites
         sites = tuple(it for it in sites if it.symbol and it.file.is_code)
         # A path beside the name says which of several is meant.
         near = [it for it in sites if it.path in paths]
-        if near or (token.is_code and len({it.path for it in sites}) == 1):
+        if near or ((token.is_code or token in typed_as) and len({it.path for it in sites}) == 1):
             site = (near or sites)[0]
             yield Referent(site.file, site.symbol)
         elif token.is_code:
@@ -149,14 +154,22 @@ def _fits(referent: Referent | None, clause: Clause) -> bool:
     return not kinds or referent.symbol.kind in kinds
 
 
+def _fitting(sources: Sources, turn: str, clause: Clause) -> list[Referent | None]:
+    """Lists what "it" may be. If no file was named, "that file" is a named symbol's."""
+    mentioned = list(_mentioned(sources, turn))
+    fitting = [it for it in mentioned if _fits(it, clause)]
+    if clause.topic.kind == FILE and not any(fitting):
+        return [it and Referent(it.file, None) for it in mentioned]
+    return fitting
+
+
 def _refer(inputs: Inputs, _: State) -> State | None:
-    context, clause = inputs.question.context, inputs.clause
+    clause = inputs.clause
+    context = Context(reply=clause.antecedent) if clause.antecedent else inputs.question.context
     if not context:
         return None
-    asked = [it for it in _mentioned(inputs.sources, context.prompt) if it and _fits(it, clause)]
-    named = [it for it in _mentioned(inputs.sources, context.reply) if _fits(it, clause)] or [
-        *asked
-    ]
+    asked = list(filter(None, _fitting(inputs.sources, context.prompt, clause)))
+    named = _fitting(inputs.sources, context.reply, clause) or [*asked]
     weights: dict[Referent | None, float] = {}
     for at, it in enumerate(dict.fromkeys(named)):
         is_beside = (

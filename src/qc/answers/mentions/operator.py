@@ -11,15 +11,17 @@ from qc.answers.mentions.commands import search_command
 from qc.answers.mentions.hits import hits_of
 from qc.answers.mentions.phrase import Phrase, word_spans
 from qc.answers.mentions.search import Holder, Mentions
+from qc.answers.mentions.sections import lines_between
 from qc.answers.mentions.verdict import UNSURE, Verdict, is_a_name, judge_otherwise, judge_verbatim
 from qc.answers.records import Conversation
 from qc.answers.relations.claims import Completeness
 from qc.base.display import counted
-from qc.base.english.lexicon import POINTERS
+from qc.base.english.lexicon import POINTERS, word_set
 from qc.base.home import home_path
 from qc.planning.actions import MENTIONS
 
 _IN_A_PATH = 0.8
+_MARKERS = word_set("todo fixme hack xxx")
 # The chance that there is none, when a slip of the hand would explain it.
 _NEVER_AS_SPELLED = 0.8
 
@@ -91,6 +93,20 @@ def _interleaved(each: Sequence[Mentions]) -> list[Holder]:
     return list(joined.values())
 
 
+def _marked(holders: list[Holder], said: Sequence[str]) -> list[Holder]:
+    """Puts first the places that follow a "FIXME", if the question is about one."""
+    if not (markers := _MARKERS.intersection(it.removesuffix("s") for it in said)):
+        return holders
+
+    def is_marked(holder: Holder, line: int) -> bool:
+        lines = lines_between(holder.file.text, holder.starts, max(line - 1, 1), line)
+        return any(it.encode() in lines.lower() or it in holder.file.path.lower() for it in markers)
+
+    first = (it._replace(places=[p for p in it.places if is_marked(it, p.line)]) for it in holders)
+    marked = {it.file.path: it for it in first if it.places}
+    return [*marked.values(), *(it for it in holders if it.file.path not in marked)]
+
+
 def _conversations(inquiry: Inquiry, phrases: Sequence[Phrase]) -> tuple[Conversation, ...]:
     """Searches the history, if there is one and the question is not about files alone."""
     is_placed = inquiry.scope.within or any(it[0] != "!" for it in inquiry.scope.globs)
@@ -117,7 +133,7 @@ def find_mentions(inquiry: Inquiry) -> Finding | None:
     if conversations and not found:
         is_absent, confidence = False, UNSURE
         reason += f"; it came up in {counted(len(conversations), 'past conversation')}"
-    holders = _interleaved([it.mentions for it in found])
+    holders = _marked(_interleaved([it.mentions for it in found]), inquiry.said)
     finding = Finding(
         hits_of(holders, confidence, inquiry),
         confidence,

@@ -28,6 +28,7 @@ _FRAMING = word_set(
 )
 _ASKING = FUNCTION_WORDS | _FRAMING | word_set("version use uses using need needs require requires")
 _PINNED = word_set("pinned pin pins toolchain")
+_REQUIRED = word_set("minimum min oldest lowest support supports supported required requires")
 _RESOLVED = word_set("installed locked resolved")
 _RANGE = re.compile(r"[<>^~*]|at any version")
 _YES_OR_NO = word_set("do does is are did")
@@ -146,6 +147,8 @@ def _tool(project: Project, tool: str, folder: str) -> Finding | None:
         facts.sort(
             key=lambda it: bool(re.search(r"[<>^~]", it.text)) or it.path.endswith("Cargo.toml")
         )
+    elif project.said & _REQUIRED:
+        facts.sort(key=lambda it: it.path.endswith(".nvmrc"))
     if not (facts := project.nearest_first(facts, folder)):
         return None
     facts = [it for it in facts if is_aside(it.path) <= is_aside(facts[0].path)]

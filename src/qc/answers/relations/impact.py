@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
 from qc.answers.question.names import fold
+from qc.answers.relations.binding.declarations import header_of
 from qc.answers.relations.binding.meanings import Definition, Key, rules_for
 from qc.answers.relations.records import Found, Site
 from qc.answers.relations.references import IMPORT
@@ -21,13 +23,18 @@ DEPTH = 2
 _MOST_FOLLOWED, _FILES_FOR_EACH = 12, 20
 _INDIRECT = 1e-4
 _TESTS = Scope(within=TESTS)
+_RUST_TEST = re.compile(rb"#\[(?:\w+::)?(?:rs)?test\b")
 
 
 def is_test(site: Site) -> bool:
-    """Recognises a line in a file of tests, or in the module of tests within a Rust file."""
-    owner = site.symbol.owner.partition(".")[0] if site.symbol else ""
-    is_inline = site.file.outline.language == "rust" and owner in ("tests", "test")
-    return is_inline or _TESTS.admits(site.path, site.file.kind)
+    """Recognises a line in a file of tests, or in a test within a Rust file."""
+    file, symbol = site.file, site.symbol
+    if _TESTS.admits(site.path, file.kind):
+        return True
+    if not symbol or file.outline.language != "rust":
+        return False
+    is_marked = _RUST_TEST.search(header_of(Definition(file, symbol)))
+    return bool(is_marked) or symbol.owner.partition(".")[0] in ("tests", "test")
 
 
 def _user(site: Site) -> Definition | None:

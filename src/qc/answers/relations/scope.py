@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 TESTS = "tests"
 _DOCS, _CODE = "docs", "code"
 _DOCUMENTS = ("readme", "changelog")
+# Files that people call by their suffix.
+_SUFFIXES = ("gemspec", "podspec", "csproj", "cabal", "proto")
 _KINDS_OF_PLACE = {
     _DOCS: ("doc", "changelog"),
     _CODE: ("source", "header", "script"),
@@ -61,7 +63,8 @@ def _lies_in(place: str, path: str, kind: int) -> bool:
     if FILE_KINDS[kind] in _KINDS_OF_PLACE.get(place, ()):
         return True
     is_document = place in _DOCUMENTS and path.rpartition("/")[2].lower().startswith(place)
-    return is_document or f"/{place}/" in f"/{path}/"
+    is_of_its_type = place in _SUFFIXES and path.endswith(f".{place}")
+    return is_document or is_of_its_type or f"/{place}/" in f"/{path}/"
 
 
 class Scope(NamedTuple):

@@ -65,7 +65,12 @@ def _respell(index: Index, term: Term) -> bytes | None:
     """Corrects a typo to the commonest term one edit away, or two edits for a long identifier."""
     if len(term.stem) < 5 or not term.stem.isalpha():
         return None
-    near = index.searcher.similar_terms(term.stem, 2 if term.whole and len(term.stem) >= 10 else 1)
+    # A swap near its end changes what the stemmer takes off, so those are tried on the word.
+    word = term.word.lower()
+    swaps = (f"{word[:at]}{word[at + 1]}{word[at]}{word[at + 2 :]}" for at in range(len(word) - 1))
+    near = [it for it in map(whole_stem, swaps) if index.searcher.frequency(it)[0]]
+    edits = 2 if term.whole and len(term.stem) >= 10 else 1
+    near = near or index.searcher.similar_terms(term.stem, edits)
     counts = {other: index.searcher.frequency(other)[0] for other in near}
     return max((other for other in near if counts[other]), key=counts.__getitem__, default=None)
 

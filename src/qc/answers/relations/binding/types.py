@@ -324,9 +324,10 @@ class Types:
         if not symbol.name:
             within = [it for it in within if self.owner_of(Definition(file, it)) == type]
         outside = [] if symbol.is_local else [it for it in symbols if not it.is_local]
-        found = best_of(
-            [it for it in within if symbol.is_local or not it.is_local] or outside, wanted
-        )
+        within = [it for it in within if symbol.is_local or not it.is_local]
+        # In Rust a method, which stands outside its struct, may have the name of a field.
+        is_field = wanted == "call" and all(it.kind == "field" for it in within)
+        found = best_of(outside if is_field and outside else within or outside, wanted)
         return Definition(file, found) if found else None
 
     def _added(self, type: Definition, name: str, wanted: Wanted) -> Definition | None:
