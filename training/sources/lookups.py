@@ -110,7 +110,10 @@ def in_repositories(workspace: Workspace, *files: Path) -> Labelled:
 
 
 def search_texts(workspace: Workspace) -> list[str]:
-    return [row["query"] for row in Quotes(workspace).filled(read_rows(SEARCHES))]
+    """Gives the texts of all of semble's searches that qc has pointers to."""
+    rows = (*read_rows(SEARCHES), *read_rows(MIXED_LOOKUPS))
+    quoted = (it for it in rows if it.get("quote", "").startswith("semble:"))
+    return [row["query"] for row in Quotes(workspace).filled(quoted)]
 
 
 def searches(workspace: Workspace) -> tuple[Labelled, Labelled]:

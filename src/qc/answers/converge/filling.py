@@ -104,7 +104,8 @@ def _clause(action: str, part: Part, text: str, scope: Scope) -> Clause:
     within, condition = "".join(places[:1]), _unchecked(action, part)
     is_pointing = points_back(part)
     if is_pointing:
-        topic = Topic(kind=topic.kind)
+        kinds = (KINDS[it.word] for it in part.tagged(TOPIC) if it.word in KINDS)
+        topic = Topic(kind=next(kinds, topic.kind))
     elif not topic.text and within and action in (a.OUTLINE, a.TESTS, *a.HISTORY):
         # In "what changed in src/app.py" the place is the topic.
         tags = tuple(TOPIC if tag == WITHIN else tag for tag in part.tags)
