@@ -317,3 +317,9 @@ def test_a_fixme_comes_before_other_mentions(make_tree):
 def test_the_supported_node_is_the_manifest_s(make_tree):
     root = make_tree({".nvmrc": "24\n", "package.json": '{"engines": {"node": ">=20"}}'})
     assert qc.ask("what is the minimum node version", root).hits[0].path == "package.json"
+
+
+def test_a_rare_name_that_is_there_rules_out_never(make_tree):
+    root = make_tree({"notes.md": "Brewer, 2000: partitions happen.\n"})
+    answer = qc.ask("where did I mention the Brewer paper", root)
+    assert not answer.absent and answer.hits[0].path == "notes.md"

@@ -114,7 +114,8 @@ def _shorter(words: Sequence[str], inquiry: Inquiry) -> Iterator[tuple[Phrase, M
     head, tail = Phrase(" ".join(words[:-1])), Phrase(" ".join(words[1:]))
     # "Grafana dashboards" is about Grafana, but "bus factor" is about no bus.
     mentions = find_phrase(inquiry, head)
-    if mentions.holders and (len(words) > 2 or is_a_name(mentions.holders)):
+    is_typed_as_a_name = words[0].istitle() and len(mentions.holders) <= _FEW_FILES
+    if mentions.holders and (len(words) > 2 or is_typed_as_a_name or is_a_name(mentions.holders)):
         yield head, mentions
     # A first word that is nowhere makes it another subject, as in "Kafka consumer lag".
     is_plain = len(words) > 2 and not _is_missing(inquiry, words[0])
