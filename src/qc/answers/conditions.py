@@ -28,6 +28,7 @@ _CONDITIONS = (
     ((a.MENTIONS, a.VARIABLE, a.ROUTE, *a.HISTORY, *a.PROJECT), _NEGATED),
     ((a.MENTIONS,), r"^who|commits?|git"),
     ((*a.VALUES, *a.PROJECT), _FORMER),
+    ((a.VERSION,), r"the next|upcoming|future|planned"),
     (a.HISTORY, r"today|else|most(?! recent)|how (?:many|often)|second|penultimate"),
     ((a.CHANGED, a.COMMITS), r"before|after|until|since(?! when)|previous|changed to"),
     ((a.CHANGED, a.ADDED), r"(?:first|last) called"),
