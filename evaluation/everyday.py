@@ -23,7 +23,12 @@ from training.sources import PINS, read_rows
 from training.sources.logs import mined, prompted_work
 from training.workspace import Workspace
 
-_SETS = {"everyday": "everyday.jsonl", "fresh": "everyday_fresh.jsonl", "commits": "commits.jsonl"}
+_SETS = {
+    "everyday": "everyday.jsonl",
+    "first blind set": "everyday_blind_1.jsonl",
+    "second blind set": "everyday_blind_2.jsonl",
+    "commits": "commits.jsonl",
+}
 _chances = ActionModel.chances
 
 

@@ -323,3 +323,13 @@ def test_a_rare_name_that_is_there_rules_out_never(make_tree):
     root = make_tree({"notes.md": "Brewer, 2000: partitions happen.\n"})
     answer = qc.ask("where did I mention the Brewer paper", root)
     assert not answer.absent and answer.hits[0].path == "notes.md"
+
+
+def test_a_text_that_only_a_test_has_is_not_the_code_for_it(make_tree):
+    files = {"tests/test_http.py": 'def test_go_on():\n    send("Expect: 100-continue")\n'}
+    answer = qc.ask("code that answers `Expect: 100-continue`", make_tree(SHOP | files))
+    assert answer.status != "converged" and answer.hits[0].path == "tests/test_http.py"
+
+
+def test_the_value_of_a_name_that_is_nowhere_is_absent(make_tree):
+    assert qc.ask("value of SHOP_TELEMETRY_URL", make_tree(SHOP)).absent

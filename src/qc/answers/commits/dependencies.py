@@ -146,8 +146,10 @@ def of_dependency(checkout: Checkout, name: str, action: str) -> Search[Finding 
     if not chosen:
         return None
     paths = [it.path for it in chosen[0].changes]
-    # A new manifest may only restate what the code has imported for long.
-    is_new = action == a.ADDED and chosen[0].parents and not any(it.old for it in chosen[0].changes)
+    # A new manifest, or Go's tidying, may only restate what the code has imported for long.
+    is_tidied = any("// indirect" in it.lines(b"-") for it in chosen[0].changes)
+    is_new = is_tidied or not any(it.old for it in chosen[0].changes)
+    is_new = is_new and action == a.ADDED and bool(chosen[0].parents)
     imported = (yield from of_text(checkout, Needle.of_import(name), action)) if is_new else None
     if imported and imported.commits and imported.commits[0].date[:10] < chosen[0].date[:10]:
         reason = f"{imported.reason}, in an import; a manifest followed in {v.described(chosen[0])}"

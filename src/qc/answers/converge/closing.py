@@ -9,10 +9,11 @@ from qc.answers.converge.operator import Inputs, Operator
 from qc.answers.converge.spellings import main_spellings
 from qc.answers.converge.state import FILES, LINES, NARROWED, State
 from qc.answers.converge.templates import Command, Templates
-from qc.answers.lookups import BY_PATH, FIND
+from qc.answers.lookups import BY_PATH, FIND, MATCH
 from qc.answers.lookups.files import Candidate, describe_files, rank_files
 from qc.answers.lookups.lines import Reading
 from qc.answers.lookups.pinpoint import FEWEST_READ, judge, pinpoint, worth_reading
+from qc.answers.question import cues
 from qc.answers.records import Hit
 from qc.answers.relations.hits import hit_at, probabilities, with_span
 from qc.answers.relations.imports import file_at
@@ -22,9 +23,9 @@ from qc.answers.retrieve.evidence import Evidence
 from qc.base import ops
 from qc.base.nearness import nearness
 from qc.index.symbols import Symbol
-from qc.planning.actions import DOCS, OTHER, TESTS
+from qc.planning.actions import DOCS, LOCATE, OTHER, TESTS
 
-_NO_TEST, _SURE = 0.1, 0.7
+_NO_TEST, _ONLY_A_TEST, _SURE = 0.1, 0.5, 0.7
 
 
 def evidence_for(inputs: Inputs, state: State) -> Evidence:
@@ -104,6 +105,9 @@ def _pinpoint(inputs: Inputs, state: State) -> State | None:
     chance, doubt = judge(query, source, state.total, found, model)
     if inputs.clause.action == TESTS and not found.is_a_test:
         chance, doubt = min(chance, _NO_TEST), "the likeliest place is no test"
+    is_for_code = inputs.clause.action == LOCATE and cues.TEST not in query.arguments.cues
+    if is_for_code and source == MATCH and found.is_a_test:
+        chance, doubt = min(chance, _ONLY_A_TEST), "the likeliest place of that text is a test"
     paths = (*(reading.file.path for reading in found.readings), *state.paths[len(read) :])
     shares = (*found.shares, *state.scores[len(read) :])
     hits = list[Hit]()

@@ -70,7 +70,7 @@ def _asks_for_a_file(clause: Clause) -> bool:
 
 def _asks_of_one_word(clause: Clause) -> bool:
     topic = clause.topic
-    actions = (a.USES, a.IMPORTERS) if topic.is_plain else a.RELATIONS
+    actions = (a.USES, a.IMPORTERS) if topic.is_plain else (*a.RELATIONS, a.VALUE)
     return (
         clause.action in actions and bool(topic.text) and " " not in topic.text and not topic.path
     )

@@ -13,8 +13,11 @@ CHANGELOGS = ("release notes", "release history", "version history", "change log
 _TAKE_ANY_WORDS = (a.MENTIONS, a.ADDED, a.REMOVED, a.COMMITS, a.TESTS, a.VALUE)
 _LISTING = ("and", "or", ",")
 _IN_A_PLACE = ("in the", "in my", "in our")
-# Any commit that is given has its author and its date.
-_OF_THE_SAME_COMMIT = word_set("and when who by whom in which what commit , ? .")
+# A commit is given with its author and its date, and a mention with its place.
+_ALSO_TOLD = {
+    **dict.fromkeys(a.HISTORY, word_set("and when who by whom in which what commit , ? .")),
+    a.MENTIONS: word_set("and where if so , ? ."),
+}
 
 
 def _with_closing_place(part: Part) -> list[str]:
@@ -92,6 +95,6 @@ def mended(proposed: Sequence[tuple[str, Part]]) -> list[tuple[str, Part]]:
     """Gives each listed file a clause, and takes "and when" for no clause of its own."""
     kept = list[tuple[str, Part]]()
     for action, part in proposed:
-        if not (kept and kept[-1][0] in a.HISTORY and _OF_THE_SAME_COMMIT.issuperset(part.words)):
+        if not (kept and _ALSO_TOLD.get(kept[-1][0], set()) >= set(part.words)):
             kept += [(action, each) for each in _by_file(action, part)]
     return kept

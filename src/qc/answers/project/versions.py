@@ -29,6 +29,7 @@ _FRAMING = word_set(
 _ASKING = FUNCTION_WORDS | _FRAMING | word_set("version use uses using need needs require requires")
 _PINNED = word_set("pinned pin pins toolchain")
 _REQUIRED = word_set("minimum min oldest lowest support supports supported required requires")
+_NO_PACKAGE = word_set("next new last")  # as in "the next version"
 _RESOLVED = word_set("installed locked resolved")
 _RANGE = re.compile(r"[<>^~*]|at any version")
 _YES_OR_NO = word_set("do does is are did")
@@ -195,6 +196,8 @@ def _own_version(project: Project, folder: str) -> Finding | None:
 def _not_used(project: Project, name: str) -> Finding | None:
     """Claims that something is no dependency only if no code, setting or manifest has its name."""
     sources, scope = project.inquiry.sources, project.inquiry.scope
+    if name in _NO_PACKAGE and not _asks_whether(project):
+        return None
     if not project.manifests() or any(
         not it.is_prose for it in sources.proposed(name, scope, IN_TEXT)
     ):
