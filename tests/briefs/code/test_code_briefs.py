@@ -158,6 +158,12 @@ def test_dumps_are_left_out_unless_named(courier, make_tree):
     assert "rates.csv" in brief_of(courier, "sort rates.csv").text
 
 
+def test_a_single_line_is_mapped_only_for_its_words_or_its_name(make_tree):
+    root = make_tree({"margin/a.py": "x = 1\n", "b.py": "margin = 1\n"})
+    assert brief_of(root, "widen the margin").paths == ("b.py",)
+    assert "margin/a.py" in brief_of(root, "widen the margin in a.py").paths
+
+
 def test_a_symbol_s_name_is_masked_like_any_text(make_tree):
     token = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
     root = make_tree(

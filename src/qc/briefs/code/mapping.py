@@ -7,6 +7,7 @@ from itertools import islice
 from math import inf
 from time import monotonic
 
+from qc.answers.leads.ranking import RankedFile
 from qc.answers.relations import SourceFile, Sources
 from qc.base.display import counted
 from qc.base.formats.segment import FILE_KINDS
@@ -46,15 +47,18 @@ def _is_dump(file: SourceFile) -> bool:
     return not file.is_code and (is_large or len(file.text) > _DUMP_LINE_BYTES * length_of(file))
 
 
+def _is_worth_a_row(file: SourceFile, ranked: RankedFile) -> bool:
+    """Passes over a dump, and a single line with no word of the prompt, unless either is named."""
+    is_stub = length_of(file) == 1 and not ranked.feature("content")
+    return bool(file.text) and (ranked.feature("named") >= 1 or not (is_stub or _is_dump(file)))
+
+
 def likeliest_files(sources: Sources, ranking: FileRanking) -> list[Likely]:
-    """Picks the files for a map. A dump is one only if the prompt names it."""
     ranked = ranking.to_show
     likely = (it for it in ranked if it.share >= _LEAST_FILE * ranked[0].share)
     files = ((sources.file(sources.index, it.file), it) for it in likely)
-    kept = (
-        (file, it.share) for file, it in files if it.feature("named") >= 1 or not _is_dump(file)
-    )
-    return list(islice((it for it in kept if it[0].text), MOST_FILES))
+    kept = ((file, it.share) for file, it in files if _is_worth_a_row(file, it))
+    return list(islice(kept, MOST_FILES))
 
 
 def _mapped(
