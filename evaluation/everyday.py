@@ -77,7 +77,8 @@ def ablation(workspace: Workspace) -> Iterator[Table]:
         with ExitStack() as patches:
             for owner, name, stand_in in stand_ins:
                 patches.enter_context(patch.object(owner, name, stand_in))
-            rows[part] = summarise(_board(workspace, "everyday").outcomes)
+            boards = (_board(workspace, name) for name in _SETS if name != "commits")
+            rows[part] = summarise([it for board in boards for it in board.outcomes])
     yield table_of("Everyday questions, by part", "without", rows)
 
 

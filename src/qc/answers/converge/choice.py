@@ -25,8 +25,8 @@ _DISCOUNT_PER_STEP = 0.58
 # Any wrong reading of a topic is absent too, so "none" bears a plan out less than a hit does.
 _DISTANCE_OF_NONE = 0.5
 _DISTANCE_OF_A_GUESS = 3.0
-# What is expected of a plan that was not run.
-_DISTANCE_UNTRIED = 1.0
+# An unlikely plan that is run keeps about a third of its weight against the winner, on average.
+_DISTANCE_UNTRIED = 1.9
 # Plans run in waves. Each takes those with this much of the first one's chance.
 _SAME_WAVE = 0.3
 # Once the winner has this much of the weight, further plans could change little.

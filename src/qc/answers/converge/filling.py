@@ -117,6 +117,8 @@ def _clause(action: str, part: Part, text: str, scope: Scope) -> Clause:
     is_member = any(name.qualifier and not name.typed for name in topic.names)
     if action == a.LOCATE and is_member and set(part.said) <= {*KINDS, "the", "of", "on", "s"}:
         action = a.PLACE  # "Pool's close method"
+    if action == a.LOCATE and " " not in topic.text and {"defined", "declared"} & {*part.said}:
+        action = a.DEFINITION
     if action in (a.PLACE, a.DEFINITION) and not is_pointing:
         action = a.DEFINITION if any(it.startswith(_DEFINING) for it in part.said) else a.PLACE
         owner = read_name(within) if within[:1].isupper() and "." not in within else None

@@ -119,6 +119,18 @@ def _answer(question: Question, choice: Choice, threshold: float) -> Answer:
     )
 
 
+def _keeps_its_hits(question: Question, choice: Choice, answer: Answer) -> bool:
+    """Says whether an unsure winner's hits are worth more than a ranking of the whole question."""
+    clauses, state = choice.winner.plan.clauses, choice.winner.state
+    if state and (state.absent or state.source == DEFINE):
+        return True
+    if all(it.action in a.RANKED for it in clauses):
+        return len(clauses) == 1
+    is_named = any(not it.topic.is_plain for it in clauses)
+    is_found = is_named or answer.commits or answer.confidence > _A_LEAD
+    return bool(answer.hits and is_found) and question.lookup * choice.support >= _MEANT
+
+
 def _resolve(
     question: Question, engine_for: EngineFor, threshold: float, deadline: float
 ) -> Answer:
@@ -129,15 +141,9 @@ def _resolve(
         answer, state = _answer(question, choice, threshold), choice.winner.state
         assert state
         if question.is_lookup or state.source == DEFINE:
-            is_ranked = all(it.action in a.RANKED for it in choice.winner.plan.clauses)
-            is_named = any(not it.topic.is_plain for it in choice.winner.plan.clauses)
-            is_meant = answer.status == CONVERGED or question.lookup * choice.support >= _MEANT
-            is_found = is_named or answer.commits or answer.confidence > _A_LEAD
-            has_leads = answer.hits and is_meant and is_found
-            is_told = has_leads or state.absent or is_ranked or state.source == DEFINE
-            return (
-                answer if is_told else _with_files(answer, a.LOCATE, question, engine_for, deadline)
-            )
+            if answer.status == CONVERGED or _keeps_its_hits(question, choice, answer):
+                return answer
+            return _with_files(answer, a.LOCATE, question, engine_for, deadline)
     leads = _with_files(
         Answer(DEFERRED, "not a lookup", 0.0), a.OTHER, question, engine_for, deadline
     )

@@ -41,6 +41,9 @@ def retagged(action: str, part: Part) -> Part:
         is_listed = part.words[at - 1] in _LISTING and tags[at - 2] == TOPIC
         if is_listed and part.tokens[at].is_code and part.tokens[at - 2].is_code:
             tags[at - 1] = tags[at] = TOPIC
+    is_owner = part.words[-3:-1] == ("defined", "in") and part.tokens[-1].typed.istitle()
+    if is_owner and TOPIC in tags[:-3]:
+        tags[-1] = WITHIN  # "where is close defined in Pool"
     if TOPIC in tags and (first := tags.index(TOPIC)) > 1:
         if part.words[first - 1] == "s" and part.tokens[first - 2].typed[:1].isupper():
             tags[first - 2 : first] = TOPIC, TOPIC  # "Pool's close"
