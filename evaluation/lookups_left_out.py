@@ -24,6 +24,7 @@ from qc.harness.boards.lookups import Outcome
 from qc.harness.tables import Table
 from qc.planning.actions import LOCATE
 from training.lookups.examples import (
+    APPLICATIONS,
     MIXED,
     OWN,
     ROOTED,
@@ -118,7 +119,7 @@ class _CrossValidation:
 def left_out(workspace: Workspace) -> Iterator[Table]:
     validation = _CrossValidation(workspace)
     outcomes = validation.outcomes(validation.models())
-    yield lookups_table("left out", {name: outcomes[name] for name in (MIXED, OWN)})
+    yield lookups_table("left out", {name: outcomes[name] for name in (MIXED, OWN, APPLICATIONS)})
     if SEARCHES in outcomes:
         yield searches_table("left out", outcomes[SEARCHES], outcomes[ROOTED])
 

@@ -333,3 +333,12 @@ def test_a_text_that_only_a_test_has_is_not_the_code_for_it(make_tree):
 
 def test_the_value_of_a_name_that_is_nowhere_is_absent(make_tree):
     assert qc.ask("value of SHOP_TELEMETRY_URL", make_tree(SHOP)).absent
+
+
+def test_a_constant_is_not_taken_for_an_environment_variable(make_tree):
+    files = {
+        "src/Yard.java": "class Yard {\n    static final int MAX_STACK_HEIGHT = 6;\n}\n",
+        "src/Run.java": "class Run {\n    int go() {\n        return Yard.MAX_STACK_HEIGHT;\n}}\n",
+    }
+    answer = qc.ask("where is MAX_STACK_HEIGHT defined", make_tree(files))
+    assert answer.confidence > 0.8 and answer.hits[0].path == "src/Yard.java"

@@ -17,6 +17,7 @@ from qc.answers.converge.question import Plan
 from qc.answers.converge.results import of_clauses
 from qc.answers.converge.search import Reached, search
 from qc.answers.converge.state import DESCRIBE, LINES, State, distance
+from qc.answers.lookups import DEFINE
 from qc.answers.records import Hit, Step
 from qc.planning import actions as a
 
@@ -98,6 +99,10 @@ def _serves(trial: Trial, other: Trial) -> bool:
     # A longer topic is hardly borne out by chance, so the split that left out a word was wrong.
     is_sure = given.confidence > _SURE and not given.absent
     if is_sure and is_paired and all(it.key == of.key or _is_wider(it, of) for it, of in pairs):
+        return True
+    # A constant looks like an environment variable, until the tree shows which it is.
+    is_no_variable = is_paired and pairs[0][1].action == a.VARIABLE and wanted.confidence < _SURE
+    if is_sure and is_no_variable and given.source == DEFINE:
         return True
     if wanted.precision < LINES or not wanted.confidence:
         return False
