@@ -76,7 +76,7 @@ def _stated(sources: Sources, text: str, found: Found, request: BriefRequest, sh
     others = {it: every[it] for it in every if it not in own}
     extent = completeness(sources, found, request.scope)
     listed = listing(own, _FILES_LISTED if count_of(own) <= _MANY_LINES else _RARE_FILES)
-    kinds = " and ".join(sorted(set(map(aside, others))))
+    kinds = " and ".join(", ".join(sorted(set(map(aside, others)))).rsplit(", ", 1))
     where, count = f" outside {kinds}" if others else "", count_of(own)
     listed_count = sum(len(lines) for _, lines in listed)
     is_all = extent.is_shown and listed_count == count
