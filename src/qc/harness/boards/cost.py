@@ -2,32 +2,25 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import date
-from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from dataclasses import dataclass
 
 from qc.agents.records import Pair, SubagentTurn
 from qc.agents.usage import Usage
 from qc.base.display import counted
 from qc.base.errors import InputError
-from qc.base.ops import DELEGATE
 from qc.harness.cost import sources
+from qc.harness.cost.advice import Basis, advise
+from qc.harness.cost.breakdown import Group, Share, cells_of, costliest, groups_of, shares_of
 from qc.harness.cost.change import Change, change_since, prompt_costs
-from qc.harness.cost.compaction import cold_resumes, compact_earlier
-from qc.harness.cost.habits import heavy_hooks, losing_briefs, spared, wasted_turns
 from qc.harness.cost.prices import INPUT_TOKENS, Prices, Rates, amount, rounded
-from qc.harness.cost.savings import Advice, recent_sessions
+from qc.harness.cost.savings import Advice
 from qc.harness.cost.sessions import Session, sessions_of
-from qc.harness.cost.startup import grown_starts
+from qc.harness.cost.unpriced import Unpriced, unpriced_of
 from qc.harness.tables import Board, Table, monday_of, percent, tail
-from qc.harness.waste.classes import work_by_project
 
 _KINDS = ("input", "cache_write", "cache_read", "output")
 _SHOWN_PARTS, _SHOWN_GROUPS, _LEAST_PART = 5, 8, 0.001
-_UNKNOWN_MODEL = "unknown"
 _COLUMNS = {
     sources.START: "start",
     sources.RESULTS: "results",
@@ -36,81 +29,6 @@ _COLUMNS = {
     sources.SUBAGENTS: "subagents",
     sources.HOOKS: "hooks",
 }
-
-
-@dataclass(frozen=True)
-class Share:
-    """Holds a source of cost, or a part of one. `share` is of the whole, subagents included."""
-
-    name: str
-    cost: float
-    share: float
-    parts: Sequence[Share] = ()
-
-
-@dataclass(frozen=True)
-class Group:
-    """Holds a project, a model, a day or a week. Its turns and contexts are the main chain's."""
-
-    name: str
-    cost: float
-    turns: int
-    mean_context: int
-    peak_context: int
-    sources: Mapping[str, float]
-
-
-@dataclass(frozen=True)
-class Unpriced:
-    """Counts the main-chain turns that no cost includes, and their tokens where those are known.
-
-    `not_mined_again` were stored by an earlier release, and the log of those `without_counts` gave
-    none. `models` have no price. `subagents` counts prompts whose subagents' logs were not mined.
-    """
-
-    turns: int
-    tokens: int
-    not_mined_again: int
-    without_counts: int
-    models: Sequence[str]
-    subagents: int
-
-    def sentences(self, among: int) -> list[str]:
-        said = []
-        if self.turns:
-            share, tokens = percent(self.turns / among), rounded(self.tokens)
-            said.append(
-                f"{self.turns:,} of the turns ({share}, {tokens} tokens) could not be priced."
-            )
-        if self.not_mined_again:
-            said.append(
-                f"An earlier release mined {self.not_mined_again:,} of them: `qc mine` fills in "
-                "those whose logs still exist."
-            )
-        if self.without_counts:
-            said.append(f"For {self.without_counts:,}, the log gives no count of the input.")
-        if self.models:
-            said.append(f"No price matches {', '.join(self.models)}.")
-        if self.subagents:
-            said.append(f"The subagents of {self.subagents:,} of the prompts left no counts.")
-        return said
-
-
-@dataclass(frozen=True)
-class Basis:
-    """Describes the recent sessions on which the advice rests. `cost` is their main chain's.
-
-    `resent` is the share of that cost that went on sending context again.
-    """
-
-    sessions: int
-    since: str
-    models: Sequence[str]
-    cost: float
-    resent: float
-
-    def words(self) -> str:
-        return f"the cost of {counted(self.sessions, 'session')} since {self.since}"
 
 
 @dataclass(frozen=True)
@@ -222,133 +140,8 @@ class CostBoard(Board):
         return [*change, self._totals(), *self.advice_tables(), *self.breakdown()]
 
 
-Costly = TypeVar("Costly", Share, Group)
-
-
-class _Place(NamedTuple):
-    project: str
-    model: str
-    day: date
-
-
-@dataclass
-class _Cell:
-    costs: defaultdict[sources.Key, float] = field(default_factory=lambda: defaultdict(float))
-    contexts: list[int] = field(default_factory=list)
-
-
-@lru_cache(maxsize=64)
-def _day_of(quarter_hour: float) -> date:
-    return date.fromtimestamp(quarter_hour * 900)
-
-
-def _cells(
-    sessions: Iterable[Session], helpers: Iterable[tuple[SubagentTurn, float]], since: float
-) -> dict[_Place, _Cell]:
-    cells = defaultdict[_Place, _Cell](_Cell)
-
-    def cell_of(project: str, usage: Usage, time: float) -> _Cell:
-        return cells[_Place(project, usage.model or _UNKNOWN_MODEL, _day_of(time // 900))]
-
-    for session in (it for it in sessions if it.requests[-1].pair.time >= since):
-        for request, costs in sources.costs_by_source(session):
-            if request.pair.time >= since:
-                cell = cell_of(request.pair.project, request.usage, request.pair.time)
-                cell.contexts.append(request.context)
-                for key, cost in costs.items():
-                    cell.costs[key] += cost
-    for turn, cost in helpers:
-        if turn.time >= since:
-            cell = cell_of(turn.project, turn.usage, turn.time)
-            cell.costs[sources.SUBAGENTS, turn.usage.model] += cost
-    return cells
-
-
-def _groups(cells: Mapping[_Place, _Cell], name_of: Callable[[_Place], object]) -> list[Group]:
-    """Sums the cells that have one name, in the order of the names."""
-    merged = defaultdict(list)
-    for place, cell in cells.items():
-        merged[str(name_of(place))].append(cell)
-    groups = []
-    for name, own in sorted(merged.items()):
-        costs, contexts = defaultdict[str, float](float), [n for it in own for n in it.contexts]
-        for (source, _), cost in (item for cell in own for item in cell.costs.items()):
-            costs[source] += cost
-        sizes = len(contexts), sum(contexts) // max(len(contexts), 1), max(contexts, default=0)
-        groups.append(Group(name, sum(costs.values()), *sizes, dict(costs)))
-    return groups
-
-
-def _costliest(items: Iterable[Costly]) -> list[Costly]:
-    return sorted((it for it in items if it.cost), key=lambda it: -it.cost)
-
-
-def _shares(cells: Iterable[_Cell]) -> list[Share]:
-    parts = defaultdict[str, defaultdict[str, float]](lambda: defaultdict(float))
-    for (source, part), cost in (item for cell in cells for item in cell.costs.items()):
-        parts[source][part] += cost
-    costs = {source: sum(own.values()) for source, own in parts.items()}
-    total = sum(costs.values()) or 1
-
-    def named(source: str) -> list[Share]:
-        return _costliest(Share(n, cost, cost / total) for n, cost in parts[source].items() if n)
-
-    return _costliest(Share(it, cost, cost / total, named(it)) for it, cost in costs.items())
-
-
 def _tokens(usages: Sequence[Usage]) -> dict[str, int]:
     return {kind: sum(getattr(usage, kind) for usage in usages) for kind in _KINDS}
-
-
-def _unpriced(pairs: Sequence[Pair], helpers: Sequence[SubagentTurn], prices: Prices) -> Unpriced:
-    why, tokens, models = Counter[str](), 0, set()
-    for pair in pairs:
-        if not pair.replies:
-            why["old"] += pair.turns
-            tokens += pair.input_tokens + pair.output_tokens
-        for reply in pair.replies:
-            if not reply.usage.context:
-                why["old" if reply.input_tokens else "no count"] += 1
-            elif not prices.of(reply.usage.model):
-                why["no price"] += 1
-                models.add(reply.usage.model)
-            else:
-                continue
-            tokens += reply.input_tokens + reply.output_tokens
-    models |= {it.usage.model for it in helpers if not prices.of(it.usage.model)}
-    counted_in = {turn.family for turn in helpers}
-    delegating = (it for it in pairs if it.intent and DELEGATE in it.ops)
-    # Those of a prompt that has no counts itself may yet be mined with it.
-    priced = (it for it in delegating if any(reply.usage.context for reply in it.replies))
-    unlogged = sum(it.family not in counted_in for it in priced)
-    names = sorted(model or _UNKNOWN_MODEL for model in models)
-    return Unpriced(why.total(), tokens, why["old"], why["no count"], names, unlogged)
-
-
-def _advise(
-    pairs: Sequence[Pair], sessions: Sequence[Session], since: float
-) -> tuple[list[Advice], Basis | None]:
-    recent = recent_sessions([it for it in sessions if it.first.pair.time >= since])
-    if not (total := sum(session.cost for session in recent)):
-        return [], None
-    projects = {session.first.pair.project for session in recent}
-    work = work_by_project(pair for pair in pairs if pair.project in projects)
-    found = (
-        *compact_earlier(recent, total),
-        *grown_starts(sessions, recent, total),
-        *cold_resumes(recent, total),
-        *heavy_hooks(recent, total),
-        *losing_briefs(recent, total),
-        *wasted_turns(recent, total, work),
-    )
-    basis = Basis(
-        len(recent),
-        str(date.fromtimestamp(min(session.first.time for session in recent))),
-        sorted({session.model or _UNKNOWN_MODEL for session in recent}),
-        total,
-        sum(spared(request) for session in recent for request in session.requests) / total,
-    )
-    return sorted(found, key=lambda advice: -advice.saving), basis
 
 
 def _change(
@@ -388,8 +181,8 @@ def cost_board(
     ]
     replies = [reply for pair in chosen for reply in pair.replies]
     delegated = [turn for turn in subagent_turns if turn.time >= start]
-    cells = _cells(_announced(sessions, progress), helpers, start)
-    shares = _shares(cells.values())
+    cells = cells_of(_announced(sessions, progress), helpers, start)
+    shares = shares_of(cells.values())
     return CostBoard(
         prices.unit,
         sum(bool(pair.intent) for pair in chosen),
@@ -398,12 +191,12 @@ def cost_board(
         sum(source.cost for source in shares),
         _tokens([reply.usage for reply in replies]),
         _tokens([turn.usage for turn in delegated]),
-        _unpriced(chosen, delegated, prices),
-        *_advise(pairs, sessions, start),
+        unpriced_of(chosen, delegated, prices),
+        *advise(pairs, sessions, start),
         None if since is None else _change(pairs, sessions, helpers, since),
         shares,
-        _costliest(_groups(cells, lambda place: place.project)),
-        _costliest(_groups(cells, lambda place: place.model)),
-        _groups(cells, lambda place: monday_of(place.day)),
-        _groups(cells, lambda place: place.day),
+        costliest(groups_of(cells, lambda place: place.project)),
+        costliest(groups_of(cells, lambda place: place.model)),
+        groups_of(cells, lambda place: monday_of(place.day)),
+        groups_of(cells, lambda place: place.day),
     )

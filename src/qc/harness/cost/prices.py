@@ -12,6 +12,7 @@ from qc.base.settings import parse_price
 # Each kind of token, in fresh input tokens.
 CACHE_READ, CACHE_WRITE, HOUR_WRITE, OUTPUT = 0.1, 1.25, 2.0, 5.0
 INPUT_TOKENS, MONEY = "input tokens", "money"
+UNKNOWN_MODEL = "unknown"
 
 
 class Rates(NamedTuple):
