@@ -78,10 +78,12 @@ def retagged(action: str, part: Part) -> Part:
 
 def _by_file(action: str, part: Part) -> list[Part]:
     """Makes a clause for each file of "the outline of a.py and b.py"."""
+    if action not in a.RELATIONS:
+        return [part]
     topic = [at for at, tag in enumerate(retagged(action, part).tags) if tag == TOPIC]
     files = [at for at in topic if part.words[at] == t.PATH]
     is_list = all(at in files or part.words[at] in _LISTING for at in topic)
-    if action not in a.RELATIONS or len(files) < 2 or not is_list:
+    if len(files) < 2 or not is_list:
         return [part]
 
     def only(file: int) -> Part:

@@ -18,6 +18,7 @@ from math import prod
 from typing import NamedTuple
 
 from qc.base.errors import InputError
+from qc.base.nearness import is_within
 from qc.history.recipes.book import Habit, RecipeBook, Usage
 from qc.history.recipes.checkout import Checkout
 from qc.history.recipes.concepts import concepts_of, vocabulary
@@ -103,7 +104,7 @@ def propose(
 
 
 def _is_within(folder: str, place: str) -> bool:
-    return bool(place) and f"{folder}/".startswith(f"{place}/")
+    return bool(place) and is_within(place, f"{folder}/")
 
 
 def _spelled_out(checkout: Checkout, command: str, folder: str) -> list[Proposal]:
@@ -162,10 +163,11 @@ def _ranked(
         if stated >= PLAUSIBLE:
             place = task.folder if (task := checkout.declared.get(habit)) else habit.folder
             ranks[habit] = _is_within(folder, place), taught >= _SETTLED, stated
+    concepts = concepts_of(intent)
     return [
         (habit, _proposal(checkout, habit, recipe, ranks[habit][-1]))
         for habit in sorted(ranks, key=ranks.__getitem__, reverse=True)
-        if checkout.has_folder((recipe := habit.recipe_for(concepts_of(intent))).folder)
+        if checkout.has_folder((recipe := habit.recipe_for(concepts)).folder)
     ]
 
 
