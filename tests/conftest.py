@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.gits import GIT
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -64,7 +66,7 @@ def git():
 
     def run(folder, *args, env=None):
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-        command = ["git", *identity, "-C", folder, *args]
+        command = [*GIT, *identity, "-C", folder, *args]
         return subprocess.check_output(command, text=True, env=os.environ | (env or {})).strip()
 
     return run

@@ -9,7 +9,7 @@ import pytest
 from qc.base.settings import write_lines
 from qc.index.store import IndexStore
 from qc.index.tree import compile_patterns
-from tests.git_version import needs_git
+from tests.gits import needs_git
 from tests.index.trees import list_files
 
 NAMES = ["a", "b", "ab", "a.c", "b c", "[a]", "#a", "!b", "会", "-", "a*"]

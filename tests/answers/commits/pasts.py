@@ -10,6 +10,7 @@ from qc.answers.question.names import read_name
 from qc.answers.question.topic import Topic
 from qc.answers.relations import Sources
 from qc.answers.repository import Repository
+from tests.gits import GIT
 
 SURE = 0.8
 
@@ -34,7 +35,7 @@ class Past:
 
     def git(self, *arguments, stdin=None):
         identity = ("-c", "user.name=Ada", "-c", "user.email=ada@example.invalid")
-        command = ["git", *identity, "-C", self.root, *arguments]
+        command = [*GIT, *identity, "-C", self.root, *arguments]
         return subprocess.run(command, input=stdin, check=True, capture_output=True).stdout.decode()
 
     def commit(self, message, files, *, parents=(), author="Ada", branch="main"):

@@ -8,7 +8,7 @@ import pytest
 
 from qc.agents.read_rules import ReadRules
 from qc.history.predict.looks import VIEWS
-from tests.git_version import needs_git
+from tests.gits import needs_git
 
 PRIVATE = "".join(f"private line {n}\n" for n in range(9))
 

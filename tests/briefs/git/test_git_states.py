@@ -3,7 +3,7 @@
 import pytest
 
 from qc.history.predict.looks import VIEWS
-from tests.git_version import needs_git
+from tests.gits import needs_git
 
 NOTHING = "Nothing to commit"
 

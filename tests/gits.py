@@ -1,8 +1,11 @@
-"""Lets a test of a newer git feature be skipped on the oldest git that qc supports."""
+"""Lets tests run alike on the oldest and the newest git that qc supports."""
 
 import subprocess
 
 import pytest
+
+# Maintenance goes on in the background, and would change `.git` while a test looks at it.
+GIT = ("git", "-c", "maintenance.auto=false", "-c", "gc.auto=0")
 
 
 def needs_git(major, minor):
