@@ -151,11 +151,17 @@ class Compiler:
         return Workspace(self._repository.root, Limits(None, seconds, seconds))
 
     def brief(
-        self, prompt: str, context: str | Context | None = None, budget: int = 10_000
+        self,
+        prompt: str,
+        context: str | Context | None = None,
+        budget: int = 10_000,
+        *,
+        always: bool = False,
     ) -> Brief:
         """Makes what the hook would send with this prompt, in at most `budget` characters.
 
-        Its `text` is empty if there is nothing to say. The settings and read rules apply.
+        Its `text` is empty if there is nothing to say. The settings and read rules apply. With
+        `always`, it gives a map even if that is unlikely to be needed.
         """
         from qc.briefs.compose import requested_brief
 
@@ -165,7 +171,7 @@ class Compiler:
                 prompt,
                 context,
                 budget,
-                insist=False,
+                insist=always,
                 threshold=self._threshold,
                 folder=place.folder,
             )

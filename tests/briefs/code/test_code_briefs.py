@@ -37,6 +37,13 @@ def test_each_line_is_shown_once_under_its_true_number(courier):
         assert excerpt.text == "\n".join(lines[excerpt.start - 1 : excerpt.end])
 
 
+def test_the_library_can_ask_for_a_map_always(courier, monkeypatch):
+    monkeypatch.setattr(decision, "chance_of_use", lambda *_: 0.0)
+    compiler, prompt = qc.Compiler(courier), "allow heavier parcels"
+    assert not compiler.brief(prompt).text
+    assert "courier/weigh.py" in compiler.brief(prompt, always=True).paths
+
+
 def test_a_task_gets_a_map_and_no_code(courier):
     brief = brief_of(courier, TASK)
     assert brief.map.files[0] == qc.MappedFile(
