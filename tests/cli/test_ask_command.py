@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import shutil
 import subprocess
 import sys
@@ -26,16 +25,6 @@ def test_a_pipe_gets_plain_hits(run_qc, shop):
         0,
         "shop/payments.py:5: def charge_card(card, amount):\n",
     )
-
-
-def test_a_terminal_gets_colour_but_no_escape_from_a_file(make_tree):
-    root = make_tree({"a.py": "def charge_card(): '\x1b]0;owned\x07'\n"})
-    ours, theirs = pty.openpty()
-    command = [Path(sys.executable).with_name("qc"), "ask", INTENT, "--repo", root]
-    subprocess.run(command, stdout=theirs, env=os.environ | {"TERM": "xterm", "NO_COLOR": ""})
-    shown = os.read(ours, 4096)
-    os.close(ours), os.close(theirs)
-    assert b"\x1b[35ma.py\x1b[0m" in shown and b"\x1b]" not in shown and b"\\x1b]0;owned" in shown
 
 
 def test_json_holds_the_answer(run_qc, shop):

@@ -23,6 +23,9 @@ COMMANDS = {"bash": ["bash", "-c", BASH, "bash"], "fish": ["fish", "--no-config"
     [
         ("qc in", {"index", "install"}),
         ("qc ask cookies --thr", {"--threshold"}),
+        ("qc 'who calls main' --col", {"--color"}),
+        ("qc ask --color a", {"auto", "always"}),
+        ("qc ask --f", {"--fallback"}),
         ("qc eval tr", {"trace", "trial"}),
         ("qc eval waste --si", {"--since"}),
         ("qc config thr", {"threshold"}),

@@ -129,6 +129,12 @@ class Answer(Record):
     conversations: tuple[Conversation, ...] = ()
     plans: tuple[TriedPlan, ...] = ()
 
+    def __str__(self) -> str:
+        """Gives what `qc ask` shows, remarks included, without colour."""
+        from qc.answers.printing import lines_of
+
+        return "\n".join(lines_of(self))
+
     def as_dict(self) -> dict[str, Any]:
         lists = ("hits", "trace", "commits", "conversations", "plans")
         nested = {name: [it.as_dict() for it in getattr(self, name)] for name in lists}

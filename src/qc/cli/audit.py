@@ -17,7 +17,7 @@ from qc.base import ops
 from qc.base.display import printable, shell_word
 from qc.base.errors import InputError
 from qc.cli.dates import parse_time
-from qc.cli.options import command_parser
+from qc.cli.options import command_parser, paged
 from qc.history.search import Mention, mentions, partial_mentions
 from qc.history.store.reading import History
 
@@ -171,7 +171,7 @@ def run(argv: list[str]) -> int:
     if args.limit is not None and args.limit < 1:
         raise InputError(f"--limit takes a number, 1 or more, not {args.limit}")
     shown = 0
-    with History.open() as history:
+    with paged(not args.json), History.open() as history:
         project = None if args.project is None else history.project_named(args.project)
         if args.search:
             found = mentions(history, " ".join(args.search), project, since, until)

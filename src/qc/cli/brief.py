@@ -12,7 +12,7 @@ from qc.base.errors import InputError
 from qc.base.settings import MAX_BRIEF_BUDGET
 from qc.briefs.compose import requested_brief
 from qc.briefs.records import Brief
-from qc.cli.options import REPO_HELP, command_parser, place_of
+from qc.cli.options import REPO_HELP, command_parser, paged, place_of
 
 
 def _explanation(brief: Brief) -> list[str]:
@@ -59,10 +59,11 @@ def run(argv: list[str]) -> int:
     if args.json:
         print(json.dumps(brief.as_dict()))
         return int(not brief.text)
-    if brief.text:
-        print(brief.text)
-    else:
-        print(f"qc: no brief: {brief.reason}", file=sys.stderr)
-    if args.explain:
-        print("", *map(printable, _explanation(brief)), sep="\n")
+    with paged():
+        if brief.text:
+            print(brief.text)
+        else:
+            print(f"qc: no brief: {printable(brief.reason)}", file=sys.stderr)
+        if args.explain:
+            print("", *map(printable, _explanation(brief)), sep="\n")
     return int(not brief.text)

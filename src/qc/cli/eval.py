@@ -16,7 +16,7 @@ from qc.base.errors import InputError
 from qc.cli.eval_boards import BOARDS, make_encoder, mined_work, priced
 from qc.cli.eval_options import PRICE, PROJECT, embed_option
 from qc.cli.installed import gather_installs
-from qc.cli.options import command_parser
+from qc.cli.options import command_parser, paged
 from qc.cli.terminal import progress_line
 from qc.harness.boards import hook
 from qc.harness.boards.opening import format_opening, opening
@@ -107,7 +107,8 @@ def _summarise(args: Namespace) -> None:
         print(json.dumps({"opening": [vars(it) for it in lead], **data, **boards.as_dict()}))
     elif args.all:
         everything = format_tables([*cost.tables(), *waste.tables(), *tables, *boards.tables()])
-        print(screen[0], everything, sep="\n\n")
+        with paged(not args.html):
+            print(screen[0], everything, sep="\n\n")
     else:
         print(*screen, sep="\n\n")
     if args.html:
@@ -128,5 +129,6 @@ def run(argv: list[str]) -> int:
         add_option(parser)
     args = parser.parse_args(argv[1:])
     board = command.make(args)
-    print(json.dumps(board.as_dict()) if args.json else format_tables(board.tables()))
+    with paged(not args.json):
+        print(json.dumps(board.as_dict()) if args.json else format_tables(board.tables()))
     return 0

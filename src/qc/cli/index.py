@@ -7,8 +7,8 @@ from collections import Counter
 
 from qc.answers.relations.claims import subfolder_caveat
 from qc.answers.repository import Repository
-from qc.base.display import format_table
-from qc.cli.options import REPO_HELP, command_parser, place_of
+from qc.base.display import format_table, printable
+from qc.cli.options import REPO_HELP, command_parser, paged, place_of
 from qc.index.place import Place
 
 
@@ -39,10 +39,11 @@ def run(argv: list[str]) -> int:
         report = {**coverage._asdict(), "skipped": counts}
         print(json.dumps(report | ({"skipped_paths": coverage.skipped} if options.skipped else {})))
         return 0
-    narrowed = subfolder_caveat(repository.root)
-    print(f"{coverage.files:,} files indexed, {coverage.bytes:,} bytes of text{narrowed}")
-    if options.skipped and counts:
-        print(format_table(("skipped", "why"), coverage.skipped.items()))
-    elif counts:
-        print(format_table(("skipped", "why"), ((f"{n:,}", why) for why, n in counts.items())))
+    narrowed = printable(subfolder_caveat(repository.root))
+    totals = ((f"{n:,}", why) for why, n in counts.items())
+    with paged(options.skipped):
+        print(f"{coverage.files:,} files indexed, {coverage.bytes:,} bytes of text{narrowed}")
+        if counts:
+            rows = coverage.skipped.items() if options.skipped else totals
+            print(format_table(("skipped", "why"), rows))
     return 0

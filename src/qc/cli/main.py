@@ -42,10 +42,21 @@ def usage() -> str:
     commands = "\n".join(f"  {name:10} {summary}" for name, summary in COMMANDS.items())
     return (
         f"usage: qc [--debug] COMMAND [--help] ...\n\ncommands:\n{commands}\n\n"
+        'A first argument with a space in it is a question: `qc "who calls main"` is `qc ask`.\n'
         "`qc help COMMAND` explains a command, and -V or --version gives the version.\n"
         "--debug logs each decision to standard error.\n\n"
         'example:\n  qc ask "where do we sign the session cookie?"'
     )
+
+
+def with_command(argv: list[str]) -> list[str]:
+    """Reads `qc "who calls X"` as `qc ask`, as the native `qc` does."""
+    return ["ask", *argv] if argv and " " in argv[0] else argv
+
+
+class _LogFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return "\n".join(map(printable, super().format(record).split("\n")))
 
 
 def dispatch(argv: list[str]) -> int:
@@ -54,7 +65,9 @@ def dispatch(argv: list[str]) -> int:
 
         argv = command_to_complete(COMMANDS)
     if argv[:1] == ["--debug"]:
-        logging.basicConfig(format="%(relativeCreated)5d ms %(name)s: %(message)s")
+        handler = logging.StreamHandler()
+        handler.setFormatter(_LogFormatter("%(relativeCreated)5d ms %(name)s: %(message)s"))
+        logging.basicConfig(handlers=[handler])
         logging.getLogger("qc").setLevel(logging.DEBUG)
         argv = argv[1:]
     if not argv:
@@ -62,6 +75,7 @@ def dispatch(argv: list[str]) -> int:
         return EXIT_ERROR
     if argv[0] == "help":
         argv = [*argv[1:], "--help"]
+    argv = with_command(argv)
     name = argv[0]
     if name in ("-h", "--help", "help", "-V", "--version"):
         print(f"qc {QC_VERSION}" if name in ("-V", "--version") else usage())
@@ -128,7 +142,7 @@ def script() -> int:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     sys.argv[0] = os.environ.pop("_QC_PROGRAM", sys.argv[0])
     server = os.environ.pop("_QC_SERVER_NAME", "")
-    if sys.argv[1:2] not in (["ask"], ["brief"], ["hook"]):
+    if with_command(sys.argv[1:])[:1] not in (["ask"], ["brief"], ["hook"]):
         return main()
     gc.disable()  # These are over too soon to gain from collecting or tidying up.
     code = main()

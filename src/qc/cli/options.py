@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import argparse
 import os
+import sys
 import textwrap
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from qc.base.display import printable
@@ -46,6 +48,15 @@ def place_of(repo: str | None) -> Place:
     from qc.index.place import Place
 
     return Place.around(".") if repo is None else Place(real_folder(repo))
+
+
+def paged(is_wanted: bool = True) -> AbstractContextManager[None]:
+    """Pages what a block prints, if that is long and goes to a terminal."""
+    if not (is_wanted and sys.stdout.isatty()):
+        return nullcontext()
+    from qc.cli.pager import paging
+
+    return paging()
 
 
 def command_parser(

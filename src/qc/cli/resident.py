@@ -13,7 +13,7 @@ import sys
 from qc.answers.repository import Repository
 from qc.briefs import compose
 from qc.briefs.hook.process import respond_to
-from qc.cli.main import dispatch
+from qc.cli.main import dispatch, with_command
 from qc.cli.server import control
 from qc.cli.server.caller import Declined
 from qc.cli.server.loop import Server
@@ -25,7 +25,7 @@ _OPTIONS_THAT_RUN_PROGRAMS = ("--fallback", "--engine")
 
 
 def run(request: Request) -> int:
-    command, *arguments = request.arguments
+    command, *arguments = with_command(request.arguments)
     if command == "hook":
         respond_to(request.input, request.seconds)
         return 0

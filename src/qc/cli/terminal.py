@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO
 
@@ -35,6 +35,20 @@ def show_first(text: str, output: TextIO, otherwise: str) -> None:
         # Python would try to write the rest at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), output.fileno())
         raise QcError(otherwise) from None
+
+
+def run_in_front(command: Sequence[str], given: bytes | None = None) -> int:
+    """Runs a program that takes the terminal over, and waits for it. Ctrl-C is the program's."""
+    import signal
+    import subprocess
+
+    keys = signal.SIGINT, signal.SIGQUIT
+    before = [signal.signal(key, lambda *_: None) for key in keys]
+    try:
+        return subprocess.run(command, input=given).returncode
+    finally:
+        for key, handler in zip(keys, before, strict=True):
+            signal.signal(key, handler)
 
 
 def can_ask() -> bool:

@@ -2,9 +2,7 @@
 
 import json
 import os
-import pty
 import subprocess
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -13,20 +11,9 @@ import pytest
 from qc.base.settings import write_lines
 from qc.briefs.hook import journal
 from tests.serving import ANSWER, LOOKUP, QC, call, event, eventually
+from tests.terminals import on_terminal
 
 ALONE = {"QC_SERVER": "0"}
-
-
-def on_terminal(*arguments, env, cwd):
-    ours, theirs = pty.openpty()
-    code = call(*arguments, env=env, cwd=cwd, stdout=theirs, stderr=theirs)[0]
-    os.close(theirs)
-    shown = b""
-    with suppress(OSError):
-        while chunk := os.read(ours, 4096):
-            shown += chunk
-    os.close(ours)
-    return code, shown
 
 
 def test_answers_are_the_same_in_each_callers_folder(servers, shop):
@@ -54,7 +41,7 @@ def test_colours_follow_each_callers_terminal_and_environment(servers, shop, mon
         env = env | {"TERM": "xterm"}
         served = servers.through(lambda env=env: on_terminal("ask", LOOKUP, env=env, cwd=shop))
         assert served == on_terminal("ask", LOOKUP, env=env | ALONE, cwd=shop)
-        assert (b"\x1b[35m" in served[1]) == is_coloured
+        assert ("\x1b[35m" in served[1]) == is_coloured
 
 
 def test_another_encoding_gets_a_server_of_its_own(servers, shop):

@@ -14,7 +14,8 @@ from contextlib import contextmanager
 from typing import Any, TextIO
 
 from qc.base.home import home
-from qc.cli.server.protocol import ERRORS, OUTPUT, Request, frame
+from qc.cli.pager import Screen, callers_screen
+from qc.cli.server.protocol import ERRORS, OUTPUT, PAGED, Request, frame
 
 
 class Declined(BaseException):
@@ -82,6 +83,11 @@ class Impersonator:
         own = sys.stdin, sys.stdout, sys.stderr
         output = _Recorder(reply, OUTPUT, bool(request.terminals & 1))
         errors = _Recorder(reply, ERRORS, bool(request.terminals & 2))
+
+        def page(text: str) -> None:
+            _Recorder(reply, PAGED, True).write(text.encode(own[1].encoding, "backslashreplace"))
+
+        callers_screen.set(Screen(*request.screen, page))
         try:
             os.chdir(request.folder)
             self._adopt_environment(request)

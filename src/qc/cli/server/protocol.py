@@ -2,14 +2,15 @@
 
 A request is a header, then four parts:
 
-    "qc/1"   u32 terminals: 1 if standard output is one, plus 2 if standard error is
+    "qc/1"   u32 terminals: 1 if standard output is one, plus 2 if standard error is;
+             from bits 8 and 20, the columns and the rows of standard output's
     u32 milliseconds that the caller will wait     4 × u32, the parts' sizes
     the folder, the arguments and the environment, each as words that end in NUL
     standard input
 
-A reply is frames of two u32, a kind and a value. `TAKEN` comes at once. Each `OUTPUT` or `ERRORS`
-is followed by as many bytes as its value, and the value of `EXIT` is the exit code. A connection
-that closes before `EXIT` leaves the call to the caller.
+A reply is frames of two u32, a kind and a value. `TAKEN` comes at once. Each `OUTPUT`, `ERRORS`
+or `PAGED`, which is output for a pager, is followed by as many bytes as its value. The value of
+`EXIT` is the exit code. A connection that closes before `EXIT` leaves the call to the caller.
 """
 
 from __future__ import annotations
@@ -22,7 +23,7 @@ from typing import NamedTuple
 
 MAGIC = b"qc/1"
 MAX_REQUEST_BYTES = 1 << 20
-TAKEN, OUTPUT, ERRORS, EXIT = b"T12X"
+TAKEN, OUTPUT, ERRORS, PAGED, EXIT = b"T12PX"
 
 _HEADER = struct.Struct("=4s6I")
 _FRAME = struct.Struct("=2I")
@@ -41,6 +42,10 @@ class Request(NamedTuple):
     input: bytes = b""
     seconds: float = 5.0
     terminals: int = 0
+
+    @property
+    def screen(self) -> tuple[int, int]:
+        return self.terminals >> 8 & 0xFFF, self.terminals >> 20
 
     def variables(self) -> dict[bytes, bytes]:
         """Reads the environment as Python does: of two entries with one name, the first counts."""
@@ -95,5 +100,5 @@ def read_frames(reply: bytes) -> Iterator[tuple[int, bytes]]:
     while at + _FRAME.size <= len(reply):
         kind, value = _FRAME.unpack_from(reply, at)
         start = at + _FRAME.size
-        at = start + (value if kind in (OUTPUT, ERRORS) else 0)
+        at = start + (value if kind in (OUTPUT, ERRORS, PAGED) else 0)
         yield kind, reply[start:at]

@@ -38,6 +38,9 @@ int qc_connect(qc_call *call);
  * exit code, or QC_NOT_SERVED with nothing written. Closes the socket. */
 int qc_exchange(int server, const qc_call *call, double seconds);
 
+/* pager.c: shows a text in the pager, and waits for that. False if it could not be started. */
+bool qc_page(const char *text, size_t length);
+
 /* python.c */
 void qc_find_python(qc_call *call);
 /* Becomes the Python entry point. Returns only if it cannot, with errno set. */

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "client/client.h"
@@ -14,7 +15,7 @@
 /* A server that has not taken the call by then is busy or hung, and Python is quicker. */
 #define PATIENCE_SECONDS 0.2
 
-enum { TAKEN = 'T', OUTPUT = '1', ERRORS = '2', EXIT = 'X' };
+enum { TAKEN = 'T', OUTPUT = '1', ERRORS = '2', PAGED = 'P', EXIT = 'X' };
 enum { FOLDER, ARGUMENTS, ENVIRONMENT, INPUT, PARTS };
 
 typedef struct {
@@ -39,6 +40,9 @@ static bool append_words(qc_bytes *request, char *const *words, uint32_t *size) 
 static bool build_request(qc_bytes *request, const qc_call *call, double seconds) {
     request_header header = {{'q', 'c', '/', '1'}, 0, (uint32_t)(seconds * 1000), {0}};
     header.terminals = (uint32_t)(isatty(STDOUT_FILENO) | isatty(STDERR_FILENO) << 1);
+    struct winsize size;
+    if (header.terminals & 1 && !ioctl(STDOUT_FILENO, TIOCGWINSZ, &size))
+        header.terminals |= (size.ws_col & 0xfffu) << 8 | (size.ws_row & 0xfffu) << 20;
     header.sizes[INPUT] = (uint32_t)call->input.length;
     char folder[PATH_MAX];
     if (!getcwd(folder, sizeof folder) || !qc_append(request, &header, sizeof header) ||
@@ -70,11 +74,13 @@ static bool send_all(int server, const qc_bytes *request, double until) {
     return true;
 }
 
+static bool has_text(frame it) { return it.kind == OUTPUT || it.kind == ERRORS || it.kind == PAGED; }
+
 /* Reads the frame at `*at` and moves past it. False if it is not all there. */
 static bool next_frame(const qc_bytes *reply, size_t *at, frame *next) {
     if (reply->length - *at < sizeof *next) return false;
     memcpy(next, reply->data + *at, sizeof *next);
-    const size_t size = next->kind == OUTPUT || next->kind == ERRORS ? next->value : 0;
+    const size_t size = has_text(*next) ? next->value : 0;
     if (reply->length - *at - sizeof *next < size) return false;
     *at += sizeof *next + size;
     return true;
@@ -87,7 +93,7 @@ static bool receive(int server, qc_bytes *reply, double taken_by, double ended_b
            qc_read_some(server, reply) > 0) {
         for (frame next; next_frame(reply, &at, &next);) {
             if (next.kind == EXIT) return next.value <= UINT8_MAX;
-            if (next.kind != TAKEN && next.kind != OUTPUT && next.kind != ERRORS) return false;
+            if (next.kind != TAKEN && !has_text(next)) return false;
         }
     }
     return false;
@@ -99,8 +105,10 @@ static int play(const qc_bytes *reply) {
     frame next = {0};
     while (next_frame(reply, &at, &next) && next.kind != EXIT) {
         if (next.kind == TAKEN) continue;
-        const int fd = next.kind == OUTPUT ? STDOUT_FILENO : STDERR_FILENO;
-        const int error = qc_write_all(fd, reply->data + at - next.value, next.value);
+        const char *text = reply->data + at - next.value;
+        if (next.kind == PAGED && qc_page(text, next.value)) continue;
+        const int fd = next.kind == ERRORS ? STDERR_FILENO : STDOUT_FILENO;
+        const int error = qc_write_all(fd, text, next.value);
         if (error == EPIPE) return 0;
         if (error) {
             fprintf(stderr, "qc: [Errno %d] %s\n", error, strerror(error));

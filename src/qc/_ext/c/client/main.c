@@ -47,6 +47,7 @@ int main(int argc, char **argv) {
     qc_find_python(&call);
 
     const char *command = argc > 1 && !wants_help(argv) ? argv[1] : "";
+    if (strchr(command, ' ')) command = "ask";
     if (!strcmp(command, "hook") && !isatty(STDIN_FILENO)) qc_run_hook(&call);
     if (!strcmp(command, "ask") || !strcmp(command, "brief")) {
         const int server = qc_connect(&call);
