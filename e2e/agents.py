@@ -3,9 +3,11 @@
 import json
 import platform
 import subprocess
+from contextlib import contextmanager
 
 from e2e.model import SUBAGENT_MARK, Use
 from e2e.workspace import write
+from tests.terminals import Tmux
 
 KEY = "made-up"
 ARCH = "arm64" if platform.machine() == "aarch64" else "x64"
@@ -59,6 +61,20 @@ class Claude(Agent):
             "DISABLE_ERROR_REPORTING": "1",
             "DISABLE_AUTOUPDATER": "1",
         }
+
+    @contextmanager
+    def in_terminal(self):
+        """Starts it in tmux, as for someone who has been through its first dialogs."""
+        workspace = self.workspace
+        answered = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": [KEY]},
+            "projects": {str(workspace.project): {"hasTrustDialogAccepted": True}},
+        }
+        write(self.home / ".claude.json", answered)
+        with Tmux(workspace.bin / self.name, cwd=workspace.project, env=workspace.env) as terminal:
+            terminal.wait_for("❯")
+            yield terminal
 
     def shell(self, command):
         return Use("Bash", {"command": command})

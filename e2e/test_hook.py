@@ -90,3 +90,20 @@ def test_status_agrees_with_codex_on_what_it_trusts(workspace):
     hooks = workspace.home / ".codex/hooks.json"
     hooks.write_text(hooks.read_text().replace('"timeout": 10', '"timeout": 11', 1))
     assert untrusted() == ["UserPromptSubmit"]
+
+
+def test_answer_mode_shows_the_answer_in_a_terminal_and_passes_a_repeat_on(workspace):
+    claude = Claude(workspace)
+    claude.install()
+    workspace.qc("config", "hook", "answer")
+    with claude.in_terminal() as terminal:
+        terminal.type(LOOKUP)
+        terminal.wait_for(LOOKUP)
+        terminal.press("Enter")
+        terminal.wait_for("without the model", f"port/tides.py:1: {DEFINITION}", "again")
+        assert not workspace.model.requests
+
+        terminal.wait_for(f"❯\u00a0{LOOKUP}")  # Claude Code puts a stopped prompt back.
+        terminal.press("Enter")
+        terminal.wait_for("That is all.")
+    assert any(DEFINITION in request for request in workspace.model.requests)
