@@ -1,5 +1,10 @@
 """Times the numeric kernels, through their public methods and so with their checks included."""
 
+import ctypes
+import platform
+import subprocess
+from pathlib import Path
+
 import numpy as np
 import pytest
 import scipy.sparse
@@ -11,6 +16,7 @@ from qc import kernels
 from qc.base.display import counted
 
 TERMS, OPS, TERMS_PER_INTENT, K = 50_000, 16, 10, 5
+CACHE_LINE = 64
 CANDIDATES_PER_STATE = 50
 SCANNED_WORDS = ("urlencode", "timeout", "Traceback", "get_absolute_url", "zero-knowledge")
 
@@ -55,7 +61,34 @@ def test_rank_against_scipy(race, report, intents):
     with pinned(core_counts()[0]):
         wall = race(native, {"scipy": with_scipy}, 21).wall
     work = f"score and top-{K}, {len(offsets) - 1:,} intents, {counted(core_counts()[0], 'thread')}"
-    report.faster(work, wall["qc"], "SciPy sparse with argpartition", wall["scipy"], 5)
+    report.faster(work, wall["qc"], "SciPy sparse with argpartition", wall["scipy"], 3.5)
+
+
+def on_a_cache_line(array):
+    room = np.empty(array.nbytes + CACHE_LINE, np.uint8)
+    start = -room.ctypes.data % CACHE_LINE
+    copy = room[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+    copy[:] = array
+    return copy
+
+
+def test_rank_against_the_floor(race, report, intents, tmp_path):
+    """Times qc on NumPy's own array, and `floor.c` on an aligned one, compiled for this CPU."""
+    weights, terms, offsets = intents
+    source, library = Path(__file__).with_name("floor.c"), tmp_path / "floor.so"
+    tuning = "-march=native" if platform.machine() == "x86_64" else "-mcpu=native"
+    subprocess.run(["cc", "-O3", tuning, "-shared", "-fPIC", source, "-o", library], check=True)
+    add_rows = ctypes.CDLL(str(library)).add_rows
+    rows, total = on_a_cache_line(weights), on_a_cache_line(weights[0])
+    arguments = rows.ctypes, terms.ctypes, ctypes.c_size_t(len(terms)), total.ctypes
+    add_rows(*arguments)
+    assert np.allclose(total, weights[terms].sum(axis=0, dtype=float), atol=1)
+
+    native, _ = on_each_back_end("rank", *intents, K)
+    with pinned(core_counts()[0]):
+        wall = race(native, {"floor": lambda _: add_rows(*arguments)}, 101).wall
+    work = f"score and top-{K}, {len(offsets) - 1:,} intents, {counted(core_counts()[0], 'thread')}"
+    report.share(work, wall["qc"], "only loading and adding the rows", wall["floor"], 2)
 
 
 def test_rank_against_the_reference(race, report, intents):

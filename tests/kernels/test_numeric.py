@@ -1,10 +1,12 @@
 """One suite over all three back ends, with NumPy and `math` as independent judges."""
 
+import hashlib
 import math
 import os
 import subprocess
 import sys
 from array import array
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -76,6 +78,18 @@ def test_a_batch_that_is_shared_among_threads_ranks_as_its_rows_do(count):
     assert (best == np.take_along_axis(sums, ids, 1)).all()
 
 
+def test_weights_rank_alike_wherever_they_start_in_a_cache_line():
+    chance, native = np.random.default_rng(5), kernels.get("native")
+    weights = chance.normal(size=(10, 16)).astype(np.float32)
+    batch = chance.integers(0, 10, 120, np.int32), ints(*range(0, 121, 3))
+    expected = REFERENCE.rank(weights, *batch, 5)
+    room = np.empty(weights.size + 16, np.float32)
+    for start in range(16):
+        moved = room[start : start + weights.size].reshape(weights.shape)
+        moved[:] = weights
+        assert np.array_equal(native.rank(moved, *batch, 5), expected)
+
+
 def test_zeros_of_either_sign_tie_and_infinities_are_ordered(kernel):
     random = np.random.default_rng(2)
     for columns in WIDTHS:
@@ -106,7 +120,7 @@ def test_strided_unaligned_and_read_only_arrays_are_read_rightly(kernel):
         assert (ids.tolist(), best.tolist()) == ([[9]], [[58]])
 
 
-def test_contiguous_arrays_are_not_copied():
+def test_contiguous_terms_are_not_copied():
     import tracemalloc
 
     weights, terms = np.ones((100_000, 16), np.float32), np.zeros(1_000_000, np.int32)
@@ -220,12 +234,22 @@ def test_bad_arguments_are_refused(kernel, method, arguments, message):
         getattr(kernel, method)(*arguments)
 
 
-def test_the_c_checks_ids_and_offsets_itself():
-    from qc._ext import numeric
-
-    for terms, offsets in (ints(2), ints(0, 1)), (ints(-1), ints(0, 1)), (ints(0), ints(-1, 1)):
-        with pytest.raises(IndexError):
-            numeric.score_batch(np.ones(32, "f"), 16, terms, offsets, np.empty(16, "f"))
+@pytest.mark.parametrize("columns", [3, 16, 40])
+def test_one_bad_number_is_refused_wherever_it_lies_in_a_batch(kernel, columns):
+    batch = np.ones((9, columns), np.float32), np.zeros(150, np.int32), ints(*range(0, 151, 3))
+    faults = (
+        (0, (np.nan, np.inf, -np.inf), range(batch[0].size), "finite"),
+        (1, (9, -1, 2**26, -(2**31)), range(150), "out of range"),
+        (2, (-1, 151, 2**31 - 1, -(2**31)), range(1, 50), "never decrease"),
+    )
+    for which, values, places, message in faults:
+        for place, value in zip(places, cycle(values)):
+            spoilt = [part.copy() for part in batch]
+            spoilt[which].flat[place] = value
+            with pytest.raises(InputError, match=message):
+                kernel.rank(*spoilt, 3)
+            with pytest.raises(InputError, match=message):
+                kernel.score_batch(*spoilt)
 
 
 def test_a_name_wins_over_the_environment_which_wins_over_native(monkeypatch):
@@ -246,9 +270,47 @@ def test_an_unavailable_back_end_is_an_error(monkeypatch):
         kernels.get("numba")
 
 
-def test_the_scalar_path_can_be_forced():
-    code = "import qc; print(qc.kernels.get('native').instruction_set)"
-    assert run_python(code, QC_SIMD="scalar") == "scalar"
+def digest_of_results(kernel):
+    """Runs each routine on shapes that reach all of its loops, and hashes the results' bits."""
+    random, digest = np.random.default_rng(4), hashlib.sha256()
+    values = floats(0.0, -0.0, 1e-45, 3e38, -3e38, 1, 1, -1, *random.normal(size=24))
+    # Intents of up to 300 terms overflow what the widest path holds of them at once.
+    shapes = [*((columns, 5) for columns in WIDTHS), (16, 1), (16, 24), (16, 300)]
+    for columns, longest in shapes:
+        offsets = random_offsets(random, 50, longest)
+        terms = random.integers(0, 20, offsets[-1], np.int32)
+        weights = random.choice(values, (20, columns))
+        digest.update(sums := kernel.score_batch(weights, terms, offsets))
+        for k in range(17) if columns == 16 else {1, min(5, columns), min(16, columns)}:
+            ranking = kernel.top_k_batch(sums, k)
+            fused = kernel.rank(weights, terms, offsets, k) if kernel is not REFERENCE else ranking
+            digest.update(b"".join(part.tobytes() for part in (*ranking, *fused)))
+        scores = random.random(offsets[-1], np.float32)
+        digest.update(kernel.distance_batch(np.ones(50, np.int32), scores, offsets))
+        text = bytes(random.choice(list(b"aAb@`"), 9 * columns).tolist())
+        digest.update(b"%d" % kernel.scan(text, b"Ab@a"))
+    return digest.hexdigest()
+
+
+@pytest.fixture(scope="module")
+def reference_digest():
+    return digest_of_results(REFERENCE)
+
+
+def test_every_back_end_gives_the_same_bits(kernel, reference_digest):
+    assert digest_of_results(kernel) == reference_digest
+
+
+@pytest.mark.parametrize("name", ["scalar", "neon", "avx2", "avx512"])
+def test_every_instruction_set_gives_the_same_bits(name, reference_digest):
+    code = f"""if True:
+        import runpy, qc
+        native = qc.kernels.get("native")
+        print(native.instruction_set, runpy.run_path({__file__!r})["digest_of_results"](native))"""
+    best = kernels.get("native").instruction_set
+    if name not in ("scalar", best) and (name, best) != ("avx2", "avx512"):
+        pytest.skip(f"this processor's best is {best}")
+    assert run_python(code, QC_SIMD=name).split() == [name, reference_digest]
 
 
 def test_single_forms_import_nothing_heavy(backend):

@@ -23,6 +23,7 @@ cdef extern from "numeric/numeric.h" nogil:
 
     const char *qc_instruction_set()
     qc_numeric_status qc_score(qc_matrix, const int32_t *, qc_batch, float *)
+    qc_numeric_status qc_score_batch(qc_matrix, const int32_t *, qc_batch, float *)
     void qc_top_k(const double *, size_t, size_t, int32_t *)
     qc_numeric_status qc_top_k_rows(qc_matrix, size_t, int32_t *, float *)
     qc_numeric_status qc_rank(qc_matrix, const int32_t *, qc_batch, size_t, int32_t *, float *)
@@ -83,10 +84,14 @@ cdef qc_batch _batch(_Items offsets, _Items items) except *:
     return qc_batch(<const int32_t *>offsets.data, offsets.count - 1, items.count)
 
 
-cdef _check(qc_numeric_status status):
+cdef bint _accepted(qc_numeric_status status) except -1:
     if status == QC_NUMERIC_NO_MEMORY:
         raise MemoryError
-    if status == QC_NUMERIC_OUT_OF_RANGE:
+    return status == QC_NUMERIC_OK
+
+
+cdef _check(qc_numeric_status status):
+    if not _accepted(status):
         raise IndexError("an id or an offset is out of range")
 
 
@@ -161,8 +166,8 @@ def score_batch(weights, size_t columns, terms, offsets, sums):
     cdef qc_batch intents = _batch(ends, ids)
     cdef _Items out = _output(sums, 4, intents.rows, columns)
     with nogil:
-        status = qc_score(matrix, <int32_t *>ids.data, intents, <float *>out.data)
-    _check(status)
+        status = qc_score_batch(matrix, <int32_t *>ids.data, intents, <float *>out.data)
+    return _accepted(status)
 
 
 def top_k_batch(scores, size_t columns, size_t k, ids, best):
@@ -184,7 +189,7 @@ def rank(weights, size_t columns, terms, offsets, size_t k, ids, best):
     with nogil:
         status = qc_rank(matrix, <int32_t *>rows.data, intents, k, <int32_t *>out_ids.data,
                          <float *>out_best.data)
-    _check(status)
+    return _accepted(status)
 
 
 def distance_batch(precisions, scores, offsets, distances):

@@ -48,8 +48,9 @@ class Backend:
     """Computes scores, top-k, the convergence distance and a scan, alike on each back end.
 
     The single forms take lists and plain buffers, and need no NumPy. The batch forms take and
-    return NumPy arrays, and copy none that is contiguous. A batch is in CSR form: row `i` owns
-    the items from `offsets[i]` up to `offsets[i + 1]`.
+    return NumPy arrays, and copy none that is contiguous, except weights that a large batch
+    reads faster once aligned. A batch is in CSR form: row `i` owns the items from
+    `offsets[i]` up to `offsets[i + 1]`.
     """
 
     def __init__(self, name: str) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 import numpy as np
 
@@ -21,7 +21,8 @@ Item = TypeVar("Item", np.int32, np.float32)
 def score(routines: Routines, weights: Floats, terms: Ints, offsets: Ints) -> Floats:
     weights, terms, offsets = _intents(weights, terms, offsets)
     sums = np.empty((len(offsets) - 1, weights.shape[1]), np.float32)
-    routines.score_batch(weights.ravel(), weights.shape[1], terms, offsets, sums.ravel())
+    if not routines.score_batch(weights.ravel(), weights.shape[1], terms, offsets, sums.ravel()):
+        _refuse(weights, terms, offsets)
     return sums
 
 
@@ -40,7 +41,9 @@ def rank(
     weights, terms, offsets = _intents(weights, terms, offsets)
     columns = weights.shape[1]
     ids, best = _empty_ranking(len(offsets) - 1, columns, k)
-    routines.rank(weights.ravel(), columns, terms, offsets, int(k), ids.ravel(), best.ravel())
+    cells = weights.ravel()
+    if not routines.rank(cells, columns, terms, offsets, int(k), ids.ravel(), best.ravel()):
+        _refuse(weights, terms, offsets)
     return ids, best
 
 
@@ -48,6 +51,7 @@ def distance(routines: Routines, precisions: Ints, scores: Floats, offsets: Ints
     precisions = _array("precisions", precisions, np.int32, 1)
     scores = _array("scores", scores, np.float32, 1)
     offsets = _offsets(offsets, len(scores), "scores")
+    _check_ascending(offsets)
     if len(precisions) != len(offsets) - 1:
         raise InputError(f"{len(offsets) - 1} states need as many precisions: {len(precisions)}")
     if (precision := _outside(precisions, 4)) is not None:
@@ -91,20 +95,26 @@ def _offsets(offsets: Ints, items: int, of: str) -> Ints:
     offsets = _array("offsets", offsets, np.int32, 1)
     if not len(offsets) or offsets[0] != 0 or offsets[-1] != items:
         raise InputError(f"offsets must start at 0 and end at the number of {of}, {items}")
+    return offsets
+
+
+def _check_ascending(offsets: Ints) -> None:
     if (offsets[1:] < offsets[:-1]).any():
         raise InputError("offsets must never decrease")
-    return offsets
 
 
 def _intents(weights: Floats, terms: Ints, offsets: Ints) -> tuple[Floats, Ints, Ints]:
     weights = _matrix("weights", weights)
     terms = _array("terms", terms, np.int32, 1)
-    offsets = _offsets(offsets, len(terms), "terms")
-    if not (np.isfinite(weights.min(initial=0)) and np.isfinite(weights.max(initial=0))):
-        raise InputError("weights must be finite, but hold NaN or infinity")
+    return weights, terms, _offsets(offsets, len(terms), "terms")
+
+
+def _refuse(weights: Floats, terms: Ints, offsets: Ints) -> NoReturn:
+    """Says why a back end would not score a batch."""
+    _check_ascending(offsets)
     if (term := _outside(terms, len(weights))) is not None:
         raise InputError(f"term id {term} is out of range for {len(weights)} rows of weights")
-    return weights, terms, offsets
+    raise InputError("weights must be finite, but hold NaN or infinity")
 
 
 def _empty_ranking(rows: int, columns: int, k: int) -> tuple[Ints, Floats]:

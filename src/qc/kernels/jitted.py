@@ -111,10 +111,16 @@ def distance(precision: int, scores: Sequence[float]) -> float:
 
 
 @_compiled
-def score_batch(weights: Floats, columns: int, terms: Ints, offsets: Ints, sums: Floats) -> None:
+def _score(weights: Floats, columns: int, terms: Ints, offsets: Ints, sums: Floats) -> None:
     for row in range(len(offsets) - 1):
         own_terms = terms[offsets[row] : offsets[row + 1]]
         _add_rows(weights, own_terms, sums[row * columns : (row + 1) * columns])
+
+
+def score_batch(weights: Floats, columns: int, terms: Ints, offsets: Ints, sums: Floats) -> bool:
+    if accepted := reference.can_score(weights, columns, terms, offsets):
+        _score(weights, columns, terms, offsets, sums)
+    return accepted
 
 
 @_compiled
@@ -127,10 +133,11 @@ def top_k_batch(scores: Floats, columns: int, k: int, ids: Ints, best: Floats) -
 
 def rank(
     weights: Floats, columns: int, terms: Ints, offsets: Ints, k: int, ids: Ints, best: Floats
-) -> None:
+) -> bool:
     sums = np.empty((len(offsets) - 1) * columns, np.float32)
-    score_batch(weights, columns, terms, offsets, sums)
-    top_k_batch(sums, columns, k, ids, best)
+    if accepted := score_batch(weights, columns, terms, offsets, sums):
+        top_k_batch(sums, columns, k, ids, best)
+    return accepted
 
 
 @_compiled

@@ -31,7 +31,11 @@ class Routines(Protocol):
 
     def score_batch(
         self, weights: Floats, columns: int, terms: Ints, offsets: Ints, sums: Floats
-    ) -> None: ...
+    ) -> bool:
+        """Gives False if a weight is not finite, a term is no row, or the offsets decrease.
+
+        C sees those as it reads them, which saves a pass over each array.
+        """
 
     def top_k_batch(
         self, scores: Floats, columns: int, k: int, ids: Ints, best: Floats
@@ -46,7 +50,8 @@ class Routines(Protocol):
         k: int,
         ids: Ints,
         best: Floats,
-    ) -> None: ...
+    ) -> bool:
+        """Gives False as `score_batch` does."""
 
     def distance_batch(
         self, precisions: Ints, scores: Floats, offsets: Ints, distances: Doubles

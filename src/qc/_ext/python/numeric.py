@@ -115,10 +115,23 @@ def _spans(offsets: Ints) -> Iterator[slice]:
     return map(slice, offsets[:-1].tolist(), offsets[1:].tolist())
 
 
-def score_batch(weights: Floats, columns: int, terms: Ints, offsets: Ints, sums: Floats) -> None:
+def can_score(weights: Floats, columns: int, terms: Ints, offsets: Ints) -> bool:
+    """Says whether the weights are finite, the terms are their rows, and the offsets ascend."""
+    return bool(
+        -inf < weights.min(initial=0) <= weights.max(initial=0) < inf
+        and terms.min(initial=0) >= 0
+        and terms.max(initial=-1) < len(weights) // columns
+        and (offsets[:-1] <= offsets[1:]).all()
+    )
+
+
+def score_batch(weights: Floats, columns: int, terms: Ints, offsets: Ints, sums: Floats) -> bool:
+    if not can_score(weights, columns, terms, offsets):
+        return False
     cells, ids = weights.data.cast("B").cast("f"), terms.tolist()
     for row, span in enumerate(_spans(offsets)):
         sums[row * columns : (row + 1) * columns] = score_one(cells, columns, ids[span])
+    return True
 
 
 def top_k_batch(scores: Floats, columns: int, k: int, ids: Ints, best: Floats) -> None:
@@ -130,12 +143,13 @@ def top_k_batch(scores: Floats, columns: int, k: int, ids: Ints, best: Floats) -
 
 def rank(
     weights: Floats, columns: int, terms: Ints, offsets: Ints, k: int, ids: Ints, best: Floats
-) -> None:
+) -> bool:
     import numpy as np
 
     sums = np.empty((len(offsets) - 1) * columns, np.float32)
-    score_batch(weights, columns, terms, offsets, sums)
-    top_k_batch(sums, columns, k, ids, best)
+    if accepted := score_batch(weights, columns, terms, offsets, sums):
+        top_k_batch(sums, columns, k, ids, best)
+    return accepted
 
 
 def distance_batch(precisions: Ints, scores: Floats, offsets: Ints, distances: Doubles) -> None:

@@ -12,8 +12,11 @@ static inline void qc_map_pages(void *memory, size_t size) {
 #ifdef __linux__
     enum { POPULATE_WRITE = 23, WORTH_A_CALL = 1 << 17 };
     if (size < WORTH_A_CALL) return;
-    size_t into_page = (uintptr_t)memory % (size_t)getpagesize();
-    madvise((void *)((uintptr_t)memory - into_page), size + into_page, POPULATE_WRITE);
+    const uintptr_t page = (uintptr_t)getpagesize(), start = (uintptr_t)memory, end = start + size;
+    /* The allocator often hands out pages that are still mapped, and walking those is not free. */
+    unsigned char mapped;
+    if (!mincore((void *)((end - page) / page * page - page), 1, &mapped) && mapped & 1) return;
+    madvise((void *)(start / page * page), end - start / page * page, POPULATE_WRITE);
 #else
     (void)memory, (void)size;
 #endif

@@ -105,7 +105,7 @@ static inline block_bits neon_bits(const uint8_t *block)
 size_t qc_words_next(qc_words *words)
 {
 #ifdef QC_HAS_AVX2
-    if (qc_cpu_detect() == QC_CPU_AVX2)
+    if (qc_cpu_detect() >= QC_CPU_AVX2)
         return avx2_batch(words);
 #endif
 #ifdef QC_HAS_NEON

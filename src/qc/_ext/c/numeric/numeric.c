@@ -14,38 +14,59 @@
 
 /* Intents ranked at a time: their sums stay in cache, and their rows' misses overlap. */
 #define RANK_BLOCK 64
-/* How far ahead rows of weights are prefetched. */
-#define TERMS_AHEAD 96
 /* Intents that a thread takes at a time: enough to be worth starting it. */
 #define RANK_PART 8192
+#define CACHE_LINE 64
+/* A batch that reads the average row so often repays a copy of the weights. */
+#define READS_WORTH_ALIGNING 4
 
 static const qc_path *chosen_path(void) {
 #if defined(QC_HAS_AVX2)
-    if (qc_cpu_detect() == QC_CPU_AVX2) return &qc_avx2_path;
+    if (qc_cpu_detect() >= QC_CPU_AVX2) return &qc_avx2_path;
 #elif defined(QC_HAS_NEON)
     if (qc_cpu_detect() == QC_CPU_NEON) return &qc_neon_path;
 #endif
     return &qc_scalar_path;
 }
 
+static const qc_ranking_path *chosen_ranking(void) {
+#if defined(QC_HAS_AVX512)
+    if (qc_cpu_detect() == QC_CPU_AVX512) return &qc_avx512_ranking;
+#endif
+    return &chosen_path()->ranking;
+}
+
 const char *qc_instruction_set(void) { return qc_cpu_name(qc_cpu_detect()); }
 
-static bool row_span(qc_batch batch, size_t row, size_t *start, size_t *end) {
-    *start = (size_t)batch.offsets[row];
-    *end = (size_t)batch.offsets[row + 1];
-    return *start <= *end && *end <= batch.items;
+static float *aligned_floats(size_t count) {
+    return aligned_alloc(CACHE_LINE, (count * sizeof(float) / CACHE_LINE + 1) * CACHE_LINE);
+}
+
+/* Checks a batch's weights. NumPy's arrays start off a cache line, so that a row of 16 floats lies on
+ * two. Where it pays, `weights` becomes an aligned copy, which the caller frees. */
+static qc_numeric_status prepare_weights(qc_matrix *weights, qc_batch intents, float **copy) {
+    const size_t count = weights->rows * weights->columns;
+    const bool pays = (uintptr_t)weights->cells % CACHE_LINE &&
+                      weights->columns * sizeof(float) % CACHE_LINE == 0 &&
+                      intents.items >= READS_WORTH_ALIGNING * weights->rows;
+    if ((*copy = pays ? aligned_floats(count) : NULL)) qc_map_pages(*copy, count * sizeof(float));
+    if (!chosen_path()->all_finite(weights->cells, count, *copy)) return QC_NUMERIC_OUT_OF_RANGE;
+    if (*copy) weights->cells = *copy;
+    return QC_NUMERIC_OK;
 }
 
 qc_numeric_status qc_score(qc_matrix weights, const int32_t *terms, qc_batch intents, float *sums) {
-    const qc_path *path = chosen_path();
-    for (size_t row = 0, start, end; row < intents.rows; row++) {
-        if (!row_span(intents, row, &start, &end)) return QC_NUMERIC_OUT_OF_RANGE;
-        const int32_t *own = terms + start;
-        const int32_t *upcoming = own + (intents.items - end >= TERMS_AHEAD ? TERMS_AHEAD : 0);
-        if (!path->add_rows(&weights, own, upcoming, end - start, sums + row * weights.columns))
-            return QC_NUMERIC_OUT_OF_RANGE;
-    }
-    return QC_NUMERIC_OK;
+    return chosen_ranking()->score(weights, terms, intents, sums) ? QC_NUMERIC_OK
+                                                                  : QC_NUMERIC_OUT_OF_RANGE;
+}
+
+qc_numeric_status qc_score_batch(qc_matrix weights, const int32_t *terms, qc_batch intents,
+                                 float *sums) {
+    float *copy;
+    qc_numeric_status status = prepare_weights(&weights, intents, &copy);
+    if (status == QC_NUMERIC_OK) status = qc_score(weights, terms, intents, sums);
+    free(copy);
+    return status;
 }
 
 static bool is_worse(const double *scores, int32_t a, int32_t b) {
@@ -75,7 +96,7 @@ void qc_top_k(const double *scores, size_t count, size_t k, int32_t *ids) {
 }
 
 qc_numeric_status qc_top_k_rows(qc_matrix scores, size_t k, int32_t *ids, float *best) {
-    const qc_path *path = chosen_path();
+    const qc_ranking_path *path = chosen_ranking();
     if (k > scores.columns) return QC_NUMERIC_OUT_OF_RANGE;
     if (k == 0) return QC_NUMERIC_OK;
     size_t row = path->select_few && k <= QC_FEW ? path->select_few(scores, k, ids, best) : 0;
@@ -95,11 +116,13 @@ qc_numeric_status qc_top_k_rows(qc_matrix scores, size_t k, int32_t *ids, float 
 static qc_numeric_status rank_rows(qc_matrix weights, const int32_t *terms, qc_batch intents,
                                    size_t k, int32_t *ids, float *best) {
     const size_t most = intents.rows < RANK_BLOCK ? intents.rows : RANK_BLOCK;
-    float *sums = malloc((most * weights.columns + 1) * sizeof *sums);
+    float *sums = aligned_floats(most * weights.columns);
     qc_numeric_status status = sums ? QC_NUMERIC_OK : QC_NUMERIC_NO_MEMORY;
     qc_map_pages(ids, intents.rows * k * sizeof *ids);
     qc_map_pages(best, intents.rows * k * sizeof *best);
-    for (size_t row = 0; row < intents.rows && status == QC_NUMERIC_OK; row += most) {
+    const qc_ranking_path *path = chosen_ranking();
+    size_t row = path->rank_few && k && k <= QC_FEW ? path->rank_few(weights, terms, intents, k, ids, best) : 0;
+    for (; row < intents.rows && status == QC_NUMERIC_OK; row += most) {
         size_t rows = intents.rows - row < most ? intents.rows - row : most;
         status = qc_score(weights, terms, (qc_batch){intents.offsets + row, rows, intents.items},
                           sums);
@@ -133,8 +156,12 @@ static void rank_part(void *shared, size_t part) {
 
 qc_numeric_status qc_rank(qc_matrix weights, const int32_t *terms, qc_batch intents, size_t k,
                           int32_t *ids, float *best) {
-    ranking job = {weights, terms, intents, k, ids, best, QC_NUMERIC_OK};
-    qc_in_parallel(rank_part, &job, (intents.rows + RANK_PART - 1) / RANK_PART);
+    float *copy;
+    const qc_numeric_status status = prepare_weights(&weights, intents, &copy);
+    ranking job = {weights, terms, intents, k, ids, best, status};
+    if (status == QC_NUMERIC_OK)
+        qc_in_parallel(rank_part, &job, (intents.rows + RANK_PART - 1) / RANK_PART);
+    free(copy);
     return (qc_numeric_status)atomic_load(&job.status);
 }
 
@@ -168,7 +195,7 @@ double qc_distance(int precision, const float *scores, size_t count) {
 qc_numeric_status qc_distances(const int32_t *precisions, const float *scores, qc_batch states,
                                double *distances) {
     for (size_t row = 0, start, end; row < states.rows; row++) {
-        if (!row_span(states, row, &start, &end)) return QC_NUMERIC_OUT_OF_RANGE;
+        if (!qc_row_span(states, row, &start, &end)) return QC_NUMERIC_OUT_OF_RANGE;
         distances[row] = qc_distance(precisions[row], scores + start, end - start);
     }
     return QC_NUMERIC_OK;

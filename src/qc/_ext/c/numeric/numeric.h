@@ -31,13 +31,17 @@ const char *qc_instruction_set(void);
 /* Sums the weight rows of each intent's terms, in order, into `sums` (intents x columns). */
 qc_numeric_status qc_score(qc_matrix weights, const int32_t *terms, qc_batch intents, float *sums);
 
+/* qc_score for many intents. It also refuses weights that are not all finite, as out of range. */
+qc_numeric_status qc_score_batch(qc_matrix weights, const int32_t *terms, qc_batch intents,
+                                 float *sums);
+
 /* The ids of the k <= count highest scores, best first, ties to the lower id. */
 void qc_top_k(const double *scores, size_t count, size_t k, int32_t *ids);
 
 /* qc_top_k of each row, for k <= columns. `ids` and `best` are rows x k. */
 qc_numeric_status qc_top_k_rows(qc_matrix scores, size_t k, int32_t *ids, float *best);
 
-/* qc_score and then qc_top_k_rows, without ever holding all the sums. */
+/* qc_score_batch and then qc_top_k_rows, without ever holding all the sums. */
 qc_numeric_status qc_rank(qc_matrix weights, const int32_t *terms, qc_batch intents, size_t k,
                           int32_t *ids, float *best);
 

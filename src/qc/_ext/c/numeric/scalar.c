@@ -4,15 +4,27 @@
 
 #include "numeric/path.h"
 
-static bool add_rows(const qc_matrix *weights, const int32_t *terms, const int32_t *upcoming,
-                     size_t count, float *sums) {
+QC_ALWAYS_INLINE bool add_rows(qc_matrix weights, const int32_t *terms, const int32_t *upcoming,
+                               size_t count, float *sums) {
     (void)upcoming;
-    for (size_t column = 0; column < weights->columns; column++) sums[column] = 0;
+    for (size_t column = 0; column < weights.columns; column++) sums[column] = 0;
     for (size_t i = 0; i < count; i++) {
         size_t term = (size_t)terms[i];
-        if (term >= weights->rows) return false;
-        const float *row = weights->cells + term * weights->columns;
-        for (size_t column = 0; column < weights->columns; column++) sums[column] += row[column];
+        if (term >= weights.rows) return false;
+        const float *row = weights.cells + term * weights.columns;
+        for (size_t column = 0; column < weights.columns; column++) sums[column] += row[column];
+    }
+    return true;
+}
+
+static bool score(qc_matrix weights, const int32_t *terms, qc_batch intents, float *sums) {
+    return qc_score_each(weights, terms, intents, sums, add_rows);
+}
+
+static bool all_finite(const float *cells, size_t count, float *copy) {
+    for (size_t i = 0; i < count; i++) {
+        if (!isfinite(cells[i])) return false;
+        if (copy) copy[i] = cells[i];
     }
     return true;
 }
@@ -53,4 +65,4 @@ static ptrdiff_t scan(const uint8_t *text, size_t length, const uint8_t *needle,
     return -1;
 }
 
-const qc_path qc_scalar_path = {add_rows, NULL, highest, sum_shares, scan};
+const qc_path qc_scalar_path = {{score, NULL, NULL}, all_finite, highest, sum_shares, scan};

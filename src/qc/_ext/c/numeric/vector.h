@@ -18,29 +18,26 @@ typedef VECTOR_OF(double) doubles;
 
 #define LOAD(type, address) (*(const type *)(address))
 #define STORE(type, address, value) (*(type *)(address) = (value))
-#define VECTOR_INLINE static inline __attribute__((always_inline)) VECTOR_TARGET
+#define VECTOR_INLINE QC_ALWAYS_INLINE VECTOR_TARGET
 
 enum { FLOATS = VECTOR_BYTES / 4, DOUBLES = VECTOR_BYTES / 8 };
 
 /* Two vectors of columns at a time stay in registers while the rows go by. The last ones overlap
  * their neighbours rather than run past the row, and arrive at the same sums again. */
-static VECTOR_TARGET bool add_rows(const qc_matrix *weights, const int32_t *terms,
-                                   const int32_t *upcoming, size_t count, float *sums) {
-    const size_t columns = weights->columns;
-    if (columns < FLOATS) return qc_scalar_path.add_rows(weights, terms, upcoming, count, sums);
-    const size_t last = columns - FLOATS;
+VECTOR_INLINE bool add_rows(qc_matrix weights, const int32_t *terms, const int32_t *upcoming,
+                            size_t count, float *sums) {
+    const size_t columns = weights.columns, last = columns - FLOATS;
     for (size_t column = 0; column < columns; column += 2 * FLOATS) {
         size_t left = column < last ? column : last;
         size_t right = column + FLOATS < last ? column + FLOATS : last;
         floats left_sum = {0}, right_sum = {0};
         for (size_t i = 0; i < count; i++) {
             size_t term = (size_t)terms[i];
-            if (term >= weights->rows) return false;
-            const float *row = weights->cells + term * columns;
-            /* Unchecked, since a prefetch never faults. A row may straddle two cache lines. */
-            const uintptr_t next = (uintptr_t)weights->cells + 4 * (size_t)upcoming[i] * columns;
-            __builtin_prefetch((const void *)(next + 4 * left));
-            __builtin_prefetch((const void *)(next + 4 * (right + FLOATS - 1)));
+            if (term >= weights.rows) return false;
+            const float *row = weights.cells + term * columns;
+            /* A row may straddle two cache lines. */
+            qc_prefetch_cell(weights, upcoming[i], left);
+            qc_prefetch_cell(weights, upcoming[i], right + FLOATS - 1);
             left_sum += LOAD(floats, row + left);
             right_sum += LOAD(floats, row + right);
         }
@@ -48,6 +45,12 @@ static VECTOR_TARGET bool add_rows(const qc_matrix *weights, const int32_t *term
         STORE(floats, sums + right, right_sum);
     }
     return true;
+}
+
+static VECTOR_TARGET bool score(qc_matrix weights, const int32_t *terms, qc_batch intents,
+                                float *sums) {
+    if (weights.columns < FLOATS) return qc_scalar_path.ranking.score(weights, terms, intents, sums);
+    return qc_score_each(weights, terms, intents, sums, add_rows);
 }
 
 /* Integers that order as the floats do, with -0 equal to 0. */
@@ -80,18 +83,20 @@ VECTOR_INLINE void select_in_lanes(const float *cells, size_t columns, int32_t *
 }
 
 static VECTOR_TARGET size_t select_few(qc_matrix scores, size_t k, int32_t *ids, float *best) {
-    size_t row = 0;
-    for (; row + FLOATS <= scores.rows; row += FLOATS, ids += FLOATS * k, best += FLOATS * k) {
-        const float *cells = scores.cells + row * scores.columns;
-        /* With a constant k, the best so far stay in registers. */
-        switch (k) {
-        case 1: select_in_lanes(cells, scores.columns, ids, best, 1); break;
-        case 3: select_in_lanes(cells, scores.columns, ids, best, 3); break;
-        case 5: select_in_lanes(cells, scores.columns, ids, best, 5); break;
-        default: select_in_lanes(cells, scores.columns, ids, best, k);
-        }
+    return qc_select_each(scores, k, ids, best, FLOATS, select_in_lanes);
+}
+
+/* Only a finite number gives 0 when it is taken from itself. */
+static VECTOR_TARGET bool all_finite(const float *cells, size_t count, float *copy) {
+    if (count < FLOATS) return qc_scalar_path.all_finite(cells, count, copy);
+    ints invalid = {0};
+    for (size_t next = 0; next < count; next += FLOATS) {
+        const size_t i = next + FLOATS < count ? next : count - FLOATS;
+        const floats some = LOAD(floats, cells + i);
+        invalid |= some - some != 0;
+        if (copy) STORE(floats, copy + i, some);
     }
-    return row;
+    return !BYTE_MASK(invalid);
 }
 
 static VECTOR_TARGET float highest(const float *scores, size_t count) {
@@ -202,4 +207,4 @@ static VECTOR_TARGET ptrdiff_t scan(const uint8_t *text, size_t length, const ui
     return -1;
 }
 
-const qc_path VECTOR_PATH = {add_rows, select_few, highest, sum_shares, scan};
+const qc_path VECTOR_PATH = {{score, select_few, NULL}, all_finite, highest, sum_shares, scan};
