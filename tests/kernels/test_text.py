@@ -43,9 +43,3 @@ def test_words_and_breaks_are_found_as_bytes_finds_them(backend):
             for word in b"a", b"b\0", b"a\nb":
                 assert backends.text.find(text, word, at) == text.find(word, at)
             assert backends.text.count_breaks(text, at, 40) == text.count(b"\n", at, 40)
-
-
-def test_sorted_keys_are_found_and_others_left_out(backend):
-    keys, find = array("I", [3, 7, 2**31, 2**32 - 2]), backends.numeric.find_sorted
-    assert find(keys, [0, 3, 5, 2**31, 2**32 - 2, 2**32 - 1]) == [0, 2, 3]
-    assert find(keys[:0], [3]) == []

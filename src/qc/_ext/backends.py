@@ -17,9 +17,9 @@ from typing import TYPE_CHECKING, Any
 from qc.base.errors import InputError, QcError
 
 if TYPE_CHECKING:
-    from qc._ext.python import index, network, numeric, sparse, spawn, text, tree
+    from qc._ext.python import features, index, network, numeric, sparse, spawn, text, tree
 
-__all__ = ["index", "network", "numeric", "sparse", "spawn", "text", "tree"]
+__all__ = ["features", "index", "network", "numeric", "sparse", "spawn", "text", "tree"]
 
 NAMES = ("native", "numba", "python")
 
@@ -63,6 +63,10 @@ def _imported(package: str, module: str) -> Any:
 if not TYPE_CHECKING:
 
     def __getattr__(module: str) -> object:
+        return _attribute(module, _held.get() or os.environ.get("QC_BACKEND") or "native")
+
+    @cache
+    def _attribute(module: str, backend: str) -> object:
         if module not in __all__:
             raise AttributeError(f"module 'qc._ext.backends' has no attribute {module!r}")
-        return load(module)
+        return load(module, backend)

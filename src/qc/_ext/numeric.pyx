@@ -112,25 +112,6 @@ def score_one(weights, size_t columns, terms):
     return [(<float *>sums.data)[i] for i in range(columns)]
 
 
-def find_sorted(keys, wanted):
-    cdef _Items items = _borrow(keys, 4)
-    cdef const uint32_t *ascending = <uint32_t *>items.data
-    cdef size_t low, high, middle
-    cdef uint32_t key
-    found = []
-    for key in wanted:
-        low, high = 0, items.count
-        while low < high:
-            middle = (low + high) // 2
-            if ascending[middle] < key:
-                low = middle + 1
-            else:
-                high = middle
-        if low < items.count and ascending[low] == key:
-            found.append(low)
-    return found
-
-
 def top_k(scores, size_t k):
     cdef _Items values = _allocate(len(scores), 8), ids = _allocate(min(k, values.count), 4)
     cdef double score

@@ -15,13 +15,12 @@ from qc.base.english.shape import shape_of
 from qc.base.errors import DamagedCacheError, InputError
 from qc.base.home import home_path
 from qc.kernels.models import cache
-from qc.kernels.models.matrix import Bag, Matrix, feature_keys, softmax
+from qc.kernels.models.matrix import ALWAYS, Bag, Matrix, feature_keys, softmax
 from qc.planning.actions import ACTIONS
 from qc.planning.split import ACTION, OPENING, TOPIC, Part, role_of
 
 WEIGHTS = "actions.qcm"
 FEATURES_VERSION = "1"
-_CONSTANT_KEYS = feature_keys(["always"])
 
 # A request stands before or after a paste, so the middle of a long prompt is not read.
 _HEAD_WORDS, _TAIL_WORDS = 24, 10
@@ -128,7 +127,7 @@ def bags(part: Part) -> list[Bag]:
     said, letters = map(feature_keys, (_action_features(masked), _letter_features(masked)))
     grammar = feature_keys(_grammar_features(part))
     return [
-        (_CONSTANT_KEYS, 1.0),
+        (ALWAYS, 1.0),
         (said, min(1.0, (30 / len(said)) ** 0.5)),
         (letters, 1.5 / (len(letters) or 1) ** 0.5),
         (feature_keys(_topic_features(part, masked)), 0.7),

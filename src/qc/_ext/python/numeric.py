@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from math import frexp, inf, ldexp, nan
 from mmap import mmap
 from typing import TYPE_CHECKING, TypeAlias
@@ -44,11 +43,6 @@ def score_one(weights: memoryview[float], columns: int, terms: Sequence[int]) ->
         for column, weight in enumerate(weights[term * columns : (term + 1) * columns]):
             sums[column] += weight
     return list(sums)
-
-
-def find_sorted(keys: Sequence[int], wanted: Iterable[int]) -> list[int]:
-    """Gives the position of each wanted key that is among the ascending 32-bit `keys`."""
-    return [at for key in wanted if (at := bisect_left(keys, key)) < len(keys) and keys[at] == key]
 
 
 def top_k(scores: Sequence[float], k: int) -> list[int] | None:

@@ -16,7 +16,7 @@ from qc.base.english.shape import Shape, shape_of
 from qc.base.english.words import words
 from qc.base.ops import EDIT, GIT
 from qc.history.predict.themes import themes_of
-from qc.kernels.models.matrix import Bag, prefixed_keys
+from qc.kernels.models.matrix import ALWAYS, Bag, prefixed_keys
 
 if TYPE_CHECKING:
     from qc.agents.records import Outline, Pair
@@ -44,7 +44,6 @@ _SPELLING = bytes.maketrans(
 _FORMS = b"a_a aA a.a a/a #0 a( a:0 --a :// AAA 000 ``` ..".split()
 
 _NO_CONTEXT = Context()
-_ALWAYS = prefixed_keys(b"", [b"always"])
 
 
 def context_of(pair: Pair | Outline) -> Context | None:
@@ -111,7 +110,7 @@ def bags_of(intent: str, context: Context | None) -> list[Bag]:
     is_assent = shape.verb in _ASSENTS or len(intent) < _BRIEF_CHARACTERS
     kind = "assent" if is_assent else "question" if shape.is_open else shape.verb_class
     return [
-        (_ALWAYS, 3.0),
+        (ALWAYS, 3.0),
         (prefixed_keys(b"trait ", _traits(intent, shape, context) + _shares(themes)), 0.37),
         (prefixed_keys(b"form ", forms(head) + _shares(ops)), 0.6),
         bag(b"word ", stemmed, 2.5),

@@ -13,7 +13,7 @@ from qc.base.ops import DELEGATE, EDIT, GIT
 from qc.history.predict.cues import REQUESTS, accepted_offer, cues_of
 from qc.history.predict.features import bag, forms, letters_of, stems
 from qc.history.predict.themes import themes_of
-from qc.kernels.models.matrix import Bag, prefixed_keys
+from qc.kernels.models.matrix import ALWAYS, Bag, prefixed_keys
 
 MAX_OPS = 400
 MAX_COMMANDS = 30
@@ -26,7 +26,6 @@ _SHORT_WORDS = 4
 _RECENT_COMMANDS = 5
 _SLASH_COMMAND = r"(?<!\S)/([A-Za-z][\w:-]*)(?![\w/]|\.\w)"
 _GIT_VERB = r"\b(?:git (?:-C \S+ )?|gh (?=pr ))([a-z]+)"
-_ALWAYS = prefixed_keys(b"", [b"always"])
 
 
 class Opening(NamedTuple):
@@ -97,7 +96,7 @@ def bags_of(opening: Opening) -> list[Bag]:
     recent = [verb.encode() for command in verbs[-_RECENT_COMMANDS:] for verb in command]
     activity, knowledge = _activity(opening, verbs), _knowledge(opening, verbs)
     return [
-        (_ALWAYS, 3.0),
+        (ALWAYS, 3.0),
         # A command does much the same each time, and says little about other commands.
         _flags("slash", slashed, 4.0),
         (prefixed_keys(b"slash word ", stems(letters_of(" ".join(slashed)))), 1.0),

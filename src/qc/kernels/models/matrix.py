@@ -11,20 +11,20 @@ A feature is any string, and is known by its CRC-32, so the file holds no words.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import repeat
-from math import exp
+from math import exp, isfinite
 from zlib import crc32
 
 from qc._ext import backends
-from qc.base.errors import DamagedCacheError
+from qc.base.errors import DamagedCacheError, InputError
 from qc.base.formats import mapped
-from qc.kernels import get as get_backend
 
 _KIND = "matrix"
 _VERSION = 1
 
 # A group of features: their hashes in ascending order, and a factor that scales their weights.
 Bag = tuple[list[int], float]
+# The keys of a bag that every example has. Its row is the intercept.
+ALWAYS = [crc32(b"always")]
 
 
 def feature_keys(features: Iterable[str]) -> list[int]:
@@ -32,12 +32,12 @@ def feature_keys(features: Iterable[str]) -> list[int]:
 
     Each feature counts once. The order is fixed, since float sums depend on it.
     """
-    return sorted({crc32(feature.encode("utf-8", "replace")) for feature in features})
+    return backends.features.keys(features)
 
 
 def prefixed_keys(prefix: bytes, words: Iterable[bytes]) -> list[int]:
     """Returns the keys of the features `prefix + word`, without building them."""
-    return sorted(set(map(crc32, words, repeat(crc32(prefix)))))
+    return backends.features.keys(words, prefix)
 
 
 def softmax(scores: Sequence[float], sharpness: float = 1.0) -> list[float]:
@@ -90,12 +90,9 @@ class Matrix:
         return self.bag_scores([(feature_keys(features), 1.0)])
 
     def bag_scores(self, bags: Iterable[Bag]) -> list[float]:
-        backend, scores = get_backend(), [0.0] * len(self.columns)
-        find_sorted = backends.numeric.find_sorted
-        for keys, scale in bags:
-            if keys and (rows := find_sorted(self.keys, keys)):
-                sums = backend.score_one(self._cells, len(scores), rows)
-                scores = [score + scale * more for score, more in zip(scores, sums, strict=True)]
+        scores = backends.features.bag_scores(self.keys, self._cells, len(self.columns), bags)
+        if not isfinite(sum(scores)):
+            raise InputError("the weights of these features, and their sums, must be finite")
         return scores
 
     def probabilities(self, features: Iterable[str]) -> list[float]:
