@@ -15,7 +15,7 @@ import numpy as np
 from evaluation.hook import Brief
 from evaluation.tables import table_of
 from qc.answers.leads.ranking import LeadModel
-from qc.answers.relations import Sources
+from qc.answers.relations.sources import Sources
 from qc.base.english.context import Context
 from qc.briefs.code.files import ranking_of
 from qc.briefs.code.layout import word_parts

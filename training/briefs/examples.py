@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from qc.answers.leads.ranking import WEIGHTS, LeadModel
-from qc.answers.relations import Sources
+from qc.answers.relations.sources import Sources
 from qc.briefs.code import decision
 from qc.briefs.code.files import MOST_FILES, FileRanking, ranking_of
 from qc.briefs.code.mapping import parsed_files

@@ -1,11 +1,14 @@
-"""The routines of `qc._ext.python.text`, over the C library's vectorised searches."""
+"""The routines of `qc._ext.python.text`."""
 
+from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.stdint cimport uint32_t
-from libc.string cimport memchr
 
 
-cdef extern from "<string.h>" nogil:
-    void *memmem(const void *, size_t, const void *, size_t)
+cdef extern from "text/text.h" nogil:
+    const char *qc_find_word(const char *text, size_t length, const char *word, size_t word_length)
+    size_t qc_count_breaks(const char *text, size_t length)
+    size_t qc_after_breaks(const char *text, size_t length, size_t count)
+    void qc_line_starts(const char *text, size_t length, uint32_t *starts)
 
 
 def find(bytes text not None, bytes word not None, size_t start):
@@ -13,51 +16,36 @@ def find(bytes text not None, bytes word not None, size_t start):
     cdef size_t length = len(text)
     if not word or start > length:
         return -1
-    cdef const char *found = <char *>memmem(first + start, length - start, <char *>word, len(word))
+    cdef const char *found = qc_find_word(first + start, length - start, word, len(word))
     return found - first if found else -1
 
 
 def count_breaks(bytes text not None, size_t start, size_t end):
+    end = min(end, <size_t>len(text))
+    return qc_count_breaks(<char *>text + start, end - start) if start < end else 0
+
+
+def line(bytes text not None, number, Py_ssize_t count=1):
     cdef const char *first = text
-    cdef size_t at, count = 0
-    for at in range(start, min(end, <size_t>len(text))):
-        count += first[at] == b"\n"
-    return count
-
-
-def line(bytes text not None, number):
-    cdef const char *start = text
-    cdef const char *end = start + len(text)
-    cdef const char *stop
-    if not 0 < number <= len(text):
+    cdef size_t start, length = len(text)
+    if not 0 < number <= len(text) or count < 1:
         return b""
-    cdef Py_ssize_t above = number - 1
-    while True:
-        stop = <char *>memchr(start, b"\n", end - start)
-        if not above:
-            return start[: (stop if stop else end) - start]
-        if not stop:
-            return b""
-        start, above = stop + 1, above - 1
+    start = qc_after_breaks(first, length, number - 1)
+    if start > length:
+        return b""
+    return first[start : start + qc_after_breaks(first + start, length - start, count) - 1]
 
 
 def line_starts(bytes text not None):
-    cdef const char *first = text
-    cdef const char *at = first
-    cdef size_t count = 1, length = len(text), room = length // 32 + 4
+    cdef size_t length = len(text)
     if length + 1 >> 32:
         raise OverflowError("the text is longer than 4 GiB")
-    cdef bytearray table = bytearray(room * sizeof(uint32_t))
+    cdef size_t count = qc_count_breaks(text, length) + 2
+    cdef bytes table = PyBytes_FromStringAndSize(NULL, count * sizeof(uint32_t))
     cdef uint32_t *starts = <uint32_t *><char *>table
-    while at:
-        if count == room:
-            table, room = table * 2, room * 2
-            starts = <uint32_t *><char *>table
-        at = <char *>memchr(at, b"\n", first + length - at)
-        if at:
-            at += 1
-        starts[count], count = at - first if at else length + 1, count + 1
-    return (<char *>starts)[: count * sizeof(uint32_t)]
+    qc_line_starts(text, length, starts + 1)
+    starts[0], starts[count - 1] = 0, length + 1
+    return table
 
 
 cdef inline bint _is_letter(char byte) noexcept:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from qc.answers.findings import Finding, Inquiry
-from qc.answers.relations import Found, Site, completeness
+from qc.answers.relations.claims import completeness
 from qc.answers.relations.hits import hit_of, probabilities
+from qc.answers.relations.records import Found, Site
 from qc.base.nearness import is_within
 from qc.planning import actions
 

@@ -17,8 +17,8 @@ from qc.answers.converge.operator import Inputs
 from qc.answers.converge.question import Models, Question, parse_question
 from qc.answers.converge.resolve import resolve
 from qc.answers.records import CONVERGED, STALLED, Answer, Hit, seen_from
-from qc.answers.relations import Sources
 from qc.answers.relations.claims import WITHHELD
+from qc.answers.relations.sources import Sources
 from qc.base.errors import DamagedCacheError
 from qc.base.nearness import is_within
 from qc.index.folders import remove_folder

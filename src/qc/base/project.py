@@ -36,16 +36,20 @@ def is_home(folder: str) -> bool:
 
 
 def checkout_root(folder: str) -> str | None:
-    """Finds the nearest folder at or above `folder` that holds a `.git`: a clone or a worktree.
+    return checkout_around(os.path.realpath(folder))
+
+
+def checkout_around(real_path: str) -> str | None:
+    """Finds the nearest folder at or above a real path that holds a `.git`: a clone or a worktree.
 
     It never climbs to the home folder or to `/`. A repository there keeps settings, and is not the
     project of everything below it.
     """
-    current = start = os.path.realpath(folder)
-    while not os.path.lexists(os.path.join(current, ".git")):
+    current = real_path
+    while not os.access(f"{current}/.git", os.F_OK, follow_symlinks=False):
         if current == (current := os.path.dirname(current)):
             return None
-    return None if current != start and (current == "/" or is_home(current)) else current
+    return None if current != real_path and (current == "/" or is_home(current)) else current
 
 
 def _follow(pointer: str, prefix: str = "") -> str | None:

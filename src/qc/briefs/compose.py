@@ -16,9 +16,9 @@ from qc.answers.converge.question import parse_question
 from qc.answers.converge.typed_paths import intent_from_root
 from qc.answers.leads.memories import Memories
 from qc.answers.records import CONVERGED, Answer
-from qc.answers.relations import Sources
 from qc.answers.relations.claims import WITHHELD, subfolder_caveat
 from qc.answers.relations.scope import EVERYWHERE, Scope
+from qc.answers.relations.sources import Sources
 from qc.answers.repository import SECONDS_ALLOWED, Repository
 from qc.base.display import shell_line
 from qc.base.english.asking import only_steers

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from qc.base.errors import TreeTooLargeError
 from qc.base.formats.tree import IGNORED
-from qc.base.project import checkout_root, real_folder
+from qc.base.project import checkout_around, real_folder
 from qc.index.folders import mark_too_large, was_too_large
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ class Place(NamedTuple):
         that has proved too large.
         """
         here = real_folder(folder)
-        top = checkout_root(here) or here
+        top = checkout_around(here) or here
         if top == here or not os.access(top, os.R_OK | os.X_OK) or was_too_large(top):
             return cls(here)
         return cls(here) if _why_left_out(top, here) else cls(top, os.path.relpath(here, top))

@@ -1,6 +1,7 @@
 """Cuts a question into tokens, and hides what is written as code behind a placeholder."""
 
 import re
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,9 +14,6 @@ _BY_CHUNK = {chunks.SYMBOL: NAME, chunks.PATH: PATH, chunks.FLAG: FLAG}
 
 _UNSPACED = "\u3040-\u9fff"
 _WIDE_MARKS = dict(zip("。！；：？，、…—–\n", ".!;:?,,.--.", strict=True))
-_ALONE = f"{_UNSPACED}{''.join(_WIDE_MARKS)}"
-# Each Han or Kana character is a token, and so is the bar of `A|B` or `A\|B`.
-_PIECE = re.compile(rf"[{_ALONE}]|\\?\||(?:[^\s|\\{_ALONE}]|\\(?!\|))+")
 _OWNERLESS = frozenset(
     ("what", "where", "who", "it", "that", "there", "here", "how", "let", "when")
 )
@@ -41,6 +39,13 @@ class Token(NamedTuple):
     @property
     def is_punctuation(self) -> bool:
         return not self.is_code and not any(map(str.isalnum, self.word))
+
+
+@cache
+def _pieces(is_ascii: bool) -> re.Pattern[str]:
+    """Each Han or Kana character is a token, and so is the bar of `A|B` or `A\\|B`."""
+    alone = "\n" if is_ascii else _UNSPACED + "".join(_WIDE_MARKS)  # A range compiles slowly.
+    return re.compile(rf"[{alone}]|\\?\||(?:[^\s|\\{alone}]|\\(?!\|))+")
 
 
 def _word(typed: str) -> str:
@@ -88,7 +93,7 @@ def tokens_of(text: str) -> list[Token]:
         if is_quoted:
             tokens.append(_quotation(text, at, at := at + len(run) + 2))
             continue
-        for found in _PIECE.finditer(run):
+        for found in _pieces(run.isascii()).finditer(run):
             piece, offset = found[0], at + found.start()
             for left, right in ((0, len(piece)),) if piece.isalpha() else _spans(piece):
                 typed = piece[left:right]

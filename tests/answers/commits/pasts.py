@@ -8,7 +8,7 @@ from qc.answers.commits import find_commits
 from qc.answers.findings import Inquiry
 from qc.answers.question.names import read_name
 from qc.answers.question.topic import Topic
-from qc.answers.relations import Sources
+from qc.answers.relations.sources import Sources
 from qc.answers.repository import Repository
 from tests.gits import GIT
 

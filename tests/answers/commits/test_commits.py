@@ -6,7 +6,7 @@ from qc.answers.commits import find_commits
 from qc.answers.converge.options import Options
 from qc.answers.question.names import Name
 from qc.answers.question.topic import Topic
-from qc.answers.relations import Scope
+from qc.answers.relations.scope import Scope
 from qc.answers.unix.sources import UnixSources
 from qc.answers.unix.workspace import Workspace
 from qc.planning.actions import ADDED, CHANGED, COMMITS, REMOVED, RENAMED

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from qc.answers.project import ACTIONS, find_in_project
-from qc.answers.relations import Scope
+from qc.answers.relations.scope import Scope
 from tests.answers.inquiries import SURE, inquiry, is_silent
 
 

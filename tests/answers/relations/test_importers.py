@@ -1,8 +1,10 @@
 import pytest
 
 import qc
-from qc.answers.relations import Name, Sources, importers
+from qc.answers.question.names import Name
+from qc.answers.relations.importers import importers
 from qc.answers.relations.imports import importing
+from qc.answers.relations.sources import Sources
 from qc.answers.repository import Repository
 from tests.index.modules.trees import CASES, read_case
 

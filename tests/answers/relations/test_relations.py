@@ -1,7 +1,11 @@
 import pytest
 
 import qc
-from qc.answers.relations import Name, Sources, callers, definitions, why_none
+from qc.answers.question.names import Name
+from qc.answers.relations.absence import why_none
+from qc.answers.relations.definitions import definitions
+from qc.answers.relations.sources import Sources
+from qc.answers.relations.uses import callers
 from qc.answers.repository import Repository
 from qc.planning.actions import CALLERS
 

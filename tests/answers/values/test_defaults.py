@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from qc.answers.relations import Scope
+from qc.answers.relations.scope import Scope
 from qc.answers.values import find_value
 from tests.answers.inquiries import first_line, inquiry, is_silent
 

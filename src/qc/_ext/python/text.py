@@ -16,10 +16,10 @@ def count_breaks(text: bytes, start: int, end: int) -> int:
     return text.count(b"\n", start, end)
 
 
-def line(text: bytes, number: int) -> bytes:
-    """Gives a line, counted from 1, without its break. One that is not there is empty."""
-    lines = text.split(b"\n", number) if 0 < number <= len(text) else []
-    return lines[number - 1] if 0 < number <= len(lines) else b""
+def line(text: bytes, number: int, count: int = 1) -> bytes:
+    """Gives up to `count` lines, numbered from 1, without the last one's break."""
+    is_there = 0 < number <= len(text) and count > 0
+    return b"\n".join(text.split(b"\n")[number - 1 : number - 1 + count]) if is_there else b""
 
 
 def line_starts(text: bytes) -> bytes:

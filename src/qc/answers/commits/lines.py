@@ -10,8 +10,8 @@ from qc.answers.commits.checkout import Checkout, plain_text
 from qc.answers.commits.rounds import Search
 from qc.answers.findings import Finding
 from qc.answers.relations.hits import hit_of
-from qc.answers.relations.imports import file_at
 from qc.answers.relations.records import Site
+from qc.answers.relations.sources import file_at
 from qc.planning import actions as a
 
 PATH_WITH_LINES = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:-L?(\d{1,9})|:\d+)?")

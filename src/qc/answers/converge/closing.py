@@ -16,8 +16,7 @@ from qc.answers.lookups.pinpoint import FEWEST_READ, judge, pinpoint, worth_read
 from qc.answers.question import cues
 from qc.answers.records import Hit
 from qc.answers.relations.hits import hit_at, probabilities, with_span
-from qc.answers.relations.imports import file_at
-from qc.answers.relations.sources import MAX_PARSED_FILES
+from qc.answers.relations.sources import MAX_PARSED_FILES, file_at
 from qc.answers.retrieve.contrast import PATH_SIGNAL, contrast
 from qc.answers.retrieve.evidence import Evidence
 from qc.base import ops

@@ -12,7 +12,7 @@ from qc.answers.converge.state import LINES, NOTHING, State
 from qc.answers.findings import Finding
 from qc.answers.question.names import fold
 from qc.answers.question.topic import Topic
-from qc.answers.relations import EVERYWHERE
+from qc.answers.relations.scope import EVERYWHERE
 from qc.base import ops
 from qc.planning import actions as a
 

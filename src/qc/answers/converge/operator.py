@@ -11,7 +11,7 @@ from qc.answers.converge.question import Models, Question
 from qc.answers.converge.state import FILES, LINES, State
 from qc.answers.converge.templates import Command, Templates
 from qc.answers.findings import Inquiry
-from qc.answers.relations import Sources
+from qc.answers.relations.sources import Sources
 from qc.base.literals import Op
 from qc.index.view import Index
 

@@ -11,11 +11,10 @@ from qc.answers.converge.operator import Inputs, Operator
 from qc.answers.converge.state import DESCRIBE, NOTHING, State
 from qc.answers.question.names import Name, read_name
 from qc.answers.question.topic import FILE, FUNCTION, KINDS, TYPE, Topic
-from qc.answers.relations import SourceFile, Sources, definitions
-from qc.answers.relations.definitions import meant_by
-from qc.answers.relations.importers import files_typed
-from qc.answers.relations.imports import file_at
+from qc.answers.relations.definitions import definitions, meant_by
+from qc.answers.relations.imports import files_typed
 from qc.answers.relations.qualifiers import enclosing_names, module_of
+from qc.answers.relations.sources import SourceFile, Sources, file_at
 from qc.base import ops
 from qc.base.english.context import Context
 from qc.index.symbols import CALLABLE_KINDS, TYPE_KINDS, Symbol

@@ -11,10 +11,11 @@ from qc.answers.converge.operator import Inputs
 from qc.answers.converge.state import LINES, NOTHING, State
 from qc.answers.lookups import DEFINE
 from qc.answers.records import MAX_LINES_PER_FILE, Hit
-from qc.answers.relations import Completeness, Found, Scope, completeness
-from qc.answers.relations.claims import WITHHELD
+from qc.answers.relations.claims import WITHHELD, Completeness, completeness
 from qc.answers.relations.hits import hit_of, probabilities
-from qc.answers.relations.lookup import Lookup
+from qc.answers.relations.records import Found
+from qc.answers.relations.scope import Scope
+from qc.answers.relations.wanted import Lookup
 from qc.base.display import counted
 from qc.planning import actions as p
 

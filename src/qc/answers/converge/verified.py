@@ -18,13 +18,14 @@ from qc.answers.converge.templates import Command, Templates, needle
 from qc.answers.lookups import DEFINE
 from qc.answers.question.names import Name
 from qc.answers.question.topic import FUNCTION, KINDS, TYPE
-from qc.answers.relations import Found, completeness, lines_of
-from qc.answers.relations.claims import WITHHELD
+from qc.answers.relations.claims import WITHHELD, completeness
 from qc.answers.relations.frames import frame_sites
-from qc.answers.relations.graph import RELATIONS
 from qc.answers.relations.hits import probabilities, with_span
-from qc.answers.relations.lookup import Wanted, look_up
+from qc.answers.relations.lines import lines_of
+from qc.answers.relations.lookup import look_up
+from qc.answers.relations.records import Found
 from qc.answers.relations.sources import MAX_PARSED_FILES
+from qc.answers.relations.wanted import FROM_A_SUBJECT, Wanted
 from qc.base import ops
 from qc.base.english.lexicon import word_set
 from qc.planning import actions as p
@@ -46,7 +47,7 @@ def _wanted(clause: Clause) -> Wanted:
 def _names(clause: Clause) -> tuple[Name, ...]:
     """Gives what a relation is of. Some take a file, a folder or a module as well as a symbol."""
     topic, action = clause.topic, clause.action
-    if topic.path and not topic.line and action in (p.IMPORTERS, p.USES, *RELATIONS):
+    if topic.path and not topic.line and action in (p.IMPORTERS, p.USES, *FROM_A_SUBJECT):
         return topic.names if topic.names and action != p.IMPORTERS else (Name(topic.path),)
     if action == p.IMPORTERS and not topic.names and topic.text and " " not in topic.text:
         return (Name(topic.text),)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from qc._ext import backends
 from qc.answers.question.arguments import stems_of
 from qc.answers.relations.sources import SourceFile
 from qc.index.symbols import Symbol
@@ -29,8 +30,9 @@ def summary_of(file: SourceFile, symbol: Symbol) -> tuple[bytes, ...]:
     above = map(file.line, range(symbol.start, min(symbol.line, symbol.start + _SUMMARY_LINES)))
     text = b" ".join([line for line in above if not line.lstrip().startswith(_NOT_PROSE)])
     if not text and file.outline.language == "python":
-        below = file.lines[symbol.line : min(symbol.end, symbol.line + _SIGNATURE_LINES)]
-        text = found[1] if (found := _DOCSTRING.search(b"\n".join(below))) else b""
+        count = min(symbol.end - symbol.line, _SIGNATURE_LINES)
+        below = backends.text.line(file.text, symbol.line + 1, count)
+        text = found[1] if (found := _DOCSTRING.search(below)) else b""
     parts, name = parts_of(text[:_SUMMARY_BYTES].decode(errors="ignore")), parts_of(symbol.name)
     return parts[len(name) :] if parts[: len(name)] == name else parts  # Go repeats the name.
 

@@ -12,7 +12,7 @@ from qc.answers.lookups.files import COLUMNS
 from qc.answers.lookups.lines import Reading
 from qc.answers.question.arguments import asks_within_a_file, last_name
 from qc.answers.question.cues import DEFINITION
-from qc.answers.relations import SourceFile
+from qc.answers.relations.sources import SourceFile
 from qc.answers.retrieve.named import relative_to_root, scope_folder
 from qc.answers.retrieve.phrases import PASTED_WORDS
 from qc.answers.retrieve.query import Query

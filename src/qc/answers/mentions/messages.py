@@ -14,7 +14,7 @@ from qc.answers.mentions import weights
 from qc.answers.mentions.commands import search_command
 from qc.answers.mentions.inflection import SMALL_WORDS
 from qc.answers.mentions.phrase import Phrase, composed, fold
-from qc.answers.mentions.search import Mentions, find_phrase, find_unindexed, is_wanted, terms_for
+from qc.answers.mentions.search import Mentions, find_unindexed, is_anywhere, is_wanted, terms_for
 from qc.answers.mentions.sections import line_starts, lines_between
 
 _NOWHERE = 0.92
@@ -101,9 +101,8 @@ def absent_text(inquiry: Inquiry) -> Finding | None:
 
     if not (phrase := Phrase(inquiry.topic.text)):
         return None
-    for find in (find_phrase, find_unindexed):
-        if any(find(inquiry._replace(limit=1), phrase)):
-            return None
+    if is_anywhere(inquiry, phrase) or any(find_unindexed(inquiry._replace(limit=1), phrase)):
+        return None
     message = _Message(phrase.text)
     if not all(it.isascii() for it in message.words) and len(phrase.words) > len(message.words):
         return None  # Without spaces, its pieces cannot be told.

@@ -120,10 +120,12 @@ def ranked(holders: Iterable[Holder]) -> list[Holder]:
 
 
 class _Search:
-    def __init__(self, inquiry: Inquiry, phrase: Phrase) -> None:
+    def __init__(self, inquiry: Inquiry, phrase: Phrase, compared: int = 0) -> None:
         self._inquiry, self._phrase = inquiry, phrase
         self._index = inquiry.sources.index_for(phrase.anchor)
         self._wants_a_decision = weights.asks_for_a_decision(inquiry.said)
+        usual = _COMPARED_FOR_A_DECISION if self._wants_a_decision else _COMPARED
+        self._compared = compared or usual
         self._has_pair = backends.text.has_pair
         self._required = _required(phrase.words)
         count = len(phrase.words)
@@ -141,8 +143,8 @@ class _Search:
 
     def _read(self, proposed: Sequence[tuple[int, bytes]], is_ordered: bool = True) -> Mentions:
         inquiry, sources = self._inquiry, self._inquiry.sources
-        compared = _COMPARED_FOR_A_DECISION if self._wants_a_decision else _COMPARED
-        wanted = max(inquiry.limit, compared) if inquiry.limit and is_ordered else len(proposed)
+        limit = inquiry.limit if is_ordered else None
+        wanted = max(limit, self._compared) if limit else len(proposed)
         holders, withheld = list[Holder](), False
         for done, (number, passages) in enumerate(proposed):
             if not wanted or monotonic() > inquiry.deadline:
@@ -224,6 +226,11 @@ def _under_decisions(
 
 def find_phrase(inquiry: Inquiry, phrase: Phrase) -> Mentions:
     return _Search(inquiry, phrase).run()
+
+
+def is_anywhere(inquiry: Inquiry, phrase: Phrase) -> bool:
+    """Says whether an indexed file holds the phrase, or may hold it and was not read."""
+    return any(_Search(inquiry._replace(limit=1), phrase, compared=1).run())
 
 
 def find_unindexed(inquiry: Inquiry, phrase: Phrase) -> Mentions:

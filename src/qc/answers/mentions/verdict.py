@@ -12,7 +12,7 @@ from qc.answers.findings import Inquiry
 from qc.answers.mentions import readings
 from qc.answers.mentions.inflection import CONJUGATED, DERIVED, EXACT, IN_NAME, VARIED, family_of
 from qc.answers.mentions.phrase import Phrase
-from qc.answers.mentions.search import Holder, Mentions, find_phrase, find_unindexed
+from qc.answers.mentions.search import Holder, Mentions, find_phrase, find_unindexed, is_anywhere
 
 # The chance that the first place is one that was asked for, by its distance from the phrase.
 _FOUND = {EXACT: 0.98, VARIED: 0.95, CONJUGATED: 0.85, IN_NAME: 0.8, DERIVED: 0.8}
@@ -124,7 +124,7 @@ def _shorter(words: Sequence[str], inquiry: Inquiry) -> Iterator[tuple[Phrase, M
 
 
 def _is_missing(inquiry: Inquiry, word: str) -> bool:
-    return not _is_met(find_phrase(inquiry._replace(limit=1), Phrase(word, family_of)))
+    return not is_anywhere(inquiry, Phrase(word, family_of))
 
 
 def _in_other_words(inquiry: Inquiry, phrase: Phrase) -> Verdict:

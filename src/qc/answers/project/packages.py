@@ -12,9 +12,9 @@ from qc.answers.findings import Finding, Inquiry
 from qc.answers.project.documents import Document
 from qc.answers.project.manifests import MANIFEST, Fact, Manifest, read_manifest
 from qc.answers.question.names import fold
-from qc.answers.relations import Site, SourceFile
-from qc.answers.relations.imports import file_at, resolver_of
-from qc.answers.relations.sources import terms_of
+from qc.answers.relations.imports import resolver_of
+from qc.answers.relations.records import Site
+from qc.answers.relations.sources import SourceFile, file_at, terms_of
 from qc.base.conventions import VENDORED
 from qc.base.english.lexicon import FUNCTION_WORDS, word_set
 from qc.index.kinds import CONFIG, classify_paths

@@ -13,7 +13,7 @@ from qc.answers.project.packages import Meant, Project, is_aside
 from qc.answers.project.toolchains import ALIASES, LANGUAGES, declared_versions, versions_in_use
 from qc.answers.question.names import fold
 from qc.answers.question.topic import Topic
-from qc.answers.relations import lines_of
+from qc.answers.relations.lines import lines_of
 from qc.answers.relations.sources import IN_TEXT
 from qc.base.display import counted
 from qc.base.english.lexicon import FUNCTION_WORDS, word_set

@@ -10,8 +10,8 @@ from qc.answers.citations import nowhere
 from qc.answers.findings import Finding
 from qc.answers.project.manifests import Fact
 from qc.answers.project.packages import Project, stem
-from qc.answers.relations import Found
 from qc.answers.relations.claims import listed, subfolder_caveat
+from qc.answers.relations.records import Found
 from qc.base.english.lexicon import word_set
 from qc.index.modules.files import name_of, stem_of
 from qc.index.tokeniser import tokenise

@@ -19,7 +19,7 @@ from qc.answers.relations.scope import EVERYWHERE, TESTS, Scope
 from qc.answers.relations.sources import Sources, offsets_of
 from qc.base.display import counted
 from qc.base.nearness import path_from
-from qc.base.project import checkout_root
+from qc.base.project import checkout_around
 from qc.index.kinds import CHANGELOG, DOC, SOURCE, TEST, TRANSLATION, classify_paths
 from qc.index.symbols import language_of
 from qc.planning import actions as p
@@ -237,7 +237,7 @@ def completeness(
 
 def subfolder_caveat(root: str) -> str:
     """Says, as a clause to append to a reason, that a tree is only a part of its repository."""
-    if os.path.lexists(f"{root}/.git") or not (checkout := checkout_root(root)):
+    if (checkout := checkout_around(root) or root) == root:
         return ""
     from qc.index.place import is_ignored
 

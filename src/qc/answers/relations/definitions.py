@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from posixpath import dirname
+from typing import TYPE_CHECKING
 
 from qc.answers.question.arguments import stems_of
 from qc.answers.question.names import Name, fold
-from qc.answers.relations.binding.binder import binder_of
 from qc.answers.relations.binding.components import (
     COMPONENT_FILES,
     SCRIPT_FILES,
@@ -33,6 +33,9 @@ from qc.answers.relations.spellings import near_spellings
 from qc.base.conventions import is_satellite
 from qc.base.formats import segment as f
 from qc.index.symbols import CALLABLE_KINDS, TYPE_KINDS, Symbol
+
+if TYPE_CHECKING:
+    from qc.answers.relations.binding.binder import Binder
 
 _BY_KIND = {
     **dict.fromkeys(TYPE_KINDS, 1.0), "function": 0.7, "macro": 0.5, "module": 0.4, "resource": 0.5,
@@ -150,9 +153,15 @@ def _near(sources: Sources, name: Name, scope: Scope, kind: str, scan: Scan) -> 
     ]
 
 
+def _binder(sources: Sources) -> Binder:
+    from qc.answers.relations.binding.binder import binder_of  # Only a qualified name needs it.
+
+    return binder_of(sources)
+
+
 def owners(sources: Sources, name: Name) -> Iterator[Meaning]:
     """Yields what a name's qualifier may be: a type, an object, or a module under an alias."""
-    binder, owner = binder_of(sources), Name(name.qualifier[-1], name.qualifier[:-1])
+    binder, owner = _binder(sources), Name(name.qualifier[-1], name.qualifier[:-1])
     defined = definitions(sources, owner, kind="type", near=False).sites
     if defined and defined[0].symbol:
         yield Definition(defined[0].file, defined[0].symbol)
@@ -166,7 +175,7 @@ def owners(sources: Sources, name: Name) -> Iterator[Meaning]:
 
 def _from_an_added_base(sources: Sources, missing: Missing) -> Member | None:
     """Looks in the bases that a type is given elsewhere: by an extension or a further part."""
-    types, type = binder_of(sources).types, missing.receiver.type
+    types, type = _binder(sources).types, missing.receiver.type
     word = type.symbol.name
     for file in Scan(sources).having(word, sources.proposed(word, EVERYWHERE)):
         parts = (Definition(file, it) for it in file.outline.definitions(word) if it.supertypes)
@@ -185,7 +194,7 @@ def _from_an_added_base(sources: Sources, missing: Missing) -> Member | None:
 
 def through_its_owner(sources: Sources, name: Name) -> Meaning:
     """Resolves `Owner.name` as code would: through bases, extensions, aliases and re-exports."""
-    binder, first = binder_of(sources), None
+    binder, first = _binder(sources), None
     for owner in owners(sources, name):
         found = binder.member(binder.value_of(owner), name.name, "call")
         if isinstance(found, Missing):

@@ -11,20 +11,19 @@ from qc.answers.relations.callees import callees_of_all
 from qc.answers.relations.claims import completeness
 from qc.answers.relations.definitions import meant_by
 from qc.answers.relations.impact import DEPTH, impact, is_test, tests, with_indirect_users
-from qc.answers.relations.importers import file_users, files_typed
-from qc.answers.relations.imports import file_at
+from qc.answers.relations.importers import file_users
+from qc.answers.relations.imports import files_typed
 from qc.answers.relations.members import members_of, outline_of_file
 from qc.answers.relations.qualifiers import module_of
 from qc.answers.relations.records import DEFINITION, Found, Site
 from qc.answers.relations.references import IMPORT
 from qc.answers.relations.scope import EVERYWHERE, Scope
-from qc.answers.relations.sources import MAX_PARSED_FILES, Scan, SourceFile, Sources
+from qc.answers.relations.sources import MAX_PARSED_FILES, Scan, SourceFile, Sources, file_at
 from qc.answers.relations.unseen import unseen_caller
 from qc.answers.relations.uses import users_of, uses
 from qc.index.symbols import CALLABLE_KINDS
 from qc.planning import actions as p
 
-RELATIONS = (p.CALLEES, p.OUTLINE, p.TESTS, p.IMPACT)
 # How many of a file's symbols are followed to their users, unless all were asked for.
 _MOST_SYMBOLS = 25
 
@@ -115,7 +114,7 @@ def _none(sources: Sources, subject: Subject, relation: str, searched: Found) ->
 def relate(
     sources: Sources, subject: Subject, relation: str, scope: Scope, *, exhaustive: bool
 ) -> tuple[Found, Absence | None]:
-    """Finds one of the `RELATIONS`, or why it is empty."""
+    """Finds a relation that starts from the subject, or why it is empty."""
     if relation == p.CALLEES:
         found = searched = callees_of_all(sources, _within(subject))
     elif relation == p.OUTLINE and subject.file:

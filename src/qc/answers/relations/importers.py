@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 
 from qc.answers.question.names import Name
-from qc.answers.relations.imports import imports_of, resolver_of
+from qc.answers.relations.imports import files_typed, imports_of, resolver_of
 from qc.answers.relations.loads import other_loads, unimported_uses
 from qc.answers.relations.qualifiers import split_path
 from qc.answers.relations.records import UNCERTAIN, Found, Site
@@ -19,17 +19,6 @@ from qc.index.symbols import Import, language_of
 
 # The weights of an import of something below the module, and of a declaration such as `mod a;`.
 _SUBMODULE = _DECLARATION = 0.5
-
-
-def files_typed(sources: Sources, typed: str) -> list[str]:
-    """Finds a typed path from the asker's folder or the root, else all files that end in it."""
-    path, files = relative_to_root(sources.index.root, typed), resolver_of(sources).files
-    is_placed = "/" in typed or bool(sources.folder)
-    if is_placed and not typed.startswith("/") and join(sources.folder, typed) in files:
-        return [join(sources.folder, typed)]
-    if "/" in path and path in files:
-        return [path]
-    return files.ending_in(path) if "." in name_of(path) else []
 
 
 def _files_loosely_typed(sources: Sources, typed: str) -> list[str]:

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, proxy
 
 from qc.answers.relations.scope import EVERYWHERE, Scope
-from qc.answers.relations.sources import Scan, SourceFile, Sources
+from qc.answers.relations.sources import Scan, SourceFile, Sources, file_at
+from qc.answers.retrieve.named import relative_to_root
 from qc.index.modules import Clue, Resolver
-from qc.index.modules.files import lies_in
+from qc.index.modules.files import join, lies_in, name_of
 from qc.index.source import read_source
 from qc.index.symbols import Import, Outline, outline
 from qc.index.view import Index
@@ -28,11 +29,15 @@ class Importer(NamedTuple):
     is_certain: bool
 
 
-def file_at(sources: Sources, path: str) -> SourceFile | None:
-    """Finds a file by its exact path, under either engine, even if it may not be shown."""
-    if (number := sources.index.find(path)) is not None:
-        return sources.file(sources.index, number)
-    return next((file for file in sources.named(path) if file.path == path), None)
+def files_typed(sources: Sources, typed: str) -> list[str]:
+    """Finds a typed path from the asker's folder or the root, else all files that end in it."""
+    path, files = relative_to_root(sources.index.root, typed), resolver_of(sources).files
+    is_placed = "/" in typed or bool(sources.folder)
+    if is_placed and not typed.startswith("/") and join(sources.folder, typed) in files:
+        return [join(sources.folder, typed)]
+    if "/" in path and path in files:
+        return [path]
+    return files.ending_in(path) if "." in name_of(path) else []
 
 
 class _SourcesTree:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from qc._ext import backends
@@ -83,7 +82,7 @@ class SourceFile:
         self._outline: Outline | None = None
         self._lines: list[bytes] | None = None
         self._has: dict[str, bool] = {}
-        self._starts: list[int] = []
+        self._starts: Sequence[int] = ()
         self._lines_asked = 0
 
     def __str__(self) -> str:
@@ -126,10 +125,11 @@ class SourceFile:
         return backends.text.line(self.text, number)
 
     @property
-    def line_starts(self) -> list[int]:
+    def line_starts(self) -> Sequence[int]:
         """Lists the offset of each line, and then one past the text."""
         if not self._starts:
-            self._starts = [0, *accumulate(map((1).__add__, map(len, self.lines)))]
+            table = backends.text.line_starts(self.text.removesuffix(b"\n"))
+            self._starts = memoryview(table).cast("I")
         return self._starts
 
     def line_at(self, offset: int) -> int:
@@ -244,6 +244,13 @@ class Sources:
         if any(scope):
             files = [file for file in files if scope.admits(file.path, file.kind)]
         return sorted(files, key=lambda file: (-file.prior, file.path))
+
+
+def file_at(sources: Sources, path: str) -> SourceFile | None:
+    """Finds a file by its exact path, under either engine, even if it may not be shown."""
+    if (number := sources.index.find(path)) is not None:
+        return sources.file(sources.index, number)
+    return next((file for file in sources.named(path) if file.path == path), None)
 
 
 class Scan:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from qc import kernels
+from qc._ext import backends
 from qc.answers.question.arguments import Arguments
 from qc.answers.question.cues import FRAME_WORDS
 from qc.index.view import Index
@@ -49,7 +49,7 @@ class Phrase:
             len(word) if content or self.is_quoted else 1
             for word, content in zip(self._words, self._is_content, strict=True)
         ]
-        self._scan = kernels.get().scan
+        self._scan = backends.numeric.scan
         self._runs: dict[tuple[int, int], bytes] = {}
         self._shortest_runs: list[tuple[int, int]] = []
         for start in range(len(words)):

@@ -19,8 +19,9 @@ from qc.answers.converge.state import DESCRIBE, FILES, LINES, NOTHING, State
 from qc.answers.converge.templates import Command, pasteable
 from qc.answers.leads.memories import Memories
 from qc.answers.lookups import BY_PATH
-from qc.answers.relations import EVERYWHERE, Sources
 from qc.answers.relations.claims import CUT_SHORT
+from qc.answers.relations.scope import EVERYWHERE
+from qc.answers.relations.sources import Sources
 from qc.answers.unix.sample import Tally, choose_sample, promising, sample_index
 from qc.answers.unix.sources import UnixSources
 from qc.answers.unix.workspace import Workspace

@@ -10,8 +10,7 @@ from unicodedata import normalize
 from qc.answers.converge.options import Options
 from qc.answers.converge.templates import Command, needle
 from qc.answers.question.names import fold
-from qc.answers.relations import SourceFile, Sources
-from qc.answers.relations.sources import names_part
+from qc.answers.relations.sources import SourceFile, Sources, names_part
 from qc.answers.unix.workspace import Workspace
 from qc.fanout import Result
 from qc.index.gaps import Gaps

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from qc.answers.deadline import check_deadline
 from qc.answers.findings import Inquiry
 from qc.answers.question.names import fold
-from qc.answers.relations import EVERYWHERE, SourceFile, Sources
-from qc.answers.relations.sources import ANYWHERE, IN_TEXT, NAMING, terms_of
+from qc.answers.relations.scope import EVERYWHERE
+from qc.answers.relations.sources import ANYWHERE, IN_TEXT, NAMING, SourceFile, Sources, terms_of
 from qc.answers.values.settings import ASSIGNED, RESULT, Setting, settings_at
 from qc.answers.values.surroundings import is_in_tests
 from qc.answers.values.wanted import Word, terms_in

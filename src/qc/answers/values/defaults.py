@@ -10,8 +10,8 @@ from qc.answers.citations import cited, quoted, search_command
 from qc.answers.deadline import check_deadline
 from qc.answers.findings import Finding, Inquiry
 from qc.answers.question.names import fold
-from qc.answers.relations import Site
 from qc.answers.relations.claims import listed
+from qc.answers.relations.records import Site
 from qc.answers.values.candidates import followed, lines_with_name, lines_with_words, weight_of
 from qc.answers.values.expressions import atoms_of, is_quantity
 from qc.answers.values.ranking import Fit, is_named_by, judged

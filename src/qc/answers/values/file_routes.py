@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from qc.answers.relations import SourceFile
+from qc.answers.relations.sources import SourceFile
 from qc.answers.values.registrations import Registration
 from qc.answers.values.urls import METHODS, Segments, segments_of
 

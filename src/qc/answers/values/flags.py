@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from qc.answers.relations import SourceFile
+from qc.answers.relations.sources import SourceFile
 from qc.answers.values.expressions import (
     STRING,
     Value,

@@ -11,10 +11,11 @@ from typing import NamedTuple
 from qc.answers.citations import cited, nowhere, search_command
 from qc.answers.deadline import check_deadline
 from qc.answers.findings import Finding, Inquiry
-from qc.answers.relations import Site, SourceFile, lines_of
 from qc.answers.relations.claims import listed
-from qc.answers.relations.imports import file_at, resolver_of
-from qc.answers.relations.sources import IN_CODE, NAMING
+from qc.answers.relations.imports import resolver_of
+from qc.answers.relations.lines import lines_of
+from qc.answers.relations.records import Site
+from qc.answers.relations.sources import IN_CODE, NAMING, SourceFile, file_at
 from qc.answers.values.file_routes import route_of_path, served_by
 from qc.answers.values.registrations import Registration, registrations
 from qc.answers.values.surroundings import is_in_prose, is_in_tests, site_at

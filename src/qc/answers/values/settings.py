@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from qc.answers.relations import SourceFile
+from qc.answers.relations.sources import SourceFile
 from qc.answers.values.expressions import (
     STRING,
     Value,

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from qc.answers.relations import Site, SourceFile
+from qc.answers.relations.records import Site
+from qc.answers.relations.sources import SourceFile
 from qc.index.kinds import TEST
 
 _WINDOW = 16

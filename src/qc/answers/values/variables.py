@@ -10,7 +10,9 @@ from qc.answers.citations import cited, nowhere, search_command
 from qc.answers.deadline import check_deadline
 from qc.answers.findings import Finding, Inquiry
 from qc.answers.question.names import fold
-from qc.answers.relations import Found, Site, SourceFile, lines_of
+from qc.answers.relations.lines import lines_of
+from qc.answers.relations.records import Found, Site
+from qc.answers.relations.sources import SourceFile
 from qc.answers.values.candidates import lines_with_name, lines_with_words, weight_at, weight_of
 from qc.answers.values.flags import flag_at
 from qc.answers.values.settings import is_data

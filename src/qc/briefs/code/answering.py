@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from qc.answers.question.arguments import parse_arguments
 from qc.answers.records import Answer, Hit
-from qc.answers.relations import Sources
+from qc.answers.relations.sources import Sources
 from qc.briefs.code.excerpts import CODE_CHARACTERS, Excerpts
 from qc.briefs.code.mentions import LINES_SHOWN, names_in
 from qc.briefs.code.parts import ANSWER, Part, new_lines, symbol_at

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from qc.answers.relations import Site, SourceFile, Sources
 from qc.answers.relations.binding.meanings import Definition
 from qc.answers.relations.impact import is_test
 from qc.answers.relations.imports import imports_of
+from qc.answers.relations.records import Site
 from qc.answers.relations.references import CALL, IMPORT
-from qc.answers.relations.sources import Scan
+from qc.answers.relations.sources import Scan, SourceFile, Sources
 from qc.answers.relations.uses import users_of
 from qc.briefs.code.parts import IMPACT, Part, span_of, worded
 from qc.briefs.code.symbols import Weighed

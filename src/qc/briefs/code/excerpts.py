@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from qc.answers.relations import SourceFile
+from qc.answers.relations.sources import SourceFile
 from qc.briefs.code.parts import OPEN, POINT, READ, Part, length_of, new_lines, size_of, span_of
 from qc.briefs.code.symbols import Weighed
 from qc.briefs.request import BriefRequest

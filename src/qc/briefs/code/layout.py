@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 
-from qc.answers.relations import SourceFile
+from qc.answers.relations.sources import SourceFile
 from qc.base.display import printable
 from qc.briefs.code import parts as p
 from qc.briefs.code.parts import CUT, Part, shown_lines, span_of, symbol_at

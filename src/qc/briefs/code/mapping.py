@@ -8,7 +8,7 @@ from math import inf
 from time import monotonic
 
 from qc.answers.leads.ranking import RankedFile
-from qc.answers.relations import SourceFile, Sources
+from qc.answers.relations.sources import SourceFile, Sources
 from qc.base.display import counted
 from qc.base.formats.segment import FILE_KINDS
 from qc.briefs.code.excerpts import CODE_CHARACTERS, Excerpts

@@ -9,8 +9,11 @@ from itertools import islice
 from math import inf
 
 from qc.answers.question.arguments import Arguments, last_name, parse_arguments, whole_stem
-from qc.answers.relations import EVERYWHERE, Found, SourceFile, Sources, completeness, lines_of
-from qc.answers.relations.sources import IN_TEXT, terms_of
+from qc.answers.relations.claims import completeness
+from qc.answers.relations.lines import lines_of
+from qc.answers.relations.records import Found
+from qc.answers.relations.scope import EVERYWHERE
+from qc.answers.relations.sources import IN_TEXT, SourceFile, Sources, terms_of
 from qc.answers.retrieve.evidence import shortlist
 from qc.answers.retrieve.named import relative_to_root
 from qc.answers.retrieve.phrases import PASTED_WORDS, Phrase

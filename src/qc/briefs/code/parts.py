@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from qc.answers.converge.masking import masked_file
-from qc.answers.relations import SourceFile
+from qc.answers.relations.sources import SourceFile
 from qc.briefs.records import CodeMap, Span
 from qc.briefs.request import BriefRequest
 from qc.index.symbols import Symbol

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from qc.answers.lookups.model import LookupModel
 from qc.answers.question.arguments import last_name
-from qc.answers.relations import SourceFile
+from qc.answers.relations.sources import SourceFile
 from qc.base.formats.segment import BLOCK_FEATURES
 from qc.briefs.code.files import FileRanking
 from qc.briefs.code.parts import symbol_at

@@ -10,8 +10,8 @@ from itertools import chain, islice, pairwise
 
 from qc.answers.leads.pairs import WordPair
 from qc.answers.question.arguments import stems_of
-from qc.answers.relations import EVERYWHERE, SourceFile, Sources
-from qc.answers.relations.sources import IN_CODE, IN_TEXT
+from qc.answers.relations.scope import EVERYWHERE
+from qc.answers.relations.sources import IN_CODE, IN_TEXT, SourceFile, Sources
 from qc.answers.retrieve.query import Query
 from qc.base.formats import segment as f
 from qc.briefs.code.files import FileRanking

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import builtins
+import os
 from functools import cache
-from pathlib import Path
 
 from qc.answers.question.names import fold
 from qc.answers.relations.binding.annotations import LIST, MAP, TUPLE
@@ -76,7 +76,8 @@ _OF_A_BOX = _UNWRAPPING | word_set(
 
 @cache
 def _usual_names() -> frozenset[str]:
-    lines = Path(__file__).with_name("library_names.txt").read_text(encoding="utf-8").splitlines()
+    with open(f"{os.path.dirname(__file__)}/library_names.txt", encoding="utf-8") as file:
+        lines = file.read().splitlines()
     return frozenset(name for line in lines if not line.startswith("#") for name in line.split())
 
 

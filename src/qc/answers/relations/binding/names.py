@@ -12,10 +12,10 @@ from qc.answers.relations.binding.components import component_of, paths_behind
 from qc.answers.relations.binding.library import may_be_a_librarys, may_be_built_in
 from qc.answers.relations.binding.meanings import Definition, Library, Meaning, Variable, rules_for
 from qc.answers.relations.binding.rules import rules_of
-from qc.answers.relations.imports import file_at, resolver_of
+from qc.answers.relations.imports import resolver_of
 from qc.answers.relations.qualifiers import split_path
 from qc.answers.relations.scope import EVERYWHERE
-from qc.answers.relations.sources import IN_CODE, NAMING, SourceFile, Sources
+from qc.answers.relations.sources import IN_CODE, NAMING, SourceFile, Sources, file_at
 from qc.index.modules import Module
 from qc.index.symbols import CALLABLE_KINDS, TYPE_KINDS, Import, Symbol, language_of
 from qc.index.symbols.bindings import DEFAULT, Form
