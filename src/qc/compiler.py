@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 from qc._ext import backends
 from qc.answers.converge.options import Options, read_globs
-from qc.answers.converge.question import parse_question
 from qc.answers.records import DEFERRED, OUT_OF_TIME, Answer, seen_from
 from qc.answers.repository import SECONDS_ALLOWED, Repository, open_repository
 from qc.base.english.context import Context
@@ -20,6 +19,7 @@ from qc.base.settings import check_threshold, load_settings
 from qc.index.place import Place
 
 if TYPE_CHECKING:
+    from qc.answers.converge.question import Question
     from qc.answers.unix.workspace import Workspace
     from qc.briefs.fallback import Fallback
     from qc.briefs.records import Brief
@@ -116,13 +116,16 @@ class Compiler:
         def ask_in(repository: Repository, place: Place) -> Answer:
             options = Options(code, all, read_globs(path, place), no_tests, place=place)
 
+            def parsed() -> Question:
+                from qc.answers.converge.question import parse_question
+
+                return parse_question(intent, limit, context, (), options)
+
             @backends.held()
             def answer_within(seconds: float) -> Answer:
                 if not (workspace := self._workspace(seconds)):
-                    repository.begin()  # The tree is checked while the question is answered.
-                question = parse_question(intent, limit, context, (), options)._replace(
-                    explain=explain
-                )
+                    repository.begin()  # The tree is checked meanwhile, even during the imports.
+                question = parsed()._replace(explain=explain)
                 return repository.answer(
                     question, threshold(), workspace=workspace, seconds=seconds
                 )
@@ -132,8 +135,7 @@ class Compiler:
                 return seen_from(place.folder, answer)
 
             def findings_within(seconds: float) -> tuple[str, str]:
-                question = parse_question(intent, limit, context, (), options)
-                miss = Miss(repository, intent, question, threshold(), self._workspace(seconds))
+                miss = Miss(repository, intent, parsed(), threshold(), self._workspace(seconds))
                 return miss.findings(answer, seconds)
 
             answer = fall_back(

@@ -1,4 +1,7 @@
-"""Owns one tree's index, models and read rules. Every front end and the harness go through it."""
+"""Owns one tree's index, models and read rules. Every front end and the harness go through it.
+
+What answers is imported late, so that a new process checks the tree while it loads that.
+"""
 
 from __future__ import annotations
 
@@ -11,14 +14,7 @@ from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING, TypeVar
 
-from qc.answers.converge.clause import Clause
-from qc.answers.converge.engine import Engine, IndexEngine
-from qc.answers.converge.operator import Inputs
-from qc.answers.converge.question import Models, Question, parse_question
-from qc.answers.converge.resolve import resolve
 from qc.answers.records import CONVERGED, STALLED, Answer, Hit, seen_from
-from qc.answers.relations.claims import WITHHELD
-from qc.answers.relations.sources import Sources
 from qc.base.errors import DamagedCacheError
 from qc.base.nearness import is_within
 from qc.index.folders import remove_folder
@@ -29,6 +25,9 @@ from qc.index.view import Index
 
 if TYPE_CHECKING:
     from qc.agents.read_rules import ReadRules
+    from qc.answers.converge.clause import Clause
+    from qc.answers.converge.engine import Engine, IndexEngine
+    from qc.answers.converge.question import Models, Question
     from qc.answers.unix.workspace import Workspace
 
 
@@ -42,16 +41,6 @@ _WARM_UP = (
     "did I mention the main file",
     "fix the main file",
 )
-
-
-def _engines(
-    index: Index, question: Question, models: Models | None
-) -> Callable[[Clause, float], IndexEngine]:
-    """Gives each clause an engine. They share the files that have been read and parsed."""
-    sources = Sources(index, question.options.allow, folder=question.options.place.folder)
-    return lambda clause, deadline: IndexEngine(
-        Inputs(question, clause, sources, models or Models(), deadline)
-    )
 
 
 class Repository:
@@ -97,6 +86,8 @@ class Repository:
 
     def warm(self) -> None:
         """Builds the index, loads the code and models that an ask needs, and starts watching."""
+        from qc.answers.converge.question import parse_question
+
         for intent in _WARM_UP:
             self.answer(parse_question(intent), 1.0)
         self.watch()
@@ -123,7 +114,9 @@ class Repository:
 
     def engine(self, question: Question, models: Models | None = None) -> IndexEngine:
         """Builds the engine for the first clause of a question's first plan."""
-        return _engines(self.index(), question, models)(question.plans[0].clauses[0], inf)
+        from qc.answers.converge.engine import index_engines
+
+        return index_engines(self.index(), question, models)(question.plans[0].clauses[0], inf)
 
     def answer(
         self,
@@ -135,6 +128,9 @@ class Repository:
         seconds: float = SECONDS_ALLOWED,
     ) -> Answer:
         """Answers from the index or, given a `workspace` of this tree, by real commands."""
+        from qc.answers.converge.engine import index_engines
+        from qc.answers.converge.resolve import resolve
+
         op_model = models.op_model if models else None
 
         def answer_by(engine_for: Callable[[Clause, float], Engine]) -> Answer:
@@ -153,7 +149,7 @@ class Repository:
 
             return answer_by(partial(UnixEngine, workspace, question))
         return self.consult(
-            lambda index: answer_by(_engines(index, question, models)),
+            lambda index: answer_by(index_engines(index, question, models)),
             lambda answer: answer.absent or question.options.all,
         )
 
@@ -172,6 +168,7 @@ class Repository:
         which the agent began, has its path and line but no text. That is the asker's by default.
         """
         from qc.answers.converge.masking import masked_answer
+        from qc.answers.relations.claims import WITHHELD
 
         place = Place(self.root, question.options.place.folder)
         start = start or place.here

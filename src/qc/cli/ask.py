@@ -8,7 +8,7 @@ from argparse import SUPPRESS, ArgumentParser
 from functools import cache
 from typing import Any, TextIO
 
-from qc.answers.converge.question import MAX_INTENT_CHARACTERS
+from qc.answers.converge.options import MAX_INTENT_CHARACTERS
 from qc.answers.printing import PLAIN, Remark, Style, lines_of
 from qc.answers.records import Answer
 from qc.base.errors import InputError

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 
-from qc.answers.converge.question import MAX_INTENT_CHARACTERS
+from qc.answers.converge.options import MAX_INTENT_CHARACTERS
 from qc.answers.repository import open_repository
 from qc.base.display import printable
 from qc.base.errors import InputError

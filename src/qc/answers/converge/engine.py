@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from qc.answers.converge.clause import Clause
 from qc.answers.converge.operator import Inputs, Operator
+from qc.answers.converge.question import Models, Question
 from qc.answers.converge.spellings import main_spellings
 from qc.answers.converge.state import State
 from qc.answers.converge.templates import Bounds, Templates, is_installed, pasteable
+from qc.answers.relations.sources import Sources
+from qc.index.view import Index
 
 _SHOWN_PATHS = 5
 _USUAL_BOUNDS = Bounds((".git", "node_modules", ".venv"), by_ignore_files=True)
@@ -48,3 +52,13 @@ class IndexEngine:
             return pasteable([command])
         texts = main_spellings(clause.arguments)
         return pasteable([templates.count(texts) if texts else templates.listing("")])
+
+
+def index_engines(
+    index: Index, question: Question, models: Models | None
+) -> Callable[[Clause, float], IndexEngine]:
+    """Gives each clause an engine. They share the files that have been read and parsed."""
+    sources = Sources(index, question.options.allow, folder=question.options.place.folder)
+    return lambda clause, deadline: IndexEngine(
+        Inputs(question, clause, sources, models or Models(), deadline)
+    )

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from qc.base.errors import InputError
 from qc.index.place import Place
 
+MAX_INTENT_CHARACTERS = 1_000_000
+
 
 class Options(NamedTuple):
     """Says which files to search, and how much to give.

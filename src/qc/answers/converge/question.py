@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from qc.answers.converge.clause import Clause
 from qc.answers.converge.filling import clauses_of, lone_names
-from qc.answers.converge.options import NO_OPTIONS, Options
+from qc.answers.converge.options import MAX_INTENT_CHARACTERS, NO_OPTIONS, Options
 from qc.answers.question.frames import parse_frames
 from qc.answers.question.topic import KINDS
 from qc.answers.relations.scope import EVERYWHERE, TESTS, Scope
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from qc.answers.leads.memories import Memories
     from qc.answers.lookups.model import LookupModel
 
-MAX_INTENT_CHARACTERS = 1_000_000
 MAX_LIMIT = 10_000
 MAX_PLANS = 5
 # Below this chance of being a lookup, an intent gets leads and no attempt at an answer.

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from qc.agents.records import Pair, dominant_op
-from qc.answers.converge.question import MAX_INTENT_CHARACTERS, Models, parse_question
+from qc.answers.converge.options import MAX_INTENT_CHARACTERS
+from qc.answers.converge.question import Models, parse_question
 from qc.answers.leads.memories import Memories
 from qc.answers.records import CONVERGED
 from qc.answers.repository import Repository
