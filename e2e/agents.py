@@ -120,6 +120,16 @@ class Codex(Agent):
         )
         return {"SCRIPTED_KEY": KEY}
 
+    @contextmanager
+    def in_terminal(self):
+        """Starts it in tmux, in a project that it trusts."""
+        workspace = self.workspace
+        with self.config.open("a") as config:
+            config.write(f'\n[projects."{workspace.project}"]\ntrust_level = "trusted"\n')
+        with Tmux(workspace.bin / self.name, cwd=workspace.project, env=workspace.env) as terminal:
+            terminal.wait_for("Ask Codex", f"default · {workspace.project}")
+            yield terminal
+
     def _script(self, tool, given):
         return Use("exec", f"text(await tools.{tool}({json.dumps(given)}))")
 

@@ -4,6 +4,7 @@ import pytest
 
 from e2e.agents import Claude, Codex, Gemini
 from e2e.workspace import DEFINITION, LOOKUP, write
+from tests.serving import eventually
 
 
 @pytest.mark.parametrize("kind", [Claude, Codex, Gemini])
@@ -92,18 +93,22 @@ def test_status_agrees_with_codex_on_what_it_trusts(workspace):
     assert untrusted() == ["UserPromptSubmit"]
 
 
-def test_answer_mode_shows_the_answer_in_a_terminal_and_passes_a_repeat_on(workspace):
-    claude = Claude(workspace)
-    claude.install()
+@pytest.mark.parametrize("kind", [Claude, Codex])
+def test_answer_mode_shows_the_answer_in_a_terminal_and_passes_a_repeat_on(kind, workspace):
+    agent = kind(workspace)
+    agent.install()
     workspace.qc("config", "hook", "answer")
-    with claude.in_terminal() as terminal:
-        terminal.type(LOOKUP)
+    with agent.in_terminal() as terminal:
+        terminal.paste(LOOKUP)
         terminal.wait_for(LOOKUP)
         terminal.press("Enter")
         terminal.wait_for("without the model", f"port/tides.py:1: {DEFINITION}", "again")
         assert not workspace.model.requests
 
-        terminal.wait_for(f"❯\u00a0{LOOKUP}")  # Claude Code puts a stopped prompt back.
+        if kind is Codex:  # Claude Code puts a stopped prompt back by itself.
+            terminal.wait_for("Worked for")
+            terminal.paste(LOOKUP)
+        eventually(lambda: terminal.screen().count(LOOKUP) == 2)
         terminal.press("Enter")
         terminal.wait_for("That is all.")
     assert any(DEFINITION in request for request in workspace.model.requests)

@@ -59,6 +59,10 @@ class Tmux:
     def type(self, text):
         self._run("send-keys", "-H", *(f"{byte:x}" for byte in text.encode()))
 
+    def paste(self, text):
+        """Unlike quick typing, this leaves no doubt that a later Enter is not part of the text."""
+        self._run("set-buffer", text, ";", "paste-buffer", "-p")
+
     def press(self, *keys):
         self._run("send-keys", *keys)
 
