@@ -10,7 +10,7 @@ import pytest
 import qc
 from qc.briefs.hook import journal
 from qc.cli.main import main
-from qc.history.derived import NOT_DERIVED, STORES
+from qc.history.derived import STORES
 from qc.history.memory.episodes import memory_path
 from qc.history.predict.action_training import MIN_PROMPTS
 from qc.history.predict.model import model_path, read_op_model
@@ -79,9 +79,10 @@ def test_real_use_leaves_nothing_that_is_not_listed(shop, hook, await_refreshes)
     for command in (["ask", "where is the cart total?"], ["do", "run the tests"], ["index"]):
         main([*command, "--repo", str(shop)])
     home = os.environ["QC_HOME"]
-    assert set(os.listdir(home)) == {*NOT_DERIVED, *(store.name for store in STORES)}
+    not_derived = {"history.sqlite", "settings", "history.lock", "refresh.lock"}
+    assert set(os.listdir(home)) == {*not_derived, *(store.name for store in STORES)}
     assert forget("--all") == 0
-    assert set(os.listdir(home)) == set(NOT_DERIVED)
+    assert set(os.listdir(home)) == not_derived
 
 
 def test_the_op_model_is_as_if_it_had_never_been_mined(monkeypatch, tmp_path):

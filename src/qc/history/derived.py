@@ -86,8 +86,6 @@ STORES = (
     DerivedStore("actions.qcm", action_training.refresh, can_wait=True),
     DerivedStore("memories", memory_training.refresh),
 )
-# The user's own data, and empty files to lock.
-NOT_DERIVED = ("history.sqlite", "settings", "history.lock", "refresh.lock")
 
 
 def refresh_derived(history: History, *, may_wait: bool = False) -> None:

@@ -67,6 +67,7 @@ def _is_refit_due(report: MiningReport, history: History) -> bool:
 
 
 def refresh_op_model() -> None:
+    """Is what the second process of `_refresh_on_two_cores` runs."""
     with History.open() as history:
         op_model_training.refresh(history)
 
