@@ -34,6 +34,8 @@ COMMANDS = {
     "completion": "print the code that makes a shell complete qc",
 }
 _ENTRY_POINTS = {"uninstall": ("install", "run_uninstall"), "server": ("server_command", "run")}
+# The first of these upgrades an older history, which takes a while.
+_OPENING_THE_HISTORY = ("do", "mine", "audit", "eval", "status", "forget")
 EXIT_ERROR = 2
 EXIT_INTERRUPTED = 130
 
@@ -83,8 +85,14 @@ def dispatch(argv: list[str]) -> int:
     if name not in COMMANDS:
         raise QcError(f"there is no command {name!r}; choose from {', '.join(COMMANDS)}")
     module, function = _ENTRY_POINTS.get(name, (name, "run"))
-    code: int = getattr(__import__(f"qc.cli.{module}", fromlist=[function]), function)(argv[1:])
-    return code
+    run = getattr(__import__(f"qc.cli.{module}", fromlist=[function]), function)
+    if name not in _OPENING_THE_HISTORY:
+        return int(run(argv[1:]))
+    from qc.base.progress import reporting_to
+    from qc.cli.terminal import progress_line
+
+    with progress_line() as show, reporting_to(show):
+        return int(run(argv[1:]))
 
 
 def _replace_closed_streams() -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO
 
+from qc.base.display import printable
 from qc.base.errors import QcError
 
 _CLEAR_LINE = "\r\x1b[K"
@@ -16,10 +17,13 @@ _CLEAR_LINE = "\r\x1b[K"
 @contextmanager
 def progress_line() -> Iterator[Callable[[str], None]]:
     """A line that each call rewrites, only on a terminal. It is cleared however the work ends."""
+    stream, is_shown = sys.stderr, False  # Kept, since paging holds back what goes to sys.stderr.
 
     def show(text: str) -> None:
-        if sys.stderr and sys.stderr.isatty():
-            print(_CLEAR_LINE + text, end="", file=sys.stderr, flush=True)
+        nonlocal is_shown
+        if (text or is_shown) and stream and stream.isatty():
+            print(_CLEAR_LINE + printable(text), end="", file=stream, flush=True)
+            is_shown = bool(text)
 
     try:
         yield show

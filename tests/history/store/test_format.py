@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -14,11 +15,14 @@ from qc.agents.records import REDACTED, Call
 from qc.agents.usage import Usage
 from qc.base.errors import QcError
 from qc.base.home import home
+from qc.cli.main import main
 from qc.history.derived import STORES
-from qc.history.store import schema
+from qc.history.store import schema, scrubbing
 from qc.history.store.database import history_path
 from tests.logs import START, ClaudeLog
 from tests.mining import kept_bytes, log_folder, mine, pairs_of, stored
+from tests.serving import call
+from tests.terminals import on_terminal
 
 FORMAT_1 = Path(__file__).with_name("format_1.sql").read_text()
 FORMAT_2 = Path(__file__).with_name("format_2.sql").read_text()
@@ -76,6 +80,32 @@ def test_a_history_in_format_1_keeps_its_maps_and_what_it_forgot():
     pairs = pairs_of(forgotten, ClaudeLog("/old/shop", "session-3", START + 99).prompt("new"))
     assert [pair.intent for pair in pairs] == ["find the cart", "fix it", "new"]
     assert {pair.project for pair in pairs} == {"/work/shop"}
+
+
+@pytest.mark.parametrize(
+    "words", ["audit", "status", "mine", "do test", "eval ops", "forget --all --yes"]
+)
+def test_an_upgrade_shows_its_progress_once_and_only_on_a_terminal(words, tmp_path):
+    more = """WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies LIMIT 250)
+        INSERT INTO delegated SELECT n, place, session, time, n, since, finished, call, pair
+        FROM copies, delegated;"""
+    execute(FORMAT_1 + more)
+    *progress, rest = on_terminal(*words.split(), cwd=tmp_path)[1].split("\r\x1b[K")
+    assert "upgrading the history: format 3 of 4, 200 records" in progress
+    assert "upgrading" not in rest + on_terminal(*words.split(), cwd=tmp_path)[1]
+
+    os.unlink(history_path())
+    execute(FORMAT_1)
+    assert b"upgrading" not in b"".join(call(*words.split(), cwd=tmp_path)[1:])
+
+
+def test_ctrl_c_in_an_upgrade_is_not_taken_for_damage(monkeypatch, capsys):
+    execute(FORMAT_1)
+    with monkeypatch.context() as patch:
+        patch.setattr(scrubbing, "redact", lambda _: signal.default_int_handler(2, None))
+        assert main(["audit"]) == 130
+    assert capsys.readouterr().err == "" and query("PRAGMA user_version") == [(1,)]
+    assert len(stored()) == 2
 
 
 def test_a_history_in_format_1_becomes_searchable():

@@ -9,10 +9,12 @@ from __future__ import annotations
 import hashlib
 import os
 import sqlite3
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from qc.base import progress
 from qc.base.errors import QcError
 from qc.base.home import home, home_path, make_private_folder
 from qc.base.locks import Lock
@@ -26,6 +28,7 @@ _GLANCE_SECONDS = 0.2
 # A batch that fits in the cache shuts readers out only while it commits.
 CACHE_KB = 16_000
 
+_RECORDS_PER_REPORT = 200
 _UNSWEPT = "unswept"
 _REMEDIES = {
     sqlite3.SQLITE_FULL: "Free some disk space and try again; what was stored is intact.",
@@ -93,25 +96,67 @@ def sweep(database: sqlite3.Connection) -> None:
         database.execute("DELETE FROM forgotten WHERE key = ?", mark)
 
 
+class _UpgradeProgress:
+    """Reports an upgrade's stages. Those that scrub take longest, so it counts their records."""
+
+    def __init__(self, version: int) -> None:
+        self._is_upgrade, self._stage, self._records = version > 0, "", 0
+
+    def begin(self, stage: str) -> None:
+        self._stage, self._records = f"upgrading the history: {stage}", 0
+        if self._is_upgrade:
+            progress.report(self._stage)
+
+    def count(self, record: str) -> str:
+        self._records += 1
+        if self._records % _RECORDS_PER_REPORT == 0:
+            progress.report(f"{self._stage}, {self._records:,} records")
+        return record
+
+
+@contextmanager
+def _passing_on_interrupts() -> Iterator[None]:
+    """SQLite turns Ctrl-C in one of our SQL functions into an error, as if the file were bad."""
+    raised: list[BaseException | None] = []
+    hook, sys.unraisablehook = sys.unraisablehook, lambda it: raised.append(it.exc_value)
+    sqlite3.enable_callback_tracebacks(True)
+    try:
+        yield
+    except sqlite3.OperationalError:
+        if any(isinstance(it, KeyboardInterrupt) for it in raised):
+            raise KeyboardInterrupt from None
+        raise
+    finally:
+        sqlite3.enable_callback_tracebacks(False)
+        sys.unraisablehook = hook
+
+
 def _migrate(database: sqlite3.Connection, path: str) -> None:
-    if (version := _version(database, path)) == len(schema.STEPS):
+    if (version := _version(database, path)) == (latest := len(schema.STEPS)):
         return
-    scrubber = Scrubber()
+    scrubber, shown = Scrubber(), _UpgradeProgress(version)
     database.create_function("redact", 1, scrubber.text)
-    database.create_function("scrub_calls", 1, scrubber.calls)
-    with transaction(database):
-        # Asked again, since another process may have migrated while this one waited.
-        for step in schema.STEPS[_version(database, path) :]:
-            for statement in step:
-                database.execute(statement)
-        fulltext.catch_up(database)
-        if version:
-            mark_unswept(database)
-        if scrubber.has_found_secrets:
-            remove_learned()
-        database.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
-        database.execute(f"PRAGMA user_version = {len(schema.STEPS)}")
-    sweep(database)
+    database.create_function("scrub_calls", 1, lambda stored: shown.count(scrubber.calls(stored)))
+    shown.begin("waiting for other writers")
+    try:
+        with _passing_on_interrupts(), transaction(database):
+            # Asked again, since another process may have migrated while this one waited.
+            for taken in range(_version(database, path), latest):
+                shown.begin(f"format {taken + 1} of {latest}")
+                for statement in schema.STEPS[taken]:
+                    database.execute(statement)
+            shown.begin("indexing")
+            fulltext.catch_up(database)
+            if version:
+                mark_unswept(database)
+            if scrubber.has_found_secrets:
+                remove_learned()
+            database.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+            database.execute(f"PRAGMA user_version = {latest}")
+        shown.begin("compacting")
+        sweep(database)
+    finally:
+        progress.report("")
 
 
 def _check_sqlite(database: sqlite3.Connection) -> None:
