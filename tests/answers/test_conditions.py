@@ -72,3 +72,14 @@ def test_an_operator_gives_up_at_its_deadline(shop, find, action, topic):
     late = find(asked._replace(deadline=0.0))
     assert (late.reason, late.confidence, late.absent) == (OUT_OF_TIME, 0.0, False)
     assert find(asked).confidence > 0.8
+
+
+def test_a_plain_name_keeps_the_hits_that_ignore_its_condition(make_tree):
+    files = {
+        "tea.py": "def brew(leaf):\n    return leaf\n",
+        "pot.py": "from tea import brew\n\nbrew(1)\n",
+        "keys.py": "def call_with_null_key(key):\n    return key  # Who calls with a null key?\n",
+    }
+    answer = qc.ask("who calls brew with a null key", make_tree(files))
+    assert answer.status == "deferred" and "with a null key" in answer.reason
+    assert [(hit.path, hit.line) for hit in answer.hits] == [("pot.py", 3)]

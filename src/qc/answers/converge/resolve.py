@@ -127,8 +127,10 @@ def _keeps_its_hits(question: Question, choice: Choice, answer: Answer) -> bool:
     if all(it.action in a.RANKED for it in clauses):
         return len(clauses) == 1
     is_named = any(not it.topic.is_plain for it in clauses)
-    is_found = is_named or answer.commits or answer.confidence > _A_LEAD
-    return bool(answer.hits and is_found) and question.lookup * choice.support >= _MEANT
+    meant = question.lookup * choice.support
+    # Not the answer's confidence, which an unchecked condition makes 0.
+    is_sure = state and state.precision == LINES and meant * state.confidence > _A_LEAD
+    return bool(answer.hits and (is_named or answer.commits or is_sure)) and meant >= _MEANT
 
 
 def _resolve(
