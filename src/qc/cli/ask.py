@@ -155,6 +155,10 @@ def run(argv: list[str]) -> int:
     options = _parse(argv)
     if not options["limit"].isdecimal() or len(options["limit"]) > 9:
         raise InputError(f"--limit takes a number of files, not {options['limit']!r}")
+    if options["hyperlink_format"]:
+        from qc.cli.colours import link_format
+
+        link_format(options["hyperlink_format"])  # A bad one is an error in a pipe too.
     if options["interactive"]:
         return _interact(options)
     if not options["intent"]:

@@ -52,6 +52,12 @@ def test_a_terminal_gets_a_link_and_a_highlighted_match(shown, shop):
     assert COLOUR.search(text) and not LINK.search(text)
 
 
+def test_a_bad_link_format_is_an_error(shop):
+    code, text = on_terminal(LOOKUP, cwd=shop, env={"QC_HYPERLINK_FORMAT": "vscod"})
+    assert code == 2 and "'vscod' is no hyperlink format" in text
+    assert call(LOOKUP, "--hyperlink-format=vscod", cwd=shop)[:2] == (2, b"")
+
+
 def test_colour_is_turned_off_and_on_as_in_ripgrep(shown, way, shop):
     plain = (0, f"{ANSWER}\n")
     assert shown(LOOKUP, env={"NO_COLOR": "1"}) == shown(LOOKUP, env={"TERM": "dumb"}) == plain
