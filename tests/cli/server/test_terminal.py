@@ -8,6 +8,8 @@ from urllib.parse import unquote
 
 import pytest
 
+from tests.habits import habit_logs
+from tests.mining import mine
 from tests.serving import ANSWER, LOOKUP, QC, call
 from tests.terminals import Tmux, on_terminal
 
@@ -106,6 +108,15 @@ def test_only_output_that_is_longer_than_the_terminal_is_paged(shown, way, shop)
     assert not is_paged(*LONG, QC_PAGER="", PAGER=MARKING_PAGER["QC_PAGER"])
     assert is_paged("brief", "where is TEA_LEAF defined", size=(2, 80))
     assert b"paged" not in way(lambda: call(*LONG, cwd=shop, env=MARKING_PAGER))[1]
+
+
+@pytest.mark.parametrize("words", ["audit", "audit --search tests", "index --skipped", "eval ops"])
+def test_other_long_listings_are_paged_but_not_as_json(shop, words):
+    mine(*habit_logs(2))
+    (shop / "leaf.png").write_bytes(b"\0")
+    options = {"cwd": shop, "size": (2, 80), "env": MARKING_PAGER}
+    assert on_terminal(*words.split(), **options)[1].startswith("paged ")
+    assert on_terminal(*words.split(), "--json", **options)[1].startswith("{")
 
 
 def test_remarks_are_paged_with_the_hits_unless_they_are_redirected(shown):
