@@ -261,3 +261,10 @@ def test_no_field_carries_a_secret_into_storage():
     assert repr(stored()).count(REDACTED) == 10
     assert RANDOM.encode() not in kept_bytes()
     assert PASSWORD.encode() not in kept_bytes()
+
+
+@pytest.mark.parametrize("word", ["moonlighting", "celebration", "parliament", "serendipity"])
+def test_a_word_that_could_describe_a_password_is_one_if_it_is_changed_to_that(word):
+    assert redact(f"change the password to {word}") == f"change the password to {REDACTED}"
+    for harmless in ("change the password to something", "the password is missing"):
+        assert redact(harmless) == harmless

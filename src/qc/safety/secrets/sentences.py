@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from qc.safety.secrets.harmless import DESCRIPTION
 from qc.safety.secrets.names import Name
@@ -35,12 +35,15 @@ _ABOUT_IT = r"(?:[ ](?:for|of|on|to|in|at|from|i|we|you|that)\b[^,.;\n]*|[ ]\w++
 _ANY_WORDS = r"[^.?!\n=|{]{0,80}?(?:[.?!][ ](?:[\w']++[ ]){0,2}?)?"
 _IT_IS = r"(?:\b(?:it'?s|(?:it|which|that|one|mine)[ ](?:is|was)|that's)|,[ ]still)"
 _ASKS = r"\b(?:ask|prompt|need|want|wrong)|[,.?][ ]\w++[ ]$"
+_CHANGED_TO = rf"{_ABOUT_IT}[ ](?:to|as)[ ]", r"\b(?:re)?set\b|chang|updat|rotat"
+# A password "is missing", but what it is changed to is a value, whatever the word's ending.
+_NOUN = r"(?i:(?!string$)[a-z]{3,}(?:(?<!th)ing|tion|ment|ity))"
 _LEADS = (
     (rf"{_ABOUT_IT}[ ](?:is|was|be)[ ]", ""),
     (rf"{_ANY_WORDS}{_IT_IS}[ ]", ""),
     (rf"{_ABOUT_IT}(?::\s{{1,8}}+|\n\n)", ""),
     (rf"{_ANY_WORDS}:[ ]", "phrase"),
-    (rf"{_ABOUT_IT}[ ](?:to|as)[ ]", r"\b(?:re)?set\b|chang|updat|rotat"),
+    _CHANGED_TO,
     (rf"{_ANY_WORDS}\b(?:use|try|type|enter)[ ]", _ASKS),
     (r"[ ]\(", r"\bmy[ ]\w++[ ]\($"),
     (r"[ ]", r"\b(?:use|using|with|try)[ ](?:the[ ])?\w*phrase[ ]$"),
@@ -74,12 +77,14 @@ def _before_name(source: Source, name: Name) -> Iterator[Span]:
             yield found.span("bare")
 
 
-def _leads_to_value(source: Source, name: Name, start: int) -> bool:
+def _leads_to_value(
+    source: Source, name: Name, start: int, leads: Iterable[tuple[str, str]] = _LEADS
+) -> bool:
     sentence = source.before(name.start, 60) + source.text[name.start : start]
     return any(
         compiled(f"(?i:{lead}{_FILLER})").fullmatch(source.text, name.end, start)
         and compiled(f"(?i:{cue})").search(sentence)
-        for lead, cue in _LEADS
+        for lead, cue in leads
     )
 
 
@@ -91,9 +96,13 @@ def _unquoted(source: Source, name: Name, found: re.Match[str]) -> Span | None:
     # A passphrase may hold any words, but a remark begins with one that describes.
     is_phrase = "phrase" in name.words or (text[name.start].isupper() and text[name.end] == ":")
     is_phrase = is_phrase and (word == "the" or _is_plain_value(word))
+    is_value = _is_plain_value(word) or (
+        compiled(_NOUN).fullmatch(word)
+        and _leads_to_value(source, name, found.start(), [_CHANGED_TO])
+    )
     if more and sum(map(_is_plain_value, words)) >= (2 if is_phrase else max(3, len(words) - 1)):
         end = more.end()
-    elif _is_plain_value(word) and source.syntax == MESSAGE and found.start() > name.end + 1:
+    elif is_value and source.syntax == MESSAGE and found.start() > name.end + 1:
         end = found.end()
     else:
         return None
