@@ -27,6 +27,7 @@ def _length(ship):
     "tests/test_dues.py": "from port.dues import settle\n\ndef test_it():\n    settle(1, 2)\n",
     "tests/test_jobs.py": "from port import jobs\n\ndef test_it():\n    jobs.nightly_run()\n",
     "tests/test_cron.py": "from port.cron import tick_over\n\ndef test_it():\n    tick_over()\n",
+    "requirements.txt": "bank\n",
     "tests/test_bank.py": "from bank import settle\n\ndef test_it():\n    settle()\n",
 }
 

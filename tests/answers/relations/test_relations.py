@@ -23,6 +23,7 @@ def places(answer):
         {
             "a.ts": "export function weighCargo() {}\n",
             "lib/index.ts": "export { weighCargo as weigh } from '../a';\n",
+            "package.json": '{"dependencies": {"scales": "1"}}',
             "other.ts": "import { weigh } from 'scales';\nweigh();\n",
             "z.ts": "import { weigh } from './lib';\nweigh();\n",
         },

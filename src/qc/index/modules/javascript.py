@@ -23,6 +23,7 @@ _OUTPUT = re.compile(r"\.(?:([cm]?)jsx?|d\.([cm]?)ts)$")
 _IMPORTED = re.compile(
     rb"""(?:from|import|require)(?=(?:[\s(]|//[^\n]*+|/\*[^*]*+\*++/){0,99}+["'`]([^"'`\n]++))"""
 )
+_REGISTRIES = ("node:", "bun:", "npm:", "jsr:", "http:", "https:")
 _NODE = frozenset(
     """assert buffer child_process cluster console constants crypto dgram dns domain events fs http
     http2 https module net os path perf_hooks process querystring readline stream string_decoder
@@ -95,6 +96,12 @@ class JavaScript(Rules):
             if files := [path for it in indexes for path in self.files.ending_in(it)]:
                 return files
         return ()
+
+    def is_known_library(self, importer: str, written: str) -> bool:
+        name, _ = split_package(_bare(written))
+        if version := self._packages.version(importer, name):
+            return not version[1].startswith(("workspace:", "file:", "link:", "portal:"))
+        return name in _NODE or written.startswith(_REGISTRIES)
 
     def names_seen_unimported(self, path: str) -> Iterable[str]:
         """Vue's components may be registered for all files, and Nuxt imports helpers by itself."""

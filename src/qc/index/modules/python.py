@@ -58,7 +58,7 @@ class Python(Rules):
     def possible(self, importer: str, written: str) -> Sequence[str]:
         """Code may add any folder to `sys.path`, and a script's own folder hides the library."""
         tail, top = written.replace(".", "/"), written.partition(".")[0]
-        is_library = top in sys.stdlib_module_names or top in self._requirements(importer)
+        is_library = self.is_known_library(importer, written)
         found = []
         for ending in _ENDINGS if top else ():
             for path in self.files.ending_in(tail + ending):
@@ -67,6 +67,10 @@ class Python(Rules):
                 if (is_near and not is_package) if is_library else (is_near or not is_package):
                     found.append(path)
         return found
+
+    def is_known_library(self, importer: str, written: str) -> bool:
+        top = written.partition(".")[0]
+        return top in sys.stdlib_module_names or top in self._requirements(importer)
 
     def targets(self, importer: str, imported: Import) -> Targets:
         """`from package import module` loads the package's `__init__.py` too."""

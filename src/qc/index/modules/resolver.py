@@ -88,6 +88,10 @@ class Resolver:
         """Lists the files that a module may be, for when `module` finds none for certain."""
         return self._rules_of(self.family(importer)).possible(importer, written) if written else ()
 
+    def is_known_library(self, importer: str, written: str) -> bool:
+        """Says whether a module that leads to no file is surely not the tree's by another name."""
+        return self._rules_of(self.family(importer)).is_known_library(importer, written)
+
     def declarations(self, path: str) -> Sequence[Import]:
         """Lists what loads other files but is no import in the outline, such as `mod fees;`."""
         return self._rules_of(self.family(path)).declarations(path)

@@ -39,6 +39,9 @@ class Rules:
     def possible(self, importer: str, written: str) -> Sequence[str]:
         return ()
 
+    def is_known_library(self, importer: str, written: str) -> bool:
+        return True
+
     def declarations(self, path: str) -> Sequence[Import]:
         return ()
 

@@ -78,6 +78,7 @@ class Library(NamedTuple):
     arguments: tuple[Value, ...] = ()
     is_instance: bool = False
     imported: int = 0  # how many names of the path the import spells
+    is_presumed: bool = False  # The import leads to no file, but no manifest requires it either.
 
 
 class Member(NamedTuple):

@@ -173,7 +173,8 @@ class Names:
         if self._resolver.possible(file.path, written):
             return None
         path = (*split_path(written), *filter(None, [name if name != DEFAULT else ""]))
-        return Library(path, imported=len(path))
+        is_known = self._resolver.is_known_library(file.path, written)
+        return Library(path, imported=len(path), is_presumed=not is_known)
 
     def module(self, file: SourceFile, path: Sequence[str], line: int) -> Module | None:
         """Resolves a module that the code spells out in full."""

@@ -241,7 +241,9 @@ class Target:
             is_proxy = (
                 is_method and rules.modules_are_values and 1 < meaning.imported < len(meaning.path)
             )
-            if not is_common and (is_far or is_global or is_proxy or self._has_its_home(meaning)):
+            is_unplaced = meaning.is_presumed and any(not it.symbol.owner for it in self.own)
+            may_be_ours = is_far or is_global or is_proxy or is_unplaced
+            if not is_common and (may_be_ours or self._has_its_home(meaning)):
                 return Verdict.POSSIBLE
         else:
             type = meaning.receiver.path[-1]
