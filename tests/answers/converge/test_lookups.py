@@ -342,3 +342,19 @@ def test_a_constant_is_not_taken_for_an_environment_variable(make_tree):
     }
     answer = qc.ask("where is MAX_STACK_HEIGHT defined", make_tree(files))
     assert answer.confidence > 0.8 and answer.hits[0].path == "src/Yard.java"
+
+
+@pytest.mark.parametrize(
+    "intent",
+    [
+        'Task "biuld" does not exist',
+        'task: Task "biuld" does not exist -- where is this error defined',
+        'where does "biuld" is up to date come from',
+        'variable "SHIP_MODE" is required, where is this error raised',
+    ],
+)
+def test_a_message_is_not_absent_for_the_value_that_was_filled_into_it(make_tree, intent):
+    forms = ("Task %r does not exist", "%r is up to date", "variable %r is required")
+    root = make_tree({"run.py": "".join(f"fail({form!r} % name)\n" for form in forms)})
+    assert not qc.ask(intent, root).absent
+    assert qc.ask('where is "biuld" printed', root).absent

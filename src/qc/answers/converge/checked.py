@@ -12,7 +12,17 @@ from qc.answers.converge.operator import Inputs, Operator
 from qc.answers.converge.state import LINES, NOTHING, State
 from qc.answers.findings import Finding, Inquiry
 from qc.base import ops
+from qc.base.english.lexicon import word_set
 from qc.planning import actions as a
+
+_ABOUT_A_TEXT = word_set(
+    "come comes coming came originate originates search searching grep rg string text message msg "
+    "error exception warning log logs logged logging line lines literal phrase label print prints "
+    "printed printing raise raises raised throw throws thrown emit emits emitted output outputs "
+    "produce produces produced generate generates generated return returns returned write writes "
+    "written say says shows shown display displays displayed appear appears occur occurs occurrence "
+    "occurrences contain contains get getting seeing source project exact defined"
+)
 
 
 def state_of_finding(source: str, finding: Finding | None) -> State | None:
@@ -60,7 +70,9 @@ def _no_text(inputs: Inputs, state: State) -> State | None:
 
 
 def _quotes_a_text(clause: Clause) -> bool:
-    return clause.action == a.TEXT and clause.topic.is_quoted and not clause.listed
+    """In `Task "biuld" does not exist`, what is quoted is only a value within the text."""
+    is_quoted = clause.action == a.TEXT and clause.topic.is_quoted and not clause.listed
+    return is_quoted and _ABOUT_A_TEXT.issuperset(map(str.lower, clause.arguments.subject))
 
 
 def _value(inputs: Inputs, state: State) -> State | None:

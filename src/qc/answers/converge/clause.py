@@ -1,5 +1,6 @@
 """Defines a clause: one action of a plan, with its arguments."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from qc.answers.question.arguments import Arguments
@@ -11,6 +12,8 @@ from qc.answers.retrieve.framing import arguments_of
 from qc.base.english.lexicon import FUNCTION_WORDS, VERB_CLASSES, word_set
 from qc.planning import actions as a
 
+_OF_A_NAME = (a.PLACE, a.DEFINITION, *a.RELATIONS, *a.VALUES)
+_MESSAGES = word_set("error warning message")
 _REPLIES = word_set("done same fine wait cancel abort skip accept none")
 
 
@@ -53,6 +56,12 @@ class Clause(NamedTuple):
 
         names = self.topic.names
         return bool(names) and KINDS.keys() >= set(self.said) and all(map(stands_alone, names))
+
+    @property
+    def is_about_a_message(self) -> bool:
+        """Says whether its topic is only a name within a message, which it asks about."""
+        pointed_at = (word for before, word in pairwise(self.said) if before in ("this", "that"))
+        return self.action in _OF_A_NAME and not _MESSAGES.isdisjoint(pointed_at)
 
     def __str__(self) -> str:
         about = (self.antecedent or "it") if self.points_back else self.topic.text

@@ -169,7 +169,9 @@ def merged(states: Sequence[State], is_either: bool, limit: int | None) -> State
 
 
 def _with_doubt(clause: Clause, state: State) -> State:
-    """Says why a clause got no lines."""
+    """Says why a clause got no lines, or why its "none" answers nothing."""
+    if state.absent and clause.is_about_a_message:
+        return state._replace(absent=False, confidence=0.0)
     if state.precision == LINES:
         return state
     if state.precision > NOTHING:
