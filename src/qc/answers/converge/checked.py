@@ -20,8 +20,8 @@ _ABOUT_A_TEXT = word_set(
     "error exception warning log logs logged logging line lines literal phrase label print prints "
     "printed printing raise raises raised throw throws thrown emit emits emitted output outputs "
     "produce produces produced generate generates generated return returns returned write writes "
-    "written say says shows shown display displays displayed appear appears occur occurs occurrence "
-    "occurrences contain contains get getting seeing source project exact defined"
+    "written say says shows shown display displays displayed appear appears occur occurs "
+    "occurrence occurrences contain contains get getting seeing source project exact defined"
 )
 
 
