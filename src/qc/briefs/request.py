@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from qc.agents.live_log import Session
+from qc.agents.live_log import Changes, Session, no_changes
 from qc.agents.shown_lines import WHOLE_FILE, Lines
 from qc.answers.relations.scope import EVERYWHERE, Scope
 from qc.base.english.asking import only_steers
@@ -21,9 +21,9 @@ class BriefRequest(NamedTuple):
     """Holds a prompt and its session.
 
     `seen` lists the files that the session has opened, the latest last. `held` gives the lines of
-    each file that the model has before it, whether it read them or was told them. For a file
-    that has `changed` since, only the lines given there are still true. `allowed` says whether a
-    path may be named. The reader is in `folder` of the tree and began in `start`.
+    each file that the model has before it, whether it read them or was `told` them. Those that it
+    was told are current, and `changes` gives what is left of those that it read. `allowed` says
+    whether a path may be named. The reader is in `folder` of the tree and began in `start`.
     """
 
     prompt: str
@@ -34,7 +34,8 @@ class BriefRequest(NamedTuple):
     folder: str = ""
     start: str = ""
     scope: Scope = EVERYWHERE
-    changed: Mapping[str, Sequence[Lines]] = {}
+    told: Mapping[str, Sequence[Lines]] = {}
+    changes: Changes = no_changes
 
     @classmethod
     def of(
@@ -48,8 +49,8 @@ class BriefRequest(NamedTuple):
         held = {path: session.parts.get(path, (WHOLE_FILE,)) for path in session.seen}
         sent = sent or {}
         held |= {path: (*held.get(path, ()), *spans) for path, spans in sent.items()}
-        changed = {path: (*spans, *sent.get(path, ())) for path, spans in session.changed.items()}
-        return cls(prompt, session.context, session.seen, held, allowed, changed=changed)
+        context, changes = session.context, session.changes
+        return cls(prompt, context, session.seen, held, allowed, told=sent, changes=changes)
 
     @property
     def is_command(self) -> bool:
@@ -81,15 +82,14 @@ class BriefRequest(NamedTuple):
         """Says whether a file's text may be shown. An agent may be confined to where it began."""
         return is_within(self.start, path)
 
-    def _current(self, path: str) -> Sequence[Lines]:
-        return self.changed.get(path, self.held.get(path, ()))
-
-    def holds(self, path: str, line: int) -> bool:
-        """Says whether the model has this line as it is now, so that a brief may leave it out."""
-        return any(start <= line <= end for start, end in self._current(path))
+    def lines_held(self, path: str) -> Sequence[Lines]:
+        """Gives the ranges that the model has as they are now, which a brief may leave out."""
+        if (unchanged := self.changes(path)) is None:
+            return self.held.get(path, ())
+        return (*unchanged, *self.told.get(path, ()))
 
     def holds_whole(self, path: str) -> bool:
-        return WHOLE_FILE in self._current(path)
+        return WHOLE_FILE in self.lines_held(path)
 
     def has_read_whole(self, path: str) -> bool:
         """Says whether the model has some version of a file, and so is unlikely to open it."""

@@ -8,8 +8,10 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Set
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from qc.base.formats import segment as f
 from qc.index.kinds import TEST
@@ -23,6 +25,12 @@ _MOST_DEFINERS = 8
 _STRONGEST = 2.0
 _DEFINING, _USING = 1 << f.NAME, 1 << f.IMPORT | 1 << f.CODE | 1 << f.CALL
 _ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
+_SEEDS_KEPT = 32
+
+# Names, each with the files that define it.
+_Defined = list[tuple[bytes, list[int]]]
+# An index is replaced when any file changes, so nothing that is kept with it can be stale.
+_kept: WeakKeyDictionary[Index, dict[int, _Defined]] = WeakKeyDictionary()
 
 
 class Links(NamedTuple):
@@ -32,32 +40,46 @@ class Links(NamedTuple):
     users: defaultdict[int, float]
 
 
+@lru_cache(maxsize=_SEEDS_KEPT)
 def _names_in(text: bytes) -> list[bytes]:
     """Lists the terms of a text's names. A plain word in lower case is mostly prose or a local."""
-    words = set(text[:_MAX_BYTES_READ].translate(_ONLY_WORDS).split())
+    words = set(text.translate(_ONLY_WORDS).split())
     names = [w for w in words if len(w) >= _SHORTEST_NAME and not (w.islower() and w.isalpha())]
     return sorted({terms[-1] for _, _, terms in tokenise(b" ".join(names)) if terms})
 
 
-def _links_of(index: Index, seed: int, among: Set[int]) -> Links:
+def _defined_names(index: Index, seed: int) -> _Defined:
+    """Lists the names in a file that a few files define."""
+    kept = _kept.setdefault(index, {})
+    if (defined := kept.get(seed)) is None:
+        names = _names_in((index.text(seed) or b"")[:_MAX_BYTES_READ])
+        every = ((name, index.searcher.files_with(name, _DEFINING)) for name in names)
+        defined = [it for it in every if 0 < len(it[1]) <= _MOST_DEFINERS]
+        if len(kept) >= _SEEDS_KEPT:
+            kept.clear()
+        kept[seed] = defined
+    return defined
+
+
+def _links_of(index: Index, seed: int, among: set[int]) -> Links:
     links, files_with = Links(defaultdict(float), defaultdict(float)), index.searcher.files_with
-    for name in _names_in(index.text(seed) or b""):
-        definers = files_with(name, _DEFINING)
-        if len(definers) > _MOST_DEFINERS or among.isdisjoint(definers):
+    for name, definers in _defined_names(index, seed):
+        if among.isdisjoint(definers):
             continue
         users = files_with(name, _USING)
         weights, linked = (links.users, users) if seed in definers else (links.used, definers)
-        for file in linked:
-            weights[file] += 1 / max(len(users), 2) / len(definers)
+        weight = 1 / max(len(users), 2) / len(definers)
+        for file in among.intersection(linked):
+            weights[file] += weight
     return links
 
 
-def linked_files(index: Index, seeds: Mapping[int, float], among: Set[int]) -> Links:
+def linked_files(index: Index, seeds: Mapping[int, float], among: set[int]) -> Links:
     """Sums the links between weighted `seeds`, which are read, and the files `among`."""
     total = Links(defaultdict(float), defaultdict(float))
     for seed, weight in seeds.items():
         if index.kind(seed) <= TEST:
             for sums, own in zip(total, _links_of(index, seed, among | {seed}), strict=True):
-                for file in (own.keys() & among) - {seed}:
+                for file in own.keys() - {seed}:
                     sums[file] += weight * min(own[file], _STRONGEST)
     return total

@@ -27,7 +27,8 @@ class Excerpts:
     def _take(self, file: SourceFile, numbers: Iterable[int], most: float) -> list[int] | None:
         """Takes all of the lines that are new, or gives None if they do not fit."""
         lines = [n for n in new_lines(file, numbers, self._request) if (file, n) not in self._shown]
-        if (size := size_of(file, lines)) > min(most, self.room):
+        most = min(most, self.room)
+        if (size := size_of(file, lines, most)) > most:
             return None
         self.room -= size
         self._shown.update((file, line) for line in lines)

@@ -51,9 +51,7 @@ def ranking_of(
     if arguments.attached and not request.is_command:
         # The client sends such a file with the prompt.
         whole = {index.path(it): (WHOLE_FILE,) for it in all_named(index, arguments.attached)}
-        request = request._replace(
-            held={**request.held, **whole}, changed={**request.changed, **whole}
-        )
+        request = request._replace(held={**request.held, **whole}, told={**request.told, **whole})
     session = request.context, request.seen, request.folder
     found = rank_files(index, arguments, memories, *session, model, allowed=request.allowed)
     return FileRanking(request, found.query, found.asks, found.files, found.pairs)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from math import inf
 from typing import NamedTuple
 
 from qc.answers.converge.masking import masked_file
@@ -54,17 +55,25 @@ def shown_lines(file: SourceFile, numbers: Iterable[int]) -> list[str]:
     return [_cut(lines[n - 1], MAX_LINE_CHARACTERS) if n <= len(lines) else "" for n in numbers]
 
 
-def size_of(file: SourceFile, numbers: Iterable[int]) -> int:
-    """Estimates what lines cost to show, without the cost of masking their file."""
-    lines = (file.line(number).decode(errors="replace") for number in numbers)
-    return sum(min(len(it), MAX_LINE_CHARACTERS) + _LINE_OVERHEAD for it in lines if it.strip())
+def size_of(file: SourceFile, numbers: Iterable[int], most: float = inf) -> int:
+    """Estimates what lines cost to show, without masking their file. It stops once past `most`."""
+    size = 0
+    for number in numbers:
+        if (line := file.line(number).decode(errors="replace")).strip():
+            size += min(len(line), MAX_LINE_CHARACTERS) + _LINE_OVERHEAD
+            if size > most:
+                break
+    return size
 
 
 def new_lines(file: SourceFile, numbers: Iterable[int], request: BriefRequest) -> list[int]:
     """Keeps the lines that may be shown, and that the model does not have already."""
     if not request.may_quote(file.path):
         return []
-    return [number for number in numbers if not request.holds(file.path, number)]
+    lines = list(numbers)
+    for start, end in request.lines_held(file.path):
+        lines = [number for number in lines if not start <= number <= end]
+    return lines
 
 
 def symbol_at(file: SourceFile, line: int) -> Symbol | None:
