@@ -111,7 +111,7 @@ def _maps(
     """Yields the size of each chosen prompt's map, and the opened files to which it pointed."""
     for opening, index, memories in replay(workspace, repository, lambda it: it.key in chances):
         ranking, sources = ranking_of(index, opening.request, memories, files), Sources(index)
-        texts = texts_in(sources, ranking.query.arguments, ranking.request)
+        texts = texts_in(sources, ranking.prompt, ranking.request)
         parts = [*texts, *map_parts(sources, ranking, symbols, chances[opening.key])]
         brief = Brief(word_parts(parts, ranking.request), Path(index.root))
         pointed = {it for it in opening.opened if brief.points_to(it, opening.prompt)}

@@ -99,14 +99,19 @@ class Repository:
         return ReadRules(self.root, folders)
 
     def consult(
-        self, work: Callable[[Index], T], makes_claim: Callable[[T], bool] = lambda _: False
+        self,
+        work: Callable[[Index], T],
+        makes_claim: Callable[[T], bool] = lambda _: False,
+        *,
+        expects_claim: bool = False,
     ) -> T:
         """Runs `work` on the current index. It may be run twice, so it must change nothing.
 
-        A result that `makes_claim` of all or none is given only after every file is checked.
+        A result that `makes_claim` of all or none is given only after every file is checked. If
+        one `expects_claim`, that check starts with the work.
         """
         try:
-            return self._store.consult(work, self._waits, makes_claim)
+            return self._store.consult(work, self._waits, makes_claim, expects_claim)
         except DamagedCacheError:
             if not self._waits:
                 raise

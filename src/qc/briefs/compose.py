@@ -9,12 +9,14 @@ from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple
 
+from qc._ext import backends
 from qc.agents.live_log import Session
 from qc.agents.shown_lines import Lines
 from qc.answers.converge.options import Options
 from qc.answers.converge.question import parse_question
 from qc.answers.converge.typed_paths import intent_from_root
 from qc.answers.leads.memories import Memories
+from qc.answers.question.arguments import Arguments, parse_arguments
 from qc.answers.records import CONVERGED, Answer
 from qc.answers.relations.claims import WITHHELD, subfolder_caveat
 from qc.answers.relations.scope import EVERYWHERE, Scope
@@ -96,6 +98,7 @@ class Composer:
         # A smaller map is better than a late one, so its optional parts get a third of the time.
         self._soon = monotonic() + (reader.deadline - monotonic()) / 3
 
+    @backends.held()
     def brief(
         self,
         prompt: str,
@@ -199,11 +202,14 @@ class Composer:
     ) -> Brief:
         if git.views and look.git >= _SURELY_GIT and not self._reader.insists:
             return Brief(reason=GIT_FIRST)
+        given = parse_arguments(request.topic)
+
+        def work(index: Index) -> Brief:
+            return self._map(request.scope.narrow(index), request, given, look, git, memories)
+
         try:
-            return self._repository.consult(
-                lambda index: self._map(request.scope.narrow(index), request, look, git, memories),
-                _counts_lines,
-            )
+            has_names = bool(given.symbols or given.quotes)
+            return self._repository.consult(work, _counts_lines, expects_claim=has_names)
         except IndexNotReadyError:
             if not git.views:
                 raise
@@ -213,6 +219,7 @@ class Composer:
         self,
         index: Index,
         request: BriefRequest,
+        given: Arguments,
         look: FirstLook,
         git: GitBrief,
         memories: Memories | None,
@@ -223,14 +230,14 @@ class Composer:
         from qc.briefs.code.model import BriefModel
 
         model, reader = BriefModel.shipped(), self._reader
-        ranking = ranking_of(index, request, memories or Memories.load(index.root))
+        ranking = ranking_of(index, request, memories or Memories.load(index.root), given=given)
         if asks_only_for_hidden_files(index, ranking):
             return Brief(reason=HIDDEN)
         if reader.is_subagent:
             ranking = ranking._replace(asks=True)  # It was sent to find something out.
         chance, sources = chance_of_use(ranking, look, model.speak), Sources(index, self._allowed)
         is_likely = chance >= least_chance(ranking, look)
-        parts = list(texts_in(sources, ranking.query.arguments, request))
+        parts = list(texts_in(sources, ranking.prompt, request))
         is_quoted = any(any(part.lines.values()) for part in parts)
         if is_likely or reader.insists:
             from qc.briefs.code.mapping import map_parts

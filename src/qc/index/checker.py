@@ -58,9 +58,9 @@ class Checker:
             changed += [] if self._environment else [mark]
         return changed
 
-    def may_have_missed(self, manifest: Manifest) -> bool:
-        """Says whether a sweep finds a change that watching has not."""
-        return self._watcher is not None and self._watcher.finds_unreported(manifest)
+    def begin_recheck(self, manifest: Manifest) -> Callable[[], bool]:
+        """Starts a sweep. Call the result to learn if it finds a change that watching has not."""
+        return self._watcher.begin_sweep(manifest) if self._watcher else bool
 
     def follow(self, changes: Snapshot) -> None:
         """Records that the manifest now holds all the changes that were found."""

@@ -97,15 +97,19 @@ class IndexStore:
         work: Callable[[Index], T],
         wait_for_build: bool = True,
         makes_claim: Callable[[T], bool] = lambda _: False,
+        expects_claim: bool = False,
     ) -> T:
         """Runs `work(self.current())`, starting on the stored index while that is being swept.
 
         Watching misses a few kinds of write. So if the result `makes_claim` of all or none, a
-        watched tree is swept too, and the work is done again if that finds a change.
+        watched tree is swept too, and the work is done again if that finds a change. If one
+        `expects_claim`, that sweep runs on other cores during the work.
         """
         if self._checker.is_watching or not (known := self._known):
-            result = work(self.current(wait_for_build))
-            is_stale = makes_claim(result) and self._may_have_missed()
+            index = self.current(wait_for_build)
+            recheck = self._begin_recheck() if expects_claim else None
+            result = work(index)
+            is_stale = makes_claim(result) and self._finish(recheck or self._begin_recheck())
             return work(self.current(wait_for_build)) if is_stale else result
         try:
             guess = known.index()
@@ -114,9 +118,13 @@ class IndexStore:
             return work(self.current(wait_for_build))
         return result if (index := self.current(wait_for_build)) is guess else work(index)
 
-    def _may_have_missed(self) -> bool:
+    def _begin_recheck(self) -> Callable[[], bool]:
         with self._lock():
-            return self._known is not None and self._checker.may_have_missed(self._known.manifest)
+            return self._checker.begin_recheck(self._known.manifest) if self._known else bool
+
+    def _finish(self, recheck: Callable[[], bool]) -> bool:
+        with self._lock():
+            return recheck()
 
     def rebuild(self) -> Index:
         with self._lock():

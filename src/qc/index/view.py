@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from qc.index.gaps import Gaps
 
 _IN_TEXT = IN_FOLDER - 1
+_KEPT_BYTES = 4 << 20
 
 
 class Index:
@@ -38,6 +39,7 @@ class Index:
         self._ids = range(total)
         self._paths: dict[int, str] = {}
         self._list_skipped = list_skipped
+        self._hiding_texts: dict[int, bytes] | None = None
         self._skipped: dict[str, str] | None = None
         self._gaps: Gaps | None = None
         self._set_dead(frozenset(dead))
@@ -138,6 +140,21 @@ class Index:
             return self.files()
         found = set.intersection(*(set(self.searcher.files_with(it, _IN_TEXT)) for it in wholes))
         return sorted(found.union(self.files_hiding_words()))
+
+    def hiding_files_without(self, text: str) -> list[int]:
+        """Lists `files_hiding_words` that lack `text`, in this case, so that they need not be read.
+
+        Every search for a text must look in those files, so the first few megabytes are kept.
+        """
+        if (texts := self._hiding_texts) is None:
+            texts, size = {}, 0
+            for file in self.files_hiding_words():
+                if (size := size + len(own := self.text(file) or b"")) > _KEPT_BYTES:
+                    break
+                texts[file] = own
+            self._hiding_texts = texts
+        raw, find = text.encode(errors="replace"), backends.text.find
+        return [file for file, own in texts.items() if find(own, raw, 0) < 0]
 
     def files_hiding_words(self) -> list[int]:
         """Lists the files in which an ASCII word may have no term."""

@@ -17,6 +17,7 @@ import os
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 
 from qc._ext import backends
@@ -95,12 +96,23 @@ class Watcher:
         self._suspects, self._suspects_all = set(changed), False
         return changed
 
-    def finds_unreported(self, manifest: Manifest) -> bool:
-        """Sweeps, and says whether that found a change. The next `changed` then gives it."""
+    def begin_sweep(self, manifest: Manifest) -> Callable[[], bool]:
+        """Starts a sweep, which stops if the result is dropped.
+
+        Calling that finishes it, and says whether it found a change. The next `changed` gives it.
+        """
+        sweep: Callable[[], list[bytes]] = list
         if sum(map(len, manifest.layers)) > SMALL_TREE_ENTRIES:
+            with suppress(OSError, DamagedCacheError):
+                sweep = manifest.sweep(self._root)
+
+        def finish() -> bool:
             self._swept_at = time.monotonic()
-            _sweep_into(self._swept, manifest, self._root)
-        return bool(self._swept)
+            with suppress(OSError, DamagedCacheError):
+                self._swept.extend(sweep())
+            return bool(self._swept)
+
+        return finish
 
     def follow(self, changes: Snapshot) -> None:
         """Records that the manifest now holds these changes, and watches new folders."""

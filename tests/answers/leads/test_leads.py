@@ -150,6 +150,20 @@ def test_what_a_file_calls_and_what_calls_it_rise_with_it(make_tree, prompt, see
         assert found[path].share > found["pay/other.go"].share
 
 
+def test_links_follow_edits_to_the_file_and_to_what_it_calls(make_tree):
+    store, prompt = IndexStore(make_tree(CALLS)), parse_arguments("change pay/refund.go's order")
+
+    def used():
+        files = rank_files(store.current(), prompt, Memories()).files
+        return [it.path for it in files if it.feature("links.used.best")]
+
+    assert used() == used() == ["pay/z_book.go"]
+    make_tree({"pay/refund.go": CALLS["pay/refund.go"].replace("PostEntry", "KeepApart")})
+    assert used() == ["pay/other.go"]
+    make_tree({"pay/other.go": CALLS["pay/z_book.go"], "pay/z_book.go": CALLS["pay/other.go"]})
+    assert used() == ["pay/z_book.go"]
+
+
 def test_a_file_that_is_not_allowed_is_neither_listed_nor_followed(make_tree):
     root = make_tree({**CALLS, "plan.md": "See pay/other.go\n"})
     hidden = ("pay/refund.go", "plan.md")

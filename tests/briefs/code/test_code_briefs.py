@@ -37,6 +37,14 @@ def test_each_line_is_shown_once_under_its_true_number(courier):
         assert excerpt.text == "\n".join(lines[excerpt.start - 1 : excerpt.end])
 
 
+def test_a_name_that_touches_an_odd_sign_is_counted_after_each_edit(make_tree):
+    repository = Repository(make_tree({"a.py": "def do_ping(): pass\n"}))
+    for word, count in (("do_pong", "1 line"), ("do_ping", "2 lines"), ("do_peng", "1 line")):
+        make_tree({"icon.sh": f"echo \ue0b0{word}\n"})
+        for _ in range(2):
+            assert f"`do_ping` is on {count}" in requested_brief(repository, "rename do_ping").text
+
+
 def test_the_library_can_ask_for_a_map_always(courier, monkeypatch):
     monkeypatch.setattr(decision, "chance_of_use", lambda *_: 0.0)
     compiler, prompt = qc.Compiler(courier), "allow heavier parcels"

@@ -11,10 +11,11 @@ OCCURRENCE = "occurrence"
 
 def lines_of(sources: Sources, text: str, scope: Scope = EVERYWHERE) -> Found:
     """Matches case, and takes comments, strings and docs too. It parses nothing."""
-    scan = Scan(sources, None)
+    scan, index = Scan(sources, None), sources.index_for(text)
+    numbers = set(index.files_that_may_hold(text)).difference(index.hiding_files_without(text))
     sites = [
         Site(file, line, text, OCCURRENCE, None, file.prior)
-        for file in scan.having(text, sources.all_that_may_hold(text, scope))
+        for file in scan.having(text, sources.ranked(index, numbers, scope))
         for line in file.lines_with(text)
     ]
     return Found.of(sites, scan)

@@ -12,6 +12,7 @@ from qc.answers.relations.sources import Sources
 from qc.briefs.code.excerpts import CODE_CHARACTERS, Excerpts
 from qc.briefs.code.mentions import LINES_SHOWN, names_in
 from qc.briefs.code.parts import ANSWER, Part, new_lines, symbol_at
+from qc.briefs.code.prompt import Prompt
 from qc.briefs.code.symbols import Weighed
 from qc.briefs.request import BriefRequest
 from qc.briefs.wording import history_lines, hit_line
@@ -72,4 +73,5 @@ def answer_parts(sources: Sources, answer: Answer, request: BriefRequest) -> lis
     parts += code.whole_files(filter(None, [sources.at(first.path)] * is_a_file))
     parts += code.whole_symbols([*_symbols(sources, hits)])
     # A model checks an answer about a name by searching for that name.
-    return [*parts, *names_in(sources, parse_arguments(request.subject), request, LINES_SHOWN)]
+    prompt = Prompt(parse_arguments(request.subject))
+    return [*parts, *names_in(sources, prompt, request, LINES_SHOWN)]

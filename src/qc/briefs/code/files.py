@@ -9,9 +9,10 @@ from qc.agents.shown_lines import WHOLE_FILE
 from qc.answers.leads.memories import Memories
 from qc.answers.leads.pairs import WordPair
 from qc.answers.leads.ranking import LeadModel, RankedFile, rank_files
-from qc.answers.question.arguments import parse_arguments
+from qc.answers.question.arguments import Arguments, parse_arguments
 from qc.answers.retrieve.named import all_named, relative_to_root
 from qc.answers.retrieve.query import Query
+from qc.briefs.code.prompt import Prompt
 from qc.briefs.request import BriefRequest
 from qc.index.view import Index
 
@@ -23,6 +24,7 @@ class FileRanking(NamedTuple):
     """Holds the files that a prompt may need and be shown, best first. `asks` marks a question."""
 
     request: BriefRequest
+    prompt: Prompt
     query: Query
     asks: bool
     ranked: list[RankedFile]
@@ -44,17 +46,22 @@ class FileRanking(NamedTuple):
 
 
 def ranking_of(
-    index: Index, request: BriefRequest, memories: Memories, model: LeadModel | None = None
+    index: Index,
+    request: BriefRequest,
+    memories: Memories,
+    model: LeadModel | None = None,
+    given: Arguments | None = None,
 ) -> FileRanking:
-    """Ranks the files. It reads none but a document that the prompt names."""
-    arguments = parse_arguments(request.topic)
+    """Ranks the files for a request, whose topic may be `given` already parsed."""
+    arguments = given or parse_arguments(request.topic)
     if arguments.attached and not request.is_command:
         # The client sends such a file with the prompt.
         whole = {index.path(it): (WHOLE_FILE,) for it in all_named(index, arguments.attached)}
         request = request._replace(held={**request.held, **whole}, told={**request.told, **whole})
     session = request.context, request.seen, request.folder
     found = rank_files(index, arguments, memories, *session, model, allowed=request.allowed)
-    return FileRanking(request, found.query, found.asks, found.files, found.pairs)
+    prompt = Prompt(found.query.arguments)
+    return FileRanking(request, prompt, found.query, found.asks, found.files, found.pairs)
 
 
 def asks_only_for_hidden_files(index: Index, ranking: FileRanking) -> bool:

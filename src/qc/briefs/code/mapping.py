@@ -115,11 +115,11 @@ def map_parts(
 
     After the `deadline`, it does without those that need more files parsed.
     """
-    request, query, files = ranking.request, ranking.query, likeliest_files(sources, ranking)
+    request, prompt, files = ranking.request, ranking.prompt, likeliest_files(sources, ranking)
     room = ranking.asks * CODE_CHARACTERS
     if room and (request.context or request.seen):
         room = _LATER_CHARACTERS * (chance >= _LATER_CODE_CHANCE)
-    names = list(names_in(sources, query.arguments, request, LINES_SHOWN if room else 0))
+    names = list(names_in(sources, prompt, request, LINES_SHOWN if room else 0))
     parsed = list(parsed_files(files, deadline))
     weighed = weigh_symbols(parsed, ranking, ranker, (it.target for it in names))
     paths = {it.path for it in ranking.ranked[:MOST_FILES] if it.feature("named") >= 1}
@@ -136,6 +136,6 @@ def map_parts(
     counts = dict(zip(parsed, _SYMBOLS_NAMED, strict=False))
     shown = {(file, line) for it in more for file, lines in it.lines.items() for line in lines}
     mapped = [_mapped(it, counts.get(it, 0), weighed, shown, request) for it in files]
-    missing = missing_files(sources, query.arguments, request)
+    missing = missing_files(sources, prompt, request)
     words = words_in(sources, ranking, {file.number for file, _ in parsed})
     return [*mapped[:_FIRST_FILES], *missing, *names, *more, *mapped[_FIRST_FILES:], *words]

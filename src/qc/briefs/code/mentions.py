@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from math import inf
 
-from qc.answers.question.arguments import Arguments, last_name, parse_arguments, whole_stem
+from qc.answers.question.arguments import last_name, parse_arguments, whole_stem
 from qc.answers.relations.claims import completeness
 from qc.answers.relations.lines import lines_of
 from qc.answers.relations.records import Found
@@ -21,9 +21,9 @@ from qc.answers.retrieve.query import plan_query
 from qc.base.display import counted
 from qc.base.formats import segment as f
 from qc.briefs.code.parts import MAP, MATCH, Part, new_lines, places, shown_lines
+from qc.briefs.code.prompt import Prompt
 from qc.briefs.records import CodeMap, Occurrences
 from qc.briefs.request import BriefRequest
-from qc.safety.secrets.redaction import mask
 
 # A name's lines are shown for a question if there are no more than this.
 LINES_SHOWN = 8
@@ -126,19 +126,11 @@ def _spellings(sources: Sources, name: str, request: BriefRequest) -> list[str]:
     return [*dict.fromkeys(words)][:2] + [dashed] * (len(parts) > 1 and dashed != name)
 
 
-def unmasked(texts: Sequence[str], arguments: Arguments) -> list[str]:
-    """Keeps the texts that are no secret, since a statement repeats its text."""
-    masked = mask(arguments.text) if texts else ""
-    return [text for text in texts if text in masked]
-
-
-def names_in(
-    sources: Sources, given: Arguments, request: BriefRequest, shows: int
-) -> Iterator[Part]:
+def names_in(sources: Sources, prompt: Prompt, request: BriefRequest, shows: int) -> Iterator[Part]:
     """States where each name is, or else its qualified form if that is too common."""
-    stated = set[str]()
+    given, stated = prompt.arguments, set[str]()
     typed = [it for it in (*given.symbols, *given.quotes) if " " not in it]
-    for name in unmasked(typed[:_MOST_NAMES], given):
+    for name in filter(prompt.may_repeat, typed[:_MOST_NAMES]):
         bare = last_name(name) if last_name(name).isidentifier() else name
         found = next(
             ((it, own) for it in (bare, name) if (own := _search(sources, it, request))), None
@@ -156,10 +148,10 @@ def names_in(
                 yield _stated(sources, text, own, request, shows)
 
 
-def missing_files(sources: Sources, given: Arguments, request: BriefRequest) -> Iterator[Part]:
+def missing_files(sources: Sources, prompt: Prompt, request: BriefRequest) -> Iterator[Part]:
     """States that a path from the tree's top leads to no file, though its first folder exists."""
     root = sources.index.root
-    for typed in unmasked(given.paths[:_MOST_NAMES], given):
+    for typed in filter(prompt.may_repeat, prompt.arguments.paths[:_MOST_NAMES]):
         path = relative_to_root(root, typed)
         top, name = path.partition("/")[0], path.rpartition("/")[2]
         is_ours = top not in ("", ".", name) and ".." not in path.split("/") and "." in name[1:]
@@ -180,13 +172,14 @@ def _fixed_part(sources: Sources, message: str, fewest_words: int) -> str:
     return best.text.decode(errors="replace") if best and best.words >= fewest_words else ""
 
 
-def texts_in(sources: Sources, arguments: Arguments, request: BriefRequest) -> Iterator[Part]:
+def texts_in(sources: Sources, prompt: Prompt, request: BriefRequest) -> Iterator[Part]:
     """States where each quoted text or pasted error is, with its lines if they are few."""
+    arguments = prompt.arguments
     quotes = [it for it in arguments.quotes if " " in it][:_MOST_TEXTS]
     pasted = (it.strip() for it in arguments.text.split("\n") if _REPORTS_A_FAULT.search(it))
     errors = [it for it in pasted if not any(quote in it for quote in quotes)][:_MOST_TEXTS]
     stated = set[str]()
-    for typed in unmasked([*quotes, *errors], arguments):
+    for typed in filter(prompt.may_repeat, [*quotes, *errors]):
         text, found = typed, _search(sources, typed, request) if typed in quotes else None
         if not (found and found.sites):
             part = _fixed_part(sources, typed, PASTED_WORDS - (typed in quotes))

@@ -15,7 +15,7 @@ from qc.answers.relations.sources import IN_CODE, IN_TEXT, SourceFile, Sources
 from qc.answers.retrieve.query import Query
 from qc.base.formats import segment as f
 from qc.briefs.code.files import FileRanking
-from qc.briefs.code.mentions import Lines, aside, count_of, listing, unmasked
+from qc.briefs.code.mentions import Lines, aside, count_of, listing
 from qc.briefs.code.parts import WORD, Part, places
 from qc.briefs.records import CodeMap, Occurrences
 
@@ -69,7 +69,7 @@ def words_in(sources: Sources, ranking: FileRanking, likely: Set[int]) -> Iterat
     found = chain(_pairs(sources, pairs), _rare_words(sources, query, likely))
     few = (it for it in found if 0 < count_of(it[1]) <= _MOST_LINES and len(it[1]) <= _FILES_LISTED)
     for words, lines in islice(few, _MOST_LISTED):
-        if unmasked([words], query.arguments):
+        if ranking.prompt.may_repeat(words):
             listed = listing(lines, len(lines))
             data = CodeMap(mentions=(Occurrences(words, listed),))
             yield Part(WORD, words, 1 / len(lines), f"`{words}` {places(listed)}", data=data)

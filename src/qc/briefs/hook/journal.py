@@ -11,9 +11,10 @@ import json
 import os
 import time
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from qc._ext import backends
 from qc.base.errors import QcError
 from qc.base.files import read_regular
 from qc.base.home import home_path, publish
@@ -153,9 +154,18 @@ def _is_sound(entry: HookRun) -> bool:
     )
 
 
+def _lines_having(journal: bytes, wanted: bytes) -> Iterator[bytes]:
+    """Yields those lines without splitting the others, which are most of a journal."""
+    end, find = 0, backends.text.find
+    while (at := find(journal, wanted, end)) >= 0:
+        start, end = journal.rfind(b"\n", 0, at) + 1, journal.find(b"\n", at) + 1 or len(journal)
+        yield journal[start:end]
+
+
 def _read(path: str, having: str) -> list[HookRun]:
-    lines, wanted = read_regular(path, 2 * MAX_BYTES).splitlines(), having.encode()
-    return [entry for line in lines if wanted in line and (entry := _entry(line))]
+    journal = read_regular(path, 2 * MAX_BYTES)
+    lines = _lines_having(journal, having.encode()) if having else journal.splitlines()
+    return list(filter(None, map(_entry, lines)))
 
 
 def _paths(project: str | None) -> list[str]:

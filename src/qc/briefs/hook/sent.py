@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
 
 from qc.agents.shown_lines import Lines
 from qc.answers.question.arguments import parse_arguments, stems_of
@@ -51,14 +52,19 @@ def kind_of(brief: Brief, is_subagent: bool = False) -> str:
     return journal.CODE if brief.excerpts or brief.answer else journal.MAP
 
 
+def _without_start(line: str, starts: Sequence[str]) -> str:
+    start = next(filter(line.startswith, starts), None) if line.startswith("`") else None
+    return f"`{_CUT}` {line[len(start) :]}" if start else line
+
+
 def _without_the_prompt(brief: Brief, prompt: str) -> str:
     """Takes out what a brief repeats of its prompt, but for the names that it shows in the code."""
     symbols = (span.name for file in brief.map.files for span in file.symbols)
     shown = "\n".join((*(it.text for it in brief.excerpts), *symbols, *brief.paths))
     if not brief.answer:
         stated = {defuse(f"`{it.text}` ") for it in brief.map.mentions if it.text not in shown}
-        rows = "|".join(map(re.escape, sorted(stated, key=len, reverse=True)))
-        return re.sub(f"(?m)^(?:{rows})", f"`{_CUT}` ", brief.text) if rows else brief.text
+        starts = sorted(stated, key=len, reverse=True)
+        return "\n".join(_without_start(line, starts) for line in brief.text.split("\n"))
     terms = parse_arguments(prompt).terms
     private = {it.stem for it in terms if it.type != SYMBOL or it.word not in shown}
 
