@@ -134,7 +134,7 @@ def questions(tree, smoke):
     return questions_about(tree, 1 if smoke else QUESTIONS_OF_EACH_KIND)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def search(ripgrep, tree, questions):
     """Gives the peer: one `rg` for the main word of the round's question."""
     return lambda number: run([ripgrep, "-il", questions[number].word, tree])

@@ -14,13 +14,13 @@ _CLASS_BODY = re.compile(r"^class (\w+).*\n((?:[ )].*\n|\n)*)", re.MULTILINE)
 _METHOD = re.compile(r"^    def ([a-z]\w+)", re.MULTILINE)
 _MESSAGE = re.compile(r"""Error\(\s*["']([A-Za-z ]{20,60})""")
 _SUMMARY = re.compile(r'\):\n +"""\s*([A-Z][a-z]+(?: [a-z]+){4,9})\.')
-KINDS = (
+NAMES = (
     (_FUNCTION, "where is {} defined"),
     (_FUNCTION, "who calls {}"),
     (_CLASS, "where is the class {} defined"),
-    (_MESSAGE, 'find the "{}" error message'),
-    (_SUMMARY, "where do we {}"),
 )
+MESSAGES = ((_MESSAGE, 'find the "{}" error message'),)
+CONCEPTS = ((_SUMMARY, "where do we {}"),)
 
 
 class Question(NamedTuple):
@@ -37,14 +37,14 @@ class Cycle(list):
         return super().__getitem__(number % len(self))
 
 
-def questions_about(tree, of_each_kind):
+def questions_about(tree, of_each_kind, kinds=(*NAMES, *MESSAGES, *CONCEPTS)):
     """Takes the kinds in turn. A name is drawn as often as it is defined, outside tests."""
     paths = (
         path for path in files_under(tree, "*.py") if "test" not in str(path.relative_to(tree))
     )
     texts = [path.read_text(errors="replace") for path in paths]
     chance, columns = random.Random(0), []
-    for pattern, form in KINDS:
+    for pattern, form in kinds:
         found = [match.strip() for text in texts for match in pattern.findall(text)]
         drawn = chance.choices(found, k=of_each_kind) if found else []
         drawn = [it.lower() for it in drawn] if pattern is _SUMMARY else drawn

@@ -11,8 +11,19 @@ import pytest
 
 import qc
 from bench import inputs
-from bench.questions import PEER, Cycle, ask_each
+from bench.installation import run
+from bench.questions import CONCEPTS, MESSAGES, NAMES, PEER, Cycle, ask_each, questions_about
 from bench.report import MB
+
+KINDS = {"a name": NAMES, "a message": MESSAGES, "a concept": CONCEPTS}
+
+
+@pytest.fixture
+def questions(request, questions, tree, smoke):
+    """Gives the mixed questions, or those of the one kind that a test is parametrised with."""
+    if not (kinds := KINDS.get(getattr(request, "param", None))):
+        return questions
+    return questions_about(tree, 2 if smoke else 60 // len(kinds), kinds)
 
 
 @pytest.fixture
@@ -51,9 +62,22 @@ def compiler_on(home, indexed, questions, monkeypatch):
     return contender
 
 
-def test_with_the_server(race, report, served, search, questions):
+@pytest.mark.parametrize(
+    ("questions", "kind", "target"),
+    [(kind, kind, target) for kind, target in zip(KINDS, (0.035, None, 0.05), strict=True)],
+    indirect=["questions"],
+)
+def test_with_the_server(race, report, served, search, questions, kind, target):
     wall = race(served, {"rg": search}, len(questions)).wall
-    report.share("whole `qc ask`, server warm", wall["qc"], PEER, wall["rg"], 0.07)
+    row = f"whole `qc ask`, server warm, {kind}", wall["qc"], PEER, wall["rg"]
+    report.share(*row, target) if target else report.beside(*row)
+
+
+def test_a_process_that_does_nothing(race, report, search, questions):
+    """Shows how much of a whole call is only starting a program and waiting for it."""
+    true = shutil.which("true")
+    wall = race(lambda _: run([true]), {"rg": search}, len(questions)).wall
+    report.beside("`true`, timed as those are", wall["qc"], PEER, wall["rg"])
 
 
 def test_with_the_server_after_edits(race, report, indexed, served, search, questions):
@@ -86,7 +110,7 @@ def test_with_the_server_before_parsing(race, report, resident, home, indexed, s
 def test_without_the_server(race, report, alone, search, questions):
     ask_each(alone, questions)
     wall = race(alone, {"rg": search}, len(questions)).wall
-    report.share("whole `qc ask`, no server", wall["qc"], PEER, wall["rg"], 1.2)
+    report.share("whole `qc ask`, no server", wall["qc"], PEER, wall["rg"], 1.1)
 
 
 def test_without_the_server_before_parsing(race, report, home, alone, search, questions):
@@ -97,11 +121,12 @@ def test_without_the_server_before_parsing(race, report, home, alone, search, qu
     report.beside("whole `qc ask`, no server, files not yet parsed", wall["qc"], PEER, wall["rg"])
 
 
+@pytest.mark.parametrize("questions", ["a concept"], indirect=True)
 def test_in_a_running_process(race, report, compiler_on, search, questions):
     ask = compiler_on("native")
     ask_each(lambda number: ask(number).hits, questions)
     wall = race(ask, {"rg": search}, len(questions)).wall
-    report.faster("`Compiler.ask`, warm", wall["qc"], PEER, wall["rg"], 35)
+    report.faster("`Compiler.ask`, warm, a concept", wall["qc"], PEER, wall["rg"], 35)
 
 
 def test_a_definition_against_fff(race, report, home, indexed, questions, monkeypatch):

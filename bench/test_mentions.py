@@ -39,7 +39,7 @@ def test_a_mention_with_the_server(race, report, resident, indexed, ripgrep, men
     resident.start("ask", mentions[0].text, "--repo", indexed)
     ask_each(ask, mentions)
     wall = race(ask, peer(ripgrep, indexed, mentions), len(mentions)).wall
-    report.share("whole `qc ask`, server warm, a mention", wall["qc"], PEER, wall["rg"], 0.06)
+    report.share("whole `qc ask`, server warm, a mention", wall["qc"], PEER, wall["rg"], 0.035)
 
 
 def test_a_phrase_that_is_nowhere(race, report, home, indexed, ripgrep, monkeypatch):
