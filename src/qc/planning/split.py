@@ -5,6 +5,8 @@ likeliest few ways to tag them all. After a change to the features, run `make re
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
+from operator import add
 from typing import NamedTuple
 
 from qc.base.english.lexicon import (
@@ -16,7 +18,7 @@ from qc.base.english.lexicon import (
     VERB_CLASSES,
 )
 from qc.kernels.models.cache import shipped
-from qc.kernels.models.matrix import Matrix, feature_keys, softmax
+from qc.kernels.models.matrix import Matrix, softmax
 from qc.planning.spelling import Vocabulary
 from qc.planning.tokens import Token
 
@@ -60,6 +62,7 @@ class Split(NamedTuple):
     parts: tuple[Part, ...]
 
 
+@lru_cache(maxsize=1 << 12)
 def role_of(word: str) -> str:
     """Guesses a word's part of speech. A function word, a mark or a placeholder is its own."""
     if word in FUNCTION_WORDS or not word[0].isalpha():
@@ -90,11 +93,12 @@ def token_features(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[list
         case = "title" if typed.istitle() and at else "upper" if typed.isupper() else ""
         before = next((it for place, it in reversed(said) if place < at), _EDGE)
         after = next((it for place, it in said if place > at), _EDGE)
-        has_code = (bool(code) and code[0] < at, bool(code) and code[-1] > at)
-        others = min(len(novel) - (at in novel), 2), min(len(said) - (kind == "K"), 4)
+        has_code = f"({bool(code) and code[0] < at}, {bool(code) and code[-1] > at})"
+        news = min(len(novel) - (at in novel), 2)
+        others = f"({news}, {min(len(said) - (kind == 'K'), 4)})"
         features.append([
-            f"others {others} {kind}", f"others {others[0]} {b1} {kind}",
-            f"others {others[0]} {kind} {a1}", f"case {case} {b1} {kind}",
+            f"others {others} {kind}", f"others {news} {b1} {kind}",
+            f"others {news} {kind} {a1}", f"case {case} {b1} {kind}",
             f"word {word}", f"role {role}", f"ends {word[-3:]}",
             f"case {case} {token.mark} {word != token.word} {kind}", f"case {case} {here}",
             f"-1 {b1}", f"-2 {b2}", f"-3 {b3}", f"+1 {a1}", f"+2 {a2}", f"+3 {a3}",
@@ -175,15 +179,18 @@ class Splitter:
         words = self.vocabulary.words_of(tokens)
         beam: list[tuple[float, tuple[str, ...]]] = [(1.0, ())]
         for features in token_features(tokens, self.vocabulary):
-            own, longer = self.matrix.scores(features), []
+            own, steps = self.matrix.scores(features), []
             for chance, tags in beam:
-                more = self.matrix.bag_scores([(feature_keys(history_features(tags, words)), 1.0)])
-                shares = softmax([a + b for a, b in zip(own, more, strict=True)])
-                longer += [
-                    (chance * it, (*tags, tag)) for it, tag in zip(shares, TAGS, strict=True)
-                ]
-            longer.sort(reverse=True)
-            beam = [it for it in longer[:_BEAM] if it[0] >= _LEAST_SHARE * longer[0][0]]
+                more = self.matrix.scores(history_features(tags, words))
+                steps.append((tags, [chance * it for it in softmax([*map(add, own, more)])]))
+            least = _LEAST_SHARE * max([max(chances) for _, chances in steps])
+            longer = [
+                (chance, (*tags, tag))
+                for tags, chances in steps
+                for chance, tag in zip(chances, TAGS, strict=True)
+                if chance >= least
+            ]
+            beam = sorted(longer, reverse=True)[:_BEAM]
         total = sum(chance for chance, _ in beam)
         return [
             Split(chance / total, tuple(map(self._accounted, parts_of(tokens, words, tags))))

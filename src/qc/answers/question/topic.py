@@ -111,12 +111,11 @@ def _one_name(written: Sequence[Token]) -> Name | None:
         return _member(tokens[0], tokens[2])
     if len(tokens) == 1:
         return _lone_name(tokens[0])
-    names = [read_name(token.typed) for token in tokens]
     is_prose = any(it.mark or it.word in FUNCTION_WORDS for it in tokens)
-    if is_prose or not all(it and not it.is_code for it in names):
+    if is_prose or not 1 < len(tokens) <= MAX_WORDS_IN_A_NAME:
         return None
-    is_short = 1 < len(tokens) <= MAX_WORDS_IN_A_NAME
-    return Name("_".join(it.typed for it in tokens), is_code=False) if is_short else None
+    are_words = all((name := read_name(it.typed)) and not name.is_code for it in tokens)
+    return Name("_".join(it.typed for it in tokens), is_code=False) if are_words else None
 
 
 def _names(tokens: Sequence[Token]) -> tuple[Name, ...]:
