@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, cast
 
 from qc._ext import backends
 from qc.base.errors import InputError
@@ -127,17 +128,26 @@ def _encode(word: Word) -> bytes:
     return encoded
 
 
+def _encode_all(words: Collection[Word]) -> list[bytes]:
+    """Encodes plain strings at one go, which is several times as quick as one by one."""
+    with suppress(TypeError, UnicodeError):
+        joined = "\0".join(cast("Collection[str]", words))
+        if len(encoded := os.fsencode(joined).split(b"\0")) == len(words):
+            return encoded
+    return list(map(_encode, words))
+
+
 def _argv(command: Sequence[Word]) -> tuple[bytes, ...]:
     if isinstance(command, str | bytes) or not hasattr(command, "__len__") or not len(command):
         raise InputError(f"a command must be a list of words, like ['ls', '-l'], not {command!r}")
-    return tuple(map(_encode, command))
+    return tuple(_encode_all(command))
 
 
 def _variables(env: Mapping[str, str] | None) -> dict[bytes, bytes]:
     if env is None:
         return dict(os.environb)
-    variables = {_encode(name): _encode(value) for name, value in env.items()}
-    if any(not name or b"=" in name for name in variables):
+    variables = dict(zip(_encode_all(env.keys()), _encode_all(env.values()), strict=True))
+    if b"" in variables or b"=" in b"".join(variables):
         raise InputError("the name of an environment variable cannot be empty or hold '='")
     return variables
 

@@ -1,5 +1,7 @@
 """Lines, authors, releases and several paths, and what must not pass for "never"."""
 
+import pytest
+
 from qc.answers.question.topic import Topic
 from qc.planning.actions import ADDED, CHANGED, COMMITS, REMOVED, RENAMED
 from tests.answers.commits.pasts import is_unsure, subject
@@ -75,3 +77,15 @@ def test_a_subject_does_not_give_the_bare_name_of_a_denied_file(past):
     past.commit("Tie a.py to pay.py, not old.py", {"a.py": "z = 1\n", "hr/old.py": None})
     finding = past.check_out().ask(CHANGED, "", allow=lambda path: not path.startswith("hr/"))
     assert subject(finding) == "Tie a.py to [path], not [path]"
+
+
+@pytest.mark.parametrize("later", [0, 5, 250])
+def test_the_latest_commit_about_a_word_has_its_own_files_however_old(past, later):
+    past.commit("Tune the parser", {"old.py": "a\n"})
+    past.commit("Speed up the parser", {"lexer.py": "a\n", "parse.py": "a\n"})
+    for number in range(later):
+        body = "\n\nThe parser is as it was." * (number < 4)
+        past.commit(f"Note {number}{body}", {"notes.txt": f"{number}\n"})
+    finding = past.check_out().ask(COMMITS, "parser", "last commit about")
+    assert subject(finding) == "Speed up the parser"
+    assert sorted(hit.path for hit in finding.hits) == ["lexer.py", "parse.py"]

@@ -35,7 +35,8 @@ __all__ = ["find_commits"]
 
 MAX_SECONDS = 30.0
 # Commits need no index file. Git would read it for attributes, and may write to read a sparse one.
-_NO_INDEX = {"GIT_INDEX_FILE": "/nonexistent/index"}
+# Only whole outputs are read, so git need not flush after each commit.
+_VARIABLES = {"GIT_INDEX_FILE": "/nonexistent/index", "GIT_FLUSH": "0"}
 
 
 def _answer_or_why_not(inquiry: Inquiry, top: str) -> Reading:
@@ -57,7 +58,7 @@ def find_commits(inquiries: Sequence[Inquiry]) -> list[Finding | None]:
     )
     for (root, deadline), numbers in groups.items():
         if top := checkout_root(root):
-            git = GitRunner(top, min(deadline - time.monotonic(), MAX_SECONDS), _NO_INDEX)
+            git = GitRunner(top, min(deadline - time.monotonic(), MAX_SECONDS), _VARIABLES)
             searches = together(_answer_or_why_not(inquiries[it], top) for it in numbers)
             for number, finding in zip(numbers, drive(searches, git), strict=True):
                 findings[number] = finding

@@ -10,18 +10,22 @@ from typing import NamedTuple
 
 from qc.answers.commits import phrases as p
 from qc.answers.commits import verdicts as v
-from qc.answers.commits.checkout import Checkout
+from qc.answers.commits.checkout import Checkout, output_of
 from qc.answers.commits.log import (
     FILES,
     PATCHES,
+    Change,
     Entry,
     log_command,
     parse_log,
 )
 from qc.answers.commits.phrases import Phrase
 from qc.answers.commits.rounds import Search
+from qc.base.cores import usable_cores
 
 _MOST_MESSAGES = 2000
+# The files of this many matches may be read ahead, if they are among this many latest commits.
+_READ_AHEAD, _LATELY = 3, 200
 _ASIDE = re.compile(r"(?:docs?|tests?|style)\b(?:\(.*?\))?!?:|.*\b(?:typo|changelog)\b", re.I)
 _TRIMMINGS = re.compile(r"^[\w./-]+(?:\(.*?\))?!?: |\s*\(#\d+\)")
 
@@ -49,48 +53,75 @@ class Match(NamedTuple):
     is_exact: bool
 
 
+def _is_side_work(subject: str) -> bool:
+    lower = subject.lower()
+    may_be = lower.startswith(("doc", "test", "style")) or "typo" in lower or "changelog" in lower
+    return may_be and bool(_ASIDE.match(subject))
+
+
+def _says_only(phrase: Phrase, verb: str, entry: Entry) -> bool:
+    title = p.content_words(title_of(entry))
+    return {p.stem(it) for it in title if p.VERBS.get(it) != verb} == phrase.stems
+
+
 def _ranked(phrase: Phrase, verb: str, entries: Sequence[Entry]) -> list[Match]:
     """Scores the commits. Ties stay in git's order, the latest first."""
-    words, joined = phrase.words, phrase.joined
+    words, generic = phrase.words, phrase.generic
     in_subjects = [[word.is_in(it.subject) for word in words] for it in entries]
     rarity = [
         log(2 + _MOST_MESSAGES / (1 + sum(column))) for column in zip(*in_subjects, strict=True)
     ]
-    matches = []
+    whole, matches = sum(rarity), []
     for entry, has in zip(entries, in_subjects, strict=True):
-        lacking = [at for at, it in enumerate(has) if not it]
-        share = 1 - sum(rarity[at] for at in lacking) / sum(rarity)
-        in_body = sum(rarity[at] for at in lacking if words[at].is_in(entry.body)) / sum(rarity)
+        share, in_body, is_whole = 1.0, 0.0, all(has)
+        if not is_whole:
+            lacking = [at for at, it in enumerate(has) if not it]
+            share -= sum(rarity[at] for at in lacking) / whole
+            in_body = sum(rarity[at] for at in lacking if words[at].is_in(entry.body)) / whole
         if (cover := share + in_body) < 1 / 2:
             continue
         said = p.content_words(entry.subject)
         verbs = set(map(p.VERBS.get, said))
         has_verb = verb in verbs
-        is_object = has_verb and not lacking and phrase.is_object_of(verb, entry.subject)
-        is_aside = entry.is_merge or _ASIDE.match(entry.subject) or p.REVERTING in verbs - {verb}
+        is_object = has_verb and is_whole and phrase.is_object_of(verb, entry.subject)
+        is_reverting = p.REVERTING in verbs and verb != p.REVERTING
+        is_aside = entry.is_merge or is_reverting or _is_side_work(entry.subject)
         score = (
             share
             + _IN_BODY * in_body
-            + _IN_A_ROW * (len(words) > 1 and bool(joined.search(entry.subject)))
-            + _GENERIC * any(it.is_in(entry.subject) for it in phrase.generic)
+            + _IN_A_ROW * (len(words) > 1 and bool(phrase.joined.search(entry.subject)))
+            + _GENERIC * bool(generic and any(it.is_in(entry.subject) for it in generic))
             + _BREVITY * sum(has) / max(len(said), len(words))
             + _VERB * has_verb
             + _OBJECT * is_object
-            + _SIDE_WORK * bool(is_aside)
+            + _SIDE_WORK * is_aside
         )
-        title = p.content_words(title_of(entry)) if has_verb else ()
-        rest = {p.stem(it) for it in title if p.VERBS.get(it) != verb}
-        is_exact = has_verb and rest == phrase.stems and not is_aside
+        is_exact = has_verb and not is_aside and _says_only(phrase, verb, entry)
         score += _EXACT * is_exact
         matches.append(Match(entry, score, share, cover, has_verb, is_object, is_exact))
     return sorted(matches, key=lambda it: -it.score)
 
 
-def matches_of(checkout: Checkout, phrase: Phrase, verb: str) -> Search[list[Match]]:
+def _with_latest_files(checkout: Checkout, options: Sequence[str]) -> Search[list[Entry]]:
+    """Lists the commits, and meanwhile reads the files of the latest, which may spare a round."""
+    lately = ("--ignore-missing", "--no-merges", f"^HEAD~{_LATELY}", f"-{_READ_AHEAD}", *FILES)
+    every, latest = yield [
+        log_command(*options, *more, paths=checkout.scoped) for more in ((), lately)
+    ]
+    filled = {it.hash: it for it in parse_log(b"" if latest.returncode else latest.stdout)}
+    return [filled.get(it.hash, it) for it in parse_log(output_of(every))]
+
+
+def matches_of(
+    checkout: Checkout, phrase: Phrase, verb: str, wants_latest: bool
+) -> Search[list[Match]]:
     """Asks for the messages with every word. Only if no subject has them all will any word do."""
     words = (f"--grep={it.root}" for it in phrase.words)
     options = (f"-{_MOST_MESSAGES}", "--fixed-strings", "--regexp-ignore-case", *words, "HEAD")
-    entries = yield from checkout.log(*options, "--all-match", paths=checkout.scoped)
+    if wants_latest and usable_cores() > 1:
+        entries = yield from _with_latest_files(checkout, (*options, "--all-match"))
+    else:
+        entries = yield from checkout.log(*options, "--all-match", paths=checkout.scoped)
     matches = _ranked(phrase, verb, entries)
     if len(phrase.words) > 2 and not any(it.share == 1 for it in matches):
         more = yield from checkout.log(*options, paths=checkout.scoped)
@@ -110,13 +141,15 @@ def with_diffs(checkout: Checkout, matches: Sequence[Match], lines: bool) -> Sea
         revision = ("-1", "-m", "--first-parent", match.entry.hash)
         return log_command(*options, *revision, paths=checkout.scoped)
 
-    results = yield [show(it, PATCHES if lines else FILES) for it in matches]
-    filled = []
-    for match, result in zip(matches, results, strict=True):
-        output = (
-            (yield from checkout.run(show(match, FILES))) if result.returncode else result.stdout
-        )
-        changes = [change for entry in parse_log(output) for change in entry.changes]
+    unread = [it for it in matches if lines or not it.entry.changes]
+    results = yield [show(it, PATCHES if lines else FILES) for it in unread]
+    read, filled = dict(zip((it.entry.hash for it in unread), results, strict=True)), []
+    for match in matches:
+        changes: Sequence[Change] = match.entry.changes
+        if result := read.get(match.entry.hash):
+            failed = result.returncode
+            output = (yield from checkout.run(show(match, FILES))) if failed else result.stdout
+            changes = [change for entry in parse_log(output) for change in entry.changes]
         kept = tuple(it for it in changes if checkout.admits(it.path))
         filled.append(match._replace(entry=match.entry._replace(changes=kept)))
     return filled

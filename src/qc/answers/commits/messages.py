@@ -37,10 +37,11 @@ def _by_time(checkout: Checkout, matches: Sequence[Match], verb: str) -> tuple[l
     plain = [it for it in whole if it.share == 1]
     plain = [it for it in plain if it.has_verb] or plain
     is_earliest = not checkout.said.isdisjoint(_EARLIEST)
-    order = sorted(plain or whole, key=lambda it: time_of(it.entry), reverse=not is_earliest)
+    times = {it.entry.hash: time_of(it.entry) for it in whole}
+    order = sorted(plain or whole, key=lambda it: times[it.entry.hash], reverse=not is_earliest)
     if not order:
         return list(matches), v.UNSURE
-    first = (min if is_earliest else max)(whole, key=lambda it: time_of(it.entry))
+    first = (min if is_earliest else max)(whole, key=lambda it: times[it.entry.hash])
     is_plain = bool(plain) and (order[0].has_verb or not verb)
     chance = (v.CHECKED if first is order[0] else v.LIKELY) if is_plain else v.UNSURE
     return order, chance
@@ -54,13 +55,17 @@ def verb_asked(checkout: Checkout, action: str) -> str:
 
 def of_subject(checkout: Checkout, text: str, action: str) -> Search[Finding | None]:
     phrase, verb = Phrase(text), verb_asked(checkout, action)
-    if not phrase.words or not (matches := (yield from matches_of(checkout, phrase, verb))):
-        return None
     count, chance = v.how_many(checkout), v.UNSURE
-    if verb in (p.ADDING, p.REMOVING):
+    is_of_a_diff = verb in (p.ADDING, p.REMOVING)
+    is_by_time = count > 1 or action == a.CHANGED or bool(checkout.said & (_LATEST | _EARLIEST))
+    wants_latest = is_by_time and not is_of_a_diff and checkout.said.isdisjoint(_EARLIEST)
+    matches = (yield from matches_of(checkout, phrase, verb, wants_latest)) if phrase.words else []
+    if not matches:
+        return None
+    if is_of_a_diff:
         matches, chance = yield from by_diff(checkout, phrase, matches, verb)
     else:
-        if count > 1 or action == a.CHANGED or checkout.said & (_LATEST | _EARLIEST):
+        if is_by_time:
             matches, chance = _by_time(checkout, matches, verb)
         else:
             chance = by_margin(matches, verb)

@@ -55,6 +55,11 @@ def content_words(text: str) -> list[str]:
     return [it for it in words_of(text) if it not in _SLIGHT]
 
 
+@lru_cache(maxsize=64)
+def _forms_of(root: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z0-9])v?({re.escape(root)}(?:[a-z]*|(?:\.0)?(?!\d)))(?!\d)")
+
+
 class Word(NamedTuple):
     """`root` is how all its forms begin, which is what git is asked for."""
 
@@ -68,9 +73,10 @@ class Word(NamedTuple):
             return False
         if f" {self.typed} " in f" {lower} ":
             return True
-        pattern = rf"(?<![a-z0-9])v?({re.escape(self.root)}(?:[a-z]*|(?:\.0)?(?!\d)))(?!\d)"
-        forms = re.findall(pattern, f"{text} {_HUMP.sub(' ', text)}".lower())
-        return any(stem(form) == self.stem for form in set(forms))
+        return self._has_form(lower) or self._has_form(_HUMP.sub(" ", text).lower())
+
+    def _has_form(self, text: str) -> bool:
+        return any(stem(form) == self.stem for form in _forms_of(self.root).findall(text))
 
 
 class Phrase:

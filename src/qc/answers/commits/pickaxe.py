@@ -58,6 +58,13 @@ def _without_missing(
     return [*(paths or ["."]), *(f":(exclude,literal){path}" for path in lacking)]
 
 
+def list_commits(paths: Sequence[str], revisions: Sequence[str] = ("HEAD",)) -> Command:
+    """Writes the command that a search of these paths begins with."""
+    # Exact paths prune the list cheaply. A glob would cost as much as the search itself.
+    exact = paths if all(it.startswith(literal("")) for it in paths) else ()
+    return ("rev-list", "--no-merges", "--date-order", "--full-history", *revisions, "--", *exact)
+
+
 def pickaxe(
     checkout: Checkout,
     options: Sequence[str],
@@ -68,10 +75,7 @@ def pickaxe(
     suffices: Callable[[Entry], object] = lambda _: False,
 ) -> Search[list[Entry]]:
     """Lists the commits that `options` select, with patches, until one `suffices`."""
-    # Exact paths prune the list cheaply. A glob would cost as much as the search itself.
-    exact = paths if all(it.startswith(literal("")) for it in paths) else ()
-    walk = ("rev-list", "--no-merges", "--date-order", "--full-history", *revisions, "--", *exact)
-    listing = yield from checkout.run(walk)
+    listing = yield from checkout.run(list_commits(paths, revisions))
     commits, cores, order = listing.decode().split(), usable_cores(), -1 if oldest_first else 1
     size = min(max(len(commits) // (cores * _ROUNDS) + 1, _FEWEST_IN_A_BATCH), _MOST_IN_A_BATCH)
     # Within a batch the latest goes first, which is the order in which packs are quick to read.

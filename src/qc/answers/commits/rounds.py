@@ -8,12 +8,16 @@ from __future__ import annotations
 from collections.abc import Generator, Iterable, Sequence
 from typing import TypeVar
 
+from qc.base.cores import usable_cores
 from qc.fanout import Result
 from qc.safety.running.git_runner import GitRunner
 
 T = TypeVar("T")
 Command = tuple[str, ...]
 Search = Generator[Sequence[Command], Sequence[Result], T]
+
+# Git would look for a ref named like each hash, only to warn of it. That is a third of a batch.
+_OPTIONS = ("-c", "core.warnAmbiguousRefs=false")
 
 
 def together(searches: Iterable[Search[T]]) -> Search[list[T]]:
@@ -35,6 +39,18 @@ def together(searches: Iterable[Search[T]]) -> Search[list[T]]:
         replies = {number: [next(results) for _ in asked[number]] for number in asked}
 
 
+def reading_ahead(search: Search[T], command: Command) -> Search[T]:
+    """Adds to a search's first round a command that may be asked for later, if a core is spare."""
+    try:
+        commands = next(search)
+        results = yield [*commands, command] if len(commands) < usable_cores() else commands
+        while True:
+            results = yield (commands := search.send(results[: len(commands)]))
+    except StopIteration as stop:
+        found: T = stop.value
+        return found
+
+
 def drive(search: Search[T], git: GitRunner) -> T:
     """Runs a search to its end. A command that is asked for again is not run again."""
     known: dict[Command, Result] = {}
@@ -42,7 +58,7 @@ def drive(search: Search[T], git: GitRunner) -> T:
         commands = next(search)
         while True:
             if new := {command: command for command in commands if command not in known}:
-                known |= git.run(new)
+                known |= git.run(new, _OPTIONS)
             commands = search.send([known[command] for command in commands])
     except StopIteration as stop:
         found: T = stop.value

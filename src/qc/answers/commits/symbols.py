@@ -6,8 +6,9 @@ from qc.answers.commits import verdicts as v
 from qc.answers.commits.checkout import Checkout, output_of, plain_text
 from qc.answers.commits.log import log_command, parse_log
 from qc.answers.commits.needles import Needle
-from qc.answers.commits.origins import Held, origin_of, was_in_use
-from qc.answers.commits.rounds import Command, Search
+from qc.answers.commits.origins import Held, is_distinctive, origin_of, was_in_use
+from qc.answers.commits.pickaxe import list_commits
+from qc.answers.commits.rounds import Command, Search, reading_ahead
 from qc.answers.commits.texts import of_text
 from qc.answers.commits.versions import Version
 from qc.answers.findings import Finding
@@ -62,7 +63,11 @@ def _last_changes(checkout: Checkout, site: Site, symbol: Symbol, now: Version) 
 def _beginning(checkout: Checkout, site: Site, held: Held, action: str) -> Search[Finding]:
     name, hits = held.symbol.name, [hit_of(site, 0.0, checkout.inquiry.code)]
     asks_for_a_move = action == a.RENAMED and any(it.startswith("mov") for it in checkout.said)
-    if not (origin := (yield from origin_of(checkout, held, asks_for_a_move))):
+    topic, search = checkout.inquiry.topic, origin_of(checkout, held, asks_for_a_move)
+    is_bare = not topic.line and not any(it.qualifier for it in topic.names)
+    if action == a.ADDED and is_bare and is_distinctive(name):  # It may be older as a text.
+        search = reading_ahead(search, list_commits(checkout.scoped))
+    if not (origin := (yield from search)):
         return v.unsure(f"no commit was found that added {name} to {site.file}", hits)
     when, command = v.described(origin.entry), ("log", "--reverse", f"-S{name}")
     former = origin.former if checkout.may_name(origin.path) else ""
@@ -75,8 +80,6 @@ def _beginning(checkout: Checkout, site: Site, held: Held, action: str) -> Searc
     if action == a.RENAMED:
         reason = f"{name} first appears in {when}, and no earlier name was recognised"
         return v.found(checkout, [origin.entry], hits, v.UNSURE, reason, command)
-    topic = checkout.inquiry.topic
-    is_bare = not topic.line and not any(it.qualifier for it in topic.names)
     if is_bare and (yield from was_in_use(checkout, origin.entry, held)):
         earliest = yield from of_text(checkout, Needle(name, name=Name(name)), action)
         if earliest and earliest.commits:
