@@ -81,7 +81,7 @@ def test_a_code_brief(
     assert smoke or sum(map(bool, replies)) >= 0.9 * len(replies), SILENCE
     work = f"whole `qc hook`, a code brief and a 2 MB live log, {server}"
     if command is resident:
-        report.share(work, wall["qc"], PEER, wall["rg"], 0.3)
+        report.share(work, wall["qc"], PEER, wall["rg"], 0.15)
     else:
         report.beside(work, wall["qc"], PEER, wall["rg"])
 
