@@ -76,6 +76,9 @@ class Report:
     def memory(self, work, size, at_most):
         self._target(work, megabytes(size), "", "", f"≤ {at_most / MB:g} MB", size <= at_most)
 
+    def none_of(self, work, count, total):
+        self._target(work, f"{count} of {total}", "", "", "none", not count)
+
     def back_ends(self, work, wall):
         """Records one piece of work on each back end. `wall["qc"]` is the native back end."""
         reference = wall["python"]

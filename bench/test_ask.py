@@ -152,4 +152,4 @@ def test_against_the_reference(race, report, compiler_on):
 
 
 def test_the_memory_of_the_server(report, resident, served):
-    report.memory("the server's memory, warm", resident.status()["memory_bytes"], 100 * MB)
+    report.memory("the server's memory, warm", resident.status()["memory_bytes"], 120 * MB)

@@ -1,19 +1,23 @@
 """Times the whole `qc hook`, with the server warm and without it."""
 
 import json
+import os
 import shlex
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import pytest
 
 from bench import inputs
 from bench.installation import Resident, run
 from bench.questions import PEER, Cycle
+from bench.timing import busy_loops, pinned
 from tests.logs import ClaudeLog
 
 LIVE_LOG_BYTES = 2e6
+AT_ONCE, BUSY_LOOPS = 8, 3
 SILENCE = "a hook that says nothing is quick, but is no brief; is the machine busy?"
 CODE_FORMS = Cycle(["how does {} work?", "explain what {} does and who uses it", "fix a bug in {}"])
 GIT_PROMPTS = Cycle(
@@ -84,6 +88,39 @@ def test_a_code_brief(
         report.share(work, wall["qc"], PEER, wall["rg"], 0.15)
     else:
         report.beside(work, wall["qc"], PEER, wall["rg"])
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="no process can be pinned here")
+def test_eight_hooks_at_once(race, report, resident, indexed, questions):
+    """Launches eight subagents, each with a task that gets a brief when the machine is idle."""
+
+    def launch(prompt):
+        task = {"description": "Look", "subagent_type": "Explore", "prompt": prompt}
+        event = {"hook_event_name": "PreToolUse", "tool_name": "Agent", "tool_input": task}
+        fields = {"session_id": next(sessions), "cwd": str(indexed)}
+        return resident("hook", stdin=json.dumps(event | fields).encode())
+
+    def of_round(number):
+        return [briefed[AT_ONCE * number + it] for it in range(AT_ONCE)]
+
+    def in_turn(number):
+        for prompt in of_round(number):
+            launch(prompt)
+
+    def at_once(number):
+        replies.extend(pool.map(launch, of_round(number)))
+
+    sessions, replies = map("launch-{}".format, count()), []
+    prompts = (CODE_FORMS[number].format(it.word) for number, it in enumerate(questions))
+    with pinned(1), ThreadPoolExecutor(AT_ONCE) as pool:
+        resident.start("ask", questions[0].text, "--repo", indexed)
+        briefed = Cycle(filter(launch, prompts))
+        assert briefed, "no task gets a brief on this tree"
+        with busy_loops(BUSY_LOOPS):
+            wall = race(at_once, {"turn": in_turn}, 5).wall
+    work = "eight hooks at once, on one core beside three busy loops"
+    report.share(work, wall["qc"], "in turn", wall["turn"], 1.2)
+    report.none_of(f"{work}, briefs lost", replies.count(b""), len(replies))
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pytest
 
 from bench import inputs
-from bench.installation import run
+from bench.installation import Resident, run
 from bench.questions import Cycle, ask_each, questions_about
 from bench.report import MB, megabytes
 from tests.logs import START, ClaudeLog
@@ -53,7 +53,7 @@ def test_the_memory_of_a_server_in_long_use(report, resident, indexed, smoke):
             sizes.append(resident.status()["memory_bytes"])
     assert resident.status()["pid"] == pid
     work = f"the server's memory after {asks:,} asks"
-    report.memory(work, sizes[1], 100 * MB)
+    report.memory(work, sizes[1], 120 * MB)
     report.share(work, sizes[1], f"after {asks // 10:,}", sizes[0], 1.1, megabytes)
 
 
@@ -102,13 +102,15 @@ def test_a_search_of_ten_times_the_logs(race, report, installed, tenfold, ripgre
     words, found = Cycle(inputs.WORDS), []
 
     def search(number):
-        found.append(installed.run(tenfold.home, "audit", "--search", words[number]))
+        found.append(resident("audit", "--search", words[number]))
 
     peer = {"rg": lambda number: run([ripgrep, "-iw", "--count", words[number], tenfold.logs])}
-    wall = race(search, peer, len(words)).wall
+    with Resident(installed, tenfold.home) as resident:
+        resident.start("audit", "--search", "warm")
+        wall = race(search, peer, len(words)).wall
     assert any(found)
-    work = "`qc audit --search`, ten times the logs"
-    report.faster(work, wall["qc"], "`rg -iwc`", wall["rg"], 10)
+    work = "`qc audit --search`, ten times the logs, server warm"
+    report.faster(work, wall["qc"], "`rg -iwc`", wall["rg"], 20)
 
 
 def test_pricing_ten_times_the_logs(race, report, installed, home, tenfold):

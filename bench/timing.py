@@ -2,6 +2,8 @@
 
 import os
 import statistics
+import subprocess
+import sys
 import time
 from collections import defaultdict
 from contextlib import contextmanager
@@ -70,3 +72,16 @@ def pinned(cores):
         yield
     finally:
         os.sched_setaffinity(0, allowed)
+
+
+@contextmanager
+def busy_loops(count):
+    """Runs processes that only use the processor, and that end if this one does."""
+    code = f"import os\nwhile os.getppid() == {os.getpid()}: sum(range(10_000))"
+    loops = [subprocess.Popen([sys.executable, "-IS", "-c", code]) for _ in range(count)]
+    try:
+        yield
+    finally:
+        for loop in loops:
+            loop.kill()
+            loop.wait()

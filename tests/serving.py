@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from qc.briefs.hook import journal
 from qc.cli.server import control
 
 QC = Path(sys.executable).with_name("qc")
@@ -43,6 +44,10 @@ def is_gone(pid):
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+def missed_deadlines():
+    return sum("gave up" in entry.reason for entry in journal.entries(outcome="failed"))
 
 
 def inject(folder, monkeypatch, code, only_in=""):

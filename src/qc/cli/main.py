@@ -150,7 +150,9 @@ def script() -> int:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     sys.argv[0] = os.environ.pop("_QC_PROGRAM", sys.argv[0])
     server = os.environ.pop("_QC_SERVER_NAME", "")
-    if with_command(sys.argv[1:])[:1] not in (["ask"], ["brief"], ["hook"]):
+    if sys.argv[1:2] == ["do"]:
+        gc.set_threshold(100_000)  # Its book is many small objects, none of them garbage.
+    if not server and with_command(sys.argv[1:])[:1] not in (["ask"], ["brief"], ["hook"]):
         return main()
     gc.disable()  # These are over too soon to gain from collecting or tidying up.
     code = main()

@@ -24,13 +24,33 @@ from qc.cli.server.trees import Trees
 _OPTIONS_THAT_RUN_PROGRAMS = ("--fallback", "--engine")
 
 
+def _is_history_ready() -> bool:
+    """Says whether it opens at once. An upgrade, or a wait for a writer, is left to the caller."""
+    from qc.history.store.database import connect_unchanged, history_path
+
+    with connect_unchanged() as database:
+        return database is not None or not os.path.exists(history_path())
+
+
+def _may_serve(command: str, arguments: list[str]) -> bool:
+    if command in ("ask", "brief"):
+        return not any(word.startswith(_OPTIONS_THAT_RUN_PROGRAMS) for word in arguments)
+    if command == "do":
+        from qc.cli.do import is_dry_run
+
+        return is_dry_run(arguments) and _is_history_ready()
+    if command == "audit":
+        return any(word.startswith("--search") for word in arguments) and _is_history_ready()
+    return command == "status" and _is_history_ready()
+
+
 def run(request: Request) -> int:
     command, *arguments = with_command(request.arguments)
-    if command == "hook":
-        respond_to(request.input, request.seconds)
+    if request.is_hook:
+        if not respond_to(request.input, request.seconds_left()):
+            raise Declined
         return 0
-    runs_programs = any(word.startswith(_OPTIONS_THAT_RUN_PROGRAMS) for word in arguments)
-    if command not in ("ask", "brief") or runs_programs:
+    if not _may_serve(command, arguments):
         raise Declined
     return dispatch(request.arguments)
 

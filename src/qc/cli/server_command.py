@@ -46,8 +46,9 @@ def run(argv: list[str]) -> int:
     parser = command_parser(
         "server",
         "Show or stop the resident server, which keeps repositories warm for ask, brief and the "
-        "hook. It starts on first use and exits when idle, and every result is the same without "
-        "it. QC_SERVER=0 or `qc config server off` turns it off.",
+        "hook, and also answers status, audit --search and do --dry-run. It starts on first use "
+        "and exits when idle, and every result is the same without it. "
+        "QC_SERVER=0 or `qc config server off` turns it off.",
         "qc server status\nqc server stop",
     )
     parser.add_argument("action", nargs="?", choices=("status", "stop"), default="status")

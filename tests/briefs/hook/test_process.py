@@ -2,11 +2,12 @@
 
 import shutil
 import subprocess
+import sys
 
 import pytest
 
-from qc.briefs.hook import journal
-from tests.serving import QC, call, event, eventually, inject, is_gone
+from qc.briefs.hook import process
+from tests.serving import QC, call, event, eventually, inject, is_gone, missed_deadlines
 
 SILENT = (0, b"", b"")
 
@@ -21,9 +22,35 @@ def test_it_gives_up_on_input_that_never_ends(shop, monkeypatch):
     monkeypatch.delenv("_QC_HOOK_SECONDS")
     with subprocess.Popen([QC, "hook"], stdin=subprocess.PIPE, cwd=shop) as waiting:
         assert waiting.wait(timeout=60) == 0
+    assert eventually(missed_deadlines) == 1
 
 
-def test_it_gives_up_on_a_search_that_hangs_and_lets_the_index_catch_up(
+@pytest.mark.parametrize("padding", [0, 1 << 20], ids=["small", "more-than-a-pipe-holds"])
+def test_the_deadline_holds_and_a_miss_is_shown_though_python_never_starts(
+    shop, await_refreshes, tmp_path, monkeypatch, padding
+):
+    never = "os.environ['_QC_HOOK_DEADLINE'] == 'missed' or time.sleep(600)"
+    inject(tmp_path / "site", monkeypatch, never, only_in="qc-python hook")
+    given = event(shop, padding="x" * padding)
+    assert call("hook", input=given, env={"_QC_HOOK_SECONDS": "0.3"}) == SILENT
+    await_refreshes()
+    assert missed_deadlines() == 1
+    shown = call("status", "--repo", shop)[1]
+    assert b"failed 1 since" in shown
+    assert b"gave up after 2 s" in shown
+
+
+def test_misses_in_a_row_are_each_counted_and_start_one_refresh(shop, monkeypatch):
+    refreshes, text = [], event(shop)
+    monkeypatch.setattr(process, "_start_refresh", lambda *job: refreshes.append(job))
+    monkeypatch.setattr(process, "_read_input", lambda: text)
+    for _ in range(3):
+        monkeypatch.setenv("_QC_HOOK_DEADLINE", "missed")
+        process.respond()
+    assert (missed_deadlines(), len(refreshes)) == (3, 1)
+
+
+def test_python_alone_gives_up_on_a_search_that_hangs_and_lets_the_index_catch_up(
     shop, await_refreshes, tmp_path, monkeypatch
 ):
     stuck = """
@@ -33,9 +60,9 @@ def test_it_gives_up_on_a_search_that_hangs_and_lets_the_index_catch_up(
         process.handle = lambda *_: hanging.set() or never.wait()
         deadline = float(os.environ["_QC_HOOK_SECONDS"])
         time.sleep = lambda seconds: (hanging if seconds <= deadline else never).wait()"""
-    inject(tmp_path / "site", monkeypatch, stuck, only_in="qc-python")
-    assert call("hook", input=event(shop)) == SILENT
-    assert ["gave up" in entry.reason for entry in journal.entries(outcome="failed")] == [True]
+    inject(tmp_path / "site", monkeypatch, stuck, only_in="qc hook")
+    assert call("-m", "qc", "hook", program=sys.executable, input=event(shop)) == SILENT
+    assert missed_deadlines() == 1
     await_refreshes()
 
 
@@ -46,6 +73,8 @@ def stage(tmp_path, monkeypatch):
     def staged(fault):
         reached = tmp_path / "reached"
         code = f"""
+            if os.environ["_QC_HOOK_DEADLINE"] == "missed":
+                os._exit(0)
             # A sanitizer's handler would report the staged crash as a real one.
             signal.signal(signal.SIGSEGV, signal.SIG_DFL)
             os.symlink(str(os.getpid()), {str(reached)!r})

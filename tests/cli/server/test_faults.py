@@ -5,7 +5,6 @@ import signal
 import socket
 import struct
 import threading
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,8 +14,17 @@ from hypothesis import strategies as st
 
 from qc.briefs.hook import journal
 from qc.cli.server import control, protocol
-from qc.cli.server.protocol import EXIT, OUTPUT, TAKEN, Request, frame, pack_request, parse_request
-from tests.serving import LOOKUP, call, event, eventually, inject, is_gone
+from qc.cli.server.protocol import (
+    EXIT,
+    OUTPUT,
+    TAKEN,
+    WORKING,
+    Request,
+    frame,
+    pack_request,
+    parse_request,
+)
+from tests.serving import LOOKUP, call, event, eventually, inject, is_gone, missed_deadlines
 
 ALONE = {"QC_SERVER": "0"}
 # Once the trigger exists, the server prints half an answer, notes that it got so far, and acts.
@@ -70,7 +78,7 @@ def reply_to(name, data):
         connection.shutdown(socket.SHUT_WR)
         while chunk := connection.recv(1 << 16):
             reply += chunk
-    return reply
+    return reply.replace(frame(WORKING), b"")
 
 
 @pytest.mark.parametrize("command", [["ask", LOOKUP], ["hook"]], ids=["ask", "hook"])
@@ -99,21 +107,21 @@ def test_a_stuck_server_ends_itself(servers, sabotage, reached):
     assert reached.exists()
 
 
-def test_the_hook_leaves_a_slow_server_at_its_deadline(shop, sabotage, reached):
+def test_the_hook_leaves_a_slow_server_at_its_deadline_and_counts_that_once(
+    servers, shop, sabotage, reached, await_refreshes
+):
     # The server is held until the hook has left, and its own alarm is off.
     os.mkfifo(gate := shop.parent / "gate")
     sabotage(f"signal.alarm(0); open({str(gate)!r}).read()")
-
-    def missed_deadlines():
-        return sum("gave up" in entry.reason for entry in journal.entries(outcome="failed"))
-
     for _ in tries(reached):
-        before = missed_deadlines()
         result = call("hook", input=event(shop), env={"_QC_HOOK_SECONDS": "1"})
-    assert (result, missed_deadlines()) == ((0, b"", b""), before)
-    time.sleep(0.3)  # The server starts its clock when it takes the call, up to 0.2 s later.
+    assert result == (0, b"", b"")
+    await_refreshes()
+    assert missed_deadlines() == 1
     gate.write_text("")
-    eventually(lambda: missed_deadlines() > before)
+    eventually(servers.running)
+    # The brief that came too late is not on record as sent.
+    assert [it.outcome for it in journal.entries()] == [journal.FAILED, journal.REFRESHED]
 
 
 def test_malformed_oversized_and_forbidden_requests_are_dropped(servers, shop):
@@ -134,6 +142,8 @@ def test_malformed_oversized_and_forbidden_requests_are_dropped(servers, shop):
         assert reply_to(name, data) == b""
     for request in [
         good._replace(arguments=["do", "run the tests", "--yes"]),
+        good._replace(arguments=["do", "run the tests", "--", "--dry-run"]),
+        good._replace(arguments=["do", "run the tests", "--dry-run", "--yes", "0"]),
         good._replace(arguments=["forget", "--all", "--yes"]),
         good._replace(arguments=["ask", "write a haiku", "--fallback", "touch ran"]),
         good._replace(folder="/no/such/folder"),
@@ -210,7 +220,7 @@ WORDS = st.text(st.characters(codec="utf-8", exclude_characters="\0"))
 
 @given(st.lists(WORDS, min_size=1), st.binary(), st.binary(), st.data())
 def test_a_request_is_parsed_once_it_is_whole(arguments, environment, given_input, data):
-    request = Request(arguments, "/a b", environment, given_input, 1.5, 3)
+    request = Request(arguments, "/a b", environment, given_input, 1500, 3)
     packed = pack_request(request)
     assert parse_request(packed) == request
     assert parse_request(packed[: data.draw(st.integers(0, len(packed) - 1))]) is None

@@ -23,6 +23,9 @@ from qc.briefs.wording import word_answer
 from qc.index.place import Place, folder_in
 from qc.index.store import IndexNotReadyError
 
+# A search ends this long before the deadline, so that what it found can still be sent.
+_WORDING_SECONDS = 0.3
+
 
 def handle(
     event: Event, repository: Repository, settings: Settings, deadline: float = inf
@@ -63,7 +66,8 @@ def _send_brief(
     event: Event, prompt: str, repository: Repository, settings: Settings, deadline: float
 ) -> Reply:
     root, folders = repository.root, (event.start or event.folder, event.folder)
-    reader = Reader(folders=folders, cap=event.cap, size=event.size, deadline=deadline)
+    found_by = deadline - _WORDING_SECONDS
+    reader = Reader(folders=folders, cap=event.cap, size=event.size, deadline=found_by)
     if event.kind == SUBAGENT:
         reader = reader._replace(is_subagent=True)
     else:
@@ -72,6 +76,8 @@ def _send_brief(
     brief = Composer(repository, settings, reader).brief(prompt)
     if not brief.text:
         return Reply(journal.QUIET, brief.reason)
+    if monotonic() > deadline:  # It will not arrive, so it must not be filed as sent.
+        return Reply()
     kind = sent.kind_of(brief, reader.is_subagent)
     if backoff.is_a_guess(brief) and (reason := backoff.reason_to_hold(project_root(root), kind)):
         journal.note(root, journal.HookRun(journal.QUIET, reason, session=event.session), settings)
@@ -96,7 +102,7 @@ def _show_answer(
         question := parse_question(prompt, options=options)
     ).highest_confidence < settings.threshold:
         return None
-    seconds = min(deadline - monotonic(), SECONDS_ALLOWED)
+    seconds = min(deadline - _WORDING_SECONDS - monotonic(), SECONDS_ALLOWED)
     answer = repository.answer_for_model(
         question, settings.threshold, start=event.start, seconds=seconds
     )

@@ -1,7 +1,8 @@
 """Runs the hook as a process: reads the event, calls the handler and writes the reply.
 
-A slow hook holds up the user's prompt, so `respond` exits the process at its deadline, whatever is
-then under way. `respond_to` runs in the server, and there the native `qc` keeps the deadline.
+A slow hook holds up the user's prompt, so it ends at its deadline, whatever is then under way. The
+native `qc` keeps that deadline, and runs this once more to journal a miss. Without that program,
+`respond` does both itself.
 """
 
 from __future__ import annotations
@@ -10,9 +11,11 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Lock, Thread
 
 from qc.answers.repository import open_repository
+from qc.base.project import project_root
 from qc.base.settings import Settings, load_settings
 from qc.briefs.hook import events, journal
 from qc.briefs.hook.events import Reply
@@ -24,10 +27,12 @@ from qc.index.place import Place
 DEADLINE_SECONDS = 2.0
 # For the reply and the journal.
 CLOSING_SECONDS = 1.0
-# A search ends this long before the deadline, so that what it found can still be sent.
-_WORDING_SECONDS = 0.3
+# Misses within this time share one refresh. One for each would slow a busy machine into more.
+_ONE_REFRESH_SECONDS = 60
 
-# The native `qc` says here how much of the time is left.
+# The native `qc` gives its deadline here, as a time of CLOCK_MONOTONIC, or else `_MISSED`.
+_DEADLINE_VARIABLE, _MISSED = "_QC_HOOK_DEADLINE", "missed"
+# Tests set another deadline here.
 _SECONDS_VARIABLE = "_QC_HOOK_SECONDS"
 _TOO_LATE = Reply(journal.FAILED, f"gave up after {DEADLINE_SECONDS:g} s")
 _LEFT_TO_ANOTHER = Reply(journal.QUIET, "another hook may rewrite the subagent's call")
@@ -52,7 +57,7 @@ def _exit_after(seconds: float, may_exit: Callable[[], bool] = lambda: True) -> 
     """
 
     def watch() -> None:
-        time.sleep(seconds)
+        time.sleep(max(seconds, 0))
         try:
             if not may_exit():
                 return
@@ -74,6 +79,12 @@ def _start_refresh(place: Place, job: str) -> None:
     Thread(target=child.wait, daemon=True).start()  # A server lives long enough to reap it.
 
 
+def _has_just_missed(root: str) -> bool:
+    failures = journal.entries(project_root(root), journal.FAILED)
+    misses = (it.time for it in failures if it.reason == _TOO_LATE.reason)
+    return any(abs(time.time() - it) < _ONE_REFRESH_SECONDS for it in misses)
+
+
 class _Run:
     """Remembers one run's project and session, so that a failure is journalled under them."""
 
@@ -90,19 +101,24 @@ class _Run:
         """Journals the missed deadline. Returns False if the reply is already being written."""
         if not self._last_word.acquire(blocking=False):
             return False
+        may_refresh = self._place.root and not _has_just_missed(self._place.root)
         if not is_disabled():
             self._note(_TOO_LATE)
-        if self._place.root:
+        if may_refresh:
             # Most likely it was updating the index, which can now run to its end.
             _start_refresh(self._place, "index")
         return True
 
-    def finish(self, reply: Reply, line: str, write: Callable[[str], object]) -> None:
+    def finish(self, reply: Reply, line: str, write: Callable[[str], object]) -> bool:
+        """Writes and journals a reply. Returns False, and does neither, if it is too late."""
+        if time.monotonic() > self.deadline:
+            return False
         self._last_word.acquire()
         if line:
             write(f"{line}\n")
         if reply.outcome and reply.outcome != journal.SHOWN:
             self._note(reply)
+        return True
 
     def handle(self, read: Callable[[], bytes]) -> tuple[Reply, str]:
         """Returns the reply to an event, and the line of JSON to send to the client."""
@@ -112,15 +128,19 @@ class _Run:
         except Exception as error:
             return Reply(journal.FAILED, journal.describe(error)), ""
 
-    def _handle(self, raw: bytes) -> tuple[Reply, str]:
+    def decode(self, raw: bytes) -> events.Event:
         self._settings = load_settings()
         event = events.decode(raw, os.environ)
         self._place, self._session = event.place(), event.session
+        return event
+
+    def _handle(self, raw: bytes) -> tuple[Reply, str]:
+        event = self.decode(raw)
         would_rewrite = event.launch and self._settings.subagent_briefs and not event.duplicate
         if would_rewrite and events.may_be_rewritten(event, os.environ):
             return _LEFT_TO_ANOTHER, ""
         repository = open_repository(self._place.root, wait_for_build=False)
-        reply = handle(event, repository, self._settings, self.deadline - _WORDING_SECONDS)
+        reply = handle(event, repository, self._settings, self.deadline)
         if reply.job:
             _start_refresh(self._place, reply.job)
         return reply, events.encode(event, reply)
@@ -133,16 +153,24 @@ def _write(line: str) -> None:
 
 def respond() -> None:
     """Reads an event on standard input, and replies on standard output or says nothing."""
-    run = _Run(seconds := float(os.environ.get(_SECONDS_VARIABLE, DEADLINE_SECONDS)))
-    _exit_after(seconds, run.give_up)
+    told = os.environ.pop(_DEADLINE_VARIABLE, "")
+    if told == _MISSED:
+        run = _Run(0)
+        with suppress(Exception):
+            run.decode(_read_input())
+        run.give_up()
+        return
+    if told:
+        run = _Run(seconds := float(told) - time.clock_gettime(time.CLOCK_MONOTONIC))
+    else:
+        run = _Run(seconds := float(os.environ.get(_SECONDS_VARIABLE, DEADLINE_SECONDS)))
+        _exit_after(seconds, run.give_up)
     _exit_after(seconds + CLOSING_SECONDS)
-    run.finish(*run.handle(_read_input), _write)
+    if not run.finish(*run.handle(_read_input), _write) and not told:
+        time.sleep(CLOSING_SECONDS)  # A thread is journalling the miss, and then ends the process.
 
 
-def respond_to(raw: bytes, seconds: float) -> None:
-    """Replies on `sys.stdout`, in the server, for a `qc hook` that leaves after `seconds`."""
+def respond_to(raw: bytes, seconds: float) -> bool:
+    """Replies on `sys.stdout`, in the server. Returns False if `seconds` were not enough."""
     run = _Run(seconds)
-    reply, line = run.handle(lambda: raw)
-    if time.monotonic() > run.deadline:
-        reply, line = _TOO_LATE, ""
-    run.finish(reply, line, sys.stdout.write)
+    return seconds > 0 and run.finish(*run.handle(lambda: raw), sys.stdout.write)

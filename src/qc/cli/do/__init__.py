@@ -7,7 +7,6 @@ and otherwise waits for a yes.
 from __future__ import annotations
 
 import argparse
-import gc
 import json
 import os
 import sys
@@ -46,13 +45,16 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def is_dry_run(argv: list[str]) -> bool:
+    return bool(_parser().parse_intermixed_args(argv).dry_run)
+
+
 def run(argv: list[str]) -> int:
     args = _parser().parse_intermixed_args(argv)
     if not os.path.isdir(args.repo):
         raise InputError(f"{args.repo} is not a folder; give --repo the project's folder")
     project = project_root(args.repo)
     checkout = checkout_root(args.repo) or project
-    gc.set_threshold(100_000)  # The book is many small objects, none of them garbage.
     book = read_book(project)
     here = os.path.relpath(os.path.realpath(args.repo), os.path.realpath(checkout))
     proposals = propose(Checkout(checkout, book), " ".join(args.intent), here)[:_OFFERED]

@@ -1,7 +1,7 @@
 """Switches the server to a caller's working folder, environment and streams.
 
-All three are global to the process, which is why the server runs one call at a time. In return,
-commands run unchanged in the server.
+All three are global to the process, which is why calls take turns. In return, commands run
+unchanged in the server.
 """
 
 from __future__ import annotations
@@ -60,6 +60,7 @@ class Impersonator:
     def __init__(self) -> None:
         self._home = home()
         self._adopted: object = None
+        self._own_streams = sys.stdin, sys.stdout, sys.stderr
 
     def _adopt_environment(self, request: Request) -> None:
         if self._adopted == (request.folder, request.environment):
@@ -76,21 +77,32 @@ class Impersonator:
             raise Declined
         self._adopted = request.folder, request.environment
 
+    def _enter(self, request: Request) -> None:
+        try:
+            os.chdir(request.folder)
+        except OSError:
+            raise Declined from None
+        self._adopt_environment(request)
+
+    def _leave(self) -> None:
+        sys.stdin, sys.stdout, sys.stderr = self._own_streams
+        os.chdir("/")  # A folder that is held cannot be unmounted.
+
     @contextmanager
     def acting_for(self, request: Request) -> Iterator[list[bytes]]:
         """Runs a block as the caller. The list that it yields holds all the output once it ends."""
         reply: list[bytes] = []
-        own = sys.stdin, sys.stdout, sys.stderr
         output = _Recorder(reply, OUTPUT, bool(request.terminals & 1))
         errors = _Recorder(reply, ERRORS, bool(request.terminals & 2))
 
         def page(text: str) -> None:
-            _Recorder(reply, PAGED, True).write(text.encode(own[1].encoding, "backslashreplace"))
+            _Recorder(reply, PAGED, True).write(
+                text.encode(sys.stdout.encoding, "backslashreplace")
+            )
 
         callers_screen.set(Screen(*request.screen, page))
         try:
-            os.chdir(request.folder)
-            self._adopt_environment(request)
+            self._enter(request)
             sys.stdin = _NoInput()
             sys.stdout = _stream(output, sys.stdout, by_line=output.isatty())
             sys.stderr = _stream(errors, sys.stderr, by_line=True)
@@ -98,5 +110,15 @@ class Impersonator:
             sys.stdout.flush()
             sys.stderr.flush()
         finally:
-            sys.stdin, sys.stdout, sys.stderr = own
-            os.chdir("/")  # A folder that is held cannot be unmounted.
+            self._leave()
+
+    @contextmanager
+    def pausing(self, request: Request) -> Iterator[None]:
+        """Stops acting for a caller during a block, in which others may be acted for."""
+        streams = sys.stdin, sys.stdout, sys.stderr
+        self._leave()
+        try:
+            yield
+        finally:
+            sys.stdin, sys.stdout, sys.stderr = streams
+            self._enter(request)

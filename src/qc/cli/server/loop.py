@@ -1,86 +1,89 @@
-"""Accepts connections, and runs their requests one at a time."""
+"""Runs the queued calls, and between them looks after the trees and the server's lifetime."""
 
 from __future__ import annotations
 
 import gc
 import json
 import os
-import selectors
 import signal
 import socket
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Semaphore
 
 from qc.answers.repository import lender
+from qc.base.cores import usable_cores
 from qc.base.version import QC_VERSION
 from qc.cli.server import control
 from qc.cli.server.caller import Declined, Impersonator
 from qc.cli.server.lifetime import Lifetime, memory_in_use
 from qc.cli.server.outlining import TURN_SECONDS
-from qc.cli.server.protocol import (
-    EXIT,
-    OUTPUT,
-    TAKEN,
-    BadRequestError,
-    Request,
-    frame,
-    parse_request,
-)
+from qc.cli.server.protocol import EXIT, OUTPUT, Request, frame
+from qc.cli.server.reception import Call, Reception
 from qc.cli.server.trees import Trees
+from qc.cli.server.turns import Turns
+from qc.safety.running.git_runner import while_git_runs
 
 # Work that takes this long is stuck, and the alarm's default action then ends the process.
 STUCK_SECONDS = 30
 TICK_SECONDS = TURN_SECONDS
 QUIET_SECONDS = 1.5
-MAX_ARRIVING = 32
-ARRIVAL_SECONDS = 5.0
-SEND_SECONDS = 1.0
-_READ_BYTES = 1 << 16
+# What a hook needs for git and then for the wording.
+_HOOK_GIT_SECONDS = 1.0
 
 
-class _Arrival(NamedTuple):
-    """Holds a request that has not all come yet."""
+class _GitWait:
+    """Lets other calls run during each of one call's rounds of git commands.
 
-    since: float
-    data: bytearray
+    A hook's git has little time, and would run out of it on a shared core. So a hook first waits
+    for one of the `places`, for as long as its deadline allows, and keeps it to the `end`.
+    """
+
+    def __init__(
+        self, request: Request, impersonator: Impersonator, turns: Turns, places: Semaphore
+    ) -> None:
+        self._request, self._impersonator, self._turns = request, impersonator, turns
+        self._places, self._has_place = places, False
+
+    @contextmanager
+    def round(self) -> Iterator[None]:
+        with self._impersonator.pausing(self._request), self._turns.stepping_aside():
+            if self._request.is_hook and not self._has_place:
+                spare = max(self._request.seconds_left() - _HOOK_GIT_SECONDS, 0)
+                self._has_place = self._places.acquire(timeout=spare)
+            yield
+
+    def end(self) -> None:
+        if self._has_place:
+            self._places.release()
 
 
 class Server:
-    """Serves until its `Lifetime` ends. `run` runs a call and gives its exit code.
-
-    No caller can hold up another by sending or reading slowly, and one that waits too long for its
-    turn runs its call itself.
-    """
+    """Serves until its `Lifetime` ends. `run` runs a call and gives its exit code."""
 
     def __init__(
         self, listener: socket.socket, name: str, trees: Trees, run: Callable[[Request], int]
     ) -> None:
-        self._listener, self._name, self._trees, self._run = listener, name, trees, run
+        self._name, self._trees, self._run = name, trees, run
         self._lifetime, self._impersonator = Lifetime(control.socket_path(name)), Impersonator()
-        self._selector = selectors.PollSelector()
-        self._arriving: dict[socket.socket, _Arrival] = {}
-        self._served, self._is_over = 0, False
+        self._reception = Reception(listener)
+        self._turns = Turns(self._step, self._reception.wake)
+        self._git_places = Semaphore(usable_cores())
+        self._served, self._is_over, self._next_tick = 0, False, 0.0
 
     def serve(self) -> None:
-        lender.set(self._trees.open)
-        self._listener.setblocking(False)
-        self._selector.register(self._listener, selectors.EVENT_READ)
         gc.freeze()
-        next_tick = 0.0
-        while not self._is_over:
-            signal.alarm(STUCK_SECONDS)
-            if time.monotonic() >= next_tick:
-                self._tick()
-                next_tick = time.monotonic() + TICK_SECONDS
-                continue
-            for key, _ in self._selector.select(next_tick - time.monotonic()):
-                if key.fileobj is self._listener:
-                    self._accept()
-                elif key.fileobj in self._arriving:
-                    self._read(key.data)
+        self._turns.run(lambda: self._is_over)
         self._trees.close()
+
+    def _step(self) -> None:
+        signal.alarm(STUCK_SECONDS)
+        if (seconds := self._next_tick - time.monotonic()) <= 0:
+            self._tick()
+            self._next_tick = time.monotonic() + TICK_SECONDS
+        elif call := self._reception.take(seconds):
+            self._reception.reply(call, self._reply(call))
 
     def _retire(self) -> None:
         """Ends the loop, and removes the socket so that the next caller can start a new server."""
@@ -89,69 +92,39 @@ class Server:
             control.remove(self._name)
 
     def _tick(self) -> None:
-        now, lifetime = time.monotonic(), self._lifetime
-        for connection, arrival in list(self._arriving.items()):
-            if now - arrival.since > ARRIVAL_SECONDS:
-                self._take(connection).close()
+        self._reception.drop_stalled()
+        lifetime = self._lifetime
         if not lifetime.has_socket() or lifetime.is_spent():
             self._retire()
-        elif now - lifetime.last_used > QUIET_SECONDS:
+        elif time.monotonic() - lifetime.last_used > QUIET_SECONDS and not self._turns.aside:
             self._trees.use_idle_moment()
 
-    def _accept(self) -> None:
-        try:
-            connection, _ = self._listener.accept()
-            _, user = control.peer(connection)
-        except OSError:
-            return
-        if user != os.geteuid():
-            connection.close()
-            return
-        if len(self._arriving) >= MAX_ARRIVING:
-            self._take(next(iter(self._arriving))).close()
-        connection.setblocking(False)
-        self._arriving[connection] = _Arrival(time.monotonic(), bytearray())
-        self._selector.register(connection, selectors.EVENT_READ, connection)
-        self._read(connection)
-
-    def _take(self, connection: socket.socket) -> socket.socket:
-        del self._arriving[connection]
-        self._selector.unregister(connection)
-        return connection
-
-    def _read(self, connection: socket.socket) -> None:
-        data, request = self._arriving[connection].data, None
-        try:
-            while request is None and (chunk := connection.recv(_READ_BYTES)):
-                data += chunk
-                request = parse_request(bytes(data))
-        except BlockingIOError:
-            return
-        except (OSError, BadRequestError):
-            pass
-        with self._take(connection), suppress(OSError):
-            if request:
-                self._reply(connection, request)
-
-    def _reply(self, connection: socket.socket, request: Request) -> None:
-        connection.settimeout(SEND_SECONDS)
-        connection.sendall(frame(TAKEN))  # This fails if the caller has given up waiting.
+    def _reply(self, call: Call) -> bytes:
+        """Returns a call's output. On an error it returns none, and the caller reruns the call."""
         if self._is_over or not self._lifetime.may_serve():
             self._retire()
-        elif request.arguments == control.STATUS.arguments:
+            return b""
+        if call.request.arguments == control.STATUS.arguments:
             text = json.dumps(self._status()).encode()
-            connection.sendall(frame(OUTPUT, len(text)) + text + frame(EXIT))
-        elif control.is_within_reach(control.peer(connection)[0]):
-            connection.sendall(self._answer(request))
-            self._lifetime.last_used = time.monotonic()
-
-    def _answer(self, request: Request) -> bytes:
-        """Returns a call's output. On an error it returns none, and the caller reruns the call."""
+            return frame(OUTPUT, len(text)) + text + frame(EXIT)
         try:
-            with self._impersonator.acting_for(request) as frames:
-                code = self._run(request)
+            return self._answer(call)
         except (Exception, Declined, SystemExit):
             return b""
+
+    def _answer(self, call: Call) -> bytes:
+        if not control.is_within_reach(control.peer(call.connection)[0]):
+            raise Declined
+        lender.set(self._trees.open)  # Each thread has its own.
+        wait = _GitWait(call.request, self._impersonator, self._turns, self._git_places)
+        token = while_git_runs.set(wait.round)
+        try:
+            with self._impersonator.acting_for(call.request) as frames:
+                code = self._run(call.request)
+        finally:
+            while_git_runs.reset(token)
+            wait.end()
+            self._lifetime.last_used = time.monotonic()
         self._served += 1
         return b"".join([*frames, frame(EXIT, code)])
 

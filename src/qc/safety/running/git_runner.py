@@ -5,7 +5,9 @@ from __future__ import annotations
 import logging
 import os
 import time
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
 from typing import TypeVar
 
 from qc import fanout
@@ -17,6 +19,12 @@ MAX_OUTPUT_BYTES = 32 << 20
 
 Command = Sequence[str]
 Key = TypeVar("Key", bound=Hashable)
+
+# The resident server sets this, to run other calls meanwhile. So hold no lock over `GitRunner.run`,
+# not even the one that `cached_property` takes in Python 3.11.
+while_git_runs: ContextVar[Callable[[], AbstractContextManager[None]]] = ContextVar(
+    "while_git_runs", default=nullcontext
+)
 
 
 class GitRunner:
@@ -38,12 +46,18 @@ class GitRunner:
         """Runs named commands at once. They may take this `share` of the time that is left."""
         argvs = [git_argv(self.checkout, command, options) for command in commands.values()]
         self.commands += argvs
-        ran = fanout.run(
-            argvs,
-            deadline=share * (self._end - time.monotonic()),
-            max_output=MAX_OUTPUT_BYTES,
-            env=self._environment,
-        )
+        left = self._end - time.monotonic()
+        with while_git_runs.get()():
+            began = time.monotonic()
+            ran = fanout.run(
+                argvs,
+                deadline=share * left,
+                max_output=MAX_OUTPUT_BYTES,
+                cwd=os.sep,  # The server may be in another caller's folder by now.
+                env=self._environment,
+            )
+            left -= time.monotonic() - began
+        self._end = time.monotonic() + left  # Waiting for other calls is not git's time.
         results = dict(zip(commands, ran, strict=True))
         for name, result in results.items():
             if result.returncode:

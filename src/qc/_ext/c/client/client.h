@@ -1,4 +1,4 @@
-/* The `qc` program. It hands `ask`, `brief` and `hook` to the resident server, and runs Python for
+/* The `qc` program. It hands the calls that only read to the resident server, and runs Python for
  * anything else and whenever the server does not answer. `qc.cli.server.protocol` has the format. */
 #ifndef QC_CLIENT_H
 #define QC_CLIENT_H
@@ -29,14 +29,18 @@ bool qc_append(qc_bytes *bytes, const void *data, size_t length);
 long qc_read_some(int fd, qc_bytes *bytes);
 /* Returns 0 or an errno. */
 int qc_write_all(int fd, const char *data, size_t length);
+/* Waits for a `poll` event. It looks at least once, even if `until` has passed. */
+bool qc_is_ready(int fd, short event, double until);
+/* Writes to a descriptor that does not block. False if that fails, or is not done by `until`. */
+bool qc_send(int fd, const qc_bytes *bytes, double until);
 void qc_on_signal(int number, void (*handler)(int));
 
 /* address.c: returns a socket to this user's server, or -1. Sets `call->server`. */
 int qc_connect(qc_call *call);
 
-/* exchange.c: has the server run the call within `seconds`, and writes what it printed. Returns the
- * exit code, or QC_NOT_SERVED with nothing written. Closes the socket. */
-int qc_exchange(int server, const qc_call *call, double seconds);
+/* exchange.c: has the server run the call by the `deadline`, which may be infinite, and writes what
+ * it printed. Returns the exit code, or QC_NOT_SERVED with nothing written. Closes the socket. */
+int qc_exchange(int server, const qc_call *call, double deadline);
 
 /* pager.c: shows a text in the pager, and waits for that. False if it could not be started. */
 bool qc_page(const char *text, size_t length);

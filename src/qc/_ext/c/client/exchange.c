@@ -1,5 +1,6 @@
 /* Sends a call to the server, and plays back its reply. */
 #include <errno.h>
+#include <math.h>
 #include <poll.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -12,15 +13,17 @@
 
 #define MAX_REQUEST_BYTES (1 << 20)
 #define MAX_REPLY_BYTES (64 << 20)
-/* A server that has not taken the call by then is busy or hung, and Python is quicker. */
-#define PATIENCE_SECONDS 0.2
+/* A server that is at work says so ten times a second. A caller leaves after so long a silence, in
+ * the queue and once its call has been taken. */
+#define QUEUED_SECONDS 0.4
+#define TAKEN_SECONDS 5.0
 
-enum { TAKEN = 'T', OUTPUT = '1', ERRORS = '2', PAGED = 'P', EXIT = 'X' };
+enum { WORKING = 'W', TAKEN = 'T', OUTPUT = '1', ERRORS = '2', PAGED = 'P', EXIT = 'X' };
 enum { FOLDER, ARGUMENTS, ENVIRONMENT, INPUT, PARTS };
 
 typedef struct {
     char magic[4];
-    uint32_t terminals, milliseconds, sizes[PARTS];
+    uint32_t terminals, deadline, sizes[PARTS];
 } request_header;
 
 typedef struct {
@@ -37,8 +40,9 @@ static bool append_words(qc_bytes *request, char *const *words, uint32_t *size) 
     return true;
 }
 
-static bool build_request(qc_bytes *request, const qc_call *call, double seconds) {
-    request_header header = {{'q', 'c', '/', '1'}, 0, (uint32_t)(seconds * 1000), {0}};
+static bool build_request(qc_bytes *request, const qc_call *call, double deadline) {
+    request_header header = {{'q', 'c', '/', '1'}, 0, 0, {0}};
+    if (isfinite(deadline)) header.deadline = (uint32_t)(uint64_t)(deadline * 1000 + 1);
     header.terminals = (uint32_t)(isatty(STDOUT_FILENO) | isatty(STDERR_FILENO) << 1);
     struct winsize size;
     if (header.terminals & 1 && !ioctl(STDOUT_FILENO, TIOCGWINSZ, &size))
@@ -56,22 +60,9 @@ static bool build_request(qc_bytes *request, const qc_call *call, double seconds
     return true;
 }
 
-static bool is_ready(int server, short event, double until) {
-    for (double left; (left = until - qc_now()) > 0;) {
-        const int count = poll(&(struct pollfd){server, event, 0}, 1, (int)(left * 1000) + 1);
-        if (count > 0) return true;
-        if (count < 0 && errno != EINTR) break;
-    }
-    return false;
-}
-
-static bool send_all(int server, const qc_bytes *request, double until) {
-    for (size_t sent = 0; sent < request->length;) {
-        const ssize_t count = write(server, request->data + sent, request->length - sent);
-        if (count >= 0) sent += (size_t)count;
-        else if (errno != EAGAIN || !is_ready(server, POLLOUT, until)) return false;
-    }
-    return true;
+static double sooner(double deadline, double seconds) {
+    const double then = qc_now() + seconds;
+    return then < deadline ? then : deadline;
 }
 
 static bool has_text(frame it) { return it.kind == OUTPUT || it.kind == ERRORS || it.kind == PAGED; }
@@ -87,13 +78,16 @@ static bool next_frame(const qc_bytes *reply, size_t *at, frame *next) {
 }
 
 /* The whole reply is read before any is shown, so that a server's death repeats no output. */
-static bool receive(int server, qc_bytes *reply, double taken_by, double ended_by) {
+static bool receive(int server, qc_bytes *reply, double deadline) {
     size_t at = 0;
-    while (reply->length < MAX_REPLY_BYTES && is_ready(server, POLLIN, at ? ended_by : taken_by) &&
+    double patience = QUEUED_SECONDS;
+    while (reply->length < MAX_REPLY_BYTES &&
+           qc_is_ready(server, POLLIN, sooner(deadline, patience)) &&
            qc_read_some(server, reply) > 0) {
         for (frame next; next_frame(reply, &at, &next);) {
             if (next.kind == EXIT) return next.value <= UINT8_MAX;
-            if (next.kind != TAKEN && !has_text(next)) return false;
+            if (next.kind == TAKEN) patience = TAKEN_SECONDS;
+            else if (next.kind != WORKING && !has_text(next)) return false;
         }
     }
     return false;
@@ -104,7 +98,7 @@ static int play(const qc_bytes *reply) {
     size_t at = 0;
     frame next = {0};
     while (next_frame(reply, &at, &next) && next.kind != EXIT) {
-        if (next.kind == TAKEN) continue;
+        if (!has_text(next)) continue;
         const char *text = reply->data + at - next.value;
         if (next.kind == PAGED && qc_page(text, next.value)) continue;
         const int fd = next.kind == ERRORS ? STDERR_FILENO : STDOUT_FILENO;
@@ -118,12 +112,11 @@ static int play(const qc_bytes *reply) {
     return (int)next.value;
 }
 
-int qc_exchange(int server, const qc_call *call, double seconds) {
+int qc_exchange(int server, const qc_call *call, double deadline) {
     qc_bytes request = {0}, reply = {0};
-    const double now = qc_now(), taken_by = now + PATIENCE_SECONDS;
-    const bool is_served = build_request(&request, call, seconds) &&
-                           send_all(server, &request, taken_by) &&
-                           receive(server, &reply, taken_by, now + seconds);
+    const bool is_served = build_request(&request, call, deadline) &&
+                           qc_send(server, &request, sooner(deadline, QUEUED_SECONDS)) &&
+                           receive(server, &reply, deadline);
     close(server);
     const int code = is_served ? play(&reply) : QC_NOT_SERVED;
     free(request.data);

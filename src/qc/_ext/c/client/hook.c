@@ -1,22 +1,26 @@
 /* Runs `qc hook`. To an agent, another exit code than 0 is an error or blocks the prompt. */
-#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "client/client.h"
 
 /* As in `qc.briefs.hook.process` and `qc.briefs.hook.events`. */
-#define SECONDS_VARIABLE "_QC_HOOK_SECONDS"
+#define DEADLINE_VARIABLE "_QC_HOOK_DEADLINE"
+#define MISSED "missed"
 #define DEADLINE_SECONDS 2.0
 #define MAX_EVENT_BYTES (16 << 20)
-/* Python keeps the deadline itself, unless it is stuck in C. This lets it start and close. */
-#define GRACE_SECONDS 1.5
+/* Tests set another deadline here. */
+#define SECONDS_VARIABLE "_QC_HOOK_SECONDS"
 #define MAX_SECONDS 3600
+/* Each wait ends at the deadline. An alarm this much later ends a write that blocks. */
+#define GRACE_SECONDS 0.5
+#define COUNTING_SECONDS 30.0
 
 static volatile sig_atomic_t child;
 
@@ -49,45 +53,70 @@ static double seconds_allowed(void) {
     return seconds > 0 && seconds < MAX_SECONDS ? seconds : DEADLINE_SECONDS;
 }
 
-static double seconds_left(double deadline) {
-    const double left = deadline - qc_now();
-    if (left <= 0) _exit(0);
-    return left;
+static bool read_to_end(int fd, qc_bytes *bytes, double deadline) {
+    while (bytes->length <= MAX_EVENT_BYTES) {
+        if (!qc_is_ready(fd, POLLIN, deadline)) return false;
+        if (qc_read_some(fd, bytes) <= 0) break;
+    }
+    return true;
 }
 
-/* Python runs as a child, so that its crash is not ours. It is fed any input that was read. */
-static void run_python(const qc_call *call, double seconds) {
-    char text[32];
-    snprintf(text, sizeof text, "%.3f", seconds);
-    setenv(SECONDS_VARIABLE, text, 1);
-    leave_after(seconds + GRACE_SECONDS);
-    int ends[2] = {-1, -1};
-    const bool is_fed = call->input.length > 0;
-    if (is_fed && pipe(ends)) return;
+/* Python runs as a child, so that its crash is not ours, and is killed at the deadline. Says
+ * whether it replied. */
+static bool run_python(const qc_call *call, const char *told, double deadline) {
+    int input[2], output[2];
+    if (pipe(input) || pipe(output)) return false;
+    setenv(DEADLINE_VARIABLE, told, 1);
     if (!(child = fork())) {
-        if (is_fed) dup2(ends[0], STDIN_FILENO), close(ends[0]), close(ends[1]);
+        dup2(input[0], STDIN_FILENO), close(input[0]), close(input[1]);
+        dup2(output[1], STDOUT_FILENO), close(output[0]), close(output[1]);
         qc_exec_python(call);
         _exit(0);
     }
-    if (is_fed) {
-        close(ends[0]);
-        qc_write_all(ends[1], call->input.data, call->input.length);
-        close(ends[1]);
-    }
-    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR) continue;
+    close(input[0]), close(output[1]);
+    fcntl(input[1], F_SETFL, O_NONBLOCK);
+    const bool is_fed = qc_send(input[1], &call->input, deadline);
+    if (!is_fed && child > 0) kill(child, SIGKILL); /* It would take half an event for a whole. */
+    close(input[1]);
+    qc_bytes reply = {0};
+    if (!read_to_end(output[0], &reply, deadline) && child > 0) kill(child, SIGKILL);
+    child = 0;
+    close(output[0]);
+    const bool is_whole = reply.length && reply.data[reply.length - 1] == '\n';
+    if (is_whole) qc_write_all(STDOUT_FILENO, reply.data, reply.length);
+    free(reply.data);
+    return is_whole;
+}
+
+/* Only this process knows that no reply came in time, whether from a queue, a hung server or a slow
+ * Python. It leaves one behind, which holds none of the agent's pipes, to journal that and to start
+ * a server if there is none. */
+static void count_the_miss(const qc_call *call) {
+    if (fork()) return;
+    setpgid(0, 0);
+    const int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) dup2(nowhere, fd);
+    run_python(call, MISSED, qc_now() + COUNTING_SECONDS);
+}
+
+static bool reply(qc_call *call, double deadline) {
+    if (!read_to_end(STDIN_FILENO, &call->input, deadline)) return false;
+    const int server = qc_connect(call);
+    if (server >= 0 && qc_exchange(server, call, deadline) != QC_NOT_SERVED) return true;
+    char told[32];
+    snprintf(told, sizeof told, "%.3f", deadline + 0.001);
+    return qc_now() < deadline && run_python(call, told, deadline);
 }
 
 void qc_run_hook(qc_call *call) {
-    const double deadline = qc_now() + seconds_allowed();
+    const double seconds = seconds_allowed(), deadline = qc_now() + seconds;
     leave_on_signals();
-    leave_after(seconds_left(deadline));
+    leave_after(seconds + GRACE_SECONDS);
     const char *disabled = getenv("QC_DISABLE");
-    const int server = disabled && *disabled && strcmp(disabled, "0") ? -1 : qc_connect(call);
-    if (server >= 0) {
-        while (call->input.length <= MAX_EVENT_BYTES && qc_read_some(STDIN_FILENO, &call->input) > 0)
-            continue;
-        if (qc_exchange(server, call, seconds_left(deadline)) != QC_NOT_SERVED) _exit(0);
-    }
-    run_python(call, seconds_left(deadline));
+    /* Some clients report a hook that does not read its input. */
+    if (disabled && *disabled && strcmp(disabled, "0"))
+        read_to_end(STDIN_FILENO, &call->input, deadline);
+    else if (!reply(call, deadline) && qc_now() >= deadline)
+        count_the_miss(call);
     _exit(0);
 }

@@ -58,6 +58,25 @@ int qc_write_all(int fd, const char *data, size_t length) {
     return 0;
 }
 
+bool qc_is_ready(int fd, short event, double until) {
+    for (;;) {
+        const double left = until - qc_now();
+        const int wait = left > 0 ? (int)(left * 1000) + 1 : 0;
+        const int count = poll(&(struct pollfd){fd, event, 0}, 1, wait);
+        if (count > 0) return true;
+        if (count < 0 ? errno != EINTR : !wait) return false;
+    }
+}
+
+bool qc_send(int fd, const qc_bytes *bytes, double until) {
+    for (size_t sent = 0; sent < bytes->length;) {
+        const ssize_t count = write(fd, bytes->data + sent, bytes->length - sent);
+        if (count >= 0) sent += (size_t)count;
+        else if (errno != EAGAIN || !qc_is_ready(fd, POLLOUT, until)) return false;
+    }
+    return true;
+}
+
 void qc_on_signal(int number, void (*handler)(int)) {
     struct sigaction action = {0};
     action.sa_handler = handler;

@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,8 +9,6 @@
 #include "client/client.h"
 
 #define EXIT_INTERRUPTED 130
-/* How long a server may take over an ask or a brief before Python starts on it afresh. */
-#define ANSWER_SECONDS 5.0
 
 static void ignore(int number) { (void)number; }
 
@@ -32,10 +31,25 @@ static void handle_signals(void) {
     qc_on_signal(SIGPIPE, ignore);
 }
 
-static bool wants_help(char **argv) {
+static bool has_word(char **argv, const char *word) {
     for (; *argv; argv++)
-        if (!strcmp(*argv, "-h") || !strcmp(*argv, "--help")) return true;
+        if (!strcmp(*argv, word)) return true;
     return false;
+}
+
+static bool has_option(char **argv, const char *name) {
+    const size_t length = strlen(name);
+    for (; *argv; argv++)
+        if (!strncmp(*argv, name, length) && (!(*argv)[length] || (*argv)[length] == '=')) return true;
+    return false;
+}
+
+static bool wants_help(char **argv) { return has_word(argv, "-h") || has_word(argv, "--help"); }
+
+/* The server parses the arguments in full, and hands back what it should not run. */
+static bool reads_the_history(const char *command, char **argv) {
+    return !strcmp(command, "status") || (!strcmp(command, "do") && has_word(argv, "--dry-run")) ||
+           (!strcmp(command, "audit") && has_option(argv, "--search"));
 }
 
 int main(int argc, char **argv) {
@@ -49,11 +63,12 @@ int main(int argc, char **argv) {
     const char *command = argc > 1 && !wants_help(argv) ? argv[1] : "";
     if (strchr(command, ' ')) command = "ask";
     if (!strcmp(command, "hook") && !isatty(STDIN_FILENO)) qc_run_hook(&call);
-    if (!strcmp(command, "ask") || !strcmp(command, "brief")) {
+    if (!strcmp(command, "ask") || !strcmp(command, "brief") || reads_the_history(command, argv)) {
         const int server = qc_connect(&call);
-        const int code = server < 0 ? QC_NOT_SERVED : qc_exchange(server, &call, ANSWER_SECONDS);
+        const int code = server < 0 ? QC_NOT_SERVED : qc_exchange(server, &call, INFINITY);
         if (code != QC_NOT_SERVED) _exit(code);
     }
+    if (!strcmp(command, "status")) call.server[0] = '\0'; /* It starts nothing. */
     qc_exec_python(&call);
     fprintf(stderr, "qc: cannot run %s (%s); reinstall qc, and link to it rather than copy it\n",
             call.python, strerror(errno));
