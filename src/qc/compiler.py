@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from math import inf
 from threading import TIMEOUT_MAX, Thread
 from time import monotonic
@@ -123,12 +124,13 @@ class Compiler:
 
             @backends.held()
             def answer_within(seconds: float) -> Answer:
-                if not (workspace := self._workspace(seconds)):
-                    repository.begin()  # The tree is checked meanwhile, even during the imports.
-                question = parsed()._replace(explain=explain)
-                return repository.answer(
-                    question, threshold(), workspace=workspace, seconds=seconds
-                )
+                workspace = self._workspace(seconds)
+                # The tree is checked meanwhile, even during the imports.
+                with nullcontext() if workspace else repository.checking():
+                    question = parsed()._replace(explain=explain)
+                    return repository.answer(
+                        question, threshold(), workspace=workspace, seconds=seconds
+                    )
 
             answer = _by(deadline, answer_within) or Answer(DEFERRED, OUT_OF_TIME, 0.0)
             if fallback is None:

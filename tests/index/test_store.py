@@ -12,6 +12,7 @@ import pytest
 
 from qc.base.errors import InputError
 from qc.index import folders, refresh
+from qc.index.snapshot import Snapshot
 from qc.index.store import IndexNotReadyError, IndexStore
 
 FILES = {"a.py": "alpha = 1\n", "pkg/b.py": "beta = 2\n", "pkg/c.py": "gamma = 3\n"}
@@ -45,13 +46,29 @@ def test_work_on_a_stale_index_is_done_again(make_tree):
     assert store.consult(lambda index: index.paths()) == ["a.py", "b.py"]
 
 
+def test_a_check_serves_only_the_block_and_the_thread_that_began_it(make_tree, monkeypatch):
+    def finished_at_once(snapshot, root, sweep=Snapshot.sweep):
+        return sweep(snapshot, root)().copy
+
+    monkeypatch.setattr(Snapshot, "sweep", finished_at_once)
+    store = IndexStore(root := make_tree({"a.py": "x = 1\n"}))
+    store.current()
+    with store.checking():
+        pass
+    (root / "b.py").write_text("y = 2\n")
+    assert store.current().paths() == ["a.py", "b.py"]
+    with store.checking(), ThreadPoolExecutor() as other:
+        (root / "c.py").write_text("z = 3\n")
+        assert other.submit(store.current).result().paths() == ["a.py", "b.py", "c.py"]
+
+
 def test_an_unchanged_tree_is_read_once(backend, make_tree, reads):
     root = make_tree(FILES)
     store = IndexStore(root)
     assert store.current() is store.current() is store.consult(lambda index: index)
     later = IndexStore(root)
-    later.begin()
-    assert paths(later.current()) == sorted(FILES)
+    with later.checking():
+        assert paths(later.current()) == sorted(FILES)
     assert reads == [sorted(FILES)]
     assert all(p.stat().st_mode & 0o077 == 0 for p in Path(store.folder).parent.rglob("*"))
 

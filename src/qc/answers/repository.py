@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from contextvars import ContextVar
 from functools import partial
 from math import inf
@@ -54,9 +54,9 @@ class Repository:
         self._store, self._waits = IndexStore(root), wait_for_build
         self.root = self._store.root
 
-    def begin(self) -> None:
-        """Starts to check the tree on other threads, for a caller that is about to ask."""
-        self._store.begin()
+    def checking(self) -> AbstractContextManager[None]:
+        """Starts to check the tree on other threads, for a block that is about to ask."""
+        return self._store.checking()
 
     def watch(self) -> None:
         """Watches the tree from now on. Otherwise that starts once it has been asked repeatedly."""

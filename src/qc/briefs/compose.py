@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple
@@ -118,14 +119,15 @@ class Composer:
             scope=reader.scope,
         )
         look = look or FirstLookModel.load().predict(prompt, session=reader.session)
-        if not (why_not or choose_views(look)):
-            self._repository.begin()  # The tree is checked while the prompt is parsed.
-        if not (why_not or only_steers(request.subject)) and (answer := self._answer(request)):
-            if is_settled(answer):
-                return self._answered(answer, placed)
-            why_not = HIDDEN * (answer.reason == WITHHELD)
-        git = git or self._git(look, prompt)
-        code = Brief(reason=why_not) if why_not else self._code(placed, look, git, memories)
+        # The tree is checked while the prompt is parsed.
+        with nullcontext() if why_not or choose_views(look) else self._repository.checking():
+            may_answer = not (why_not or only_steers(request.subject))
+            if may_answer and (answer := self._answer(request)):
+                if is_settled(answer):
+                    return self._answered(answer, placed)
+                why_not = HIDDEN * (answer.reason == WITHHELD)
+            git = git or self._git(look, prompt)
+            code = Brief(reason=why_not) if why_not else self._code(placed, look, git, memories)
         _log.debug("code: %s, at a chance of %.2f", code.reason, code.chance)
         if not git.views:
             return code

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import logging
 import os
+import threading
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -33,7 +34,8 @@ class Checker:
     def __init__(self, root: str) -> None:
         self._root = root
         self._watcher: Watcher | None = None
-        self._begun: tuple[Manifest, Callable[[], list[bytes]]] | None = None
+        # By thread: another's sweep may have begun before an edit that this one must see.
+        self._begun: dict[int, tuple[Manifest, Callable[[], list[bytes]]]] = {}
         self._checks, self._first_check_at, self._retry_at = 0, 0.0, 0.0
         self._environment = b""  # git's environment when the manifest was listed
         self.is_long_lived = False
@@ -43,12 +45,16 @@ class Checker:
         return self._watcher is not None
 
     def begin(self, manifest: Manifest) -> None:
-        """Starts a sweep for the next `changed`, to run while the caller does other work."""
+        """Starts a sweep for this thread's next `changed`, to run while it does other work."""
         if not self._watcher:
-            self._begun = manifest, manifest.sweep(self._root)
+            self._begun[threading.get_ident()] = manifest, manifest.sweep(self._root)
+
+    def abandon(self) -> None:
+        """Drops this thread's sweep, if it has not been used. This needs no lock."""
+        self._begun.pop(threading.get_ident(), None)
 
     def changed(self, manifest: Manifest) -> list[bytes]:
-        begun, self._begun = self._begun, None
+        begun = self._begun.pop(threading.get_ident(), None)
         self._count_check()
         if (changed := self._watched(manifest)) is None:
             changed = begun[1]() if begun and begun[0] is manifest else manifest.sweep(self._root)()
@@ -69,12 +75,12 @@ class Checker:
 
     def restart(self) -> None:
         """Records that the manifest has been replaced by another."""
-        self._environment, self._begun = b"", None
+        self._environment = b""
         if self._watcher:
             self._watcher.restart()
 
     def close(self) -> None:
-        watcher, self._watcher, self._begun = self._watcher, None, None
+        watcher, self._watcher, self._begun = self._watcher, None, {}
         if watcher:
             watcher.close()
 

@@ -9,8 +9,8 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from qc.base.errors import DamagedCacheError, QcError
@@ -58,15 +58,20 @@ class IndexStore:
             known = self._folder_in = top, folders.index_folder(self.root)
         return known[1]
 
-    def begin(self) -> None:
-        """Starts the check for the next `current`, to run while the caller does other work.
+    @contextmanager
+    def checking(self) -> Iterator[None]:
+        """Starts the check for the block's first `current`, to run while it does other work.
 
-        That call may miss an edit made after this one: it is for a process that is about to ask.
+        That call may miss an edit that is made during the block.
         """
         if not self._checker.is_watching:
             with self._lock(), suppress(OSError):  # A build will say if the root is gone.
                 if known := self._loaded():
                     self._checker.begin(known.manifest)
+        try:
+            yield
+        finally:
+            self._checker.abandon()
 
     def watch(self) -> None:
         """Watches the tree from now on. Otherwise that starts once it has been asked repeatedly."""
