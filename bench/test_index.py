@@ -56,7 +56,7 @@ def test_build_against_tantivy(race, report, tree, tmp_path, monkeypatch, cores)
         wall = race(build, {"tantivy": peer}, 5).wall
     shutil.rmtree(tmp_path)
     work = f"index build, written to disk, {cores} thread{'s' * (cores > 1)}"
-    report.faster(work, wall["qc"], "tantivy", wall["tantivy"], 2)
+    report.faster(work, wall["qc"], "tantivy", wall["tantivy"], 2.2)
 
 
 def test_build_against_the_reference(race, report, small_tree, monkeypatch):

@@ -14,7 +14,7 @@ import pytest
 from qc._ext import index as native
 from qc._ext.python import index as twins
 from qc.base.formats import segment as f
-from qc.index.segment import build_segment
+from qc.index.segment import Segment, build_segment
 from qc.index.store import IndexStore
 from tests.index.trees import build_with, some_files, terms_of
 
@@ -83,6 +83,15 @@ def test_the_tokeniser_equals_its_twin_at_every_offset():
     for shift in range(66):
         piece = b"a" * shift + text[: len(text) - 2 * shift]
         assert native.tokenise(piece) == twins.tokenise(piece)
+
+
+def test_a_sign_that_hides_a_word_is_noticed_at_every_offset(make_tree):
+    signs, sides = "\u02b0\u0482\u0416\u2000\u3400\ua700\U00010400", ("a{}", "{}a", "a {} a")
+    texts = (" " * n + side.format(sign) for sign in signs for side in sides for n in range(18))
+    root = make_tree(files := {f"{number:03}": text for number, text in enumerate(texts)})
+    segment, _ = built = build_with(native.build, root, files)
+    assert built == build_with(twins.build, root, files)
+    assert len(Segment(segment).files_hiding_words) == 4 * 2 * 18
 
 
 def test_the_scalar_path_builds_the_same(make_tree):

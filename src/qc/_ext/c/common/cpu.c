@@ -19,7 +19,7 @@ static qc_cpu best_supported(void) {
     if ((saved & sse_and_avx) != sse_and_avx) return QC_CPU_SCALAR;
     /* Leaf 7 is in range: XSAVE implies leaf 13. */
     __cpuid_count(7, 0, a, b, c, d);
-    if (!(b & bit_AVX2)) return QC_CPU_SCALAR;
+    if (!(b & bit_AVX2) || !(b & bit_BMI) || !(b & bit_BMI2)) return QC_CPU_SCALAR;
     return b & bit_AVX512F && (saved & masks_and_zmm) == masks_and_zmm ? QC_CPU_AVX512 : QC_CPU_AVX2;
 }
 #elif defined(QC_HAS_NEON)

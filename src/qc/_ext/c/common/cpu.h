@@ -6,7 +6,7 @@
 #define QC_HAS_AVX2 1
 #define QC_HAS_AVX512 1
 /* These mark a function that may run only once qc_cpu_detect has returned at least that set. */
-#define QC_TARGET_AVX2 __attribute__((target("avx2")))
+#define QC_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2")))
 #define QC_TARGET_AVX512 __attribute__((target("avx512f")))
 #elif defined(__aarch64__) && !defined(__AARCH64EB__)
 #define QC_HAS_NEON 1

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include "index/bytes.h"
 #include "index/vocabulary.h"
 
 #define MAX_LINE_BYTES 400
@@ -10,6 +11,8 @@ typedef const uint8_t *cursor;
 
 typedef enum { MODIFIERS, FUNCTION_WORDS, TYPE_WORDS, RECORD_WORDS, VARIABLE_WORDS, STATEMENT_WORDS,
                IMPORT_WORDS, WORD_LISTS } word_list;
+
+enum { DEFINING_LISTS = 1 << FUNCTION_WORDS | 1 << TYPE_WORDS | 1 << RECORD_WORDS | 1 << VARIABLE_WORDS };
 
 static const char *const WORDS[WORD_LISTS] = {
     [MODIFIERS] = "abstract async data declare default export extern final inline internal local "
@@ -59,16 +62,23 @@ void qc_definitions_prepare(void)
     pthread_once(&once, hash_keywords);
 }
 
-static inline bool is_one_of(word_list list, cursor word, cursor end)
+static inline unsigned lists_of(cursor word, cursor end)
 {
-    return slot_of(qc_word_key(word, (size_t)(end - word)))->lists >> list & 1;
+    return slot_of(qc_word_key(word, (size_t)(end - word)))->lists;
 }
 
-static cursor word_end(cursor at, cursor end)
+static inline bool is_one_of(word_list list, cursor word, cursor end)
 {
-    while (at < end && qc_is_word_byte(*at))
-        at++;
-    return at;
+    return lists_of(word, end) >> list & 1;
+}
+
+static inline cursor word_end(cursor at, cursor end)
+{
+    for (size_t place = sizeof(qc_bytes); place == sizeof(qc_bytes) && at < end; at += place) {
+        const qc_bytes next = *(const qc_bytes *)at;
+        place = qc_first_true(~qc_ascii_word_bytes(next) & (qc_bytes)(next < 128));
+    }
+    return at < end ? at : end;
 }
 
 static inline bool is_among(uint8_t byte, const char *bytes)
@@ -122,7 +132,7 @@ static cursor past_modifiers(cursor at, cursor end)
 static int by_keyword(cursor at, cursor end, bool indented, cursor *name, cursor *name_end)
 {
     cursor keyword_end = word_end(at, end), after = skip(keyword_end, end, " *!");
-    if (after == keyword_end)
+    if (after == keyword_end || !(lists_of(at, keyword_end) & DEFINING_LISTS))
         return QC_NO_DEFINITION;
     bool function = is_one_of(FUNCTION_WORDS, at, keyword_end);
     *name = function ? skip(past_brackets(after, end), end, " ") : after;
@@ -200,7 +210,7 @@ int qc_line_defines(cursor line, cursor end, int syntax, bool indented, cursor *
             --*name;
         kind = *name < *name_end ? QC_TYPE : QC_NO_DEFINITION;
     }
-    if (kind == QC_NO_DEFINITION && (syntax == QC_SLASH || holds(line, end, "() {")))
+    if (kind == QC_NO_DEFINITION && (syntax == QC_SLASH || (holds(line, end, "{") && holds(line, end, "() {"))))
         kind = by_signature(line, end, indented, name, name_end);
     return kind == QC_NO_DEFINITION ? by_assignment(at, end, indented, name, name_end) : kind;
 }

@@ -112,27 +112,35 @@ typedef struct {
     uint8_t *postings;
 } dealing;
 
+/* Copies one file's staged postings to their places, and returns what follows them. */
+static const uint8_t *deal_file(const uint8_t *from, uint32_t file, qc_term_state *states,
+                                uint8_t *postings)
+{
+    for (uint32_t count = take_u32(&from); count; count--) {
+        qc_term_state *state = &states[take_u32(&from)];
+        uint32_t size = *from++;
+        if (size == QC_LONG_POSTING)
+            size = take_u32(&from);
+        uint8_t *to = qc_put_small_varint(postings + state->bytes, file - state->last_file);
+        state->bytes = (uint32_t)(to + size - postings), state->last_file = file;
+        memcpy(to, from, size);
+        from += size;
+    }
+    return from;
+}
+
 /* The plan gave each shard places of its own, so shards can be written in parallel. */
 static void deal_postings(void *shared, size_t number)
 {
     const dealing *job = shared;
     qc_shard *s = job->shards[number];
-    uint8_t *postings = job->postings;
     uint32_t files_before = 0;
     for (size_t i = 0; i < number; i++)
         files_before += (uint32_t)job->shards[i]->files.count;
-    const uint8_t *from = s->staged.items;
-    for (uint32_t file = files_before + 1; file <= files_before + s->files.count; file++) {
-        for (uint32_t count = take_u32(&from); count; count--) {
-            qc_term_state *state = &s->states.items[take_u32(&from)];
-            uint32_t size = *from++;
-            if (size == QC_LONG_POSTING)
-                size = take_u32(&from);
-            uint8_t *to = qc_put_varint(postings + state->bytes, file - state->last_file);
-            state->bytes = (uint32_t)(put(to, from, size) - postings), state->last_file = file;
-            from += size;
-        }
-    }
+    uint32_t file = files_before;
+    for (const qc_chunk *chunk = s->staged.items; file < files_before + s->files.count; chunk++)
+        for (const uint8_t *from = chunk->bytes; from < chunk->bytes + chunk->count;)
+            from = deal_file(from, ++file, s->states.items, job->postings);
 }
 
 void qc_join_write(qc_join *join, uint8_t *segment)

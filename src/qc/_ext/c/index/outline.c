@@ -1,5 +1,6 @@
 #include "index/outline.h"
 
+#include "index/bytes.h"
 #include "index/definitions.h"
 
 static bool is_blank(uint8_t c) { return c == ' ' || c == '\t'; }
@@ -18,19 +19,27 @@ static inline size_t past(const uint8_t *text, size_t from, size_t length, const
     return found == length ? length : found + strlen(closer);
 }
 
-/* Where the first of four bytes lies, or `length`. The compiler's vectors need no dispatch. */
+/* Where the first of four bytes lies, or `length`. */
 static inline size_t next_of(const uint8_t *text, size_t at, size_t length, uint8_t a, uint8_t b,
                              uint8_t c, uint8_t d)
 {
-    typedef uint8_t bytes __attribute__((vector_size(16), aligned(1), may_alias));
-    typedef uint64_t halves __attribute__((vector_size(16)));
-    for (; at < length; at += sizeof(bytes)) {
-        bytes next = *(const bytes *)(text + at);
-        halves found = (halves)((next == a) | (next == b) | (next == c) | (next == d));
-        if (found[0] | found[1])
-            return at + 8 * !found[0] + (size_t)__builtin_ctzll(found[!found[0]]) / 8;
+    for (; at < length; at += sizeof(qc_bytes)) {
+        const qc_bytes next = *(const qc_bytes *)(text + at);
+        size_t place = qc_first_true((qc_bytes)((next == a) | (next == b) | (next == c) | (next == d)));
+        if (place < sizeof next)
+            return at + place;
     }
     return length;
+}
+
+/* The padding ends a run of blanks at the latest. */
+static inline size_t past_blanks(const uint8_t *text, size_t at)
+{
+    for (size_t place = sizeof(qc_bytes); place == sizeof(qc_bytes); at += place) {
+        const qc_bytes next = *(const qc_bytes *)(text + at);
+        place = qc_first_true((qc_bytes)((next != ' ') & (next != '\t')));
+    }
+    return at;
 }
 
 /* Past the closing quote, or the end of a line that lacks it. */
@@ -137,9 +146,7 @@ static bool read_code(qc_outline *outline, const uint8_t *text, size_t length, i
     bool in_function = false, in_import = false;
     uint32_t line = 1;
     for (size_t start = 0, next; start < length; start = next + 1, line++) {
-        size_t first = start, end = next = line_end(text, start, length);
-        while (first < end && is_blank(text[first]))
-            first++;
+        size_t first = past_blanks(text, start), end = next = line_end(text, start, length);
         size_t indent = first - start;
         bool remark = first < end && (roles[first] == QC_COMMENT || text[first] == '@' ||
                                       (text[first] == '#' && text[first + 1] == '['));

@@ -3,12 +3,14 @@
  * by term into drafts, and each draft is encoded as a posting. */
 #include "index/shard.h"
 
+#include "common/pages.h"
 #include "index/digests.h"
 #include "index/terms.h"
 
 #define TEXT_PADDING 64
 #define MAX_VARINT_BYTES 5
 #define COPY_BYTES 16
+#define FIRST_CHUNK_BYTES 4096
 
 static uint8_t capped(size_t number) { return number < 255 ? (uint8_t)number : 255; }
 static uint32_t parts_of(const qc_word *word) { return word->count - (word->count > 1); }
@@ -19,26 +21,26 @@ static inline uint32_t pick(bool first, uint32_t one, uint32_t other)
     return other ^ ((one ^ other) & -(uint32_t)first);
 }
 
-/* Gives each new term a state, and makes room for so many drafts. */
+/* Gives each new term a state, and makes room for so many drafts. Unused drafts are kept zeroed. */
 static bool prepare_drafts(qc_shard *s, size_t count)
 {
-    size_t fresh = s->vocabulary.ends.count - s->states.count;
+    size_t fresh = s->vocabulary.ends.count - s->states.count, room = s->drafts.room;
     if (!QC_RESERVE(s->states, fresh + 1) || !QC_RESERVE(s->drafts, count + 1))
         return false;
     memset(s->states.items + s->states.count, 0, fresh * sizeof(qc_term_state));
+    memset(s->drafts.items + room, 0, (s->drafts.room - room) * sizeof(qc_draft));
     s->states.count += fresh;
     return true;
 }
 
-/* The number of the term's draft. A new one is always written, and counted only if needed. */
-static inline uint32_t draft_of(qc_shard *s, uint32_t term)
+/* The number of the term's draft, which is the next of `count` if it has none yet. */
+static inline uint32_t draft_of(qc_term_state *state, uint32_t first_draft, uint32_t *count)
 {
-    uint32_t *serial = &s->states.items[term].draft, count = (uint32_t)s->drafts.count;
-    bool is_new = *serial < s->first_draft;
-    uint32_t number = pick(is_new, count, *serial - s->first_draft);
-    s->drafts.items[count] = (qc_draft){.term = term};
-    s->drafts.count += is_new;
-    *serial = s->first_draft + number;
+    /* An earlier file's serial wraps round to a number above any count. */
+    uint32_t number = state->draft - first_draft;
+    number = number < *count ? number : *count;
+    *count += number == *count;
+    state->draft = first_draft + number;
     return number;
 }
 
@@ -47,11 +49,13 @@ static bool add_path_word(qc_shard *s, const qc_word *word, uint32_t place, qc_f
     if (!prepare_drafts(s, word->count))
         return false;
     const uint32_t *terms = qc_terms_of(&s->vocabulary, word);
+    uint32_t count = (uint32_t)s->drafts.count;
     for (uint32_t k = 0; k < word->count; k++) {
         bool whole = place == QC_IN_FILE_NAME && k + 1 == word->count;
-        uint32_t draft = draft_of(s, terms[k]);
-        s->drafts.items[draft].places |= place | (whole ? QC_IS_FILE_NAME : 0);
+        qc_draft *draft = &s->drafts.items[draft_of(&s->states.items[terms[k]], s->first_draft, &count)];
+        draft->term = terms[k], draft->bits |= place | (whole ? QC_IS_FILE_NAME : 0);
     }
+    s->drafts.count = count;
     if (place == QC_IN_FILE_NAME)
         file->name_parts = capped((size_t)file->name_parts + parts_of(word));
     return true;
@@ -125,6 +129,15 @@ static void mark_as_name(qc_mention *mentions, const qc_word *word, qc_definitio
     definition->parts = capped((size_t)definition->parts + parts_of(word));
 }
 
+/* Writes QC_TERMS_READABLE mentions, whatever the count of the terms. */
+static inline void put_first_mentions(qc_mention *to, const uint32_t *terms, uint32_t mark)
+{
+    typedef uint32_t four __attribute__((vector_size(16), aligned(1), may_alias));
+    const four some = *(const four *)terms;
+    ((four *)to)[0] = (four){some[0], mark, some[1], mark};
+    ((four *)to)[1] = (four){some[2], mark, some[3], mark};
+}
+
 /* `named` is the first of the outline's names that the words have not passed. */
 static bool list_mentions(qc_shard *s, const qc_words *words, size_t count, const qc_file *file,
                           size_t *named)
@@ -145,13 +158,11 @@ static bool list_mentions(qc_shard *s, const qc_words *words, size_t count, cons
         uint32_t start = edge->at, end = edge[1].at, role = roles[start];
         const qc_word *word = found[i];
         role = pick((role == QC_CODE) & (text[end] == '(') & has_calls, QC_CALL, role);
-        uint32_t mark = edge->line << QC_ROLE_BITS | role, terms[QC_TERMS_READABLE];
-        const uint32_t *all_terms = qc_terms_of(&s->vocabulary, word);
-        memcpy(terms, all_terms, sizeof terms);
-        for (uint32_t k = 0; k < QC_TERMS_READABLE; k++)
+        const uint32_t mark = edge->line << QC_ROLE_BITS | role, term_count = word->count;
+        const uint32_t *terms = qc_terms_of(&s->vocabulary, word);
+        put_first_mentions(to, terms, mark);
+        for (uint32_t k = QC_TERMS_READABLE; k < term_count; k++)
             to[k] = (qc_mention){terms[k], mark};
-        for (uint32_t k = QC_TERMS_READABLE; k < word->count; k++)
-            to[k] = (qc_mention){all_terms[k], mark};
         if (start >= next_name) {
             while (*named < s->outline.names.count && names[*named].end <= start)
                 ++*named;
@@ -159,10 +170,26 @@ static bool list_mentions(qc_shard *s, const qc_words *words, size_t count, cons
             if (start >= next_name)
                 mark_as_name(to, word, &s->definitions.items[file->definitions + *named]);
         }
-        to += word->count;
+        to += term_count;
     }
     s->mentions.count = (size_t)(to - s->mentions.items);
     return true;
+}
+
+/* Counts each mention in its term's draft, whose number then takes the term's place. */
+static void draft_mentions(qc_shard *s, qc_mention *mention, const qc_mention *end)
+{
+    qc_term_state *states = s->states.items;
+    qc_draft *drafts = s->drafts.items;
+    uint32_t count = (uint32_t)s->drafts.count, first_draft = s->first_draft;
+    for (const qc_mention *soon = mention; soon < end; soon++)
+        __builtin_prefetch(&states[soon->term]);
+    for (; mention < end; mention++) {
+        const uint32_t term = mention->term, role = mention->mark & 7;
+        qc_draft *draft = &drafts[mention->term = draft_of(&states[term], first_draft, &count)];
+        draft->term = term, draft->mentions++, draft->bits |= 1u << role;
+    }
+    s->drafts.count = count;
 }
 
 static bool add_words(qc_shard *s, const uint8_t *text, size_t length, qc_file *file)
@@ -174,75 +201,87 @@ static bool add_words(qc_shard *s, const uint8_t *text, size_t length, qc_file *
         if (!list_mentions(s, &words, count, file, &named) ||
             !prepare_drafts(s, s->mentions.count - first))
             return false;
-        qc_mention *mention = s->mentions.items + first, *end = s->mentions.items + s->mentions.count;
-        for (const qc_mention *soon = mention; soon < end; soon++)
-            __builtin_prefetch(&s->states.items[soon->term]);
-        for (; mention < end; mention++)
-            mention->term = draft_of(s, mention->term);
+        draft_mentions(s, s->mentions.items + first, s->mentions.items + s->mentions.count);
     }
     file->lines = words.line - (length && text[length - 1] == '\n');
     return true;
 }
 
-/* A counting sort of the marks by draft. Each draft's `mentions` becomes the end of its marks. */
+/* A counting sort of the marks by draft. */
 static void group_marks(qc_shard *s)
 {
     qc_draft *drafts = s->drafts.items;
-    const qc_mention *mentions = s->mentions.items;
-    for (size_t i = 0; i < s->mentions.count; i++)
-        drafts[mentions[i].term].mentions++;
+    const qc_mention *mentions = s->mentions.items, *end = mentions + s->mentions.count;
+    uint64_t *marks = s->marks.items;
     for (uint32_t i = 0, start = 0; i < s->drafts.count; i++) {
         uint32_t count = drafts[i].mentions;
         drafts[i].mentions = start, start += count;
     }
-    for (size_t i = 0; i < s->mentions.count; i++)
-        s->marks.items[drafts[mentions[i].term].mentions++] = mentions[i].mark;
+    for (const qc_mention *each = mentions; each < end; each++)
+        marks[drafts[each->term].mentions++] = (uint64_t)each->term << 32 | each->mark;
 }
 
-/* May write a byte past the number. */
-static inline uint8_t *put_small_varint(uint8_t *to, uint32_t value)
+/* Encodes the entries of all drafts in one loop, since most have too few for a loop's end to be
+ * predicted. A line's entry is written again for each further mention on it, with the highest role
+ * so far. Returns their bytes. */
+static size_t encode_entries(qc_shard *s)
 {
-    if (value >> 14)
-        return qc_put_varint(to, value);
-    to[0] = (uint8_t)(value | (uint32_t)(value > 127) << 7), to[1] = (uint8_t)(value >> 7);
-    return to + 1 + (value > 127);
-}
-
-/* A line's entry is written again for each further mention on it, with the highest role so far. */
-static uint8_t *stage_posting(uint8_t *to, uint32_t bits, const uint32_t *mark, const uint32_t *end,
-                              uint8_t *entries)
-{
-    uint32_t lines = 0, best = 0, line_before = 0, entry = 0, size = 0;
-    for (; mark < end; mark++) {
-        bool new_line = (*mark ^ best) >> QC_ROLE_BITS;
-        line_before = pick(new_line, best & ~7u, line_before), entry = pick(new_line, size, entry);
-        best = *mark > best ? *mark : best;
-        size = (uint32_t)(put_small_varint(entries + entry, best - line_before) - entries);
-        lines += new_line, bits |= 1u << (*mark & 7);
+    qc_draft *drafts = s->drafts.items;
+    uint8_t *entries = s->entries.items;
+    uint32_t lines = 0, line_before = 0, entry = 0, size = 0;
+    uint64_t best = 0;
+    for (const uint64_t *mark = s->marks.items, *end = mark + s->mentions.count; mark < end; mark++) {
+        const uint64_t next = *mark, change = next ^ best;
+        const bool new_line = change >> QC_ROLE_BITS, same_draft = !(change >> 32);
+        line_before = pick(new_line, (uint32_t)best & ~7u, line_before) & -(uint32_t)same_draft;
+        entry = pick(new_line, size, entry);
+        best = next > best ? next : best;
+        size = (uint32_t)(qc_put_small_varint(entries + entry, (uint32_t)best - line_before) - entries);
+        drafts[next >> 32].lines_end = lines += new_line, drafts[next >> 32].bytes_end = size;
     }
-    to = put_small_varint(put_small_varint(put_small_varint(to, bits), lines), size);
-    memcpy(to, entries, COPY_BYTES);
-    if (size > COPY_BYTES)
-        memcpy(to, entries, size);
-    return to + size;
+    return size;
+}
+
+/* A chunk with room for so many bytes more. Each is twice as large as the last, up to a huge page. */
+static qc_chunk *chunk_with_room(qc_shard *s, size_t bytes)
+{
+    qc_chunk *last = s->staged.count ? &s->staged.items[s->staged.count - 1] : NULL;
+    if (last && last->count + bytes <= last->room)
+        return last;
+    size_t room = !last ? FIRST_CHUNK_BYTES : last->room < QC_HUGE_PAGE / 2 ? 2 * last->room : QC_HUGE_PAGE;
+    room = room > bytes ? room : bytes;
+    uint8_t *memory = QC_RESERVE(s->staged, 1) ? qc_pages_new(room) : NULL;
+    if (!memory)
+        return NULL;
+    s->staged.items[s->staged.count] = (qc_chunk){memory, 0, room};
+    return &s->staged.items[s->staged.count++];
 }
 
 static bool stage_postings(qc_shard *s)
 {
-    size_t entry_room = s->mentions.count * MAX_VARINT_BYTES + COPY_BYTES;
-    if (!QC_RESERVE(s->marks, s->mentions.count + 1) || !QC_RESERVE(s->entries, entry_room) ||
-        !QC_RESERVE(s->staged, (s->drafts.count + 1) * 5 * MAX_VARINT_BYTES + entry_room))
+    if (!QC_RESERVE(s->marks, s->mentions.count + 1) ||
+        !QC_RESERVE(s->entries, s->mentions.count * MAX_VARINT_BYTES + COPY_BYTES))
         return false;
     group_marks(s);
-    uint32_t file = (uint32_t)s->files.count + 1, count = (uint32_t)s->drafts.count;
-    const uint32_t *marks = s->marks.items;
-    uint8_t *to = (uint8_t *)memcpy(s->staged.items + s->staged.count, &count, 4) + 4;
-    for (uint32_t i = 0, start = 0; i < count; start = s->drafts.items[i++].mentions) {
-        const qc_draft draft = s->drafts.items[i];
+    const uint32_t file = (uint32_t)s->files.count + 1, count = (uint32_t)s->drafts.count;
+    qc_chunk *chunk = chunk_with_room(s, encode_entries(s) + ((size_t)count + 1) * 5 * MAX_VARINT_BYTES);
+    if (!chunk)
+        return false;
+    const qc_draft *drafts = s->drafts.items;
+    const uint8_t *entries = s->entries.items;
+    qc_term_state *states = s->states.items;
+    uint8_t *start = chunk->bytes + chunk->count, *to = (uint8_t *)memcpy(start, &count, 4) + 4;
+    for (uint32_t i = 0, lines_before = 0, bytes_before = 0; i < count; i++) {
+        const qc_draft draft = drafts[i];
+        const uint32_t lines = pick(draft.lines_end, draft.lines_end - lines_before, 0);
+        const uint32_t bytes = pick(draft.lines_end, draft.bytes_end - bytes_before, 0);
         uint8_t *posting = to + 5;
         memcpy(to, &draft.term, 4);
-        to = stage_posting(posting, draft.places, marks + start, marks + draft.mentions,
-                           s->entries.items);
+        to = qc_put_small_varint(qc_put_small_varint(qc_put_small_varint(posting, draft.bits), lines), bytes);
+        memcpy(to, entries + bytes_before, COPY_BYTES);
+        if (bytes > COPY_BYTES)
+            memcpy(to, entries + bytes_before, bytes);
+        to += bytes, lines_before += lines, bytes_before += bytes;
         uint32_t size = (uint32_t)(to - posting);
         posting[-1] = capped(size);
         if (size >= QC_LONG_POSTING) {
@@ -250,13 +289,13 @@ static bool stage_postings(qc_shard *s)
             memcpy(posting, &size, 4);
             to += 4;
         }
-        qc_term_state *state = &s->states.items[draft.term];
+        qc_term_state *state = &states[draft.term];
         state->bytes += size + pick(!state->last_file, 0, qc_varint_size(file - state->last_file));
         state->first_file = pick(!state->last_file, file, state->first_file);
         state->last_file = file;
     }
-    s->staged.count = (size_t)(to - s->staged.items);
-    return s->staged.count < UINT32_MAX;
+    chunk->count += (size_t)(to - start);
+    return (s->staged_bytes += (size_t)(to - start)) < UINT32_MAX;
 }
 
 qc_shard *qc_shard_new(void)
@@ -273,6 +312,8 @@ bool qc_shard_add(qc_shard *s, const char *path, int kind, int syntax, const uin
     qc_file file = {.path = (uint32_t)s->paths.count, .definitions = (uint32_t)s->definitions.count,
                     .kind = (uint8_t)kind, .syntax = (uint8_t)syntax};
     s->first_draft += (uint32_t)s->drafts.count;
+    if (s->drafts.count)
+        memset(s->drafts.items, 0, s->drafts.count * sizeof(qc_draft));
     s->drafts.count = s->mentions.count = 0;
     if (!QC_RESERVE(s->files, 1) || !add_path(s, path, &file) ||
         !qc_outline_read(&s->outline, text, length, syntax) || !add_definitions(s, text) ||
@@ -293,6 +334,8 @@ void qc_shard_free(qc_shard *s)
         return;
     qc_vocabulary_free(&s->vocabulary);
     qc_outline_free(&s->outline);
+    for (size_t i = 0; i < s->staged.count; i++)
+        qc_pages_free(s->staged.items[i].bytes, s->staged.items[i].room);
     void *arrays[] = {s->order, s->states.items, s->files.items, s->definitions.items,
                       s->paths.items, s->staged.items, s->drafts.items, s->mentions.items,
                       s->marks.items, s->entries.items};

@@ -18,8 +18,18 @@ typedef struct {
 
 /* A posting under construction: one term's path positions and mentions in the current file. */
 typedef struct {
-    uint32_t term, places, mentions;
+    uint32_t term, bits;
+    uint32_t mentions; /* how many, and then where the next one goes */
+    /* Of the file's entries, how many there are up to its last, and their bytes. 0 if it has none. */
+    uint32_t lines_end, bytes_end;
 } qc_draft;
+
+/* Postings of whole files. For each file a u32 count of postings. For each of those a u32 term, a u8
+ * size (or QC_LONG_POSTING and a u32 size), and the posting without its file delta. */
+typedef struct {
+    uint8_t *bytes;
+    size_t count, room;
+} qc_chunk;
 
 typedef struct {
     uint32_t term; /* later replaced by the number of the term's draft */
@@ -33,16 +43,15 @@ typedef struct {
     QC_ARRAY(qc_file) files;
     QC_ARRAY(qc_definition) definitions;
     QC_ARRAY(uint8_t) paths;
-    /* For each file a u32 count of postings. For each of those a u32 term, a u8 size (or
-     * QC_LONG_POSTING and a u32 size), and the posting without its file delta. */
-    QC_ARRAY(uint8_t) staged;
+    QC_ARRAY(qc_chunk) staged;
+    uint64_t staged_bytes;
     uint64_t text_bytes;
     /* Scratch space for the current file. */
     qc_outline outline;
     uint32_t first_draft;
     QC_ARRAY(qc_draft) drafts;
     QC_ARRAY(qc_mention) mentions;
-    QC_ARRAY(uint32_t) marks;
+    QC_ARRAY(uint64_t) marks; /* the mentions in order, as draft << 32 | mark */
     QC_ARRAY(uint8_t) entries;
 } qc_shard;
 
@@ -57,6 +66,17 @@ static inline uint8_t *qc_put_varint(uint8_t *to, uint32_t value)
         *to++ = (uint8_t)(value | 128);
     *to++ = (uint8_t)value;
     return to;
+}
+
+/* The same with no branch for up to two bytes. It may write a byte past the number. */
+static inline uint8_t *qc_put_small_varint(uint8_t *to, uint32_t value)
+{
+    if (__builtin_expect(value >> 14, 0))
+        return qc_put_varint(to, value);
+    const uint32_t wide = value > 127;
+    const uint16_t bytes = (uint16_t)(value + (value & ~127u) + (wide << 7));
+    memcpy(to, &bytes, 2);
+    return to + 1 + wide;
 }
 
 /* NULL and false mean that memory is short, or that a section would pass 4 GiB. */

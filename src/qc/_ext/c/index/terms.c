@@ -3,6 +3,9 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "index/bytes.h"
+
+#define LOWEST_SIGN_BYTE 0xCA /* the first of U+02B0 */
 #define MAX_IDENTIFIER_BYTES 128
 #define INVALID 0xFFFD
 
@@ -152,16 +155,30 @@ static bool may_be_a_sign(uint32_t code)
     return code >= 0x2B0 && !WITHIN(0x400, 0x481) && !WITHIN(0x1E00, 0x1EFF) && class_of(code) == LETTER;
 }
 
+static bool is_sign_by_a_word(const uint8_t *text, size_t at, size_t length)
+{
+    size_t size;
+    return may_be_a_sign(decode(text + at, text + length, &size)) &&
+           ((at && is_ascii_word_byte(text[at - 1])) || is_ascii_word_byte(text[at + size]));
+}
+
+/* Only bytes that may start a sign are looked at, and only if an ASCII word byte is near. */
 bool qc_hides_words(const uint8_t *text, size_t length)
 {
-    for (size_t at = 0, size; at < length; at += size) {
-        uint64_t ahead;
-        memcpy(&ahead, text + at, sizeof ahead);
-        ahead &= 0x8080808080808080u;
-        size = ahead ? (size_t)__builtin_ctzll(ahead) / 8 : sizeof ahead;
-        if (!size && may_be_a_sign(decode(text + at, text + length, &size)) &&
-            ((at && is_ascii_word_byte(text[at - 1])) || is_ascii_word_byte(text[at + size])))
-            return true;
+    if (length && is_sign_by_a_word(text, 0, length))
+        return true;
+    for (size_t at = 1; at < length; at += sizeof(qc_bytes)) {
+        const qc_bytes *here = (const qc_bytes *)(text + at);
+        if (qc_first_true((qc_bytes)(*here >= LOWEST_SIGN_BYTE)) == sizeof(qc_bytes))
+            continue;
+        const qc_bytes after_two = *(const qc_bytes *)(text + at + 2), short_one = (qc_bytes)(*here < 0xE0);
+        const qc_bytes near = qc_ascii_word_bytes(*(const qc_bytes *)(text + at - 1)) |
+                              qc_ascii_word_bytes((after_two & short_one) |
+                                                  (*(const qc_bytes *)(text + at + 3) & ~short_one));
+        const qc_bytes suspects = (near & (qc_bytes)(*here >= LOWEST_SIGN_BYTE)) | (qc_bytes)(*here >= 0xF0);
+        for (size_t i = qc_first_true(suspects); i < sizeof suspects; i++)
+            if (suspects[i] && is_sign_by_a_word(text, at + i, length))
+                return true;
     }
     return false;
 }

@@ -4,6 +4,8 @@
 #include "index/terms.h"
 
 #define FIRST_SLOTS 1024
+/* A table grows faster below this size, where moving its keys costs more than the space. */
+#define SMALL_SLOTS (1 << 18)
 #define KEY_PADDING 16
 #define MOST_PENDING 1024
 
@@ -16,25 +18,31 @@ static inline qc_word *slot_of(const qc_word_table *table, uint64_t key)
     return &table->slots[at];
 }
 
+static void free_table(qc_word_table *table)
+{
+    qc_pages_free(table->slots, (table->mask + 1) * sizeof(qc_word));
+}
+
+static bool grow(qc_word_table *table, size_t size)
+{
+    qc_word_table grown = {qc_pages_new(size * sizeof(qc_word)), table->count, size - 1};
+    if (!grown.slots)
+        return false;
+    for (size_t i = 0; table->slots && i <= table->mask; i++)
+        if (table->slots[i].key)
+            *slot_of(&grown, table->slots[i].key) = table->slots[i];
+    free_table(table);
+    *table = grown;
+    return true;
+}
+
 /* Keeps the table at most half full with so many more keys in it. */
-static bool make_room(qc_word_table *table, size_t extra)
+static inline bool make_room(qc_word_table *table, size_t extra)
 {
     size_t old = table->slots ? table->mask + 1 : 0, size = old ? old : FIRST_SLOTS;
     while (2 * (table->count + extra) > size)
-        size *= 2;
-    if (size == old)
-        return true;
-    /* One slot more, since a word's terms are read past their end. */
-    qc_word_table grown = {calloc(size + 1, sizeof(qc_word)), table->count, size - 1};
-    if (!grown.slots)
-        return false;
-    qc_map_pages(grown.slots, size * sizeof(qc_word));
-    for (size_t i = 0; i < old; i++)
-        if (table->slots[i].key)
-            *slot_of(&grown, table->slots[i].key) = table->slots[i];
-    free(table->slots);
-    *table = grown;
-    return true;
+        size *= size < SMALL_SLOTS ? 4 : 2;
+    return size == old || grow(table, size);
 }
 
 static void resolve_pending(qc_vocabulary *v)
@@ -47,7 +55,7 @@ static void resolve_pending(qc_vocabulary *v)
         const qc_pending_term *term = &v->pending.items[i];
         qc_word *slot = slot_of(&v->terms, term->key);
         if (!slot->key) {
-            *slot = (qc_word){term->key, (uint32_t)v->terms.count++, 1};
+            *slot = (qc_word){(uint32_t)v->terms.count++, 1, term->key};
             memcpy(v->text.items + v->text.count, v->pending_text.items + term->text, term->length);
             v->ends.items[v->ends.count++] = (uint32_t)(v->text.count += term->length);
         }
@@ -78,7 +86,7 @@ static void learn(qc_vocabulary *v, qc_word *slot, uint64_t key, const uint8_t *
 {
     size_t first = v->lists.count;
     qc_word_terms(word, length, add_pending, v);
-    *slot = (qc_word){key, (uint32_t)first, (uint32_t)(v->lists.count - first)};
+    *slot = (qc_word){(uint32_t)first, (uint32_t)(v->lists.count - first), key};
     if (slot->count == 1 && !v->short_of_memory)
         v->pending.items[v->pending.count - 1].only_of = slot, v->lists.count--;
     v->words.count++;
@@ -186,8 +194,8 @@ uint32_t *qc_vocabulary_sort(const qc_vocabulary *v)
 
 void qc_vocabulary_free(qc_vocabulary *v)
 {
-    free(v->words.slots);
-    free(v->terms.slots);
+    free_table(&v->words);
+    free_table(&v->terms);
     free(v->lists.items);
     free(v->ends.items);
     free(v->text.items);

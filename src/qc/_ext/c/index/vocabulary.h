@@ -13,9 +13,9 @@
 #define QC_TERMS_READABLE 4
 
 typedef struct {
-    uint64_t key;   /* 0 in a free slot */
     uint32_t terms; /* the term itself when there is one, else a position in `lists` */
     uint32_t count;
+    uint64_t key; /* 0 in a free slot; it comes last, to be what is read past a single term */
 } qc_word;
 
 /* Open addressing, by the key's low bits. */
@@ -76,8 +76,10 @@ bool qc_vocabulary_find(qc_vocabulary *vocabulary, const qc_words *batch, size_t
 
 static inline const uint32_t *qc_terms_of(const qc_vocabulary *vocabulary, const qc_word *word)
 {
-    const uint32_t *places[2] = {vocabulary->lists.items, &word->terms};
-    return places[word->count == 1] + (word->terms & -(uint32_t)(word->count != 1));
+    /* In arithmetic, since a branch here could not be predicted. */
+    const uintptr_t own = (uintptr_t)&word->terms;
+    const uintptr_t listed = (uintptr_t)vocabulary->lists.items + word->terms * sizeof(uint32_t);
+    return (const uint32_t *)(own ^ ((own ^ listed) & -(uintptr_t)(word->count != 1)));
 }
 
 static inline const uint8_t *qc_term_text(const qc_vocabulary *vocabulary, uint32_t term,

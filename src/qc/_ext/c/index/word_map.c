@@ -10,6 +10,9 @@ typedef struct {
     uint64_t word, newline;
 } block_bits;
 
+/* 64 if there is none. */
+static inline uint32_t lowest_bit(uint64_t bits) { return bits ? (uint32_t)__builtin_ctzll(bits) : 64; }
+
 /* Compiled once for each instruction set, with that set's `bits_of` inlined. */
 ALWAYS_INLINE size_t next_batch(qc_words *words, block_bits (*bits_of)(const uint8_t *))
 {
@@ -18,14 +21,21 @@ ALWAYS_INLINE size_t next_batch(qc_words *words, block_bits (*bits_of)(const uin
     uint32_t line = words->line;
     if (count) /* The last batch ended within a word. */
         edges[0] = edges[words->edge_count - 1];
-    for (; at <= words->length && count + 64 <= 2 * QC_WORD_BATCH; at += 64) {
+    for (; at <= words->length && count + 64 < 2 * QC_WORD_BATCH; at += 64) {
         block_bits bits = bits_of(words->text + at);
-        uint64_t changes = bits.word ^ (bits.word << 1 | count % 2);
-        for (; changes; changes &= changes - 1) {
-            uint64_t before = (changes - 1) & ~changes;
-            edges[count++] = (qc_edge){(uint32_t)at + (uint32_t)__builtin_ctzll(changes),
-                                       line + (uint32_t)__builtin_popcountll(bits.newline & before)};
-        }
+        const uint64_t changes = bits.word ^ (bits.word << 1 | count % 2);
+        uint64_t starts = changes & bits.word, ends = changes & ~bits.word;
+        qc_edge *start = edges + count + count % 2, *end = edges + (count | 1);
+        count += (size_t)__builtin_popcountll(changes);
+        /* Whole groups are written, and the surplus is ignored, so that few branches miss. */
+        do {
+#pragma GCC unroll 4
+            for (int i = 0; i < QC_WORD_GROUP; i++, start += 2, end += 2) {
+                start->at = (uint32_t)at + lowest_bit(starts), end->at = (uint32_t)at + lowest_bit(ends);
+                start->line = line + (uint32_t)__builtin_popcountll(bits.newline & (starts ^ (starts - 1)));
+                starts &= starts - 1, ends &= ends - 1;
+            }
+        } while (starts | ends);
         line += (uint32_t)__builtin_popcountll(bits.newline);
     }
     words->at = at, words->line = line, words->edge_count = count;

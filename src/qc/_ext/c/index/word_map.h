@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #define QC_WORD_BATCH 256
+#define QC_WORD_GROUP 4
 
 static inline bool qc_is_word_byte(uint8_t c)
 {
@@ -14,7 +15,8 @@ static inline bool qc_is_word_byte(uint8_t c)
 }
 
 typedef struct {
-    uint32_t at, line;
+    uint32_t at;
+    uint32_t line; /* only of a start */
 } qc_edge;
 
 /* Word n of a batch runs from edge 2n to edge 2n + 1. */

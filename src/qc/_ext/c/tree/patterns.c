@@ -112,7 +112,7 @@ static bool parse_line(qc_pattern *pattern, const uint8_t *start, const uint8_t 
 bool qc_patterns_parse(qc_patterns *patterns, const uint8_t *text, size_t length) {
     size_t lines = 1;
     for (size_t i = 0; i < length; i++) lines += text[i] == '\n';
-    *patterns = (qc_patterns){malloc(lines * sizeof *patterns->items), 0};
+    *patterns = (qc_patterns){.items = malloc(lines * sizeof *patterns->items)};
     if (!patterns->items) return false;
     size_t start = length >= 3 && !memcmp(text, "\xEF\xBB\xBF", 3) ? 3 : 0;
     for (int32_t line = 0; start < length; line++) {
@@ -120,7 +120,11 @@ bool qc_patterns_parse(qc_patterns *patterns, const uint8_t *text, size_t length
         if (!end) end = text + length;
         qc_pattern *pattern = &patterns->items[patterns->count];
         pattern->line = line;
-        patterns->count += parse_line(pattern, text + start, end);
+        if (parse_line(pattern, text + start, end)) {
+            const int chain = pattern->last_byte < 0 ? QC_PATTERN_CHAINS : pattern->last_byte % QC_PATTERN_CHAINS;
+            pattern->earlier = patterns->chains[chain];
+            patterns->chains[chain] = (uint32_t)++patterns->count;
+        }
         start = (size_t)(end - text) + 1;
     }
     return true;
@@ -131,8 +135,11 @@ const qc_pattern *qc_patterns_match(const qc_patterns *patterns, const uint8_t *
     const uint8_t *end = path + length - folder, *name = end;
     while (name > path && name[-1] != '/') name--;
     if (name == end) return NULL;
-    for (size_t i = patterns->count; i--;) {
-        const qc_pattern *pattern = &patterns->items[i];
+    uint32_t next[2] = {patterns->chains[end[-1] % QC_PATTERN_CHAINS], patterns->chains[QC_PATTERN_CHAINS]};
+    while (next[0] | next[1]) {
+        uint32_t *later = &next[next[1] > next[0]];
+        const qc_pattern *pattern = &patterns->items[*later - 1];
+        *later = pattern->earlier;
         if (pattern->last_byte != end[-1] && pattern->last_byte >= 0) continue;
         const uint8_t *text = pattern->anchored ? path : name;
         if (pattern->first_byte != *text && pattern->first_byte >= 0) continue;

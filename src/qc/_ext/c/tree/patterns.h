@@ -6,16 +6,22 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define QC_PATTERN_CHAINS 32
+
 typedef struct {
     const uint8_t *start, *end;
     int32_t line;
     int16_t first_byte, last_byte; /* what a match must begin and end with, or -1 */
+    uint32_t earlier;              /* the next pattern in its chain */
     bool negated, folders_only, anchored;
 } qc_pattern;
 
+/* Patterns are chained by their last byte, latest first, so that a path meets few of them. The last
+ * chain has those that may end in any byte. They are numbered from 1 there, and 0 ends a chain. */
 typedef struct {
     qc_pattern *items;
     size_t count;
+    uint32_t chains[QC_PATTERN_CHAINS + 1];
 } qc_patterns;
 
 /* The patterns point into `text`, which must outlive them. False if memory ran out. */
