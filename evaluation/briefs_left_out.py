@@ -26,7 +26,7 @@ from qc.harness.metrics import share
 from qc.harness.tables import Table
 from qc.history.predict.first_look import FirstLookModel
 from qc.history.predict.look_features import Opening
-from qc.history.predict.look_fit import fit, rows_of
+from qc.history.predict.look_fit import fit, predict_rows, rows_of
 from qc.history.predict.look_training import MAX_PAIRS, MIN_EXAMPLES, has_news
 from qc.history.predict.looks import BRANCH, DIFF, LOG, STAT, STATUS
 from qc.kernels.models.network import Network
@@ -69,9 +69,9 @@ def _chosen_views(
             first, learned = max(done - MAX_PAIRS, 0), done
             earlier = rows.select((first <= places) & (places < done))
             model = fit(earlier, [it.look for it in source[first:done]], prior)
-        for example in session:
-            yield choose_views(model.predict_opening(example.opening))
-            done += 1
+        start, done = done, done + len(list(session))
+        own = rows.select((start <= places) & (places < done))
+        yield from map(choose_views, predict_rows(model, own))
 
 
 def git_briefs(workspace: Workspace) -> Iterator[Table]:

@@ -14,7 +14,7 @@ from qc.briefs.git import choose_views
 from qc.harness.metrics import share
 from qc.history.predict.first_look import FILE_NAME, FirstLookModel
 from qc.history.predict.look_features import Opening
-from qc.history.predict.look_fit import fit, rows_of
+from qc.history.predict.look_fit import fit, predict_rows, rows_of
 from qc.history.predict.look_training import examples_of
 from qc.history.predict.looks import CODE, GIT, NOTHING, Look
 from qc.kernels.models.matrix import Matrix
@@ -91,10 +91,11 @@ def score(examples: Sequence[Example], chosen: Iterable[Collection[str]]) -> Fig
 def main(workspace: Workspace) -> None:
     sources = public_examples(workspace)
     matrix, examples = fit_prior(sources).matrix, [it for source in sources for it in source]
+    rows = rows_of([it.opening for it in examples])
 
     def score_file(path: str) -> Figures:
         model = FirstLookModel(Matrix.load(path))
-        return score(examples, (choose_views(model.predict_opening(it.opening)) for it in examples))
+        return score(examples, map(choose_views, predict_rows(model, rows)))
 
     replace_weights(FILE_NAME, lambda path: matrix.write(path, sealed=False), score_file)
 

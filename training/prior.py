@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from qc.agents.records import Pair
-from qc.base.english.context import Context
+from qc.base.ops import OP_KINDS
 from qc.harness.metrics import share
 from qc.history.predict.fit import examples_of, fit
 from qc.history.predict.model import OpModel
@@ -32,12 +32,9 @@ def fit_prior(repositories: Sequence[Sequence[Pair]]) -> Matrix:
 
 
 def score(model: OpModel, pairs: Sequence[Pair]) -> Figures:
-    places = []
-    for pair in pairs:
-        context = Context(pair.previous_intent, pair.previous_reply, pair.previous_ops)
-        ranked: list[str | None] = [op for op, _ in model.route(pair.intent, context)]
-        places.append(ranked.index(pair.op))
-    return {f"true op among the first {k}": share(place < k for place in places) for k in (1, 3)}
+    columns, _ = examples_of(pairs).ranking(model.matrix, 3)
+    right = np.array(OP_KINDS)[columns] == np.array([[pair.op] for pair in pairs])
+    return {f"true op among the first {k}": share(right[:, :k].any(axis=1)) for k in (1, 3)}
 
 
 def main(workspace: Workspace) -> None:

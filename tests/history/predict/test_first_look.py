@@ -11,6 +11,8 @@ from qc.agents.records import Call
 from qc.base.english.context import Context
 from qc.briefs.git import choose_views
 from qc.history.predict.first_look import FirstLookModel, model_path
+from qc.history.predict.look_features import Opening
+from qc.history.predict.look_fit import predict_rows, rows_of
 from qc.history.predict.look_training import examples_of
 from qc.history.predict.looks import VIEWS, Look, look_of
 from qc.history.store.reading import History
@@ -74,6 +76,15 @@ def test_the_prior_expects_git_without_any_logs(prompt):
 def test_the_prior_expects_code_for_prompts_about_code(prompt):
     look = predict(prompt)
     assert not choose_views(look) and look.code > look.git
+
+
+def test_a_batch_is_predicted_as_its_prompts_are(backend):
+    model, context = FirstLookModel.prior(), Context("fix it", "Shall I commit?", ("edit",))
+    openings = [Opening(it, context, context.ops) for it in ("yes", "where is total", "", "push")]
+    for opening, look in zip(openings, predict_rows(model, rows_of(openings)), strict=True):
+        alone = model.predict_opening(opening)
+        assert look[:2] == pytest.approx(alone[:2], abs=1e-5)
+        assert look.views == pytest.approx(alone.views, abs=1e-5)
 
 
 def test_an_assent_takes_its_look_from_the_offer():

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from qc import kernels
 from qc.agents.records import Pair
 from qc.base.english.context import Context
 from qc.base.ops import OP_KINDS
@@ -41,8 +40,7 @@ class LearnedRouter(Router):
 
     def rank_pairs(self, pairs: Sequence[Pair]) -> list[Ranking]:
         """Does the work of `OpModel.route` for a batch."""
-        scores = examples_of(pairs).scores(self.op_model.matrix)
-        columns, ordered = kernels.get().top_k_batch(scores, len(OP_KINDS))
+        columns, ordered = examples_of(pairs).ranking(self.op_model.matrix, len(OP_KINDS))
         confidences = np.exp(log_softmax(ordered * np.float32(self.op_model.sharpness))[:, 0])
         return [
             Ranking([OP_KINDS[column] for column in row], confidence)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from math import tanh
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -37,6 +37,11 @@ class FirstLook(NamedTuple):
     git: float
     code: float
     views: Mapping[str, float]
+
+    @classmethod
+    def of_scores(cls, scores: Iterable[float]) -> FirstLook:
+        git, code, *views = [(1 + tanh(score / 2)) / 2 for score in scores]
+        return cls(git, (1 - git) * code, dict(zip(VIEWS, views, strict=True)))
 
 
 def model_path() -> str:
@@ -79,8 +84,7 @@ class FirstLookModel:
             scores = self.matrix.bag_scores(bags)
         except InputError:  # A large file's checksum is skipped, so damage may show as a NaN.
             scores = self.prior().matrix.bag_scores(bags)
-        git, code, *views = [(1 + tanh(score / 2)) / 2 for score in scores]
-        return FirstLook(git, (1 - git) * code, dict(zip(VIEWS, views, strict=True)))
+        return FirstLook.of_scores(scores)
 
 
 def _parse(path: str) -> FirstLookModel:

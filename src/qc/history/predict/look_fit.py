@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from qc.history.predict.first_look import COLUMNS, FEATURES_VERSION, FirstLookModel
+from qc.history.predict.first_look import COLUMNS, FEATURES_VERSION, FirstLook, FirstLookModel
 from qc.history.predict.look_features import Opening, bags_of
 from qc.history.predict.looks import CODE, GIT, Look
 from qc.kernels.models.linear import Examples, Floats, fit_matrix
@@ -30,6 +30,11 @@ _HALVES = np.array([0.5, -0.5], np.float32)
 
 def rows_of(openings: Sequence[Opening]) -> Examples:
     return Examples.of_bags(map(bags_of, openings))
+
+
+def predict_rows(model: FirstLookModel, rows: Examples) -> list[FirstLook]:
+    """Does the work of `predict_opening` for a batch."""
+    return list(map(FirstLook.of_scores, rows.scores(model.matrix).tolist()))
 
 
 def _targets(column: str, looks: Sequence[Look]) -> Floats:

@@ -65,10 +65,19 @@ class Examples:
         combined: Floats = np.einsum("eb,ebc->ec", self.scales, sums)
         return combined
 
+    def _bag_sums(self, matrix: Matrix) -> Floats:
+        return kernels.get().score_batch(np.asarray(matrix.weights), *self.rows_in(matrix.keys))
+
     def scores(self, matrix: Matrix) -> Floats:
         """Computes `Matrix.bag_scores` of every example, in one call of the kernels."""
-        terms, offsets = self.rows_in(matrix.keys)
-        return self.combine(kernels.get().score_batch(np.asarray(matrix.weights), terms, offsets))
+        return self.combine(self._bag_sums(matrix))
+
+    def ranking(self, matrix: Matrix, k: int) -> tuple[NDArray[np.int32], Floats]:
+        """Gives each example's best `k` columns, and their `scores`."""
+        # An example is the sum of its scaled bags, so those are the rows that the kernel adds.
+        rows = self._bag_sums(matrix) * self.scales.reshape(-1, 1)
+        offsets = np.arange(len(self) + 1, dtype=np.int32) * np.int32(self.scales.shape[1])
+        return kernels.get().rank(rows, np.arange(len(rows), dtype=np.int32), offsets, k)
 
     def rows_in(self, known: ArrayLike) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """Gives the kernels' `(terms, offsets)`: positions among the sorted keys that are known."""
