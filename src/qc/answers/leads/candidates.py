@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 
 from qc._ext import backends
 from qc.answers.leads.chat import without_chat
@@ -38,6 +39,8 @@ _RECENTLY_SEEN = 12
 _PROMPT_CHARACTERS, _REPLY_CHARACTERS = 300, 700
 
 ByPath = dict[bytes, float]
+# A session's files come again with each of its prompts.
+_path_bytes = lru_cache(maxsize=1 << 10)(path_bytes)
 
 
 def anything(_path: str) -> bool:
@@ -89,7 +92,7 @@ class Candidates:
             **{name: self._propose(it, _FROM_PAIRS) for name, it in paired.items()},
             **(self._read_context(context) if context else {}),
         }
-        self.seen = [path_bytes(path) for path in reversed(seen)]  # The latest first.
+        self.seen = list(map(_path_bytes, reversed(seen)))  # The latest first.
         self.lately = {path: 0.8**age for age, path in enumerate(self.seen[:_RECENTLY_SEEN])}
         self.nearest: dict[str, float] = {}
         sources = {"history": memories.history, "commits": memories.commits}

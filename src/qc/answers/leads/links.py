@@ -7,8 +7,9 @@ the more files use it, which leaves little weight to those that a binder would h
 from __future__ import annotations
 
 import re
+from array import array
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -27,11 +28,6 @@ _DEFINING, _USING = 1 << f.NAME, 1 << f.IMPORT | 1 << f.CODE | 1 << f.CALL
 _ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
 _SEEDS_KEPT = 32
 
-# Names, each with the files that define it.
-_Defined = list[tuple[bytes, list[int]]]
-# An index is replaced when any file changes, so nothing that is kept with it can be stale.
-_kept: WeakKeyDictionary[Index, dict[int, _Defined]] = WeakKeyDictionary()
-
 
 class Links(NamedTuple):
     """Weighs the files that some seeds use, and those that use the seeds."""
@@ -48,30 +44,42 @@ def _names_in(text: bytes) -> list[bytes]:
     return sorted({terms[-1] for _, _, terms in tokenise(b" ".join(names)) if terms})
 
 
-def _defined_names(index: Index, seed: int) -> _Defined:
-    """Lists the names in a file that a few files define."""
-    kept = _kept.setdefault(index, {})
-    if (defined := kept.get(seed)) is None:
-        names = _names_in((index.text(seed) or b"")[:_MAX_BYTES_READ])
+class _Seed:
+    """Holds the names in a file that a few files define, and what each has been found to link."""
+
+    def __init__(self, index: Index, file: int) -> None:
+        names = _names_in((index.text(file) or b"")[:_MAX_BYTES_READ])
         every = ((name, index.searcher.files_with(name, _DEFINING)) for name in names)
-        defined = [it for it in every if 0 < len(it[1]) <= _MOST_DEFINERS]
+        self._file, self._defined = file, [it for it in every if 0 < len(it[1]) <= _MOST_DEFINERS]
+        self._linked: dict[bytes, tuple[float, Sequence[int]]] = {}
+
+    def links(self, index: Index, among: set[int]) -> Links:
+        links = Links(defaultdict(float), defaultdict(float))
+        for name, definers in self._defined:
+            if among.isdisjoint(definers):
+                continue
+            is_own = self._file in definers
+            if name not in self._linked:
+                users = index.searcher.files_with(name, _USING)
+                weight = 1 / max(len(users), 2) / len(definers)
+                self._linked[name] = weight, array("I", users) if is_own else definers
+            (weight, linked), weights = self._linked[name], links.users if is_own else links.used
+            for file in among.intersection(linked):
+                weights[file] += weight
+        return links
+
+
+# An index is replaced when any file changes, so nothing that is kept with it can be stale.
+_seeds: WeakKeyDictionary[Index, dict[int, _Seed]] = WeakKeyDictionary()
+
+
+def _links_of(index: Index, file: int, among: set[int]) -> Links:
+    kept = _seeds.setdefault(index, {})
+    if not (seed := kept.get(file)):
         if len(kept) >= _SEEDS_KEPT:
             kept.clear()
-        kept[seed] = defined
-    return defined
-
-
-def _links_of(index: Index, seed: int, among: set[int]) -> Links:
-    links, files_with = Links(defaultdict(float), defaultdict(float)), index.searcher.files_with
-    for name, definers in _defined_names(index, seed):
-        if among.isdisjoint(definers):
-            continue
-        users = files_with(name, _USING)
-        weights, linked = (links.users, users) if seed in definers else (links.used, definers)
-        weight = 1 / max(len(users), 2) / len(definers)
-        for file in among.intersection(linked):
-            weights[file] += weight
-    return links
+        seed = kept[file] = _Seed(index, file)
+    return seed.links(index, among)
 
 
 def linked_files(index: Index, seeds: Mapping[int, float], among: set[int]) -> Links:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from math import exp, log, prod
+from operator import itemgetter
 from typing import NamedTuple
 
 from qc.answers.leads.candidates import Candidates, anything
@@ -32,8 +32,8 @@ MAX_LISTED = 5
 _EVIDENCE = ("strength", "is_doc", "words", "any_named", "asks", "seen.count", "context.any")
 CHANCE_FEATURES = ("log_share", "listed_share", "asked_before", *_EVIDENCE)
 _COLUMN_OF = {name: column for column, name in enumerate(FEATURES)}
-_COLUMNS = tuple(map(FEATURES.index, _EVIDENCE))
-_ASKED_BEFORE = tuple(map(FEATURES.index, ("history.similar", "history.nearest", "terms")))
+_evidence_in = itemgetter(*map(FEATURES.index, _EVIDENCE))
+_asked_before = itemgetter(*map(FEATURES.index, ("history.similar", "history.nearest", "terms")))
 # A lone match would get all of the softmax, however weak it is. So a short list is padded to the
 # usual length with imaginary weak rivals.
 _USUAL_CANDIDATES, _ODDS_OF_A_RIVAL = 50, 0.05
@@ -116,8 +116,8 @@ def chance_rows(scores: Sequence[float], rows: Iterable[Sequence[float]]) -> mem
     offset, listed = scores[0] + log(total), sum(odds[:MAX_LISTED]) / total
     values: list[float] = []
     for score, row in zip(scores, rows, strict=False):
-        values += score - offset, listed, prod(row[at] for at in _ASKED_BEFORE)
-        values += [row[at] for at in _COLUMNS]
+        values += score - offset, listed, prod(_asked_before(row))
+        values += _evidence_in(row)
     return float32s(values)
 
 
@@ -153,7 +153,7 @@ def rank_files(
         found = Candidates(index, arguments, Memories(), wanted, context, seen, allowed)
         table = describe(found)
         memories.discard()
-    paths, scores = list(map(os.fsdecode, found.paths)), file_scores(model.rank, table)
+    paths, scores = list(map(index.path, table.files)), file_scores(model.rank, table)
     if folder:
         scores = [it + log(nearness(path, folder)) for it, path in zip(scores, paths, strict=True)]
     order = sorted(range(len(paths)), key=lambda at: (-scores[at], paths[at]))

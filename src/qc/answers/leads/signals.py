@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from heapq import nlargest
 from math import exp, log, log1p, sqrt
 
@@ -42,6 +43,7 @@ FEATURES = (
 )  # fmt: skip
 
 
+@lru_cache(maxsize=1 << 12)
 def _module_name(path: bytes) -> bytes:
     """Gives a name that is the same for a source file, its header and its test."""
     name = path[path.rfind(b"/") + 1 :].lstrip(b".").partition(b".")[0]

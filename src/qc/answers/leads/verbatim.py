@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from heapq import nlargest
 from math import log1p, sqrt
 
@@ -47,6 +48,11 @@ def _beginnings(text: str) -> set[str]:
     return {part[:_BEGINNING].lower() for part in _PART.findall(text)}
 
 
+@lru_cache(maxsize=1 << 12)
+def _name_beginnings(path: str) -> set[str]:
+    return _beginnings(path.rpartition("/")[2].lstrip(".").partition(".")[0])
+
+
 def describe(table: Evidence, found: Candidates) -> None:
     index, arguments = found.index, found.query.arguments
     for name, roles in (("verbatim.names", _IN_TEXT), ("verbatim.defines", 1 << NAME)):
@@ -58,8 +64,7 @@ def describe(table: Evidence, found: Candidates) -> None:
     words, letters = set(_WORD.findall(text)), text.translate(_NO_SEPARATORS)
     stems = (it.name.lstrip(".").partition(".")[0] for it in layouts)
     table.fill("verbatim.file", [stem in words for stem in stems])
-    said, names = _beginnings(arguments.text), (path.rpartition("/")[2] for path in paths)
-    parts = (_beginnings(name.lstrip(".").partition(".")[0]) for name in names)
+    said, parts = _beginnings(arguments.text), map(_name_beginnings, paths)
     table.fill("verbatim.like_file", [len(it & said) / (len(it) or 1) for it in parts])
     table.fill(
         "verbatim.folders", [len(words.intersection(it.folder.split("/"))) for it in layouts]

@@ -77,7 +77,7 @@ def situation(ranking: FileRanking, look: FirstLook) -> list[float]:
 
 
 def chance_of_use(ranking: FileRanking, look: FirstLook, network: Network) -> float:
-    if not ranking.unseen:
+    if not any(map(ranking.is_new, ranking.ranked)):
         return 0.0
     return sigmoid(network.score(float32s(situation(ranking, look)))[0])
 

@@ -33,15 +33,15 @@ class FileRanking(NamedTuple):
     @property
     def unseen(self) -> list[RankedFile]:
         """Lists the files that are new to the session. They decide if a map is sent."""
-        return [it for it in self.ranked if self._is_new(it)]
+        return [it for it in self.ranked if self.is_new(it)]
 
     @property
     def to_show(self) -> list[RankedFile]:
         """Adds to the unseen files the very best that were read in part, or have changed."""
         first = (it for it in self.ranked[:_REVISITED] if not self.request.holds_whole(it.path))
-        return [*first, *filter(self._is_new, self.ranked[_REVISITED:])]
+        return [*first, *filter(self.is_new, self.ranked[_REVISITED:])]
 
-    def _is_new(self, file: RankedFile) -> bool:
+    def is_new(self, file: RankedFile) -> bool:
         return not (file.feature("seen") or self.request.has_read_whole(file.path))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from math import log, sqrt
 from typing import NamedTuple
 
@@ -61,32 +62,34 @@ def described(
     said = f"{context.prompt[:2000]} {context.reply[-2000:]}" if context else ""
     echoed, typed = set(_IDENTIFIER.findall(said)), _PLACE.findall(given.text)
     names = {last_name(it) for it in (*given.symbols, *given.quotes, *spellings)}
+    spoken = names | echoed
     numbers, width = [file.number for file, _ in files], len(BLOCK_FEATURES)
     blocks = files[0][0].index.searcher.blocks(ranking.query.request, numbers) if files else []
     scores = [LookupModel.shipped().blocks.score(rows) for _, rows in blocks]
     best = max((score for own in scores for score in own), default=0.0)
     for (file, share), (places, rows), own in zip(files, blocks, scores, strict=True):
         found, values = dict[Symbol, tuple[int, list[float]]](), memoryview(rows).cast("f")
-        for at in sorted(range(len(own)), key=lambda at: -own[at])[:_BLOCKS_OF_A_FILE]:
+        for at in sorted(range(len(own)), key=own.__getitem__, reverse=True)[:_BLOCKS_OF_A_FILE]:
             if (symbol := symbol_at(file, line := places[at][1])) and symbol not in found:
                 row: list[float] = [*values[at * width : (at + 1) * width]]
                 found[symbol] = line, [*row, max(own[at] - best, _WORST_BLOCK)]
         lines = (int(line) for name, line in typed if f"/{file.path}".endswith(f"/{name}"))
         placed = {symbol_at(file, line): line for line in lines}
-        defined = [it for it in file.outline.symbols if not it.is_local]
+        defined = [it for it in file.outline.symbols if it.name in spoken and not it.is_local]
         heads = {symbol_at(file, it.line) for it in defined if it.name in echoed}
         named = {symbol_at(file, it.line) for it in defined if it.name in names}
         for symbol in sorted(filter(None, placed.keys() | heads | named)):
             found.setdefault(symbol, (symbol.line, [0.0] * width + [_WORST_BLOCK]))
         paired = [(it.lines_in(file.number), len(it.marks) ** -0.5) for it in ranking.pairs]
+        log_share, is_test, is_prose = log(share + _LEAST_SHARE), file.kind == TEST, file.is_prose
         for symbol, (line, row) in found.items():
             within = range(symbol.start, symbol.end + 1)
             is_named = symbol in named and symbol.name in names
             row += (
-                log(share + _LEAST_SHARE),
+                log_share,
                 _log_lines(symbol),
-                file.kind == TEST,
-                file.is_prose,
+                is_test,
+                is_prose,
                 is_named,
                 symbol in placed,
                 symbol in heads,
@@ -101,10 +104,10 @@ def weigh_symbols(
     """Weighs, best first, the files' symbols. Those that the prompt names lead."""
     if not (found := list(described(files, ranking, spellings))):
         return []
-    scores = list(network.score(float32s([value for _, row in found for value in row])))
+    scores = list(network.score(float32s([*chain.from_iterable(row for _, row in found)])))
     for at, (it, _) in enumerate(found):
         is_aside = ranking.asks and (it.file.kind == TEST or it.file.is_prose)
         scores[at] += _ASIDE_FOR_A_QUESTION * is_aside + _PER_LOG_LINE * _log_lines(it.symbol)
     shares = softmax(scores)
-    weighed = (it._replace(weight=share) for (it, _), share in zip(found, shares, strict=True))
+    weighed = (Weighed(*it[:-1], share) for (it, _), share in zip(found, shares, strict=True))
     return sorted(weighed, key=lambda it: (not it.is_named, -it.weight))
