@@ -236,6 +236,15 @@ def test_a_brief_that_counts_lines_waits_for_a_sweep(make_tree, write_silently):
     assert "`do_ping` is on 2 lines" in requested_brief(repository, "rename do_ping").text
 
 
+def test_a_reported_edit_does_not_make_a_claim_s_work_run_twice(make_tree):
+    store, indexes = watched(make_tree(FILES)), []
+    make_tree({"a.py": "first"})
+    await_next_tick()
+    with store.checking(expects_claim=True):
+        store.consult(indexes.append, makes_claim=lambda _: True)
+    assert [list(map(it.path, it.files_that_may_hold("first"))) for it in indexes] == [["a.py"]]
+
+
 def test_a_file_that_once_changed_silently_is_checked_at_each_ask(
     make_tree, monkeypatch, write_silently
 ):

@@ -54,9 +54,12 @@ class Repository:
         self._store, self._waits = IndexStore(root), wait_for_build
         self.root = self._store.root
 
-    def checking(self) -> AbstractContextManager[None]:
-        """Starts to check the tree on other threads, for a block that is about to ask."""
-        return self._store.checking()
+    def checking(self, *, expects_claim: bool = False) -> AbstractContextManager[None]:
+        """Starts to check the tree on other threads, for a block that is about to ask.
+
+        If it `expects_claim` of all or none, even a watched tree is swept.
+        """
+        return self._store.checking(expects_claim)
 
     def watch(self) -> None:
         """Watches the tree from now on. Otherwise that starts once it has been asked repeatedly."""
@@ -99,19 +102,14 @@ class Repository:
         return ReadRules(self.root, folders)
 
     def consult(
-        self,
-        work: Callable[[Index], T],
-        makes_claim: Callable[[T], bool] = lambda _: False,
-        *,
-        expects_claim: bool = False,
+        self, work: Callable[[Index], T], makes_claim: Callable[[T], bool] = lambda _: False
     ) -> T:
         """Runs `work` on the current index. It may be run twice, so it must change nothing.
 
-        A result that `makes_claim` of all or none is given only after every file is checked. If
-        one `expects_claim`, that check starts with the work.
+        A result that `makes_claim` of all or none is given only after every file is checked.
         """
         try:
-            return self._store.consult(work, self._waits, makes_claim, expects_claim)
+            return self._store.consult(work, self._waits, makes_claim)
         except DamagedCacheError:
             if not self._waits:
                 raise

@@ -119,15 +119,19 @@ class Composer:
             scope=reader.scope,
         )
         look = look or FirstLookModel.load().predict(prompt, session=reader.session)
+        given = None if why_not or choose_views(look) else parse_arguments(placed.topic)
+        has_names = bool(given and (given.symbols or given.quotes))  # Their lines may be counted.
         # The tree is checked while the prompt is parsed.
-        with nullcontext() if why_not or choose_views(look) else self._repository.checking():
+        with self._repository.checking(expects_claim=has_names) if given else nullcontext():
             may_answer = not (why_not or only_steers(request.subject))
             if may_answer and (answer := self._answer(request)):
                 if is_settled(answer):
                     return self._answered(answer, placed)
                 why_not = HIDDEN * (answer.reason == WITHHELD)
             git = git or self._git(look, prompt)
-            code = Brief(reason=why_not) if why_not else self._code(placed, look, git, memories)
+            code = Brief(reason=why_not)
+            if not why_not:
+                code = self._code(placed, given, look, git, memories)
         _log.debug("code: %s, at a chance of %.2f", code.reason, code.chance)
         if not git.views:
             return code
@@ -200,18 +204,21 @@ class Composer:
         return self._repository.consult(work, _counts_lines)
 
     def _code(
-        self, request: BriefRequest, look: FirstLook, git: GitBrief, memories: Memories | None
+        self,
+        request: BriefRequest,
+        given: Arguments | None,
+        look: FirstLook,
+        git: GitBrief,
+        memories: Memories | None,
     ) -> Brief:
         if git.views and look.git >= _SURELY_GIT and not self._reader.insists:
             return Brief(reason=GIT_FIRST)
-        given = parse_arguments(request.topic)
 
         def work(index: Index) -> Brief:
             return self._map(request.scope.narrow(index), request, given, look, git, memories)
 
         try:
-            has_names = bool(given.symbols or given.quotes)
-            return self._repository.consult(work, _counts_lines, expects_claim=has_names)
+            return self._repository.consult(work, _counts_lines)
         except IndexNotReadyError:
             if not git.views:
                 raise
@@ -221,7 +228,7 @@ class Composer:
         self,
         index: Index,
         request: BriefRequest,
-        given: Arguments,
+        given: Arguments | None,
         look: FirstLook,
         git: GitBrief,
         memories: Memories | None,

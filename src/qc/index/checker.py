@@ -36,6 +36,7 @@ class Checker:
         self._watcher: Watcher | None = None
         # By thread: another's sweep may have begun before an edit that this one must see.
         self._begun: dict[int, tuple[Manifest, Callable[[], list[bytes]]]] = {}
+        self._rechecks: dict[int, Callable[[], bool]] = {}
         self._checks, self._first_check_at, self._retry_at = 0, 0.0, 0.0
         self._environment = b""  # git's environment when the manifest was listed
         self.is_long_lived = False
@@ -51,6 +52,7 @@ class Checker:
 
     def abandon(self) -> None:
         """Drops this thread's sweep, if it has not been used. This needs no lock."""
+        self._rechecks.pop(threading.get_ident(), None)
         self._begun.pop(threading.get_ident(), None)
 
     def changed(self, manifest: Manifest) -> list[bytes]:
@@ -64,9 +66,16 @@ class Checker:
             changed += [] if self._environment else [mark]
         return changed
 
-    def begin_recheck(self, manifest: Manifest) -> Callable[[], bool]:
-        """Starts a sweep. Call the result to learn if it finds a change that watching has not."""
-        return self._watcher.begin_sweep(manifest) if self._watcher else bool
+    def begin_recheck(self, manifest: Manifest) -> None:
+        """Starts the sweep for this thread's next `may_have_missed`."""
+        if self._watcher:
+            self._rechecks[threading.get_ident()] = self._watcher.begin_sweep(manifest)
+
+    def may_have_missed(self, manifest: Manifest) -> bool:
+        """Says whether a sweep finds a change that watching has not."""
+        if begun := self._rechecks.pop(threading.get_ident(), None):
+            return begun()
+        return self._watcher is not None and self._watcher.begin_sweep(manifest)()
 
     def follow(self, changes: Snapshot) -> None:
         """Records that the manifest now holds all the changes that were found."""

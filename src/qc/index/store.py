@@ -59,15 +59,20 @@ class IndexStore:
         return known[1]
 
     @contextmanager
-    def checking(self) -> Iterator[None]:
+    def checking(self, expects_claim: bool = False) -> Iterator[None]:
         """Starts the check for the block's first `current`, to run while it does other work.
 
-        That call may miss an edit that is made during the block.
+        That call may miss an edit that is made during the block. A watched tree needs no check,
+        unless one `expects_claim`: then this starts the sweep that `consult` would wait for.
         """
         if not self._checker.is_watching:
             with self._lock(), suppress(OSError):  # A build will say if the root is gone.
                 if known := self._loaded():
                     self._checker.begin(known.manifest)
+        elif expects_claim:
+            with self._lock():  # What was reported is taken first, or the sweep would find it.
+                if known := self._refreshed(hurried=True):
+                    self._checker.begin_recheck(known.manifest)
         try:
             yield
         finally:
@@ -102,19 +107,15 @@ class IndexStore:
         work: Callable[[Index], T],
         wait_for_build: bool = True,
         makes_claim: Callable[[T], bool] = lambda _: False,
-        expects_claim: bool = False,
     ) -> T:
         """Runs `work(self.current())`, starting on the stored index while that is being swept.
 
         Watching misses a few kinds of write. So if the result `makes_claim` of all or none, a
-        watched tree is swept too, and the work is done again if that finds a change. If one
-        `expects_claim`, that sweep runs on other cores during the work.
+        watched tree is swept too, and the work is done again if that finds a change.
         """
         if self._checker.is_watching or not (known := self._known):
-            index = self.current(wait_for_build)
-            recheck = self._begin_recheck() if expects_claim else None
-            result = work(index)
-            is_stale = makes_claim(result) and self._finish(recheck or self._begin_recheck())
+            result = work(self.current(wait_for_build))
+            is_stale = makes_claim(result) and self._may_have_missed()
             return work(self.current(wait_for_build)) if is_stale else result
         try:
             guess = known.index()
@@ -123,13 +124,9 @@ class IndexStore:
             return work(self.current(wait_for_build))
         return result if (index := self.current(wait_for_build)) is guess else work(index)
 
-    def _begin_recheck(self) -> Callable[[], bool]:
+    def _may_have_missed(self) -> bool:
         with self._lock():
-            return self._checker.begin_recheck(self._known.manifest) if self._known else bool
-
-    def _finish(self, recheck: Callable[[], bool]) -> bool:
-        with self._lock():
-            return recheck()
+            return self._known is not None and self._checker.may_have_missed(self._known.manifest)
 
     def rebuild(self) -> Index:
         with self._lock():
