@@ -272,6 +272,10 @@ class Scan:
         """Says whether every indexed file that has one of the words was handed out."""
         return not (self.unread or self.unlisted or self.withheld)
 
+    @property
+    def is_spent(self) -> bool:
+        return self._files_left <= 0 or self._bytes_left <= 0
+
     def proposed(self, word: str) -> list[SourceFile]:
         """Lists the files that may have a word, and only counts those far past the budget."""
         if self._most_listed and word.isidentifier():
@@ -292,8 +296,7 @@ class Scan:
         calling, using = (sources.numbers_with(word, it) for it in (1 << f.CALL, IN_CODE))
         for likely in (calling & near, using & near, calling, using, near, left):
             tier, left = left & likely, left - likely
-            is_spent = self._files_left <= 0 or self._bytes_left <= 0
-            if is_spent and len(tier) > MAX_PARSED_FILES and not any(scope):
+            if self.is_spent and len(tier) > MAX_PARSED_FILES and not any(scope):
                 self.unlisted += len(tier)
             else:
                 yield from sources.ranked(index, tier, EVERYWHERE)
@@ -311,7 +314,7 @@ class Scan:
             self._seen.add(key)
             if not self._sources.allow(file.path):
                 self.withheld |= not word or file.has(word)
-            elif self._files_left <= 0 or self._bytes_left <= 0:
+            elif self.is_spent:
                 self.unread.append(file)
             elif not word or file.has(word):
                 if language_of(file.path, file.text).name:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from qc.answers.relations.binding.meanings import Definition
 from qc.answers.relations.impact import is_test
@@ -18,6 +18,16 @@ from qc.briefs.request import BriefRequest
 
 # How many files one search may parse, and how many users of each kind it lists.
 _FILES_PARSED, _MOST_LISTED, _MOST_TESTS = 6, 4, 2
+
+
+class _Sample(Scan):
+    """Ends with its budget. A map does not say how many files were left, so none is read for it."""
+
+    def having(self, word: str, files: Iterable[SourceFile]) -> Iterator[SourceFile]:
+        for file in super().having(word, files):
+            yield file
+            if self.is_spent:
+                return
 
 
 def _part(subject: str, weight: float, sites: Iterable[Site], request: BriefRequest) -> list[Part]:
@@ -53,6 +63,6 @@ def users(sources: Sources, changed: Weighed, request: BriefRequest) -> list[Par
 def importers(
     sources: Sources, file: SourceFile, share: float, request: BriefRequest
 ) -> list[Part]:
-    found = imports_of(sources, {file.path}, Scan(sources, _FILES_PARSED), request.scope)
+    found = imports_of(sources, {file.path}, _Sample(sources, _FILES_PARSED), request.scope)
     sites = (Site(it.file, it.imported.line, "", IMPORT) for it in found if it.is_certain)
     return _part(file.path, share, sites, request)
