@@ -47,3 +47,8 @@ class Finding(NamedTuple):
     commits: tuple[Commit, ...] = ()
     conversations: tuple[Conversation, ...] = ()
     commands: tuple[list[str], ...] = ()
+
+
+def unsure_of(finding: Finding, doubt: str) -> Finding:
+    """Keeps a finding's hits and commits as leads."""
+    return finding._replace(confidence=0.0, absent=False, reason=f"{doubt}; {finding.reason}")

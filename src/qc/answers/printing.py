@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from qc.answers.records import CONVERGED, Answer, Commit, Hit
+from qc.answers.records import CONVERGED, HASH_DIGITS, Answer, Commit, Hit
 from qc.base.display import printable
 
-HASH_DIGITS = 10
 # These operators' reasons state the answer. Those of the others begin by counting the hits.
 _TELLING = ("history", "value", "project")
 
@@ -56,7 +55,8 @@ def _vimgrep_line(hit: Hit, style: Style) -> str:
 def _hit_lines(hits: Sequence[Hit], style: Style) -> Iterator[str]:
     """Gives each hit's line, or its source once however many hits it holds, marked as by grep."""
     marked, shown = {(hit.path, hit.line): hit for hit in hits}, set[tuple[str, int]]()
-    for hit in hits:
+    # One line may define several symbols.
+    for hit in {(hit.path, hit.line, hit.remark, hit.code): hit for hit in hits}.values():
         if hit.code is None or hit.line is None:
             yield hit_line(hit, style)
         elif (hit.path, hit.line) not in shown:
@@ -99,7 +99,8 @@ def _unshown(answer: Answer) -> list[str]:
     """Gives the parts of a converged answer's reason that its hits do not show."""
     parts = answer.reason.split("; ")
     is_telling = any(step.operator in _TELLING for step in answer.trace)
-    return parts if is_telling else parts[1:]
+    shown = {f"{hit.path}:{hit.line}" for hit in answer.hits}
+    return [it for it in parts[not is_telling :] if it.partition(" is defined at ")[2] not in shown]
 
 
 def verdict(answer: Answer) -> str:

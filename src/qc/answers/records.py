@@ -15,6 +15,7 @@ DEFERRED: Final = "deferred"
 OUT_OF_TIME = "out of time"
 
 MAX_LINES_PER_FILE = 5
+HASH_DIGITS = 10
 
 
 @dataclass(frozen=True)

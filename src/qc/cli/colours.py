@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import re
 
-from qc.answers.printing import HASH_DIGITS, Style
-from qc.answers.records import Commit, Hit
+from qc.answers.printing import Style
+from qc.answers.records import HASH_DIGITS, Commit, Hit
 from qc.base.display import printable
 from qc.base.errors import InputError
 from qc.cli.matches import Matches

@@ -26,7 +26,6 @@ from qc.answers.commits.readings import Reading, answer
 from qc.answers.commits.releases import with_release
 from qc.answers.commits.rounds import drive, together
 from qc.answers.commits.verdicts import unsure
-from qc.answers.conditions import with_conditions
 from qc.answers.findings import Finding, Inquiry
 from qc.base.project import checkout_root
 from qc.safety.running.git_runner import GitRunner
@@ -42,7 +41,7 @@ _VARIABLES = {"GIT_INDEX_FILE": "/nonexistent/index", "GIT_FLUSH": "0"}
 def _answer_or_why_not(inquiry: Inquiry, top: str) -> Reading:
     checkout = Checkout(inquiry, top)
     try:
-        finding = with_conditions(inquiry, (yield from answer(checkout)))
+        finding = yield from answer(checkout)
         return finding and (yield from with_release(checkout, finding))
     except UnknownHistoryError as error:
         return unsure(str(error))

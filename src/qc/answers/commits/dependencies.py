@@ -19,7 +19,9 @@ from qc.answers.relations.prior import prior
 from qc.index.kinds import SOURCE
 from qc.planning import actions as a
 
-_PYTHON = r"""(?:^\s*|["'])NAME(?:\[[^\]]*\])?\s*(?:[<>=~!;@]|["']\s*[,\]]|["']?\s*$)"""
+_PYTHON = (
+    r"""(?:^\s*|["'])NAME(?:\[[^\]]*\])?\s*(?:[<>~!;@]|=(?:=|\s*["'{])|["']\s*[,\]]|["']?\s*$)"""
+)
 _JSON = r'^\s*"(?:@?[\w.-]+/)?NAME"\s*:\s*"(?:[\^~<>=*]|v?\d|latest|dev-|\w+:)'
 _RUBY = r"""^\s*(?:gem|\w+\.add_\w*dependency)[ (]+["']NAME["']"""
 _CARGO = r"""^NAME(?:\.workspace)?\s*=\s*(?:["'][\^~=<>*\d]|\{|true)|dependencies\.NAME\]"""
@@ -47,7 +49,7 @@ _LINES = {
     "pubspec.yaml": r"^  NAME:",
     "*.cabal": r"^\s*(?:build-depends:|,)?\s*NAME\s*(?:[<>=^,]|$)",
 }
-_NAME = re.compile(r"@?[\w][\w./-]*")
+_NAME = re.compile(r"@?[^\W_][\w./-]*")
 _NO_DEPENDENCY = re.compile(r"\s*(?:#|name\s*=)")
 
 
@@ -106,7 +108,7 @@ def of_dependency(checkout: Checkout, name: str, action: str) -> Search[Finding 
     """Gives None if no manifest has had it."""
     dependency, sources, scope = _Dependency(name), checkout.sources, checkout.inquiry.scope
     search = ("--regexp-ignore-case", f"-G{'[-_]'.join(map(regex_escaped, dependency.parts))}")
-    if not (globs := _manifests(checkout)):
+    if not (may_be_dependency(name) and (globs := _manifests(checkout))):
         return None
     options = ("--no-merges", "--date-order", "--full-history", *PATCHES, *search, "HEAD")
     entries = []

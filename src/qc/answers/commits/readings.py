@@ -20,8 +20,7 @@ from qc.answers.commits.needles import Needle
 from qc.answers.commits.origins import is_distinctive
 from qc.answers.commits.rounds import Search, together
 from qc.answers.commits.symbols import of_symbol
-from qc.answers.conditions import unsure_of
-from qc.answers.findings import Finding
+from qc.answers.findings import Finding, unsure_of
 from qc.answers.question.names import Name, fold
 from qc.answers.question.topic import KINDS
 from qc.answers.relations.claims import WITHHELD, listed
@@ -90,6 +89,7 @@ def _sites(checkout: Checkout, name: Name, *, near: bool) -> list[Site]:
     if found.withheld:
         checkout.doubts[WITHHELD] = None
     sites = [it for it in found.sites if it.symbol and it.symbol.kind not in ("key", "section")]
+    sites = [it for it in sites if it.symbol and not (name.qualifier and it.symbol.is_local)]
     if not name.is_code:
         sites = [it for it in sites if it.file.prior >= _LEAST_FOR_A_WORD]
         kinds = CALLABLE_KINDS | TYPE_KINDS | {"constant"}

@@ -6,8 +6,7 @@ import re
 
 from qc.answers.commits.checkout import Checkout
 from qc.answers.commits.rounds import Search
-from qc.answers.conditions import unsure_of
-from qc.answers.findings import Finding
+from qc.answers.findings import Finding, unsure_of
 
 _RELEASE = re.compile(r"\b(?:which|what) (?:release|version|tag)\b")
 _PULL_REQUEST = re.compile(r"\b(?:which|what|the) (?:pr|mr|(?:pull|merge) request)\b")

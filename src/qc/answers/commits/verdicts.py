@@ -8,7 +8,7 @@ from posixpath import basename
 from qc.answers.commits.checkout import Checkout
 from qc.answers.commits.log import Entry
 from qc.answers.findings import Finding
-from qc.answers.records import Commit, Hit
+from qc.answers.records import HASH_DIGITS, Commit, Hit
 from qc.answers.relations.claims import WITHHELD
 from qc.base.nearness import path_from
 from qc.safety.secrets.subjects import without_paths
@@ -22,7 +22,6 @@ _ELSEWHERE = "a file that cannot be shown"
 # How many commits are listed for a question that asks for several.
 _LISTED = 10
 _SEVERAL = frozenset(("commits", "changes", "history", "log", "edits", "recent", "recently"))
-_SHORT_HASH = 9
 
 
 def how_many(checkout: Checkout) -> int:
@@ -39,7 +38,7 @@ def shown(checkout: Checkout, path: str) -> str:
 
 
 def described(entry: Entry) -> str:
-    return f"{entry.hash[:_SHORT_HASH]} by {entry.author} on {entry.date[:10]}"
+    return f"{entry.hash[:HASH_DIGITS]} by {entry.author} on {entry.date[:10]}"
 
 
 def file_hits(checkout: Checkout, paths: Iterable[str]) -> list[Hit]:

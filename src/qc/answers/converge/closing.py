@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from qc.answers.converge.clause import Clause
+from qc.answers.converge.conditions import other_deed
 from qc.answers.converge.operator import Inputs, Operator
 from qc.answers.converge.spellings import main_spellings
 from qc.answers.converge.state import FILES, LINES, NARROWED, State
@@ -12,19 +13,25 @@ from qc.answers.converge.templates import Command, Templates
 from qc.answers.lookups import BY_PATH, FIND, MATCH
 from qc.answers.lookups.files import Candidate, describe_files, rank_files
 from qc.answers.lookups.lines import Reading
-from qc.answers.lookups.pinpoint import FEWEST_READ, judge, pinpoint, worth_reading
+from qc.answers.lookups.pinpoint import FEWEST_READ, Pinpointed, judge, pinpoint, worth_reading
 from qc.answers.question import cues
 from qc.answers.records import Hit
 from qc.answers.relations.hits import hit_at, probabilities, with_span
 from qc.answers.relations.sources import MAX_PARSED_FILES, file_at
 from qc.answers.retrieve.contrast import PATH_SIGNAL, contrast
 from qc.answers.retrieve.evidence import Evidence
+from qc.answers.values.surroundings import is_in_prose, is_in_tests
 from qc.base import ops
+from qc.base.english.lexicon import word_set
 from qc.base.nearness import nearness
 from qc.index.symbols import Symbol
-from qc.planning.actions import DOCS, LOCATE, OTHER, TESTS
+from qc.planning.actions import DEFINITION, DOCS, LOCATE, OTHER, TESTS, TEXT
 
-_NO_TEST, _ONLY_A_TEST, _SURE = 0.1, 0.5, 0.7
+_NO_TEST, _WRONG_ROLE, _SURE = 0.1, 0.5, 0.7
+_OF_AN_ORIGIN = word_set(
+    "from source origin originate originates raise raises raised throw throws thrown print prints "
+    "printed emits emitted produces produced generates generated"
+)
 
 
 def evidence_for(inputs: Inputs, state: State) -> Evidence:
@@ -96,6 +103,22 @@ def _holders(inputs: Inputs, paths: Sequence[str]) -> set[str]:
     return holders if paths[0] in holders else set()
 
 
+def _wrong_role(clause: Clause, source: str, found: Pinpointed) -> str:
+    """Says what the first line is, if the question asks for the code that does something."""
+    file, line = found.readings[0].file, found.lines[0][0]
+    if source == MATCH and cues.TEST not in clause.arguments.cues:
+        is_of_an_origin = clause.action == TEXT and not _OF_AN_ORIGIN.isdisjoint(clause.said)
+        if (is_of_an_origin or clause.action == LOCATE) and is_in_tests(file, line):
+            return "a test"
+        if is_of_an_origin and is_in_prose(file, line):
+            return "a comment"
+    if clause.action in (LOCATE, TEXT) and (deed := other_deed(DEFINITION, clause.said)):
+        names = (it.name for it in clause.topic.names if it.is_code)
+        if any(it.line == line for name in names for it in file.outline.definitions(name)):
+            return f"where it is defined, and not where it is {deed}"
+    return ""
+
+
 def _pinpoint(inputs: Inputs, state: State) -> State | None:
     query, model, source = inputs.query, inputs.lookups, state.source
     read = worth_reading(state.ranked, source)
@@ -104,9 +127,8 @@ def _pinpoint(inputs: Inputs, state: State) -> State | None:
     chance, doubt = judge(query, source, state.total, found, model)
     if inputs.clause.action == TESTS and not found.is_a_test:
         chance, doubt = min(chance, _NO_TEST), "the likeliest place is no test"
-    is_for_code = inputs.clause.action == LOCATE and cues.TEST not in query.arguments.cues
-    if is_for_code and source == MATCH and found.is_a_test:
-        chance, doubt = min(chance, _ONLY_A_TEST), "the likeliest place of that text is a test"
+    elif found.lines[0] and (role := _wrong_role(inputs.clause, source, found)):
+        chance, doubt = min(chance, _WRONG_ROLE), f"the likeliest place is {role}"
     paths = (*(reading.file.path for reading in found.readings), *state.paths[len(read) :])
     shares = (*found.shares, *state.scores[len(read) :])
     hits = list[Hit]()

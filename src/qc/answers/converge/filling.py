@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from qc.answers.converge.clause import Clause
+from qc.answers.converge.conditions import hidden_condition, other_deed
 from qc.answers.converge.retagging import CHANGELOGS, NEGATIONS, mended, retagged
 from qc.answers.question.names import Name, read_name
 from qc.answers.question.topic import FILE, KINDS, Topic, points_back, read_topic, typed_text
@@ -18,7 +19,7 @@ from qc.planning.tokens import Token
 _PLURAL_POINTERS = word_set("them they their these those")
 # With no topic, these are about the project itself.
 _NEED_NO_TOPIC = (a.CHANGED, a.ADDED, a.COMMITS, *a.PROJECT)
-_RELATING = ("call", "use", "using", "import", "test", "referenc", "extend", "implement", "invok")
+_RELATING = tuple(word_set("call use using import test cover referenc extend implement invok"))
 _DEFINING = ("def", "decl", "impl", "sour", "sign", "body", "code", "定", "определ")
 _CODE = (t.NAME, t.CONSTANT, t.PATH, t.QUOTE)
 _LINES = r"(?i)\blines? (\d+)(?: ?(?:-|to) ?(\d+))?"
@@ -97,8 +98,9 @@ def _file_of_a_name(action: str, part: Part) -> str:
 
 def _clause(action: str, part: Part, text: str, scope: Scope) -> Clause:
     if held := _file_of_a_name(action, part):
-        said = tuple(part.words[: part.words.index("file")])
-        return Clause(action, text, Topic(kind=FILE), said, scope, "", True, antecedent=f"`{held}`")
+        said, condition = part.words[: part.words.index("file")], hidden_condition(action, part)
+        topic = Topic(kind=FILE)
+        return Clause(action, text, topic, said, scope, condition, True, antecedent=f"`{held}`")
     part = retagged(action, part)
     topic, places = read_topic(part), _places(part.tagged(WITHIN))
     within, condition = "".join(places[:1]), _unchecked(action, part)
@@ -129,6 +131,10 @@ def _clause(action: str, part: Part, text: str, scope: Scope) -> Clause:
             action = a.LOCATE
         elif topic.kind in ("type", "function"):
             action = a.DEFINITION
+    if action not in a.RANKED:
+        condition = condition or hidden_condition(action, part)
+    if action in (a.PLACE, a.DEFINITION) and other_deed(action, part.said):
+        action = a.USES  # Those are the better leads.
     if action in a.RANKED:  # The ranker weighs every word, and reads a typed folder for itself.
         within, condition = "", ""
     elif len(places) > 1:

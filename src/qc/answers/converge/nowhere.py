@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from qc.answers.conditions import with_conditions
 from qc.answers.converge.checked import state_of_finding
 from qc.answers.converge.clause import Clause
 from qc.answers.converge.operator import Inputs, Operator
@@ -56,7 +55,7 @@ def _no_word(inputs: Inputs, state: State) -> State | None:
     from qc.answers.mentions import find_mentions
 
     inquiry = inputs.inquiry(state)
-    found = with_conditions(inquiry, find_mentions(inquiry._replace(said=())))
+    found = find_mentions(inquiry._replace(said=()))
     if not found or not found.absent:
         return None
     sureness = found.confidence * (_NO_SUCH_WORD if inquiry.topic.is_plain else 1)

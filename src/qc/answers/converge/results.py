@@ -7,6 +7,7 @@ from itertools import islice
 from math import prod
 
 from qc.answers.converge.clause import Clause
+from qc.answers.converge.conditions import against_absence
 from qc.answers.converge.operator import Inputs
 from qc.answers.converge.state import LINES, NOTHING, State
 from qc.answers.lookups import DEFINE
@@ -172,6 +173,9 @@ def _with_doubt(clause: Clause, state: State) -> State:
     """Says why a clause got no lines, or why its "none" answers nothing."""
     if state.absent and clause.is_about_a_message:
         return state._replace(absent=False, confidence=0.0)
+    if state.absent and (words := against_absence(clause.action, clause.said)):
+        doubt = f"qc cannot check {words!r}; {state.doubt}"
+        return state._replace(absent=False, confidence=0.0, doubt=doubt)
     if state.precision == LINES:
         return state
     if state.precision > NOTHING:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from qc.answers.conditions import with_conditions
 from qc.answers.findings import Finding, Inquiry
 from qc.answers.mentions import readings
 from qc.answers.mentions.commands import search_command
@@ -93,18 +92,15 @@ def _interleaved(each: Sequence[Mentions]) -> list[Holder]:
     return list(joined.values())
 
 
-def _marked(holders: list[Holder], said: Sequence[str]) -> list[Holder]:
-    """Puts first the places that follow a "FIXME", if the question is about one."""
-    if not (markers := _MARKERS.intersection(it.removesuffix("s") for it in said)):
-        return holders
+def _marked(holders: list[Holder], markers: frozenset[str]) -> list[Holder]:
+    """Keeps the places that follow one of some markers, such as "FIXME"."""
 
     def is_marked(holder: Holder, line: int) -> bool:
         lines = lines_between(holder.file.text, holder.starts, max(line - 1, 1), line)
         return any(it.encode() in lines.lower() or it in holder.file.path.lower() for it in markers)
 
     first = (it._replace(places=[p for p in it.places if is_marked(it, p.line)]) for it in holders)
-    marked = {it.file.path: it for it in first if it.places}
-    return [*marked.values(), *(it for it in holders if it.file.path not in marked)]
+    return [it for it in first if it.places]
 
 
 def _conversations(inquiry: Inquiry, phrases: Sequence[Phrase]) -> tuple[Conversation, ...]:
@@ -133,8 +129,14 @@ def find_mentions(inquiry: Inquiry) -> Finding | None:
     if conversations and not found:
         is_absent, confidence = False, UNSURE
         reason += f"; it came up in {counted(len(conversations), 'past conversation')}"
-    holders = _marked(_interleaved([it.mentions for it in found]), inquiry.said)
-    finding = Finding(
+    holders = _interleaved([it.mentions for it in found])
+    if holders and (markers := _MARKERS.intersection(it.removesuffix("s") for it in inquiry.said)):
+        marked = {it.file.path: it for it in _marked(holders, markers)}
+        holders = [*marked.values(), *(it for it in holders if it.file.path not in marked)]
+        if not marked:
+            confidence = min(confidence, UNSURE)
+            reason += f"; qc saw no {min(markers).upper()} beside it"
+    return Finding(
         hits_of(holders, confidence, inquiry),
         confidence,
         reason,
@@ -143,4 +145,3 @@ def find_mentions(inquiry: Inquiry) -> Finding | None:
         conversations=conversations,
         commands=(search_command(phrases, inquiry.scope),),
     )
-    return with_conditions(inquiry, finding)

@@ -13,6 +13,7 @@ from qc.answers.mentions import readings
 from qc.answers.mentions.inflection import CONJUGATED, DERIVED, EXACT, IN_NAME, VARIED, family_of
 from qc.answers.mentions.phrase import Phrase
 from qc.answers.mentions.search import Holder, Mentions, find_phrase, find_unindexed, is_anywhere
+from qc.base.english.lexicon import VERB_CLASSES
 
 # The chance that the first place is one that was asked for, by its distance from the phrase.
 _FOUND = {EXACT: 0.98, VARIED: 0.95, CONJUGATED: 0.85, IN_NAME: 0.8, DERIVED: 0.8}
@@ -119,7 +120,12 @@ def _shorter(words: Sequence[str], inquiry: Inquiry) -> Iterator[tuple[Phrase, M
         yield head, mentions
     # A first word that is nowhere makes it another subject, as in "Kafka consumer lag".
     is_plain = len(words) > 2 and not _is_missing(inquiry, words[0])
-    if is_plain and (mentions := find_phrase(inquiry, tail)).holders:
+    # "Dropping Kafka" may have been said in any words.
+    stem = words[0].removesuffix("ing")
+    is_a_deed = stem != words[0] and "mutate" in map(
+        VERB_CLASSES.get, (stem, stem[:-1], f"{stem}e")
+    )
+    if (is_plain or is_a_deed) and (mentions := find_phrase(inquiry, tail)).holders:
         yield tail, mentions
 
 

@@ -7,7 +7,6 @@ and `tasks` what can be run. The other modules each answer one or two actions.
 
 from __future__ import annotations
 
-from qc.answers.conditions import with_conditions
 from qc.answers.deadline import in_time
 from qc.answers.findings import Finding, Inquiry
 from qc.answers.project.commands import find_command
@@ -32,4 +31,4 @@ ACTIONS = tuple(_OPERATORS)
 
 def find_in_project(inquiry: Inquiry) -> Finding | None:
     """Answers one of `ACTIONS`, or gives None if no manifest speaks of the topic."""
-    return with_conditions(inquiry, in_time(lambda: _OPERATORS[inquiry.action](Project(inquiry))))
+    return in_time(lambda: _OPERATORS[inquiry.action](Project(inquiry)))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from qc.answers.citations import nowhere
 from qc.answers.findings import Finding
 from qc.answers.project import requirements as r
 from qc.answers.project.manifests import VERSION, Fact, Manifest
@@ -13,7 +12,6 @@ from qc.answers.project.packages import Meant, Project, is_aside
 from qc.answers.project.toolchains import ALIASES, LANGUAGES, declared_versions, versions_in_use
 from qc.answers.question.names import fold
 from qc.answers.question.topic import Topic
-from qc.answers.relations.lines import lines_of
 from qc.answers.relations.sources import IN_TEXT
 from qc.base.display import counted
 from qc.base.english.lexicon import FUNCTION_WORDS, word_set
@@ -194,7 +192,9 @@ def _own_version(project: Project, folder: str) -> Finding | None:
 
 
 def _not_used(project: Project, name: str) -> Finding | None:
-    """Claims that something is no dependency only if no code, setting or manifest has its name."""
+    """Claims that something is no dependency only if no file has its name, in any case."""
+    from qc.answers.mentions import find_mentions
+
     sources, scope = project.inquiry.sources, project.inquiry.scope
     if name in _NO_PACKAGE and not _asks_whether(project):
         return None
@@ -202,11 +202,11 @@ def _not_used(project: Project, name: str) -> Finding | None:
         not it.is_prose for it in sources.proposed(name, scope, IN_TEXT)
     ):
         return None
-    found = lines_of(sources, name, scope)
-    if found.sites:
+    found = find_mentions(project.inquiry._replace(topic=Topic(name), said=()))
+    if not found or found.hits:
         return None
-    return nowhere(
-        project.inquiry, found, 0.93 if _asks_whether(project) else 0.85, f"names {name}"
+    return found._replace(
+        confidence=min(found.confidence, 0.93 if _asks_whether(project) else 0.85)
     )
 
 
@@ -245,7 +245,8 @@ def _in_code(project: Project, words: Sequence[str]) -> Finding | None:
         return None
     topic = Topic(" ".join((*words, "version")))
     found = find_value(project.inquiry._replace(action=VALUE, topic=topic, said=()))
-    is_sure = found and found.confidence >= _LIKELY and "version" in found.hits[0].text.lower()
+    line = found.hits[0].text.lower() if found and found.confidence >= _LIKELY else ""
+    is_sure = "version" in line and any(fold(it) in fold(line) for it in words)
     return found._replace(confidence=_LIKELY) if found and is_sure else None
 
 

@@ -16,6 +16,7 @@ from qc.answers.relations.sources import Scan, Sources
 from qc.answers.relations.unseen import unseen_caller, unseen_member
 from qc.answers.relations.uses import uses
 from qc.base.formats.segment import COMMENT
+from qc.index.symbols import TYPE_KINDS
 from qc.planning import actions as p
 
 Cause = Literal[
@@ -131,17 +132,28 @@ def _no_definition(sources: Sources, name: Name, scope: Scope) -> Absence:
 def _unused(sources: Sources, name: Name, relation: str, scope: Scope, nothing: str) -> Absence:
     nothing = f"{nothing} {scope}".strip()
     if relation == p.IMPORTERS:
-        return Absence("unused", f"{nothing} imports {name}")
+        reason, defined = f"{nothing} imports {name}", definitions(sources, name, near=False)
+        kinds = {it.symbol.kind for it in defined.sites if it.symbol}
+        # Ruby includes a module, and Java uses a neighbour, without an import.
+        if kinds & {*TYPE_KINDS, "module"} and (seen := uses(sources, name, scope, enough=1).sites):
+            return Absence("unknown", f"{reason}, but it is used at {seen[0]}", seen)
+        return Absence("unused", reason)
     defined = definitions(sources, name)
     if not defined.sites:
         absence = _no_definition(sources, name, EVERYWHERE)
         if absence.cause in ("nowhere", "no member", "no owner", "unknown"):
             return absence
-        return Absence("unused", f"{nothing} {_VERBS[relation]} {name}", absence.sites)
+        reason = f"{nothing} {_VERBS[relation]} {name}"
+        if absence.cause == "undefined" and name.name.isupper():
+            # A variable of the environment is often read by a name that is put together.
+            return Absence("unknown", f"{reason} by its whole name", absence.sites)
+        return Absence("unused", reason, absence.sites)
     first, others = defined.sites[0], tuple[Site, ...]()
     if first.name != name.name:
         return Absence("misspelt", f"{name.name} is not defined; {defined.note}", defined.sites)
     reason = f"{name} is defined at {first} and {nothing} {_VERBS[relation]} it"
+    if relation == p.SUBTYPES and first.symbol and first.symbol.kind in ("constant", "variable"):
+        return Absence("unknown", f"{reason}, but it may be given another value", defined.sites)
     if relation == p.CALLERS:
         used = uses(sources, name, scope, enough=_FEW_USES)
         others = tuple(it for it in used.sites if it.role != "import")

@@ -8,7 +8,6 @@ what `registrations` and `file_routes` declare.
 
 from __future__ import annotations
 
-from qc.answers.conditions import with_conditions
 from qc.answers.deadline import in_time
 from qc.answers.findings import Finding, Inquiry
 from qc.answers.values.defaults import find_default
@@ -24,4 +23,4 @@ def find_value(inquiry: Inquiry) -> Finding | None:
     """Answers one of `ACTIONS`, or gives None if the topic is no setting, variable or route."""
     if not inquiry.topic.text.strip():
         return None
-    return with_conditions(inquiry, in_time(lambda: _OPERATORS[inquiry.action](inquiry)))
+    return in_time(lambda: _OPERATORS[inquiry.action](inquiry))

@@ -77,7 +77,8 @@ def _reads_through(inquiry: Inquiry, declared: Site) -> Iterator[Site]:
         lines_of(inquiry.sources, found[1], inquiry.scope).sites[: _MOST_SITES * 4] if found else ()
     ):
         if call := re.search(rf"(?i:(\w*)(?:env|var))[\w.]*[(\[][\w.:&]*{use.name}\b", use.text):
-            role = SET if "set" in call[1].lower() else READ
+            is_set = "set" in call[1].lower() or re.match(r"\] *=[^=]", use.text[call.end() :])
+            role = SET if is_set else READ
             yield _rated(use.file, use.line, use.name, role, 1.0)._replace(note=f"as {use.name}")
 
 

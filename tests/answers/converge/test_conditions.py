@@ -11,6 +11,17 @@ from tests.answers.inquiries import inquiry
 
 API = 'import os\nMAX_ITEMS = 50\nDB = os.environ["DATABASE_URL"]\n@app.get("/api/x")\ndef x(): 1\n'
 
+ERRORS = "class GateError(Exception):\n    pass\n"
+GATE = """\
+from errors import GateError
+class BaseGate:
+    def shut_gate(self):
+        raise GateError()
+class FrontGate(BaseGate):
+    def open_gate(self):
+        self.shut_gate()
+"""
+
 
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory):
@@ -19,6 +30,9 @@ def shop(tmp_path_factory):
         "api.py": API,
         "notes/ops.md": "We deploy with docker.\n",
         "pyproject.toml": '[project]\nname = "shop"\nversion = "1.2"\ndependencies = ["flask>=2"]',
+        "errors.py": ERRORS,
+        "gate.py": GATE,
+        "main.py": "import gate\n\ngate.FrontGate().open_gate()\n",
         ".github/workflows/ci.yml": "jobs:\n  a:\n    steps:\n      - run: pytest\n",
     }
     return past.commit("Start", files).check_out().root
@@ -46,6 +60,32 @@ def test_a_question_is_answered_only_without_its_condition(shop):
         ("did I mention docker", "where did Bob mention docker"),
         ("did I mention redis", "did I ever mention redis in a commit message"),
         ("do we use redis", "did we ever use redis"),
+        ("what imports gate.py", "what does gate.py import"),
+        ("which modules import gate.py", "which modules does gate.py import"),
+        ("which class inherits from FrontGate", "which class does FrontGate inherit from"),
+        ("what extends FrontGate", "FrontGate extends what"),
+        ("what is gate.py imported by", "what is imported by gate.py"),
+        ("importers of gate.py", "list imports of gate.py"),
+        ("who imports gate.py", "show the imports in gate.py"),
+        ("when was api.py removed", "what was removed from api.py"),
+        ("subclasses of FrontGate", "base classes of FrontGate"),
+        ("what uses FrontGate", "what mixins does FrontGate use"),
+        ("what does shut_gate call", "which options does shut_gate take"),
+        ("where is GateError defined", "where is GateError raised"),
+        ("where is GateError located", "where is GateError caught"),
+        ("where is MAX_ITEMS set", "where is MAX_ITEMS thrown"),
+        ("where in the code is GateError defined", "where in the code is GateError raised?"),
+        ("who uses GateError", "who catches GateError"),
+        ("dependents of FrontGate", "dependencies of FrontGate"),
+        ("direct callers of shut_gate", "indirect callers of shut_gate"),
+        ("which flask version is required", "which flask version was dropped"),
+        ("methods of FrontGate", "private methods of FrontGate"),
+        ("subclasses of BaseGate", "abstract subclasses of BaseGate"),
+        ("who calls shut_gate", "who calls shut_gate instead of open_gate"),
+        ("what is the value of MAX_ITEMS", "what are the allowed values of MAX_ITEMS"),
+        ("who added api.py", "who added logging to api.py"),
+        ("who made the last change to api.py", "who reviewed the last change to api.py"),
+        ("newest commit that touches api.py", "oldest commit that touches api.py"),
     ]
 
     def is_answered(question):

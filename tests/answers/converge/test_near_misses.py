@@ -1,0 +1,92 @@
+"""Questions whose nearest line, or whose lack of one, would be a wrong answer."""
+
+import pytest
+
+import qc
+from tests.answers.commits.pasts import Past
+
+FILES = {
+    "package.json": '{"name": "port", "dependencies": {"tides": "^1.0.0"}}',
+    "package-lock.json": '{"packages": {"node_modules/lodash": {"version": "4.17.21"}}}',
+    "README.md": "# Port\n\nIt runs on JRuby, over HTTP/2. Set PORT_TEMP_DIR to move the cache.\n",
+    "port/berths.py": (
+        "import os\n"
+        "MAX_BERTHS = 4\n"
+        'CLERK = "PORT_CLERK"\n'
+        "class BerthError(Exception): pass\n"
+        "def moor_ship(ship):\n"
+        '    # It says "the harbour master has gone home for the night" then.\n'
+        '    ext = os.environ["PORT_" + "TEMP_DIR"]\n'
+        "    os.environ[CLERK] = ext\n"
+        "def cast_off(ship): pass  # TODO: mind the tugs\n"
+    ),
+    "port/sides.js": "export const [portSide, starboard] = sides();\n",
+    "port/maven/build.py": 'VERSION = "1.4"\n',
+    "lib/quay.rb": "module Lifting\nend\nclass Crane\n  include Lifting\nend\n",
+    "tests/test_berths.py": 'assert why() == "every berth is taken until dawn"\n',
+}
+
+
+@pytest.fixture(scope="module")
+def port(tmp_path_factory):
+    past = Past(tmp_path_factory.mktemp("port"))
+    past.commit(
+        "Start", {"setup.cfg": "[aliases]\nrelease = sdist\n", "setup.py": '__build__ = "1"\n'}
+    )
+    return qc.Compiler(past.commit("Fill in", {**FILES, "setup.py": "\n"}).check_out().root)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        'where does "every berth is taken until dawn" come from',
+        'where does "the harbour master has gone home for the night" come from',
+        "where is BerthError handled",
+        "is there a TODO about the cache",
+        "have we ever talked about dropping jruby",
+        "is lodash a dependency",
+        "what version of maven do I need",
+        "where is PORT_TEMP_DIR used",
+        "where is MAX_BERTHS overridden",
+        "what includes Lifting",
+        "when was the last release",
+        "was port.ext ever removed",
+    ],
+)
+def test_qc_is_unsure(port, question):
+    answer = port.ask(question)
+    assert answer.status != "converged" and not answer.absent, answer.reason
+
+
+@pytest.mark.parametrize(
+    ("question", "reason"),
+    [
+        ("is there a TODO about tugs", '"tugs" is in 1 file'),
+        ("did we mention http2 anywhere", "is in 1 file"),
+        ("who sets PORT_CLERK", "PORT_CLERK is set at port/berths.py:8"),
+        ("when was __build__ removed", "was removed in"),
+    ],
+)
+def test_qc_answers(port, question, reason):
+    answer = port.ask(question)
+    assert answer.status == "converged" and reason in answer.reason
+
+
+def test_a_text_that_only_a_test_has_is_found_if_its_origin_is_not_asked_for(port):
+    answer = port.ask('search for "every berth is taken until dawn"')
+    assert (answer.status, answer.hits[0].path) == ("converged", "tests/test_berths.py")
+
+
+def test_a_line_that_defines_two_symbols_is_printed_once(port):
+    answer = port.ask("outline of port/sides.js")
+    assert len(answer.hits) == 2 and str(answer).count("port/sides.js:1:") == 1
+
+
+def test_definitions_that_are_shown_get_no_remark(port):
+    lines = str(port.ask("where are moor_ship and cast_off defined")).splitlines()
+    assert [line.partition(": ")[0] for line in lines] == ["port/berths.py:5", "port/berths.py:9"]
+
+
+def test_a_commit_has_the_same_digits_in_its_line_and_in_the_reason(port):
+    answer = port.ask("who last changed README.md")
+    assert f" {str(answer).split()[0]} by " in answer.reason
