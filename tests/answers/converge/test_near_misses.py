@@ -23,6 +23,13 @@ FILES = {
     "port/sides.js": "export const [portSide, starboard] = sides();\n",
     "port/maven/build.py": 'VERSION = "1.4"\n',
     "lib/quay.rb": "module Lifting\nend\nclass Crane\n  include Lifting\nend\n",
+    "lib/hoist.rb": "def lift_load!(load)\nend\nlift_load!(1)\n",
+    "cmd/main.go": (
+        "package main\nfunc main() {\n"
+        '\tflag.Var(&mode, "protocol", "auto or v1")\n'
+        '\tflag.BoolVar(&all, "parallel", false, "at once")\n'
+        '\tflag.IntVar(&most, "concurrency", 0, "how many")\n}\n'
+    ),
     "tests/test_berths.py": 'assert why() == "every berth is taken until dawn"\n',
 }
 
@@ -49,6 +56,9 @@ def port(tmp_path_factory):
         "where is PORT_TEMP_DIR used",
         "where is MAX_BERTHS overridden",
         "what includes Lifting",
+        "what's the default concurrency",
+        "what does port/berths.py pull in",
+        "port.BerthError: the quay is locked - where is that raised",
         "when was the last release",
         "was port.ext ever removed",
     ],
@@ -63,6 +73,8 @@ def test_qc_is_unsure(port, question):
     [
         ("is there a TODO about tugs", '"tugs" is in 1 file'),
         ("did we mention http2 anywhere", "is in 1 file"),
+        ("who calls lift_load!", "lift_load!: 1 call"),
+        ("what's the default for --protocol", "no default that qc can read"),
         ("who sets PORT_CLERK", "PORT_CLERK is set at port/berths.py:8"),
         ("when was __build__ removed", "was removed in"),
     ],
@@ -70,6 +82,10 @@ def test_qc_is_unsure(port, question):
 def test_qc_answers(port, question, reason):
     answer = port.ask(question)
     assert answer.status == "converged" and reason in answer.reason
+
+
+def test_a_decision_is_not_absent_if_its_subject_is_there(port):
+    assert not port.ask("did we decide to support jruby").absent
 
 
 def test_a_text_that_only_a_test_has_is_found_if_its_origin_is_not_asked_for(port):

@@ -15,6 +15,7 @@ from qc.answers.lookups.files import Candidate, describe_files, rank_files
 from qc.answers.lookups.lines import Reading
 from qc.answers.lookups.pinpoint import FEWEST_READ, Pinpointed, judge, pinpoint, worth_reading
 from qc.answers.question import cues
+from qc.answers.question.arguments import last_name
 from qc.answers.records import Hit
 from qc.answers.relations.hits import hit_at, probabilities, with_span
 from qc.answers.relations.sources import MAX_PARSED_FILES, file_at
@@ -113,7 +114,7 @@ def _wrong_role(clause: Clause, source: str, found: Pinpointed) -> str:
         if is_of_an_origin and is_in_prose(file, line):
             return "a comment"
     if clause.action in (LOCATE, TEXT) and (deed := other_deed(DEFINITION, clause.said)):
-        names = (it.name for it in clause.topic.names if it.is_code)
+        names = map(last_name, clause.arguments.symbols)
         if any(it.line == line for name in names for it in file.outline.definitions(name)):
             return f"where it is defined, and not where it is {deed}"
     return ""

@@ -120,11 +120,10 @@ def _shorter(words: Sequence[str], inquiry: Inquiry) -> Iterator[tuple[Phrase, M
         yield head, mentions
     # A first word that is nowhere makes it another subject, as in "Kafka consumer lag".
     is_plain = len(words) > 2 and not _is_missing(inquiry, words[0])
-    # "Dropping Kafka" may have been said in any words.
+    # "Dropping Kafka", or "to support Kafka", may have been said in any words.
     stem = words[0].removesuffix("ing")
-    is_a_deed = stem != words[0] and "mutate" in map(
-        VERB_CLASSES.get, (stem, stem[:-1], f"{stem}e")
-    )
+    verbs = (stem, stem[:-1], f"{stem}e") if stem != words[0] else ()
+    is_a_deed = "mutate" in map(VERB_CLASSES.get, verbs) or inquiry.said[-1:] == ("to",)
     if (is_plain or is_a_deed) and (mentions := find_phrase(inquiry, tail)).holders:
         yield tail, mentions
 

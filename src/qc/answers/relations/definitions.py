@@ -153,6 +153,14 @@ def _near(sources: Sources, name: Name, scope: Scope, kind: str, scan: Scan) -> 
     ]
 
 
+def _with_a_mark(sources: Sources, name: Name, scope: Scope, kind: str, scan: Scan) -> list[Site]:
+    """Finds `save_all!` or `is_empty?`, whose mark is taken for the end of the question."""
+    files = sources.proposed(name.name, scope, NAMING)
+    marked = (name._replace(name=name.name + mark) for mark in "!?")
+    held = (it for it in marked if any(it.name.encode(errors="replace") in o.text for o in files))
+    return [site for it in held for site in _exact(sources, it, scope, kind, scan, False)[0]]
+
+
 def _binder(sources: Sources) -> Binder:
     from qc.answers.relations.binding.binder import binder_of  # Only a qualified name needs it.
 
@@ -289,6 +297,8 @@ def definitions(
             return indirect
         if name.qualifier or not name.is_code or not _is_in_code(sources, name.name):
             sites = _near(sources, name, scope, kind, scan)
+        else:
+            sites = _with_a_mark(sources, name, scope, kind, scan)
     elif near and not name.is_code and name.name.islower():
         # Plain words say nothing of how the code spells them.
         others = _near(sources, name, scope, kind, scan)

@@ -18,7 +18,7 @@ from qc.answers.values.ranking import Fit, is_named_by, judged
 from qc.answers.values.settings import COMPUTED, FLAG, Setting, settings_at
 from qc.answers.values.surroundings import is_in_prose, is_in_tests, site_at
 from qc.answers.values.variables import find_variable
-from qc.answers.values.wanted import Wanted, wanted_by, words_of
+from qc.answers.values.wanted import Wanted, terms_in, wanted_by, words_of
 
 _MOST_LINES = 400
 _MOST_JUDGED = 40
@@ -121,6 +121,12 @@ def _unaccounted(inquiry: Inquiry, wanted: Wanted, fit: Fit) -> tuple[str, ...]:
     return fit.missing + fit.loose
 
 
+def _is_spelled(setting: Setting, wanted: Wanted) -> bool:
+    """Says whether a name has all the words themselves, and not synonyms."""
+    terms = terms_in(" , ".join(setting.names))
+    return all(it.terms & terms for it in wanted.words if not it.is_hint)
+
+
 def _confidence(wanted: Wanted, pairs: list[tuple[Fit, Setting]]) -> float:
     """Multiplies the chance that the best setting is what was meant by its lead over any rival."""
     best, source = pairs[0]
@@ -133,7 +139,9 @@ def _confidence(wanted: Wanted, pairs: list[tuple[Fit, Setting]]) -> float:
     lead = 1 / (1 + sum((score / best.score) ** 4 for score in rivals.values()))
     file, line = best.setting.file, best.setting.line
     is_aside = is_in_tests(file, line) or weight_of(file) < 0.1
+    spelled = [_is_spelled(fit.setting, wanted) and not fit.extra_parts for fit, _ in pairs]
     doubts = (
+        (any(spelled) and not _is_spelled(best.setting, wanted), 0.7),
         (best.loose, 0.88),
         (best.is_other, 0.72),
         (best.extra_parts == 1, 0.95),

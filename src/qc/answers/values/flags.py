@@ -61,7 +61,8 @@ def _called(text: str, first: int) -> Flag | None:
     if not names:
         return None
     if call["go"]:
-        default = _go_default(arguments)
+        # A plain `Var` is given a value that holds its own default.
+        default = None if call["go"].endswith((".Var", ".VarP")) else _go_default(arguments)
     elif default := default_in(whole, is_labelled=True):
         default = default._replace(at=default.at + call.start())
     elif len(arguments) > 2 and " " in arguments[1][1] and not _NO_DEFAULT.search(arguments[-1][1]):
