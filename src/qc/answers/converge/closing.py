@@ -21,7 +21,6 @@ from qc.answers.relations.hits import hit_at, probabilities, with_span
 from qc.answers.relations.sources import MAX_PARSED_FILES, file_at
 from qc.answers.retrieve.contrast import PATH_SIGNAL, contrast
 from qc.answers.retrieve.evidence import Evidence
-from qc.answers.values.surroundings import is_in_prose, is_in_tests
 from qc.base import ops
 from qc.base.english.lexicon import word_set
 from qc.base.nearness import nearness
@@ -108,6 +107,8 @@ def _wrong_role(clause: Clause, source: str, found: Pinpointed) -> str:
     """Says what the first line is, if the question asks for the code that does something."""
     file, line = found.readings[0].file, found.lines[0][0]
     if source == MATCH and cues.TEST not in clause.arguments.cues:
+        from qc.answers.values.surroundings import is_in_prose, is_in_tests
+
         is_of_an_origin = clause.action == TEXT and not _OF_AN_ORIGIN.isdisjoint(clause.said)
         if (is_of_an_origin or clause.action == LOCATE) and is_in_tests(file, line):
             return "a test"
