@@ -24,6 +24,16 @@ FILES = {
     "port/maven/build.py": 'VERSION = "1.4"\n',
     "lib/quay.rb": "module Lifting\nend\nclass Crane\n  include Lifting\nend\n",
     "lib/hoist.rb": "def lift_load!(load)\nend\nlift_load!(1)\n",
+    "lib/errors.ex": "defmodule Dock.TideError do\n  defexception [:message]\nend\n",
+    "mix.exs": "defmodule Dock.MixProject do\nend\n",
+    "lib/dock.ex": (
+        "defmodule Dock.Crew do\n"
+        "  def unload(ship), do: ship\n"
+        "  def unload!(_ship), do: raise Dock.TideError\n"
+        "end\n"
+    ),
+    "port/pool.js": "const MAX_POOL_SIZE = 9;\ngo(SL_IE11);\nexport { Hawser } from 'rope';\n",
+    "CONTRIBUTING.md": "# Tests\n\nNote that `npm test` does not run the integration tests.\n",
     "cmd/main.go": (
         "package main\nfunc main() {\n"
         '\tflag.Var(&mode, "protocol", "auto or v1")\n'
@@ -56,6 +66,11 @@ def port(tmp_path_factory):
         "where is PORT_TEMP_DIR used",
         "where is MAX_BERTHS overridden",
         "what includes Lifting",
+        "what's the default pool size",
+        "is cast_off documented",
+        "how do I run the integration tests",
+        "who removed the Hawser class",
+        "BerthError: no berth. where does this come from",
         "what's the default concurrency",
         "what does port/berths.py pull in",
         "port.BerthError: the quay is locked - where is that raised",
@@ -75,6 +90,9 @@ def test_qc_is_unsure(port, question):
         ("did we mention http2 anywhere", "is in 1 file"),
         ("who calls lift_load!", "lift_load!: 1 call"),
         ("what's the default for --protocol", "no default that qc can read"),
+        ("where is unload! defined", "lib/dock.ex:3"),
+        ("who uses Dock.TideError", "1 use in 1 file"),
+        ("did we mention IE11", "is in 1 file"),
         ("who sets PORT_CLERK", "PORT_CLERK is set at port/berths.py:8"),
         ("when was __build__ removed", "was removed in"),
     ],

@@ -108,6 +108,7 @@ def _removed(
         hits = [hit_of(it, 0.0, checkout.inquiry.code) for it in in_use[: checkout.inquiry.limit]]
         is_weighty = not needle.name or in_use[0].file.prior > LEAST_IN_USE
         is_sure = action == a.REMOVED and is_weighty and not (name and name.qualifier)
+        is_sure &= checkout.inquiry.topic.kind not in ("function", "type")  # None is defined.
         reason = f"{subject} is still there, at {in_use[0]}"
         return v.none_such(hits, v.CHECKED if is_sure else v.UNSURE, reason)
     entries = yield from commits_with(checkout, needle, until=in_code)

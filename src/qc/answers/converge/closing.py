@@ -104,20 +104,23 @@ def _holders(inputs: Inputs, paths: Sequence[str]) -> set[str]:
 
 
 def _wrong_role(clause: Clause, source: str, found: Pinpointed) -> str:
-    """Says what the first line is, if the question asks for the code that does something."""
+    """Says what the first line is, if that is not the kind of line that was asked for."""
     file, line = found.readings[0].file, found.lines[0][0]
+    is_of_an_origin = clause.action == TEXT and not _OF_AN_ORIGIN.isdisjoint(clause.said)
     if source == MATCH and cues.TEST not in clause.arguments.cues:
         from qc.answers.values.surroundings import is_in_prose, is_in_tests
 
-        is_of_an_origin = clause.action == TEXT and not _OF_AN_ORIGIN.isdisjoint(clause.said)
         if (is_of_an_origin or clause.action == LOCATE) and is_in_tests(file, line):
             return "a test"
         if is_of_an_origin and is_in_prose(file, line):
             return "a comment"
-    if clause.action in (LOCATE, TEXT) and (deed := other_deed(DEFINITION, clause.said)):
+    if clause.action == DOCS and "documented" in clause.said and file.is_code:
+        return "code"
+    is_of_a_deed = clause.action in (LOCATE, TEXT) and other_deed(DEFINITION, clause.said)
+    if is_of_a_deed or (is_of_an_origin and " " in clause.topic.text):
         names = map(last_name, clause.arguments.symbols)
         if any(it.line == line for name in names for it in file.outline.definitions(name)):
-            return f"where it is defined, and not where it is {deed}"
+            return "only the definition of a name"
     return ""
 
 

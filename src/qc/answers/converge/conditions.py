@@ -66,7 +66,7 @@ _CONDITIONS = (
     ((a.CALLERS, a.USES, a.SUBTYPES, a.OUTLINE, a.TESTS), _SOME_OF_THEM),
     ((a.CALLERS,), r"(?:indirect|transitive|recursive)\w*"),
     ((a.USES, a.MENTIONS), r"catch(?:es)? T|is (?:caught|thrown)"),
-    ((a.OUTLINE,), r"[TP] (?:import|require|depend|pull in)"),
+    ((a.OUTLINE,), r"[TP] (?:import|include|require|need|depend|alias|pull in)"),
     ((a.SUBTYPES,), r"are (?:public|final)"),
     ((a.CALLEES,), r"T (?:take|accept|return|raise|throw)|T call (?:\w+ )+T"),
     (_SYMBOLS, r"N (?:\w+ed )(?:for|by|on|in) T"),

@@ -42,7 +42,7 @@ def _could_be_compound(head: str, tail: str) -> bool:
 
 def split_phrases(sources: Sources, phrase: Phrase) -> Iterator[Phrase]:
     """Yields the phrase with one word cut in two, as "arch linux" for "archlinux"."""
-    parts = re.sub(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[0-9])(?=[A-Za-z])", " ", phrase.text)
+    parts = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|(?<=\d)(?=[A-Za-z])", " ", phrase.text)
     if parts != phrase.text:
         yield Phrase(parts)
     for word in (it.typed for it in phrase.words[:_MOST_CUTS] if len(it.text) > 4):

@@ -41,6 +41,7 @@ _BUILT_IN = {
     "composer.json": "install=composer install",
 }
 _BY_TOOL = {"pytest": "test=pytest", "rspec": "test=bundle exec rspec", "ruff": "lint=ruff check"}
+_DENIALS = ("does not", "doesn't", "will not", "won't")
 
 
 class Runnable(NamedTuple):
@@ -117,6 +118,8 @@ def _commands_in(path: str, text: str) -> Iterator[Runnable]:
             for command in filter(
                 COMMAND.fullmatch, re.findall(r"`([^`]+ [^`]+|pytest|tox)`", line)
             ):
+                if line.partition(f"`{command}` ")[2].startswith(_DENIALS):
+                    continue
                 yield Runnable(Fact(path, number, command), about=f"{heading}\n{line}")
 
 

@@ -159,10 +159,11 @@ def read_topic(part: Part) -> Topic:
         beside, edges = beside[end < len(part.words) :], [it.typed for it in head][::-1]
     kind = next(filter(None, map(KINDS.get, (*beside, *edges))), "")
     named = [it for it in own if it.typed not in KINDS or it.mark] or own
+    has_a_bang = end - start == 1 and part.words[end : end + 1] == ("!",)  # as in `save!`
     is_path = len(named) == 1 and (named[0].word == t.PATH or kind == FOLDER)
     return Topic(
         typed_text(own),
-        _names(part.tokens[start:end]),
+        _names(part.tokens[start : end + has_a_bang]) or _names(part.tokens[start:end]),
         named[0].typed.lstrip("@") if is_path else "",
         0,
         kind,

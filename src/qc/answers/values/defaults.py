@@ -29,6 +29,7 @@ _LEAST_SHARE = 0.25
 _SURE, _UNACCOUNTED = 0.97, 0.4
 _CONSTANT = re.compile(r"(?:.*(?:\.|::))?_*[A-Z]\w*")
 _UNIT = re.compile(r"milli|sec|min|hour|day")
+_BOUNDS, _AMOUNTS = ("max", "maximum", "limit"), ("size", "timeout", "delay", "interval")
 _UNSET = ("", "none", "null", "nil", "undefined")
 
 
@@ -140,7 +141,12 @@ def _confidence(wanted: Wanted, pairs: list[tuple[Fit, Setting]]) -> float:
     file, line = best.setting.file, best.setting.line
     is_aside = is_in_tests(file, line) or weight_of(file) < 0.1
     spelled = [_is_spelled(fit.setting, wanted) and not fit.extra_parts for fit, _ in pairs]
+    # The default of a size is not its bound.
+    asked = {it.text for it in wanted.words}
+    is_a_bound = b"max" in terms_in(best.setting.names[0]) and asked.isdisjoint(_BOUNDS)
+    is_a_bound &= "default" not in best.setting.names[0].lower()
     doubts = (
+        (wanted.is_default and is_a_bound and not asked.isdisjoint(_AMOUNTS), 0.7),
         (any(spelled) and not _is_spelled(best.setting, wanted), 0.7),
         (best.loose, 0.88),
         (best.is_other, 0.72),

@@ -26,6 +26,7 @@ from qc.answers.relations.binding.meanings import (
 )
 from qc.answers.relations.binding.rules import Rules
 from qc.answers.relations.sources import SourceFile
+from qc.index.modules import Module
 from qc.index.symbols import CALLABLE_KINDS, TYPE_KINDS
 from qc.index.symbols.bindings import DEFAULT
 
@@ -135,6 +136,10 @@ class Target:
         return Verdict.BY_NAME if is_unknown else Verdict.OTHER
 
     def _is_own(self, meaning: Meaning) -> bool:
+        if isinstance(meaning, Module):  # In Elixir, a module is a definition.
+            return any(
+                it.full_name == meaning.owner and it.file.path in meaning.files for it in self.own
+            )
         found = meaning.definition if isinstance(meaning, Member) else meaning
         if not isinstance(found, Definition):
             return False
