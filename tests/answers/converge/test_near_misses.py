@@ -20,6 +20,7 @@ FILES = {
         "    os.environ[CLERK] = ext\n"
         "def cast_off(ship): pass  # TODO: mind the tugs\n"
     ),
+    "port/env.py": 'patch.delenv("PORT_FLAGS")\nflags = os.environ.get("PORT_FLAGS")\n',
     "port/sides.js": "export const [portSide, starboard] = sides();\n",
     "port/maven/build.py": 'VERSION = "1.4"\n',
     "lib/quay.rb": "module Lifting\nend\nclass Crane\n  include Lifting\nend\n",
@@ -93,6 +94,7 @@ def test_qc_is_unsure(port, question):
         ("where is unload! defined", "lib/dock.ex:3"),
         ("who uses Dock.TideError", "1 use in 1 file"),
         ("did we mention IE11", "is in 1 file"),
+        ("where is PORT_FLAGS read", "is read at port/env.py:2"),
         ("who sets PORT_CLERK", "PORT_CLERK is set at port/berths.py:8"),
         ("when was __build__ removed", "was removed in"),
     ],

@@ -30,7 +30,7 @@ _READER = r"(?i:env|config|settings?|conf|cfg|vars|secrets|getProperty)"
 _IN_CODE = (
     (SET, 1.0, r"""(?i:set_?env|put_?env|set_var|\.env|setdefault)\(\s*["']NAME["'],"""),
     (SET, 1.0, rf"""{_READER}\w*(?:\.|\[["'])NAME(?:["']\])? *(?:\|\||\?\?)?=(?!=)|["'`]NAME="""),
-    (NAMED, 0.1, r"\bdelete .*NAME|(?i:unsetenv|remove_var).*NAME"),
+    (NAMED, 0.1, r"\bdelete .*NAME|(?i:unsetenv|delenv|remove_var).*NAME"),
     (READ, 0.6, r"\bNAME: .*env\.NAME\b"),  # handed on to another process
     (READ, 1.0, rf"""{_READER}[\w.:<>!?]*(?:\.|[(\[]\s*(?:[\w.&]+, *)?["':])NAME\b"""),
     (READ, 1.0, r"""(?i:env\w*) *[=:] *\[?["']NAME\b|\bNAME\b.*\} = .*env|["']NAME["'] in .*env"""),
