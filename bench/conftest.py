@@ -129,6 +129,17 @@ def resident(installed, home):
         yield command
 
 
+@pytest.fixture
+def unwatched(installed, home, tmp_path):
+    """Does the same with a server that cannot watch, as on macOS, and so sweeps at every call."""
+    (site := tmp_path / "site").mkdir()
+    (site / "sitecustomize.py").write_text("import sys; sys.modules['qc.index.watcher'] = None")
+    with Resident(installed, home, PYTHONPATH=str(site)) as command:
+        yield command
+        descriptors = Path(f"/proc/{command.status()['pid']}/fd").glob("*")
+        assert not any("inotify" in os.path.realpath(it) for it in descriptors)
+
+
 @pytest.fixture(scope="session")
 def questions(tree, smoke):
     return questions_about(tree, 1 if smoke else QUESTIONS_OF_EACH_KIND)

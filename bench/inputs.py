@@ -43,10 +43,9 @@ def text_of(folder):
 
 
 def multiply_tree(source, target, copies):
-    """Makes one real copy. The others are hard links to it, which qc reads as any other file."""
-    first = copy_tree(source, target / "copy0", also_without=[".git"])
-    for copy in range(1, copies):
-        shutil.copytree(first, target / f"copy{copy}", symlinks=True, copy_function=os.link)
+    """Makes real copies. Hard links cannot be watched, so qc would check each at every ask."""
+    for copy in range(copies):
+        copy_tree(source, target / f"copy{copy}", also_without=[".git"])
     return target
 
 

@@ -45,9 +45,10 @@ class Installation:
             pip = [sys.executable, "-m", "pip", "--python", self.python]
             subprocess.run([*pip, "install", "-q", checkout], check=True)
 
-    def run(self, home, *arguments, stdin=b"", server=False):
+    def run(self, home, *arguments, stdin=b"", server=False, **settings):
         """Gives what `qc ARGUMENTS` printed, with `home` as QC_HOME."""
-        return run([self.qc, *arguments], stdin, QC_HOME=str(home), QC_SERVER=str(int(server)))
+        settings |= {"QC_HOME": str(home), "QC_SERVER": str(int(server))}
+        return run([self.qc, *arguments], stdin, **settings)
 
     def json(self, home, *arguments):
         return json.loads(self.run(home, *arguments, "--json"))
@@ -70,11 +71,13 @@ class Installation:
 class Resident:
     """Runs qc with its server, which it starts as a user does and stops at the end of a `with`."""
 
-    def __init__(self, installed, home):
-        self._installed, self._home = installed, home
+    def __init__(self, installed, home, **settings):
+        self._installed, self._home, self._settings = installed, home, settings
 
     def __call__(self, *arguments, stdin=b""):
-        return self._installed.run(self._home, *arguments, stdin=stdin, server=True)
+        return self._installed.run(
+            self._home, *arguments, stdin=stdin, server=True, **self._settings
+        )
 
     def __enter__(self):
         return self

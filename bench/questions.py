@@ -68,3 +68,14 @@ def ask_each(ask, questions):
     """Asks every question once, untimed, and checks that nearly all of them find something."""
     found = sum(bool(ask(number)) for number in range(len(questions)))
     assert found >= 0.8 * len(questions), "the questions do not suit this tree"
+
+
+def asking_warm(resident, folder, questions):
+    """Makes the contender that asks a server which has answered every question once."""
+
+    def ask(number):
+        return resident("ask", questions[number].text, "--repo", folder)
+
+    resident.start("ask", questions[0].text, "--repo", folder)
+    ask_each(ask, questions)
+    return ask

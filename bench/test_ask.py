@@ -12,7 +12,16 @@ import pytest
 import qc
 from bench import inputs
 from bench.installation import run
-from bench.questions import CONCEPTS, MESSAGES, NAMES, PEER, Cycle, ask_each, questions_about
+from bench.questions import (
+    CONCEPTS,
+    MESSAGES,
+    NAMES,
+    PEER,
+    Cycle,
+    ask_each,
+    asking_warm,
+    questions_about,
+)
 from bench.report import MB
 
 KINDS = {"a name": NAMES, "a message": MESSAGES, "a concept": CONCEPTS}
@@ -28,14 +37,7 @@ def questions(request, questions, tree, smoke):
 
 @pytest.fixture
 def served(resident, indexed, questions):
-    """Makes the contender that asks a warm server."""
-
-    def ask(number):
-        return resident("ask", questions[number].text, "--repo", indexed)
-
-    resident.start("ask", questions[0].text, "--repo", indexed)
-    ask_each(ask, questions)
-    return ask
+    return asking_warm(resident, indexed, questions)
 
 
 @pytest.fixture
@@ -71,6 +73,11 @@ def test_with_the_server(race, report, served, search, questions, kind, target):
     wall = race(served, {"rg": search}, len(questions)).wall
     row = f"whole `qc ask`, server warm, {kind}", wall["qc"], PEER, wall["rg"]
     report.share(*row, target) if target else report.beside(*row)
+
+
+def test_with_no_watcher(race, report, unwatched, indexed, search, questions):
+    wall = race(asking_warm(unwatched, indexed, questions), {"rg": search}, len(questions)).wall
+    report.share("whole `qc ask`, server warm, no watcher", wall["qc"], PEER, wall["rg"], 0.25)
 
 
 def test_a_process_that_does_nothing(race, report, search, questions):

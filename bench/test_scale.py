@@ -9,7 +9,7 @@ import pytest
 
 from bench import inputs
 from bench.installation import Resident, run
-from bench.questions import Cycle, ask_each, questions_about
+from bench.questions import Cycle, asking_warm, questions_about
 from bench.report import MB, megabytes
 from tests.logs import START, ClaudeLog
 
@@ -28,15 +28,8 @@ def test_a_hundred_thousand_files(
     peak = installed.peak_memory(home, "index", "--repo", large)
     report.memory(f"{work}, first index, peak memory", peak, 400 * MB)
 
-    def asking(folder):
-        def ask(number):
-            return resident("ask", questions[number].text, "--repo", folder)
-
-        resident.start("ask", questions[0].text, "--repo", folder)
-        ask_each(ask, questions)
-        return ask
-
-    wall = race(asking(large), {"one": asking(indexed)}, len(questions)).wall
+    many, one = (asking_warm(resident, folder, questions) for folder in (large, indexed))
+    wall = race(many, {"one": one}, len(questions)).wall
     report.share(f"{work}, whole `qc ask`, server warm", wall["qc"], "the tree", wall["one"], 2)
     resident("server", "stop")
     shutil.rmtree(large)
