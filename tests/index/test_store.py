@@ -12,6 +12,7 @@ import pytest
 
 from qc.base.errors import InputError
 from qc.index import folders, refresh
+from qc.index.manifest import Manifest
 from qc.index.snapshot import Snapshot
 from qc.index.store import IndexNotReadyError, IndexStore
 
@@ -60,6 +61,15 @@ def test_a_check_serves_only_the_block_and_the_thread_that_began_it(make_tree, m
     with store.checking(), ThreadPoolExecutor() as other:
         (root / "c.py").write_text("z = 3\n")
         assert other.submit(store.current).result().paths() == ["a.py", "b.py", "c.py"]
+
+
+def test_one_check_serves_a_whole_block(make_tree, monkeypatch):
+    store, swept, sweep = IndexStore(make_tree(FILES)), [], Manifest.sweep
+    index = store.current()
+    monkeypatch.setattr(Manifest, "sweep", lambda *given: swept.append(given) or sweep(*given))
+    with store.checking():
+        assert store.current() is store.consult(lambda it: it) is index
+    assert len(swept) == 1
 
 
 def test_an_unchanged_tree_is_read_once(backend, make_tree, reads):

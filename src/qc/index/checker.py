@@ -46,20 +46,22 @@ class Checker:
         return self._watcher is not None
 
     def begin(self, manifest: Manifest) -> None:
-        """Starts a sweep for this thread's next `changed`, to run while it does other work."""
+        """Starts a sweep for this thread's next `changed`, to run while it does other work.
+
+        If it finds nothing, that stands until `abandon`: a brief consults the index several times.
+        """
         if not self._watcher:
             self._begun[threading.get_ident()] = manifest, manifest.sweep(self._root)
 
     def abandon(self) -> None:
-        """Drops this thread's sweep, if it has not been used. This needs no lock."""
+        """Drops this thread's sweeps. This needs no lock."""
         self._rechecks.pop(threading.get_ident(), None)
         self._begun.pop(threading.get_ident(), None)
 
     def changed(self, manifest: Manifest) -> list[bytes]:
-        begun = self._begun.pop(threading.get_ident(), None)
         self._count_check()
         if (changed := self._watched(manifest)) is None:
-            changed = begun[1]() if begun and begun[0] is manifest else manifest.sweep(self._root)()
+            changed = self._swept(manifest)
         # Another environment can give git other settings, and so ignore other files.
         if (mark := environment_mark()) != self._environment:
             self._environment = mark if manifest.extras.get(mark) else b""
@@ -92,6 +94,14 @@ class Checker:
         watcher, self._watcher, self._begun = self._watcher, None, {}
         if watcher:
             watcher.close()
+
+    def _swept(self, manifest: Manifest) -> list[bytes]:
+        begun = self._begun.pop(thread := threading.get_ident(), None)
+        if not begun or begun[0] is not manifest:
+            return manifest.sweep(self._root)()
+        if not (changed := begun[1]()):
+            self._begun[thread] = manifest, list
+        return changed
 
     def _count_check(self) -> None:
         if not self.is_long_lived:

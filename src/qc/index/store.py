@@ -60,9 +60,9 @@ class IndexStore:
 
     @contextmanager
     def checking(self, expects_claim: bool = False) -> Iterator[None]:
-        """Starts the check for the block's first `current`, to run while it does other work.
+        """Starts the check for a block's calls of `current`, to run while it does other work.
 
-        That call may miss an edit that is made during the block. A watched tree needs no check,
+        They may miss an edit that is made during the block. A watched tree needs no check,
         unless one `expects_claim`: then this starts the sweep that `consult` would wait for.
         """
         if not self._checker.is_watching:
