@@ -16,7 +16,7 @@ from tests.logs import START, ClaudeLog
 pytestmark = pytest.mark.scale
 
 FILES = 100_000
-ASKS = 10_000
+ASKS, ASKS_PER_BRIEF = 10_000, 8
 
 
 def test_a_hundred_thousand_files(
@@ -36,18 +36,20 @@ def test_a_hundred_thousand_files(
 
 
 def test_the_memory_of_a_server_in_long_use(report, resident, indexed, smoke):
-    """Goes round 1,000 questions, so that the first round fills the caches."""
+    """Goes round 1,000 questions, so that the first round fills the caches. Some get a brief."""
     questions, sizes = questions_about(indexed, 1 if smoke else 200), []
     resident.start("ask", questions[0].text, "--repo", indexed)
     pid, asks = resident.status()["pid"], 20 if smoke else ASKS
     for number in range(1, asks + 1):
         resident("ask", questions[number].text, "--repo", indexed)
+        if number % ASKS_PER_BRIEF == 0:
+            resident("brief", f"fix a bug in {questions[number].word}", "--repo", indexed)
         if number in (asks // 10, asks):
             sizes.append(resident.status()["memory_bytes"])
     assert resident.status()["pid"] == pid
-    work = f"the server's memory after {asks:,} asks"
+    work = f"the server's memory after {asks:,} asks and {asks // ASKS_PER_BRIEF:,} briefs"
     report.memory(work, sizes[1], 120 * MB)
-    report.share(work, sizes[1], f"after {asks // 10:,}", sizes[0], 1.1, megabytes)
+    report.share(work, sizes[1], "after a tenth", sizes[0], 1.1, megabytes)
 
 
 class Mined(NamedTuple):

@@ -130,6 +130,17 @@ def test_memory_drops_what_was_used_longest_ago(monkeypatch, extracted):
     assert extracted == [b"a = 1", b"b = 1", b"c = 1", b"b = 1"]
 
 
+def test_equal_values_are_held_once_when_read_and_when_loaded(extracted):
+    text = b"\n" * 300 + b"class Dock:\n    def moor(self): ...\n    def leave(self): ...\n"
+    for _ in range(2):
+        dock, moor, leave = cache.facts_of(language_of("a.py"), text, store=True).symbols
+        assert (dock.name, dock.line, dock.end) == ("Dock", 301, 303)
+        assert dock.name is moor.owner is leave.owner
+        assert dock.end is leave.line
+        clear_memory()
+    assert extracted == [text]
+
+
 def test_each_folder_on_disk_is_trimmed(monkeypatch):
     monkeypatch.setattr(cache, "FOLDER_BYTES", 4096)
     for number in range(100):

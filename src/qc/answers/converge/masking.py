@@ -51,7 +51,7 @@ class MaskedFile:
         )
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)
 def masked_file(path: str, text: bytes) -> MaskedFile:
     """Masks each content once, however often it is shown."""
     return MaskedFile(path, text)

@@ -18,6 +18,7 @@ from array import array
 from collections import OrderedDict
 from importlib.machinery import PathFinder
 from importlib.util import source_hash
+from typing import Any
 
 from qc.base.files import read_regular
 from qc.base.home import home, publish
@@ -26,12 +27,12 @@ from qc.index.symbols.records import Extension, Facts, Import, Symbol
 
 log = logging.getLogger(__name__)
 
-MEMORY_BYTES = 40 << 20
+MEMORY_BYTES = 28 << 20
 FOLDER_BYTES = 1 << 20
 _BLOCK_BYTES = 4096
 # What a record, a bound name and an entry take in memory, with their strings and numbers.
-_NAME_BYTES = 200
-_RECORD_BYTES = 330
+_NAME_BYTES = 140
+_RECORD_BYTES = 220
 _ENTRY_BYTES = 900
 
 
@@ -82,11 +83,30 @@ def facts_of(language: Language, text: bytes, *, store: bool) -> Facts:
     if facts is None:
         from qc.index.symbols.extraction import extract
 
-        facts = extract(language, text)
+        facts = _sharing_values(extract(language, text))
         if store:
             _store(path, facts)
     _memory.add(key, facts)
     return facts
+
+
+def _sharing_values(facts: Facts) -> Facts:
+    """Makes equal names, numbers and tuples one object. They stay so when stored and loaded.
+
+    `sys.intern` would share more, but since Python 3.12 what it has shared may never be freed.
+    """
+    seen: dict[Any, Any] = {}
+
+    def shared(value: Any) -> Any:
+        if isinstance(value, tuple):
+            value = tuple(map(shared, value))
+        return value if isinstance(value, bool) else seen.setdefault(value, value)
+
+    return facts._replace(
+        symbols=[Symbol._make(map(shared, it)) for it in facts.symbols],
+        imports=[Import._make(map(shared, it)) for it in facts.imports],
+        bound={shared(name): shared(span) for name, span in facts.bound.items()},
+    )
 
 
 def _weight(facts: Facts) -> int:
