@@ -27,7 +27,7 @@ def make_segment(seed: int) -> bytes:
         for path, text in (files := some_files(seed, 3, most_lines=20)).items():
             Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, path).write_text(text)
-        return build_with(native.build, folder, files)[0]
+        return bytes(build_with(native.build, folder, files)[0])
 
 
 def check(segments: list[bytes], data: bytes) -> None:

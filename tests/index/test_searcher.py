@@ -14,7 +14,7 @@ from tests.index.trees import answers, build_with, some_files, some_request
 
 
 def segment_of(root, files):
-    return memoryview(build_with(native.build, root, files)[0])
+    return build_with(native.build, root, files)[0]
 
 
 @pytest.mark.parametrize("with_delta", [False, True])

@@ -1,5 +1,4 @@
-from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
-from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_FillInfo, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
@@ -10,6 +9,10 @@ from qc._ext.reading cimport (
 
 cdef extern from "<stdbool.h>":
     ctypedef bint cbool "bool"
+
+cdef extern from "common/pages.h" nogil:
+    void *qc_pages_new(size_t size)
+    void qc_pages_free(void *memory, size_t size)
 
 cdef extern from "common/signals.h" nogil:
     cbool qc_python_interrupted()
@@ -141,6 +144,23 @@ cdef class _Memory:
         free(self.address)
 
 
+cdef class _Pages:
+    """A new segment's memory, which Python may only read."""
+    cdef uint8_t *address
+    cdef size_t size
+
+    def __cinit__(self, size_t size):
+        self.address, self.size = <uint8_t *>qc_pages_new(size), size
+        if self.address == NULL:
+            raise MemoryError
+
+    def __getbuffer__(self, Py_buffer *view, int flags):
+        PyBuffer_FillInfo(view, self, self.address, self.size, True, flags)
+
+    def __dealloc__(self):
+        qc_pages_free(self.address, self.size)
+
+
 cdef qc_text _text(bytes data) except *:
     return qc_text(<const uint8_t *><char *>data, len(data))
 
@@ -221,19 +241,18 @@ def build(int root_fd, paths, bytes kinds not None, bytes syntaxes not None, int
         if job.kinds[i] >= QC_FILE_KINDS or job.syntaxes[i] > QC_SLASH:
             raise ValueError("no such kind of file or syntax")
         job.paths[i] = <bytes?>names[i]
-    cdef uint8_t *output
+    cdef _Pages segment
     try:
         with nogil:
             size = qc_build_run(&job)
         if not size:
             raise failure(errors)
-        segment = PyBytes_FromStringAndSize(NULL, size)
-        output = <uint8_t *>PyBytes_AS_STRING(segment)
+        segment = _Pages(size)
         with nogil:
-            qc_join_write(&job.join, output)
+            qc_join_write(&job.join, segment.address)
     finally:
         qc_build_free(&job)
-    return segment, {
+    return memoryview(segment), {
         names[i]: job.statuses[i] for i in range(count) if job.statuses[i] != QC_SOURCE_TEXT}
 
 

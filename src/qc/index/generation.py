@@ -24,7 +24,7 @@ _log = logging.getLogger(__name__)
 
 
 # Raise it when a layout changes, and also when the same files would give another segment.
-VERSION = 7
+VERSION = 8
 BASE = "base"
 FILE_NAMES = (BASE, "delta", *(f"delta{number}" for number in range(2, 9)))
 _KIND = "index"

@@ -4,6 +4,8 @@ What a tool wrote, such as a bundle or generated bindings, counts as data: it is
 ranks below its source. An index stores the kinds, so a change here raises its `VERSION`.
 """
 
+from collections import defaultdict
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from qc.base.formats import segment as f
@@ -88,30 +90,27 @@ class _Folder(NamedTuple):
     is_dist: bool
 
 
-def _folder_kind(names: list[bytes]) -> int | None:
-    for depth, name in enumerate(names):
-        # Below the top, `testing` is most often a library that helps others to test.
-        if (kind := _BY_FOLDER.get(name.lower())) and not (name == b"testing" and depth):
-            return kind
-        if name.endswith(_TEST_FOLDERS):
-            return TEST
-        if name.endswith(_EXAMPLE_FOLDERS):
-            return EXAMPLE
-    return None
+@lru_cache(maxsize=1024)
+def _folder_kind(name: bytes) -> int | None:
+    if kind := _BY_FOLDER.get(name.lower()):
+        return kind
+    if name.endswith(_TEST_FOLDERS):
+        return TEST
+    return EXAMPLE if name.endswith(_EXAMPLE_FOLDERS) else None
 
 
 def _read_folder(folder: bytes) -> _Folder:
     whole = above = b"/" + folder + b"/"
     for root in _PACKAGE_ROOTS:
         above = above.partition(root)[0]
-    names = above.strip(b"/").split(b"/")
-    return _Folder(
-        _folder_kind(names),
-        is_main=above != whole,
-        is_library=names[0] in (b"lib", b"libexec", b"src"),
-        is_programs=b"bin" in names or b"libexec" in names,
-        is_dist=b"dist" in names,
-    )
+    names, kind = above.strip(b"/").split(b"/"), None
+    for name in names:
+        # Below the top, `testing` is most often a library that helps others to test.
+        if (name != b"testing" or name == names[0]) and (kind := _folder_kind(name)):
+            break
+    is_main, is_library = above != whole, names[0] in (b"lib", b"libexec", b"src")
+    is_programs = b"bin" in names or b"libexec" in names
+    return _Folder(kind, is_main, is_library, is_programs, b"dist" in names)
 
 
 def _by_name(name: bytes, folder: _Folder) -> tuple[int, int]:
@@ -162,14 +161,15 @@ def _classify(name: bytes, folder: _Folder) -> tuple[int, int]:
 def classify_paths(paths: list[bytes]) -> tuple[bytes, bytes]:
     """Gives each path's place in `FILE_KINDS`, and its syntax."""
     kinds, syntaxes = bytearray(), bytearray()
-    folders: dict[bytes, _Folder] = {}
-    known: dict[tuple[bytes, _Folder], tuple[int, int]] = {}
+    # Files of one name are classified once for all the folders that say the same.
+    known: dict[_Folder, dict[bytes, tuple[int, int]]] = defaultdict(dict)
+    folders: dict[bytes, tuple[_Folder, dict[bytes, tuple[int, int]]]] = {}
     for path in paths:
-        folder, _, name = path.rpartition(b"/")
-        if folder not in folders:
-            folders[folder] = _read_folder(folder)
-        if (key := (name, folders[folder])) not in known:
-            known[key] = _classify(*key)
-        kinds.append(known[key][0])
-        syntaxes.append(known[key][1])
+        above, _, name = path.rpartition(b"/")
+        if above not in folders:
+            folders[above] = (folder := _read_folder(above)), known[folder]
+        folder, by_name = folders[above]
+        kind, syntax = by_name.get(name) or by_name.setdefault(name, _classify(name, folder))
+        kinds.append(kind)
+        syntaxes.append(syntax)
     return bytes(kinds), bytes(syntaxes)

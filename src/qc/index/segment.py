@@ -44,7 +44,7 @@ def _without_password_lists(root: str, paths: list[bytes]) -> tuple[list[bytes],
 
 def build_segment(
     root: str, paths: list[bytes], included: Container[bytes] = ()
-) -> tuple[bytes, dict[bytes, str]]:
+) -> tuple[memoryview, dict[bytes, str]]:
     """Returns the segment of the sorted `paths`, and why each file not in it was skipped.
 
     Files that are `included` count even if they are generated.

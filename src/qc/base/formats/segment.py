@@ -20,7 +20,7 @@ The last record of `files` and of `terms` only marks where the one before it end
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import lru_cache, reduce
 from struct import Struct, iter_unpack
 
 from qc.base.errors import DamagedCacheError
@@ -90,10 +90,11 @@ def _mixed(value: int) -> int:
 
 
 def text_digest(text: bytes) -> int:
-    digest = _mixed(len(text))
-    for (chunk,) in iter_unpack("<Q", text + bytes(-len(text) % 8)):
-        digest = _mixed(digest ^ _mixed(chunk))
-    return digest
+    """Digests four words at a time, in lanes that a processor can work on at once."""
+    lanes = [0] * 4
+    for words in iter_unpack("<4Q", text + bytes(-len(text) % 32)):
+        lanes = [_mixed(lane ^ _mixed(word)) for lane, word in zip(lanes, words, strict=True)]
+    return reduce(lambda digest, lane: _mixed(digest ^ _mixed(lane)), lanes, _mixed(len(text)))
 
 
 def split_segment(segment: memoryview) -> list[memoryview]:

@@ -1,17 +1,29 @@
 #include "index/digests.h"
 
+#include <string.h>
+
 #include "common/parallel.h"
-#include "index/vocabulary.h"
 
 #define FILES_PER_PART 256
+#define LANES 4
+
+static inline uint64_t mixed(uint64_t value)
+{
+    value *= 0x9E3779B97F4A7C15u;
+    return value ^ value >> 32;
+}
 
 uint64_t qc_text_digest(const uint8_t *text, size_t length)
 {
-    uint64_t digest = qc_mix(length), chunk;
-    for (size_t at = 0; at < length; at += sizeof chunk) {
-        memcpy(&chunk, text + at, sizeof chunk);
-        digest = qc_mix(digest ^ qc_mix(chunk));
+    uint64_t digest = mixed(length), lanes[LANES] = {0}, word;
+    for (size_t at = 0; at < length; at += sizeof lanes) {
+        for (size_t i = 0; i < LANES; i++) {
+            memcpy(&word, text + at + i * sizeof word, sizeof word);
+            lanes[i] = mixed(lanes[i] ^ mixed(word));
+        }
     }
+    for (size_t i = 0; i < LANES; i++)
+        digest = mixed(digest ^ mixed(lanes[i]));
     return digest;
 }
 

@@ -4,7 +4,7 @@
 
 #include "common/source.h"
 
-/* At least 8 zero bytes must follow the text. Its twin is `text_digest` in base/formats/segment.py. */
+/* At least 32 zero bytes must follow the text. Its twin is `text_digest` in base/formats/segment.py. */
 uint64_t qc_text_digest(const uint8_t *text, size_t length);
 
 typedef struct {

@@ -2,7 +2,6 @@
  * postings go (`bytes`) and which file precedes them (`last_file`). Writing copies them there. */
 #include "index/join.h"
 
-#include "common/pages.h"
 #include "common/parallel.h"
 
 #define PREFETCH_TERMS 8
@@ -164,7 +163,6 @@ void qc_join_write(qc_join *join, uint8_t *segment)
     for (each = shards; each < end; each++)
         to = put(to, (*each)->paths.items, (*each)->paths.count);
     to = put(to, join->term_text.items, join->term_text.count);
-    qc_map_pages(to, join->header.posting_bytes);
     qc_in_parallel(deal_postings, &(dealing){shards, to}, join->shard_count);
 }
 

@@ -1,6 +1,6 @@
 /* Adds files to a shard. Each file passes through a few short, nearly branch-free loops: the text is
- * split into words, each word gives mentions (a term, a line and a role), the mentions are grouped
- * by term into drafts, and each draft is encoded as a posting. */
+ * split into words, each word gives mentions (a term, a line and a role), and each mention is counted
+ * in its term's draft. The drafts then give each posting its place, and the mentions fill them in. */
 #include "index/shard.h"
 
 #include "common/pages.h"
@@ -8,8 +8,8 @@
 #include "index/terms.h"
 
 #define TEXT_PADDING 64
-#define MAX_VARINT_BYTES 5
-#define COPY_BYTES 16
+/* A term, a long size and three varints. */
+#define MAX_HEAD_BYTES (4 + 5 + 3 * 5)
 #define FIRST_CHUNK_BYTES 4096
 
 static uint8_t capped(size_t number) { return number < 255 ? (uint8_t)number : 255; }
@@ -152,16 +152,17 @@ static bool list_mentions(qc_shard *s, const qc_words *words, size_t count, cons
         !QC_RESERVE(s->mentions, most + QC_TERMS_READABLE))
         return false;
     qc_mention *to = s->mentions.items + s->mentions.count;
-    const bool has_calls = file->syntax != QC_PLAIN;
+    /* A call is code followed by a bracket, tested as one number. Plain text has none. */
+    const uint32_t call = file->syntax == QC_PLAIN ? UINT32_MAX : '(' << 8 | QC_CODE;
     uint32_t next_name = 0;
     for (size_t i = 0; i < count; i++, edge += 2) {
         uint32_t start = edge->at, end = edge[1].at, role = roles[start];
         const qc_word *word = found[i];
-        role = pick((role == QC_CODE) & (text[end] == '(') & has_calls, QC_CALL, role);
+        role += (QC_CALL - QC_CODE) * (((uint32_t)text[end] << 8 | role) == call);
         const uint32_t mark = edge->line << QC_ROLE_BITS | role, term_count = word->count;
         const uint32_t *terms = qc_terms_of(&s->vocabulary, word);
         put_first_mentions(to, terms, mark);
-        for (uint32_t k = QC_TERMS_READABLE; k < term_count; k++)
+        for (uint32_t k = QC_TERMS_READABLE; __builtin_expect(k < term_count, 0); k++)
             to[k] = (qc_mention){terms[k], mark};
         if (start >= next_name) {
             while (*named < s->outline.names.count && names[*named].end <= start)
@@ -176,20 +177,31 @@ static bool list_mentions(qc_shard *s, const qc_words *words, size_t count, cons
     return true;
 }
 
-/* Counts each mention in its term's draft, whose number then takes the term's place. */
-static void draft_mentions(qc_shard *s, qc_mention *mention, const qc_mention *end)
+/* Counts the mentions from `first` on in their terms' drafts, and makes them entries. A term has one
+ * entry for a line, with its highest role there. */
+static void draft_mentions(qc_shard *s, size_t first)
 {
     qc_term_state *states = s->states.items;
     qc_draft *drafts = s->drafts.items;
-    uint32_t count = (uint32_t)s->drafts.count, first_draft = s->first_draft;
-    for (const qc_mention *soon = mention; soon < end; soon++)
+    qc_mention *mentions = s->mentions.items;
+    const qc_mention *next = mentions + first, *end = mentions + s->mentions.count;
+    uint32_t count = (uint32_t)s->drafts.count, first_draft = s->first_draft, kept = (uint32_t)first;
+    for (const qc_mention *soon = next; soon < end; soon++)
         __builtin_prefetch(&states[soon->term]);
-    for (; mention < end; mention++) {
-        const uint32_t term = mention->term, role = mention->mark & 7;
-        qc_draft *draft = &drafts[mention->term = draft_of(&states[term], first_draft, &count)];
-        draft->term = term, draft->mentions++, draft->bits |= 1u << role;
+    for (; next < end; next++) {
+        const uint32_t term = next->term, mark = next->mark;
+        const uint32_t number = draft_of(&states[term], first_draft, &count);
+        qc_draft *draft = &drafts[number];
+        const uint32_t best = draft->best, entry = mark - (best & ~7u), is_new = entry > 7;
+        mentions[kept] = (qc_mention){number, entry};
+        draft->term = term, draft->bits |= 1u << (mark & 7), draft->best = mark > best ? mark : best;
+        if (__builtin_expect(entry - (best & 7) - 1 < 7 - (best & 7), 0))
+            mentions[draft->latest].mark += mark - best; /* a higher role on the same line */
+        draft->latest = pick(is_new, kept, draft->latest);
+        draft->bytes += __builtin_expect(entry >> 14, 0) ? qc_varint_size(entry) : is_new + (entry > 127);
+        draft->lines += is_new, kept += is_new;
     }
-    s->drafts.count = count;
+    s->drafts.count = count, s->mentions.count = kept;
 }
 
 static bool add_words(qc_shard *s, const uint8_t *text, size_t length, qc_file *file)
@@ -201,45 +213,10 @@ static bool add_words(qc_shard *s, const uint8_t *text, size_t length, qc_file *
         if (!list_mentions(s, &words, count, file, &named) ||
             !prepare_drafts(s, s->mentions.count - first))
             return false;
-        draft_mentions(s, s->mentions.items + first, s->mentions.items + s->mentions.count);
+        draft_mentions(s, first);
     }
     file->lines = words.line - (length && text[length - 1] == '\n');
     return true;
-}
-
-/* A counting sort of the marks by draft. */
-static void group_marks(qc_shard *s)
-{
-    qc_draft *drafts = s->drafts.items;
-    const qc_mention *mentions = s->mentions.items, *end = mentions + s->mentions.count;
-    uint64_t *marks = s->marks.items;
-    for (uint32_t i = 0, start = 0; i < s->drafts.count; i++) {
-        uint32_t count = drafts[i].mentions;
-        drafts[i].mentions = start, start += count;
-    }
-    for (const qc_mention *each = mentions; each < end; each++)
-        marks[drafts[each->term].mentions++] = (uint64_t)each->term << 32 | each->mark;
-}
-
-/* Encodes the entries of all drafts in one loop, since most have too few for a loop's end to be
- * predicted. A line's entry is written again for each further mention on it, with the highest role
- * so far. Returns their bytes. */
-static size_t encode_entries(qc_shard *s)
-{
-    qc_draft *drafts = s->drafts.items;
-    uint8_t *entries = s->entries.items;
-    uint32_t lines = 0, line_before = 0, entry = 0, size = 0;
-    uint64_t best = 0;
-    for (const uint64_t *mark = s->marks.items, *end = mark + s->mentions.count; mark < end; mark++) {
-        const uint64_t next = *mark, change = next ^ best;
-        const bool new_line = change >> QC_ROLE_BITS, same_draft = !(change >> 32);
-        line_before = pick(new_line, (uint32_t)best & ~7u, line_before) & -(uint32_t)same_draft;
-        entry = pick(new_line, size, entry);
-        best = next > best ? next : best;
-        size = (uint32_t)(qc_put_small_varint(entries + entry, (uint32_t)best - line_before) - entries);
-        drafts[next >> 32].lines_end = lines += new_line, drafts[next >> 32].bytes_end = size;
-    }
-    return size;
 }
 
 /* A chunk with room for so many bytes more. Each is twice as large as the last, up to a huge page. */
@@ -257,45 +234,63 @@ static qc_chunk *chunk_with_room(qc_shard *s, size_t bytes)
     return &s->staged.items[s->staged.count++];
 }
 
-static bool stage_postings(qc_shard *s)
+/* Writes each posting's head, and leaves room for its entries. Returns the end of the last. */
+static uint8_t *stage_heads(qc_shard *s, uint8_t *start)
 {
-    if (!QC_RESERVE(s->marks, s->mentions.count + 1) ||
-        !QC_RESERVE(s->entries, s->mentions.count * MAX_VARINT_BYTES + COPY_BYTES))
-        return false;
-    group_marks(s);
     const uint32_t file = (uint32_t)s->files.count + 1, count = (uint32_t)s->drafts.count;
-    qc_chunk *chunk = chunk_with_room(s, encode_entries(s) + ((size_t)count + 1) * 5 * MAX_VARINT_BYTES);
-    if (!chunk)
-        return false;
-    const qc_draft *drafts = s->drafts.items;
-    const uint8_t *entries = s->entries.items;
     qc_term_state *states = s->states.items;
-    uint8_t *start = chunk->bytes + chunk->count, *to = (uint8_t *)memcpy(start, &count, 4) + 4;
-    for (uint32_t i = 0, lines_before = 0, bytes_before = 0; i < count; i++) {
-        const qc_draft draft = drafts[i];
-        const uint32_t lines = pick(draft.lines_end, draft.lines_end - lines_before, 0);
-        const uint32_t bytes = pick(draft.lines_end, draft.bytes_end - bytes_before, 0);
-        uint8_t *posting = to + 5;
-        memcpy(to, &draft.term, 4);
-        to = qc_put_small_varint(qc_put_small_varint(qc_put_small_varint(posting, draft.bits), lines), bytes);
-        memcpy(to, entries + bytes_before, COPY_BYTES);
-        if (bytes > COPY_BYTES)
-            memcpy(to, entries + bytes_before, bytes);
-        to += bytes, lines_before += lines, bytes_before += bytes;
-        uint32_t size = (uint32_t)(to - posting);
+    uint8_t *to = (uint8_t *)memcpy(start, &count, 4) + 4;
+    for (qc_draft *draft = s->drafts.items, *end = draft + count; draft < end; draft++) {
+        const qc_draft own = *draft;
+        uint8_t *posting = (uint8_t *)memcpy(to, &own.term, 4) + 5;
+        to = qc_put_small_varint(qc_put_small_varint(posting, own.bits), own.lines);
+        to = qc_put_small_varint(to, own.bytes);
+        const uint32_t size = (uint32_t)(to - posting) + own.bytes;
         posting[-1] = capped(size);
         if (size >= QC_LONG_POSTING) {
-            memmove(posting + 4, posting, size);
+            memmove(posting + 4, posting, (size_t)(to - posting));
             memcpy(posting, &size, 4);
             to += 4;
         }
-        qc_term_state *state = &states[draft.term];
+        draft->bytes = (uint32_t)(to - start), to += own.bytes;
+        qc_term_state *state = &states[own.term];
         state->bytes += size + pick(!state->last_file, 0, qc_varint_size(file - state->last_file));
         state->first_file = pick(!state->last_file, file, state->first_file);
         state->last_file = file;
     }
-    chunk->count += (size_t)(to - start);
-    return (s->staged_bytes += (size_t)(to - start)) < UINT32_MAX;
+    return to;
+}
+
+static void stage_entries(qc_shard *s, uint8_t *start)
+{
+    qc_draft *drafts = s->drafts.items;
+    for (const qc_mention *next = s->mentions.items, *end = next + s->mentions.count; next < end; next++) {
+        const uint32_t entry = next->mark, wide = entry > 127;
+        uint32_t *place = &drafts[next->term].bytes;
+        uint8_t *to = start + *place;
+        if (__builtin_expect(entry >> 14, 0)) {
+            *place = (uint32_t)(qc_put_varint(to, entry) - start);
+            continue;
+        }
+        /* A short entry's second byte lands on its first, so that nothing past it is touched. */
+        *place += 1 + wide;
+        to[wide] = (uint8_t)(entry >> 7), to[0] = (uint8_t)(entry | wide << 7);
+    }
+}
+
+static bool stage_postings(qc_shard *s)
+{
+    size_t room = (s->drafts.count + 1) * MAX_HEAD_BYTES;
+    for (size_t i = 0; i < s->drafts.count; i++)
+        room += s->drafts.items[i].bytes;
+    qc_chunk *chunk = chunk_with_room(s, room);
+    if (!chunk)
+        return false;
+    uint8_t *start = chunk->bytes + chunk->count;
+    const size_t size = (size_t)(stage_heads(s, start) - start);
+    stage_entries(s, start);
+    chunk->count += size;
+    return (s->staged_bytes += size) < UINT32_MAX;
 }
 
 qc_shard *qc_shard_new(void)
@@ -337,8 +332,7 @@ void qc_shard_free(qc_shard *s)
     for (size_t i = 0; i < s->staged.count; i++)
         qc_pages_free(s->staged.items[i].bytes, s->staged.items[i].room);
     void *arrays[] = {s->order, s->states.items, s->files.items, s->definitions.items,
-                      s->paths.items, s->staged.items, s->drafts.items, s->mentions.items,
-                      s->marks.items, s->entries.items};
+                      s->paths.items, s->staged.items, s->drafts.items, s->mentions.items};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);
     free(s);

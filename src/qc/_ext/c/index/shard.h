@@ -19,9 +19,9 @@ typedef struct {
 /* A posting under construction: one term's path positions and mentions in the current file. */
 typedef struct {
     uint32_t term, bits;
-    uint32_t mentions; /* how many, and then where the next one goes */
-    /* Of the file's entries, how many there are up to its last, and their bytes. 0 if it has none. */
-    uint32_t lines_end, bytes_end;
+    uint32_t lines;
+    uint32_t best, latest; /* its highest mark, and the place of that line's entry */
+    uint32_t bytes; /* of its entries, and then where the next one goes */
 } qc_draft;
 
 /* Postings of whole files. For each file a u32 count of postings. For each of those a u32 term, a u8
@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct {
     uint32_t term; /* later replaced by the number of the term's draft */
-    uint32_t mark; /* line << QC_ROLE_BITS | role */
+    uint32_t mark; /* line << QC_ROLE_BITS | role; later the line counts from the term's last */
 } qc_mention;
 
 typedef struct {
@@ -51,8 +51,6 @@ typedef struct {
     uint32_t first_draft;
     QC_ARRAY(qc_draft) drafts;
     QC_ARRAY(qc_mention) mentions;
-    QC_ARRAY(uint64_t) marks; /* the mentions in order, as draft << 32 | mark */
-    QC_ARRAY(uint8_t) entries;
 } qc_shard;
 
 static inline uint32_t qc_varint_size(uint32_t value)

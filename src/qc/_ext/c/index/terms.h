@@ -20,7 +20,7 @@ size_t qc_compose(const uint8_t *name, size_t length, uint8_t *composed);
 size_t qc_stem(uint8_t *term, size_t length);
 
 /* Whether an ASCII word may lack its own term, as when a non-ASCII symbol touches it.
- * 8 zero bytes must follow the text. */
+ * 32 zero bytes must follow the text. */
 bool qc_hides_words(const uint8_t *text, size_t length);
 
 #endif

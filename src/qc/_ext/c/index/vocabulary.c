@@ -6,6 +6,9 @@
 #define FIRST_SLOTS 1024
 /* A table grows faster below this size, where moving its keys costs more than the space. */
 #define SMALL_SLOTS (1 << 18)
+/* Terms are looked up only for new words, so their table may be fuller. */
+#define WORD_QUARTERS 2
+#define TERM_QUARTERS 3
 #define KEY_PADDING 16
 #define MOST_PENDING 1024
 
@@ -21,6 +24,7 @@ static inline qc_word *slot_of(const qc_word_table *table, uint64_t key)
 static void free_table(qc_word_table *table)
 {
     qc_pages_free(table->slots, (table->mask + 1) * sizeof(qc_word));
+    table->slots = NULL;
 }
 
 static bool grow(qc_word_table *table, size_t size)
@@ -36,21 +40,26 @@ static bool grow(qc_word_table *table, size_t size)
     return true;
 }
 
-/* Keeps the table at most half full with so many more keys in it. */
-static inline bool make_room(qc_word_table *table, size_t extra)
+/* Keeps the table at most so many quarters full, with `extra` more keys in it. */
+static inline bool make_room(qc_word_table *table, size_t extra, size_t quarters)
 {
     size_t old = table->slots ? table->mask + 1 : 0, size = old ? old : FIRST_SLOTS;
-    while (2 * (table->count + extra) > size)
+    while (4 * (table->count + extra) > quarters * size)
         size *= size < SMALL_SLOTS ? 4 : 2;
     return size == old || grow(table, size);
 }
 
 static void resolve_pending(qc_vocabulary *v)
 {
-    v->short_of_memory |= !make_room(&v->terms, v->pending.count) ||
+    v->short_of_memory |= !make_room(&v->terms, v->pending.count, TERM_QUARTERS) ||
                           !QC_RESERVE(v->ends, v->pending.count) ||
                           !QC_RESERVE(v->text, v->pending_text.count + KEY_PADDING) ||
                           (v->text.room | v->lists.count) > UINT32_MAX;
+    for (size_t i = 0; i < v->pending.count && !v->short_of_memory; i++) {
+        qc_pending_term *term = &v->pending.items[i];
+        term->key = qc_word_key(v->pending_text.items + term->text, term->length);
+        __builtin_prefetch(&v->terms.slots[term->key & v->terms.mask]);
+    }
     for (size_t i = 0; i < v->pending.count && !v->short_of_memory; i++) {
         const qc_pending_term *term = &v->pending.items[i];
         qc_word *slot = slot_of(&v->terms, term->key);
@@ -76,10 +85,9 @@ static void add_pending(void *context, const uint8_t *text, size_t length)
         return;
     }
     size_t at = v->pending_text.count;
-    uint64_t key = qc_word_key(memcpy(v->pending_text.items + at, text, length), length);
-    __builtin_prefetch(&v->terms.slots[key & v->terms.mask]);
+    memcpy(v->pending_text.items + at, text, length);
     v->pending_text.count += length;
-    v->pending.items[v->pending.count++] = (qc_pending_term){key, at, length, v->lists.count++, NULL};
+    v->pending.items[v->pending.count++] = (qc_pending_term){0, at, length, v->lists.count++, NULL};
 }
 
 static void learn(qc_vocabulary *v, qc_word *slot, uint64_t key, const uint8_t *word, size_t length)
@@ -95,8 +103,7 @@ static void learn(qc_vocabulary *v, qc_word *slot, uint64_t key, const uint8_t *
 /* In three passes, each of which prefetches for the next. */
 bool qc_vocabulary_find(qc_vocabulary *v, const qc_words *batch, size_t count, const qc_word **found)
 {
-    if (!make_room(&v->words, count) || !make_room(&v->terms, 0) ||
-        !QC_RESERVE(v->lists, QC_TERMS_READABLE))
+    if (!make_room(&v->words, count, WORD_QUARTERS) || !QC_RESERVE(v->lists, QC_TERMS_READABLE))
         return false;
     const qc_word_table words = v->words;
     const qc_edge *edges = batch->edges;
@@ -129,7 +136,7 @@ static uint64_t key_from(const qc_vocabulary *v, uint32_t term, size_t offset)
     if (offset >= length)
         return 0;
     length -= offset;
-    return __builtin_bswap64(qc_first_bytes(text + offset, length < 8 ? length : 8));
+    return __builtin_bswap64(qc_eight_of(text + offset, length < 8 ? length : 8, 0));
 }
 
 static void insertion_sort(sortable *items, size_t count)
@@ -176,10 +183,12 @@ static void sort_from(const qc_vocabulary *v, sortable *items, sortable *spare, 
             sort_from(v, items + start, spare, ends[byte] - start, depth + 1);
 }
 
-uint32_t *qc_vocabulary_sort(const qc_vocabulary *v)
+uint32_t *qc_vocabulary_sort(qc_vocabulary *v)
 {
+    free_table(&v->words), free_table(&v->terms);
     size_t count = v->ends.count;
-    sortable *items = malloc((2 * count + 1) * sizeof *items);
+    const size_t bytes = (2 * count + 1) * sizeof(sortable);
+    sortable *items = qc_pages_new(bytes);
     uint32_t *order = items ? malloc((count + 1) * sizeof *order) : NULL;
     if (order) {
         for (size_t i = 0; i < count; i++)
@@ -188,7 +197,7 @@ uint32_t *qc_vocabulary_sort(const qc_vocabulary *v)
         for (size_t i = 0; i < count; i++)
             order[i] = items[i].term;
     }
-    free(items);
+    qc_pages_free(items, bytes);
     return order;
 }
 

@@ -24,7 +24,7 @@ typedef struct {
     size_t count, mask;
 } qc_word_table;
 
-/* A term of a new word, whose slot is being prefetched. */
+/* A term of a new word, waiting to be looked up with others. */
 typedef struct {
     uint64_t key;
     size_t text, length;
@@ -43,30 +43,28 @@ typedef struct {
     bool short_of_memory;
 } qc_vocabulary;
 
-static inline uint64_t qc_mix(uint64_t value)
-{
-    value *= 0x9E3779B97F4A7C15u;
-    return value ^ value >> 32;
-}
-
-static inline uint64_t qc_first_bytes(const uint8_t *bytes, size_t count)
+/* Eight bytes from `offset` on, which is 0 or 8, of a text of up to 16. Zeros stand past its end. */
+static inline uint64_t qc_eight_of(const uint8_t *text, size_t length, size_t offset)
 {
     static const uint8_t masks[32] = {[0 ... 15] = 255};
     uint64_t chunk, mask;
-    memcpy(&chunk, bytes, 8);
-    memcpy(&mask, masks + 16 - count, 8);
+    memcpy(&chunk, text + offset, 8);
+    memcpy(&mask, masks + 16 - length + offset, 8);
     return chunk & mask;
 }
+
+/* The product's best bits are its highest, and the swap brings them down. */
+static inline uint64_t qc_stir(uint64_t value) { return __builtin_bswap64(value * 0x9E3779B97F4A7C15u); }
 
 /* Hashes a word: never 0, and for up to 8 bytes never the same for two words. Words of up to
  * 16 bytes take no branch. Reads up to 16 bytes past the word. */
 static inline uint64_t qc_word_key(const uint8_t *word, size_t length)
 {
     uint64_t key = 0;
-    for (; length > 16; word += 8, length -= 8)
-        key = qc_mix(qc_mix(key ^ qc_first_bytes(word, 8)));
-    key = qc_mix(qc_mix(key ^ qc_first_bytes(word, length)));
-    key = qc_mix(key ^ qc_first_bytes(word + 8, (length > 8 ? length : 8) - 8));
+    for (; __builtin_expect(length > 16, 0); word += 8, length -= 8)
+        key = qc_stir(qc_stir(key ^ qc_eight_of(word, 8, 0)));
+    key = qc_stir(qc_stir(key ^ qc_eight_of(word, length, 0)));
+    key = qc_stir(key ^ qc_eight_of(word, length, 8));
     return key + !key;
 }
 
@@ -90,8 +88,9 @@ static inline const uint8_t *qc_term_text(const qc_vocabulary *vocabulary, uint3
     return vocabulary->text.items + start;
 }
 
-/* The terms' numbers in the order of their bytes, for the caller to free. NULL if memory is short. */
-uint32_t *qc_vocabulary_sort(const qc_vocabulary *vocabulary);
+/* The terms' numbers in the order of their bytes, for the caller to free. NULL if memory is short.
+ * No word can be looked up afterwards. */
+uint32_t *qc_vocabulary_sort(qc_vocabulary *vocabulary);
 
 void qc_vocabulary_free(qc_vocabulary *vocabulary);
 

@@ -10,8 +10,8 @@ typedef struct {
     uint64_t word, newline;
 } block_bits;
 
-/* 64 if there is none. */
-static inline uint32_t lowest_bit(uint64_t bits) { return bits ? (uint32_t)__builtin_ctzll(bits) : 64; }
+/* 63 if there is none. */
+static inline uint32_t lowest_bit(uint64_t bits) { return (uint32_t)__builtin_ctzll(bits | 1ull << 63); }
 
 /* Compiled once for each instruction set, with that set's `bits_of` inlined. */
 ALWAYS_INLINE size_t next_batch(qc_words *words, block_bits (*bits_of)(const uint8_t *))

@@ -119,6 +119,7 @@ static const qc_pattern *match_form(walker *self, const qc_patterns *patterns, c
 /* Tries the path with its accents composed, as git does on macOS, and then as it is. */
 static const qc_pattern *match(walker *self, const qc_patterns *patterns, const uint8_t *path,
                                size_t length, bool fold_case) {
+    if (!patterns->count) return NULL;
     uint8_t bits = 0;
     for (size_t i = 0; i < length; i++) bits |= path[i];
     const qc_pattern *found = NULL;

@@ -123,7 +123,7 @@ def build(
     syntaxes: bytes,
     _threads: int,
     included: Container[bytes] = (),
-) -> tuple[bytes, dict[bytes, int]]:
+) -> tuple[memoryview, dict[bytes, int]]:
     """Returns the segment of the sorted `paths`, and the status of each file left out.
 
     Files that are `included` count even if they are generated.
@@ -135,7 +135,7 @@ def build(
             skipped[path] = text
         else:
             builder.add(path, kind, syntax, text)
-    return builder.segment(), skipped
+    return memoryview(builder.segment()), skipped
 
 
 def digest_files(
