@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import textwrap
 import time
 from pathlib import Path
@@ -17,6 +18,8 @@ from qc.cli.server import control
 QC = Path(sys.executable).with_name("qc")
 LOOKUP = "where is RetryPolicy defined?"
 ANSWER = "shop/retry.py:1: class RetryPolicy:"
+# With this a caller does not leave a server that a busy machine has kept silent.
+PATIENT = {"_QC_PATIENCE_SECONDS": "100"}
 
 
 def event(folder, prompt=LOOKUP, **fields):
@@ -29,6 +32,15 @@ def call(*arguments, env=None, program=QC, **options):
     env = os.environ | (env or {})
     done = subprocess.run([program, *arguments], env=env, timeout=120, **options)
     return done.returncode, done.stdout, done.stderr
+
+
+def hurried_hook(given, seconds, env=None):
+    """Runs the hook with a short deadline. Its input is a file, which unlike a pipe is not late."""
+    with tempfile.TemporaryFile() as file:
+        file.write(given)
+        file.seek(0)
+        env = {"_QC_HOOK_SECONDS": str(seconds)} | (env or {})
+        return call("hook", input=None, stdin=file, env=env)
 
 
 def eventually(condition):

@@ -7,7 +7,16 @@ import sys
 import pytest
 
 from qc.briefs.hook import process
-from tests.serving import QC, call, event, eventually, inject, is_gone, missed_deadlines
+from tests.serving import (
+    QC,
+    call,
+    event,
+    eventually,
+    hurried_hook,
+    inject,
+    is_gone,
+    missed_deadlines,
+)
 
 SILENT = (0, b"", b"")
 
@@ -32,7 +41,7 @@ def test_the_deadline_holds_and_a_miss_is_shown_though_python_never_starts(
     never = "os.environ['_QC_HOOK_DEADLINE'] == 'missed' or time.sleep(600)"
     inject(tmp_path / "site", monkeypatch, never, only_in="qc-python hook")
     given = event(shop, padding="x" * padding)
-    assert call("hook", input=given, env={"_QC_HOOK_SECONDS": "0.3"}) == SILENT
+    assert hurried_hook(given, 0.3) == SILENT
     await_refreshes()
     assert missed_deadlines() == 1
     shown = call("status", "--repo", shop)[1]
@@ -97,7 +106,7 @@ def test_it_exits_0_at_its_deadline_and_kills_a_python_that_froze(shop, stage):
     reached = stage("SIGSTOP")
 
     def froze():  # On a busy machine the deadline can come before Python has started.
-        assert call("hook", input=event(shop), env={"_QC_HOOK_SECONDS": "0.1"}) == SILENT
+        assert hurried_hook(event(shop), 0.1) == SILENT
         return reached.is_symlink()
 
     eventually(froze)

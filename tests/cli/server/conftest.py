@@ -16,12 +16,17 @@ def servers(shop, monkeypatch, tmp_path):
     def left():
         for process in psutil.process_iter():
             with suppress(psutil.Error):
-                is_qc = any(word.startswith("qc.") for word in process.cmdline())
+                words = process.cmdline()
+                is_qc = any(it.startswith("qc.") or it.endswith("/qc-python") for it in words)
                 if is_qc and process.environ().get("STARTED_BY_TEST") == mark:
                     yield process.pid
 
     made = Servers(shop)
     made.processes = lambda: list(left())
     yield made
-    control.stop_servers()
-    eventually(lambda: not made.processes())
+
+    def is_all_over():  # What counts a hook's miss may still be about to start one.
+        control.stop_servers()
+        return not made.processes()
+
+    eventually(is_all_over)

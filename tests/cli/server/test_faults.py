@@ -24,7 +24,17 @@ from qc.cli.server.protocol import (
     pack_request,
     parse_request,
 )
-from tests.serving import LOOKUP, call, event, eventually, inject, is_gone, missed_deadlines
+from tests.serving import (
+    LOOKUP,
+    PATIENT,
+    call,
+    event,
+    eventually,
+    hurried_hook,
+    inject,
+    is_gone,
+    missed_deadlines,
+)
 
 ALONE = {"QC_SERVER": "0"}
 # Once the trigger exists, the server prints half an answer, notes that it got so far, and acts.
@@ -113,15 +123,15 @@ def test_the_hook_leaves_a_slow_server_at_its_deadline_and_counts_that_once(
     # The server is held until the hook has left, and its own alarm is off.
     os.mkfifo(gate := shop.parent / "gate")
     sabotage(f"signal.alarm(0); open({str(gate)!r}).read()")
-    for _ in tries(reached):
-        result = call("hook", input=event(shop), env={"_QC_HOOK_SECONDS": "1"})
-    assert result == (0, b"", b"")
+    results = [hurried_hook(event(shop), 1, PATIENT) for _ in tries(reached)]
+    assert set(results) == {(0, b"", b"")}
     await_refreshes()
-    assert missed_deadlines() == 1
+    eventually(lambda: missed_deadlines() >= len(results))
     gate.write_text("")
     eventually(servers.running)
     # The brief that came too late is not on record as sent.
-    assert [it.outcome for it in journal.entries()] == [journal.FAILED, journal.REFRESHED]
+    assert {it.outcome for it in journal.entries()} == {journal.FAILED, journal.REFRESHED}
+    assert missed_deadlines() == len(results)
 
 
 def test_malformed_oversized_and_forbidden_requests_are_dropped(servers, shop):

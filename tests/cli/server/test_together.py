@@ -11,7 +11,18 @@ import pytest
 
 from qc.base.cores import usable_cores
 from qc.briefs.hook import journal
-from tests.serving import ANSWER, LOOKUP, QC, call, event, eventually, inject, missed_deadlines
+from tests.serving import (
+    ANSWER,
+    LOOKUP,
+    PATIENT,
+    QC,
+    call,
+    event,
+    eventually,
+    hurried_hook,
+    inject,
+    missed_deadlines,
+)
 from tests.terminals import on_terminal
 
 ALONE = {"QC_SERVER": "0"}
@@ -39,6 +50,12 @@ case " $* " in *" log "*) if mkdir "$GATE.once" 2>/dev/null; then
 fi;; esac
 exec {git} "$@"
 """
+
+
+@pytest.fixture(autouse=True)
+def patient_callers(monkeypatch):
+    for name, value in PATIENT.items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture
@@ -75,9 +92,10 @@ def test_callers_wait_for_a_server_at_work_and_each_gets_its_own_reply(servers, 
     server, release = occupy(cold_seconds=1000)
     descriptors = server.num_fds()
     events = [event(shop, f"where is Part{it}Maker defined?") for it in range(8)]
-    hooks = [pool.submit(call, "hook", input=it) for it in events]
+    env = dict.fromkeys(PATIENT, "3")
+    hooks = [pool.submit(call, "hook", input=it, env=env) for it in events]
     eventually(lambda: server.num_fds() >= descriptors + 8)
-    time.sleep(1)  # Longer than a caller bears silence.
+    time.sleep(3.5)  # Longer than these callers bear silence.
     assert not any(hook.done() for hook in hooks)
     release()
     replies = [hook.result() for hook in hooks]
@@ -96,7 +114,7 @@ def test_a_hook_leaves_the_queue_at_its_deadline_and_is_counted(
     servers, shop, occupy, await_refreshes
 ):
     _, release = occupy(cold_seconds=1000)
-    assert call("hook", input=event(shop), env={"_QC_HOOK_SECONDS": "0.3"}) == (0, b"", b"")
+    assert hurried_hook(event(shop), 0.3) == (0, b"", b"")
     await_refreshes()
     release()
     assert (missed_deadlines(), journal.entries(outcome=journal.ANSWERED)) == (1, [])
@@ -104,8 +122,9 @@ def test_a_hook_leaves_the_queue_at_its_deadline_and_is_counted(
 
 
 @pytest.fixture
-def slow_git(servers, shop, git, tmp_path):
-    """Gives the environment in which git waits at a gate, and that gate."""
+def slow_git(servers, shop, git, tmp_path, monkeypatch):
+    """Gives the environment in which git waits at a gate, and that gate. No caller is sent away."""
+    inject(tmp_path / "site", monkeypatch, HOLDING.format(cold_seconds=1000), only_in="resident")
     git(shop, "init", "-q")
     git(shop, "add", "shop")
     git(shop, "commit", "-qm", "Add the cart")
@@ -179,7 +198,7 @@ def test_many_callers_of_every_kind_get_what_they_would_alone(servers, shop, poo
 
 
 def test_a_miss_with_no_server_starts_one(servers, shop, await_refreshes):
-    assert call("hook", input=event(shop), env={"_QC_HOOK_SECONDS": "0.01"}) == (0, b"", b"")
+    assert hurried_hook(event(shop), 0.001) == (0, b"", b"")
     await_refreshes()
     (server,) = eventually(servers.running)
     assert (missed_deadlines(), psutil.Process(server["pid"]).nice()) == (1, os.nice(0))

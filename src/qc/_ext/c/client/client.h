@@ -24,6 +24,8 @@ typedef struct {
 
 /* io.c */
 double qc_now(void);
+/* Reads a time from the environment, or gives the `usual` one. */
+double qc_seconds_in(const char *variable, double usual);
 bool qc_append(qc_bytes *bytes, const void *data, size_t length);
 /* Appends one read. Returns its size, 0 at the end, or -1. */
 long qc_read_some(int fd, qc_bytes *bytes);

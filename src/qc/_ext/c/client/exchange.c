@@ -17,6 +17,8 @@
  * the queue and once its call has been taken. */
 #define QUEUED_SECONDS 0.4
 #define TAKEN_SECONDS 5.0
+/* Tests set another time for both here. */
+#define PATIENCE_VARIABLE "_QC_PATIENCE_SECONDS"
 
 enum { WORKING = 'W', TAKEN = 'T', OUTPUT = '1', ERRORS = '2', PAGED = 'P', EXIT = 'X' };
 enum { FOLDER, ARGUMENTS, ENVIRONMENT, INPUT, PARTS };
@@ -80,13 +82,13 @@ static bool next_frame(const qc_bytes *reply, size_t *at, frame *next) {
 /* The whole reply is read before any is shown, so that a server's death repeats no output. */
 static bool receive(int server, qc_bytes *reply, double deadline) {
     size_t at = 0;
-    double patience = QUEUED_SECONDS;
+    double patience = qc_seconds_in(PATIENCE_VARIABLE, QUEUED_SECONDS);
     while (reply->length < MAX_REPLY_BYTES &&
            qc_is_ready(server, POLLIN, sooner(deadline, patience)) &&
            qc_read_some(server, reply) > 0) {
         for (frame next; next_frame(reply, &at, &next);) {
             if (next.kind == EXIT) return next.value <= UINT8_MAX;
-            if (next.kind == TAKEN) patience = TAKEN_SECONDS;
+            if (next.kind == TAKEN) patience = qc_seconds_in(PATIENCE_VARIABLE, TAKEN_SECONDS);
             else if (next.kind != WORKING && !has_text(next)) return false;
         }
     }

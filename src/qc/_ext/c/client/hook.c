@@ -17,7 +17,6 @@
 #define MAX_EVENT_BYTES (16 << 20)
 /* Tests set another deadline here. */
 #define SECONDS_VARIABLE "_QC_HOOK_SECONDS"
-#define MAX_SECONDS 3600
 /* Each wait ends at the deadline. An alarm this much later ends a write that blocks. */
 #define GRACE_SECONDS 0.5
 #define COUNTING_SECONDS 30.0
@@ -45,12 +44,6 @@ static void leave_on_signals(void) {
         sigaddset(&handled, numbers[i]);
     }
     sigprocmask(SIG_UNBLOCK, &handled, NULL);
-}
-
-static double seconds_allowed(void) {
-    const char *given = getenv(SECONDS_VARIABLE);
-    const double seconds = given ? strtod(given, NULL) : 0;
-    return seconds > 0 && seconds < MAX_SECONDS ? seconds : DEADLINE_SECONDS;
 }
 
 static bool read_to_end(int fd, qc_bytes *bytes, double deadline) {
@@ -109,7 +102,8 @@ static bool reply(qc_call *call, double deadline) {
 }
 
 void qc_run_hook(qc_call *call) {
-    const double seconds = seconds_allowed(), deadline = qc_now() + seconds;
+    const double seconds = qc_seconds_in(SECONDS_VARIABLE, DEADLINE_SECONDS);
+    const double deadline = qc_now() + seconds;
     leave_on_signals();
     leave_after(seconds + GRACE_SECONDS);
     const char *disabled = getenv("QC_DISABLE");

@@ -9,11 +9,18 @@
 #include "client/client.h"
 
 #define READ_BYTES 16384
+#define MAX_SECONDS 3600
 
 double qc_now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+double qc_seconds_in(const char *variable, double usual) {
+    const char *given = getenv(variable);
+    const double seconds = given ? strtod(given, NULL) : 0;
+    return seconds > 0 && seconds < MAX_SECONDS ? seconds : usual;
 }
 
 static bool reserve(qc_bytes *bytes, size_t more) {
