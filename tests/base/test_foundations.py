@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import sys
 
 import pytest
 
@@ -43,6 +44,31 @@ def test_worktrees_and_subfolders_count_as_their_repository(make_tree, git, tmp_
     git(root, "commit", "-qm", "start")
     git(root, "worktree", "add", "-q", tmp_path / "side")
     assert project_root(str(root / "src")) == project_root(str(tmp_path / "side/src")) == str(root)
+
+
+# Runs qc with `faccessat2` refused, as it is by the seccomp filters of older containers.
+WITHOUT_FACCESSAT2 = """
+import ctypes, struct, sys
+from qc.base.project import checkout_root
+load_number, jump_if_equal, give, eperm, allow = 0x20, 0x15, 0x06, 0x50001, 0x7FFF0000
+steps = (load_number, 0, 0, 0), (jump_if_equal, 0, 1, 439), (give, 0, 0, eperm), (give, 0, 0, allow)
+code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *it) for it in steps))
+program, prctl = struct.pack("HP", len(steps), ctypes.addressof(code)), ctypes.CDLL(None).prctl
+no_new_privileges, seccomp, zero = 38, 22, ctypes.c_ulong(0)
+if prctl(no_new_privileges, ctypes.c_ulong(1), zero, zero, zero) or prctl(seccomp, 2, program):
+    sys.exit(77)
+print(checkout_root(sys.argv[1]))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="seccomp is Linux's")
+def test_a_checkout_is_found_where_faccessat2_is_refused(make_tree):
+    root = make_tree({"src/a.py": "", ".git/HEAD": ""})
+    command = [sys.executable, "-c", WITHOUT_FACCESSAT2, root / "src"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode == 77:
+        pytest.skip("this kernel has no seccomp")
+    assert done.stdout == f"{root}\n"
 
 
 def test_quoted_words_reach_a_program_unchanged():

@@ -46,7 +46,7 @@ def checkout_around(real_path: str) -> str | None:
     project of everything below it.
     """
     current = real_path
-    while not os.access(f"{current}/.git", os.F_OK, follow_symlinks=False):
+    while not os.path.lexists(f"{current}/.git"):
         if current == (current := os.path.dirname(current)):
             return None
     return None if current != real_path and (current == "/" or is_home(current)) else current
