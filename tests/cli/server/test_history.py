@@ -1,6 +1,7 @@
 """The commands that read the history give the same with the server, and follow its changes."""
 
 import fcntl
+import json
 import os
 import sqlite3
 import time
@@ -38,13 +39,18 @@ def mine(shop, tmp_path):
     return add
 
 
+def output_of_both(servers, words):
+    # An idle server touches the index, whose size and time `status` shows.
+    for _ in range(5):
+        served = servers.through(lambda: call(*words, cwd=servers.folder))
+        if served == (alone := call(*words, cwd=servers.folder, env=ALONE)):
+            break
+    assert served == alone
+    return served[1]
+
+
 def outputs_of_both(servers):
-    outputs = b""
-    for words in CALLS:
-        served = servers.through(lambda words=words: call(*words, cwd=servers.folder))
-        assert served == call(*words, cwd=servers.folder, env=ALONE)
-        outputs += served[1]
-    return outputs
+    return b"".join(output_of_both(servers, words) for words in CALLS)
 
 
 def test_they_see_a_history_that_begins_grows_and_is_forgotten(servers, shop, mine):
@@ -82,7 +88,8 @@ def test_an_upgrade_is_left_to_the_caller(servers, shop):
         database.executescript((FORMATS / "format_1.sql").read_text())
     before, upgrading = servers.served(), call("status", "--json", cwd=shop)
     assert (upgrading[0], servers.served()) == (0, before)
-    assert servers.through(lambda: call("status", "--json", cwd=shop)) == upgrading
+    served = output_of_both(servers, ("status", "--json"))
+    assert json.loads(served)["history"] == json.loads(upgrading[1])["history"]
 
 
 def test_a_locked_history_holds_up_no_lookup(servers, shop, mine):
