@@ -40,7 +40,8 @@ class Installation:
             build = [uv, "build", "-q", "--wheel", "-p", sys.executable, *reuse, "-o", wheels]
             subprocess.run([*build, "-Cbuild-dir=build/bench/{wheel_tag}", checkout], check=True)
             install = [uv, "pip", "install", "-q", "-p", self.python, "--compile-bytecode"]
-            subprocess.run([*install, *wheels.glob("*.whl")], check=True)
+            # Another install would touch a linked file, and the server take that for an upgrade.
+            subprocess.run([*install, "--link-mode=copy", *wheels.glob("*.whl")], check=True)
         else:
             pip = [sys.executable, "-m", "pip", "--python", self.python]
             subprocess.run([*pip, "install", "-q", checkout], check=True)
