@@ -41,6 +41,14 @@ FILES = {
         '\tflag.BoolVar(&all, "parallel", false, "at once")\n'
         '\tflag.IntVar(&most, "concurrency", 0, "how many")\n}\n'
     ),
+    "port/poll.c": "// TODO: tidy up\nint semaphore;\nint watch(void) { return kqueue(); }\n",
+    "port/send.js": (
+        "export default async (config) => {\n"
+        "  let {\n    withPilot = 'harbour',\n  } = config;\n"
+        "  throw new Error('cargo must be a crate or barrel');\n"
+        "  throw new Error(`${name} is not allowed past the breakwater`);\n"
+        "};\n"
+    ),
     "tests/test_berths.py": 'assert why() == "every berth is taken until dawn"\n',
 }
 
@@ -77,6 +85,10 @@ def port(tmp_path_factory):
         "port.BerthError: the quay is locked - where is that raised",
         "when was the last release",
         "was port.ext ever removed",
+        "did I mention kqueue races",
+        "is there a TODO about the semaphore",
+        "what is the default withPilot",
+        'where does "ballast must be a crate or sack" come from',
     ],
 )
 def test_qc_is_unsure(port, question):
@@ -89,6 +101,7 @@ def test_qc_is_unsure(port, question):
     [
         ("is there a TODO about tugs", '"tugs" is in 1 file'),
         ("did we mention http2 anywhere", "is in 1 file"),
+        ('where does "Argo is not allowed past the breakwater" come from', "match"),
         ("who calls lift_load!", "lift_load!: 1 call"),
         ("what's the default for --protocol", "no default that qc can read"),
         ("where is unload! defined", "lib/dock.ex:3"),
@@ -126,3 +139,35 @@ def test_definitions_that_are_shown_get_no_remark(port):
 def test_a_commit_has_the_same_digits_in_its_line_and_in_the_reason(port):
     answer = port.ask("who last changed README.md")
     assert f" {str(answer).split()[0]} by " in answer.reason
+
+
+def test_a_name_with_a_condition_is_no_description_of_that_name(make_tree):
+    files = {
+        "near.py": 'def approx(value):\n    """Compares numbers, also with numpy."""\n',
+        "tests/test_near.py": "from near import approx\n\ndef test_floats():\n    approx(1)\n",
+    }
+    compiler = qc.Compiler(make_tree(files))
+    assert "taken to mean" not in compiler.ask("tests for approx with numpy").reason
+
+
+def test_neither_a_move_nor_a_clean_up_is_a_removal(tmp_path):
+    app = "import os\nclass App:\n    mode = 1\n"
+    past = Past(tmp_path).commit("Start", {"app.py": app + "    env = os.environ['A']\n"})
+    past.commit("Move", {"app.py": None, "src/app.py": app + "    env = os.environ['A']\n"})
+    past.commit("Trim", {"src/app.py": app, "old.py": "# For Perl 5\nshim = 1\n"})
+    compiler = qc.Compiler(
+        past.commit("Remove dead Perl 5 code", {"old.py": "\n"}).check_out().root
+    )
+    assert compiler.ask("which commit removed the `env` attribute").commits[0].subject == "Trim"
+    assert compiler.ask("who dropped Perl 5 support").status != "converged"
+
+
+def test_a_commit_that_only_speaks_of_a_feature_neither_adds_nor_removes_it(tmp_path):
+    past = Past(tmp_path).commit("Start", {"a.py": "def tideplot(): 1\n", "api.md": "tideplot\n"})
+    past.commit("Remove tideplot from the docs", {"api.md": "\n"})
+    past.commit("Trim", {"a.py": "swell_gauge = 1\n"})
+    past.commit("Add a tutorial for swell gauge", {"guide.md": "The swell gauge\n"})
+    compiler = qc.Compiler(past.check_out().root)
+    for question in ("when was tideplot removed", "who added the swell gauge"):
+        answer = compiler.ask(question)
+        assert answer.status != "converged" or answer.commits[0].subject == "Trim", answer.reason

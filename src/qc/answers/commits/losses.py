@@ -39,7 +39,7 @@ def _loss_among(
     checkout: Checkout, name: Name, entries: Sequence[Entry], needle: Needle
 ) -> Search[Loss | None]:
     # Uses far outnumber definitions, and a definition seldom has a dot before its name.
-    used = re.compile(rf"(?:(?<!self)\.|->|\bimport\b.*|\buse\b.*){re.escape(name.name)}")
+    used = re.compile(rf"(?:(?<!self)\.|->|\bimport\b.*|\buse\b.*){re.escape(name.name)}\b")
     losses = [
         (entry, change)
         for entry in entries
@@ -60,11 +60,13 @@ def _loss_among(
                     and not new.counterparts(symbol, old)
                 ):
                     others = [it for it in entry.changes if it is not change]
+                    added = [it.lines(b"+") for it in others]
+                    own = old.body(symbol)[0].strip().decode(errors="replace")
                     successor = renamed(symbol, old, new)
                     return Loss(
                         entry._replace(changes=(change, *others)),
                         successor.name if successor else "",
-                        any(defining.search(it.lines(b"+")) for it in others),
+                        any(map(defining.search, added)) or any(own in it for it in added),
                     )
         at += len(batch)
     return None

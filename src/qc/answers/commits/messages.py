@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from qc.answers.commits import phrases as p
 from qc.answers.commits import verdicts as v
 from qc.answers.commits.checkout import Checkout
-from qc.answers.commits.diffs import is_talk
+from qc.answers.commits.diffs import in_code, is_talk
 from qc.answers.commits.features import by_diff
 from qc.answers.commits.log import Change
 from qc.answers.commits.matches import (
@@ -26,8 +26,14 @@ from qc.planning import actions as a
 
 # How many commits are offered when none clearly leads.
 _CANDIDATES = 5
+# So many later subjects with a topic show that it was not gone.
+_STILL_WORKED_ON = 3
 _LATEST = word_set("last latest newest recent recently lately")
 _EARLIEST = word_set("first earliest oldest")
+_LEFTOVERS = word_set(
+    "dead unused leftover leftovers remaining remnants stale obsolete references workaround "
+    "workarounds arounds hack hacks cleanup"
+)
 _NOUNS = word_set("feature feat support new initial")
 
 
@@ -47,6 +53,23 @@ def _by_time(checkout: Checkout, matches: Sequence[Match], verb: str) -> tuple[l
     return order, chance
 
 
+def _only_speaks_of_it(match: Match, verb: str) -> bool:
+    """Recognises an edit of the docs alone, unless its subject shows that the topic is in them."""
+    return not (in_code(match.entry) or (match.is_object if verb == p.ADDING else match.is_exact))
+
+
+def is_a_clean_up(checkout: Checkout, subject: str) -> bool:
+    """Recognises a commit that clears up after the one that ended the support asked about."""
+    is_of_support = "support" in (*checkout.said, *p.words_of(checkout.inquiry.topic.text))
+    return is_of_support and not _LEFTOVERS.isdisjoint(p.words_of(subject))
+
+
+def _is_not_the_end(checkout: Checkout, best: Match, matches: Sequence[Match]) -> bool:
+    later = [it for it in matches if time_of(it.entry) > time_of(best.entry) and it.share == 1]
+    is_outlived = sum(not it.has_verb for it in later) >= _STILL_WORKED_ON
+    return is_outlived or is_a_clean_up(checkout, best.entry.subject)
+
+
 def verb_asked(checkout: Checkout, action: str) -> str:
     verbs = {a.ADDED: p.ADDING, a.REMOVED: p.REMOVING, a.RENAMED: p.RENAMING}
     said = (p.VERBS[it] for it in checkout.inquiry.said if it in p.VERBS and it not in _NOUNS)
@@ -63,7 +86,11 @@ def of_subject(checkout: Checkout, text: str, action: str) -> Search[Finding | N
     if not matches:
         return None
     if is_of_a_diff:
+        every = matches
         matches, chance = yield from by_diff(checkout, phrase, matches, verb)
+        is_doubtful = verb == p.REMOVING and _is_not_the_end(checkout, matches[0], every)
+        if is_doubtful or _only_speaks_of_it(matches[0], verb):
+            chance = v.UNSURE
     else:
         if is_by_time:
             matches, chance = _by_time(checkout, matches, verb)

@@ -104,7 +104,9 @@ class Phrase:
             if not places:
                 continue
             before = [it for it in words[: places[0]] if it not in _GENERIC or it in VERBS]
-            before = [it for it in before if it not in ("the", "a", "an", "for", "of", "all")]
+            before = [it for it in before if it not in ("the", "a", "an", "all")]
+            if before[-1:] in (["for"], ["of"]):  # "Add support for X", but not "Add docs for X".
+                before = before[:-1] if VERBS.keys() & before[-2:-1] else []
             after = [it for it in words[places[-1] + 1 :][:2] if it not in _GENERIC]
             is_whole = not after or after[0] in FUNCTION_WORDS or after[0] in VERBS
             near = [*before[-2:], *after[:1]]

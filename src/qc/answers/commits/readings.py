@@ -15,7 +15,7 @@ from qc.answers.commits.diffs import is_talk
 from qc.answers.commits.flags import of_flag
 from qc.answers.commits.lines import PATH_WITH_LINES, of_lines
 from qc.answers.commits.losses import latest_loss
-from qc.answers.commits.messages import of_subject, verb_asked
+from qc.answers.commits.messages import is_a_clean_up, of_subject, verb_asked
 from qc.answers.commits.needles import Needle
 from qc.answers.commits.origins import is_distinctive
 from qc.answers.commits.rounds import Search, together
@@ -197,7 +197,8 @@ def _of_removed_feature(checkout: Checkout, text: str) -> Reading:
     done = yield from texts.of_text(checkout, Needle.of_words(words), a.REMOVED)
     if not done or not done.commits:  # Plain words may be in the tree for another reason.
         return told or (done and v.unsure(done.reason, done.hits))
-    if told and done.commits[0] not in told.commits:
+    last = done.commits[0]
+    if told and (last not in told.commits or is_a_clean_up(checkout, last.subject)):
         return told
     is_in_code = bool(told) or not is_talk(done.hits[0].path)
     return done._replace(confidence=min(done.confidence, v.LIKELY if is_in_code else v.UNSURE))

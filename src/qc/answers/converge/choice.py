@@ -106,6 +106,9 @@ def _serves(trial: Trial, other: Trial) -> bool:
         return True
     if wanted.precision < LINES or not wanted.confidence:
         return False
+    # "Removing X" may get the places of X as its leads, which does not make them its answer.
+    if wanted.confidence < _SURE and any(_is_wider(of, it) for it, of in pairs):
+        return False
     if given.absent or wanted.absent:
         return given.absent and wanted.absent
     if given.commits or wanted.commits:

@@ -21,6 +21,7 @@ from qc.answers.relations.hits import hit_at, probabilities, with_span
 from qc.answers.relations.sources import MAX_PARSED_FILES, file_at
 from qc.answers.retrieve.contrast import PATH_SIGNAL, contrast
 from qc.answers.retrieve.evidence import Evidence
+from qc.answers.retrieve.phrases import PASTED_WORDS
 from qc.base import ops
 from qc.base.english.lexicon import word_set
 from qc.base.nearness import nearness
@@ -124,6 +125,13 @@ def _wrong_role(clause: Clause, source: str, found: Pinpointed) -> str:
     return ""
 
 
+def _is_another_text(inputs: Inputs, first: Reading) -> bool:
+    """Says whether a file has a message's words only apart, or within another message."""
+    if not first.match.words:
+        return len(inputs.clause.text.split()) >= PASTED_WORDS
+    return inputs.phrase.is_contradicted(first.text, first.match)
+
+
 def _pinpoint(inputs: Inputs, state: State) -> State | None:
     query, model, source = inputs.query, inputs.lookups, state.source
     read = worth_reading(state.ranked, source)
@@ -134,6 +142,8 @@ def _pinpoint(inputs: Inputs, state: State) -> State | None:
         chance, doubt = min(chance, _NO_TEST), "the likeliest place is no test"
     elif found.lines[0] and (role := _wrong_role(inputs.clause, source, found)):
         chance, doubt = min(chance, _WRONG_ROLE), f"the likeliest place is {role}"
+    elif inputs.clause.action == TEXT and _is_another_text(inputs, found.readings[0]):
+        chance, doubt = min(chance, _WRONG_ROLE), "the likeliest place has a similar text"
     paths = (*(reading.file.path for reading in found.readings), *state.paths[len(read) :])
     shares = (*found.shares, *state.scores[len(read) :])
     hits = list[Hit]()

@@ -8,10 +8,10 @@ for a place, and `N` for any other word with a capital.
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from qc.answers.question.topic import KINDS, typed_text
-from qc.base.english.lexicon import FUNCTION_WORDS, word_set
+from qc.base.english.lexicon import FUNCTION_WORDS, VERB_CLASSES, word_set
 from qc.planning import actions as a
 from qc.planning.split import ACTION, OPENING, OUTSIDE, TOPIC, WITHIN, Part
 from qc.planning.tokens import PATH
@@ -27,8 +27,8 @@ _NEGATED = (
 )
 _FORMER = r"old|older|previous|previously|former|formerly|original|originally|used to|before$"
 _SOME_OF_THEM = (
-    r"(?:private|protected|static|async|abstract|deprecated|failing|skipped|slow|flaky)"
-    r"(?= \w+s (?:of|in|on|for|does)\b|$)|unused (?=\w+s in)|longest|largest|biggest"
+    r"(?:public|private|protected|static|async|abstract|final|deprecated|failing|skipped|slow"
+    r"|flaky)$|longest|largest|biggest"
 )
 # The topic is the one that imports or inherits, and the relations find what does so to it.
 _REVERSED = (
@@ -57,6 +57,9 @@ _CONDITIONS = (
     ),
     ((a.VERSION,), r"the next|upcoming|future|planned|did §number|dropped"),
     (a.HISTORY, r"today|else|most(?! recent)|how (?:many|often)|second|penultimate"),
+    (a.HISTORY, r"apart from|other than|besides|except"),
+    ((a.DEPENDENCIES,), r"package manager"),
+    ((a.IMPORTERS, a.CALLERS), r"(?<=which )T (?:import|call)s? \w+$"),
     (a.HISTORY, r"who (?:review|approv|merg|report|request|co-?author)\w*|biggest|largest"),
     ((a.CHANGED, a.COMMITS), r"before|after|until|since(?! when)|previous|changed to"),
     ((a.CHANGED, a.ADDED), rf"(?:first|last) called|who (?:revert\w*|broke)|{_A_PART}"),
@@ -67,7 +70,6 @@ _CONDITIONS = (
     ((a.CALLERS,), r"(?:indirect|transitive|recursive)\w*"),
     ((a.USES, a.MENTIONS), r"catch(?:es)? T|is (?:caught|thrown)"),
     ((a.OUTLINE,), r"[TP] (?:import|include|require|need|depend|alias|pull in)"),
-    ((a.SUBTYPES,), r"are (?:public|final)"),
     ((a.CALLEES,), r"T (?:take|accept|return|raise|throw)|T call (?:\w+ )+T"),
     (_SYMBOLS, r"N (?:\w+ed )(?:for|by|on|in) T"),
 )
@@ -76,6 +78,8 @@ _ONCE_USED = r"did (?:i|we) (?:\w+ )?use|(?:have|had) (?:i|we) (?:\w+ )?used"
 _AGAINST_ABSENCE = (
     # In "where did Bo mention kafka", the one who spoke may have been taken for the subject.
     ((a.MENTIONS,), r"did(?:$| (?:mention|say|write) (?!about|any)\w+)"),
+    # An extension, as in Swift or Kotlin, is no subtype.
+    ((a.SUBTYPES,), r"extensions?"),
     # The files as they are now cannot show that something never was.
     ((a.MENTIONS, a.VERSION, a.USES, a.IMPORTERS), _ONCE_USED),
 )
@@ -99,6 +103,29 @@ _WHERE_DONE = (
     r"(\w+ed|thrown|caught|sent|unset)(?: from| at| in(?: \w+){0,3})?$"
 )
 _CONNECTIVES = word_set("before after instead via without when while unless if")
+_LIMITING = word_set("in inside within under from with on during")
+_ARTICLES = word_set("the a an my our this")
+# What a relation lists.
+_RESULTS = word_set(
+    "methods functions members fields attributes properties classes types symbols files modules "
+    "structs callers users usages subclasses implementations importers specs"
+)
+# Before one of those, these leave nothing out.
+_OF_ALL_RESULTS = word_set(
+    "many other remaining existing direct concrete child incoming outgoing inbound outbound "
+    "downstream unit test function method member source code level got wrote written "
+    "whose wat wich whatever enumerate name gimme plus actual real current known available "
+    "derived related leftover repository project call import usage blast ripple side enum listing "
+    "showing finding nothing anything something"
+)
+# After a preposition, these are the whole project or a manner of speaking.
+_NO_LIMITS = word_set(
+    "repo repository project codebase code tree source sources git history log whole entire "
+    "anywhere anything anyone whom itself use turn way hood full end general total particular "
+    "passing writing notes docs past earlier test suite spec call default environment env "
+    "seconds bytes days router app commit one record"
+)
+_COURTESY = word_set("please pls thanks only here again")
 _MARKS = {TOPIC: "T", WITHIN: "P", OUTSIDE: "P"}
 
 
@@ -142,14 +169,54 @@ def _after_a_name(part: Part) -> str:
     return typed_text(part.tokens[at:]).rstrip("?.") if is_joined else ""
 
 
+def _is_content(word: str) -> bool:
+    return word.isalnum() and word not in FUNCTION_WORDS and word not in ("T", "P")
+
+
+def _modifier(words: Sequence[str]) -> range:
+    """Finds the word that keeps only some results, as in "public methods of X"."""
+    for at, (word, noun, after) in enumerate(zip(words, words[1:], words[2:], strict=False)):
+        is_plural = noun.endswith("s") and _is_content(noun) and after in ("of", "in", "on", "for")
+        is_harmless = word in _OF_ALL_RESULTS or word in VERB_CLASSES
+        if (is_plural or noun in _RESULTS) and _is_content(word) and not is_harmless:
+            return range(at, at + 1)
+    return range(0)
+
+
+def _limit(words: Sequence[str]) -> range:
+    """Finds a phrase that limits the clause or its results, as "in the tutorial" does."""
+    for at in (at for at, word in enumerate(words) if word in _LIMITING):
+        start = at + 1 + (not _ARTICLES.isdisjoint(words[at + 1 : at + 2]))
+        nouns = list(takewhile(_is_content, words[start:]))
+        rest = words[start + len(nouns) :]
+        is_closing = "T" in words[:at] and _COURTESY.issuperset(rest)
+        is_opening = not at and start > 1 and rest[:1] not in (["T"], ["P"])
+        is_of_results = at and words[at - 1] in _RESULTS and len(nouns) > 1 and "T" in rest
+        is_a_limit = nouns and nouns[0] not in _NO_LIMITS and nouns[-1] != "notes"
+        if is_a_limit and (is_closing or is_opening or is_of_results):
+            return range(at, start + (1 if is_of_results else len(nouns)))
+    return range(0)
+
+
+def _unaccounted(action: str, words: Sequence[str]) -> range:
+    """Finds words that stand where they narrow the answer, and that the action has no use for."""
+    if action in a.PROJECT:
+        return range(0)
+    return (action in a.RELATIONS and _modifier(words)) or _limit(words)
+
+
 def hidden_condition(action: str, part: Part) -> str:
     """Gives the first such words as they were typed, or nothing."""
     marked = _marked(part)
-    if found := _first(_CONDITIONS, action, (word for word, _ in marked)):
+    words = [word for word, _ in marked]
+    if found := _first(_CONDITIONS, action, words):
         first = found.string.count(" ", 0, found.start())
-        after = first + len(found[0].split())
-        end = marked[after][1] if after < len(marked) else None
-        return typed_text(part.tokens[marked[first][1] : end]).rstrip("?.,")
+        span = range(first, first + len(found[0].split()))
+    else:
+        span = _unaccounted(action, words)
+    if span:
+        end = marked[span.stop][1] if span.stop < len(marked) else None
+        return typed_text(part.tokens[marked[span.start][1] : end]).rstrip("?.,")
     if action == a.IMPORTERS and f"imports of {PATH}" in " ".join(part.words):
         return "imports of"  # They may be the file's own.
     is_of_a_name = action in a.RELATIONS and action != a.TESTS

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from qc.answers.converge.clause import Clause
 from qc.answers.converge.operator import Inputs, Operator
 from qc.answers.converge.state import DESCRIBE, NOTHING, State
-from qc.answers.question.names import Name, read_name
+from qc.answers.question.names import Name, fold, read_name
 from qc.answers.question.topic import FILE, FUNCTION, KINDS, TYPE, Topic
 from qc.answers.relations.definitions import definitions, meant_by
 from qc.answers.relations.imports import files_typed
@@ -17,6 +17,7 @@ from qc.answers.relations.qualifiers import enclosing_names, module_of
 from qc.answers.relations.sources import SourceFile, Sources, file_at
 from qc.base import ops
 from qc.base.english.context import Context
+from qc.base.english.lexicon import word_set
 from qc.index.symbols import CALLABLE_KINDS, TYPE_KINDS, Symbol
 from qc.planning import actions as a
 from qc.planning import tokens as t
@@ -37,6 +38,7 @@ _TURN_CHARACTERS, _MOST_MENTIONED = 1500, 8
 _LATER, _ONLY_ITS_FILE = 0.2, 0.03
 _ASKED_ABOUT = 30.0
 _SURE, _NAMED_FOR_IT = 0.98, 0.8
+_BEFORE_A_CONDITION = word_set("with without on when under using against")
 
 
 class Referent(NamedTuple):
@@ -92,6 +94,13 @@ def _taken(inputs: Inputs, source: str, found: list[tuple[Referent, float]]) -> 
     )
 
 
+def _is_narrowed(name: str, description: str) -> bool:
+    """Says whether the words are a name and then a condition, as in "approx with numpy"."""
+    words = description.split()
+    head = list(takewhile(lambda it: it not in _BEFORE_A_CONDITION, words))
+    return head != words and fold("".join(head)) == fold(name)
+
+
 def _describe(inputs: Inputs, _: State) -> State | None:
     from qc.answers.lookups.described import describe
 
@@ -105,6 +114,8 @@ def _describe(inputs: Inputs, _: State) -> State | None:
     topic = clause.topic._replace(kind=kind or usual.get(clause.action, ""))
     meanings = describe(inputs.sources, topic, model=inputs.lookups)
     if meanings and not _fits(Referent(*meanings[0][:2]), clause):
+        return None
+    if meanings and (symbol := meanings[0].symbol) and _is_narrowed(symbol.name, topic.text):
         return None
     return _taken(inputs, DESCRIBE, [(Referent(it.file, it.symbol), it.chance) for it in meanings])
 

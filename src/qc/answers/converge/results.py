@@ -32,6 +32,7 @@ _NOUNS = {
     p.CALLERS: "call", p.USES: "use", p.SUBTYPES: "subtype", p.IMPORTERS: "import",
     p.CALLEES: "call", p.OUTLINE: "symbol", p.TESTS: "use", p.IMPACT: "use",
 }  # fmt: skip
+_PARSED = (p.PLACE, p.DEFINITION, *p.RELATIONS)
 # These list one file or function, which is of no use in part.
 _NEVER_CUT = (p.CALLEES, p.OUTLINE)
 
@@ -175,6 +176,9 @@ def _with_doubt(clause: Clause, state: State) -> State:
         return state._replace(absent=False, confidence=0.0)
     if state.absent and (words := against_absence(clause.action, clause.said)):
         doubt = f"qc cannot check {words!r}; {state.doubt}"
+        return state._replace(absent=False, confidence=0.0, doubt=doubt)
+    if state.absent and clause.scope.is_of_documents and clause.action in _PARSED:
+        doubt = f"{state.doubt}; but qc does not parse the code in documents"
         return state._replace(absent=False, confidence=0.0, doubt=doubt)
     if state.precision == LINES:
         return state

@@ -21,6 +21,7 @@ from qc.planning.actions import MENTIONS
 
 _IN_A_PATH = 0.8
 _MARKERS = word_set("todo fixme hack xxx")
+_COMMENTS = (b"#", b"//", b"/*", b"*", b"--")
 # The chance that there is none, when a slip of the hand would explain it.
 _NEVER_AS_SPELLED = 0.8
 
@@ -93,11 +94,14 @@ def _interleaved(each: Sequence[Mentions]) -> list[Holder]:
 
 
 def _marked(holders: list[Holder], markers: frozenset[str]) -> list[Holder]:
-    """Keeps the places that follow one of some markers, such as "FIXME"."""
+    """Keeps the places that follow one of some markers, such as "FIXME", in one comment."""
 
     def is_marked(holder: Holder, line: int) -> bool:
-        lines = lines_between(holder.file.text, holder.starts, max(line - 1, 1), line)
-        return any(it.encode() in lines.lower() or it in holder.file.path.lower() for it in markers)
+        file = holder.file
+        both = (file.line(it).lstrip() for it in (line - 1, line))
+        is_continued = file.is_code and line > 1 and all(it.startswith(_COMMENTS) for it in both)
+        lines = lines_between(file.text, holder.starts, line - is_continued, line)
+        return any(it.encode() in lines.lower() or it in file.path.lower() for it in markers)
 
     first = (it._replace(places=[p for p in it.places if is_marked(it, p.line)]) for it in holders)
     return [it for it in first if it.places]

@@ -26,7 +26,7 @@ FRAMING = word_set(
 VAGUE = word_set(
     "plan plans approach strategy feature issue issues problem problems pattern design proposal "
     "principle theory trick technique option decision work project angle argument rule support "
-    "integration setup logic mechanism system model workaround hack bug"
+    "integration setup logic mechanism system model workaround hack bug bugs"
 )
 _OPENERS = DETERMINERS - {"no"} | word_set("this that these those whole about regarding re")
 _CLOSERS = PREPOSITIONS - word_set("in on over through") | word_set(

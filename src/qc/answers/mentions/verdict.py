@@ -14,6 +14,7 @@ from qc.answers.mentions.inflection import CONJUGATED, DERIVED, EXACT, IN_NAME, 
 from qc.answers.mentions.phrase import Phrase
 from qc.answers.mentions.search import Holder, Mentions, find_phrase, find_unindexed, is_anywhere
 from qc.base.english.lexicon import VERB_CLASSES
+from qc.base.formats import segment as f
 
 # The chance that the first place is one that was asked for, by its distance from the phrase.
 _FOUND = {EXACT: 0.98, VARIED: 0.95, CONJUGATED: 0.85, IN_NAME: 0.8, DERIVED: 0.8}
@@ -24,6 +25,8 @@ _NO_LEAD = 0.2
 _NEVER, _NEVER_A_TERM, _NEVER_A_SENTENCE = 0.98, 0.93, 0.8
 _FEW_FILES, _SAMPLED, _MOSTLY = 5, 10, 0.6
 _MOST_WORDS = 12
+# A word is technical if code imports, calls or defines it, and at most this share of files have it.
+_RARE, _NAMING = 0.2, 1 << f.IMPORT | 1 << f.CALL | 1 << f.NAME_PART | 1 << f.NAME
 # After a word in lower case or a line's first word, a capital is no part of a title.
 _IN_A_SENTENCE = re.compile(r"(?:^[A-Z]|\b)[a-z]+,? \W?$")
 
@@ -110,13 +113,21 @@ def _written_otherwise(inquiry: Inquiry, phrase: Phrase) -> Verdict | None:
     return None
 
 
+def _is_technical(inquiry: Inquiry, word: Phrase, mentions: Mentions) -> bool:
+    """Says whether a word is one of the code's own, such as "kqueue", and is in few files."""
+    count, sources = len(mentions.holders) + mentions.unread, inquiry.sources
+    is_rare = count <= max(_FEW_FILES, _RARE * sources.index.file_count)
+    return is_rare and any(it.is_code for it in sources.proposed(word.text, inquiry.scope, _NAMING))
+
+
 def _shorter(words: Sequence[str], inquiry: Inquiry) -> Iterator[tuple[Phrase, Mentions]]:
     """Yields the parts of a term that may be its subject, if the tree has them."""
     head, tail = Phrase(" ".join(words[:-1])), Phrase(" ".join(words[1:]))
     # "Grafana dashboards" is about Grafana, but "bus factor" is about no bus.
     mentions = find_phrase(inquiry, head)
     is_typed_as_a_name = words[0].istitle() and len(mentions.holders) <= _FEW_FILES
-    if mentions.holders and (len(words) > 2 or is_typed_as_a_name or is_a_name(mentions.holders)):
+    is_subject = len(words) > 2 or is_typed_as_a_name or _is_technical(inquiry, head, mentions)
+    if mentions.holders and (is_subject or is_a_name(mentions.holders)):
         yield head, mentions
     # A first word that is nowhere makes it another subject, as in "Kafka consumer lag".
     is_plain = len(words) > 2 and not _is_missing(inquiry, words[0])

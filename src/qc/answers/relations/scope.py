@@ -78,6 +78,10 @@ class Scope(NamedTuple):
     within: str = ""
     outside: tuple[str, ...] = ()
 
+    @property
+    def is_of_documents(self) -> bool:
+        return self.within in (_DOCS, *_DOCUMENTS) or self.within.endswith((".md", ".rst"))
+
     def admits(self, path: str, kind: int) -> bool:
         if not any(self):
             return True

@@ -1,5 +1,7 @@
 """Finds a question's words in sequence in a file's text, since the index keeps no word order."""
 
+import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from qc._ext import backends
@@ -12,13 +14,15 @@ PASTED_WORDS = 4
 
 _MAX_WORDS = 32
 _EDGES = b"\"'`()[]{}<>,;:!?."
+_WORD_BEFORE, _WORD_AFTER = rb"[ \"'`]([A-Za-z]+) \Z", rb" ([A-Za-z]+)[ \"'`.,]"
+_NEAR = 40
 
 
 class Match(NamedTuple):
     """Describes the longest run of the phrase's words in a file, and its share of the phrase.
 
     `covered` is the share found in all runs together, since the source may split a message over
-    lines or fill in values.
+    lines or fill in values. `first` is the place in the phrase of the run's first word.
     """
 
     offset: int = -1
@@ -26,6 +30,7 @@ class Match(NamedTuple):
     share: float = 0.0
     covered: float = 0.0
     text: bytes = b""
+    first: int = 0
 
 
 _NO_MATCH = Match()
@@ -73,9 +78,28 @@ class Phrase:
         run = b" ".join(self._words[start:end])
         return self._runs.setdefault((start, end), run.strip(_EDGES).removeprefix(b"--") or run)
 
+    def is_contradicted(self, text: bytes, match: Match) -> bool:
+        """Says whether a text always goes on from the run with another word than the phrase does.
+
+        A message may have a blank there, but not a word of its own.
+        """
+        if match.covered == 1:
+            return False
+        around = (b"", *self._words, b"")
+        beside = around[match.first], around[match.first + match.words + 1]
+        asked = [it.strip(_EDGES).lower() for it in beside]
+        sides = (
+            (re.search(_WORD_BEFORE, before[-_NEAR:]), re.match(_WORD_AFTER, after))
+            for before, after in pairwise(text.split(match.text))
+        )
+        return all(
+            any(it and word and it[1].lower() != word for it, word in zip(each, asked, strict=True))
+            for each in sides
+        )
+
     def _find(self, text: bytes) -> Match:
         words, sizes, total = self._words, self._sizes, sum(self._sizes)
-        best, longest, covered, reached = (-1, 0, b""), 0, 0, 0
+        best, longest, covered, reached = (-1, 0, b"", 0), 0, 0, 0
         for start, shortest in self._shortest_runs:
             offset = 0
             for end in range(max(reached + 1, shortest), len(words) + 1):
@@ -84,5 +108,7 @@ class Phrase:
                     break
                 covered, reached = covered + sum(sizes[max(reached, start) : end]), end
                 if (size := sum(sizes[start:end])) > longest:
-                    best, longest = (offset, end - start, run), size
-        return Match(*best[:2], longest / total, covered / total, best[2]) if longest else _NO_MATCH
+                    best, longest = (offset, end - start, run, start), size
+        if not longest:
+            return _NO_MATCH
+        return Match(*best[:2], longest / total, covered / total, *best[2:])

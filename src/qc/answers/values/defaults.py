@@ -153,7 +153,7 @@ def _confidence(wanted: Wanted, pairs: list[tuple[Fit, Setting]]) -> float:
         (best.extra_parts == 1, 0.95),
         (best.extra_parts > 1, 0.75),
         (best.standing < 0.7 and best.setting.form != FLAG, 0.92),
-        (best.standing <= 0.4 and best.setting.form != FLAG, 0.7),
+        (best.standing < (0.5 if wanted.is_default else 0.45) and best.setting.form != FLAG, 0.7),
         (is_aside and not (wanted.name and best.standing == 1), 0.6),
     )
     for applies, factor in doubts:

@@ -69,6 +69,11 @@ def is_named_by(setting: Setting, wanted: Wanted) -> bool:
     return any(_worth(it, terms) for it in wanted.words)
 
 
+def _holds_defaults(header: str) -> bool:
+    """Goes by what a block is named, and not by what it is given."""
+    return bool(_DEFAULTS.search(header.removeprefix("export default").partition("(")[0]))
+
+
 def _standing(setting: Setting, blocks: list[str]) -> float:
     """Rates a line as the place where a value is decided, against one that passes or resets it."""
     name, form, value = setting.names[0], setting.form, setting.value
@@ -91,7 +96,7 @@ def _standing(setting: Setting, blocks: list[str]) -> float:
     is_constant = name.isupper() or bool(re.search(r"\b(?:static|final) ", before))
     if is_constant or (not is_local and "(" not in before and form == forms.ASSIGNED):
         return 0.5 if is_empty and blocks and not is_constant else 1.0
-    if any(map(_DEFAULTS.search, (before, *blocks[:3]))):
+    if any(map(_holds_defaults, (before, *blocks[:3]))):
         return 0.4 if is_empty else 0.8
     is_field = bool(re.search(r"self\.|this[.-]|@$|\bconst ", before))
     is_guarded = bool(blocks) and blocks[0].startswith("if") and name in blocks[0]
