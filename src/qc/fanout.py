@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Final, cast
 
@@ -33,6 +34,9 @@ FEWEST_DEFAULT_WORKERS = 8
 
 # Starting this fails as any missing program does.
 NOWHERE = b"/nonexistent/program"
+
+# This is called every so often during a long `run`. If it raises, the commands are killed.
+waiting_check: ContextVar[Callable[[], None]] = ContextVar("waiting_check", default=lambda: None)
 
 _FIXED_RETURN_CODES: dict[Outcome, int] = {
     TIMED_OUT: -9,
@@ -106,6 +110,7 @@ def run(
         _seconds("timeout", timeout),
         _seconds("deadline", deadline),
         min(max_output, sys.maxsize),
+        waiting_check.get(),
     )
     return [_result(argv[0], *report) for argv, report in zip(argvs, reports, strict=True)]
 

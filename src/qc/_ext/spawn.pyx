@@ -60,7 +60,7 @@ cdef bytes _text(qc_output output):
 
 
 def run(tuple jobs, tuple environment, bytes folder, size_t workers, double timeout,
-        double deadline, size_t max_output):
+        double deadline, size_t max_output, check):
     cdef qc_fanout fanout
     cdef char **words = NULL
     cdef char **free_slots
@@ -89,6 +89,8 @@ def run(tuple jobs, tuple environment, bytes folder, size_t workers, double time
             PyErr_CheckSignals()
             with nogil:
                 error = qc_fanout_advance(&fanout)
+            if error == EINTR:
+                check()
         if error:
             raise OSError(error, strerror(error).decode("utf-8", "replace"))
         return [

@@ -21,6 +21,7 @@ from tests.serving import (
     eventually,
     hurried_hook,
     inject,
+    is_gone,
     missed_deadlines,
 )
 from tests.terminals import on_terminal
@@ -45,6 +46,7 @@ main.dispatch = holding
 SLOW_GIT = """#!/bin/sh
 case " $* " in *" log "*) if mkdir "$GATE.once" 2>/dev/null; then
     (pwd -P; env) > "$GATE.saw"
+    echo $$ > "$GATE.pid"
     echo $PPID > "$GATE.new" && mv "$GATE.new" "$GATE"
     while [ -e "$GATE" ]; do sleep 0.02; done
 fi;; esac
@@ -224,13 +226,13 @@ def test_a_server_killed_while_git_runs_leaves_the_question_to_its_caller(server
     assert question.result() == servers.ask(HISTORY, env=ALONE)
 
 
-def test_a_caller_that_is_killed_while_git_runs_does_no_harm(servers, shop, slow_git):
+def test_git_ends_with_a_caller_that_is_killed(backend, servers, shop, slow_git):
     pid, (env, gate) = servers.start(), slow_git("gate0")
     before = servers.served()
     with subprocess.Popen([QC, "ask", HISTORY], cwd=shop, env=os.environ | env) as caller:
         eventually(gate.exists)
         caller.kill()
-    gate.unlink()
-    eventually(lambda: servers.served() > before)
+    eventually(lambda: is_gone(int(gate.with_suffix(".pid").read_text())))
+    assert servers.served() == before  # It did not run on to git's deadline, and answer.
     assert ANSWER.encode() in servers.through(lambda: servers.ask(LOOKUP))[1]
     assert servers.start() == pid

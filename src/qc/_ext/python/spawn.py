@@ -8,6 +8,7 @@ import signal
 import subprocess
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 
@@ -32,6 +33,7 @@ def run(
     timeout: float,
     deadline: float,
     max_output: int,
+    check: Callable[[], None],
 ) -> list[Report]:
     last_moment = time.monotonic() + deadline
     env = dict(entry.split(b"=", 1) for entry in environment)
@@ -71,7 +73,7 @@ def run(
             futures = [pool.submit(run_one, job) for job in jobs]
             # Ctrl-C may be delivered to another thread, which would not wake an endless wait.
             while wait(futures, TURN_SECONDS).not_done:
-                pass
+                check()
             return [future.result() for future in futures]
         finally:
             cancelled.set()

@@ -10,6 +10,7 @@ import socket
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from threading import Semaphore
 
 from qc.answers.repository import lender
@@ -23,6 +24,7 @@ from qc.cli.server.protocol import EXIT, OUTPUT, Request, frame
 from qc.cli.server.reception import Call, Reception
 from qc.cli.server.trees import Trees
 from qc.cli.server.turns import Turns
+from qc.fanout import waiting_check
 from qc.safety.running.git_runner import while_git_runs
 
 # Work that takes this long is stuck, and the alarm's default action then ends the process.
@@ -38,13 +40,23 @@ class _GitWait:
 
     A hook's git has little time, and would run out of it on a shared core. So a hook first waits
     for one of the `places`, for as long as its deadline allows, and keeps it to the `end`.
+    Git is stopped once the call no longer `is_awaited`, as after Ctrl-C or the next key in fzf.
     """
 
     def __init__(
-        self, request: Request, impersonator: Impersonator, turns: Turns, places: Semaphore
+        self,
+        request: Request,
+        impersonator: Impersonator,
+        turns: Turns,
+        places: Semaphore,
+        is_awaited: Callable[[], bool],
     ) -> None:
         self._request, self._impersonator, self._turns = request, impersonator, turns
-        self._places, self._has_place = places, False
+        self._places, self._has_place, self._is_awaited = places, False, is_awaited
+
+    def _check_caller(self) -> None:
+        if not self._is_awaited():
+            raise Declined
 
     @contextmanager
     def round(self) -> Iterator[None]:
@@ -52,7 +64,11 @@ class _GitWait:
             if self._request.is_hook and not self._has_place:
                 spare = max(self._request.seconds_left() - _HOOK_GIT_SECONDS, 0)
                 self._has_place = self._places.acquire(timeout=spare)
-            yield
+            token = waiting_check.set(self._check_caller)
+            try:
+                yield
+            finally:
+                waiting_check.reset(token)
 
     def end(self) -> None:
         if self._has_place:
@@ -116,7 +132,8 @@ class Server:
         if not control.is_within_reach(control.peer(call.connection)[0]):
             raise Declined
         lender.set(self._trees.open)  # Each thread has its own.
-        wait = _GitWait(call.request, self._impersonator, self._turns, self._git_places)
+        is_awaited = partial(self._reception.is_awaited, call)
+        wait = _GitWait(call.request, self._impersonator, self._turns, self._git_places, is_awaited)
         token = while_git_runs.set(wait.round)
         try:
             with self._impersonator.acting_for(call.request) as frames:

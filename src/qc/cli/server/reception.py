@@ -100,6 +100,11 @@ class Reception:
                 call.connection.close()
         return None
 
+    def is_awaited(self, call: Call) -> bool:
+        """Says whether the caller of a call that was taken is still there."""
+        with self._lock:
+            return _signal(call.connection, WORKING)
+
     def wake(self) -> None:
         with suppress(BlockingIOError):  # The bell goes unheard while calls are queued.
             self._ringer.send(b"\0")
