@@ -19,8 +19,9 @@ $(VENV)/.tools: $(VENV)/.build-tools
 	$(INSTALL) --group test --group bench --group lint -r pyproject.toml --all-extras
 	touch $@
 
+# A hard link would change with each install elsewhere, and a server takes that for an upgrade.
 $(VENV)/.built: $(VENV)/.build-tools CMakeLists.txt $(NATIVE)
-	$(INSTALL) --no-build-isolation --no-deps --reinstall \
+	$(INSTALL) --no-build-isolation --no-deps --reinstall --link-mode copy \
 		--config-setting build-dir=$(VENV)/build --editable .
 	touch $@
 
