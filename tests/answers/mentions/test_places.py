@@ -165,3 +165,9 @@ def test_a_note_is_opened_by_its_name_in_either_unicode_form(make_tree, engine, 
     compiler = qc.Compiler(make_tree(TREE | {name: "High water.\n"}), engine=engine)
     answer = compiler.ask(f"open {normalize(typed, name)}")
     assert (answer.status, answer.hits[0].path) == ("converged", name)
+
+
+def test_a_quotation_that_ends_in_an_operator_is_sure_only_where_that_stands_too(asker):
+    ask = asker({"a.md": "the rows are sorted, as in cells[0]\n"})
+    assert ask("cells[", is_quoted=True).confidence > 0.9
+    assert ask("rows[", is_quoted=True).confidence <= 0.5

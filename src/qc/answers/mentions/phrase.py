@@ -102,6 +102,13 @@ def _word(typed: str, gap: str, before: str, inflect: Callable[[str], dict[str, 
     return Word(typed, text, ordered, root, gap, signs)
 
 
+def _without_turkish_i(word: Word) -> str:
+    """Gives most of a root, less each "i" that may be İ or ı, which other tools do not fold."""
+    if not word.typed.isascii():
+        return max(word.root.split("i"), key=len) or word.root
+    return word.root.removeprefix("i") if len(word.root) > 4 else word.root
+
+
 def _edge(text: str, inner: int, outer: int) -> int | None:
     """Judges an end of a match by the characters on its two sides. None if it cuts a word."""
     beside = text[outer] if 0 <= outer < len(text) else " "
@@ -183,7 +190,7 @@ class Phrase:
     @cached_property
     def anchor(self) -> str:
         """Gives the longest text that every match holds, in lower case."""
-        return max((word.root for word in self.words), key=len)
+        return max(map(_without_turkish_i, self.words), key=len)
 
     @cached_property
     def pair(self) -> tuple[bytes, bytes, int] | None:
@@ -210,7 +217,7 @@ class Phrase:
 
     def may_be_in(self, text: bytes) -> bool:
         """Rules out most texts without decoding them."""
-        lowered = text.lower()
+        lowered = text.lower().replace("İ".encode(), b"i").replace("ı".encode(), b"i")
         roots = (word.root for word in self.words)
         return all(it.encode() in lowered if it.isascii() else not text.isascii() for it in roots)
 

@@ -81,6 +81,12 @@ def _required(words: Sequence[Word]) -> list[int]:
     return ([at for at in usable if words[at].text not in SMALL_WORDS] or usable)[:_MOST_REQUIRED]
 
 
+def _in_turkish(word: Word) -> list[str]:
+    """Gives the likely spellings with İ or ı, which match as "i" but have terms of their own."""
+    typed = [] if word.typed.isascii() else [word.typed]
+    return [*typed, f"İ{word.text[1:]}"] if word.text[0] == "i" else typed
+
+
 def _probes(words: Sequence[Word], required: Sequence[int]) -> dict[bytes, int]:
     """Maps terms to the words that they stand for: one, or several that are written as one."""
     bits, probes = sum(1 << at for at in required), dict[bytes, int]()
@@ -90,7 +96,10 @@ def _probes(words: Sequence[Word], required: Sequence[int]) -> dict[bytes, int]:
     for first, end in runs:
         if held := bits & (1 << end) - (1 << first):
             start = "".join(word.text for word in words[first : end - 1])
-            for term in terms_for(start + form for form, _ in words[end - 1].forms):
+            forms = [start + form for form, _ in words[end - 1].forms]
+            if end == first + 1:
+                forms += _in_turkish(words[first])
+            for term in terms_for(forms):
                 probes[term] = probes.get(term, 0) | held
     return probes
 
@@ -176,7 +185,7 @@ class _Search:
                 continue
             first = line - above if line > above else 1
             start, stop = starts[first - 1], starts[min(line + below, count)] - 1
-            if not pair or has_pair(text, start, stop, *pair):
+            if not pair or has_pair(text, start, stop, *pair) or not text[start:stop].isascii():
                 yield first, composed(text[start:stop])
 
     def _holder(self, file: SourceFile, passages: bytes) -> Holder | None:
@@ -236,5 +245,5 @@ def is_anywhere(inquiry: Inquiry, phrase: Phrase) -> bool:
 def find_unindexed(inquiry: Inquiry, phrase: Phrase) -> Mentions:
     """Reads the files in which the index may have no term for the phrase, though they hold it."""
     index = inquiry.sources.index_for(phrase.anchor)
-    is_ascii = all(word.text.isascii() for word in phrase.words)
+    is_ascii = all(word.typed.isascii() for word in phrase.words)
     return _Search(inquiry, phrase).scan(index.files_hiding_words() if is_ascii else index.files())

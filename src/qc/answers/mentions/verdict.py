@@ -11,7 +11,7 @@ from typing import NamedTuple
 from qc.answers.findings import Inquiry
 from qc.answers.mentions import readings
 from qc.answers.mentions.inflection import CONJUGATED, DERIVED, EXACT, IN_NAME, VARIED, family_of
-from qc.answers.mentions.phrase import Phrase
+from qc.answers.mentions.phrase import Phrase, composed, fold
 from qc.answers.mentions.search import Holder, Mentions, find_phrase, find_unindexed, is_anywhere
 from qc.base.english.lexicon import VERB_CLASSES
 from qc.base.formats import segment as f
@@ -25,6 +25,7 @@ _NO_LEAD = 0.2
 _NEVER, _NEVER_A_TERM, _NEVER_A_SENTENCE = 0.98, 0.93, 0.8
 _FEW_FILES, _SAMPLED, _MOSTLY = 5, 10, 0.6
 _MOST_WORDS = 12
+_OPERATORS = frozenset("([{<=>|&\\%^~")
 # A word is technical if code imports, calls or defines it, and at most this share of files have it.
 _RARE, _NAMING = 0.2, 1 << f.IMPORT | 1 << f.CALL | 1 << f.NAME_PART | 1 << f.NAME
 # After a word in lower case or a line's first word, a capital is no part of a title.
@@ -178,10 +179,20 @@ def _in_other_words(inquiry: Inquiry, phrase: Phrase) -> Verdict:
     return doubt
 
 
+def _with_its_signs(verdict: Verdict) -> Verdict:
+    """Doubts a match of only the words of a quotation such as "a[" or "=> x"."""
+    text, holders = verdict.phrase.text, verdict.mentions.holders
+    has_signs = holders and not _OPERATORS.isdisjoint(text[:1] + text[-1:])
+    if has_signs and fold(text) not in fold(composed(holders[0].file.text)):
+        return verdict._replace(confidence=UNSURE, remark="only its words were matched")
+    return verdict
+
+
 def judge_verbatim(inquiry: Inquiry, text: str) -> Verdict | None:
     """Finds a subject as it was typed, or without its frame."""
     if inquiry.topic.is_quoted:
-        return _as_typed(inquiry, text)
+        verdict = _as_typed(inquiry, text)
+        return verdict and _with_its_signs(verdict)
     text = readings.completed(readings.without_article(text), inquiry.said)
     bare = readings.without_frame(text)
     return _as_typed(inquiry, text) or (_as_typed(inquiry, bare) if bare != text else None)
