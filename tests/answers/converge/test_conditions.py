@@ -79,6 +79,7 @@ def test_a_question_is_answered_only_without_its_condition(shop):
         ("dependents of FrontGate", "dependencies of FrontGate"),
         ("direct callers of shut_gate", "indirect callers of shut_gate"),
         ("which flask version is required", "which flask version was dropped"),
+        ("which methods does FrontGate have", "which decorators does FrontGate have"),
         ("methods of FrontGate", "private methods of FrontGate"),
         ("all methods of FrontGate", "public methods of FrontGate"),
         ("callers of shut_gate in the repo", "callers of shut_gate in the tutorial"),

@@ -166,3 +166,20 @@ def test_a_word_that_the_split_left_to_the_action_still_chooses(make_tree):
     root = make_tree({"a.py": "MAX_ROWS_PER_EXPORT = 500\nMAX_ROWS_PER_IMPORT = 20\n"})
     assert first_line(value(root, "rows", "how many go in one import")).endswith("20")
     assert is_silent(value(root, "rows", "how many"))
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "topic"),
+    [
+        ("a.py", 'ENGINES = frozenset(["scipy", "h5"])\n', "engine"),
+        ("a.py", "threads = os.cpu_count() or 1\n", "threads"),
+        (
+            "a.rs",
+            "fn f() {\n    let threads = available_parallelism().map_or(1, get);\n}",
+            "threads",
+        ),
+        ("a.cs", "class A\n{\n void F()\n {\n  r.MaxDepth = B.MaxDepth;\n }\n}", "MaxDepth"),
+    ],
+)
+def test_choices_a_last_resort_and_a_value_handed_on_are_no_default(make_tree, path, code, topic):
+    assert is_silent(value(make_tree({path: code}), topic))

@@ -70,6 +70,7 @@ _CONDITIONS = (
     ((a.CALLERS,), r"(?:indirect|transitive|recursive)\w*"),
     ((a.USES, a.MENTIONS), r"catch(?:es)? T|is (?:caught|thrown)"),
     ((a.OUTLINE,), r"[TP] (?:import|include|require|need|depend|alias|pull in)"),
+    ((a.OUTLINE,), r"decorators|annotations|arguments|parameters|exceptions"),
     ((a.CALLEES,), r"T (?:take|accept|return|raise|throw)|T call (?:\w+ )+T"),
     (_SYMBOLS, r"N (?:\w+ed )(?:for|by|on|in) T"),
 )

@@ -98,6 +98,9 @@ def _resolved(inquiry: Inquiry, wanted: Wanted, fits: list[Fit]) -> list[tuple[F
         is_variant = _CONSTANT.fullmatch(alias) and re.search(r"[A-Z]\w*(?:\.|::)", alias)
         is_declared = wanted.name and fit.standing == 1 and _CONSTANT.fullmatch(alias)
         is_derived = source.value.text.isupper()
+        name = source.names[0]
+        if alias.endswith(f".{name}") and not name.isupper():  # It only hands a member on.
+            continue
         if alias and not (is_variant or is_declared or fit.setting.form == FLAG):
             continue
         if wanted.is_number and not (
@@ -145,7 +148,11 @@ def _confidence(wanted: Wanted, pairs: list[tuple[Fit, Setting]]) -> float:
     asked = {it.text for it in wanted.words}
     is_a_bound = b"max" in terms_in(best.setting.names[0]) and asked.isdisjoint(_BOUNDS)
     is_a_bound &= "default" not in best.setting.names[0].lower()
+    name = best.setting.names[0].lower()
+    is_of_choices = "default" not in name and any(name.endswith(f"{it}s") for it in asked)
+    is_of_choices &= len(atoms_of(source.value.text)) > 1
     doubts = (
+        (wanted.is_default and is_of_choices, 0.6),
         (wanted.is_default and is_a_bound and not asked.isdisjoint(_AMOUNTS), 0.7),
         (any(spelled) and not _is_spelled(best.setting, wanted), 0.7),
         (best.loose, 0.88),

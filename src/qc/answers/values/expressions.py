@@ -33,6 +33,8 @@ _ENVIRONMENT = re.compile(r"(?i)\benv(?:iron)?\b|getenv")
 _BLOCK = re.compile(
     r"[\[{]|(?:async|function|func|fn|class|lambda)\b|[^\n]*(?:=>|\bdo\b)|(?s:.*)\(\{\n"
 )
+# In `cpu_count() or 1`, the default is what is measured.
+_MEASURED = re.compile(r"(?i)(?:count|parallelism|cpus?|cores|size|width|height|dir)\(\)\W*$")
 # Each ends where a default begins. The first that is followed by a value decides.
 _BEFORE_A_DEFAULT = (
     re.compile(r"""\b(?:env)?[dD]efault(?:_?[vV]alue(?:_t|s)?)?["']?\s*(?:=>|[=:(])\s*"""),
@@ -126,6 +128,10 @@ def default_in(expression: str, *, is_labelled: bool = False) -> Value | None:
     for pattern in _BEFORE_A_DEFAULT[: 1 if is_labelled else None]:
         for before in reversed(list(pattern.finditer(expression))):
             if any(start < before.end() < end for start, end in strings):
+                continue
+            if pattern is not _BEFORE_A_DEFAULT[0] and _MEASURED.search(
+                expression, 0, before.start()
+            ):
                 continue
             if value := plain_value(expression_at(expression, before.end()), before.end()):
                 return value._replace(is_fallback=True)
