@@ -18,6 +18,7 @@ from qc._ext.conversion import to_utf8
 from qc.base.files import read_regular
 from qc.base.formats.exclusions import EXCLUSIONS, VENDOR_FOLDERS
 from qc.base.formats.tree import MISSING, UNSETTLED, settled_stamp
+from qc.base.home import file_identity
 from qc.base.project import checkout_root, git_folders
 from qc.index.source import read_source
 from qc.index.tree import stamp_file, unsettled_times
@@ -277,9 +278,11 @@ class Gaps:
 def _may_be_text(root: str, path: str) -> bool:
     """Rules out an image or an archive by its name, as the index does."""
     ending = f".{path.rpartition('.')[2].lower()}"
-    return _starts_as_text(root, path) if ending in _TEXT_TOO else ending not in _BINARY
+    if ending not in _TEXT_TOO:
+        return ending not in _BINARY
+    return _starts_as_text(whole := os.path.join(root, path), file_identity(whole))
 
 
 @lru_cache(maxsize=1 << 13)
-def _starts_as_text(root: str, path: str) -> bool:
-    return b"\0" not in read_regular(os.path.join(root, path), _SNIFFED_BYTES, follow=False)
+def _starts_as_text(path: str, _identity: object) -> bool:
+    return b"\0" not in read_regular(path, _SNIFFED_BYTES, follow=False)
