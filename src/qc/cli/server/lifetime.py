@@ -15,8 +15,8 @@ from qc.kernels.models.cache import WEIGHTS
 
 IDLE_SECONDS = 1800
 MAX_MEMORY_BYTES = 1 << 30
-# Every call checks one source file, which is enough to notice a reinstall. An edit may touch any
-# file, so all of them are checked too, but at most this often.
+# Every call checks one source file, which is enough to notice a reinstall. In a checkout an edit
+# may touch any file, so there all of them are checked too, but at most this often.
 _RECHECK_SECONDS = 0.25
 
 
@@ -36,6 +36,7 @@ class Code:
     def __init__(self, started_ns: int) -> None:
         self._started_ns, self._checked_at, self._modules = started_ns, 0.0, 0
         self._marker = str(sys.modules["qc.base.version"].__file__)
+        self._is_installed = self._marker.endswith("-packages/qc/base/version.py")
         self._files = {path: file_identity(path) for path in (self._marker, WEIGHTS)}
         self._files |= {it.path: file_identity(it.path) for it in os.scandir(WEIGHTS)}
 
@@ -50,7 +51,7 @@ class Code:
                 self._files[path] = None if is_new else identity
 
     def has_changed(self) -> bool:
-        if (now := time.monotonic()) - self._checked_at < _RECHECK_SECONDS:
+        if self._is_installed or (now := time.monotonic()) - self._checked_at < _RECHECK_SECONDS:
             return file_identity(self._marker) != self._files[self._marker]
         self._checked_at = now
         if len(sys.modules) != self._modules:
