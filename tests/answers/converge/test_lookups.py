@@ -358,3 +358,13 @@ def test_a_message_is_not_absent_for_the_value_that_was_filled_into_it(make_tree
     root = make_tree({"run.py": "".join(f"fail({form!r} % name)\n" for form in forms)})
     assert not qc.ask(intent, root).absent
     assert qc.ask('where is "biuld" printed', root).absent
+
+
+def test_a_constant_that_a_message_names_is_not_taken_for_a_variable(make_tree):
+    files = {
+        "Token.java": "enum Token {\n  END_ARRAY,\n}\n",
+        "Reader.java": 'class Reader {\n  void end() {\n    fail("END_ARRAY");\n  }\n}\n',
+    }
+    answer = qc.ask("where is END_ARRAY defined", make_tree(files))
+    assert answer.status == "converged"
+    assert (answer.hits[0].path, answer.hits[0].line) == ("Token.java", 2)

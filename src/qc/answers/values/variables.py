@@ -47,6 +47,8 @@ _IN_DATA = (
 _MOST_LINES = 300
 _MOST_SITES = 12
 _ABSENT = 0.95
+# Any constant may be assigned or be named in a message, as a variable is.
+_PERHAPS_A_CONSTANT = 0.6
 
 
 def _role(file: SourceFile, line: int, name: str) -> tuple[str, float]:
@@ -203,6 +205,8 @@ def find_variable(inquiry: Inquiry) -> Finding | None:
     best, others = sites[0], sum(it.role == sites[0].role for it in sites) - 1
     confidence = 0.5 if best.role == NAMED or not placed else 0.97 if best.role == asked else 0.88
     confidence *= 0.9 if is_in_tests(best.file, best.line) else 1
+    if "defined" in inquiry.said and asked == SET and _role(best.file, best.line, name)[1] <= 0.5:
+        confidence = min(confidence, _PERHAPS_A_CONSTANT)
     reason = f"{name} is {'only ' * (best.role == NAMED)}{best.role} at {best}"
     reason += f", and on {counted(others, 'more line')}" if others else ""
     if asked == SET and best.role != SET:
