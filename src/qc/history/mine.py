@@ -13,6 +13,7 @@ from qc.history.memory import training as memory_training
 from qc.history.miner.discovery import checked_path, default_folders
 from qc.history.miner.report import RECORDING_OFF, MiningReport
 from qc.history.miner.run import Progress, mine_logs
+from qc.history.predict import action_training, look_training
 from qc.history.predict import training as op_model_training
 from qc.history.store.database import connect, sweep, writer_lock
 from qc.history.store.places import Moves
@@ -66,14 +67,15 @@ def _is_refit_due(report: MiningReport, history: History) -> bool:
     return any(pair.intent.startswith("/") for pair in latest)
 
 
-def refresh_op_model() -> None:
+def refresh_second_half() -> None:
     """Is what the second process of `_refresh_on_two_cores` runs."""
     with History.open() as history:
         op_model_training.refresh(history)
+        action_training.refresh(history)
 
 
 def _refresh_on_two_cores(history: History, lock: int) -> None:
-    """Rebuilds the derived stores, while a second process fits the op model.
+    """Rebuilds the derived stores, while a second process fits the op and action models.
 
     If that process fails, `refresh_derived` does its work afterwards. It inherits the lock, so that
     even if this process is killed, it cannot write a model after a `qc forget`.
@@ -83,11 +85,12 @@ def _refresh_on_two_cores(history: History, lock: int) -> None:
     if usable_workers() < 2:
         return
     try:
-        helper = start_python("import qc.history.mine as m; m.refresh_op_model()", lock)
+        helper = start_python("import qc.history.mine as m; m.refresh_second_half()", lock)
     except OSError:
         return
     try:
         memory_training.refresh(history)
+        look_training.refresh(history)
         helper.wait()
     finally:
         helper.kill()
