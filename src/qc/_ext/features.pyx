@@ -17,7 +17,7 @@ cdef extern from "features/features.h" nogil:
 
     uint32_t qc_crc32(uint32_t crc, const uint8_t *bytes, size_t length)
     size_t qc_distinct_keys(uint32_t *keys, size_t count)
-    void qc_add_rows(qc_features model, const uint32_t *keys, size_t count, float *sums)
+    void qc_add_known_rows(qc_features model, const uint32_t *keys, size_t count, float *sums)
 
 
 cdef uint32_t _hash(uint32_t crc, feature) except? 0:
@@ -53,7 +53,7 @@ cdef list _scores(qc_features model, bags):
         for i in range(<size_t>len(listed)):
             (<uint32_t *><char *>wanted)[i] = listed[i]
         memset(sums, 0, model.columns * sizeof(float))
-        qc_add_rows(model, <uint32_t *><char *>wanted, len(listed), sums)
+        qc_add_known_rows(model, <uint32_t *><char *>wanted, len(listed), sums)
         for i in range(model.columns):
             totals[i] += scale * sums[i]
     return [totals[i] for i in range(model.columns)]

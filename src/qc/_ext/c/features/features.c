@@ -53,7 +53,7 @@ static void add_few(qc_features model, const uint32_t *keys, size_t count, float
     }
 }
 
-void qc_add_rows(qc_features model, const uint32_t *keys, size_t count, float *sums) {
+void qc_add_known_rows(qc_features model, const uint32_t *keys, size_t count, float *sums) {
     for (size_t at = 0; model.rows && at < count; at += FEW_KEYS)
         add_few(model, keys + at, count - at < FEW_KEYS ? count - at : FEW_KEYS, sums);
 }

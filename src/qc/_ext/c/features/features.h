@@ -18,6 +18,6 @@ typedef struct {
 } qc_features;
 
 /* Adds to `sums`, in order, the row of each key that the model knows. */
-void qc_add_rows(qc_features model, const uint32_t *keys, size_t count, float *sums);
+void qc_add_known_rows(qc_features model, const uint32_t *keys, size_t count, float *sums);
 
 #endif
