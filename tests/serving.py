@@ -18,6 +18,7 @@ from qc.cli.server import control
 QC = Path(sys.executable).with_name("qc")
 LOOKUP = "where is RetryPolicy defined?"
 ANSWER = "shop/retry.py:1: class RetryPolicy:"
+ALONE = {"QC_SERVER": "0"}
 # With this a caller does not leave a server that a busy machine has kept silent.
 PATIENT = {"_QC_PATIENCE_SECONDS": "100"}
 

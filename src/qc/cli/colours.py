@@ -37,6 +37,7 @@ def paint(text: str, colour: str) -> str:
 
 
 def percent_encoded(text: str) -> str:
+    """Quotes as `urllib.parse` does, whose import would add milliseconds to a cold call."""
     return _UNSAFE_IN_URL.sub(lambda it: b"%%%02X" % it[0][0], os.fsencode(text)).decode()
 
 

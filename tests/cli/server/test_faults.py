@@ -25,6 +25,7 @@ from qc.cli.server.protocol import (
     parse_request,
 )
 from tests.serving import (
+    ALONE,
     LOOKUP,
     PATIENT,
     call,
@@ -36,7 +37,6 @@ from tests.serving import (
     missed_deadlines,
 )
 
-ALONE = {"QC_SERVER": "0"}
 # Once the trigger exists, the server prints half an answer, notes that it got so far, and acts.
 SABOTAGE = """
 from qc.briefs.hook import process

@@ -13,9 +13,8 @@ import pytest
 
 from qc.history.store.database import history_path
 from tests.logs import ClaudeLog
-from tests.serving import call, event, eventually, is_gone
+from tests.serving import ALONE, call, event, eventually, is_gone
 
-ALONE = {"QC_SERVER": "0"}
 FORMATS = Path(__file__).parents[2] / "history/store"
 CALLS = [
     ("audit", "--search", "tests"),

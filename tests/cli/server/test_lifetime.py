@@ -14,7 +14,7 @@ import pytest
 import qc
 from qc.base.settings import write_lines
 from qc.cli.server import control, trees
-from tests.serving import ANSWER, LOOKUP, call, event, eventually, inject, is_gone
+from tests.serving import ALONE, ANSWER, LOOKUP, call, event, eventually, inject, is_gone
 
 
 def status():
@@ -43,12 +43,12 @@ def test_eight_callers_at_once_are_all_answered_and_start_one_server(servers):
         results = set(pool.map(lambda _: servers.ask(), range(8)))
         pid = servers.start()
         results |= set(pool.map(lambda _: servers.ask(), range(32)))
-    assert results == {servers.ask(env={"QC_SERVER": "0"})}
+    assert results == {servers.ask(env=ALONE)}
     assert [server["pid"] for server in servers.running()] == [pid]
 
 
 def test_nothing_else_starts_it(servers, shop):
-    servers.ask(env={"QC_SERVER": "0"})
+    servers.ask(env=ALONE)
     call("hook", input=event(shop), env={"QC_DISABLE": "1"})
     call("index", cwd=shop)
     call("-c", f"import qc; qc.ask({LOOKUP!r})", program=sys.executable, cwd=shop)
@@ -116,7 +116,7 @@ def test_a_very_long_or_relative_home_has_a_server(servers, tmp_path, monkeypatc
 
 def test_a_home_that_cannot_hold_a_socket_does_no_harm(servers):
     Path(os.environ["QC_HOME"], "server").touch()
-    assert servers.ask() == servers.ask(env={"QC_SERVER": "0"})
+    assert servers.ask() == servers.ask(env=ALONE)
     assert not servers.processes()
 
 
@@ -166,9 +166,7 @@ def test_it_starts_in_a_session_of_its_own_whatever_its_caller_blocks(servers):
         signal.signal(signal.SIGALRM, signal.SIG_IGN)
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGALRM])
 
-    assert servers.ask(preexec_fn=deafen, env={"PYTHONWARNINGS": "error"}) == servers.ask(
-        env={"QC_SERVER": "0"}
-    )
+    assert servers.ask(preexec_fn=deafen, env={"PYTHONWARNINGS": "error"}) == servers.ask(env=ALONE)
     (server,) = eventually(servers.running)
     assert os.getsid(server["pid"]) == server["pid"]
     os.kill(server["pid"], signal.SIGALRM)

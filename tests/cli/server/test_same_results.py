@@ -10,10 +10,8 @@ import pytest
 
 from qc.base.settings import write_lines
 from qc.briefs.hook import journal
-from tests.serving import ANSWER, LOOKUP, QC, call, event, eventually
+from tests.serving import ALONE, ANSWER, LOOKUP, QC, call, event, eventually
 from tests.terminals import on_terminal
-
-ALONE = {"QC_SERVER": "0"}
 
 
 def test_answers_are_the_same_in_each_callers_folder(servers, shop):

@@ -12,6 +12,7 @@ import pytest
 from qc.base.cores import usable_cores
 from qc.briefs.hook import journal
 from tests.serving import (
+    ALONE,
     ANSWER,
     LOOKUP,
     PATIENT,
@@ -26,7 +27,6 @@ from tests.serving import (
 )
 from tests.terminals import on_terminal
 
-ALONE = {"QC_SERVER": "0"}
 HISTORY = "who last changed shop/cart.py"
 # A call with HOLD in its environment keeps the server at work for as long as that file exists.
 HOLDING = """

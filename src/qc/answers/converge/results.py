@@ -170,15 +170,20 @@ def merged(states: Sequence[State], is_either: bool, limit: int | None) -> State
     return joined._replace(absent=absent, doubt=deciding.doubt if sure else reason)
 
 
+def _doubt_of_absence(clause: Clause, state: State) -> str | None:
+    """Says why a clause's "none" answers nothing, or gives None if it stands."""
+    if clause.is_about_a_message:
+        return state.doubt
+    if words := against_absence(clause.action, clause.said):
+        return f"qc cannot check {words!r}; {state.doubt}"
+    if clause.scope.is_of_documents and clause.action in _PARSED:
+        return f"{state.doubt}; but qc does not parse the code in documents"
+    return None
+
+
 def _with_doubt(clause: Clause, state: State) -> State:
     """Says why a clause got no lines, or why its "none" answers nothing."""
-    if state.absent and clause.is_about_a_message:
-        return state._replace(absent=False, confidence=0.0)
-    if state.absent and (words := against_absence(clause.action, clause.said)):
-        doubt = f"qc cannot check {words!r}; {state.doubt}"
-        return state._replace(absent=False, confidence=0.0, doubt=doubt)
-    if state.absent and clause.scope.is_of_documents and clause.action in _PARSED:
-        doubt = f"{state.doubt}; but qc does not parse the code in documents"
+    if state.absent and (doubt := _doubt_of_absence(clause, state)) is not None:
         return state._replace(absent=False, confidence=0.0, doubt=doubt)
     if state.precision == LINES:
         return state

@@ -15,7 +15,8 @@ from qc.answers.mentions.commands import search_command
 from qc.answers.mentions.inflection import SMALL_WORDS
 from qc.answers.mentions.phrase import Phrase, composed, fold
 from qc.answers.mentions.search import Mentions, find_unindexed, is_anywhere, is_wanted, terms_for
-from qc.answers.mentions.sections import line_starts, lines_between
+from qc.answers.mentions.sections import lines_between
+from qc.answers.relations.sources import line_starts
 
 _NOWHERE = 0.92
 _MOST_WORDS = 24

@@ -10,8 +10,8 @@ from qc.answers.mentions import weights
 from qc.answers.mentions.inflection import DERIVED, IN_NAME, SMALL_WORDS, VARIED, family_of
 from qc.answers.mentions.phrase import Match, Phrase, composed
 from qc.answers.mentions.search import Holder, Mentions, Place, holder_of, is_wanted, terms_for
-from qc.answers.mentions.sections import line_starts, lines_between
-from qc.answers.relations.sources import SourceFile
+from qc.answers.mentions.sections import lines_between
+from qc.answers.relations.sources import SourceFile, line_starts
 from qc.base.english.lexicon import DETERMINERS
 from qc.base.formats import segment as f
 from qc.index.kinds import MARKUP

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from qc.answers.findings import Inquiry
 from qc.answers.mentions.phrase import Phrase
 from qc.answers.mentions.search import Holder, Mentions, Place, is_wanted
-from qc.answers.mentions.sections import line_starts
 from qc.answers.relations.claims import Completeness, completeness
 from qc.answers.relations.records import Found
+from qc.answers.relations.sources import line_starts
 from qc.safety.secrets.paths import is_secret_path
 
 _SECRET = "a secret file"

@@ -14,9 +14,9 @@ from qc.answers.findings import Inquiry
 from qc.answers.mentions import weights
 from qc.answers.mentions.inflection import EXACT, IN_NAME, SMALL_WORDS
 from qc.answers.mentions.phrase import Phrase, Word, composed, is_unspaced
-from qc.answers.mentions.sections import Sections, line_starts
+from qc.answers.mentions.sections import Sections
 from qc.answers.records import MAX_LINES_PER_FILE
-from qc.answers.relations.sources import SourceFile
+from qc.answers.relations.sources import SourceFile, line_starts
 from qc.base.formats import segment as f
 from qc.index.tokeniser import tokenise
 

@@ -19,10 +19,6 @@ _HTML_HEADING = rb"<h[1-6][^<>]*>\s*+((?s:.{1,300}?))</h[1-6]>"
 _TAG = rb"</?(?:a|b|i|br|code|em|img|span|strong)\b[^<>]*>"
 
 
-def line_starts(text: bytes) -> Sequence[int]:
-    return memoryview(backends.text.line_starts(text)).cast("I")
-
-
 def lines_between(text: bytes, starts: Sequence[int], first: int, last: int) -> bytes:
     """Gives those of these lines that the text has, without the last one's break."""
     count = len(starts) - 1

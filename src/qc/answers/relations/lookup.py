@@ -7,7 +7,7 @@ from qc.answers.question.names import Name
 from qc.answers.relations.definitions import definitions
 from qc.answers.relations.scope import Scope
 from qc.answers.relations.sources import MAX_PARSED_FILES, Sources
-from qc.answers.relations.wanted import Lookup, Wanted, is_acronym, is_named
+from qc.answers.relations.wanted import Lookup, Wanted, is_a_file, is_acronym, is_named
 from qc.planning import actions as p
 
 # A plain word is taken for a name only if something this weighty has it.
@@ -19,7 +19,7 @@ _LEAST_FOR_A_PLACE = 0.001
 def _defined(
     sources: Sources, wanted: Wanted, name: Name, scope: Scope, enough: int | None
 ) -> Lookup | None:
-    if not name.is_code and name.qualifier and sources.named(str(name)):
+    if is_a_file(sources, name):
         return None
     relation, most = wanted.relation, MAX_PARSED_FILES if enough else None
     found = definitions(sources, name, scope, kind=wanted.kind, thorough=not enough, most=most)

@@ -11,7 +11,7 @@ from qc.answers.relations.scope import Scope
 from qc.answers.relations.sources import MAX_PARSED_FILES, Sources
 from qc.answers.relations.subtypes import subtypes
 from qc.answers.relations.uses import callers, uses
-from qc.answers.relations.wanted import FROM_A_SUBJECT, Lookup, Wanted, is_named
+from qc.answers.relations.wanted import FROM_A_SUBJECT, Lookup, Wanted, is_a_file, is_named
 from qc.index.kinds import TEST
 from qc.index.symbols import CALLABLE_KINDS, TYPE_KINDS
 from qc.planning import actions as p
@@ -59,7 +59,7 @@ def look_up_related(
         return Lookup(name, relation, found, absence)
     if relation == p.USES and not read_name(name.name):  # It is the path of no file.
         return None
-    if not name.is_code and name.qualifier and sources.named(str(name)):
+    if is_a_file(sources, name):
         return None
     if name.is_code and (found := _related(sources, name, relation, scope, enough)).sites:
         return Lookup(name, relation, found)

@@ -35,6 +35,10 @@ _FEW_LINES = 30
 _SPACED_LETTER = r"[^\W\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]"
 
 
+def line_starts(text: bytes) -> Sequence[int]:
+    return memoryview(backends.text.line_starts(text)).cast("I")
+
+
 def _is_letter(character: str) -> bool:
     """Says whether a character continues a word. Scripts without spaces have no such words."""
     if character.isascii():
@@ -127,9 +131,7 @@ class SourceFile:
     @property
     def line_starts(self) -> Sequence[int]:
         """Lists the offset of each line, and then one past the text."""
-        if not self._starts:
-            table = backends.text.line_starts(self.text.removesuffix(b"\n"))
-            self._starts = memoryview(table).cast("I")
+        self._starts = self._starts or line_starts(self.text.removesuffix(b"\n"))
         return self._starts
 
     def line_at(self, offset: int) -> int:

@@ -11,6 +11,7 @@ from qc.planning import actions as p
 
 if TYPE_CHECKING:
     from qc.answers.relations.absence import Absence
+    from qc.answers.relations.sources import Sources
 
 # These relations start from a definition or a file.
 FROM_A_SUBJECT = (p.CALLEES, p.OUTLINE, p.TESTS, p.IMPACT)
@@ -39,6 +40,11 @@ class Lookup(NamedTuple):
     relation: str
     found: Found
     absence: Absence | None = None
+
+
+def is_a_file(sources: Sources, name: Name) -> bool:
+    """Says whether a dotted word such as "setup.py" names a file, and so no member."""
+    return bool(not name.is_code and name.qualifier and sources.named(str(name)))
 
 
 def is_acronym(name: Name, site: Site) -> bool:

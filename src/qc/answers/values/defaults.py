@@ -131,6 +131,18 @@ def _is_spelled(setting: Setting, wanted: Wanted) -> bool:
     return all(it.terms & terms for it in wanted.words if not it.is_hint)
 
 
+def _lists_choices(wanted: Wanted, setting: Setting, value: str) -> bool:
+    is_plural = setting.names[0].lower().endswith(tuple(f"{it.text}s" for it in wanted.words))
+    return is_plural and len(atoms_of(value)) > 1
+
+
+def _bounds_an_amount(wanted: Wanted, setting: Setting) -> bool:
+    """Says whether a setting is the maximum of a size that was asked for without that word."""
+    asked = {it.text for it in wanted.words}
+    wants_an_amount = asked.isdisjoint(_BOUNDS) and not asked.isdisjoint(_AMOUNTS)
+    return wants_an_amount and b"max" in terms_in(setting.names[0])
+
+
 def _confidence(wanted: Wanted, pairs: list[tuple[Fit, Setting]]) -> float:
     """Multiplies the chance that the best setting is what was meant by its lead over any rival."""
     best, source = pairs[0]
@@ -144,16 +156,10 @@ def _confidence(wanted: Wanted, pairs: list[tuple[Fit, Setting]]) -> float:
     file, line = best.setting.file, best.setting.line
     is_aside = is_in_tests(file, line) or weight_of(file) < 0.1
     spelled = [_is_spelled(fit.setting, wanted) and not fit.extra_parts for fit, _ in pairs]
-    # The default of a size is not its bound.
-    asked = {it.text for it in wanted.words}
-    is_a_bound = b"max" in terms_in(best.setting.names[0]) and asked.isdisjoint(_BOUNDS)
-    is_a_bound &= "default" not in best.setting.names[0].lower()
-    name = best.setting.names[0].lower()
-    is_of_choices = "default" not in name and any(name.endswith(f"{it}s") for it in asked)
-    is_of_choices &= len(atoms_of(source.value.text)) > 1
+    may_be_no_default = wanted.is_default and "default" not in best.setting.names[0].lower()
     doubts = (
-        (wanted.is_default and is_of_choices, 0.6),
-        (wanted.is_default and is_a_bound and not asked.isdisjoint(_AMOUNTS), 0.7),
+        (may_be_no_default and _lists_choices(wanted, best.setting, source.value.text), 0.6),
+        (may_be_no_default and _bounds_an_amount(wanted, best.setting), 0.7),
         (any(spelled) and not _is_spelled(best.setting, wanted), 0.7),
         (best.loose, 0.88),
         (best.is_other, 0.72),

@@ -35,9 +35,10 @@ _BLOCK = re.compile(
 )
 # In `cpu_count() or 1`, the default is what is measured.
 _MEASURED = re.compile(r"(?i)(?:count|parallelism|cpus?|cores|size|width|height|dir)\(\)\W*$")
+_LABEL = re.compile(r"""\b(?:env)?[dD]efault(?:_?[vV]alue(?:_t|s)?)?["']?\s*(?:=>|[=:(])\s*""")
 # Each ends where a default begins. The first that is followed by a value decides.
 _BEFORE_A_DEFAULT = (
-    re.compile(r"""\b(?:env)?[dD]efault(?:_?[vV]alue(?:_t|s)?)?["']?\s*(?:=>|[=:(])\s*"""),
+    _LABEL,
     re.compile(r"\b(?:unwrap_or(?:_else)?|orElse|getOrElse|map_or|withDefault)\((?:\|\w*\| *)?"),
     re.compile(r"\.fetch\([^()]*\) \{ "),
     re.compile(r"(?:\?\?|\|\||\?:|\bor\b)\s*"),
@@ -125,13 +126,11 @@ def default_in(expression: str, *, is_labelled: bool = False) -> Value | None:
     With `is_labelled`, only a value that is called the default counts.
     """
     strings = [it.span() for it in re.finditer(STRING, expression)]
-    for pattern in _BEFORE_A_DEFAULT[: 1 if is_labelled else None]:
+    for pattern in (_LABEL,) if is_labelled else _BEFORE_A_DEFAULT:
         for before in reversed(list(pattern.finditer(expression))):
             if any(start < before.end() < end for start, end in strings):
                 continue
-            if pattern is not _BEFORE_A_DEFAULT[0] and _MEASURED.search(
-                expression, 0, before.start()
-            ):
+            if pattern is not _LABEL and _MEASURED.search(expression, 0, before.start()):
                 continue
             if value := plain_value(expression_at(expression, before.end()), before.end()):
                 return value._replace(is_fallback=True)
